@@ -1,0 +1,36 @@
+// What every stage is handed: the run's arena, and a place for what goes wrong. No stage prints or
+// exits, because the language server runs the same code for hours.
+#pragma once
+
+#include "ovannotate/base/array.h"
+
+typedef struct {
+    const char *file; // NULL when no file is at fault
+    unsigned line;    // 0 when no line is
+    const char *cause;
+} Problem;
+
+typedef struct {
+    Arena *arena;
+    unsigned jobs; // threads to work with; 0 is one for each processor
+    ARRAY(Problem) warnings;
+    Problem error; // `cause` is NULL until something fails
+    // Optional. Called as parallel work advances, by one thread at a time.
+    void (*progress)(const char *activity, size_t done, size_t total);
+} Context;
+
+// Records the first failure only. Returns false, for `return context_fail(...)`.
+PRINTF_LIKE(4)
+bool context_fail(Context *context, const char *file, unsigned line, const char *format, ...);
+PRINTF_LIKE(4)
+void context_warn(Context *context, const char *file, unsigned line, const char *format, ...);
+// "report.txt, line 12: cause" on one line. Editors would take file:12: for a place to jump to.
+const char *problem_text(Arena *arena, const Problem *problem);
+
+// Calls work(arena, index, data) for each index below `count`, on up to `jobs` threads. The arena
+// is the thread's own and lives as long as the context's. `work` must leave the context alone:
+// store results by index and report them afterwards, so that no output depends on the threads.
+typedef void ParallelWork(Arena *arena, size_t index, void *data);
+void parallel_for(Context *context, const char *activity, size_t count, ParallelWork *work,
+                  void *data);
+unsigned context_jobs(const Context *context);

@@ -1,0 +1,16 @@
+// A hash table in an arena, from bytes to pointers. All zeroes is an empty table.
+#pragma once
+
+#include "ovannotate/base/arena.h"
+
+typedef struct {
+    struct TableEntry *entries;
+} Table;
+
+// NULL when the key is absent. Safe from several threads while nobody inserts.
+void *table_find(const Table *table, const void *key, size_t length);
+// Where the key's value is kept; a new key is copied, and starts with NULL.
+void **table_slot(Arena *arena, Table *table, const void *key, size_t length);
+
+void *table_find_string(const Table *table, const char *key);
+void **table_slot_string(Arena *arena, Table *table, const char *key);

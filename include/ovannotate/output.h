@@ -1,0 +1,55 @@
+// The writers. They meet the readers only through the hotspots, and print only what is shown.
+#pragma once
+
+#include "ovannotate/hotspots.h"
+
+typedef struct {
+    Context *context;
+    const Options *options;
+    const Hotspots *hotspots;
+    bool color;
+    unsigned width; // of the terminal; 0 when there is none
+} Output;
+
+typedef struct {
+    const char *name; // for --format
+    // False on failure.
+    bool (*write)(const Output *output, Text *text);
+} Writer;
+
+size_t writer_count(void);
+const Writer *writer_at(size_t index);
+// NULL when there is none of that name.
+const Writer *writer_find(const char *name);
+
+// The ranked list with source excerpts, for people.
+bool write_terminal(const Output *output, Text *text);
+// Replaces the output folder whole, or leaves it as it was. Refuses a folder that we did not make.
+bool write_folder(const Output *output);
+// The closing line, which accounts for all the time.
+const char *accounting_text(Arena *arena, const Hotspots *hotspots);
+// The text, changed so that no editor's error format finds a place in it.
+const char *without_places(Arena *arena, const char *text);
+
+// How much of the run a site takes: 10 %, 5 % and 1 % are the steps.
+typedef enum { HEAT_COOL, HEAT_WARM, HEAT_HOT, HEAT_HOTTEST } Heat;
+Heat site_heat(const Site *site);
+// A site's self-sufficient line: rank, title, time, share and main hint.
+const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *site);
+
+typedef enum { FINDING_HOTSPOT, FINDING_LOOP, FINDING_HINT, FINDING_WHOLE_RUN } FindingKind;
+
+// One entry of a flat list of diagnostics.
+typedef struct {
+    FindingKind kind;
+    const Site *site;    // for a whole-run finding, the first that it is about, else hotspot #1
+    const Hint *hint;    // NULL for a hotspot or loop
+    const char *rule;    // the hint's, "hotspot" or "hot-loop"
+    Range range;         // in the site's file, on one line
+    const char *message; // valid UTF-8 on one line
+} Finding;
+typedef ARRAY(Finding) Findings;
+
+// What is shown, in reading order: it starts with hotspot #1, and each hotspot is followed by its
+// hints and loops. Every list of diagnostics is made from this one.
+Findings findings_list(Arena *arena, const Hotspots *hotspots);

@@ -1,0 +1,10 @@
+// Git: placing a report on an earlier revision, and keeping to what a change touches.
+#pragma once
+
+#include "ovannotate/hotspots.h"
+
+// Like hotspots_locate, on the sources of --profiled-at; the sites are then carried to `tree`.
+Hotspots *revision_locate(Context *context, const Options *options, const Profile *profile,
+                          Tree *tree);
+// Hides what --diff does not touch. False on failure.
+bool revision_keep_touched(Context *context, const Options *options, Hotspots *hotspots);

@@ -1,0 +1,36 @@
+// What a row's name says about its source, whichever compiler made it.
+#pragma once
+
+#include "ovannotate/base/array.h"
+
+#include <stdint.h>
+
+typedef enum {
+    OUTLINED_NO,
+    OUTLINED_GCC,        // f._omp_fn.N: `number` counts the outlined constructs
+    OUTLINED_CLANG,      // .omp_outlined..N and f.omp_outlined.N: `number` grows through the file
+    OUTLINED_AT_LINE,    // L_f_123__par_region0_2_0: `number` is the directive's line
+    OUTLINED_UNNUMBERED, // f.extracted, f_.DIR.OMP.PARALLEL.2: the number is no ordinal
+} Outlining;
+
+typedef struct {
+    const char *name;  // of the source function, unqualified; NULL when the symbol has none
+    const char *scope; // "sim::Grid" without template arguments, a Fortran module, or ""
+    const char *plain; // the symbol without clone suffixes, which a C function may be named
+    Strings parameters;
+    bool has_parameters; // a C++ signature
+    bool cut_off;        // the rest, with any clone suffix, is missing
+    bool is_const;
+    bool is_template;
+    bool in_lambda; // the code of a lambda inside that function
+    bool fortran;   // only a Fortran compiler spells it so
+    bool is_program;
+    Outlining outlining;
+    bool is_task;
+    long number;      // -1 without one
+    uint64_t address; // from "#0x...", else 0
+} Symbol;
+
+Symbol symbol_decode(Arena *arena, const char *text);
+// The text itself when it is not a mangled name.
+const char *symbol_demangle(Arena *arena, const char *text);

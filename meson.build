@@ -1,0 +1,77 @@
+project(
+  'ovannotate',
+  'c',
+  version: '1.0.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DOVANNOTATE_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers'),
+  language: 'c',
+)
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
+# libclang has no pkg-config file. Debian keeps it in llvm-config's folders, conda-forge in the prefix.
+llvm_config = find_program(
+  get_option('llvm_config') != '' ? get_option('llvm_config') : 'llvm-config',
+  required: get_option('llvm_config') != '',
+)
+if llvm_config.found()
+  llvm_libdir = run_command(llvm_config, '--libdir', check: true).stdout().strip()
+  llvm_includedir = run_command(llvm_config, '--includedir', check: true).stdout().strip()
+  libclang = declare_dependency(
+    compile_args: ['-isystem', llvm_includedir],
+    dependencies: cc.find_library('clang', dirs: llvm_libdir),
+  )
+else
+  libclang = cc.find_library('clang', has_headers: 'clang-c/Index.h')
+endif
+
+libdw = dependency('libdw', required: get_option('libdw'))
+libyaml = dependency('yaml-0.1', required: get_option('libyaml'))
+add_project_arguments(
+  '-DHAVE_LIBDW=@0@'.format(libdw.found().to_int()),
+  '-DHAVE_LIBYAML=@0@'.format(libyaml.found().to_int()),
+  language: 'c',
+)
+cc.has_header('uthash.h', required: true)
+libraries = [
+  libclang,
+  libdw,
+  libyaml,
+  dependency('json-c', include_type: 'system'),
+  dependency('libxml-2.0', include_type: 'system'),
+  dependency('threads'),
+  cc.find_library('unistring', has_headers: 'unistr.h'),
+  cc.find_library('stdc++'), # for __cxa_demangle
+  cc.find_library('m'),
+]
+
+sources = []
+subdir('src/base')
+subdir('src/report')
+subdir('src/source')
+subdir('src/locate')
+subdir('src/hints')
+subdir('src/output')
+subdir('src/revision')
+subdir('src/lsp')
+subdir('src/cli')
+
+headers = include_directories('include', 'src')
+core = declare_dependency(
+  link_with: static_library('ovannotate', sources, include_directories: headers, dependencies: libraries),
+  include_directories: headers,
+  dependencies: libraries,
+)
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

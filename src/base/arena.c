@@ -1,0 +1,147 @@
+#include "ovannotate/base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Under AddressSanitizer each allocation is a block of its own, so that overruns are seen.
+#if defined(__SANITIZE_ADDRESS__)
+#define BLOCK_BYTES 0
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define BLOCK_BYTES 0
+#endif
+#endif
+#ifndef BLOCK_BYTES
+#define BLOCK_BYTES (256 << 10)
+#endif
+
+typedef struct Block {
+    struct Block *next;
+    alignas(max_align_t) char bytes[];
+} Block;
+
+typedef struct Deferred {
+    struct Deferred *next;
+    void (*release)(void *);
+    void *resource;
+} Deferred;
+
+struct Arena {
+    Block *blocks;
+    char *free;
+    size_t room;
+    Deferred *deferred;
+};
+
+static _Noreturn void out_of_memory(void)
+{
+    fputs("ovannotate: out of memory\n", stderr);
+    abort();
+}
+
+Arena *arena_create(void)
+{
+    Arena *arena = calloc(1, sizeof *arena);
+    if (!arena)
+        out_of_memory();
+    return arena;
+}
+
+static void destroy_child(void *child)
+{
+    arena_destroy(child);
+}
+
+Arena *arena_child(Arena *parent)
+{
+    Arena *child = arena_create();
+    arena_defer(parent, destroy_child, child);
+    return child;
+}
+
+void arena_destroy(Arena *arena)
+{
+    if (!arena)
+        return;
+    for (Deferred *deferred = arena->deferred; deferred; deferred = deferred->next)
+        deferred->release(deferred->resource);
+    while (arena->blocks) {
+        Block *block = arena->blocks;
+        arena->blocks = block->next;
+        free(block);
+    }
+    free(arena);
+}
+
+void arena_defer(Arena *arena, void (*release)(void *), void *resource)
+{
+    Deferred *deferred = ARENA_NEW(arena, Deferred);
+    *deferred = (Deferred){arena->deferred, release, resource};
+    arena->deferred = deferred;
+}
+
+static char *add_block(Arena *arena, size_t bytes)
+{
+    Block *block = calloc(1, sizeof *block + bytes);
+    if (!block)
+        out_of_memory();
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+        out_of_memory();
+    if (bytes + 1 > BLOCK_BYTES / 8)
+        return add_block(arena, bytes);
+    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!arena->free || bytes > arena->room) {
+        arena->free = add_block(arena, BLOCK_BYTES);
+        arena->room = BLOCK_BYTES;
+    }
+    char *memory = arena->free;
+    arena->free += bytes;
+    arena->room -= bytes;
+    return memory;
+}
+
+char *arena_strndup(Arena *arena, const char *bytes, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1, 1);
+    if (length)
+        memcpy(copy, bytes, length);
+    return copy;
+}
+
+char *arena_strdup(Arena *arena, const char *string)
+{
+    return arena_strndup(arena, string, strlen(string));
+}
+
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0)
+        out_of_memory();
+    char *string = arena_alloc(arena, (size_t)length + 1, 1);
+    vsnprintf(string, (size_t)length + 1, format, arguments);
+    return string;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *string = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return string;
+}

@@ -1,0 +1,74 @@
+#include "ovannotate/base/context.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+// libclang parses by recursion, and expects a main thread's stack.
+enum { STACK_BYTES = 16 << 20 };
+
+typedef struct {
+    const Context *context;
+    const char *activity;
+    ParallelWork *work;
+    void *data;
+    size_t count, next, done;
+    pthread_mutex_t lock;
+} Queue;
+
+typedef struct {
+    Queue *queue;
+    Arena *arena;
+    pthread_t thread;
+} Worker;
+
+unsigned context_jobs(const Context *context)
+{
+    cpu_set_t allowed;
+    if (context->jobs)
+        return context->jobs;
+    // A login node's hundreds of cores are shared, and each parse takes memory.
+    enum { MOST_BY_DEFAULT = 8 };
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return count > MOST_BY_DEFAULT ? MOST_BY_DEFAULT : (unsigned)count;
+}
+
+static void *drain(void *argument)
+{
+    Worker *worker = argument;
+    Queue *queue = worker->queue;
+    pthread_mutex_lock(&queue->lock);
+    while (queue->next < queue->count) {
+        size_t index = queue->next++;
+        pthread_mutex_unlock(&queue->lock);
+        queue->work(worker->arena, index, queue->data);
+        pthread_mutex_lock(&queue->lock);
+        queue->done++;
+        if (queue->context->progress)
+            queue->context->progress(queue->activity, queue->done, queue->count);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return NULL;
+}
+
+void parallel_for(Context *context, const char *activity, size_t count, ParallelWork *work,
+                  void *data)
+{
+    Queue queue = {context, activity, work, data, count, 0, 0, PTHREAD_MUTEX_INITIALIZER};
+    size_t jobs = context_jobs(context), started = 0;
+    if (jobs > count)
+        jobs = count;
+    Worker *workers = ARENA_NEW_ARRAY(context->arena, Worker, jobs);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    // This thread is the last worker, and does the share of any that cannot be started.
+    for (; started + 1 < jobs; started++) {
+        workers[started] = (Worker){.queue = &queue, .arena = arena_child(context->arena)};
+        if (pthread_create(&workers[started].thread, &attributes, drain, &workers[started]) != 0)
+            break;
+    }
+    drain(&(Worker){.queue = &queue, .arena = context->arena});
+    for (size_t i = 0; i < started; i++)
+        pthread_join(workers[i].thread, NULL);
+    pthread_attr_destroy(&attributes);
+}

@@ -1,0 +1,169 @@
+#include "ovannotate/base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistr.h>
+#include <uniwidth.h>
+
+enum { TAB_STOP = 8 };
+
+static char *extend(Text *text, size_t length)
+{
+    if (!text->bytes || text->length + length >= text->capacity) {
+        text->capacity = 2 * (text->length + length) + 32;
+        char *larger = arena_alloc(text->arena, text->capacity, 1);
+        if (text->bytes)
+            memcpy(larger, text->bytes, text->length);
+        text->bytes = larger;
+    }
+    char *end = text->bytes + text->length;
+    text->length += length;
+    end[length] = '\0';
+    return end;
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t length)
+{
+    if (length)
+        memcpy(extend(text, length), bytes, length);
+}
+
+void text_add(Text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_addf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length <= 0)
+        return;
+    va_start(arguments, format);
+    vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const Text *text)
+{
+    return text->bytes ? text->bytes : "";
+}
+
+bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+}
+
+bool same_string(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool is_identifier_byte(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           (byte >= '0' && byte <= '9') || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
+const char *join_strings(Arena *arena, const Strings *strings, const char *separator)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < strings->count; i++)
+        text_addf(&text, "%s%s", i ? separator : "", strings->items[i]);
+    return text_string(&text);
+}
+
+static ucs4_t next_character(const char *bytes, size_t length, size_t *offset)
+{
+    ucs4_t character;
+    *offset += (size_t)u8_mbtouc(&character, (const uint8_t *)bytes + *offset, length - *offset);
+    return character;
+}
+
+static void add_character(Text *text, ucs4_t character)
+{
+    uint8_t encoded[6];
+    text_add_bytes(text, (char *)encoded, (size_t)u8_uctomb(encoded, character, sizeof encoded));
+}
+
+const char *valid_utf8(Arena *arena, const char *bytes, size_t length)
+{
+    Text text = {.arena = arena};
+    for (size_t offset = 0; offset < length;) {
+        ucs4_t character = next_character(bytes, length, &offset);
+        add_character(&text, character ? character : 0xFFFD);
+    }
+    return text_string(&text);
+}
+
+static bool is_blank_or_control(ucs4_t character)
+{
+    return character <= ' ' || (character >= 0x7F && character <= 0xA0) || character == 0x2028 ||
+           character == 0x2029;
+}
+
+const char *one_line(Arena *arena, const char *bytes, size_t length, size_t most)
+{
+    Text text = {.arena = arena};
+    bool gap = false;
+    for (size_t offset = 0, count = 0; offset < length;) {
+        ucs4_t character = next_character(bytes, length, &offset);
+        if (is_blank_or_control(character)) {
+            gap = count > 0;
+            continue;
+        }
+        count += 1 + gap;
+        if (count > most) {
+            text_add(&text, "...");
+            break;
+        }
+        if (gap)
+            text_add(&text, " ");
+        add_character(&text, character);
+        gap = false;
+    }
+    return text_string(&text);
+}
+
+size_t text_width(const char *line, size_t length, ColumnUnit unit)
+{
+    if (unit == UNIT_BYTES)
+        return length;
+    size_t width = 0;
+    for (size_t offset = 0; offset < length;) {
+        ucs4_t character = next_character(line, length, &offset);
+        if (unit == UNIT_UTF16) {
+            width += character > 0xFFFF ? 2 : 1;
+        } else if (character == '\t') {
+            width += TAB_STOP - width % TAB_STOP;
+        } else {
+            int cells = uc_width(character, "UTF-8");
+            width += cells < 0 ? 1 : (size_t)cells;
+        }
+    }
+    return width;
+}
+
+const char *format_seconds(Arena *arena, double seconds)
+{
+    return arena_printf(arena, "%.*f s", fabs(seconds) < 99.995 ? 2 : 1, seconds);
+}
+
+const char *format_percent(Arena *arena, double percent)
+{
+    return arena_printf(arena, "%.*f%%", fabs(percent) < 0.995 && percent != 0 ? 2 : 1, percent);
+}
+
+const char *plural(double count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,1 @@
+test_files += {'base': files('test_base.c')}

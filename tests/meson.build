@@ -1,0 +1,43 @@
+support = declare_dependency(
+  link_with: static_library(
+    'support',
+    files('support/support.c'),
+    c_args: [
+      '-DPROJECT_FOLDER="@0@"'.format(meson.project_source_root()),
+      '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+    ],
+    dependencies: [core, cmocka],
+  ),
+  include_directories: 'support',
+  dependencies: [core, cmocka],
+)
+
+# Each folder adds its cmocka programs: 'suite-name': files(...).
+test_files = {}
+subdir('base')
+subdir('report')
+subdir('source')
+subdir('locate')
+subdir('binary')
+subdir('hints')
+subdir('vector')
+subdir('output')
+subdir('revision')
+subdir('lsp')
+subdir('cli')
+subdir('corpora')
+subdir('editors')
+subdir('page')
+
+foreach name, program_files : test_files
+  test(
+    name,
+    executable('test-' + name, program_files, dependencies: support),
+    suite: name.split('-')[0],
+    timeout: 600,
+  )
+endforeach
+
+if get_option('fuzz')
+  subdir('fuzz')
+endif
