@@ -1,1 +1,1 @@
-sources += files()
+sources += files('build.c', 'rule_ratio.c', 'vector.c')
