@@ -1,0 +1,28 @@
+// Building JSON with json-c, which by itself neither checks UTF-8, rounds numbers nor knows NAN.
+#pragma once
+
+#include "ovannotate/base/text.h"
+
+#include <json.h>
+
+// Valid UTF-8 whatever the bytes. NULL gives null.
+json_object *json_string(const char *string);
+// Rounded to two decimals, or to `digits` significant ones where that keeps more. NAN gives null.
+json_object *json_number(double value, int digits);
+json_object *json_strings(const Strings *strings);
+
+// These take over the value. Keys are not copied: pass literals.
+void json_set(json_object *object, const char *key, json_object *value);
+void json_set_string(json_object *object, const char *key, const char *string);
+void json_set_integer(json_object *object, const char *key, int64_t value);
+void json_set_boolean(json_object *object, const char *key, bool value);
+// These return the new member.
+json_object *json_set_object(json_object *object, const char *key);
+json_object *json_set_array(json_object *object, const char *key);
+json_object *json_push_object(json_object *array);
+
+// Trades a finished value for its text, which takes a fraction of the memory and prints on one
+// line. The result can be printed, but not inspected.
+json_object *json_freeze(json_object *value);
+// Appends the value, indented and with a final line end, and frees it.
+void json_print(Text *text, json_object *value);
