@@ -28,6 +28,9 @@ bool write_terminal(const Output *output, Text *text);
 bool write_folder(const Output *output);
 // The closing line, which accounts for all the time.
 const char *accounting_text(Arena *arena, const Hotspots *hotspots);
+// A line for each shown row of the application that has no place: its time, why, and candidates.
+// Only write_terminal has room for them; beside any other writer they belong on standard error.
+Strings unplaced_lines(Arena *arena, const Hotspots *hotspots);
 // The text, changed so that no editor's error format finds a place in it.
 const char *without_places(Arena *arena, const char *text);
 
@@ -36,6 +39,19 @@ typedef enum { HEAT_COOL, HEAT_WARM, HEAT_HOT, HEAT_HOTTEST } Heat;
 Heat site_heat(const Site *site);
 // A site's self-sufficient line: rank, title, time, share and main hint.
 const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *site);
+// "7.74 s on the slowest of 192 threads, 32.7% of CPU time".
+const char *site_figures_text(Arena *arena, const Hotspots *hotspots, const Site *site);
+// "gcc 7.74 s, clang 6.10 s", or the ends of a scalability series. NULL with one run.
+const char *site_runs_text(Arena *arena, const Hotspots *hotspots, const Site *site);
+// Why the place or the figures need care: inferred, with the evidence, or edited. Else NULL.
+const char *site_caveat(Arena *arena, const Site *site);
+// Among the hints of the site and its shown loops, the first with the largest gain, or NULL.
+const Hint *site_main_hint(const Site *site);
+
+// From 1, in that unit.
+unsigned position_column(const SourceFile *file, Position position, ColumnUnit unit);
+// The part of the range that is on its first line. Never empty, unless that line ends there.
+Range range_first_line(const SourceFile *file, Range range);
 
 typedef enum { FINDING_HOTSPOT, FINDING_LOOP, FINDING_HINT, FINDING_WHOLE_RUN } FindingKind;
 
