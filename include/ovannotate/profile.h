@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 enum { REPORT_MOST_BYTES = 256 << 20, REPORT_MOST_ROWS = 1000000, MOST_NESTING = 1000 };
+// A report has one Figures for each row and run.
+enum { REPORT_MOST_RUNS = 1000, REPORT_MOST_FIGURES = 16000000 };
 
 typedef struct {
     const char *host;

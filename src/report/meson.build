@@ -1,1 +1,10 @@
-sources += files()
+sources += files(
+  'cells.c',
+  'columns.c',
+  'labels.c',
+  'profile.c',
+  'reading.c',
+  'rows.c',
+  'runs.c',
+  'text_table.c',
+)

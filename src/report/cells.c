@@ -1,0 +1,234 @@
+#include "cells.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+
+static size_t space_length(const char *at)
+{
+    if (isspace((unsigned char)*at))
+        return 1;
+    if ((unsigned char)*at < 0x80)
+        return 0;
+    static const char *const spaces[] = {"\u00A0", "\u2007", "\u2009", "\u202F", "\uFEFF"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        if (starts_with(at, spaces[i]))
+            return strlen(spaces[i]);
+    return 0;
+}
+
+char *cell_trim(char *cell)
+{
+    char *out = cell, *end = cell;
+    for (const char *in = cell; *in;) {
+        size_t space = space_length(in);
+        if (!space) {
+            *out++ = *in++;
+            end = out;
+            continue;
+        }
+        in += space;
+        if (out > cell)
+            *out++ = ' ';
+    }
+    *end = '\0';
+    return cell;
+}
+
+const char *cell_at(const Strings *cells, size_t index)
+{
+    return index < cells->count ? cells->items[index] : "";
+}
+
+CellScanner cells_start(Arena *arena, const char *text, char separator)
+{
+    return (CellScanner){text, separator, .next_line = 1, .buffer = {.arena = arena}};
+}
+
+static bool ends_row(char byte)
+{
+    return !byte || byte == '\n' || byte == '\r';
+}
+
+// NULL when the quote at `open` does not enclose a whole cell, and so is part of the text.
+static const char *closing_quote(const char *open, char separator)
+{
+    const char *quote = strchr(open + 1, '"');
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    if (!quote)
+        return NULL;
+    char after = quote[1 + strspn(quote + 1, " ")];
+    return after == separator || ends_row(after) ? quote : NULL;
+}
+
+static const char *scan_delimited_cell(CellScanner *scanner, const char *at)
+{
+    const char *open = at + strspn(at, " ");
+    const char *close = *open == '"' ? closing_quote(open, scanner->separator) : NULL;
+    if (close) {
+        for (at = open + 1; at < close; at += *at == '"' ? 2 : 1) {
+            scanner->next_line += *at == '\n';
+            text_add_bytes(&scanner->buffer, at, 1);
+        }
+        at = close + 1;
+    }
+    size_t length = strcspn(at, (char[]){scanner->separator, '\n', '\r', '\0'});
+    text_add_bytes(&scanner->buffer, at, length);
+    return at + length;
+}
+
+// The bytes that one character of a Markdown cell takes up, or 0 where the cell ends.
+static size_t markdown_character(const Text *cell, const char *at, char *character)
+{
+    static const char *const entities[] = {"<&lt;", ">&gt;", "&&amp;", " &nbsp;", "|&#124;"};
+    for (size_t i = 0; *at == '&' && i < COUNT_OF(entities); i++) {
+        *character = entities[i][0];
+        if (starts_with(at, entities[i] + 1))
+            return strlen(entities[i] + 1);
+    }
+    bool escaped = *at == '\\' && ispunct((unsigned char)at[1]);
+    *character = at[escaped];
+    if (*at != '|')
+        return ends_row(*at) ? 0 : 1 + escaped;
+    // Converters often leave the bar of operator| and operator|| unescaped.
+    const char *tail = text_string(cell) + (cell->length > 9 ? cell->length - 9 : 0);
+    bool in_operator = memmem(tail, cell->length > 9 ? 9 : cell->length, "operator", 8);
+    return in_operator && at[1] && strchr("|=(<", at[1]);
+}
+
+static const char *scan_markdown_cell(CellScanner *scanner, const char *at)
+{
+    for (;;) {
+        size_t length = strcspn(at, "|\\&\n\r");
+        text_add_bytes(&scanner->buffer, at, length);
+        at += length;
+        char character;
+        length = markdown_character(&scanner->buffer, at, &character);
+        if (!length)
+            return at;
+        text_add_bytes(&scanner->buffer, &character, 1);
+        at += length;
+    }
+}
+
+static void scan_row(CellScanner *scanner)
+{
+    bool markdown = scanner->separator == '|';
+    const char *at = scanner->next;
+    if (markdown && at[strspn(at, " \t")] == '|')
+        at += strspn(at, " \t") + 1;
+    scanner->line = scanner->next_line++;
+    scanner->buffer.length = 0;
+    for (;; at++) {
+        at = markdown ? scan_markdown_cell(scanner, at) : scan_delimited_cell(scanner, at);
+        text_add_bytes(&scanner->buffer, "", 1);
+        if (ends_row(*at))
+            break;
+    }
+    if (at[0] == '\r' && at[strspn(at, "\r")] == '\n')
+        at += strspn(at, "\r");
+    scanner->next = at + (*at != '\0');
+}
+
+static bool is_markdown_rule(const char *cell)
+{
+    return !cell[strspn(cell, "-:")] && strstr(cell, "--");
+}
+
+bool cells_next(CellScanner *scanner)
+{
+    Strings *cells = &scanner->cells;
+    while (*scanner->next) {
+        scan_row(scanner);
+        cells->count = 0;
+        bool has_text = false;
+        char *end = scanner->buffer.bytes + scanner->buffer.length;
+        for (char *cell = scanner->buffer.bytes, *next; cell < end; cell = next) {
+            next = cell + strlen(cell) + 1;
+            ARRAY_PUSH(scanner->buffer.arena, cells, cell_trim(cell));
+            has_text |= *cell && !is_markdown_rule(cell);
+        }
+        while (cells->count && !*cells->items[cells->count - 1])
+            cells->count--;
+        if (has_text)
+            return true;
+    }
+    return false;
+}
+
+// Whether `mark` could separate thousands: "1,234" or "12.345.678,9".
+static bool is_grouped_by(const char *cell, char mark)
+{
+    size_t digits = strspn(cell, DIGITS);
+    if (digits < 1 || digits > 3 || *cell == '0' || cell[digits] != mark)
+        return false;
+    for (cell += digits; *cell == mark; cell += 4)
+        if (strspn(cell + 1, DIGITS) != 3)
+            return false;
+    return *cell != 'e' && *cell != 'E';
+}
+
+char cell_decimal_mark(const char *cell)
+{
+    const char *point = strrchr(cell, '.'), *comma = strrchr(cell, ',');
+    if (point && comma)
+        return point > comma ? '.' : ',';
+    const char *mark = point ? point : comma;
+    return mark && !is_grouped_by(cell, *mark) ? *mark : '\0';
+}
+
+static bool is_absent(const char *cell)
+{
+    static const char *const words[] = {"", "NA", "N/A", "#N/A", "-", "nan", "-nan", "inf", "nil"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return true;
+    return false;
+}
+
+// The cell as strtod takes it. False when it is too long to be a number.
+static bool plain_number(const char *cell, char decimal_mark, char *plain, size_t size)
+{
+    char group_mark = decimal_mark == '.' ? ',' : '.';
+    if (!is_grouped_by(cell, group_mark))
+        group_mark = is_grouped_by(cell, ' ') ? ' ' : '\0';
+    size_t length = 0;
+    for (; *cell && length + 1 < size; cell++)
+        if (*cell != group_mark)
+            plain[length++] = *cell == decimal_mark ? '.' : *cell;
+    plain[length] = '\0';
+    return !*cell;
+}
+
+NumberStatus cell_number(const char *cell, char decimal_mark, double *value)
+{
+    *value = NAN;
+    if (!isdigit((unsigned char)*cell) && is_absent(cell))
+        return NUMBER_ABSENT;
+    char plain[64], *end, mark = cell_decimal_mark(cell);
+    if (!mark)
+        mark = decimal_mark;
+    if (cell[strspn(cell, DIGITS "+-.,eE %s")] ||
+        !plain_number(cell, mark ? mark : '.', plain, sizeof plain))
+        return NUMBER_INVALID;
+    double number = strtod(plain, &end);
+    const char *unit = end + strspn(end, " ");
+    if (end == plain || !isfinite(number) || (*unit && (!strchr("%s", *unit) || unit[1])))
+        return NUMBER_INVALID;
+    if (!mark && strchr(cell, ','))
+        return NUMBER_AMBIGUOUS;
+    *value = number == 0 ? 0 : number; // MAQAO prints "-0"
+    return NUMBER_VALID;
+}
+
+double cell_value(const char *cell)
+{
+    double value;
+    cell_number(cell, '.', &value);
+    return value;
+}

@@ -1,0 +1,36 @@
+// Splits text into rows of cells, and reads the numbers in them.
+#pragma once
+
+#include "ovannotate/base/files.h"
+#include "ovannotate/base/text.h"
+
+// A copy of a scanner resumes from the same place, but overwrites the original's cells.
+typedef struct {
+    const char *next;
+    char separator; // '|' means Markdown
+    unsigned line, next_line;
+    Strings cells; // of the current row, trimmed; valid until the next one
+    Text buffer;
+} CellScanner;
+
+CellScanner cells_start(Arena *arena, const char *text, char separator);
+// Moves to the next row that has any text. False at the end.
+bool cells_next(CellScanner *scanner);
+// "" past the row's end.
+const char *cell_at(const Strings *cells, size_t index);
+// Turns no-break spaces and line ends into spaces and drops those at both ends, in place.
+char *cell_trim(char *cell);
+
+typedef enum {
+    NUMBER_VALID,
+    NUMBER_ABSENT,    // empty, or "NA"
+    NUMBER_AMBIGUOUS, // "1,234" where the decimal mark is unknown
+    NUMBER_INVALID,
+} NumberStatus;
+
+// `decimal_mark` is the table's '.' or ',', or 0. The value is NAN unless it is valid.
+NumberStatus cell_number(const char *cell, char decimal_mark, double *value);
+// The decimal mark that this cell proves, or 0.
+char cell_decimal_mark(const char *cell);
+// For MAQAO's own files. NAN unless it is a number.
+double cell_value(const char *cell);

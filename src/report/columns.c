@@ -1,0 +1,227 @@
+#include "columns.h"
+
+#include "cells.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+// A header that starts with another comes before it.
+static const struct {
+    const char *words;
+    ColumnKind kind;
+    bool inclusive;
+} known_headers[] = {
+    {"Name", COLUMN_NAME},
+    {"Module", COLUMN_MODULE},
+    {"Compilation Options", COLUMN_OPTIONS},
+    {"Categories", COLUMN_CATEGORIES},
+    {"Coverage Excluding Loops", COLUMN_OWN_COVERAGE, true},
+    {"Exclusive Coverage", COLUMN_OWN_COVERAGE, true},
+    {"Inclusive Coverage", COLUMN_COVERAGE, true},
+    {"Coverage", COLUMN_COVERAGE},
+    {"Max Time Over Threads", COLUMN_MAX},
+    {"Max Inclusive Time Over Threads", COLUMN_MAX, true},
+    {"Max Inc. Time Over Threads", COLUMN_MAX, true},
+    {"Max Exclusive Time Over Threads", COLUMN_OWN_MAX, true},
+    {"Max Exc. Time Over Threads", COLUMN_OWN_MAX, true},
+    {"Time w.r.t. Wall Time", COLUMN_WALL},
+    {"Inclusive Time w.r.t. Wall Time", COLUMN_WALL, true},
+    {"Exclusive Time w.r.t. Wall Time", COLUMN_OWN_WALL, true},
+    {"Time (s)", COLUMN_TIME},
+    {"Nb Threads", COLUMN_THREADS},
+    {"Deviation (coverage)", COLUMN_DEVIATION_COVERAGE},
+    {"Deviation (walltime)", COLUMN_DEVIATION_SECONDS},
+    {"Deviation (time)", COLUMN_DEVIATION_SECONDS},
+    {"GFLOPS", COLUMN_GFLOPS},
+    {"GFLOP/s", COLUMN_GFLOPS},
+    {"Efficiency", COLUMN_EFFICIENCY},
+    {"Potential Speed-Up", COLUMN_POTENTIAL_SPEEDUP},
+};
+
+typedef struct {
+    ColumnKind kind;
+    bool inclusive;
+    const char *run; // not terminated
+    size_t run_length;
+} Header;
+
+bool column_is_numeric(ColumnKind kind)
+{
+    return kind >= COLUMN_COVERAGE;
+}
+
+static bool is_per_run(ColumnKind kind)
+{
+    return kind >= COLUMN_CATEGORIES;
+}
+
+// What follows `words` at the start of `text`, whatever their case and spacing. NULL for others.
+static const char *after_words(const char *text, const char *words)
+{
+    for (; *words; words++) {
+        text += strspn(text, " *");
+        if (*words != ' ' && tolower((unsigned char)*text++) != tolower((unsigned char)*words))
+            return NULL;
+    }
+    return isalnum((unsigned char)*text) ? NULL : text + strspn(text, " *");
+}
+
+static size_t length_without_unit(const char *text)
+{
+    size_t length = strlen(text);
+    while (length && text[length - 1] == '*')
+        length--;
+    if (length >= 3 && (strncmp(text + length - 3, "(%)", 3) == 0 ||
+                        strncasecmp(text + length - 3, "(s)", 3) == 0))
+        length -= 3;
+    while (length && text[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+// The run's name follows the metric, or leads it in brackets: "(run_1) Efficiency".
+static Header parse_header(const char *text)
+{
+    const char *close = *text == '(' ? strrchr(text, ')') : NULL;
+    if (close && ends_with(text, "(%)"))
+        close = memrchr(text, ')', (size_t)(close - text));
+    for (size_t i = 0; i < COUNT_OF(known_headers); i++) {
+        const char *rest = after_words(close ? close + 1 : text, known_headers[i].words);
+        if (!rest || (*rest && !is_per_run(known_headers[i].kind)))
+            continue;
+        return (Header){known_headers[i].kind, known_headers[i].inclusive, close ? text + 1 : rest,
+                        close ? (size_t)(close - text - 1) : length_without_unit(rest)};
+    }
+    return (Header){COLUMN_OTHER, false, "", 0};
+}
+
+ColumnKind column_kind(const char *header)
+{
+    return parse_header(header).kind;
+}
+
+bool columns_are_header(const Strings *cells)
+{
+    bool name = false, figure = false;
+    ARRAY_EACH (cell, cells) {
+        ColumnKind kind = column_kind(*cell);
+        name |= kind == COLUMN_NAME;
+        figure |= column_is_numeric(kind);
+    }
+    return name && figure;
+}
+
+// Spreadsheets fill a merged cell's other places with nothing, or with the same text.
+static Strings spanning_headers(Arena *arena, const Strings *cells, size_t *per_run_count)
+{
+    Strings headers = {0};
+    *per_run_count = 0;
+    ARRAY_EACH (cell, cells) {
+        if (!**cell || (headers.count && same_string(*cell, headers.items[headers.count - 1])))
+            continue;
+        ARRAY_PUSH(arena, &headers, *cell);
+        ColumnKind kind = column_kind(*cell);
+        *per_run_count += kind == COLUMN_OTHER || is_per_run(kind);
+    }
+    return headers;
+}
+
+static Strings run_names(Arena *arena, const Strings *cells)
+{
+    Strings names = {0};
+    ARRAY_EACH (cell, cells)
+        if (**cell && column_kind(*cell) != COLUMN_NAME && column_kind(*cell) != COLUMN_MODULE)
+            ARRAY_PUSH(arena, &names, *cell);
+    return names;
+}
+
+bool columns_are_runs(Arena *arena, const Strings *headers, const Strings *cells)
+{
+    size_t metrics;
+    spanning_headers(arena, headers, &metrics);
+    Strings names = run_names(arena, cells);
+    if (!metrics || !names.count || names.count % metrics || columns_are_header(cells))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        double value;
+        if (!same_string(names.items[i], names.items[i % (names.count / metrics)]) ||
+            (metrics == 1 && cell_number(names.items[i], '.', &value) != NUMBER_INVALID))
+            return false;
+    }
+    return true;
+}
+
+static void add_column(Reading *reading, Columns *columns, const char *text, size_t run)
+{
+    Header header = parse_header(text);
+    ARRAY_PUSH(reading->scratch, &columns->list, (Column){header.kind, run, text});
+    columns->has[header.kind] = true;
+    columns->inclusive |= header.inclusive;
+}
+
+static bool read_comparison(Reading *reading, const Strings *cells, const Strings *runs,
+                            Columns *columns)
+{
+    size_t metrics;
+    Strings headers = spanning_headers(reading->scratch, cells, &metrics);
+    Strings names = run_names(reading->scratch, runs);
+    for (size_t run = 0; metrics && run < names.count / metrics; run++)
+        if (!reading_add_run(reading, names.items[run]))
+            return false;
+    ARRAY_EACH (header, &headers) {
+        ColumnKind kind = column_kind(*header);
+        size_t count = kind == COLUMN_OTHER || is_per_run(kind) ? reading->run_count : 1;
+        for (size_t run = 0; run < count; run++)
+            add_column(reading, columns, *header, run);
+    }
+    reading->kind = REPORT_COMPARISON;
+    return true;
+}
+
+// The first run of this name that has no such column yet: two runs may share a name.
+static size_t run_for(const Reading *reading, const char *name, const uint32_t *kinds_seen,
+                      ColumnKind kind)
+{
+    size_t run = 0;
+    while (run < reading->run_count &&
+           ((*name && strcasecmp(reading_run(reading, run)->name, name) != 0) ||
+            (kinds_seen[run] >> kind & 1)))
+        run++;
+    return run;
+}
+
+static bool read_single_header(Reading *reading, const Strings *headers, Columns *columns)
+{
+    uint32_t *kinds_seen = ARENA_NEW_ARRAY(reading->scratch, uint32_t, REPORT_MOST_RUNS);
+    ARRAY_EACH (text, headers) {
+        Header header = parse_header(*text);
+        size_t run = 0;
+        if (is_per_run(header.kind)) {
+            const char *name = arena_strndup(reading->scratch, header.run, header.run_length);
+            run = run_for(reading, name, kinds_seen, header.kind);
+            if (run == reading->run_count && !reading_add_run(reading, name))
+                return false;
+            kinds_seen[run] |= 1U << header.kind;
+        }
+        add_column(reading, columns, *text, run);
+    }
+    if (columns->has[COLUMN_EFFICIENCY] || columns->has[COLUMN_POTENTIAL_SPEEDUP])
+        reading->kind = REPORT_SCALABILITY;
+    return true;
+}
+
+bool columns_read(Reading *reading, unsigned line, const Strings *headers, const Strings *runs,
+                  Columns *columns)
+{
+    *columns = (Columns){0};
+    if (runs ? !read_comparison(reading, headers, runs, columns)
+             : !read_single_header(reading, headers, columns))
+        return false;
+    const bool *has = columns->has;
+    if (has[COLUMN_COVERAGE] || has[COLUMN_MAX] || has[COLUMN_WALL] || has[COLUMN_TIME])
+        return true;
+    return READING_FAIL(reading, line,
+                        "the table has no column with the functions' coverage or time; show "
+                        "\"Coverage\" in MAQAO's column filter and copy it again");
+}

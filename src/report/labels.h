@@ -1,0 +1,30 @@
+// The words in MAQAO's cells: tree markers, loop labels and categories.
+#pragma once
+
+#include "reading.h"
+
+typedef enum { MARKER_NONE, MARKER_LEAF, MARKER_BRANCH, MARKER_OPEN_BRANCH } Marker;
+
+// Takes the marker from before a name, and the "+" or "-" button from after it, in place.
+char *label_strip_marker(char *label, Marker *marker);
+
+// "Loop 12 - kernel.c:15-16 - exec [...]"
+typedef struct {
+    long id;
+    const char *file, *module; // not terminated
+    size_t file_length, module_length;
+    unsigned first_line, last_line;
+    bool scattered;
+} LoopLabel;
+
+// Whether the name starts like a loop's, with or without a marker.
+bool label_is_loop(const char *label);
+bool label_parse_loop(const char *label, LoopLabel *loop);
+void label_apply(Reading *reading, const LoopLabel *label, Row *loop);
+
+// "FILE:A-B" or "FILE:A" in the first `length` bytes. Returns the length of FILE, or 0.
+size_t label_parse_range(const char *text, size_t length, unsigned *first, unsigned *last);
+
+Category category_named(const char *name, size_t length);
+// The largest share in "Exe (%): 2.00 OMP (%): 98.00".
+Category category_of_shares(const char *shares);

@@ -1,0 +1,183 @@
+#include "reading.h"
+
+#include "ovannotate/base/text.h"
+#include "runs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+#include <unistr.h>
+
+enum { MOST_SKIP_WARNINGS = 100 };
+
+static unsigned line_at(const Bytes *text, const char *place)
+{
+    unsigned line = 1;
+    for (const char *byte = text->bytes; byte < place; byte++)
+        line += *byte == '\n';
+    return line;
+}
+
+static bool check_text(Reading *reading, Bytes *text)
+{
+    if (starts_with(text->bytes, "\xFF\xFE") || starts_with(text->bytes, "\xFE\xFF"))
+        return READING_FAIL(reading, 0, "the report is UTF-16; save it as UTF-8");
+    if (memchr(text->bytes, '\0', text->length))
+        return READING_FAIL(reading, 0,
+                            "the report has NUL bytes, so it is not UTF-8 text; unpack an archive, "
+                            "and save a spreadsheet or UTF-16 text as CSV in UTF-8");
+    const char *invalid = (const char *)u8_check((const uint8_t *)text->bytes, text->length);
+    if (invalid)
+        return READING_FAIL(reading, line_at(text, invalid),
+                            "the report is not UTF-8 (byte 0x%02X); save it as UTF-8",
+                            (unsigned char)*invalid);
+    if (starts_with(text->bytes, "\xEF\xBB\xBF"))
+        *text = (Bytes){text->bytes + 3, text->length - 3};
+    return true;
+}
+
+static bool check_load(Reading *reading, int error, Bytes *text)
+{
+    if (error == EFBIG)
+        return READING_FAIL(reading, 0, "the report is larger than the limit of %d MiB",
+                            REPORT_MOST_BYTES >> 20);
+    if (error)
+        return READING_FAIL(reading, 0, "cannot read the report: %s",
+                            error == EINVAL ? "not a regular file" : strerror(error));
+    return check_text(reading, text);
+}
+
+bool reading_load(Reading *reading, const char *path, Bytes *text)
+{
+    reading->file = path;
+    return check_load(reading, file_read(reading->scratch, path, REPORT_MOST_BYTES, text), text);
+}
+
+bool reading_load_stream(Reading *reading, const char *path, Bytes *text)
+{
+    bool is_input = same_string(path, "-");
+    reading->file = is_input ? "standard input" : path;
+    int descriptor = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    *text = (Bytes){"", 0};
+    if (descriptor < 0)
+        return check_load(reading, errno, text);
+    int error = stream_read(reading->scratch, descriptor, REPORT_MOST_BYTES, text);
+    if (!is_input)
+        close(descriptor);
+    return check_load(reading, error, text);
+}
+
+const char *reading_keep(Reading *reading, const char *string)
+{
+    void **kept = table_slot_string(reading->scratch, &reading->strings, string);
+    if (!*kept)
+        *kept = arena_strdup(reading->context->arena, string);
+    return *kept;
+}
+
+void reading_skip(Reading *reading, unsigned line, const char *format, ...)
+{
+    if (++reading->skipped_rows > MOST_SKIP_WARNINGS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    context_warn(reading->context, reading->file, line, "row left out: %s",
+                 arena_vprintf(reading->scratch, format, arguments));
+    va_end(arguments);
+}
+
+Run *reading_run(const Reading *reading, size_t run)
+{
+    return &reading->profile->runs.items[reading->first_run + run];
+}
+
+Rows reading_rows(const Reading *reading)
+{
+    const Rows *all = &reading->profile->rows;
+    size_t count = all->count - reading->first_row;
+    return (Rows){count ? all->items + reading->first_row : NULL, count, count};
+}
+
+Run *reading_add_run(Reading *reading, const char *name)
+{
+    if (reading->run_count == REPORT_MOST_RUNS) {
+        READING_FAIL(reading, 0, "the report has more runs than the limit of %d", REPORT_MOST_RUNS);
+        return NULL;
+    }
+    name = *name ? reading_keep(reading, name)
+                 : arena_printf(reading->context->arena, "run_%zu", reading->run_count);
+    ARRAY_PUSH(reading->context->arena, &reading->profile->runs,
+               (Run){name, reading->profile->reports.count, NAN, NAN, NAN, NULL});
+    return reading_run(reading, reading->run_count++);
+}
+
+static bool has_room_for_row(Reading *reading)
+{
+    size_t count = reading_rows(reading).count;
+    if (count == REPORT_MOST_ROWS)
+        return READING_FAIL(reading, 0, "the report has more rows than the limit of %d",
+                            REPORT_MOST_ROWS);
+    if ((count + 1) * reading->run_count > REPORT_MOST_FIGURES)
+        return READING_FAIL(reading, 0, "the report's rows times its runs pass the limit of %d",
+                            REPORT_MOST_FIGURES);
+    return true;
+}
+
+static Row *add_row(Reading *reading, RowKind kind, const char *name)
+{
+    if (!has_room_for_row(reading))
+        return NULL;
+    Arena *arena = reading->context->arena;
+    Row *row = ARENA_NEW(arena, Row);
+    *row = (Row){
+        .index = reading->profile->rows.count,
+        .kind = kind,
+        .name = arena_strdup(arena, name),
+        .report = reading->profile->reports.count,
+        .figures = ARENA_NEW_ARRAY(arena, Figures, reading->run_count),
+        .vectorization = {NAN, NAN, NAN},
+    };
+    row->full_name = row->name;
+    for (size_t run = 0; run < reading->run_count; run++)
+        row->figures[run] = figures_absent();
+    ARRAY_PUSH(arena, &reading->profile->rows, row);
+    return row;
+}
+
+Row *reading_add_function(Reading *reading, const char *name, const char *module)
+{
+    Row *row = add_row(reading, ROW_FUNCTION, name);
+    if (row)
+        row->module = reading_keep(reading, module);
+    return row;
+}
+
+Row *reading_add_loop(Reading *reading, Row *function, const char *name)
+{
+    Row *row = add_row(reading, ROW_LOOP, name);
+    if (row) {
+        row->function = function;
+        row->module = function->module;
+        row->category = function->category;
+        row->options = function->options;
+    }
+    return row;
+}
+
+bool reading_finish(Reading *reading, const char *path)
+{
+    Context *context = reading->context;
+    if (reading->skipped_rows > MOST_SKIP_WARNINGS)
+        context_warn(context, reading->file, 0, "%zu more rows were left out",
+                     reading->skipped_rows - MOST_SKIP_WARNINGS);
+    if (!reading_rows(reading).count)
+        return READING_FAIL(reading, 0, "the report has no rows%s",
+                            reading->skipped_rows ? " that can be read" : "");
+    runs_complete(reading);
+    ARRAY_PUSH(context->arena, &reading->profile->reports,
+               (Report){arena_strdup(context->arena, path), reading->kind, reading->first_run,
+                        reading->run_count});
+    return true;
+}

@@ -1,0 +1,302 @@
+#include "rows.h"
+
+#include "cells.h"
+
+#include <math.h>
+#include <string.h>
+
+// Each printed percentage may be off by this much.
+#define ROUNDING 0.005
+
+static const char *text_cell(const RowReader *reader, const Strings *cells, ColumnKind kind)
+{
+    for (size_t i = 0; i < reader->columns.list.count && i < cells->count; i++)
+        if (reader->columns.list.items[i].kind == kind && *cells->items[i] &&
+            !(kind == COLUMN_CATEGORIES && !strchr(cells->items[i], ':')))
+            return cells->items[i];
+    return "";
+}
+
+static char *bare_label(RowReader *reader, const char *cell, Marker *marker)
+{
+    reader->label.length = 0;
+    text_add_bytes(&reader->label, cell, strlen(cell) + 1);
+    return label_strip_marker(reader->label.bytes, marker);
+}
+
+void rows_skip(RowReader *reader, unsigned line, const char *label, const char *cause)
+{
+    reading_skip(reader->reading, line, "%s", cause);
+    if (label_is_loop(label))
+        return;
+    Marker marker;
+    reader->function = NULL;
+    reader->skipped_name =
+        *label ? arena_strdup(reader->reading->scratch, bare_label(reader, label, &marker)) : NULL;
+}
+
+static const char *fault_of(ColumnKind kind, NumberStatus status, double value)
+{
+    if (status == NUMBER_INVALID)
+        return "is not a number";
+    if (status == NUMBER_ABSENT || kind >= COLUMN_GFLOPS)
+        return NULL;
+    if (value < 0)
+        return "is negative";
+    if (kind == COLUMN_THREADS && value != floor(value))
+        return "is not a whole number";
+    if ((kind == COLUMN_COVERAGE || kind == COLUMN_OWN_COVERAGE) && value > 101)
+        return "is more than 100%";
+    return value > 1e12 ? "is too large" : NULL;
+}
+
+// Fills reader->values. Returns why the row cannot be read, or NULL.
+static const char *read_values(RowReader *reader, unsigned line, const Strings *cells)
+{
+    Reading *reading = reader->reading;
+    if (!reader->values)
+        reader->values = arena_alloc(reading->scratch, reading->run_count, sizeof *reader->values);
+    for (size_t run = 0; run < reading->run_count; run++)
+        for (size_t kind = 0; kind < COLUMN_KINDS; kind++)
+            reader->values[run][kind] = NAN;
+    bool has_figure = false;
+    for (size_t i = 0; i < reader->columns.list.count && i < cells->count; i++) {
+        const Column *column = &reader->columns.list.items[i];
+        if (!column_is_numeric(column->kind))
+            continue;
+        double *value = &reader->values[column->run][column->kind];
+        const char *cell = cells->items[i];
+        NumberStatus status = cell_number(cell, reader->decimal_mark, value);
+        if (status == NUMBER_AMBIGUOUS) {
+            READING_FAIL(reading, line,
+                         "\"%s\" is ambiguous: no other number shows whether the comma marks "
+                         "decimals or thousands; save the table with decimal points",
+                         cell);
+            return "";
+        }
+        const char *fault = fault_of(column->kind, status, *value);
+        if (fault)
+            return arena_printf(reading->scratch, "\"%s\" under \"%.80s\" %s",
+                                one_line(reading->scratch, cell, strlen(cell), 40), column->header,
+                                fault);
+        has_figure |= *cell && column->kind <= COLUMN_TIME;
+    }
+    return has_figure ? NULL : "it has neither a coverage nor a time";
+}
+
+static Figures figures_from(const RowReader *reader, const double *values, RowKind kind)
+{
+    Figures figures = figures_absent();
+    figures.coverage = values[COLUMN_COVERAGE];
+    figures.max_seconds = values[COLUMN_MAX];
+    figures.wall_seconds = values[COLUMN_WALL];
+    figures.threads = values[COLUMN_THREADS];
+    figures.deviation_coverage = values[COLUMN_DEVIATION_COVERAGE];
+    figures.deviation_seconds = values[COLUMN_DEVIATION_SECONDS];
+    figures.gflops = values[COLUMN_GFLOPS];
+    figures.efficiency = values[COLUMN_EFFICIENCY];
+    // Before MAQAO 2.15, a function's plain "Time" is the mean over its threads.
+    if (kind == ROW_FUNCTION && reader->reading->kind != REPORT_COMPARISON)
+        figures.mean_seconds = values[COLUMN_TIME];
+    else if (isnan(figures.wall_seconds))
+        figures.wall_seconds = values[COLUMN_TIME];
+    return figures;
+}
+
+static bool has_own_share(const Columns *columns)
+{
+    return columns->has[COLUMN_OWN_COVERAGE] || columns->has[COLUMN_OWN_WALL];
+}
+
+// A leaf's inclusive figures are its own. Another loop's are dropped once its own share is known.
+static void take_own_figures(const Columns *columns, const double *values, bool is_leaf,
+                             Figures *figures)
+{
+    if (!is_leaf && !has_own_share(columns))
+        return;
+    if (columns->has[COLUMN_OWN_COVERAGE] || !is_leaf)
+        figures->coverage = values[COLUMN_OWN_COVERAGE];
+    if (columns->has[COLUMN_OWN_MAX] || !is_leaf)
+        figures->max_seconds = values[COLUMN_OWN_MAX];
+    if (columns->has[COLUMN_OWN_WALL] || !is_leaf)
+        figures->wall_seconds = values[COLUMN_OWN_WALL];
+}
+
+static Row *add_function(RowReader *reader, const char *name, const char *module, Marker marker)
+{
+    reader->function = reading_add_function(reader->reading, name, module);
+    reader->skipped_name = NULL;
+    ARRAY_PUSH(reader->reading->scratch, &reader->markers, marker);
+    return reader->function;
+}
+
+// Loops whose function's row is missing still have their place in the source.
+static bool add_missing_function(RowReader *reader, unsigned line, const char *module)
+{
+    Reading *reading = reader->reading;
+    if (!reader->skipped_name)
+        context_warn(reading->context, reading->file, line,
+                     "this loop does not follow its function's row, so its function is unknown");
+    const char *name = reader->skipped_name ? reader->skipped_name : "unknown_function";
+    return add_function(reader, name, module, MARKER_BRANCH);
+}
+
+static Row *add_loop(RowReader *reader, unsigned line, const char *name, Marker marker)
+{
+    Reading *reading = reader->reading;
+    LoopLabel label;
+    if (!label_parse_loop(name, &label)) {
+        reading_skip(reading, line, "its name is not like \"Loop 1 - file.c:2-3 - module\"");
+        return NULL;
+    }
+    Row *function = reader->function;
+    if (function && reader->markers.items[function->index - reading->first_row] == MARKER_LEAF)
+        function = NULL;
+    if (!function || !*function->module) {
+        const char *module = arena_strndup(reading->scratch, label.module, label.module_length);
+        if (function)
+            function->module = reading_keep(reading, module);
+        else if (!add_missing_function(reader, line, module))
+            return NULL;
+    }
+    Row *loop = reading_add_loop(reading, reader->function, name);
+    if (loop)
+        label_apply(reading, &label, loop);
+    ARRAY_PUSH(reading->scratch, &reader->markers, marker);
+    return loop;
+}
+
+static Row *add_described_function(RowReader *reader, const char *name, const Strings *cells,
+                                   Marker marker)
+{
+    Row *row = add_function(reader, name, text_cell(reader, cells, COLUMN_MODULE), marker);
+    if (!row)
+        return NULL;
+    row->category = category_of_shares(text_cell(reader, cells, COLUMN_CATEGORIES));
+    const char *options = text_cell(reader, cells, COLUMN_OPTIONS);
+    if (*options)
+        row->options = reading_keep(reader->reading, options);
+    return row;
+}
+
+Row *rows_read(RowReader *reader, unsigned line, const Strings *cells)
+{
+    const char *label = text_cell(reader, cells, COLUMN_NAME);
+    const char *fault = read_values(reader, line, cells);
+    if (reader->reading->context->error.cause)
+        return NULL;
+    Marker marker;
+    const char *name = bare_label(reader, label, &marker);
+    if (fault || !*name) {
+        rows_skip(reader, line, label, fault ? fault : "it has no name");
+        return NULL;
+    }
+    Row *row = label_is_loop(name) ? add_loop(reader, line, name, marker)
+                                   : add_described_function(reader, name, cells, marker);
+    if (!row)
+        return NULL;
+    row->line = reader->numbers_lines ? line : 0;
+    for (size_t run = 0; run < reader->reading->run_count; run++) {
+        row->figures[run] = figures_from(reader, reader->values[run], row->kind);
+        if (row->kind == ROW_LOOP)
+            take_own_figures(&reader->columns, reader->values[run], marker == MARKER_LEAF,
+                             &row->figures[run]);
+    }
+    return row;
+}
+
+// A branch is followed by its first child. After a leaf, the depth is lost if a branch came before.
+void rows_nest_by_markers(RowReader *reader)
+{
+    Rows rows = reading_rows(reader->reading);
+    const Marker *markers = reader->markers.items;
+    Marker shown = MARKER_BRANCH; // where some branches are marked as open, the others are closed
+    for (size_t i = 0; i < rows.count; i++)
+        if (markers[i] == MARKER_OPEN_BRANCH)
+            shown = MARKER_OPEN_BRANCH;
+    bool flat = true;
+    for (size_t i = 1; i < rows.count; i++) {
+        Row *row = rows.items[i], *before = rows.items[i - 1];
+        if (row->kind == ROW_FUNCTION) {
+            flat = true;
+            continue;
+        }
+        const Row *next = i + 1 < rows.count ? rows.items[i + 1] : NULL;
+        row->has_children = markers[i] == shown && next && next->kind == ROW_LOOP;
+        row->parent = before->has_children ? before : NULL;
+        row->nesting_known =
+            (flat || row->parent) && (row->has_children || markers[i] == MARKER_LEAF);
+        flat &= markers[i] != MARKER_NONE && !row->has_children;
+    }
+}
+
+// Without a telling header, loops that add up to more than their function give it away.
+static bool loops_exceed_functions(const Rows *rows)
+{
+    double left = NAN;
+    ARRAY_EACH (row, rows) {
+        double coverage = (*row)->figures[0].coverage;
+        if ((*row)->kind == ROW_FUNCTION)
+            left = 1.05 * coverage + ROUNDING;
+        else if (!isnan(coverage) && (left -= coverage - ROUNDING) < 0)
+            return true;
+    }
+    return false;
+}
+
+static void subtract_child(Figures *parent, const Figures *child)
+{
+    if (!figures_present(child))
+        return;
+    parent->coverage = isnan(parent->coverage) ? NAN : fmax(0, parent->coverage - child->coverage);
+    parent->wall_seconds =
+        isnan(parent->wall_seconds) ? NAN : fmax(0, parent->wall_seconds - child->wall_seconds);
+    parent->max_seconds = NAN; // maxima of different threads cannot be subtracted
+}
+
+// `rows` are the loops of one function, with inclusive figures.
+static void make_exclusive(Row **loops, size_t count, size_t run_count)
+{
+    bool nesting_known = true;
+    for (size_t i = 0; i < count; i++)
+        nesting_known &= loops[i]->nesting_known;
+    for (size_t i = 0; i < count; i++) {
+        loops[i]->counts_inner_loops = !nesting_known;
+        for (size_t run = 0; nesting_known && loops[i]->parent && run < run_count; run++)
+            subtract_child(&loops[i]->parent->figures[run], &loops[i]->figures[run]);
+    }
+}
+
+// The function of loops that came without one has at least their time.
+static void add_up_loops(Row *function, Row **loops, size_t count, size_t run)
+{
+    Figures *sum = &function->figures[run];
+    for (size_t i = 0; i < count; i++) {
+        const Figures *loop = &loops[i]->figures[run];
+        if (loops[i]->counts_inner_loops && (loops[i]->parent || !loops[i]->nesting_known))
+            continue;
+        if (!isnan(loop->coverage))
+            sum->coverage = fmin(100, fmax(sum->coverage, 0) + loop->coverage);
+        if (!isnan(loop->wall_seconds))
+            sum->wall_seconds = fmax(sum->wall_seconds, 0) + loop->wall_seconds;
+        sum->threads = fmax(sum->threads, loop->threads);
+    }
+}
+
+void rows_finish(RowReader *reader)
+{
+    Reading *reading = reader->reading;
+    Rows rows = reading_rows(reading);
+    bool inclusive = !has_own_share(&reader->columns) &&
+                     (reader->columns.inclusive || loops_exceed_functions(&rows));
+    for (size_t first = 0, end; first < rows.count; first = end) {
+        for (end = first + 1; end < rows.count && rows.items[end]->kind == ROW_LOOP;)
+            end++;
+        Row *function = rows.items[first], **loops = rows.items + first + 1;
+        if (inclusive)
+            make_exclusive(loops, end - first - 1, reading->run_count);
+        for (size_t run = 0; reader->numbers_lines && !function->line && run < reading->run_count;
+             run++)
+            add_up_loops(function, loops, end - first - 1, run);
+    }
+}

@@ -1,0 +1,28 @@
+// Turns the rows of a "Functions and Loops" table, from text or HTML, into the profile's.
+#pragma once
+
+#include "columns.h"
+#include "labels.h"
+#include "ovannotate/base/text.h"
+
+typedef struct {
+    Reading *reading;
+    Columns columns;
+    char decimal_mark;
+    bool numbers_lines;       // whether rows keep their line, as in a text report
+    Row *function;            // that loops belong to; NULL when there is none
+    const char *skipped_name; // of the function before, if its row could not be read
+    ARRAY(Marker) markers;    // for each row of the report
+    double (*values)[COLUMN_KINDS];
+    Text label;
+} RowReader;
+
+// Reads one row whose cells line up with the columns. NULL when it was left out with a warning,
+// or when the context has failed.
+Row *rows_read(RowReader *reader, unsigned line, const Strings *cells);
+// Warns of a row that cannot be read, and keeps its loops from the function before it.
+void rows_skip(RowReader *reader, unsigned line, const char *label, const char *cause);
+// For text: what the markers tell of the nesting.
+void rows_nest_by_markers(RowReader *reader);
+// Once the nesting is set, makes the loops' figures their own as far as it can be done.
+void rows_finish(RowReader *reader);

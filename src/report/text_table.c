@@ -1,0 +1,239 @@
+#include "cells.h"
+#include "readers.h"
+#include "rows.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    RowReader rows;
+    CellScanner scanner;
+    Strings header;
+    size_t name_column;
+    bool loses_empty_cells;
+    Strings aligned;
+    ARRAY(unsigned) stray_lines; // text that is no row, since the last row
+} TextTable;
+
+static Strings copy_cells(Arena *arena, const Strings *cells)
+{
+    Strings copy = {0};
+    ARRAY_EACH (cell, cells)
+        ARRAY_PUSH(arena, &copy, arena_strdup(arena, *cell));
+    return copy;
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    size_t returns = strspn(line, "\r");
+    return line[returns] == '\n' ? line + returns + 1 : line + (returns > 0);
+}
+
+// Leaves the scanner on the header row, with the separator that splits it.
+static bool find_header(CellScanner *scanner, const char *text)
+{
+    const char *word = strcasestr(text, "name");
+    for (unsigned number = 1; word; number++) {
+        const char *end = next_line(text);
+        for (const char *separator = "\t|;,"; word < end && *separator; separator++) {
+            if (!memchr(text, *separator, (size_t)(end - text)))
+                continue;
+            scanner->next = text;
+            scanner->next_line = number;
+            scanner->separator = *separator;
+            if (cells_next(scanner) && columns_are_header(&scanner->cells))
+                return true;
+        }
+        if (word < end)
+            word = strcasestr(end, "name");
+        text = end;
+    }
+    return false;
+}
+
+static bool refuse(Reading *reading, const char *text)
+{
+    if (!text[strspn(text, " \t\r\n")])
+        return READING_FAIL(reading, 0, "the report is empty");
+    if (strcasestr(text, "Loop id") && strcasestr(text, "Source Location"))
+        return READING_FAIL(reading, 0,
+                            "this is MAQAO's \"Loops\" table; give its \"Functions and Loops\" "
+                            "table, or the experiment folder");
+    return READING_FAIL(reading, 0,
+                        "not a MAQAO \"Functions and Loops\" table: no header row has \"Name\" and "
+                        "a column such as \"Coverage\", between tabs, bars, commas or semicolons");
+}
+
+static bool read_header(TextTable *table)
+{
+    Reading *reading = table->rows.reading;
+    unsigned line = table->scanner.line;
+    table->header = copy_cells(reading->scratch, &table->scanner.cells);
+    CellScanner ahead = table->scanner;
+    bool compares =
+        cells_next(&ahead) && columns_are_runs(reading->scratch, &table->header, &ahead.cells);
+    if (compares)
+        table->scanner = ahead;
+    Columns *columns = &table->rows.columns;
+    if (!columns_read(reading, line, &table->header, compares ? &ahead.cells : NULL, columns))
+        return false;
+    while (columns->list.items[table->name_column].kind != COLUMN_NAME)
+        table->name_column++;
+    return true;
+}
+
+// Above the table, "Run NAME" and its settings.
+static void read_run_settings(const TextTable *table, const char *text, unsigned header_line)
+{
+    Reading *reading = table->rows.reading;
+    CellScanner scanner = cells_start(reading->scratch, text, table->scanner.separator);
+    while (cells_next(&scanner) && scanner.line < header_line) {
+        const char *title = scanner.cells.items[0];
+        if (scanner.cells.count < 2 || strncasecmp(title, "Run ", 4) != 0)
+            continue;
+        for (size_t run = 0; run < reading->run_count; run++)
+            if (strcasecmp(reading_run(reading, run)->name, title + 4) == 0)
+                reading_run(reading, run)->settings = reading_keep(reading, scanner.cells.items[1]);
+    }
+}
+
+static bool is_figure(const char *cell)
+{
+    double value;
+    return cell_number(cell, '.', &value) != NUMBER_INVALID;
+}
+
+// One look ahead for what no single row shows: the decimal mark, and whether empty cells survive.
+static void survey(TextTable *table)
+{
+    table->loses_empty_cells = table->scanner.separator == '|';
+    char *mark = &table->rows.decimal_mark;
+    for (CellScanner ahead = table->scanner;
+         (!*mark || table->loses_empty_cells) && cells_next(&ahead);) {
+        ARRAY_EACH (cell, &ahead.cells) {
+            if (!**cell && label_is_loop(cell_at(&ahead.cells, table->name_column)))
+                table->loses_empty_cells = false;
+            if (!*mark && is_figure(*cell))
+                *mark = cell_decimal_mark(*cell);
+        }
+    }
+}
+
+static bool is_scalability(ColumnKind kind)
+{
+    return kind == COLUMN_EFFICIENCY || kind == COLUMN_POTENTIAL_SPEEDUP;
+}
+
+// The figures that MAQAO may leave empty, from the most likely on.
+typedef enum { GAPS_NONE, GAPS_SCALABILITY, GAPS_GFLOPS_TOO, GAPS_KINDS } Gaps;
+
+static bool takes_cell(ColumnKind kind, const char *cell, bool is_loop, Gaps gaps)
+{
+    if (is_scalability(kind))
+        return gaps < GAPS_SCALABILITY;
+    if (kind == COLUMN_GFLOPS)
+        return gaps < GAPS_GFLOPS_TOO;
+    if (kind == COLUMN_NAME || kind == COLUMN_OTHER || column_is_numeric(kind))
+        return true;
+    if (is_loop || !*cell)
+        return false;
+    bool has_shares = strstr(cell, "(%):");
+    if (kind == COLUMN_CATEGORIES)
+        return has_shares || strcasecmp(cell, "NA") == 0;
+    return !has_shares && !is_figure(cell);
+}
+
+// Whether the cells fill exactly the columns that are left by these gaps.
+static bool align(TextTable *table, const Strings *cells, bool is_loop, Gaps gaps)
+{
+    size_t next = 0, last_gaps = 0;
+    table->aligned.count = 0;
+    ARRAY_EACH (column, &table->rows.columns.list) {
+        bool taken = takes_cell(column->kind, cell_at(cells, next), is_loop, gaps);
+        if (taken && next == cells->count)
+            return false;
+        ARRAY_PUSH(table->rows.reading->scratch, &table->aligned, taken ? cells->items[next] : "");
+        next += taken;
+        last_gaps = taken ? 0 : last_gaps + is_scalability(column->kind);
+    }
+    // Where only some runs have an efficiency and a speed-up, there is no telling which.
+    size_t left = cells->count - next;
+    return !left || (gaps == GAPS_SCALABILITY && left < last_gaps && left % 2 == 0);
+}
+
+// Some Markdown converters drop empty cells, which moves the values after them to the left.
+static bool restore_empty_cells(TextTable *table, const Strings *cells)
+{
+    bool is_loop = false;
+    ARRAY_EACH (cell, cells)
+        is_loop |= label_is_loop(*cell);
+    for (Gaps gaps = GAPS_NONE; gaps < GAPS_KINDS; gaps++)
+        if (align(table, cells, is_loop, gaps))
+            return true;
+    return false;
+}
+
+static bool looks_like_row(const Strings *cells)
+{
+    const char *first = cells->items[0];
+    if (starts_with(first, "○") || starts_with(first, "►") || label_is_loop(first))
+        return true;
+    ARRAY_EACH (cell, cells)
+        if (cells->count > 1 && **cell && is_figure(*cell))
+            return true;
+    return false;
+}
+
+static void read_row(TextTable *table)
+{
+    RowReader *rows = &table->rows;
+    const Strings *cells = &table->scanner.cells;
+    unsigned line = table->scanner.line;
+    if (!looks_like_row(cells)) {
+        ARRAY_PUSH(rows->reading->scratch, &table->stray_lines, line);
+        return;
+    }
+    // Text after the last row is the rest of the page. Between rows, it may have been one.
+    ARRAY_EACH (stray, &table->stray_lines)
+        reading_skip(rows->reading, *stray, "it has no figures");
+    table->stray_lines.count = 0;
+
+    const char *label = cell_at(cells, table->name_column);
+    if (cells->count > rows->columns.list.count)
+        rows_skip(rows, line, label,
+                  table->scanner.separator == ','
+                      ? "it has more cells than the header; a cell with a comma needs quotes"
+                      : "it has more cells than the header");
+    else if (!table->loses_empty_cells || strings_contain(cells, ""))
+        rows_read(rows, line, cells);
+    else if (restore_empty_cells(table, cells))
+        rows_read(rows, line, &table->aligned);
+    else
+        rows_skip(rows, line, label, "it lacks cells, and there is no telling which");
+}
+
+bool read_text_table(Reading *reading, const char *text)
+{
+    TextTable table = {.rows = {.reading = reading, .numbers_lines = true},
+                       .scanner = cells_start(reading->scratch, text, '\t')};
+    table.rows.label.arena = reading->scratch;
+    if (!find_header(&table.scanner, text))
+        return refuse(reading, text);
+    unsigned header_line = table.scanner.line;
+    if (!read_header(&table))
+        return false;
+    read_run_settings(&table, text, header_line);
+    survey(&table);
+    while (!reading->context->error.cause && cells_next(&table.scanner)) {
+        if (reading_rows(reading).count && columns_are_header(&table.scanner.cells))
+            return READING_FAIL(reading, table.scanner.line,
+                                "a second table starts here; give each report as its own file");
+        read_row(&table);
+    }
+    if (reading->context->error.cause)
+        return false;
+    rows_nest_by_markers(&table.rows);
+    rows_finish(&table.rows);
+    return true;
+}
