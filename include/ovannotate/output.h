@@ -37,6 +37,10 @@ const char *without_places(Arena *arena, const char *text);
 // How much of the run a site takes: 10 %, 5 % and 1 % are the steps.
 typedef enum { HEAT_COOL, HEAT_WARM, HEAT_HOT, HEAT_HOTTEST } Heat;
 Heat site_heat(const Site *site);
+// "cool", "warm", "hot", "hottest".
+const char *heat_name(Heat heat);
+// For the end of its line: "#1 7.74 s, 32.7%". A loop has no rank, and an estimate has a "~".
+const char *site_label(Arena *arena, const Site *site);
 // A site's self-sufficient line: rank, title, time, share and main hint.
 const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *site);
 // "7.74 s on the slowest of 192 threads, 32.7% of CPU time".

@@ -28,6 +28,11 @@ Range range_first_line(const SourceFile *file, Range range)
     return range;
 }
 
+const char *finding_severity(const Finding *finding)
+{
+    return finding->kind == FINDING_HOTSPOT ? "warning" : "note";
+}
+
 static void add_finding(Listing *listing, Finding finding)
 {
     Range range = finding.site->header;

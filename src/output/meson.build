@@ -1,7 +1,9 @@
 sources += files(
   'findings.c',
+  'fingerprints.c',
   'folder.c',
   'json.c',
+  'json_rows.c',
   'json_values.c',
   'quickfix.c',
   'replace.c',

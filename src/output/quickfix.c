@@ -35,8 +35,7 @@ bool write_quickfix(const Output *output, Text *text)
         add_path(text, file->location);
         text_addf(text, ":%u:%u: %s: %s\n", finding->range.start.line,
                   position_column(file, finding->range.start, output->options->columns),
-                  finding->kind == FINDING_HOTSPOT ? "warning" : "note",
-                  without_places(arena, finding->message));
+                  finding_severity(finding), without_places(arena, finding->message));
     }
     return true;
 }

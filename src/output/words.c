@@ -16,7 +16,7 @@ static const char *short_name(Arena *arena, const char *name)
     return one_line(arena, name, strlen(name), LONGEST_LABEL);
 }
 
-const char *site_label(Arena *arena, const Site *site)
+const char *site_name(Arena *arena, const Site *site)
 {
     return short_name(arena, site_title(arena, site));
 }
@@ -27,6 +27,22 @@ Heat site_heat(const Site *site)
            : site->share >= 5 ? HEAT_HOT
            : site->share >= 1 ? HEAT_WARM
                               : HEAT_COOL;
+}
+
+const char *heat_name(Heat heat)
+{
+    return (const char *[]){"cool", "warm", "hot", "hottest"}[heat];
+}
+
+const char *site_label(Arena *arena, const Site *site)
+{
+    Text text = {.arena = arena};
+    if (!site->parent)
+        text_addf(&text, "#%u ", site->rank);
+    text_addf(&text, "%s%s", site->estimated ? "~" : "", format_seconds(arena, site->seconds));
+    if (!isnan(site->percent))
+        text_addf(&text, ", %s", format_percent(arena, site->percent));
+    return text_string(&text);
 }
 
 bool site_repeats_parent(const Site *site)
@@ -125,9 +141,9 @@ const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *si
 {
     Text text = {.arena = arena};
     if (site->parent)
-        text_addf(&text, "%s of #%u", site_label(arena, site), site->rank);
+        text_addf(&text, "%s of #%u", site_name(arena, site), site->rank);
     else
-        text_addf(&text, "#%u %s", site->rank, site_label(arena, site));
+        text_addf(&text, "#%u %s", site->rank, site_name(arena, site));
     if (site->inferred || site->edited)
         text_addf(&text, " (%s)",
                   !site->edited    ? "inferred"
