@@ -8,3 +8,7 @@ Hotspots *revision_locate(Context *context, const Options *options, const Profil
                           Tree *tree);
 // Hides what --diff does not touch. False on failure.
 bool revision_keep_touched(Context *context, const Options *options, Hotspots *hotspots);
+
+// The file's path from the root of the repository that holds its --src, with links resolved, as
+// review services want it. Outside a repository, its path from the current folder. Runs no git.
+const char *revision_repository_path(Context *context, const SourceFile *file);

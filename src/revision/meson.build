@@ -1,1 +1,1 @@
-sources += files()
+sources += files('repository.c')
