@@ -1,1 +1,1 @@
-sources += files()
+sources += files('names.c', 'rows.c', libdw.found() ? 'dwarf.c' : 'without_libdw.c')

@@ -1,0 +1,298 @@
+// Reads ELF symbols and DWARF with libdw. Only the units that a report's rows lie in are decoded.
+#include "code.h"
+
+#include "ovannotate/base/files.h"
+#include "ovannotate/base/text.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    Dwarf_Die root;    // has the line table
+    Dwarf_Die content; // the same, or its counterpart in a .dwo file
+    Table subprograms; // from the address where any piece of one starts, to its Dwarf_Die
+    bool indexed;
+} Unit;
+
+typedef struct {
+    Dwarf_Addr start, end;
+    Unit *unit;
+} UnitRange;
+
+typedef struct DebugInfo {
+    int descriptor;
+    Elf *elf;
+    Dwarf *dwarf;
+    ARRAY(UnitRange) ranges; // by start
+} DebugInfo;
+
+static void close_debug_info(void *resource)
+{
+    DebugInfo *debug = resource;
+    dwarf_end(debug->dwarf);
+    elf_end(debug->elf);
+    close(debug->descriptor);
+}
+
+static int compare_codes(const void *left, const void *right)
+{
+    const Code *a = *(Code *const *)left, *b = *(Code *const *)right;
+    return a->address != b->address ? COMPARE(a->address, b->address)
+                                    : strcmp(a->symbol, b->symbol);
+}
+
+static Codes read_function_symbols(Arena *arena, Elf *elf)
+{
+    Codes codes = {0};
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        GElf_Sym symbol;
+        for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+            const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+            if (!name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF)
+                continue;
+            Code *code = ARENA_NEW(arena, Code);
+            *code = (Code){.symbol = name, .address = symbol.st_value, .size = symbol.st_size};
+            ARRAY_PUSH(arena, &codes, code);
+        }
+    }
+    ARRAY_SORT(&codes, compare_codes);
+    for (size_t i = 1; i < codes.count; i++)
+        if (codes.items[i]->address == codes.items[i - 1]->address)
+            codes.items[i]->shares_address = codes.items[i - 1]->shares_address = true;
+    return codes;
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+    const UnitRange *a = left, *b = right;
+    return a->start != b->start
+               ? COMPARE(a->start, b->start)
+               : COMPARE(dwarf_dieoffset(&a->unit->root), dwarf_dieoffset(&b->unit->root));
+}
+
+// dwarf_addrdie() needs .debug_aranges, which clang does not write.
+static void read_unit_ranges(Arena *arena, DebugInfo *debug)
+{
+    Dwarf_Die root, split;
+    uint8_t type;
+    for (Dwarf_CU *cu = NULL;
+         dwarf_get_units(debug->dwarf, cu, &cu, NULL, &type, &root, &split) == 0;) {
+        if (type != DW_UT_compile && type != DW_UT_skeleton)
+            continue;
+        Unit *unit = ARENA_NEW(arena, Unit);
+        *unit = (Unit){.root = root, .content = split.addr ? split : root};
+        Dwarf_Addr base, start, end;
+        for (ptrdiff_t next = 0; (next = dwarf_ranges(&root, next, &base, &start, &end)) > 0;)
+            if (start > 1 && start < end) // the linker moves what it discards to 0 or 1
+                ARRAY_PUSH(arena, &debug->ranges, (UnitRange){start, end, unit});
+    }
+    ARRAY_SORT(&debug->ranges, compare_ranges);
+}
+
+// NULL when the file is a linked binary.
+static const char *why_not_a_binary(Elf *elf)
+{
+    GElf_Ehdr header;
+    size_t sections;
+    if (!gelf_getehdr(elf, &header))
+        return "not an ELF executable or shared library; if it is a launcher script, give "
+               "--binary the program that it starts";
+    if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+        return "not a linked executable or shared library; give --binary the file that was run";
+    if (elf_getshdrnum(elf, &sections) != 0 || (header.e_shnum && !sections))
+        return "the binary is cut short or damaged";
+    return NULL;
+}
+
+Binary *binary_open(Context *context, const char *path)
+{
+    Arena *arena = context->arena;
+    DebugInfo *debug = ARENA_NEW(arena, DebugInfo);
+    debug->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (debug->descriptor < 0) {
+        context_fail(context, path, 0, "cannot read the binary: %s", strerror(errno));
+        return NULL;
+    }
+    arena_defer(arena, close_debug_info, debug);
+    elf_version(EV_CURRENT);
+    if (is_regular_file(path))
+        debug->elf = elf_begin(debug->descriptor, ELF_C_READ_MMAP, NULL);
+    const char *fault = why_not_a_binary(debug->elf);
+    if (fault) {
+        context_fail(context, path, 0, "%s", fault);
+        return NULL;
+    }
+
+    Binary *binary = ARENA_NEW(arena, Binary);
+    *binary = (Binary){.path = path, .debug = debug};
+    debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
+    if (debug->dwarf)
+        read_unit_ranges(arena, debug);
+    if (debug->ranges.count)
+        binary->codes = read_function_symbols(arena, debug->elf);
+    if (!binary->codes.count)
+        context_warn(context, path, 0,
+                     "no debug information, so it places no row: it is stripped, or was built "
+                     "without -g; a separate debug file will do for --binary");
+    return binary;
+}
+
+static Unit *unit_at(const DebugInfo *debug, Dwarf_Addr address)
+{
+    size_t low = 0, high = debug->ranges.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (debug->ranges.items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    // Every unit that had a copy of an inline function may claim it. The linker kept the first.
+    const UnitRange *ranges = debug->ranges.items;
+    while (low > 1 && ranges[low - 2].start == ranges[low - 1].start)
+        low--;
+    return low && address < ranges[low - 1].end ? ranges[low - 1].unit : NULL;
+}
+
+// gcc nests an outlined region anywhere inside the function that it came from.
+static void index_subprograms(Arena *arena, Unit *unit, Dwarf_Die *parent, unsigned depth)
+{
+    Dwarf_Die die;
+    if (depth > MOST_NESTING || dwarf_child(parent, &die) != 0)
+        return;
+    do {
+        Dwarf_Addr base, start, end;
+        for (ptrdiff_t next = 0; dwarf_tag(&die) == DW_TAG_subprogram &&
+                                 (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;)
+            *table_slot(arena, &unit->subprograms, &start, sizeof start) =
+                memcpy(ARENA_NEW(arena, Dwarf_Die), &die, sizeof die);
+        index_subprograms(arena, unit, &die, depth + 1);
+    } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+static const char *string_attribute(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static BinaryPlace place_in_unit(Arena *arena, Dwarf_Die *unit, const char *path, int line)
+{
+    if (!path || line <= 0)
+        return (BinaryPlace){0};
+    const char *folder = string_attribute(unit, DW_AT_comp_dir);
+    return (BinaryPlace){path_join(arena, folder ? folder : ".", path), (unsigned)line};
+}
+
+// dwarf_decl_file() takes file 0 for none, though in DWARF 5 it is the unit's own.
+static BinaryPlace declared_place(Arena *arena, Dwarf_Die *subprogram)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    int line;
+    if (dwarf_decl_line(subprogram, &line) != 0 ||
+        dwarf_formudata(dwarf_attr_integrate(subprogram, DW_AT_decl_file, &attribute), &file) ||
+        !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        return (BinaryPlace){0};
+    return place_in_unit(arena, &unit, dwarf_filesrc(files, file, NULL, NULL), line);
+}
+
+static Dwarf_Addr line_address(Dwarf_Lines *lines, size_t index)
+{
+    Dwarf_Addr address = 0;
+    dwarf_lineaddr(dwarf_onesrcline(lines, index), &address);
+    return address;
+}
+
+static void add_line(Arena *arena, CodeSource *source, const char *base_name, unsigned line)
+{
+    size_t i = 0;
+    while (i < source->files.count && !same_string(source->files.items[i].base_name, base_name))
+        i++;
+    if (i == source->files.count)
+        ARRAY_PUSH(arena, &source->files, (FileLines){base_name, line, line});
+    FileLines *file = &source->files.items[i];
+    file->lowest = line < file->lowest ? line : file->lowest;
+    file->highest = line > file->highest ? line : file->highest;
+    *table_slot(arena, &file->lines, &line, sizeof line) = source;
+}
+
+// Adds the lines of those addresses. The first becomes the place, where there is none yet.
+static void read_lines(Arena *arena, Unit *unit, Dwarf_Addr start, Dwarf_Addr end,
+                       CodeSource *source)
+{
+    Dwarf_Lines *lines;
+    size_t count, first = 0;
+    if (dwarf_getsrclines(&unit->root, &lines, &count) != 0)
+        return;
+    for (size_t high = count; first < high;) {
+        size_t middle = first + (high - first) / 2;
+        if (line_address(lines, middle) < start)
+            first = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = first; i < count && line_address(lines, i) < end; i++) {
+        Dwarf_Line *entry = dwarf_onesrcline(lines, i);
+        const char *path = dwarf_linesrc(entry, NULL, NULL);
+        bool past_end;
+        int line;
+        if (!path || dwarf_lineendsequence(entry, &past_end) || past_end ||
+            dwarf_lineno(entry, &line) || line <= 0)
+            continue;
+        add_line(arena, source, path_base_name(path), (unsigned)line);
+        if (!source->place.path)
+            source->place = place_in_unit(arena, &unit->root, path, line);
+    }
+}
+
+// Compilers and linkers fold identical functions into one, which keeps a single description.
+static bool describes_another(Arena *arena, const Code *code, Dwarf_Die *subprogram)
+{
+    const char *name = string_attribute(subprogram, DW_AT_name);
+    if (!code->shares_address || !name || starts_with(name, "operator"))
+        return false;
+    name += name[0] == '~';
+    return !strcasestr(code->symbol, arena_strndup(arena, name, strcspn(name, "<")));
+}
+
+const CodeSource *code_source(Arena *arena, const Binary *binary, Code *code)
+{
+    if (code->source)
+        return code->source;
+    CodeSource *source = ARENA_NEW(arena, CodeSource);
+    code->source = source;
+    Unit *unit = unit_at(binary->debug, code->address);
+    if (!unit)
+        return source;
+    if (!unit->indexed)
+        index_subprograms(arena, unit, &unit->content, 0);
+    unit->indexed = true;
+    source->producer = string_attribute(&unit->content, DW_AT_producer);
+
+    Dwarf_Die *subprogram = table_find(&unit->subprograms, &code->address, sizeof code->address);
+    if (!subprogram) {
+        read_lines(arena, unit, code->address, code->address + code->size, source);
+        return source;
+    }
+    // gcc declares no place for a region, but its first instruction is on the directive's line.
+    source->place = declared_place(arena, subprogram);
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(subprogram, next, &base, &start, &end)) > 0;)
+        read_lines(arena, unit, start, end, source);
+    if (describes_another(arena, code, subprogram))
+        source->place = (BinaryPlace){0};
+    return source;
+}
