@@ -1,12 +1,16 @@
 // The flat list that every kind of diagnostics is made from.
-#include "ovannotate/base/table.h"
 #include "writers.h"
+
+#include <math.h>
+
+enum { GAINS_LISTED = 5 };
 
 typedef struct {
     Arena *arena;
     const Hotspots *hotspots;
     Findings findings;
-    Table advised; // from a piece of advice to the site that got it first
+    bool standalone;
+    Table said; // advice
 } Listing;
 
 unsigned position_column(const SourceFile *file, Position position, ColumnUnit unit)
@@ -33,6 +37,45 @@ const char *finding_severity(const Finding *finding)
     return finding->kind == FINDING_HOTSPOT ? "warning" : "note";
 }
 
+static bool has_own_hints(const Site *site)
+{
+    ARRAY_EACH (hint, &site->hints)
+        if (!(*hint)->finding)
+            return true;
+    return false;
+}
+
+bool site_is_listed(const Site *site)
+{
+    const Site *parent = site->parent;
+    if (!parent || has_own_hints(site) || site->edited != parent->edited ||
+        site->inferred != parent->inferred || !(site->percent >= 0.95 * parent->percent))
+        return true;
+    // It still tells where the time is, unless a loop inside or its own directive does.
+    ARRAY_EACH (loop, &site->children)
+        if ((*loop)->shown)
+            return false;
+    return site->construct != parent->construct &&
+           (site->construct->parent != parent->construct ||
+            parent->construct->kind != CONSTRUCT_DIRECTIVE || !parent->construct->collapse);
+}
+
+bool advice_is_new(Arena *arena, Table *said, const Hint *hint)
+{
+    if (!hint->advice || table_find_string(said, hint->advice))
+        return false;
+    *table_slot_string(arena, said, hint->advice) = said;
+    return true;
+}
+
+const Site *finding_site(const Hint *finding)
+{
+    ARRAY_EACH (site, &finding->sites)
+        if ((*site)->shown)
+            return *site;
+    return NULL;
+}
+
 static void add_finding(Listing *listing, Finding finding)
 {
     Range range = finding.site->header;
@@ -43,66 +86,88 @@ static void add_finding(Listing *listing, Finding finding)
     ARRAY_PUSH(listing->arena, &listing->findings, finding);
 }
 
-static const char *hint_text(Listing *listing, const Site *site, const Hint *hint)
+static void add_hint(Listing *listing, FindingKind kind, const Site *site, const Hint *hint)
 {
-    if (!hint->advice)
-        return hint->evidence;
-    void **first = table_slot_string(listing->arena, &listing->advised, hint->advice);
-    if (!*first) {
-        *first = (void *)site;
-        return hint_message(listing->arena, hint);
-    }
-    return hint->evidence;
+    Arena *arena = listing->arena;
+    Text text = {.arena = arena};
+    if (kind == FINDING_WHOLE_RUN)
+        text_add(&text, "whole run: ");
+    else if (listing->standalone)
+        text_addf(&text, "#%u (%s, %s of CPU time): ", site->rank,
+                  format_seconds(arena, site->seconds), format_percent(arena, site->percent));
+    bool advise = listing->standalone || advice_is_new(arena, &listing->said, hint);
+    text_add(&text, advise ? hint_message(arena, hint) : hint->evidence);
+    const char *ranks = kind == FINDING_WHOLE_RUN ? finding_ranks(arena, hint) : NULL;
+    if (ranks)
+        text_addf(&text, " (see %s)", ranks);
+    if (!listing->standalone)
+        text_addf(&text, " [%s]", hint->rule);
+    add_finding(listing, (Finding){kind, site, hint, hint->rule, .message = text_string(&text)});
 }
 
 static void add_site(Listing *listing, const Site *site)
 {
-    Arena *arena = listing->arena;
-    add_finding(listing, (Finding){.kind = site->parent ? FINDING_LOOP : FINDING_HOTSPOT,
-                                   .site = site,
-                                   .rule = site->parent ? "hot-loop" : "hotspot",
-                                   .message = site_headline(arena, listing->hotspots, site)});
-    ARRAY_EACH (entry, &site->hints) {
-        const Hint *hint = *entry;
-        if (hint->finding)
-            continue;
-        const char *message =
-            arena_printf(arena, "%s [%s]", hint_text(listing, site, hint), hint->rule);
-        add_finding(listing, (Finding){FINDING_HINT, site, hint, hint->rule, .message = message});
-    }
+    if (site_is_listed(site))
+        add_finding(listing,
+                    (Finding){.kind = site->parent ? FINDING_LOOP : FINDING_HOTSPOT,
+                              .site = site,
+                              .rule = site->parent ? "hot-loop" : "hotspot",
+                              .message = site_headline(listing->arena, listing->hotspots, site)});
+    ARRAY_EACH (hint, &site->hints)
+        if (!(*hint)->finding)
+            add_hint(listing, FINDING_HINT, site, *hint);
     ARRAY_EACH (loop, &site->children)
         if ((*loop)->shown)
             add_site(listing, *loop);
 }
 
-static void add_whole_run(Listing *listing, const Site *first_shown)
+static Findings list(Arena *arena, const Hotspots *hotspots, bool standalone)
 {
-    Arena *arena = listing->arena;
-    ARRAY_EACH (entry, &listing->hotspots->hints) {
-        const Hint *hint = *entry;
-        const Site *site = first_shown;
-        for (size_t i = hint->sites.count; i-- > 0;)
-            if (hint->sites.items[i]->shown)
-                site = hint->sites.items[i];
-        const char *ranks = finding_ranks(arena, hint);
-        const char *message =
-            arena_printf(arena, "whole run: %s%s [%s]", hint_message(arena, hint),
-                         ranks ? arena_printf(arena, " (see %s)", ranks) : "", hint->rule);
-        add_finding(listing,
-                    (Finding){FINDING_WHOLE_RUN, site, hint, hint->rule, .message = message});
-    }
-}
-
-Findings findings_list(Arena *arena, const Hotspots *hotspots)
-{
-    Listing listing = {.arena = arena, .hotspots = hotspots};
+    Listing listing = {.arena = arena, .hotspots = hotspots, .standalone = standalone};
     ARRAY_EACH (site, &hotspots->ranked) {
         if (!(*site)->shown)
             continue;
         bool first = !listing.findings.count;
         add_site(&listing, *site);
-        if (first)
-            add_whole_run(&listing, *site);
+        for (size_t i = 0; first && i < hotspots->hints.count; i++) {
+            const Hint *hint = hotspots->hints.items[i];
+            const Site *anchor = finding_site(hint);
+            add_hint(&listing, FINDING_WHOLE_RUN, anchor ? anchor : *site, hint);
+        }
     }
     return listing.findings;
+}
+
+Findings findings_list(Arena *arena, const Hotspots *hotspots)
+{
+    return list(arena, hotspots, false);
+}
+
+Findings findings_standalone(Arena *arena, const Hotspots *hotspots)
+{
+    return list(arena, hotspots, true);
+}
+
+static void offer_gain(Arena *arena, Gains *gains, Gain gain)
+{
+    if (isnan(gain.hint->gain_seconds) || gain.hint->finding)
+        return;
+    ARRAY_PUSH(arena, gains, gain);
+    size_t at = gains->count - 1;
+    for (; at && gains->items[at - 1].hint->gain_seconds < gain.hint->gain_seconds; at--)
+        gains->items[at] = gains->items[at - 1];
+    gains->items[at] = gain;
+    gains->count -= gains->count > GAINS_LISTED;
+}
+
+Gains largest_gains(Arena *arena, const Hotspots *hotspots)
+{
+    Gains gains = {0};
+    ARRAY_EACH (hint, &hotspots->hints)
+        offer_gain(arena, &gains, (Gain){*hint, NULL});
+    ARRAY_EACH (site, &hotspots->sites)
+        if ((*site)->shown)
+            ARRAY_EACH (hint, &(*site)->hints)
+                offer_gain(arena, &gains, (Gain){*hint, *site});
+    return gains;
 }

@@ -12,6 +12,46 @@ static bool add_written(const Output *output, FolderFiles *files, const char *na
     return true;
 }
 
+// With several --src, each gets a folder of its own, named after its last component.
+static const char *root_folder(const Output *output, const char *root)
+{
+    Arena *arena = output->context->arena;
+    const Strings *roots = &output->options->roots;
+    Strings taken = {0};
+    for (size_t i = 0; roots->count > 1 && i < roots->count; i++) {
+        const char *resolved = path_resolve(arena, roots->items[i]);
+        const char *base = resolved && resolved[1] ? path_base_name(resolved) : "src";
+        const char *name = base;
+        for (unsigned n = 2; strings_contain(&taken, name); n++)
+            name = arena_printf(arena, "%s-%u", base, n);
+        if (same_string(roots->items[i], root))
+            return name;
+        ARRAY_PUSH(arena, &taken, name);
+    }
+    return ".";
+}
+
+static void add_copies(const Output *output, FolderFiles *files)
+{
+    Arena *arena = output->context->arena;
+    Table by_file = {0};
+    ARRAY(Sites *) groups = {0};
+    ARRAY_EACH (site, &output->hotspots->sites) {
+        if (!(*site)->shown)
+            continue;
+        void **group = table_slot(arena, &by_file, &(*site)->file, sizeof(*site)->file);
+        if (!*group)
+            ARRAY_PUSH(arena, &groups, *group = ARENA_NEW(arena, Sites));
+        ARRAY_PUSH(arena, (Sites *)*group, *site);
+    }
+    ARRAY_EACH (group, &groups) {
+        const SourceFile *file = (*group)->items[0]->file;
+        const char *path = path_join(arena, root_folder(output, file->root), file->path);
+        ARRAY_PUSH(arena, files,
+                   (FolderFile){path, annotate_file(arena, output->hotspots, *group)});
+    }
+}
+
 static bool folder_holds(Arena *arena, const char *folder, const char *path)
 {
     const char *outer = path_resolve(arena, folder), *inner = path_resolve(arena, path);
@@ -39,6 +79,7 @@ static bool check_folder(const Output *output)
 bool write_folder(const Output *output)
 {
     FolderFiles files = {0};
+    add_copies(output, &files);
     return check_folder(output) && add_written(output, &files, "hotspots.quickfix", "quickfix") &&
            add_written(output, &files, "hotspots.json", "json") &&
            folder_replace(output->context, output->options->output_folder, &files);

@@ -1,14 +1,23 @@
 sources += files(
+  'annotate.c',
+  'comments.c',
   'findings.c',
   'fingerprints.c',
   'folder.c',
+  'github.c',
   'json.c',
   'json_rows.c',
   'json_values.c',
+  'markdown.c',
+  'overview.c',
   'quickfix.c',
   'replace.c',
+  'review.c',
+  'sarif.c',
+  'screen.c',
   'terminal.c',
   'words.c',
+  'wrap.c',
   'writers.c',
 )
 subdir('page')

@@ -1,24 +1,129 @@
-// The ranked list for people.
-#include "writers.h"
+// The ranked list for people: each hotspot with its source lines, figures and hints.
+#include "screen.h"
+
+#include <string.h>
+
+enum { INDENT = 4, NUMBER_WIDTH = 8, HINT_INDENT = NUMBER_WIDTH + 3, DEEPEST_INDENT = 6 };
+
+// A line of the source, with `label` at the right edge.
+static void add_excerpt(Screen *screen, const SourceFile *file, Position start, size_t depth,
+                        const Site *labelled)
+{
+    Arena *arena = screen->arena;
+    const char *label = labelled ? site_label(arena, labelled) : "";
+    size_t indent = 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT);
+    size_t room = screen->width - HINT_INDENT - indent, taken = labelled ? strlen(label) + 2 : 0;
+    room = room > taken + 8 ? room - taken : 8;
+    Bytes line = source_line(file, start.line);
+    const char *code = one_line(arena, line.bytes, line.length, 2 * room);
+    // On a long line, what matters may be far from the start.
+    size_t before = start.column - 1;
+    if (before < line.length &&
+        display_width(one_line(arena, line.bytes, before, room)) > room / 2 &&
+        display_width(code) > room)
+        code = arena_printf(arena, "... %s",
+                            one_line(arena, line.bytes + before, line.length - before, 2 * room));
+
+    screen_cell_right(screen, STYLE_FAINT, arena_printf(arena, "%u |", start.line),
+                      HINT_INDENT - 1);
+    screen_pad(screen, 1 + indent);
+    if (labelled) {
+        screen_cell(screen, STYLE_PLAIN, code, room);
+        screen_cell_right(screen, heat_style(labelled), label, taken);
+    } else {
+        screen_add(screen, STYLE_PLAIN, cut_to_width(arena, code, room));
+    }
+    text_add(screen->text, "\n");
+}
+
+// Whole, even if too wide, so that it can be clicked or copied.
+static void add_place(Screen *screen, const Site *site)
+{
+    Arena *arena = screen->arena;
+    text_addf(screen->text, "%*s%s:%u:%u\n", INDENT, "", printable(arena, site->file->location),
+              site->header.start.line, site->header.start.column);
+}
+
+static void add_notes(Screen *screen, const Site *site, size_t depth)
+{
+    Arena *arena = screen->arena;
+    const char *caveat = site_caveat(arena, site);
+    if (caveat && !(site->parent && same_string(caveat, site_caveat(arena, site->parent))))
+        screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "place:", caveat);
+    unsigned line = site->header.start.line;
+    ARRAY_EACH (entry, &site->hints) {
+        const Hint *hint = *entry;
+        if (hint->finding) {
+            screen_paragraph(screen, HINT_INDENT, STYLE_RULE,
+                             arena_printf(arena, "%s:", hint->rule), hint->brief);
+            continue;
+        }
+        if (hint->at.line && hint->at.line != line) {
+            add_excerpt(screen, site->file, hint->at, depth + 1, NULL);
+            line = hint->at.line;
+        }
+        screen_hint(screen, HINT_INDENT, hint);
+    }
+}
+
+// `*file` is that of the last excerpt.
+static void add_loops(Screen *screen, const Site *parent, size_t depth, const SourceFile **file)
+{
+    ARRAY_EACH (entry, &parent->children) {
+        const Site *loop = *entry;
+        if (!loop->shown)
+            continue;
+        bool listed = site_is_listed(loop);
+        if (listed) {
+            if (loop->file != *file)
+                add_place(screen, loop);
+            *file = loop->file;
+            add_excerpt(screen, loop->file, loop->header.start, depth, loop);
+            add_notes(screen, loop, depth);
+        }
+        add_loops(screen, loop, depth + listed, file);
+    }
+}
+
+static void add_hotspot(Screen *screen, const Site *site)
+{
+    Arena *arena = screen->arena;
+    const char *rank = arena_printf(arena, "#%-*u ", INDENT - 2, site->rank);
+    const char *share = arena_printf(arena, "  %s of the run", format_percent(arena, site->share));
+    text_add(screen->text, "\n");
+    screen_add(screen, heat_style(site), rank);
+    screen_cell(screen, STYLE_BOLD, site_name(arena, site),
+                screen->width - strlen(rank) - strlen(share));
+    screen_add(screen, heat_style(site), share);
+    text_add(screen->text, "\n");
+    add_place(screen, site);
+    const char *figures = site_figures_text(arena, screen->hotspots, site);
+    if (screen->hotspots->profile->kind == REPORT_COMPARISON)
+        figures = arena_printf(arena, "%s in %s", figures,
+                               screen->hotspots->profile->runs.items[site->run].name);
+    screen_paragraph(screen, INDENT, STYLE_PLAIN, "", figures);
+    add_excerpt(screen, site->file, site->header.start, 0, NULL);
+    add_notes(screen, site, 0);
+    const SourceFile *file = site->file;
+    add_loops(screen, site, 1, &file);
+}
 
 bool write_terminal(const Output *output, Text *text)
 {
-    Arena *arena = output->context->arena;
-    Findings findings = findings_list(arena, output->hotspots);
-    ARRAY_EACH (finding, &findings) {
-        const SourceFile *file = finding->site->file;
-        Position start = finding->range.start;
-        if (finding->kind != FINDING_HOTSPOT) {
-            text_addf(text, "    line %u: %s\n", start.line, finding->message);
-            continue;
-        }
-        Bytes line = source_line(file, start.line);
-        text_addf(text, "%s%s%s\n    %s:%u: %s\n", output->color ? "\033[1m" : "", finding->message,
-                  output->color ? "\033[m" : "", printable(arena, file->location), start.line,
-                  one_line(arena, line.bytes, line.length, 100));
-    }
-    Strings unplaced = unplaced_lines(arena, output->hotspots);
+    Screen screen = screen_open(output, text);
+    const char *nothing = nothing_shown_text(output);
+    if (nothing)
+        text_addf(text, "%s\n", nothing);
+    else
+        add_overview(&screen);
+    ARRAY_EACH (site, &output->hotspots->ranked)
+        if ((*site)->shown)
+            add_hotspot(&screen, *site);
+    Strings unplaced = unplaced_lines(screen.arena, output->hotspots);
+    if (unplaced.count)
+        screen_heading(&screen, "Not placed");
     ARRAY_EACH (line, &unplaced)
-        text_addf(text, "not placed: %s\n", *line);
+        screen_paragraph(&screen, 2, STYLE_CAUTION, "?", *line);
+    text_add(text, "\n");
     return true;
 }

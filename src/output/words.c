@@ -11,7 +11,7 @@ const char *printable(Arena *arena, const char *string)
     return one_line(arena, string, strlen(string), SIZE_MAX);
 }
 
-static const char *short_name(Arena *arena, const char *name)
+const char *short_name(Arena *arena, const char *name)
 {
     return one_line(arena, name, strlen(name), LONGEST_LABEL);
 }
@@ -45,11 +45,6 @@ const char *site_label(Arena *arena, const Site *site)
     return text_string(&text);
 }
 
-bool site_repeats_parent(const Site *site)
-{
-    return site->parent && site->percent >= 0.95 * site->parent->percent;
-}
-
 const char *site_figures_text(Arena *arena, const Hotspots *hotspots, const Site *site)
 {
     double threads = site->figures[site->run].threads;
@@ -67,14 +62,31 @@ const char *site_figures_text(Arena *arena, const Hotspots *hotspots, const Site
     return text_string(&text);
 }
 
-static void add_run_time(Text *text, const Profile *profile, const Site *site, size_t run)
+const char *site_run_time(Arena *arena, const Hotspots *hotspots, const Site *site, size_t run)
 {
     const Figures *figures = &site->figures[run];
-    const char *time = "absent";
-    if (figures_present(figures))
-        time = format_seconds(text->arena, figures_seconds(figures, &profile->runs.items[run]));
-    text_addf(text, "%s%s in %s", text->length ? ", " : "", time,
-              short_name(text->arena, profile->runs.items[run].name));
+    if (!figures_present(figures))
+        return "-";
+    double seconds = figures_seconds(figures, &hotspots->profile->runs.items[run]);
+    return arena_printf(arena, "%s%s", isnan(figures->max_seconds) ? "~" : "",
+                        format_seconds(arena, seconds));
+}
+
+const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site *site)
+{
+    const Profile *profile = hotspots->profile;
+    Text times = {.arena = arena}, names = {.arena = arena};
+    for (size_t run = 0; run < profile->runs.count; run++) {
+        const char *time = site_run_time(arena, hotspots, site, run);
+        text_addf(&times, "%s%.*s", run ? ", " : "", (int)strcspn(time, " "), time);
+        text_addf(&names, "%s%.0f", run ? ", " : "", profile->runs.items[run].threads);
+    }
+    return arena_printf(arena, "%s s on %s threads", text_string(&times), text_string(&names));
+}
+
+static bool run_is_named(const Profile *profile, size_t run)
+{
+    return profile->kind != REPORT_SCALABILITY || run == 0 || run == profile->runs.count - 1;
 }
 
 const char *site_runs_text(Arena *arena, const Hotspots *hotspots, const Site *site)
@@ -85,9 +97,40 @@ const char *site_runs_text(Arena *arena, const Hotspots *hotspots, const Site *s
         return NULL;
     Text text = {.arena = arena};
     for (size_t run = 0; run < count; run++)
-        if (profile->kind != REPORT_SCALABILITY || run == 0 || run == count - 1)
-            add_run_time(&text, profile, site, run);
+        if (run_is_named(profile, run))
+            text_addf(&text, "%s%s in %s", run ? ", " : "",
+                      figures_present(&site->figures[run])
+                          ? site_run_time(arena, hotspots, site, run)
+                          : "absent",
+                      short_name(arena, profile->runs.items[run].name));
     return text_string(&text);
+}
+
+const char *profile_text(Arena *arena, const Hotspots *hotspots)
+{
+    const Profile *profile = hotspots->profile;
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        const Run *run = &profile->runs.items[i];
+        if (!run_is_named(profile, i) && i != hotspots->run)
+            continue;
+        text_addf(&text, "%s%s takes ", i ? ", " : "",
+                  profile->runs.count > 1 ? short_name(arena, run->name) : "the run");
+        text_add(&text, run->seconds > 0 ? format_seconds(arena, run->seconds) : "an unknown time");
+        if (run->threads >= 1)
+            text_addf(&text, " on %.0f thread%s", run->threads, plural(run->threads));
+    }
+    return text_string(&text);
+}
+
+const char *nothing_shown_text(const Output *output)
+{
+    ARRAY_EACH (site, &output->hotspots->ranked)
+        if ((*site)->shown)
+            return NULL;
+    return output->options->diff
+               ? "This change touches no hotspot."
+               : "No hotspot is large enough to show: lower --min-percent, or give --all.";
 }
 
 static void add_candidates(Text *text, const Strings *candidates)
@@ -185,7 +228,7 @@ const char *finding_ranks(Arena *arena, const Hint *finding)
     return count ? text_string(&text) : NULL;
 }
 
-bool unplaced_needs_attention(const Unplaced *unplaced)
+static bool unplaced_needs_attention(const Unplaced *unplaced)
 {
     return unplaced->shown && unplaced->reason != UNPLACED_RUNTIME &&
            unplaced->reason != UNPLACED_LIBRARY;

@@ -1,9 +1,9 @@
 #include "writers.h"
 
 static const Writer writers[] = {
-    {"terminal", write_terminal},
-    {"quickfix", write_quickfix},
-    {"json", write_json},
+    {"terminal", write_terminal}, {"quickfix", write_quickfix}, {"json", write_json},
+    {"markdown", write_markdown}, {"sarif", write_sarif},       {"github", write_github},
+    {"gitlab", write_gitlab},     {"rdjson", write_rdjson},
 };
 
 size_t writer_count(void)
@@ -22,12 +22,4 @@ const Writer *writer_find(const char *name)
         if (same_string(writers[i].name, name))
             return &writers[i];
     return NULL;
-}
-
-uint64_t checksum(Bytes content)
-{
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < content.length; i++)
-        hash = (hash ^ (unsigned char)content.bytes[i]) * 0x100000001b3;
-    return hash;
 }

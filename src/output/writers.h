@@ -7,30 +7,75 @@
 
 bool write_quickfix(const Output *output, Text *text);
 bool write_json(const Output *output, Text *text);
+bool write_markdown(const Output *output, Text *text);
+bool write_sarif(const Output *output, Text *text);
+bool write_github(const Output *output, Text *text);
+bool write_gitlab(const Output *output, Text *text);
+bool write_rdjson(const Output *output, Text *text);
 
 // What write_json prints, with its members frozen. Without `stored`, it leaves out what is only
 // for later runs and editors: the sites' rows, `hidden` and `findings`.
 json_object *json_document(const Output *output, bool stored);
+// The copy of the file that these shown sites are in. They are in rank order.
+Bytes annotate_file(Arena *arena, const Hotspots *hotspots, const Sites *sites);
+
+// fingerprints.c
+
+// FNV-1a. Fingerprints and the output folder's marker hold it, so it can never change.
+uint64_t checksum(Bytes content);
+// A fingerprint of the identity, and of how often it was taken before.
+const char *fingerprint_take(Arena *arena, Table *taken, const char *identity);
 // By site id, 16 hex digits for each shown site. They differ from each other, and rest on the
 // source's text, not on times, ranks or line numbers.
 const char **site_fingerprints(const Output *output);
-// A fingerprint of the identity, and of how often it was taken before.
-const char *fingerprint_take(Arena *arena, Table *taken, const char *identity);
+// revision_repository_path, asked once for each file.
+const char *repository_path(Context *context, Table *known, const SourceFile *file);
+
+// findings.c
+
+// Like findings_list, for a reader who may see any one entry alone: each has its advice and says
+// how hot its site is. The messages leave out the rule, which such readers show themselves.
+Findings findings_standalone(Arena *arena, const Hotspots *hotspots);
 // "warning" or "note".
 const char *finding_severity(const Finding *finding);
+// False of a shown loop that would only repeat its parent's figures.
+bool site_is_listed(const Site *site);
+// Whether the hint has advice that is not yet in `said`, where it then goes.
+bool advice_is_new(Arena *arena, Table *said, const Hint *hint);
+// The first of a whole-run finding's sites that is shown, or NULL.
+const Site *finding_site(const Hint *finding);
+
+typedef struct {
+    const Hint *hint;
+    const Site *site; // NULL for the whole run
+} Gain;
+typedef ARRAY(Gain) Gains;
+// The few largest gains among what is shown, largest first.
+Gains largest_gains(Arena *arena, const Hotspots *hotspots);
+
+// words.c. All of these are printable.
 
 // The string, safe to print: valid UTF-8 on one line, without control characters.
 const char *printable(Arena *arena, const char *string);
-// site_title, printable and with a long C++ name cut short.
+// The same, with a long C++ name cut short.
+const char *short_name(Arena *arena, const char *name);
+// site_title, cut short.
 const char *site_name(Arena *arena, const Site *site);
+// "7.74 s", "~7.74 s" for an estimate, or "-" when the run lacks the site.
+const char *site_run_time(Arena *arena, const Hotspots *hotspots, const Site *site, size_t run);
+// "135.6 68.20 35.10 s on 2, 4, 8 threads".
+const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site *site);
+// "19.10 s on 192 threads", for each run of a comparison or the ends of a series.
+const char *profile_text(Arena *arena, const Hotspots *hotspots);
+// Why the list is empty, or NULL when it is not.
+const char *nothing_shown_text(const Output *output);
 // "#1, #4, #5 and 12 more", or NULL when none of the finding's sites is shown.
 const char *finding_ranks(Arena *arena, const Hint *finding);
 // "could save 1.49 s", or NULL.
 const char *gain_text(Arena *arena, const Hint *hint);
-// True of a row that is shown, and is the application's rather than a library's.
-bool unplaced_needs_attention(const Unplaced *unplaced);
-// Whether all of a loop's time is its parent's, as far as people would care.
-bool site_repeats_parent(const Site *site);
 
-// FNV-1a. Fingerprints and the output folder's marker hold it, so it can never change.
-uint64_t checksum(Bytes content);
+// wrap.c, for printable text
+
+size_t display_width(const char *text);
+const char *cut_to_width(Arena *arena, const char *text, size_t width);
+Strings wrap_words(Arena *arena, const char *text, size_t width);

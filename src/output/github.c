@@ -1,0 +1,109 @@
+// GitHub Actions workflow commands. A step may show ten warnings and ten notices, so each site's
+// hints share its annotation: hotspots are the warnings, and all else the notices.
+#include "review.h"
+
+#include <string.h>
+#include <unistr.h>
+
+enum { MOST_OF_A_LEVEL = 10, LONGEST_MESSAGE_BYTES = 4000 };
+
+typedef struct {
+    const Annotation *lead;
+    size_t hint_count; // the annotations that follow it
+} Command;
+typedef ARRAY(Command) Commands;
+
+static void add_escaped(Text *text, const char *string, const char *special)
+{
+    for (const char *at = valid_utf8(text->arena, string, strlen(string)); *at; at++) {
+        if ((unsigned char)*at < ' ' || strchr(special, *at))
+            text_addf(text, "%%%02X", (unsigned)*at);
+        else
+            text_add_bytes(text, at, 1);
+    }
+}
+
+static const char *command_message(Arena *arena, const Command *command)
+{
+    Text text = {.arena = arena};
+    text_add(&text, command->lead->finding.message);
+    for (size_t i = 1; i <= command->hint_count; i++) {
+        const Hint *hint = command->lead[i].finding.hint;
+        const char *line = hint->at.line ? arena_printf(arena, " at line %u", hint->at.line) : "";
+        text_addf(&text, "\n%s%s: %s", hint->rule, line,
+                  printable(arena, hint_message(arena, hint)));
+    }
+    if (text.length <= LONGEST_MESSAGE_BYTES)
+        return text_string(&text);
+    const uint8_t *start = (const uint8_t *)text.bytes;
+    const uint8_t *torn = u8_check(start, LONGEST_MESSAGE_BYTES);
+    return arena_printf(arena, "%.*s...", torn ? (int)(torn - start) : LONGEST_MESSAGE_BYTES,
+                        text.bytes);
+}
+
+static void add_command(Text *text, const char *level, const Command *command)
+{
+    Arena *arena = text->arena;
+    const Finding *finding = &command->lead->finding;
+    const Site *site = finding->site;
+    text_addf(text, "::%s file=", level);
+    add_escaped(text, command->lead->path, "%:,");
+    text_addf(text, ",line=%u,endLine=%u,col=%u,endColumn=%u,title=", finding->range.start.line,
+              finding->range.end.line,
+              position_column(site->file, finding->range.start, UNIT_UTF16),
+              position_column(site->file, finding->range.end, UNIT_UTF16));
+    add_escaped(text,
+                finding->hint ? arena_printf(arena, "Whole run: %s", finding->rule)
+                              : arena_printf(arena, "%s #%u",
+                                             site->parent ? "Hot loop of" : "Hotspot", site->rank),
+                "%:,");
+    text_add(text, "::");
+    add_escaped(text, command_message(arena, command), "%");
+    text_add(text, "\n");
+}
+
+static int by_importance(const void *left, const void *right)
+{
+    const Annotation *a = ((const Command *)left)->lead, *b = ((const Command *)right)->lead;
+    if (a->finding.kind != b->finding.kind)
+        return a->finding.kind == FINDING_WHOLE_RUN ? -1 : 1;
+    int hotter = a->finding.hint ? 0 : COMPARE(b->finding.site->seconds, a->finding.site->seconds);
+    return hotter ? hotter : COMPARE(a->order, b->order);
+}
+
+// Returns how many are left out.
+static size_t add_commands(Text *text, const char *level, const Commands *commands, size_t most)
+{
+    size_t count = commands->count < most ? commands->count : most;
+    for (size_t i = 0; i < count; i++)
+        add_command(text, level, &commands->items[i]);
+    return commands->count - count;
+}
+
+bool write_github(const Output *output, Text *text)
+{
+    Arena *arena = output->context->arena;
+    Annotations annotations = review_annotations(output);
+    Commands warnings = {0}, notices = {0};
+    for (size_t i = 0; i < annotations.count; i++) {
+        Command command = {&annotations.items[i], 0};
+        for (; i + 1 < annotations.count && annotations.items[i + 1].finding.kind == FINDING_HINT;
+             i++)
+            command.hint_count++;
+        Commands *level = command.lead->finding.kind == FINDING_HOTSPOT ? &warnings : &notices;
+        ARRAY_PUSH(arena, level, command);
+    }
+    ARRAY_SORT(&notices, by_importance);
+    bool all_fit = warnings.count <= MOST_OF_A_LEVEL && notices.count <= MOST_OF_A_LEVEL;
+    size_t hotspots_left = add_commands(text, "warning", &warnings, MOST_OF_A_LEVEL);
+    size_t loops_left = add_commands(text, "notice", &notices, MOST_OF_A_LEVEL - !all_fit);
+    if (!all_fit)
+        text_addf(text,
+                  "::notice title=ovannotate::Left out %zu cooler hotspot%s and %zu loop%s, as "
+                  "GitHub shows "
+                  "only ten annotations of a level. --format markdown and --format sarif have room "
+                  "for them.\n",
+                  hotspots_left, plural((double)hotspots_left), loops_left,
+                  plural((double)loops_left));
+    return true;
+}

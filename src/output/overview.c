@@ -1,0 +1,131 @@
+// The first screen of the terminal's output.
+#include "screen.h"
+
+#include <string.h>
+
+enum { TIME_WIDTH = 9, RANK_WIDTH = 4, PLACE_WIDTH = 24, LEAST_COLUMN = 7, WIDEST_COLUMN = 20 };
+
+static const char *short_place(Arena *arena, const Site *site)
+{
+    return arena_printf(arena, "%s:%u", printable(arena, path_base_name(site->file->path)),
+                        site->header.start.line);
+}
+
+static void add_gains(Screen *screen)
+{
+    Arena *arena = screen->arena;
+    Gains gains = largest_gains(arena, screen->hotspots);
+    if (gains.count)
+        screen_heading(screen, "Largest gains, as estimated");
+    ARRAY_EACH (gain, &gains) {
+        const char *where = gain->site ? arena_printf(arena, "#%u %s", gain->site->rank,
+                                                      short_place(arena, gain->site))
+                                       : "whole run";
+        const char *words =
+            arena_printf(arena, "%s: %s [%s]", where, gain->hint->brief, gain->hint->rule);
+        Strings lines = wrap_words(arena, printable(arena, words), screen->width - TIME_WIDTH - 2);
+        for (size_t i = 0; i < lines.count; i++) {
+            screen_cell_right(screen, STYLE_GAIN,
+                              i ? "" : format_seconds(arena, gain->hint->gain_seconds), TIME_WIDTH);
+            text_addf(screen->text, "  %s\n", lines.items[i]);
+        }
+    }
+}
+
+static void add_whole_run(Screen *screen)
+{
+    if (screen->hotspots->hints.count)
+        screen_heading(screen, "The whole run");
+    ARRAY_EACH (finding, &screen->hotspots->hints) {
+        screen_hint(screen, 2, *finding);
+        const char *ranks = finding_ranks(screen->arena, *finding);
+        if (ranks)
+            screen_paragraph(screen, 4, STYLE_FAINT, "see", ranks);
+    }
+}
+
+static const char *column_title(const Screen *screen, size_t run)
+{
+    const char *name = screen->hotspots->profile->runs.items[run].name;
+    return cut_to_width(screen->arena, printable(screen->arena, name), WIDEST_COLUMN);
+}
+
+static size_t column_width(const Screen *screen, size_t run)
+{
+    size_t width = display_width(column_title(screen, run)) + 1;
+    return width > LEAST_COLUMN ? width : LEAST_COLUMN;
+}
+
+static void add_time_cell(Screen *screen, Style style, const char *time, size_t run)
+{
+    text_add(screen->text, " ");
+    screen_cell_right(screen, style, arena_strndup(screen->arena, time, strcspn(time, " ")),
+                      column_width(screen, run) - 1);
+}
+
+static void add_run_columns(Screen *screen, size_t first, size_t end, size_t place_width)
+{
+    Arena *arena = screen->arena;
+    const Hotspots *hotspots = screen->hotspots;
+    screen_pad(screen, RANK_WIDTH + 1 + place_width);
+    for (size_t run = first; run < end; run++)
+        screen_cell_right(screen, STYLE_FAINT, column_title(screen, run),
+                          column_width(screen, run));
+    text_add(screen->text, "\n");
+    screen_pad(screen, RANK_WIDTH + 1);
+    screen_cell(screen, STYLE_PLAIN, "whole run", place_width);
+    for (size_t run = first; run < end; run++) {
+        double seconds = hotspots->profile->runs.items[run].seconds;
+        add_time_cell(screen, STYLE_PLAIN, seconds > 0 ? format_seconds(arena, seconds) : "-", run);
+    }
+    text_add(screen->text, "\n");
+    ARRAY_EACH (entry, &hotspots->ranked) {
+        const Site *site = *entry;
+        if (!site->shown)
+            continue;
+        screen_cell_right(screen, heat_style(site), arena_printf(arena, "#%u", site->rank),
+                          RANK_WIDTH);
+        text_add(screen->text, " ");
+        screen_cell(screen, STYLE_PLAIN, short_place(arena, site), place_width);
+        for (size_t run = first; run < end; run++)
+            add_time_cell(screen, run == site->run ? STYLE_BOLD : STYLE_PLAIN,
+                          site_run_time(arena, hotspots, site, run), run);
+        text_add(screen->text, "\n");
+    }
+}
+
+// Runs that do not fit side by side go into a further table.
+static void add_runs(Screen *screen)
+{
+    size_t count = screen->hotspots->profile->runs.count;
+    if (count < 2)
+        return;
+    screen_heading(screen, "Seconds of the slowest thread, by run");
+    size_t longest = 0;
+    ARRAY_EACH (site, &screen->hotspots->ranked) {
+        size_t width = (*site)->shown ? display_width(short_place(screen->arena, *site)) : 0;
+        longest = width > longest ? width : longest;
+    }
+    longest = longest > sizeof "whole run" ? longest + 1 : sizeof "whole run";
+    size_t least = longest < PLACE_WIDTH ? longest : PLACE_WIDTH;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        size_t used = RANK_WIDTH + 1;
+        do
+            used += column_width(screen, end++);
+        while (end < count && used + column_width(screen, end) + least <= screen->width);
+        text_add(screen->text, first ? "\n" : "");
+        add_run_columns(screen, first, end,
+                        longest < screen->width - used ? longest : screen->width - used);
+    }
+}
+
+void add_overview(Screen *screen)
+{
+    Arena *arena = screen->arena;
+    screen_paragraph(
+        screen, 0, STYLE_PLAIN, "",
+        arena_printf(arena, "In the profile, %s.", profile_text(arena, screen->hotspots)));
+    add_gains(screen);
+    add_whole_run(screen);
+    add_runs(screen);
+}

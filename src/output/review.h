@@ -1,0 +1,19 @@
+// What the formats for code review services share.
+#pragma once
+
+#include "writers.h"
+
+typedef struct {
+    Finding finding;  // its message stands alone, and fits every service
+    const char *path; // from the repository's root
+    const char *fingerprint;
+    size_t order;
+} Annotation;
+typedef ARRAY(Annotation) Annotations;
+
+// In reading order, so the hottest come first.
+Annotations review_annotations(const Output *output);
+// Under --diff, a finding about the whole run matters only if the change touches one of its sites.
+bool review_includes(const Output *output, const Hint *finding);
+// Whether services are to show it as a warning, rather than as a note.
+bool annotation_is_warning(const Annotation *annotation);

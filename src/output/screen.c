@@ -1,0 +1,83 @@
+#include "screen.h"
+
+#include <string.h>
+
+enum { NARROWEST = 50, USUAL_WIDTH = 100, WIDEST = 120 };
+
+Screen screen_open(const Output *output, Text *text)
+{
+    size_t width = output->width ? output->width : USUAL_WIDTH;
+    width = width < NARROWEST ? NARROWEST : width > WIDEST ? WIDEST : width;
+    return (Screen){output->context->arena, output->hotspots, text, output->color, width};
+}
+
+Style heat_style(const Site *site)
+{
+    Heat heat = site_heat(site);
+    return heat == HEAT_HOTTEST ? STYLE_HOTTEST : heat == HEAT_HOT ? STYLE_HOT : STYLE_BOLD;
+}
+
+void screen_add(Screen *screen, Style style, const char *words)
+{
+    // Colours that show on both light and dark backgrounds.
+    static const char *const codes[] = {
+        [STYLE_BOLD] = "1",    [STYLE_FAINT] = "2",    [STYLE_RULE] = "36",
+        [STYLE_GAIN] = "1;32", [STYLE_CAUTION] = "35", [STYLE_HOTTEST] = "1;31",
+        [STYLE_HOT] = "31",
+    };
+    if (screen->color && codes[style] && *words)
+        text_addf(screen->text, "\033[%sm%s\033[m", codes[style], words);
+    else
+        text_add(screen->text, words);
+}
+
+void screen_pad(Screen *screen, size_t columns)
+{
+    text_addf(screen->text, "%*s", (int)columns, "");
+}
+
+void screen_cell(Screen *screen, Style style, const char *words, size_t width)
+{
+    words = cut_to_width(screen->arena, words, width);
+    screen_add(screen, style, words);
+    screen_pad(screen, width > display_width(words) ? width - display_width(words) : 0);
+}
+
+void screen_cell_right(Screen *screen, Style style, const char *words, size_t width)
+{
+    screen_pad(screen, width > display_width(words) ? width - display_width(words) : 0);
+    screen_add(screen, style, words);
+}
+
+void screen_heading(Screen *screen, const char *title)
+{
+    text_add(screen->text, "\n");
+    screen_add(screen, STYLE_BOLD, title);
+    text_add(screen->text, "\n");
+}
+
+void screen_paragraph(Screen *screen, size_t indent, Style style, const char *lead,
+                      const char *words)
+{
+    Arena *arena = screen->arena;
+    const char *whole = printable(arena, arena_printf(arena, "%s %s", lead, words));
+    Strings lines = wrap_words(arena, whole, screen->width - indent - 2);
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        screen_pad(screen, indent + (i && *lead ? 2 : 0));
+        if (i == 0 && starts_with(line, lead)) {
+            screen_add(screen, style, lead);
+            line += strlen(lead);
+        }
+        text_addf(screen->text, "%s\n", line);
+    }
+}
+
+void screen_hint(Screen *screen, size_t indent, const Hint *hint)
+{
+    Arena *arena = screen->arena;
+    screen_paragraph(screen, indent, STYLE_RULE, arena_printf(arena, "%s:", hint->rule),
+                     hint->evidence);
+    if (advice_is_new(arena, &screen->said, hint))
+        screen_paragraph(screen, indent + 2, STYLE_GAIN, ">", hint->advice);
+}

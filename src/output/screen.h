@@ -1,0 +1,41 @@
+// Laying out text for a terminal. All that is passed in must be printable.
+#pragma once
+
+#include "writers.h"
+
+typedef enum {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_FAINT,
+    STYLE_RULE,
+    STYLE_GAIN,
+    STYLE_CAUTION,
+    STYLE_HOTTEST,
+    STYLE_HOT
+} Style;
+
+typedef struct {
+    Arena *arena;
+    const Hotspots *hotspots;
+    Text *text;
+    bool color;
+    size_t width;
+    Table said; // advice
+} Screen;
+
+Screen screen_open(const Output *output, Text *text);
+Style heat_style(const Site *site);
+void screen_add(Screen *screen, Style style, const char *words);
+void screen_pad(Screen *screen, size_t columns);
+// Cut or padded to the width.
+void screen_cell(Screen *screen, Style style, const char *words, size_t width);
+void screen_cell_right(Screen *screen, Style style, const char *words, size_t width);
+void screen_heading(Screen *screen, const char *title);
+// Wrapped, with `lead` in its style before the words. Further lines are indented by two more.
+void screen_paragraph(Screen *screen, size_t indent, Style style, const char *lead,
+                      const char *words);
+// The evidence, and the advice unless it has been given.
+void screen_hint(Screen *screen, size_t indent, const Hint *hint);
+
+// What comes before the list: the largest gains, the whole run's findings and the runs' times.
+void add_overview(Screen *screen);
