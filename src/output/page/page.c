@@ -1,0 +1,28 @@
+#include "page.h"
+
+#include "frame.h"
+#include "output/writers.h"
+#include "view.h"
+
+#include <string.h>
+
+// Only '<' can end a script element or hide its end, and JSON has it only in strings.
+static void add_script_data(Text *text, const char *json)
+{
+    for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {
+        text_add_bytes(text, json, (size_t)(bracket - json));
+        text_add(text, "\\u003c");
+    }
+    text_add(text, json);
+}
+
+bool write_html(const Output *output, Text *text)
+{
+    json_object *data = json_document(output, false);
+    json_set(data, "view", page_view(output));
+    text_add(text, page_before_data);
+    add_script_data(text, json_object_to_json_string_ext(data, JSON_C_TO_STRING_NOSLASHESCAPE));
+    text_add(text, page_after_data);
+    json_object_put(data);
+    return true;
+}

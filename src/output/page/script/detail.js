@@ -1,0 +1,88 @@
+// Everything about one hotspot.
+import { html } from './dom.js';
+import { capitalized, percent, seconds } from './format.js';
+import { siteLink, sitePlace } from './labels.js';
+import { cautionNote, listings } from './listing.js';
+import { figuresIn, report, runNamed, withLoops } from './model.js';
+import { runsFigure } from './runs.js';
+import { siteScaling } from './scaling.js';
+import { threadsFigure } from './threads.js';
+/** @import { Site } from './data.js' */
+
+/**
+ * @param {string} term
+ * @param {string | false | null | undefined | 0} value
+ */
+function fact(term, value) {
+  return value ? html('div', {}, html('dt', {}, term), html('dd', {}, value)) : null;
+}
+
+/** @param {Site} hotspot */
+function facts(hotspot) {
+  const run = runNamed(hotspot.run);
+  const { threads, gflops } = figuresIn(hotspot, run) ?? {};
+  const time = seconds(hotspot.seconds, hotspot.estimated);
+  return html(
+    'dl',
+    { class: 'facts' },
+    fact(hotspot.estimated ? 'Estimated time' : 'Slowest thread', time),
+    fact('Of the run', percent(hotspot.share)),
+    fact('Of CPU time', percent(hotspot.percent)),
+    fact(
+      'Threads',
+      threads && (threads < (run.threads ?? 0) ? `${threads} of ${run.threads}` : `${threads}`),
+    ),
+    fact('GFLOPS', gflops && gflops.toFixed(gflops < 10 ? 2 : 1)),
+    fact('Run', report.runs.length > 1 && run.name),
+  );
+}
+
+/**
+ * The rows that each site was made from, and why they are there.
+ * @param {Site} hotspot
+ */
+function provenance(hotspot) {
+  const entries = withLoops(hotspot).flatMap((site) => [
+    html('dt', {}, siteLink(site, {}, sitePlace(site)), site.evidence && `: ${site.evidence}`),
+    html(
+      'dd',
+      {},
+      html(
+        'ul',
+        {},
+        site.rows.map((name) => html('li', {}, html('code', {}, name))),
+      ),
+    ),
+  ]);
+  return html(
+    'details',
+    { class: 'provenance' },
+    html('summary', {}, 'Rows of the report, and why they are here'),
+    html('dl', {}, entries),
+  );
+}
+
+/** @param {Site} hotspot */
+export function detail(hotspot) {
+  const title = `#${hotspot.rank} ${capitalized(hotspot.title)}`;
+  const charts = [threadsFigure(hotspot), runsFigure(hotspot), siteScaling(hotspot, 'Speed-up')];
+  return html(
+    'article',
+    { class: 'panel detail', 'data-heat': hotspot.heat, 'aria-label': title },
+    html(
+      'header',
+      {},
+      html(
+        'div',
+        {},
+        html('h3', { tabindex: -1 }, title),
+        siteLink(hotspot, { title: 'A link to share' }, html('code', {}, sitePlace(hotspot))),
+      ),
+      facts(hotspot),
+      cautionNote(hotspot),
+    ),
+    charts.some(Boolean) && html('div', { class: 'charts' }, charts),
+    listings(hotspot),
+    provenance(hotspot),
+  );
+}

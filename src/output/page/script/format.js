@@ -1,0 +1,45 @@
+// Figures as people read them, rounded as on the terminal.
+
+/** @typedef {number | null | undefined} Figure */
+
+export const MISSING = '–';
+
+/**
+ * @param {Figure} value
+ * @param {boolean} [estimated]
+ */
+export function seconds(value, estimated) {
+  if (typeof value !== 'number') return MISSING;
+  return `${estimated ? '≈' : ''}${value.toFixed(value < 99.995 ? 2 : 1)}\u00a0s`;
+}
+
+/** @param {Figure} value */
+export function percent(value) {
+  if (typeof value !== 'number') return MISSING;
+  return `${value.toFixed(value > 0 && value < 0.995 ? 2 : 1)}%`;
+}
+
+/** @param {Figure} ratio */
+export function times(ratio) {
+  if (typeof ratio !== 'number') return MISSING;
+  return `${ratio.toFixed(ratio < 9.995 ? 2 : 1)}×`;
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ * @param {string} [plural]
+ */
+export function counted(number, noun, plural = `${noun}s`) {
+  return `${Math.round(number).toLocaleString('en')} ${number === 1 ? noun : plural}`;
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {(string | false | null | undefined | 0)[]} parts */
+export function dotted(...parts) {
+  return parts.filter(Boolean).join(' · ');
+}

@@ -1,0 +1,19 @@
+// A hint's words, the same at the top of the page and in the source.
+import { html } from './dom.js';
+/** @import { Hint } from './data.js' */
+
+/** @param {string} rule */
+export function ruleTag(rule) {
+  return html('span', { class: 'tag', title: `ovannotate --explain ${rule}` }, rule);
+}
+
+/**
+ * The words keep their case, as they may begin with an identifier.
+ * @param {Hint} hint
+ */
+export function hintParagraphs(hint) {
+  return [
+    html('p', {}, html('span', { class: 'lead' }, 'Why '), hint.evidence),
+    hint.advice && html('p', {}, html('span', { class: 'lead' }, 'Try '), hint.advice),
+  ];
+}

@@ -1,0 +1,76 @@
+// How a site looks wherever it is named: its link, place, marks and bar.
+import { html, sized } from './dom.js';
+import { hotspotOf } from './model.js';
+/** @import { Site } from './data.js' */
+/** @import { Attributes, Child } from './dom.js' */
+
+/**
+ * @param {Site} site
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function siteLink(site, attributes, ...children) {
+  return html('a', { href: `#${site.fingerprint}`, ...attributes }, ...children);
+}
+
+/** @param {Site} site */
+export function siteName(site) {
+  const hotspot = hotspotOf(site);
+  return hotspot.instance ?? (hotspot.function || hotspot.title);
+}
+
+/** @param {Site} site */
+export function sitePlace(site) {
+  return `${site.path}:${site.line}`;
+}
+
+/** @param {Site} site */
+export function shortPlace(site) {
+  return `${site.path.slice(site.path.lastIndexOf('/') + 1)}:${site.line}`;
+}
+
+/**
+ * Why the place needs care.
+ * @param {Site} site
+ */
+export function marksOf(site) {
+  return [
+    ...(site.confidence === 'inferred' ? ['inferred'] : []),
+    ...(site.edited ? ['edited'] : []),
+  ];
+}
+
+/** @param {Site} site */
+export function markTags(site) {
+  return marksOf(site).map((mark) => html('span', { class: 'tag caution' }, mark));
+}
+
+/**
+ * A hotspot's name over its place, for a table's row.
+ * @param {Site} hotspot
+ * @param {Child[]} tags
+ */
+export function siteCell(hotspot, ...tags) {
+  return [
+    siteLink(hotspot, { class: 'name', title: hotspot.title }, siteName(hotspot)),
+    html(
+      'span',
+      { class: 'tags' },
+      html('span', { class: 'place', title: sitePlace(hotspot) }, shortPlace(hotspot)),
+      markTags(hotspot),
+      tags,
+    ),
+  ];
+}
+
+/**
+ * A bar beside a figure that says the same. The part past `solid` is hatched.
+ * @param {number | null | undefined} value
+ * @param {number} whole
+ * @param {number | null} [solid]
+ */
+export function meter(value, whole, solid) {
+  const filled = sized(html('span'), value && solid ? solid / value : 1);
+  const bar = sized(html('span', {}, filled), (value ?? 0) / whole);
+  return html('span', { class: 'meter', 'aria-hidden': 'true' }, bar);
+}

@@ -1,0 +1,18 @@
+// The highlighted source that the page needs, and no more.
+#pragma once
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/hotspots.h"
+#include "ovannotate/json.h"
+
+// All zeroes is empty.
+typedef struct {
+    ARRAY(struct PageSource *) files;
+    Table by_file;
+} PageSources;
+
+// Asks for the site's lines, and returns the index of its file.
+size_t page_sources_add(Arena *arena, PageSources *sources, const Site *site);
+// For each file, its lines by number. A line is a list of pieces, and a piece is a letter for its
+// style followed by its text.
+json_object *page_sources_json(Arena *arena, const PageSources *sources);
