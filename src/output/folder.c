@@ -82,5 +82,6 @@ bool write_folder(const Output *output)
     add_copies(output, &files);
     return check_folder(output) && add_written(output, &files, "hotspots.quickfix", "quickfix") &&
            add_written(output, &files, "hotspots.json", "json") &&
+           add_written(output, &files, "index.html", "html") &&
            folder_replace(output->context, output->options->output_folder, &files);
 }

@@ -1,9 +1,11 @@
 #include "writers.h"
 
+#include "page/page.h"
+
 static const Writer writers[] = {
     {"terminal", write_terminal}, {"quickfix", write_quickfix}, {"json", write_json},
-    {"markdown", write_markdown}, {"sarif", write_sarif},       {"github", write_github},
-    {"gitlab", write_gitlab},     {"rdjson", write_rdjson},
+    {"html", write_html},         {"markdown", write_markdown}, {"sarif", write_sarif},
+    {"github", write_github},     {"gitlab", write_gitlab},     {"rdjson", write_rdjson},
 };
 
 size_t writer_count(void)
