@@ -52,6 +52,7 @@ typedef struct {
     const char *path; // as the user gave it
     ReportKind kind;
     size_t first_run, run_count;
+    bool partial; // a stored report without its small rows: a row that it lacks may have run
 } Report;
 
 typedef enum {

@@ -1,5 +1,7 @@
 #include "cells.h"
 
+#include "reading.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -44,6 +46,14 @@ const char *cell_at(const Strings *cells, size_t index)
     return index < cells->count ? cells->items[index] : "";
 }
 
+Strings cells_copy(Arena *arena, const Strings *cells)
+{
+    Strings copy = {0};
+    ARRAY_EACH (cell, cells)
+        ARRAY_PUSH(arena, &copy, arena_strdup(arena, *cell));
+    return copy;
+}
+
 CellScanner cells_start(Arena *arena, const char *text, char separator)
 {
     return (CellScanner){text, separator, .next_line = 1, .buffer = {.arena = arena}};
@@ -82,15 +92,28 @@ static const char *scan_delimited_cell(CellScanner *scanner, const char *at)
     return at + length;
 }
 
+size_t cell_entity(const char *at, char *character)
+{
+    static const struct {
+        const char *name;
+        char character;
+    } entities[] = {{"&lt;", '<'},   {"&gt;", '>'},   {"&amp;", '&'},
+                    {"&quot;", '"'}, {"&nbsp;", ' '}, {"&#124;", '|'}};
+    for (size_t i = 0; *at == '&' && i < COUNT_OF(entities); i++) {
+        if (starts_with(at, entities[i].name)) {
+            *character = entities[i].character;
+            return strlen(entities[i].name);
+        }
+    }
+    return 0;
+}
+
 // The bytes that one character of a Markdown cell takes up, or 0 where the cell ends.
 static size_t markdown_character(const Text *cell, const char *at, char *character)
 {
-    static const char *const entities[] = {"<&lt;", ">&gt;", "&&amp;", " &nbsp;", "|&#124;"};
-    for (size_t i = 0; *at == '&' && i < COUNT_OF(entities); i++) {
-        *character = entities[i][0];
-        if (starts_with(at, entities[i] + 1))
-            return strlen(entities[i] + 1);
-    }
+    size_t entity_length = cell_entity(at, character);
+    if (entity_length)
+        return entity_length;
     bool escaped = *at == '\\' && ispunct((unsigned char)at[1]);
     *character = at[escaped];
     if (*at != '|')
@@ -173,7 +196,8 @@ static bool is_grouped_by(const char *cell, char mark)
     return *cell != 'e' && *cell != 'E';
 }
 
-char cell_decimal_mark(const char *cell)
+// The decimal mark that this number proves, or 0.
+static char cell_decimal_mark(const char *cell)
 {
     const char *point = strrchr(cell, '.'), *comma = strrchr(cell, ',');
     if (point && comma)
@@ -231,4 +255,38 @@ double cell_value(const char *cell)
     double value;
     cell_number(cell, '.', &value);
     return value;
+}
+
+bool cell_is_figure(const char *cell)
+{
+    double value;
+    return cell_number(cell, '.', &value) != NUMBER_INVALID;
+}
+
+char cells_decimal_mark(CellScanner scanner)
+{
+    while (cells_next(&scanner))
+        ARRAY_EACH (cell, &scanner.cells)
+            if (cell_decimal_mark(*cell) && cell_is_figure(*cell))
+                return cell_decimal_mark(*cell);
+    return '\0';
+}
+
+const char *cell_fault(NumberStatus status, double value, bool is_percent)
+{
+    if (status == NUMBER_INVALID)
+        return "is not a number";
+    if (status == NUMBER_AMBIGUOUS)
+        return "is ambiguous: no other number shows whether the comma marks decimals or thousands";
+    if (value < 0)
+        return "is negative";
+    if (is_percent && value > 101) // rounded parts may add up to a little more than the whole
+        return "is more than 100%";
+    return value > LARGEST_FIGURE ? "is too large" : NULL;
+}
+
+const char *cell_fault_text(Arena *arena, const char *cell, const char *header, const char *fault)
+{
+    return arena_printf(arena, "\"%s\" under \"%s\" %s", one_line(arena, cell, strlen(cell), 40),
+                        one_line(arena, header, strlen(header), 80), fault);
 }

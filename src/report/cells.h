@@ -16,10 +16,15 @@ typedef struct {
 CellScanner cells_start(Arena *arena, const char *text, char separator);
 // Moves to the next row that has any text. False at the end.
 bool cells_next(CellScanner *scanner);
+Strings cells_copy(Arena *arena, const Strings *cells);
+// The decimal mark of the rows that the scanner has yet to read, or 0 when none proves it.
+char cells_decimal_mark(CellScanner scanner);
 // "" past the row's end.
 const char *cell_at(const Strings *cells, size_t index);
 // Turns no-break spaces and line ends into spaces and drops those at both ends, in place.
 char *cell_trim(char *cell);
+// The length of the character reference at `at`, such as "&lt;", or 0.
+size_t cell_entity(const char *at, char *character);
 
 typedef enum {
     NUMBER_VALID,
@@ -30,7 +35,9 @@ typedef enum {
 
 // `decimal_mark` is the table's '.' or ',', or 0. The value is NAN unless it is valid.
 NumberStatus cell_number(const char *cell, char decimal_mark, double *value);
-// The decimal mark that this cell proves, or 0.
-char cell_decimal_mark(const char *cell);
+bool cell_is_figure(const char *cell);
+// Why the number cannot be a time, a count or a percentage: "is negative". NULL when it can.
+const char *cell_fault(NumberStatus status, double value, bool is_percent);
+const char *cell_fault_text(Arena *arena, const char *cell, const char *header, const char *fault);
 // For MAQAO's own files. NAN unless it is a number.
 double cell_value(const char *cell);

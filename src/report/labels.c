@@ -113,13 +113,12 @@ void label_apply(Reading *reading, const LoopLabel *label, Row *loop)
     loop->scattered = label->scattered;
     if (!label->file_length)
         return;
-    char *file = arena_strndup(reading->scratch, label->file, label->file_length);
-    loop->file = reading_keep(reading, path_base_name(file));
+    loop->file = path_base_name(reading_keep_bytes(reading, label->file, label->file_length));
     loop->first_line = label->first_line;
     loop->last_line = label->last_line;
 }
 
-Category category_named(const char *name, size_t length)
+static Category category_named(const char *name, size_t length)
 {
     static const struct {
         const char *name;

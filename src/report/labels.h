@@ -25,6 +25,5 @@ void label_apply(Reading *reading, const LoopLabel *label, Row *loop);
 // "FILE:A-B" or "FILE:A" in the first `length` bytes. Returns the length of FILE, or 0.
 size_t label_parse_range(const char *text, size_t length, unsigned *first, unsigned *last);
 
-Category category_named(const char *name, size_t length);
 // The largest share in "Exe (%): 2.00 OMP (%): 98.00".
 Category category_of_shares(const char *shares);

@@ -1,9 +1,11 @@
 #include "ovannotate/profile.h"
 
+#include "ovannotate/base/text.h"
 #include "readers.h"
 #include "runs.h"
 
 #include <math.h>
+#include <string.h>
 
 static const Figures absent = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}};
 
@@ -24,32 +26,65 @@ const Figures *row_figures(const Profile *profile, const Row *row, size_t run)
     return own ? &row->figures[run - report->first_run] : &absent;
 }
 
-static bool read_report(Reading *reading, const char *path)
+static bool is_page(const char *text)
 {
+    return *text == '<' && (strcasestr(text, "<html") || strcasestr(text, "<table"));
+}
+
+static bool is_named_like_lprof(const char *path)
+{
+    const char *name = path_base_name(path);
+    return same_string(name, "lprof_functions.csv") || same_string(name, "lprof_loops.csv");
+}
+
+// A file's content decides how it is read. Its name only tells where the rest of it is.
+static bool read_input(Reading *reading, const char *path)
+{
+    if (!same_string(path, "-") && is_folder(path))
+        return read_folder(reading, path) && reading_add_report(reading, path);
     Bytes text;
-    return reading_load_stream(reading, path, &text) && read_text_table(reading, text.bytes);
+    if (!reading_load_stream(reading, path, &text))
+        return false;
+    const char *start = text.bytes + strspn(text.bytes, " \t\r\n");
+    const char *folder = !same_string(path, "-") && is_regular_file(path)
+                             ? path_folder(reading->scratch, path)
+                             : NULL;
+    if (*start == '{')
+        return read_stored(reading, &text, path);
+    bool read;
+    if (is_page(start))
+        read = read_page(reading, &text, folder);
+    else if (!is_lprof_table(reading->scratch, text.bytes))
+        read = read_text_table(reading, text.bytes);
+    else if (folder && is_named_like_lprof(path))
+        read = read_folder(reading, folder);
+    else
+        read = read_lprof_table(reading, text.bytes);
+    return read && reading_add_report(reading, path);
 }
 
 Profile *profile_read(Context *context, const Strings *paths)
 {
-    Profile *profile = ARENA_NEW(context->arena, Profile);
     if (!paths->count) {
         context_fail(context, NULL, 0, "no report was given");
         return NULL;
     }
-    ARRAY_EACH (path, paths) {
+    Profile *profile = ARENA_NEW(context->arena, Profile);
+    size_t *run_ends = ARENA_NEW_ARRAY(context->arena, size_t, paths->count);
+    for (size_t i = 0; i < paths->count; i++) {
         Reading reading = {context,
                            arena_create(),
                            profile,
-                           *path,
+                           paths->items[i],
                            .first_run = profile->runs.count,
                            .first_row = profile->rows.count};
-        bool read = read_report(&reading, *path) && reading_finish(&reading, *path);
+        bool read = read_input(&reading, paths->items[i]);
         arena_destroy(reading.scratch);
         if (!read)
             return NULL;
+        run_ends[i] = profile->runs.count;
     }
-    profile->kind = paths->count > 1 ? REPORT_COMPARISON : profile->reports.items[0].kind;
-    runs_name(context->arena, profile);
+    profile->kind = profile->reports.count > 1 ? REPORT_COMPARISON : profile->reports.items[0].kind;
+    runs_name(context->arena, profile, paths, run_ends);
     return profile;
 }

@@ -7,16 +7,22 @@
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 #include <unistr.h>
 
 enum { MOST_SKIP_WARNINGS = 100 };
 
-static unsigned line_at(const Bytes *text, const char *place)
+bool reading_failed(const Reading *reading)
+{
+    return reading->context->error.cause;
+}
+
+unsigned reading_line_at(const Bytes *text, size_t offset)
 {
     unsigned line = 1;
-    for (const char *byte = text->bytes; byte < place; byte++)
-        line += *byte == '\n';
+    for (size_t i = 0; i < offset; i++)
+        line += text->bytes[i] == '\n';
     return line;
 }
 
@@ -30,12 +36,17 @@ static bool check_text(Reading *reading, Bytes *text)
                             "and save a spreadsheet or UTF-16 text as CSV in UTF-8");
     const char *invalid = (const char *)u8_check((const uint8_t *)text->bytes, text->length);
     if (invalid)
-        return READING_FAIL(reading, line_at(text, invalid),
+        return READING_FAIL(reading, reading_line_at(text, (size_t)(invalid - text->bytes)),
                             "the report is not UTF-8 (byte 0x%02X); save it as UTF-8",
                             (unsigned char)*invalid);
     if (starts_with(text->bytes, "\xEF\xBB\xBF"))
         *text = (Bytes){text->bytes + 3, text->length - 3};
     return true;
+}
+
+static const char *load_failure(int error)
+{
+    return error == EINVAL ? "not a regular file" : strerror(error);
 }
 
 static bool check_load(Reading *reading, int error, Bytes *text)
@@ -44,8 +55,7 @@ static bool check_load(Reading *reading, int error, Bytes *text)
         return READING_FAIL(reading, 0, "the report is larger than the limit of %d MiB",
                             REPORT_MOST_BYTES >> 20);
     if (error)
-        return READING_FAIL(reading, 0, "cannot read the report: %s",
-                            error == EINVAL ? "not a regular file" : strerror(error));
+        return READING_FAIL(reading, 0, "cannot read the report: %s", load_failure(error));
     return check_text(reading, text);
 }
 
@@ -69,12 +79,25 @@ bool reading_load_stream(Reading *reading, const char *path, Bytes *text)
     return check_load(reading, error, text);
 }
 
+bool reading_load_extra(Reading *reading, Arena *arena, const char *path, Bytes *text)
+{
+    int error = file_read(arena, path, REPORT_MOST_BYTES, text);
+    if (error && error != ENOENT && error != ENOTDIR && error != ENAMETOOLONG)
+        context_warn(reading->context, path, 0, "left out: %s", load_failure(error));
+    return !error;
+}
+
+const char *reading_keep_bytes(Reading *reading, const char *bytes, size_t length)
+{
+    void **kept = table_slot(reading->scratch, &reading->strings, bytes, length);
+    if (!*kept)
+        *kept = arena_strndup(reading->context->arena, bytes, length);
+    return *kept;
+}
+
 const char *reading_keep(Reading *reading, const char *string)
 {
-    void **kept = table_slot_string(reading->scratch, &reading->strings, string);
-    if (!*kept)
-        *kept = arena_strdup(reading->context->arena, string);
-    return *kept;
+    return reading_keep_bytes(reading, string, strlen(string));
 }
 
 void reading_skip(Reading *reading, unsigned line, const char *format, ...)
@@ -111,6 +134,13 @@ Run *reading_add_run(Reading *reading, const char *name)
     ARRAY_PUSH(reading->context->arena, &reading->profile->runs,
                (Run){name, reading->profile->reports.count, NAN, NAN, NAN, NULL});
     return reading_run(reading, reading->run_count++);
+}
+
+void reading_describe_run(Reading *reading, const char *title, const char *settings)
+{
+    for (size_t run = 0; strncasecmp(title, "Run ", 4) == 0 && run < reading->run_count; run++)
+        if (strcasecmp(reading_run(reading, run)->name, title + 4) == 0)
+            reading_run(reading, run)->settings = reading_keep(reading, settings);
 }
 
 static bool has_room_for_row(Reading *reading)
@@ -160,24 +190,87 @@ Row *reading_add_loop(Reading *reading, Row *function, const char *name)
     if (row) {
         row->function = function;
         row->module = function->module;
-        row->category = function->category;
-        row->options = function->options;
     }
     return row;
 }
 
-bool reading_finish(Reading *reading, const char *path)
+size_t rows_count_loops(const Rows *rows, size_t function)
+{
+    size_t end = function + 1;
+    while (end < rows->count && rows->items[end]->kind == ROW_LOOP)
+        end++;
+    return end - function - 1;
+}
+
+static Row *row_above(const Row *row)
+{
+    return row->parent ? row->parent : row->function;
+}
+
+void reading_order_rows(Reading *reading)
+{
+    Rows rows = reading_rows(reading);
+    struct {
+        Row *first_child, *next_sibling;
+    } *links = arena_alloc(reading->scratch, rows.count, sizeof *links);
+    size_t first = reading->first_row, count = 0;
+    Row *row = NULL;
+    for (size_t i = rows.count; i--;) {
+        Row *above = row_above(rows.items[i]);
+        Row **head = above ? &links[above->index - first].first_child : &row;
+        links[i].next_sibling = *head;
+        *head = rows.items[i];
+    }
+    while (row) {
+        rows.items[count++] = row;
+        Row *next = links[row->index - first].first_child;
+        // A stored loop may have lost its children, and then cannot pass for an innermost one.
+        row->nesting_known &= next || !row->has_children;
+        row->has_children = next && row->kind == ROW_LOOP;
+        for (; !next && row; row = row_above(row))
+            next = links[row->index - first].next_sibling;
+        row = next;
+    }
+    for (size_t i = 0; i < rows.count; i++)
+        rows.items[i]->index = first + i;
+}
+
+static bool complete_loops(Reading *reading)
+{
+    Rows rows = reading_rows(reading);
+    unsigned *depths = ARENA_NEW_ARRAY(reading->scratch, unsigned, rows.count);
+    for (size_t i = 0; i < rows.count; i++) {
+        Row *loop = rows.items[i];
+        if (loop->kind != ROW_LOOP)
+            continue;
+        loop->category = loop->function->category;
+        loop->options = loop->function->options;
+        depths[i] = 1 + depths[row_above(loop)->index - reading->first_row];
+        if (depths[i] > MOST_NESTING)
+            return READING_FAIL(reading, loop->line,
+                                "loops nest deeper than the limit of %d levels", MOST_NESTING);
+    }
+    return true;
+}
+
+bool reading_add_report(Reading *reading, const char *path)
 {
     Context *context = reading->context;
+    Profile *profile = reading->profile;
     if (reading->skipped_rows > MOST_SKIP_WARNINGS)
         context_warn(context, reading->file, 0, "%zu more rows were left out",
                      reading->skipped_rows - MOST_SKIP_WARNINGS);
-    if (!reading_rows(reading).count)
+    if (!reading_rows(reading).count && !reading->partial)
         return READING_FAIL(reading, 0, "the report has no rows%s",
                             reading->skipped_rows ? " that can be read" : "");
+    if (!complete_loops(reading))
+        return false;
     runs_complete(reading);
-    ARRAY_PUSH(context->arena, &reading->profile->reports,
+    ARRAY_PUSH(context->arena, &profile->reports,
                (Report){arena_strdup(context->arena, path), reading->kind, reading->first_run,
-                        reading->run_count});
+                        reading->run_count, reading->partial});
+    reading->first_run = profile->runs.count;
+    reading->first_row = profile->rows.count;
+    reading->run_count = reading->skipped_rows = 0;
     return true;
 }

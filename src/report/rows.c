@@ -8,6 +8,11 @@
 // Each printed percentage may be off by this much.
 #define ROUNDING 0.005
 
+RowReader rows_start(Reading *reading)
+{
+    return (RowReader){reading, .label.arena = reading->scratch};
+}
+
 static const char *text_cell(const RowReader *reader, const Strings *cells, ColumnKind kind)
 {
     for (size_t i = 0; i < reader->columns.list.count && i < cells->count; i++)
@@ -37,17 +42,10 @@ void rows_skip(RowReader *reader, unsigned line, const char *label, const char *
 
 static const char *fault_of(ColumnKind kind, NumberStatus status, double value)
 {
-    if (status == NUMBER_INVALID)
-        return "is not a number";
-    if (status == NUMBER_ABSENT || kind >= COLUMN_GFLOPS)
-        return NULL;
-    if (value < 0)
-        return "is negative";
-    if (kind == COLUMN_THREADS && value != floor(value))
+    if (kind == COLUMN_THREADS && value > floor(value))
         return "is not a whole number";
-    if ((kind == COLUMN_COVERAGE || kind == COLUMN_OWN_COVERAGE) && value > 101)
-        return "is more than 100%";
-    return value > 1e12 ? "is too large" : NULL;
+    return cell_fault(status, kind == COLUMN_POTENTIAL_SPEEDUP ? 0 : value,
+                      kind == COLUMN_COVERAGE || kind == COLUMN_OWN_COVERAGE);
 }
 
 // Fills reader->values. Returns why the row cannot be read, or NULL.
@@ -67,18 +65,13 @@ static const char *read_values(RowReader *reader, unsigned line, const Strings *
         double *value = &reader->values[column->run][column->kind];
         const char *cell = cells->items[i];
         NumberStatus status = cell_number(cell, reader->decimal_mark, value);
-        if (status == NUMBER_AMBIGUOUS) {
-            READING_FAIL(reading, line,
-                         "\"%s\" is ambiguous: no other number shows whether the comma marks "
-                         "decimals or thousands; save the table with decimal points",
-                         cell);
-            return "";
-        }
         const char *fault = fault_of(column->kind, status, *value);
         if (fault)
-            return arena_printf(reading->scratch, "\"%s\" under \"%.80s\" %s",
-                                one_line(reading->scratch, cell, strlen(cell), 40), column->header,
-                                fault);
+            fault = cell_fault_text(reading->scratch, cell, column->header, fault);
+        if (status == NUMBER_AMBIGUOUS)
+            READING_FAIL(reading, line, "%s; save the table with decimal points", fault);
+        if (fault)
+            return fault;
         has_figure |= *cell && column->kind <= COLUMN_TIME;
     }
     return has_figure ? NULL : "it has neither a coverage nor a time";
@@ -153,9 +146,9 @@ static Row *add_loop(RowReader *reader, unsigned line, const char *name, Marker 
     if (function && reader->markers.items[function->index - reading->first_row] == MARKER_LEAF)
         function = NULL;
     if (!function || !*function->module) {
-        const char *module = arena_strndup(reading->scratch, label.module, label.module_length);
+        const char *module = reading_keep_bytes(reading, label.module, label.module_length);
         if (function)
-            function->module = reading_keep(reading, module);
+            function->module = module;
         else if (!add_missing_function(reader, line, module))
             return NULL;
     }
@@ -183,7 +176,7 @@ Row *rows_read(RowReader *reader, unsigned line, const Strings *cells)
 {
     const char *label = text_cell(reader, cells, COLUMN_NAME);
     const char *fault = read_values(reader, line, cells);
-    if (reader->reading->context->error.cause)
+    if (reading_failed(reader->reading))
         return NULL;
     Marker marker;
     const char *name = bare_label(reader, label, &marker);
@@ -267,36 +260,14 @@ static void make_exclusive(Row **loops, size_t count, size_t run_count)
     }
 }
 
-// The function of loops that came without one has at least their time.
-static void add_up_loops(Row *function, Row **loops, size_t count, size_t run)
-{
-    Figures *sum = &function->figures[run];
-    for (size_t i = 0; i < count; i++) {
-        const Figures *loop = &loops[i]->figures[run];
-        if (loops[i]->counts_inner_loops && (loops[i]->parent || !loops[i]->nesting_known))
-            continue;
-        if (!isnan(loop->coverage))
-            sum->coverage = fmin(100, fmax(sum->coverage, 0) + loop->coverage);
-        if (!isnan(loop->wall_seconds))
-            sum->wall_seconds = fmax(sum->wall_seconds, 0) + loop->wall_seconds;
-        sum->threads = fmax(sum->threads, loop->threads);
-    }
-}
-
 void rows_finish(RowReader *reader)
 {
-    Reading *reading = reader->reading;
-    Rows rows = reading_rows(reading);
-    bool inclusive = !has_own_share(&reader->columns) &&
-                     (reader->columns.inclusive || loops_exceed_functions(&rows));
-    for (size_t first = 0, end; first < rows.count; first = end) {
-        for (end = first + 1; end < rows.count && rows.items[end]->kind == ROW_LOOP;)
-            end++;
-        Row *function = rows.items[first], **loops = rows.items + first + 1;
-        if (inclusive)
-            make_exclusive(loops, end - first - 1, reading->run_count);
-        for (size_t run = 0; reader->numbers_lines && !function->line && run < reading->run_count;
-             run++)
-            add_up_loops(function, loops, end - first - 1, run);
-    }
+    Rows rows = reading_rows(reader->reading);
+    if (has_own_share(&reader->columns) ||
+        !(reader->columns.inclusive || loops_exceed_functions(&rows)))
+        return;
+    for (size_t i = 0; i < rows.count; i++)
+        if (rows.items[i]->kind == ROW_FUNCTION)
+            make_exclusive(rows.items + i + 1, rows_count_loops(&rows, i),
+                           reader->reading->run_count);
 }

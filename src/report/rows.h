@@ -17,6 +17,7 @@ typedef struct {
     Text label;
 } RowReader;
 
+RowReader rows_start(Reading *reading);
 // Reads one row whose cells line up with the columns. NULL when it was left out with a warning,
 // or when the context has failed.
 Row *rows_read(RowReader *reader, unsigned line, const Strings *cells);

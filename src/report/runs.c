@@ -57,6 +57,25 @@ static double estimate_seconds(const Rows *rows, size_t run, double run_threads)
     return fmax(isnan(seconds) ? total : seconds, longest);
 }
 
+// A function whose own row is missing has at least its loops' time.
+static void add_up_loops(const Rows *rows, size_t function, size_t run)
+{
+    Figures *sum = &rows->items[function]->figures[run];
+    if (!isnan(sum->coverage) || !isnan(spread_seconds(sum, NAN)))
+        return;
+    for (size_t i = function + rows_count_loops(rows, function); i > function; i--) {
+        const Row *loop = rows->items[i];
+        const Figures *own = &loop->figures[run];
+        if (loop->counts_inner_loops && (loop->parent || !loop->nesting_known))
+            continue;
+        if (!isnan(own->coverage))
+            sum->coverage = fmin(100, fmax(sum->coverage, 0) + own->coverage);
+        if (!isnan(own->wall_seconds))
+            sum->wall_seconds = fmax(sum->wall_seconds, 0) + own->wall_seconds;
+        sum->threads = fmax(sum->threads, own->threads);
+    }
+}
+
 static void complete_figures(Figures *figures, const Run *run)
 {
     double spread = spread_seconds(figures, run->threads);
@@ -87,6 +106,9 @@ void runs_complete(Reading *reading)
     Rows rows = reading_rows(reading);
     for (size_t index = 0; index < reading->run_count; index++) {
         Run *run = reading_run(reading, index);
+        for (size_t i = 0; i < rows.count; i++)
+            if (rows.items[i]->kind == ROW_FUNCTION)
+                add_up_loops(&rows, i, index);
         if (isnan(run->threads))
             run->threads = most_threads(&rows, index);
         if (isnan(run->seconds))
@@ -103,81 +125,4 @@ void runs_complete(Reading *reading)
         reading->kind = REPORT_SINGLE;
     else if (reading->kind == REPORT_SINGLE)
         reading->kind = kind_by_threads(reading);
-}
-
-// A path's components from the last to the first, the last without its extension.
-static Strings components_backwards(Arena *arena, const char *path)
-{
-    Strings components = {0};
-    char *copy = arena_strdup(arena, same_string(path, "-") ? "stdin" : path);
-    char *dot = strrchr(copy, '.');
-    if (dot && dot > path_base_name(copy) && is_regular_file(path))
-        *dot = '\0';
-    for (char *slash; (slash = strrchr(copy, '/')); *slash = '\0')
-        if (slash[1])
-            ARRAY_PUSH(arena, &components, slash + 1);
-    if (*copy || !components.count)
-        ARRAY_PUSH(arena, &components, copy);
-    return components;
-}
-
-static const char *component_at(const Strings *components, size_t depth)
-{
-    return depth < components->count ? components->items[depth] : NULL;
-}
-
-// How many components at their ends all paths share: "gcc/report.txt" and "icx/report.txt", one.
-static size_t shared_depth(const Strings *paths, size_t count)
-{
-    for (size_t depth = 0; depth < paths[0].count; depth++)
-        for (size_t i = 1; i < count; i++)
-            if (!same_string(component_at(&paths[i], depth), paths[0].items[depth]))
-                return depth;
-    return 0;
-}
-
-// The last component that tells the reports apart, with its folder where that is still needed.
-static const char **report_labels(Arena *arena, const Profile *profile)
-{
-    size_t count = profile->reports.count;
-    Strings *paths = ARENA_NEW_ARRAY(arena, Strings, count);
-    for (size_t i = 0; i < count; i++)
-        paths[i] = components_backwards(arena, profile->reports.items[i].path);
-    size_t depth = shared_depth(paths, count);
-    const char **labels = ARENA_NEW_ARRAY(arena, const char *, count);
-    Table namesakes = {0};
-    for (size_t i = 0; i < count; i++) {
-        labels[i] = paths[i].items[depth < paths[i].count ? depth : 0];
-        void **first = table_slot_string(arena, &namesakes, labels[i]);
-        *first = *first ? (void *)&namesakes : (void *)&paths[i];
-    }
-    for (size_t i = 0; i < count; i++) {
-        const char *folder = component_at(&paths[i], depth + 1);
-        if (folder && table_find_string(&namesakes, labels[i]) == &namesakes &&
-            !same_string(profile->reports.items[i].path, profile->reports.items[!i].path))
-            labels[i] = arena_printf(arena, "%s/%s", folder, labels[i]);
-    }
-    return labels;
-}
-
-static void make_unique(Arena *arena, Table *taken, Run *run)
-{
-    const char *name = run->name;
-    size_t *uses = table_find_string(taken, name);
-    while (uses && table_find_string(taken, run->name))
-        run->name = arena_printf(arena, "%s#%zu", name, ++*uses + 1);
-    *table_slot_string(arena, taken, run->name) = ARENA_NEW(arena, size_t);
-}
-
-void runs_name(Arena *arena, Profile *profile)
-{
-    const char **labels = profile->reports.count > 1 ? report_labels(arena, profile) : NULL;
-    Table taken = {0};
-    ARRAY_EACH (run, &profile->runs) {
-        if (labels && profile->reports.items[run->report].run_count == 1)
-            run->name = labels[run->report];
-        else if (labels)
-            run->name = arena_printf(arena, "%s:%s", labels[run->report], run->name);
-        make_unique(arena, &taken, run);
-    }
 }

@@ -3,8 +3,8 @@
 
 #include "reading.h"
 
-// Fills each run's unknown seconds, threads and processes, the rows' missing coverage or wall
-// time, and the kind of a report with several runs.
+// Fills each run's unknown seconds, threads and processes, the rows' missing coverage, and
+// the kind of a report with several runs.
 void runs_complete(Reading *reading);
-// Gives the runs of all reports names that are unique and short.
-void runs_name(Arena *arena, Profile *profile);
+// Gives all runs names that are unique and short. The runs of each input end at its `run_ends`.
+void runs_name(Arena *arena, Profile *profile, const Strings *inputs, const size_t *run_ends);

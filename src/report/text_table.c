@@ -15,14 +15,6 @@ typedef struct {
     ARRAY(unsigned) stray_lines; // text that is no row, since the last row
 } TextTable;
 
-static Strings copy_cells(Arena *arena, const Strings *cells)
-{
-    Strings copy = {0};
-    ARRAY_EACH (cell, cells)
-        ARRAY_PUSH(arena, &copy, arena_strdup(arena, *cell));
-    return copy;
-}
-
 static const char *next_line(const char *line)
 {
     line += strcspn(line, "\r\n");
@@ -69,7 +61,7 @@ static bool read_header(TextTable *table)
 {
     Reading *reading = table->rows.reading;
     unsigned line = table->scanner.line;
-    table->header = copy_cells(reading->scratch, &table->scanner.cells);
+    table->header = cells_copy(reading->scratch, &table->scanner.cells);
     CellScanner ahead = table->scanner;
     bool compares =
         cells_next(&ahead) && columns_are_runs(reading->scratch, &table->header, &ahead.cells);
@@ -88,36 +80,21 @@ static void read_run_settings(const TextTable *table, const char *text, unsigned
 {
     Reading *reading = table->rows.reading;
     CellScanner scanner = cells_start(reading->scratch, text, table->scanner.separator);
-    while (cells_next(&scanner) && scanner.line < header_line) {
-        const char *title = scanner.cells.items[0];
-        if (scanner.cells.count < 2 || strncasecmp(title, "Run ", 4) != 0)
-            continue;
-        for (size_t run = 0; run < reading->run_count; run++)
-            if (strcasecmp(reading_run(reading, run)->name, title + 4) == 0)
-                reading_run(reading, run)->settings = reading_keep(reading, scanner.cells.items[1]);
-    }
+    while (cells_next(&scanner) && scanner.line < header_line)
+        if (scanner.cells.count > 1)
+            reading_describe_run(reading, scanner.cells.items[0], scanner.cells.items[1]);
 }
 
-static bool is_figure(const char *cell)
+// A loop's Module cell is always empty, so its row shows whether empty cells survived.
+static bool loses_empty_cells(const TextTable *table)
 {
-    double value;
-    return cell_number(cell, '.', &value) != NUMBER_INVALID;
-}
-
-// One look ahead for what no single row shows: the decimal mark, and whether empty cells survive.
-static void survey(TextTable *table)
-{
-    table->loses_empty_cells = table->scanner.separator == '|';
-    char *mark = &table->rows.decimal_mark;
-    for (CellScanner ahead = table->scanner;
-         (!*mark || table->loses_empty_cells) && cells_next(&ahead);) {
-        ARRAY_EACH (cell, &ahead.cells) {
-            if (!**cell && label_is_loop(cell_at(&ahead.cells, table->name_column)))
-                table->loses_empty_cells = false;
-            if (!*mark && is_figure(*cell))
-                *mark = cell_decimal_mark(*cell);
-        }
-    }
+    if (table->scanner.separator != '|')
+        return false;
+    for (CellScanner ahead = table->scanner; cells_next(&ahead);)
+        if (label_is_loop(cell_at(&ahead.cells, table->name_column)) &&
+            strings_contain(&ahead.cells, ""))
+            return false;
+    return true;
 }
 
 static bool is_scalability(ColumnKind kind)
@@ -141,7 +118,7 @@ static bool takes_cell(ColumnKind kind, const char *cell, bool is_loop, Gaps gap
     bool has_shares = strstr(cell, "(%):");
     if (kind == COLUMN_CATEGORIES)
         return has_shares || strcasecmp(cell, "NA") == 0;
-    return !has_shares && !is_figure(cell);
+    return !has_shares && !cell_is_figure(cell);
 }
 
 // Whether the cells fill exactly the columns that are left by these gaps.
@@ -180,7 +157,7 @@ static bool looks_like_row(const Strings *cells)
     if (starts_with(first, "○") || starts_with(first, "►") || label_is_loop(first))
         return true;
     ARRAY_EACH (cell, cells)
-        if (cells->count > 1 && **cell && is_figure(*cell))
+        if (cells->count > 1 && **cell && cell_is_figure(*cell))
             return true;
     return false;
 }
@@ -215,23 +192,23 @@ static void read_row(TextTable *table)
 
 bool read_text_table(Reading *reading, const char *text)
 {
-    TextTable table = {.rows = {.reading = reading, .numbers_lines = true},
-                       .scanner = cells_start(reading->scratch, text, '\t')};
-    table.rows.label.arena = reading->scratch;
+    TextTable table = {rows_start(reading), cells_start(reading->scratch, text, '\t')};
+    table.rows.numbers_lines = true;
     if (!find_header(&table.scanner, text))
         return refuse(reading, text);
     unsigned header_line = table.scanner.line;
     if (!read_header(&table))
         return false;
     read_run_settings(&table, text, header_line);
-    survey(&table);
-    while (!reading->context->error.cause && cells_next(&table.scanner)) {
+    table.rows.decimal_mark = cells_decimal_mark(table.scanner);
+    table.loses_empty_cells = loses_empty_cells(&table);
+    while (!reading_failed(reading) && cells_next(&table.scanner)) {
         if (reading_rows(reading).count && columns_are_header(&table.scanner.cells))
             return READING_FAIL(reading, table.scanner.line,
                                 "a second table starts here; give each report as its own file");
         read_row(&table);
     }
-    if (reading->context->error.cause)
+    if (reading_failed(reading))
         return false;
     rows_nest_by_markers(&table.rows);
     rows_finish(&table.rows);

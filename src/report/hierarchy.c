@@ -1,0 +1,139 @@
+// MAQAO writes a loop tree as a Lua table or as JSON with trailing commas. Both come down to the
+// same words, strings, numbers and brackets:
+//     _3 = { src = "a.c:1-9", src_regions = { { path = "/a.c", regions = { {1, 9} } } }, _4 = ...
+#include "labels.h"
+#include "lprof.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *key; // that the bracket is the value of; "" in a list
+    Row *loop;       // the innermost one around it, or NULL
+    size_t first_span;
+    const char *path;
+} Level;
+
+typedef struct {
+    Catalog *catalog;
+    Row *function;
+    ARRAY(Level) levels;
+    const char *key; // waits for its value
+    unsigned lines[2];
+    size_t line_count;
+} Walk;
+
+static Level *top(const Walk *walk)
+{
+    return &walk->levels.items[walk->levels.count - 1];
+}
+
+static long loop_number(const char *key)
+{
+    size_t digits = *key == '_' ? strspn(key + 1, "0123456789") : 0;
+    return digits && digits < 10 && !key[1 + digits] ? strtol(key + 1, NULL, 10) : -1;
+}
+
+static bool open_level(Walk *walk)
+{
+    Reading *reading = walk->catalog->reading;
+    if (walk->levels.count > MOST_NESTING + 8)
+        return READING_FAIL(reading, 0, "loops nest deeper than the limit of %d levels",
+                            MOST_NESTING);
+    Row *outer = top(walk)->loop, *loop = outer;
+    RowId id = {catalog_id(walk->catalog, walk->function).module, loop_number(walk->key)};
+    if (id.number >= 0 && !(loop = catalog_add_loop(walk->catalog, walk->function, id)))
+        return false;
+    // A loop that has its place keeps it, so that no tree can close into a ring.
+    if (id.number >= 0 && !loop->nesting_known && !loop->parent && !loop->has_children &&
+        loop->function == walk->function && (!outer || outer->function == walk->function)) {
+        loop->parent = outer;
+        loop->nesting_known = true;
+    }
+    if (loop && same_string(walk->key, "src_regions"))
+        memset(&loop->spans, 0, sizeof loop->spans);
+    ARRAY_PUSH(reading->scratch, &walk->levels,
+               (Level){walk->key, loop, loop ? loop->spans.count : 0, NULL});
+    walk->key = "";
+    walk->line_count = 0;
+    return true;
+}
+
+// A file's path may come before or after its regions.
+static void close_level(Walk *walk)
+{
+    Level *level = top(walk);
+    Row *loop = level->loop;
+    if (loop && walk->line_count == 2 && loop->spans.count < ROW_MOST_SPANS)
+        ARRAY_PUSH(walk->catalog->reading->context->arena, &loop->spans,
+                   (Span){"", walk->lines[0], walk->lines[1]});
+    for (size_t i = level->first_span; loop && level->path && i < loop->spans.count; i++)
+        loop->spans.items[i].path = level->path;
+    walk->levels.count -= walk->levels.count > 1;
+    walk->key = "";
+    walk->line_count = 0;
+}
+
+static void take_string(Walk *walk, const char *string)
+{
+    Reading *reading = walk->catalog->reading;
+    Row *loop = top(walk)->loop;
+    LoopLabel label = {.id = loop ? loop->loop_id : 0, .file = string};
+    if (same_string(walk->key, "path"))
+        top(walk)->path = reading_keep(reading, string);
+    if (same_string(walk->key, "src") && loop && !*loop->name) {
+        label.file_length =
+            label_parse_range(string, strlen(string), &label.first_line, &label.last_line);
+        label_apply(reading, &label, loop);
+    }
+    walk->key = "";
+}
+
+static const char *scan_string(Arena *arena, const char *at, const char **string)
+{
+    Text text = {.arena = arena};
+    for (at++; *at && *at != '"'; at++) {
+        at += *at == '\\' && at[1];
+        text_add_bytes(&text, at, 1);
+    }
+    *string = text_string(&text);
+    return at + (*at == '"');
+}
+
+static const char *scan_word(Arena *arena, const char *at, const char **word)
+{
+    size_t length = 0;
+    while (is_identifier_byte(at[length]))
+        length++;
+    *word = arena_strndup(arena, at, length);
+    return at + length;
+}
+
+bool hierarchy_read(Catalog *catalog, Row *function, const char *text)
+{
+    Arena *arena = catalog->reading->scratch;
+    Walk walk = {catalog, function, .key = ""};
+    ARRAY_PUSH(arena, &walk.levels, (Level){.key = ""});
+    for (const char *at = text; *at;) {
+        if (*at != '"' && !is_identifier_byte(*at)) {
+            if (strchr("{[", *at) && !open_level(&walk))
+                return false;
+            if (strchr("}]", *at))
+                close_level(&walk);
+            at++;
+            continue;
+        }
+        const char *token;
+        bool quoted = *at == '"';
+        at = quoted ? scan_string(arena, at, &token) : scan_word(arena, at, &token);
+        char next = at[strspn(at, " \t\r\n")];
+        if (next == '=' || next == ':')
+            walk.key = token;
+        else if (quoted)
+            take_string(&walk, token);
+        else if (isdigit((unsigned char)*token) && !*top(&walk)->key && walk.line_count++ < 2)
+            walk.lines[walk.line_count - 1] = (unsigned)strtoul(token, NULL, 10);
+    }
+    return true;
+}

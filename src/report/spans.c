@@ -1,0 +1,150 @@
+#include "spans.h"
+
+#include "labels.h"
+#include "ovannotate/base/text.h"
+
+#include <string.h>
+
+void spans_read(Reading *reading, Row *row, const char *list, char separator)
+{
+    bool replaced = false;
+    for (const char *start = list, *end = list; *start && *end;) {
+        end = strchrnul(end + 1, separator);
+        Span span;
+        size_t length =
+            label_parse_range(start, (size_t)(end - start), &span.first_line, &span.last_line);
+        if (length && !replaced) {
+            memset(&row->spans, 0, sizeof row->spans);
+            replaced = true;
+        }
+        if (length && row->spans.count < ROW_MOST_SPANS) {
+            span.path = reading_keep_bytes(reading, start, length);
+            ARRAY_PUSH(reading->context->arena, &row->spans, span);
+        }
+        // Without a range before it, a comma is part of the file's name.
+        if (length || separator != ',')
+            start = *end ? end + 1 : end;
+    }
+}
+
+static bool is_in_file(const Span *span, const char *file)
+{
+    return same_string(path_base_name(span->path), file);
+}
+
+void spans_label(Reading *reading, Row *loop, const char *file)
+{
+    loop->file = reading_keep(reading, file);
+    loop->first_line = loop->last_line = 0;
+    ARRAY_EACH (span, &loop->spans) {
+        if (!is_in_file(span, file))
+            continue;
+        if (!loop->first_line || (span->first_line && span->first_line < loop->first_line))
+            loop->first_line = span->first_line;
+        if (span->last_line > loop->last_line)
+            loop->last_line = span->last_line;
+    }
+}
+
+static bool holds_lines(const Span *span, unsigned first, unsigned last)
+{
+    return span->first_line <= first && last <= span->last_line;
+}
+
+bool spans_hold(const Row *outer, const Row *inner)
+{
+    ARRAY_EACH (part, &inner->spans) {
+        bool held = false;
+        ARRAY_EACH (span, &outer->spans)
+            held |=
+                span->path == part->path && holds_lines(span, part->first_line, part->last_line);
+        if (!held)
+            return false;
+    }
+    return inner->spans.count > 0;
+}
+
+static bool is_header(const char *path)
+{
+    const char *dot = strrchr(path_base_name(path), '.');
+    return !dot || dot[1] == 'h' || dot[1] == 'H' || same_string(dot, ".tcc");
+}
+
+// The CSVs do not say which file has the loop itself. Headers are what gets inlined.
+static const char *likely_file(const Row *loop)
+{
+    const Span *best = loop->spans.items;
+    ARRAY_EACH (span, &loop->spans) {
+        int order = COMPARE(is_header(best->path), is_header(span->path));
+        if (order > 0 ||
+            (!order && span->last_line - span->first_line > best->last_line - best->first_line))
+            best = span;
+    }
+    return path_base_name(best->path);
+}
+
+static void write_label(Reading *reading, Row *loop)
+{
+    if (!loop->file && loop->spans.count)
+        spans_label(reading, loop, likely_file(loop));
+    loop->scattered = loop->spans.count > 1;
+    const char *place = !loop->file ? ""
+                                    : arena_printf(reading->scratch, "%s:%u-%u", loop->file,
+                                                   loop->first_line, loop->last_line);
+    loop->name = loop->full_name =
+        arena_printf(reading->context->arena, "Loop %ld - %s - %s%s", loop->loop_id, place,
+                     loop->module, loop->scattered ? " [...]" : "");
+}
+
+// MAQAO 2.12 labels an inlined loop with its own lines but its caller's file. The loop's spans
+// show it, and so do its parent's, which cover the loops inside.
+static void mend_file(Reading *reading, Row *loop)
+{
+    const Row *witness = loop->spans.count || !loop->parent ? loop : loop->parent;
+    const char *other = NULL;
+    ARRAY_EACH (span, &witness->spans) {
+        bool holds = holds_lines(span, loop->first_line, loop->last_line);
+        if (is_in_file(span, loop->file) && (holds || witness == loop))
+            return;
+        if (holds && other && !is_in_file(span, other))
+            return;
+        if (holds)
+            other = path_base_name(span->path);
+    }
+    if (other && !loop->scattered)
+        loop->file = reading_keep(reading, other);
+}
+
+// Where two of the loops' files share a base name, the function's span could be in either.
+static void complete_paths(Arena *arena, Row *function, Row **loops, size_t count)
+{
+    static char ambiguous;
+    Table paths = {0};
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_EACH (span, &loops[i]->spans) {
+            if (!strchr(span->path, '/'))
+                continue;
+            void **known = table_slot_string(arena, &paths, path_base_name(span->path));
+            *known = !*known || *known == span->path ? (void *)span->path : &ambiguous;
+        }
+    }
+    ARRAY_EACH (span, &function->spans) {
+        const char *path = table_find_string(&paths, span->path);
+        if (path && path != &ambiguous)
+            span->path = path;
+    }
+}
+
+void spans_settle(Reading *reading)
+{
+    Rows rows = reading_rows(reading);
+    for (size_t i = 0; i < rows.count; i++) {
+        Row *row = rows.items[i];
+        if (row->kind == ROW_FUNCTION && row->spans.count)
+            complete_paths(reading->scratch, row, rows.items + i + 1, rows_count_loops(&rows, i));
+        else if (row->kind == ROW_LOOP && !*row->name)
+            write_label(reading, row);
+        else if (row->kind == ROW_LOOP && row->file)
+            mend_file(reading, row);
+    }
+}

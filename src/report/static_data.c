@@ -1,0 +1,121 @@
+#include "lprof.h"
+
+#include <math.h>
+#include <string.h>
+
+// A module's name comes from the report, and must not lead out of the folder.
+static bool can_name_file(RowId id)
+{
+    return id.number >= 0 && !strchr(id.module, '/');
+}
+
+static bool read_loop_tree(Catalog *catalog, const char *experiment, Row *function)
+{
+    Reading *reading = catalog->reading;
+    Arena *arena = reading->scratch;
+    RowId id = catalog_id(catalog, function);
+    const char *stem = arena_printf(arena, "%s/static_data/hierarchy/fct_%s_%ld", experiment,
+                                    id.module, id.number);
+    const char *paths[] = {
+        arena_printf(arena, "%s.json", stem),
+        arena_printf(arena, "%s.lua", stem),
+        arena_printf(arena, "%s/shared/hierarchy/%s_fct_%ld.lua", experiment, id.module, id.number),
+    };
+    Bytes text;
+    for (size_t i = 0; can_name_file(id) && i < COUNT_OF(paths); i++) {
+        if (reading_load_extra(reading, arena, paths[i], &text)) {
+            reading->file = paths[i];
+            return hierarchy_read(catalog, function, text.bytes);
+        }
+    }
+    return true;
+}
+
+// CQA's table has a row for each path through the loop, and one for their average.
+static void read_cqa_table(Csv *csv, Row *loop)
+{
+    size_t path = csv_column(csv, "path ID");
+    while (csv_next(csv)) {
+        if (!same_string(csv_text(csv, path), "AVG"))
+            continue;
+        double cycles = csv_number(csv, csv_column(csv, "cycles L1"));
+        double vector_cycles = csv_number(csv, csv_column(csv, "cycles L1 if fully vectorized"));
+        loop->vectorization = (Vectorization){
+            csv_number(csv, csv_column(csv, "packed ratio all")),
+            csv_number(csv, csv_column(csv, "vec eff ratio all")),
+            vector_cycles > 0 ? cycles / vector_cycles : NAN,
+        };
+    }
+}
+
+static void read_vectorization(Catalog *catalog, const char *experiment, Row *loop)
+{
+    static const char *const folders[] = {"static_data/cqa", "cqa"};
+    RowId id = catalog_id(catalog, loop);
+    for (size_t i = 0; can_name_file(id) && i < COUNT_OF(folders); i++) {
+        Arena *arena = arena_create();
+        Bytes text;
+        const char *path = arena_printf(arena, "%s/%s/%s_%ld_cqa.csv", experiment, folders[i],
+                                        id.module, id.number);
+        if (reading_load_extra(catalog->reading, arena, path, &text)) {
+            Csv csv = csv_start(arena, text.bytes);
+            read_cqa_table(&csv, loop);
+        }
+        arena_destroy(arena);
+    }
+}
+
+static const char *options_key(Arena *arena, const char *module, const char *path)
+{
+    return arena_printf(arena, "%s/%s", module, path_base_name(path));
+}
+
+// The options are listed by source file. A function takes them if all its files agree.
+static void read_options(Reading *reading, const char *experiment)
+{
+    Arena *arena = reading->scratch;
+    Bytes text;
+    const char *path = path_join(arena, experiment, "static_data/sources/compilation_options.csv");
+    if (!reading_load_extra(reading, arena, path, &text))
+        return;
+    Csv csv = csv_start(arena, text.bytes);
+    size_t module = csv_column(&csv, "module"), file = csv_column(&csv, "src_file"),
+           options = csv_column(&csv, "opts");
+    Table by_file = {0};
+    while (csv_next(&csv))
+        if (*csv_text(&csv, options))
+            *table_slot_string(arena, &by_file,
+                               options_key(arena, csv_text(&csv, module), csv_text(&csv, file))) =
+                (void *)reading_keep(reading, csv_text(&csv, options));
+    Rows rows = reading_rows(reading);
+    ARRAY_EACH (each, &rows) {
+        Row *row = *each;
+        const char *found = NULL;
+        bool agree = !row->options || ends_with(row->options, "...");
+        ARRAY_EACH (span, &row->spans) {
+            const char *listed =
+                table_find_string(&by_file, options_key(arena, row->module, span->path));
+            agree &= !found || !listed || listed == found;
+            found = listed ? listed : found;
+        }
+        if (row->kind == ROW_FUNCTION && found && agree)
+            row->options = found;
+    }
+}
+
+bool static_data_read(Catalog *catalog, const char *experiment)
+{
+    Reading *reading = catalog->reading;
+    const char *file = reading->file;
+    // The loop trees add rows, which then get their turn.
+    for (size_t i = 0; i < reading_rows(reading).count; i++) {
+        Row *row = reading_rows(reading).items[i];
+        if (row->kind == ROW_FUNCTION && !read_loop_tree(catalog, experiment, row))
+            return false;
+        if (row->kind == ROW_LOOP && isnan(row->vectorization.speedup))
+            read_vectorization(catalog, experiment, row);
+    }
+    read_options(reading, experiment);
+    reading->file = file;
+    return true;
+}

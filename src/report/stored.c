@@ -1,0 +1,329 @@
+// Reads back the JSON that docs/json.md describes.
+#include "ovannotate/base/text.h"
+#include "readers.h"
+
+#include <json.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NEWEST_FORMAT = 1 };
+
+typedef struct {
+    int64_t index, report;
+    json_object *json;
+    const StoredPlace *place;
+    Row *row;
+} Entry;
+
+typedef struct {
+    Reading *reading;
+    json_object *root;
+    ARRAY(Entry) entries; // in the order of the reports, then of the rows
+} Stored;
+
+static json_object *member(json_object *object, const char *key, json_type type)
+{
+    json_object *value = json_object_object_get(object, key);
+    return json_object_is_type(value, type) ? value : NULL;
+}
+
+static size_t length_of(json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+static const char *text_or(json_object *object, const char *key, const char *otherwise)
+{
+    json_object *value = member(object, key, json_type_string);
+    return value ? json_object_get_string(value) : otherwise;
+}
+
+static const char *kept_text(Reading *reading, json_object *object, const char *key)
+{
+    const char *text = text_or(object, key, NULL);
+    return text ? reading_keep(reading, text) : NULL;
+}
+
+static double number(json_object *object, const char *key)
+{
+    json_object *value = json_object_object_get(object, key);
+    bool numeric =
+        json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
+    double figure = numeric ? json_object_get_double(value) : NAN;
+    return figure >= 0 && figure <= LARGEST_FIGURE ? figure : NAN;
+}
+
+static int64_t integer_or(json_object *object, const char *key, int64_t otherwise)
+{
+    json_object *value = member(object, key, json_type_int);
+    int64_t integer = value ? json_object_get_int64(value) : -1;
+    return integer >= 0 && integer <= INT32_MAX ? integer : otherwise;
+}
+
+static unsigned line_number(json_object *object, const char *key)
+{
+    return (unsigned)integer_or(object, key, 0);
+}
+
+static bool flag(json_object *object, const char *key)
+{
+    return json_object_get_boolean(member(object, key, json_type_boolean));
+}
+
+// Its index among `words`, or 0.
+static int choice(json_object *object, const char *key, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (same_string(words[i], text_or(object, key, NULL)))
+            return (int)i;
+    return 0;
+}
+
+static const StoredPlace *read_place(Reading *reading, json_object *site)
+{
+    if (!text_or(site, "path", NULL) || !text_or(site, "kind", NULL))
+        return NULL;
+    StoredPlace *place = ARENA_NEW(reading->context->arena, StoredPlace);
+    *place = (StoredPlace){
+        .path = kept_text(reading, site, "path"),
+        .kind = kept_text(reading, site, "kind"),
+        .function = reading_keep(reading, text_or(site, "function", "")),
+        .header = reading_keep(reading, text_or(site, "signature", "")),
+        .ordinal = line_number(site, "ordinal"),
+        .line = line_number(site, "line"),
+        .inferred = same_string(text_or(site, "confidence", NULL), "inferred"),
+    };
+    return place;
+}
+
+static void add_entry(Stored *stored, json_object *row, const StoredPlace *place)
+{
+    ARRAY_PUSH(
+        stored->reading->scratch, &stored->entries,
+        (Entry){integer_or(row, "index", -1), integer_or(row, "report_index", 0), row, place});
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const Entry *a = left, *b = right;
+    return a->report != b->report ? COMPARE(a->report, b->report) : COMPARE(a->index, b->index);
+}
+
+static bool collect_entries(Stored *stored)
+{
+    static const char *const lists[] = {"sites", "hidden", "unplaced"};
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        json_object *holders = json_object_object_get(stored->root, lists[list]);
+        for (size_t i = 0; i < length_of(holders); i++) {
+            json_object *holder = json_object_array_get_idx(holders, i);
+            json_object *rows = json_object_object_get(holder, "rows");
+            const StoredPlace *place = read_place(stored->reading, holder);
+            for (size_t j = 0; j < length_of(rows); j++)
+                add_entry(stored, json_object_array_get_idx(rows, j), place);
+            if (json_object_object_get(holder, "row"))
+                add_entry(stored, json_object_object_get(holder, "row"), NULL);
+        }
+    }
+    ARRAY_SORT(&stored->entries, compare_entries);
+    size_t reports = length_of(json_object_object_get(stored->root, "reports"));
+    ARRAY_EACH (entry, &stored->entries) {
+        if (entry->index < 0 || (size_t)entry->report >= reports ||
+            !text_or(entry->json, "name", NULL))
+            return READING_FAIL(stored->reading, 0,
+                                "the file is damaged: a row lacks its index, name or report");
+        if (entry > stored->entries.items && compare_entries(entry - 1, entry) == 0)
+            return READING_FAIL(stored->reading, 0, "the file is damaged: row %ld is there twice",
+                                (long)entry->index);
+    }
+    return true;
+}
+
+// NULL unless it was read before `entry`.
+static Row *referenced_row(const Stored *stored, const Entry *entry, const char *key)
+{
+    Entry wanted = {integer_or(entry->json, key, -1), entry->report};
+    const Entry *found = bsearch(&wanted, stored->entries.items, stored->entries.count,
+                                 sizeof wanted, compare_entries);
+    return found ? found->row : NULL;
+}
+
+static Figures read_figures(json_object *json)
+{
+    return (Figures){
+        .coverage = number(json, "coverage"),
+        .max_seconds = number(json, "max_seconds"),
+        .wall_seconds = number(json, "wall_seconds"),
+        .mean_seconds = number(json, "mean_seconds"),
+        .min_seconds = number(json, "min_seconds"),
+        .threads = number(json, "threads"),
+        .deviation_seconds = number(json, "deviation_seconds"),
+        .deviation_coverage = number(json, "deviation_coverage"),
+        .gflops = number(json, "gflops"),
+        .efficiency = number(json, "efficiency"),
+    };
+}
+
+static Row *read_function(const Stored *stored, json_object *json)
+{
+    static const char *const categories[] = {[CATEGORY_UNKNOWN] = "",
+                                             [CATEGORY_EXECUTABLE] = "executable",
+                                             [CATEGORY_OPENMP] = "openmp",
+                                             [CATEGORY_MPI] = "mpi",
+                                             [CATEGORY_LIBRARY] = "library"};
+    Reading *reading = stored->reading;
+    Row *row =
+        reading_add_function(reading, text_or(json, "name", ""), text_or(json, "module", ""));
+    if (!row)
+        return NULL;
+    if (text_or(json, "full_name", NULL))
+        row->full_name = kept_text(reading, json, "full_name");
+    row->symbol = kept_text(reading, json, "symbol");
+    row->category = (Category)choice(json, "category", categories, COUNT_OF(categories));
+    json_object *all_options = json_object_object_get(stored->root, "compiler_options");
+    size_t index = (size_t)integer_or(json, "options", INT32_MAX);
+    json_object *options =
+        index < length_of(all_options) ? json_object_array_get_idx(all_options, index) : NULL;
+    if (json_object_is_type(options, json_type_string))
+        row->options = reading_keep(reading, json_object_get_string(options));
+    return row;
+}
+
+static Row *read_loop(const Stored *stored, const Entry *entry)
+{
+    Reading *reading = stored->reading;
+    json_object *json = entry->json;
+    Row *function = referenced_row(stored, entry, "function");
+    Row *parent = referenced_row(stored, entry, "parent");
+    if (!function || function->kind != ROW_FUNCTION ||
+        (parent ? parent->function != function : integer_or(json, "parent", -1) >= 0)) {
+        READING_FAIL(reading, 0, "the file is damaged: row %ld lacks its function or parent",
+                     (long)entry->index);
+        return NULL;
+    }
+    Row *loop = reading_add_loop(reading, function, text_or(json, "name", ""));
+    if (!loop)
+        return NULL;
+    loop->parent = parent;
+    loop->loop_id = (long)integer_or(json, "loop_id", 0);
+    loop->file = kept_text(reading, json, "file");
+    loop->first_line = line_number(json, "first_line");
+    loop->last_line = line_number(json, "last_line");
+    loop->scattered = flag(json, "scattered");
+    loop->has_children = flag(json, "has_children");
+    loop->nesting_known = flag(json, "nesting_known");
+    loop->counts_inner_loops = flag(json, "counts_inner_loops");
+    json_object *vectorization = json_object_object_get(json, "vectorization");
+    loop->vectorization =
+        (Vectorization){number(vectorization, "ratio"), number(vectorization, "length_use"),
+                        number(vectorization, "speedup")};
+    return loop;
+}
+
+static bool read_row(const Stored *stored, Entry *entry)
+{
+    Reading *reading = stored->reading;
+    bool is_loop = member(entry->json, "loop_id", json_type_int);
+    Row *row = entry->row = is_loop ? read_loop(stored, entry) : read_function(stored, entry->json);
+    if (!row)
+        return false;
+    row->stored = entry->place;
+    json_object *spans = json_object_object_get(entry->json, "spans");
+    for (size_t i = 0; i < length_of(spans); i++) {
+        json_object *span = json_object_array_get_idx(spans, i);
+        ARRAY_PUSH(reading->context->arena, &row->spans,
+                   (Span){reading_keep(reading, text_or(span, "path", "")),
+                          line_number(span, "first_line"), line_number(span, "last_line")});
+    }
+    json_object *runs = json_object_object_get(entry->json, "runs");
+    for (size_t run = 0; run < reading->run_count; run++)
+        row->figures[run] =
+            read_figures(json_object_object_get(runs, reading_run(reading, run)->name));
+    return true;
+}
+
+// A report's runs are adjacent. `next` moves past them.
+static bool read_runs(const Stored *stored, size_t report, size_t *next)
+{
+    Reading *reading = stored->reading;
+    json_object *runs = json_object_object_get(stored->root, "runs");
+    for (; *next < length_of(runs); ++*next) {
+        json_object *json = json_object_array_get_idx(runs, *next);
+        if ((size_t)integer_or(json, "report_index", 0) != report)
+            break;
+        Run *run = reading_add_run(reading, text_or(json, "name", ""));
+        if (!run)
+            return false;
+        run->seconds = number(json, "seconds");
+        run->threads = number(json, "threads");
+        run->processes = number(json, "processes");
+        run->settings = kept_text(reading, json, "settings");
+    }
+    return reading->run_count ||
+           READING_FAIL(reading, 0, "the file is damaged: a report has no runs");
+}
+
+static bool read_reports(Stored *stored, const char *path)
+{
+    static const char *const kinds[] = {[REPORT_SINGLE] = "single",
+                                        [REPORT_SCALABILITY] = "scalability",
+                                        [REPORT_COMPARISON] = "comparison"};
+    Reading *reading = stored->reading;
+    json_object *reports = json_object_object_get(stored->root, "reports");
+    if (!stored->entries.count)
+        return READING_FAIL(reading, 0, "the report has no rows");
+    reading->partial = !flag(stored->root, "complete");
+    size_t next_run = 0, next = 0;
+    for (size_t report = 0; report < length_of(reports); report++) {
+        reading->kind = (ReportKind)choice(json_object_array_get_idx(reports, report), "kind",
+                                           kinds, COUNT_OF(kinds));
+        if (!read_runs(stored, report, &next_run))
+            return false;
+        Entry *entries = stored->entries.items;
+        for (; next < stored->entries.count && (size_t)entries[next].report == report; next++)
+            if (!read_row(stored, &entries[next]))
+                return false;
+        reading_order_rows(reading);
+        if (!reading_add_report(reading, path))
+            return false;
+    }
+    return true;
+}
+
+static void release_json(void *json)
+{
+    json_object_put(json);
+}
+
+static json_object *parse(Reading *reading, const Bytes *text)
+{
+    json_tokener *tokener = json_tokener_new();
+    json_object *root = json_tokener_parse_ex(tokener, text->bytes, (int)text->length + 1);
+    enum json_tokener_error error = json_tokener_get_error(tokener);
+    size_t end = json_tokener_get_parse_end(tokener);
+    json_tokener_free(tokener);
+    arena_defer(reading->scratch, release_json, root);
+    if (root && end >= text->length)
+        return root;
+    READING_FAIL(reading, reading_line_at(text, end < text->length ? end : text->length),
+                 "not valid JSON: %s",
+                 root ? "text after its end" : json_tokener_error_desc(error));
+    return NULL;
+}
+
+bool read_stored(Reading *reading, const Bytes *text, const char *path)
+{
+    Stored stored = {reading, parse(reading, text)};
+    if (!stored.root)
+        return false;
+    int64_t format = integer_or(stored.root, "format", 0);
+    if (format > NEWEST_FORMAT)
+        return READING_FAIL(reading, 0,
+                            "a newer ovannotate wrote this file in format %ld; this one reads up "
+                            "to format %d",
+                            (long)format, NEWEST_FORMAT);
+    if (!format || !member(stored.root, "sites", json_type_array))
+        return READING_FAIL(reading, 0,
+                            "this JSON is not a hotspots.json: it lacks \"format\" or \"sites\"");
+    return collect_entries(&stored) && read_reports(&stored, path);
+}
