@@ -11,7 +11,7 @@ const char *path_below(const char *folder, const char *path)
 }
 
 // In a worktree or a submodule, .git is a file.
-static const char *enclosing_repository(Arena *arena, const char *folder)
+const char *enclosing_repository(Arena *arena, const char *folder)
 {
     for (;; folder = path_folder(arena, folder)) {
         const char *marker = path_join(arena, folder, ".git");

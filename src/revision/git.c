@@ -1,0 +1,175 @@
+#include "git.h"
+
+#include "ovannotate/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STREAM_COUNT = 3, MOST_COMPLAINT_CHARACTERS = 300 };
+static const size_t MOST_OUTPUT_BYTES = SIZE_MAX / 4;
+
+// Git reads paths as they are, and neither writes to the repository nor starts a monitor.
+static const char *const FIXED_WORDS[] = {
+    "git",
+    "--no-pager",
+    "--no-optional-locks",
+    "--literal-pathspecs",
+    "-c",
+    "core.fsmonitor=false",
+    "-c",
+    "core.splitIndex=false",
+    "-c",
+    "diff.autoRefreshIndex=false",
+};
+
+// Hooks set the first four for their own repository and folder. The others change git's answers.
+static const char *const DROPPED_VARIABLES[] = {
+    "GIT_DIR=",       "GIT_WORK_TREE=",      "GIT_INDEX_FILE=",       "GIT_PREFIX=",
+    "GIT_DIFF_OPTS=", "GIT_GLOB_PATHSPECS=", "GIT_NOGLOB_PATHSPECS=", "GIT_ICASE_PATHSPECS=",
+};
+
+static Strings command_line(Arena *arena, const char *folder, const char *const *words)
+{
+    Strings line = {0};
+    for (size_t i = 0; i < COUNT_OF(FIXED_WORDS); i++)
+        ARRAY_PUSH(arena, &line, FIXED_WORDS[i]);
+    ARRAY_PUSH(arena, &line, "-C");
+    ARRAY_PUSH(arena, &line, folder);
+    for (; *words; words++)
+        ARRAY_PUSH(arena, &line, *words);
+    ARRAY_PUSH(arena, &line, NULL);
+    return line;
+}
+
+static Strings environment(Arena *arena, const char *index)
+{
+    Strings variables = {0};
+    for (char **variable = environ; *variable; variable++) {
+        bool dropped = false;
+        for (size_t i = 0; i < COUNT_OF(DROPPED_VARIABLES); i++)
+            dropped |= starts_with(*variable, DROPPED_VARIABLES[i]);
+        if (!dropped)
+            ARRAY_PUSH(arena, &variables, *variable);
+    }
+    if (index)
+        ARRAY_PUSH(arena, &variables, arena_printf(arena, "GIT_INDEX_FILE=%s", index));
+    ARRAY_PUSH(arena, &variables, NULL);
+    return variables;
+}
+
+// Returns 0 or an errno.
+static int spawn_and_wait(const Strings *line, const Strings *variables, const int *streams,
+                          int *status)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    pid_t child;
+    int error = posix_spawnp(&child, "git", &actions, NULL, (char *const *)line->items,
+                             (char *const *)variables->items);
+    posix_spawn_file_actions_destroy(&actions);
+    while (!error && waitpid(child, status, 0) < 0)
+        error = errno == EINTR ? 0 : errno;
+    return error;
+}
+
+static int read_back(Arena *arena, int stream, Bytes *content)
+{
+    return lseek(stream, 0, SEEK_SET) < 0 ? errno
+                                          : stream_read(arena, stream, MOST_OUTPUT_BYTES, content);
+}
+
+GitResult git_run(Arena *arena, GitCall call, const char *const *words)
+{
+    // Files in memory, unlike pipes, cannot fill up while the other side waits.
+    int streams[STREAM_COUNT], error = 0, status = 0;
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if ((streams[i] = memfd_create("git", MFD_CLOEXEC)) < 0)
+            error = errno;
+    if (!error && call.input.length &&
+        pwrite(streams[0], call.input.bytes, call.input.length, 0) < 0)
+        error = errno;
+
+    Strings line = command_line(arena, call.folder, words);
+    Strings variables = environment(arena, call.index);
+    Bytes output = {""}, said = {""};
+    error = error ? error : spawn_and_wait(&line, &variables, streams, &status);
+    error = error ? error : read_back(arena, streams[STDOUT_FILENO], &output);
+    error = error ? error : read_back(arena, streams[STDERR_FILENO], &said);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (streams[i] >= 0)
+            close(streams[i]);
+
+    if (error)
+        return (GitResult){-1, output, arena_printf(arena, "cannot run git: %s", strerror(error))};
+    if (status == 0)
+        return (GitResult){0, output, NULL};
+    const char *reason = one_line(arena, said.bytes, said.length, MOST_COMPLAINT_CHARACTERS);
+    return (GitResult){WIFEXITED(status) ? WEXITSTATUS(status) : -1, output,
+                       arena_printf(arena, "git %s failed: %s", words[0], reason)};
+}
+
+const char *git_ask(Arena *arena, const char *folder, const char *const *words)
+{
+    GitResult result = git_run(arena, (GitCall){folder}, words);
+    const char *line = result.output.bytes;
+    return result.status ? NULL : arena_strndup(arena, line, strcspn(line, "\n"));
+}
+
+bool git_require(Context *context, GitCall call, const char *const *words, Bytes *output)
+{
+    GitResult result = git_run(context->arena, call, words);
+    *output = result.output;
+    return !result.status || context_fail(context, call.folder, 0, "%s", result.complaint);
+}
+
+static void remove_path(void *path)
+{
+    remove(path);
+}
+
+// The copy keeps the original's time, by which git knows which entries it must not trust.
+static bool copy_with_time(Arena *arena, const char *from, const char *to)
+{
+    struct stat status;
+    Bytes content;
+    if (stat(from, &status) != 0)
+        return errno == ENOENT;
+    if ((errno = file_read(arena, from, MOST_OUTPUT_BYTES, &content)))
+        return false;
+    FILE *file = fopen(to, "wbe");
+    if (!file)
+        return false;
+    bool written = fwrite(content.bytes, 1, content.length, file) == content.length;
+    const struct timespec times[] = {status.st_atim, status.st_mtim};
+    return fclose(file) == 0 && written && utimensat(AT_FDCWD, to, times, 0) == 0;
+}
+
+const char *git_copy_index(Context *context, const char *repository)
+{
+    Arena *arena = context->arena;
+    const char *index = git_ask(arena, repository, GIT_WORDS("rev-parse", "--git-path", "index"));
+    const char *temporary = getenv("TMPDIR");
+    temporary = temporary && *temporary == '/' ? temporary : P_tmpdir;
+    char *folder = arena_printf(arena, "%s/ovannotate-XXXXXX", temporary);
+    if (index && mkdtemp(folder)) {
+        char *copy = arena_printf(arena, "%s/index", folder);
+        arena_defer(arena, remove_path, folder);
+        arena_defer(arena, remove_path, copy);
+        if (copy_with_time(arena, path_join(arena, repository, index), copy))
+            return copy;
+    }
+    context_fail(context, temporary, 0, "cannot make a temporary copy of git's index: %s",
+                 strerror(errno));
+    return NULL;
+}
