@@ -1,0 +1,138 @@
+#include "likeness.h"
+
+#include <ctype.h>
+
+enum { SURROUNDING_TOKENS = 24 };
+
+// FNV-1a
+static const uint64_t HASH_START = 0xcbf29ce484222325, HASH_FACTOR = 0x100000001b3;
+
+// An outline's tokens from `first` up to `end`.
+typedef struct {
+    const SourceFile *file;
+    size_t first, end;
+} Stretch;
+
+static size_t first_token_from(const Outline *outline, uint32_t offset)
+{
+    size_t low = 0, high = outline->tokens.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (outline->tokens.items[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static Stretch stretch_of(const SourceFile *file, Range range)
+{
+    return (Stretch){file, first_token_from(file->outline, range.start.offset),
+                     first_token_from(file->outline, range.end.offset)};
+}
+
+static uint64_t token_hash(const SourceFile *file, const Token *token)
+{
+    bool any_case = source_is_fortran(file);
+    uint64_t hash = HASH_START;
+    for (uint32_t i = 0; i < token->length; i++) {
+        unsigned char byte = (unsigned char)file->content.bytes[token->offset + i];
+        if (byte != '\r')
+            hash = (hash ^ (uint64_t)(any_case ? tolower(byte) : byte)) * HASH_FACTOR;
+    }
+    return hash;
+}
+
+typedef enum { TAKE_ALL, TAKE_CODE, TAKE_NAMES } Take;
+
+static Bag hashes_of(Arena *arena, Stretch stretch, Take take)
+{
+    Bag hashes = {0};
+    for (size_t i = stretch.first; i < stretch.end; i++) {
+        const Token *token = &stretch.file->outline->tokens.items[i];
+        if (take == TAKE_NAMES ? token->kind == TOKEN_IDENTIFIER && !token->in_directive
+                               : take == TAKE_ALL || token->kind != TOKEN_COMMENT)
+            ARRAY_PUSH(arena, &hashes, token_hash(stretch.file, token));
+    }
+    return hashes;
+}
+
+static int compare_hashes(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+// `seed` keeps apart the pairs of different stretches in one bag.
+static void add_pairs(Arena *arena, Bag *pairs, Bag hashes, uint64_t seed)
+{
+    for (size_t i = 0; i < hashes.count; i++)
+        ARRAY_PUSH(arena, pairs,
+                   (i ? hashes.items[i - 1] * HASH_FACTOR : 0) + hashes.items[i] + seed);
+    ARRAY_SORT(pairs, compare_hashes);
+}
+
+static Bag distinct_names(Arena *arena, Bag names, Bag unwanted)
+{
+    ARRAY_SORT(&names, compare_hashes);
+    ARRAY_SORT(&unwanted, compare_hashes);
+    Bag distinct = {0};
+    size_t skipped = 0;
+    ARRAY_EACH (name, &names) {
+        while (skipped < unwanted.count && unwanted.items[skipped] < *name)
+            skipped++;
+        if ((skipped == unwanted.count || unwanted.items[skipped] != *name) &&
+            (name == names.items || name[-1] != *name))
+            ARRAY_PUSH(arena, &distinct, *name);
+    }
+    return distinct;
+}
+
+// Most loops of a function share their counter and bound, so those names tell nothing.
+static Bag names_of(Arena *arena, const Construct *construct)
+{
+    const Construct *loop = construct;
+    while (loop->kind == CONSTRUCT_DIRECTIVE && loop->children.count == 1)
+        loop = loop->children.items[0];
+    Bag counters = {0};
+    if (loop->kind == CONSTRUCT_LOOP && loop->form != LOOP_ARRAY)
+        counters = hashes_of(arena, stretch_of(loop->file, loop->header), TAKE_NAMES);
+    Bag names = hashes_of(arena, stretch_of(construct->file, construct->range), TAKE_NAMES);
+    return distinct_names(arena, names, counters);
+}
+
+Traits traits_of(Arena *arena, const Construct *construct)
+{
+    const SourceFile *file = construct->file;
+    Traits traits = {construct, HASH_START, .names = names_of(arena, construct)};
+    Stretch whole = stretch_of(file, construct->range);
+    Bag code = hashes_of(arena, whole, TAKE_CODE);
+    ARRAY_EACH (hash, &code)
+        traits.text = (traits.text ^ *hash) * HASH_FACTOR;
+    add_pairs(arena, &traits.code, code, 0);
+    add_pairs(arena, &traits.header,
+              hashes_of(arena, stretch_of(file, construct->header), TAKE_CODE), 0);
+
+    size_t count = file->outline->tokens.count;
+    Stretch before = {file, whole.first > SURROUNDING_TOKENS ? whole.first - SURROUNDING_TOKENS : 0,
+                      whole.first};
+    Stretch after = {file, whole.end,
+                     whole.end + SURROUNDING_TOKENS < count ? whole.end + SURROUNDING_TOKENS
+                                                            : count};
+    add_pairs(arena, &traits.surroundings, hashes_of(arena, before, TAKE_ALL), 0);
+    add_pairs(arena, &traits.surroundings, hashes_of(arena, after, TAKE_ALL), 1);
+    return traits;
+}
+
+// Dice's coefficient.
+double bag_likeness(const Bag *a, const Bag *b)
+{
+    size_t shared = 0;
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        int order = COMPARE(a->items[i], b->items[j]);
+        shared += order == 0;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return a->count + b->count ? 2.0 * (double)shared / (double)(a->count + b->count) : 1;
+}
