@@ -1,1 +1,11 @@
-sources += files('repository.c')
+sources += files(
+  'changes.c',
+  'git.c',
+  'hunks.c',
+  'likeness.c',
+  'lineage.c',
+  'profiled_at.c',
+  'repository.c',
+  'snapshot.c',
+  'touched.c',
+)

@@ -1,0 +1,152 @@
+// --diff: keeps the sites that a change touches, and points each at a changed line.
+#include "ovannotate/revision.h"
+
+#include "hunks.h"
+
+#include <ctype.h>
+
+typedef struct {
+    Context *context;
+    Changes changes;
+    Table hunks; // by file
+} Diff;
+
+// NULL on failure.
+static const Hunks *hunks_of(Diff *diff, const SourceFile *file)
+{
+    Arena *arena = diff->context->arena;
+    Hunks **slot = (Hunks **)table_slot(arena, &diff->hunks, &file, sizeof file);
+    if (*slot)
+        return *slot;
+    *slot = ARENA_NEW(arena, Hunks);
+    const Change *change = change_of(&diff->changes, file);
+    return !change || hunks_read(diff->context, change, *slot) ? *slot : NULL;
+}
+
+static bool changes_line(const Hunks *hunks, unsigned line)
+{
+    ARRAY_EACH (hunk, hunks)
+        if (line >= hunk->first && line - hunk->first < hunk->count)
+            return true;
+    return false;
+}
+
+// The line's text without the space around it; empty for a blank line.
+static Range line_range(const SourceFile *file, unsigned line)
+{
+    Bytes text = source_line(file, line);
+    size_t start = 0, end = text.length;
+    while (start < end && isspace((unsigned char)text.bytes[start]))
+        start++;
+    while (end > start && isspace((unsigned char)text.bytes[end - 1]))
+        end--;
+    size_t offset = (size_t)(text.bytes - file->content.bytes);
+    return (Range){source_position(file, (uint32_t)(offset + start)),
+                   source_position(file, (uint32_t)(offset + end))};
+}
+
+// In order of preference: a service shows an annotation on an added line, and most also show one
+// on a line beside the change.
+typedef enum { UNTOUCHED, BESIDE_CHANGE, ON_BLANK_LINE, ON_CHANGE } Closeness;
+
+typedef struct {
+    Closeness closeness;
+    unsigned line;
+} Anchor;
+
+static Anchor anchor_in_hunk(const Site *site, const Hunk *hunk)
+{
+    unsigned first = site->range.start.line, last = site->range.end.line;
+    unsigned past = hunk->first + hunk->count;
+    Anchor anchor = {UNTOUCHED};
+    if (past == first && hunk->ends_in_pragma)
+        anchor = (Anchor){BESIDE_CHANGE, first};
+    if (!hunk->count && hunk->first > first && hunk->first <= last)
+        anchor = (Anchor){BESIDE_CHANGE, hunk->first - 1};
+    for (unsigned line = hunk->first > first ? hunk->first : first; line < past && line <= last;
+         line++) {
+        Range text = line_range(site->file, line);
+        if (text.start.offset < text.end.offset)
+            return (Anchor){ON_CHANGE, line};
+        anchor = (Anchor){ON_BLANK_LINE, line};
+    }
+    return anchor;
+}
+
+static Anchor anchor_of(const Site *site, const Hunks *hunks)
+{
+    if (changes_line(hunks, site->header.start.line))
+        return (Anchor){ON_CHANGE, site->header.start.line};
+    Anchor best = {UNTOUCHED};
+    ARRAY_EACH (hunk, hunks) {
+        Anchor anchor = anchor_in_hunk(site, hunk);
+        if (anchor.closeness > best.closeness)
+            best = anchor;
+    }
+    return best;
+}
+
+// GitHub hides an annotation unless all of its lines are in the diff.
+static void narrow(Site *site, const Hunks *hunks, unsigned line)
+{
+    Range narrowed = line_range(site->file, line);
+    if (line != site->header.start.line)
+        site->header = narrowed;
+    else if (line != site->header.end.line)
+        site->header.end = narrowed.end;
+    if (site->header.start.offset < site->range.start.offset)
+        site->header.start = site->range.start;
+    if (site->header.end.offset > site->range.end.offset)
+        site->header.end = site->range.end;
+    ARRAY_EACH (hint, &site->hints)
+        if (!changes_line(hunks, (*hint)->at.line))
+            (*hint)->at = (Position){0};
+}
+
+// Its loops must have been decided already. They may lie elsewhere, when they were inlined.
+static void keep_if_touched(Site *site, const Hunks *hunks)
+{
+    Anchor anchor = anchor_of(site, hunks);
+    site->shown = anchor.closeness != UNTOUCHED;
+    if (site->shown)
+        narrow(site, hunks, anchor.line);
+    ARRAY_EACH (child, &site->children)
+        site->shown |= (*child)->shown;
+}
+
+static void keep_findings_about_shown_sites(Hotspots *hotspots)
+{
+    size_t kept = 0;
+    ARRAY_EACH (finding, &hotspots->hints) {
+        Sites *sites = &(*finding)->sites;
+        size_t shown = 0;
+        ARRAY_EACH (site, sites)
+            if ((*site)->shown)
+                sites->items[shown++] = *site;
+        sites->count = shown;
+        if (shown)
+            hotspots->hints.items[kept++] = *finding;
+    }
+    hotspots->hints.count = kept;
+}
+
+bool revision_keep_touched(Context *context, const Options *options, Hotspots *hotspots)
+{
+    Diff diff = {context};
+    Baseline baseline = {"--diff", options->diff, .from_merge_base = true};
+    if (!changes_read(context, options, hotspots->tree, baseline, &diff.changes))
+        return false;
+    for (size_t i = hotspots->sites.count; i-- > 0;) {
+        Site *site = hotspots->sites.items[i];
+        if (!site->shown)
+            continue;
+        const Hunks *hunks = hunks_of(&diff, site->file);
+        if (!hunks)
+            return false;
+        keep_if_touched(site, hunks);
+    }
+    keep_findings_about_shown_sites(hotspots);
+    ARRAY_EACH (unplaced, &hotspots->unplaced)
+        unplaced->shown &= unplaced->reason == UNPLACED_GONE;
+    return true;
+}
