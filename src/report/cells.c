@@ -10,32 +10,36 @@
 
 #define DIGITS "0123456789"
 
-static size_t space_length(const char *at)
+// What browsers and word processors put in place of plain characters. None grows.
+static size_t typographic_length(const char *at, const char **plain)
 {
-    if (isspace((unsigned char)*at))
-        return 1;
-    if ((unsigned char)*at < 0x80)
-        return 0;
-    static const char *const spaces[] = {"\u00A0", "\u2007", "\u2009", "\u202F", "\uFEFF"};
-    for (size_t i = 0; i < COUNT_OF(spaces); i++)
-        if (starts_with(at, spaces[i]))
-            return strlen(spaces[i]);
-    return 0;
+    static const char *const pairs[][2] = {
+        {"\u00A0", " "}, {"\u2007", " "}, {"\u2009", " "}, {"\u202F", " "},
+        {"\uFEFF", " "}, {"\u2013", "-"}, {"\u2212", "-"}, {"\u2026", "..."},
+    };
+    for (size_t i = 0; (unsigned char)*at >= 0x80 && i < COUNT_OF(pairs); i++) {
+        if (starts_with(at, pairs[i][0])) {
+            *plain = pairs[i][1];
+            return strlen(pairs[i][0]);
+        }
+    }
+    *plain = " ";
+    return *at == ' ' || (*at >= '\t' && *at <= '\r');
 }
 
 char *cell_trim(char *cell)
 {
     char *out = cell, *end = cell;
     for (const char *in = cell; *in;) {
-        size_t space = space_length(in);
-        if (!space) {
-            *out++ = *in++;
+        const char *plain;
+        size_t length = typographic_length(in, &plain);
+        if (!length)
+            *out++ = *in;
+        else if (*plain != ' ' || out > cell)
+            out = mempcpy(out, plain, strlen(plain));
+        if (!length || *plain != ' ')
             end = out;
-            continue;
-        }
-        in += space;
-        if (out > cell)
-            *out++ = ' ';
+        in += length ? length : 1;
     }
     *end = '\0';
     return cell;

@@ -191,21 +191,52 @@ static size_t run_for(const Reading *reading, const char *name, const uint32_t *
     return run;
 }
 
+static bool measures_time(ColumnKind kind)
+{
+    return kind == COLUMN_COVERAGE || kind == COLUMN_MAX || kind == COLUMN_WALL ||
+           kind == COLUMN_TIME;
+}
+
+// "Coverage Of Calls run_0" would be a metric that we do not know, not a run "Of Calls run_0".
+static bool ends_with_known_run(const Reading *reading, const char *name)
+{
+    for (size_t run = 0; run < reading->run_count; run++) {
+        const char *known = reading_run(reading, run)->name;
+        if (strlen(name) > strlen(known) && ends_with(name, known) &&
+            name[strlen(name) - strlen(known) - 1] == ' ')
+            return true;
+    }
+    return false;
+}
+
+// Only a coverage or a time makes a run. Other columns of a run without them are passed over.
+static bool assign_run(Reading *reading, Column *column, uint32_t *kinds_seen)
+{
+    Header header = parse_header(column->header);
+    const char *name = arena_strndup(reading->scratch, header.run, header.run_length);
+    column->run = run_for(reading, name, kinds_seen, column->kind);
+    bool is_new = column->run == reading->run_count;
+    if (is_new && (!measures_time(column->kind) || ends_with_known_run(reading, name))) {
+        *column = (Column){COLUMN_OTHER, 0, column->header};
+        return true;
+    }
+    if (is_new && !reading_add_run(reading, name))
+        return false;
+    kinds_seen[column->run] |= 1U << column->kind;
+    return true;
+}
+
 static bool read_single_header(Reading *reading, const Strings *headers, Columns *columns)
 {
     uint32_t *kinds_seen = ARENA_NEW_ARRAY(reading->scratch, uint32_t, REPORT_MOST_RUNS);
-    ARRAY_EACH (text, headers) {
-        Header header = parse_header(*text);
-        size_t run = 0;
-        if (is_per_run(header.kind)) {
-            const char *name = arena_strndup(reading->scratch, header.run, header.run_length);
-            run = run_for(reading, name, kinds_seen, header.kind);
-            if (run == reading->run_count && !reading_add_run(reading, name))
-                return false;
-            kinds_seen[run] |= 1U << header.kind;
-        }
-        add_column(reading, columns, *text, run);
-    }
+    ARRAY_EACH (text, headers)
+        add_column(reading, columns, *text, 0);
+    ARRAY_EACH (column, &columns->list)
+        if (measures_time(column->kind) && !assign_run(reading, column, kinds_seen))
+            return false;
+    ARRAY_EACH (column, &columns->list)
+        if (is_per_run(column->kind) && !measures_time(column->kind))
+            assign_run(reading, column, kinds_seen);
     if (columns->has[COLUMN_EFFICIENCY] || columns->has[COLUMN_POTENTIAL_SPEEDUP])
         reading->kind = REPORT_SCALABILITY;
     return true;
@@ -218,9 +249,9 @@ bool columns_read(Reading *reading, unsigned line, const Strings *headers, const
     if (runs ? !read_comparison(reading, headers, runs, columns)
              : !read_single_header(reading, headers, columns))
         return false;
-    const bool *has = columns->has;
-    if (has[COLUMN_COVERAGE] || has[COLUMN_MAX] || has[COLUMN_WALL] || has[COLUMN_TIME])
-        return true;
+    ARRAY_EACH (column, &columns->list)
+        if (measures_time(column->kind))
+            return true;
     return READING_FAIL(reading, line,
                         "the table has no column with the functions' coverage or time; show "
                         "\"Coverage\" in MAQAO's column filter and copy it again");

@@ -29,14 +29,10 @@ static size_t marker_length(const char *label, Marker *marker)
 char *label_strip_marker(char *label, Marker *marker)
 {
     label += marker_length(label, marker);
-    static const char *const buttons[] = {"+", "–", "−", "-"};
     size_t length = strlen(label);
-    for (size_t i = 0; *marker != MARKER_LEAF && i < COUNT_OF(buttons); i++) {
-        if (ends_with(label, buttons[i]) && (*marker != MARKER_NONE || i == 0)) {
-            length -= strlen(buttons[i]);
-            break;
-        }
-    }
+    bool is_branch = *marker == MARKER_BRANCH || *marker == MARKER_OPEN_BRANCH;
+    length -=
+        (*marker != MARKER_LEAF && ends_with(label, "+")) || (is_branch && ends_with(label, "-"));
     while (length && label[length - 1] == ' ')
         length--;
     label[length] = '\0';
@@ -82,7 +78,7 @@ size_t label_parse_range(const char *text, size_t length, unsigned *first, unsig
 
 bool label_parse_loop(const char *label, LoopLabel *loop)
 {
-    *loop = (LoopLabel){.scattered = ends_with(label, "[...]") || ends_with(label, "[…]")};
+    *loop = (LoopLabel){.scattered = ends_with(label, "[...]")};
     const char *end = loop->scattered ? strrchr(label, '[') : label + strlen(label);
     while (end > label && end[-1] == ' ')
         end--;

@@ -20,10 +20,17 @@ static size_t figure_column(const LprofTable *table, const char *name)
 
 bool lprof_start(Arena *arena, const char *text, LprofTable *table)
 {
-    const char *first = text + strspn(text, " \r\n");
-    if (!strcasestr(arena_strndup(arena, first, strcspn(first, "\r\n")), "function_name"))
+    // A title or a spreadsheet's "sep=;" may come first.
+    enum { MOST_BYTES_BEFORE_HEADER = 4096 };
+    const char *start = arena_strndup(arena, text, strnlen(text, MOST_BYTES_BEFORE_HEADER));
+    const char *header = strcasestr(start, "function_name");
+    if (!header)
         return false;
-    table->csv = csv_start(arena, text);
+    while (header > start && header[-1] != '\n' && header[-1] != '\r')
+        header--;
+    size_t offset = (size_t)(header - start);
+    table->csv = csv_start(arena, text + offset);
+    table->csv.scanner.next_line += reading_line_at(&(Bytes){text, offset}, offset) - 1;
     const Csv *csv = &table->csv;
     table->kind = csv_column(csv, "loop_id") != CSV_NO_COLUMN ? ROW_LOOP : ROW_FUNCTION;
     table->id = csv_column(csv, table->kind == ROW_LOOP ? "loop_id" : "function_id");

@@ -187,7 +187,8 @@ bool pages_read(Catalog *catalog, const Bytes *text, const char *folder)
         read_row(&page, &table->rows.items[i]);
     if (reading_failed(reading))
         return false;
-    if (!page.rows_by_id.entries)
+    page.rows.has_all_columns = page.rows_by_id.entries;
+    if (!page.rows.has_all_columns)
         rows_nest_by_markers(&page.rows);
     rows_finish(&page.rows);
     if (reading->kind == REPORT_COMPARISON)

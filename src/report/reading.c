@@ -106,9 +106,11 @@ void reading_skip(Reading *reading, unsigned line, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    context_warn(reading->context, reading->file, line, "row left out: %s",
-                 arena_vprintf(reading->scratch, format, arguments));
+    const char *cause = arena_vprintf(reading->scratch, format, arguments);
     va_end(arguments);
+    context_warn(reading->context, reading->file, line, "row left out: %s", cause);
+    if (reading->skipped_rows == 1)
+        reading->first_skipped = (Problem){reading->file, line, cause};
 }
 
 Run *reading_run(const Reading *reading, size_t run)
@@ -260,9 +262,12 @@ bool reading_add_report(Reading *reading, const char *path)
     if (reading->skipped_rows > MOST_SKIP_WARNINGS)
         context_warn(context, reading->file, 0, "%zu more rows were left out",
                      reading->skipped_rows - MOST_SKIP_WARNINGS);
+    const Problem *first = &reading->first_skipped;
+    if (!reading_rows(reading).count && reading->skipped_rows)
+        return context_fail(context, first->file, first->line,
+                            "no row can be read, starting with this one: %s", first->cause);
     if (!reading_rows(reading).count && !reading->partial)
-        return READING_FAIL(reading, 0, "the report has no rows%s",
-                            reading->skipped_rows ? " that can be read" : "");
+        return READING_FAIL(reading, 0, "the report has no rows");
     if (!complete_loops(reading))
         return false;
     runs_complete(reading);

@@ -19,6 +19,7 @@ typedef struct {
     bool partial;
     size_t first_run, run_count, first_row;
     size_t skipped_rows;
+    Problem first_skipped;
     Table strings;
 } Reading;
 

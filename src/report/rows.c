@@ -172,6 +172,15 @@ static Row *add_described_function(RowReader *reader, const char *name, const St
     return row;
 }
 
+// Such as a spreadsheet's total, which would count all time twice.
+static bool is_added_by_hand(const RowReader *reader, const char *name, Marker marker,
+                             const Strings *cells)
+{
+    return marker == MARKER_NONE && reader->markers.count &&
+           reader->markers.items[0] != MARKER_NONE && !label_is_loop(name) &&
+           !*text_cell(reader, cells, COLUMN_MODULE);
+}
+
 Row *rows_read(RowReader *reader, unsigned line, const Strings *cells)
 {
     const char *label = text_cell(reader, cells, COLUMN_NAME);
@@ -180,8 +189,12 @@ Row *rows_read(RowReader *reader, unsigned line, const Strings *cells)
         return NULL;
     Marker marker;
     const char *name = bare_label(reader, label, &marker);
-    if (fault || !*name) {
-        rows_skip(reader, line, label, fault ? fault : "it has no name");
+    if (!fault && !*name)
+        fault = "it has no name";
+    if (!fault && is_added_by_hand(reader, name, marker, cells))
+        fault = "it has neither a marker nor a module, so it is not a function of MAQAO's";
+    if (fault) {
+        rows_skip(reader, line, label, fault);
         return NULL;
     }
     Row *row = label_is_loop(name) ? add_loop(reader, line, name, marker)
@@ -260,14 +273,43 @@ static void make_exclusive(Row **loops, size_t count, size_t run_count)
     }
 }
 
+// Before MAQAO 2.16, the page divides by n where its CSVs and all later pages divide by n - 1.
+static void use_sample_deviations(const Rows *rows, size_t run_count)
+{
+    ARRAY_EACH (row, rows)
+        for (Figures *figures = (*row)->figures; figures < (*row)->figures + run_count; figures++)
+            if (figures->threads > 1)
+                figures->deviation_coverage *= sqrt(figures->threads / (figures->threads - 1));
+}
+
+// Before MAQAO 2.15, the page adds up the threads of all functions that share a name.
+static void forget_summed_threads(Arena *arena, const Rows *rows)
+{
+    Table first_by_name = {0};
+    ARRAY_EACH (row, rows) {
+        void **first = table_slot_string(arena, &first_by_name, (*row)->name);
+        if (*first)
+            ((Row *)*first)->figures->threads = (*row)->figures->threads = NAN;
+        else
+            *first = *row;
+    }
+}
+
 void rows_finish(RowReader *reader)
 {
-    Rows rows = reading_rows(reader->reading);
-    if (has_own_share(&reader->columns) ||
-        !(reader->columns.inclusive || loops_exceed_functions(&rows)))
+    Reading *reading = reader->reading;
+    const Columns *columns = &reader->columns;
+    Rows rows = reading_rows(reading);
+    if (reading->kind != REPORT_COMPARISON) {
+        if (columns->has[COLUMN_TIME])
+            forget_summed_threads(reading->scratch, &rows);
+        if (columns->has[COLUMN_TIME] ||
+            (reader->has_all_columns && !columns->has[COLUMN_DEVIATION_SECONDS]))
+            use_sample_deviations(&rows, reading->run_count);
+    }
+    if (has_own_share(columns) || !(columns->inclusive || loops_exceed_functions(&rows)))
         return;
     for (size_t i = 0; i < rows.count; i++)
         if (rows.items[i]->kind == ROW_FUNCTION)
-            make_exclusive(rows.items + i + 1, rows_count_loops(&rows, i),
-                           reader->reading->run_count);
+            make_exclusive(rows.items + i + 1, rows_count_loops(&rows, i), reading->run_count);
 }

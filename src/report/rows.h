@@ -9,6 +9,7 @@ typedef struct {
     Reading *reading;
     Columns columns;
     char decimal_mark;
+    bool has_all_columns;     // as on MAQAO's own page
     bool numbers_lines;       // whether rows keep their line, as in a text report
     Row *function;            // that loops belong to; NULL when there is none
     const char *skipped_name; // of the function before, if its row could not be read

@@ -142,9 +142,9 @@ void spans_settle(Reading *reading)
         Row *row = rows.items[i];
         if (row->kind == ROW_FUNCTION && row->spans.count)
             complete_paths(reading->scratch, row, rows.items + i + 1, rows_count_loops(&rows, i));
-        else if (row->kind == ROW_LOOP && !*row->name)
-            write_label(reading, row);
-        else if (row->kind == ROW_LOOP && row->file)
+        if (row->kind == ROW_LOOP && row->file)
             mend_file(reading, row);
+        if (row->kind == ROW_LOOP && !*row->name)
+            write_label(reading, row);
     }
 }

@@ -2,6 +2,7 @@
 #include "readers.h"
 #include "rows.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -151,6 +152,20 @@ static bool restore_empty_cells(TextTable *table, const Strings *cells)
     return false;
 }
 
+// Whether the row stops before a figure that MAQAO always prints, or has one in a column of words.
+static bool is_out_of_line(const TextTable *table, const Strings *cells)
+{
+    for (size_t i = 0; i < table->rows.columns.list.count; i++) {
+        ColumnKind kind = table->rows.columns.list.items[i].kind;
+        bool has_words =
+            kind == COLUMN_MODULE || kind == COLUMN_CATEGORIES || kind == COLUMN_OPTIONS;
+        if (i < cells->count ? has_words && !isnan(cell_value(cells->items[i]))
+                             : column_is_numeric(kind) && kind < COLUMN_GFLOPS)
+            return true;
+    }
+    return false;
+}
+
 static bool looks_like_row(const Strings *cells)
 {
     const char *first = cells->items[0];
@@ -177,14 +192,15 @@ static void read_row(TextTable *table)
     table->stray_lines.count = 0;
 
     const char *label = cell_at(cells, table->name_column);
+    bool has_gap = strings_contain(cells, "");
     if (cells->count > rows->columns.list.count)
         rows_skip(rows, line, label,
                   table->scanner.separator == ','
                       ? "it has more cells than the header; a cell with a comma needs quotes"
                       : "it has more cells than the header");
-    else if (!table->loses_empty_cells || strings_contain(cells, ""))
+    else if (!is_out_of_line(table, cells) && (!table->loses_empty_cells || has_gap))
         rows_read(rows, line, cells);
-    else if (restore_empty_cells(table, cells))
+    else if (!has_gap && restore_empty_cells(table, cells))
         rows_read(rows, line, &table->aligned);
     else
         rows_skip(rows, line, label, "it lacks cells, and there is no telling which");
