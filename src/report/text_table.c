@@ -103,52 +103,65 @@ static bool is_scalability(ColumnKind kind)
     return kind == COLUMN_EFFICIENCY || kind == COLUMN_POTENTIAL_SPEEDUP;
 }
 
-// The figures that MAQAO may leave empty, from the most likely on.
-typedef enum { GAPS_NONE, GAPS_SCALABILITY, GAPS_GFLOPS_TOO, GAPS_KINDS } Gaps;
+// The cells that MAQAO may have left empty in a row.
+typedef struct {
+    bool is_loop; // it has no module, categories or options
+    bool options, scalability, gflops;
+} Gaps;
 
-static bool takes_cell(ColumnKind kind, const char *cell, bool is_loop, Gaps gaps)
+static bool is_gap(ColumnKind kind, const char *cell, const Gaps *gaps)
 {
-    if (is_scalability(kind))
-        return gaps < GAPS_SCALABILITY;
-    if (kind == COLUMN_GFLOPS)
-        return gaps < GAPS_GFLOPS_TOO;
-    if (kind == COLUMN_NAME || kind == COLUMN_OTHER || column_is_numeric(kind))
-        return true;
-    if (is_loop || !*cell)
-        return false;
-    bool has_shares = strstr(cell, "(%):");
     if (kind == COLUMN_CATEGORIES)
-        return has_shares || strcasecmp(cell, "NA") == 0;
-    return !has_shares && !cell_is_figure(cell);
+        return gaps->is_loop || !(strstr(cell, "(%):") || strcasecmp(cell, "NA") == 0);
+    return (kind == COLUMN_MODULE && gaps->is_loop) ||
+           (kind == COLUMN_OPTIONS && (gaps->is_loop || gaps->options)) ||
+           (kind == COLUMN_GFLOPS && gaps->gflops) || (is_scalability(kind) && gaps->scalability);
+}
+
+static bool holds_words(ColumnKind kind)
+{
+    return kind != COLUMN_OTHER && !column_is_numeric(kind);
 }
 
 // Whether the cells fill exactly the columns that are left by these gaps.
-static bool align(TextTable *table, const Strings *cells, bool is_loop, Gaps gaps)
+static bool align(TextTable *table, const Strings *cells, const Gaps *gaps)
 {
     size_t next = 0, last_gaps = 0;
     table->aligned.count = 0;
     ARRAY_EACH (column, &table->rows.columns.list) {
-        bool taken = takes_cell(column->kind, cell_at(cells, next), is_loop, gaps);
-        if (taken && next == cells->count)
+        const char *cell = cell_at(cells, next);
+        bool taken = !is_gap(column->kind, cell, gaps);
+        if (taken && (!*cell || (holds_words(column->kind) && !isnan(cell_value(cell)))))
             return false;
-        ARRAY_PUSH(table->rows.reading->scratch, &table->aligned, taken ? cells->items[next] : "");
+        ARRAY_PUSH(table->rows.reading->scratch, &table->aligned, taken ? cell : "");
         next += taken;
         last_gaps = taken ? 0 : last_gaps + is_scalability(column->kind);
     }
     // Where only some runs have an efficiency and a speed-up, there is no telling which.
     size_t left = cells->count - next;
-    return !left || (gaps == GAPS_SCALABILITY && left < last_gaps && left % 2 == 0);
+    return !left || (!gaps->gflops && left < last_gaps && left % 2 == 0);
 }
 
 // Some Markdown converters drop empty cells, which moves the values after them to the left.
 static bool restore_empty_cells(TextTable *table, const Strings *cells)
 {
+    static const Gaps likeliest_first[] = {
+        {0},
+        {.options = true},
+        {.scalability = true},
+        {.options = true, .scalability = true},
+        {.scalability = true, .gflops = true},
+        {.options = true, .scalability = true, .gflops = true},
+    };
     bool is_loop = false;
     ARRAY_EACH (cell, cells)
         is_loop |= label_is_loop(*cell);
-    for (Gaps gaps = GAPS_NONE; gaps < GAPS_KINDS; gaps++)
-        if (align(table, cells, is_loop, gaps))
+    for (size_t i = 0; i < COUNT_OF(likeliest_first); i++) {
+        Gaps gaps = likeliest_first[i];
+        gaps.is_loop = is_loop;
+        if (align(table, cells, &gaps))
             return true;
+    }
     return false;
 }
 
@@ -157,9 +170,7 @@ static bool is_out_of_line(const TextTable *table, const Strings *cells)
 {
     for (size_t i = 0; i < table->rows.columns.list.count; i++) {
         ColumnKind kind = table->rows.columns.list.items[i].kind;
-        bool has_words =
-            kind == COLUMN_MODULE || kind == COLUMN_CATEGORIES || kind == COLUMN_OPTIONS;
-        if (i < cells->count ? has_words && !isnan(cell_value(cells->items[i]))
+        if (i < cells->count ? holds_words(kind) && !isnan(cell_value(cells->items[i]))
                              : column_is_numeric(kind) && kind < COLUMN_GFLOPS)
             return true;
     }
