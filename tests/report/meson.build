@@ -1,1 +1,4 @@
-test_files += {}
+profile_rules = files('profile_rules.c')
+foreach name : ['text', 'saved', 'disk', 'shapes']
+  test_files += {'report-' + name: files('test_@0@.c'.format(name), 'reports.c') + profile_rules}
+endforeach
