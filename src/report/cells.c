@@ -143,6 +143,14 @@ static const char *scan_markdown_cell(CellScanner *scanner, const char *at)
     }
 }
 
+const char *cells_next_line(const char *line_end)
+{
+    // Converting CRLF text to CRLF again doubles the CR.
+    if (starts_with(line_end, "\r\r\n"))
+        return line_end + 3;
+    return line_end + (starts_with(line_end, "\r\n") ? 2 : *line_end != '\0');
+}
+
 static void scan_row(CellScanner *scanner)
 {
     bool markdown = scanner->separator == '|';
@@ -157,9 +165,7 @@ static void scan_row(CellScanner *scanner)
         if (ends_row(*at))
             break;
     }
-    if (at[0] == '\r' && at[strspn(at, "\r")] == '\n')
-        at += strspn(at, "\r");
-    scanner->next = at + (*at != '\0');
+    scanner->next = cells_next_line(at);
 }
 
 static bool is_markdown_rule(const char *cell)

@@ -16,6 +16,7 @@ typedef struct {
 CellScanner cells_start(Arena *arena, const char *text, char separator);
 // Moves to the next row that has any text. False at the end.
 bool cells_next(CellScanner *scanner);
+const char *cells_next_line(const char *line_end);
 Strings cells_copy(Arena *arena, const Strings *cells);
 // The decimal mark of the rows that the scanner has yet to read, or 0 when none proves it.
 char cells_decimal_mark(CellScanner scanner);

@@ -3,6 +3,7 @@
 //     _3 = { src = "a.c:1-9", src_regions = { { path = "/a.c", regions = { {1, 9} } } }, _4 = ...
 #include "labels.h"
 #include "lprof.h"
+#include "spans.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 typedef struct {
     const char *key; // that the bracket is the value of; "" in a list
     Row *loop;       // the innermost one around it, or NULL
-    size_t first_span;
+    size_t first_region;
     const char *path;
 } Level;
 
@@ -19,7 +20,8 @@ typedef struct {
     Catalog *catalog;
     Row *function;
     ARRAY(Level) levels;
-    const char *key; // waits for its value
+    ARRAY(Span) regions; // wait for their path
+    const char *key;     // waits for its value
     unsigned lines[2];
     size_t line_count;
 } Walk;
@@ -54,7 +56,7 @@ static bool open_level(Walk *walk)
     if (loop && same_string(walk->key, "src_regions"))
         memset(&loop->spans, 0, sizeof loop->spans);
     ARRAY_PUSH(reading->scratch, &walk->levels,
-               (Level){walk->key, loop, loop ? loop->spans.count : 0, NULL});
+               (Level){walk->key, loop, walk->regions.count, NULL});
     walk->key = "";
     walk->line_count = 0;
     return true;
@@ -65,11 +67,16 @@ static void close_level(Walk *walk)
 {
     Level *level = top(walk);
     Row *loop = level->loop;
-    if (loop && walk->line_count == 2 && loop->spans.count < ROW_MOST_SPANS)
-        ARRAY_PUSH(walk->catalog->reading->context->arena, &loop->spans,
-                   (Span){"", walk->lines[0], walk->lines[1]});
-    for (size_t i = level->first_span; loop && level->path && i < loop->spans.count; i++)
-        loop->spans.items[i].path = level->path;
+    Reading *reading = walk->catalog->reading;
+    if (walk->line_count == 2)
+        ARRAY_PUSH(reading->scratch, &walk->regions, (Span){NULL, walk->lines[0], walk->lines[1]});
+    if (loop && level->path) {
+        for (size_t i = level->first_region; i < walk->regions.count; i++) {
+            const Span *region = &walk->regions.items[i];
+            spans_add(reading, loop, level->path, region->first_line, region->last_line);
+        }
+        walk->regions.count = level->first_region;
+    }
     walk->levels.count -= walk->levels.count > 1;
     walk->key = "";
     walk->line_count = 0;
@@ -81,7 +88,7 @@ static void take_string(Walk *walk, const char *string)
     Row *loop = top(walk)->loop;
     LoopLabel label = {.id = loop ? loop->loop_id : 0, .file = string};
     if (same_string(walk->key, "path"))
-        top(walk)->path = reading_keep(reading, string);
+        top(walk)->path = string;
     if (same_string(walk->key, "src") && loop && !*loop->name) {
         label.file_length =
             label_parse_range(string, strlen(string), &label.first_line, &label.last_line);

@@ -5,8 +5,6 @@
 #include "ovannotate/base/table.h"
 #include "ovannotate/profile.h"
 
-// Real rows have a few dozen spans. The limit keeps the comparisons between rows cheap.
-enum { ROW_MOST_SPANS = 1000 };
 // No count or time is larger, so that no sum or square overflows.
 #define LARGEST_FIGURE 1e12
 

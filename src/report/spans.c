@@ -5,22 +5,25 @@
 
 #include <string.h>
 
+// Real rows have a few dozen. The limit keeps the comparisons between rows cheap.
+enum { MOST_SPANS = 1000 };
+
+void spans_add(Reading *reading, Row *row, const char *path, unsigned first, unsigned last)
+{
+    if (*path && row->spans.count < MOST_SPANS)
+        ARRAY_PUSH(reading->context->arena, &row->spans,
+                   (Span){reading_keep(reading, path), first, last});
+}
+
 void spans_read(Reading *reading, Row *row, const char *list, char separator)
 {
-    bool replaced = false;
+
     for (const char *start = list, *end = list; *start && *end;) {
         end = strchrnul(end + 1, separator);
-        Span span;
-        size_t length =
-            label_parse_range(start, (size_t)(end - start), &span.first_line, &span.last_line);
-        if (length && !replaced) {
-            memset(&row->spans, 0, sizeof row->spans);
-            replaced = true;
-        }
-        if (length && row->spans.count < ROW_MOST_SPANS) {
-            span.path = reading_keep_bytes(reading, start, length);
-            ARRAY_PUSH(reading->context->arena, &row->spans, span);
-        }
+        unsigned first, last;
+        size_t length = label_parse_range(start, (size_t)(end - start), &first, &last);
+        if (length)
+            spans_add(reading, row, reading_keep_bytes(reading, start, length), first, last);
         // Without a range before it, a comma is part of the file's name.
         if (length || separator != ',')
             start = *end ? end + 1 : end;

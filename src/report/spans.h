@@ -3,7 +3,8 @@
 
 #include "reading.h"
 
-// Replaces the row's spans with the "PATH:A-B" in `list`, unless it has none.
+void spans_add(Reading *reading, Row *row, const char *path, unsigned first, unsigned last);
+// Adds each "PATH:A-B" of the list.
 void spans_read(Reading *reading, Row *row, const char *list, char separator);
 // Sets the loop's range to the envelope of its spans in the file with that base name.
 void spans_label(Reading *reading, Row *loop, const char *file);

@@ -1,6 +1,7 @@
 // Reads back the JSON that docs/json.md describes.
 #include "ovannotate/base/text.h"
 #include "readers.h"
+#include "spans.h"
 
 #include <json.h>
 #include <math.h>
@@ -231,9 +232,8 @@ static bool read_row(const Stored *stored, Entry *entry)
     json_object *spans = json_object_object_get(entry->json, "spans");
     for (size_t i = 0; i < length_of(spans); i++) {
         json_object *span = json_object_array_get_idx(spans, i);
-        ARRAY_PUSH(reading->context->arena, &row->spans,
-                   (Span){reading_keep(reading, text_or(span, "path", "")),
-                          line_number(span, "first_line"), line_number(span, "last_line")});
+        spans_add(reading, row, text_or(span, "path", ""), line_number(span, "first_line"),
+                  line_number(span, "last_line"));
     }
     json_object *runs = json_object_object_get(entry->json, "runs");
     for (size_t run = 0; run < reading->run_count; run++)

@@ -16,19 +16,12 @@ typedef struct {
     ARRAY(unsigned) stray_lines; // text that is no row, since the last row
 } TextTable;
 
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\r\n");
-    size_t returns = strspn(line, "\r");
-    return line[returns] == '\n' ? line + returns + 1 : line + (returns > 0);
-}
-
 // Leaves the scanner on the header row, with the separator that splits it.
 static bool find_header(CellScanner *scanner, const char *text)
 {
     const char *word = strcasestr(text, "name");
     for (unsigned number = 1; word; number++) {
-        const char *end = next_line(text);
+        const char *end = cells_next_line(text + strcspn(text, "\r\n"));
         for (const char *separator = "\t|;,"; word < end && *separator; separator++) {
             if (!memchr(text, *separator, (size_t)(end - text)))
                 continue;
@@ -194,6 +187,9 @@ static void read_row(TextTable *table)
     const Strings *cells = &table->scanner.cells;
     unsigned line = table->scanner.line;
     if (!looks_like_row(cells)) {
+        if (columns_are_header(cells))
+            READING_FAIL(rows->reading, line,
+                         "a second table starts here; give each report as its own file");
         ARRAY_PUSH(rows->reading->scratch, &table->stray_lines, line);
         return;
     }
@@ -229,12 +225,8 @@ bool read_text_table(Reading *reading, const char *text)
     read_run_settings(&table, text, header_line);
     table.rows.decimal_mark = cells_decimal_mark(table.scanner);
     table.loses_empty_cells = loses_empty_cells(&table);
-    while (!reading_failed(reading) && cells_next(&table.scanner)) {
-        if (reading_rows(reading).count && columns_are_header(&table.scanner.cells))
-            return READING_FAIL(reading, table.scanner.line,
-                                "a second table starts here; give each report as its own file");
+    while (!reading_failed(reading) && cells_next(&table.scanner))
         read_row(&table);
-    }
     if (reading_failed(reading))
         return false;
     rows_nest_by_markers(&table.rows);
