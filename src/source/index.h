@@ -1,0 +1,26 @@
+// What the files of this stage know about a tree.
+#pragma once
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/tree.h"
+
+struct Tree {
+    SourceFiles files;
+    Table namesakes; // base name -> SourceFiles
+    Table headers;   // SourceFile pointer -> Header, for the files scanned so far
+    Table macros;    // name -> MacroDefinition, from all those headers
+};
+
+// Lets `file` be found under a base name, its own or that of a link to it.
+void tree_add_name(Arena *arena, Tree *tree, SourceFile *file, const char *base_name);
+
+Language language_of_name(const char *path);
+// Whether files of several languages go by this name, as with .h and .inc.
+bool language_is_open(const char *path);
+// The language of a loaded file, where its bytes say more than its name.
+Language language_of_content(const SourceFile *file);
+
+// The file's bytes if it has them, else a copy in `scratch`. False if it would not load.
+bool source_peek(Arena *scratch, const SourceFile *file, Bytes *content);
+// The length of the byte order mark that the content starts with, or 0.
+uint32_t bom_length(Bytes content);

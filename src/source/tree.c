@@ -1,0 +1,97 @@
+// The list of a tree's files, and look-ups by name.
+#include "source/index.h"
+
+#include "ovannotate/base/text.h"
+
+#include <string.h>
+
+Tree *tree_create(Context *context)
+{
+    return ARENA_NEW(context->arena, Tree);
+}
+
+void tree_add_name(Arena *arena, Tree *tree, SourceFile *file, const char *base_name)
+{
+    void **slot = table_slot_string(arena, &tree->namesakes, base_name);
+    if (!*slot)
+        *slot = ARENA_NEW(arena, SourceFiles);
+    SourceFiles *namesakes = *slot;
+    ARRAY_PUSH(arena, namesakes, file);
+}
+
+SourceFile *tree_add(Context *context, Tree *tree, const char *root, const char *path)
+{
+    Arena *arena = context->arena;
+    SourceFile *file = ARENA_NEW(arena, SourceFile);
+    file->root = root;
+    file->path = arena_strdup(arena, path);
+    file->location = path_join(arena, root, file->path);
+    file->language = language_of_name(path);
+    ARRAY_PUSH(arena, &tree->files, file);
+    tree_add_name(arena, tree, file, path_base_name(path));
+    return file;
+}
+
+const SourceFiles *tree_files(const Tree *tree)
+{
+    return &tree->files;
+}
+
+SourceFiles tree_namesakes(const Tree *tree, const char *base_name)
+{
+    const SourceFiles *found = table_find_string(&tree->namesakes, base_name);
+    // No spare capacity, so that a caller who appends gets a copy.
+    return found ? (SourceFiles){found->items, found->count, found->count} : (SourceFiles){0};
+}
+
+static size_t count_slashes(const char *path)
+{
+    size_t count = 0;
+    for (; *path; path++)
+        count += *path == '/';
+    return count;
+}
+
+// The steps up from one file's folder, and then down, that lead to the other's.
+typedef struct {
+    size_t up, down;
+} Route;
+
+static Route route_between(const SourceFile *from, const SourceFile *to)
+{
+    if (!same_string(from->root, to->root))
+        return (Route){count_slashes(from->path) + 1, count_slashes(to->path) + 1};
+    size_t shared = 0;
+    for (size_t i = 0; from->path[i] && from->path[i] == to->path[i]; i++)
+        if (from->path[i] == '/')
+            shared = i + 1;
+    return (Route){count_slashes(from->path + shared), count_slashes(to->path + shared)};
+}
+
+SourceFile *tree_resolve_include(const Tree *tree, const SourceFile *from, const char *name)
+{
+    size_t ups = 0;
+    for (; starts_with(name, "./") || starts_with(name, "../"); name = strchr(name, '/') + 1)
+        ups += name[1] == '.';
+    size_t folders = count_slashes(name);
+    SourceFiles namesakes = tree_namesakes(tree, path_base_name(name));
+    SourceFile *nearest = NULL;
+    Route shortest = {0};
+    ARRAY_EACH (file, &namesakes) {
+        // The root's own name may be the first folder, as in "app/grid.h" with --src app.
+        size_t wanted = count_slashes((*file)->path) + 1;
+        if (wanted > folders + 1)
+            wanted = folders + 1;
+        if (*file == from || (folders && path_shared_suffix((*file)->path, name) < wanted))
+            continue;
+        Route route = route_between(from, *file);
+        if (route.up == ups && route.down == folders)
+            return *file;
+        if (!nearest || route.up < shortest.up ||
+            (route.up == shortest.up && route.down < shortest.down)) {
+            nearest = *file;
+            shortest = route;
+        }
+    }
+    return nearest;
+}
