@@ -25,6 +25,7 @@ struct Branch {
     const Branch *previous; // the arm before this one
     const Branch *parent;
     unsigned first_line, last_line;
+    unsigned endif_line;
 };
 
 typedef enum {
@@ -59,10 +60,14 @@ struct Construct {
     // What an editor underlines: a function's name, a lambda's introducer or the macro that stands
     // for it, a loop's `for (...)`, a whole directive or the macro or #include that brings it.
     Range header;
-    Range range; // the whole, with its body. It lies within the parent's.
-    const Construct *parent;
+    Range range;             // the whole, with its body. It lies within the parent's.
+    const Construct *parent; // NULL also for a loop of a file that is included into a function
     Constructs children;
     const Branch *branch; // the innermost one that holds the header, or NULL
+    // Headers in several arms of one #if may share the body that follows. Each has its whole range,
+    // the last has the body's constructs as children, and `twin` leads to the one before.
+    const Construct *twin;
+    unsigned ordinal; // see construct_ordinal()
 
     // Functions. Fortran names are lower case; a main program is named as in its PROGRAM line.
     const char *name;   // "scale", "~Grid", "operator()"
@@ -101,6 +106,7 @@ typedef struct Outline {
 // loops. Files of LANGUAGE_OTHER are read as C++.
 void outline_files(Context *context, Tree *tree, const SourceFiles *files);
 
+// False for the lines of #if arms that are never compiled together with its header.
 bool construct_holds_line(const Construct *construct, unsigned line);
 // True also for the construct itself.
 bool construct_holds(const Construct *outer, const Construct *inner);

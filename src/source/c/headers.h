@@ -1,0 +1,25 @@
+// What a file offers to those that include it. Headers far outnumber the files that are outlined,
+// so only their preprocessor lines are read, once for the whole tree.
+#pragma once
+
+#include "source/index.h"
+
+typedef struct Header Header;
+struct Header {
+    const SourceFile *file;
+    ARRAY(const Header *) includes;
+    const char *directive; // after "omp", of a #pragma that it leaves to the including file's code
+};
+
+typedef struct MacroDefinition MacroDefinition;
+struct MacroDefinition {
+    const char *text; // what follows the name
+    const SourceFile *file;
+    uint32_t arm, number; // its #if arm, and its place among the file's definitions
+    const MacroDefinition *next;
+};
+
+// NULL for a file that headers_scan() has not reached.
+const Header *header_of(const Tree *tree, const SourceFile *file);
+// What follows "pragma omp" in a preprocessor line, or NULL.
+const char *openmp_pragma(const char *text);
