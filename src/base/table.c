@@ -43,3 +43,11 @@ void **table_slot_string(Arena *arena, Table *table, const char *key)
 {
     return table_slot(arena, table, key, strlen(key));
 }
+
+void *table_entry(Arena *arena, Table *table, const void *key, size_t length, size_t size)
+{
+    void **slot = table_slot(arena, table, key, length);
+    if (!*slot)
+        *slot = arena_alloc(arena, 1, size);
+    return *slot;
+}

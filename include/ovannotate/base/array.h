@@ -22,6 +22,16 @@
 #define ARRAY_EACH(item, array)                              \
     for (__typeof__(*(array)->items) *item = (array)->items; \
          item && item < (array)->items + (array)->count; item++)
+
+// Drops, in place, the elements for which the condition on `item` is false.
+#define ARRAY_KEEP(item, array, ...)            \
+    do {                                        \
+        size_t kept = 0;                        \
+        ARRAY_EACH (item, array)                \
+            if (__VA_ARGS__)                    \
+                (array)->items[kept++] = *item; \
+        (array)->count = kept;                  \
+    } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define ARRAY_SORT(array, compare) \

@@ -14,3 +14,9 @@ void **table_slot(Arena *arena, Table *table, const void *key, size_t length);
 
 void *table_find_string(const Table *table, const char *key);
 void **table_slot_string(Arena *arena, Table *table, const char *key);
+
+// The key's value, which is a zeroed Type the first time.
+#define TABLE_ENTRY(arena, table, Type, key, length) \
+    ((Type *)table_entry(arena, table, key, length, sizeof(Type)))
+__attribute__((returns_nonnull)) void *table_entry(Arena *arena, Table *table, const void *key,
+                                                   size_t length, size_t size);
