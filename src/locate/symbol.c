@@ -1,0 +1,149 @@
+// Takes the compiler's additions off a symbol, and reads what they say about OpenMP.
+#include "symbol_parts.h"
+
+#include "ovannotate/base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The C++ runtime's; its header is not C.
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+
+const char *symbol_demangle(Arena *arena, const char *text)
+{
+    int status;
+    char *demangled = starts_with(text, "_Z") ? __cxa_demangle(text, NULL, NULL, &status) : NULL;
+    const char *result = demangled ? arena_strdup(arena, demangled) : text;
+    free(demangled);
+    return result;
+}
+
+static long number_at(const char *text)
+{
+    return isdigit((unsigned char)*text) ? strtol(text, NULL, 10) : -1;
+}
+
+// MAQAO's own: #0x4a6160 tells namesakes apart, and #omp#loop#2 marks a classic Intel region.
+static void take_maqao_marks(char *name, Symbol *symbol)
+{
+    char *mark = strstr(name, "#0x");
+    if (mark) {
+        symbol->address = strtoull(mark + 1, NULL, 16);
+        *mark = '\0';
+    }
+    mark = strstr(name, "#omp");
+    if (mark) {
+        symbol->outlining = OUTLINED_UNNUMBERED;
+        *mark = '\0';
+    }
+}
+
+// Names that wrap the function's and end in the directive's line. Returns the function's.
+static char *take_line_wrapper(char *name, Symbol *symbol)
+{
+    char *inner = NULL, *end = NULL;
+    const char *line = NULL;
+    if (starts_with(name, "L_") && (end = strstr(name, "__par_"))) {
+        // Classic Intel: L_relax_123__par_loop0_2.0
+        *end = '\0';
+        inner = name + strlen("L_");
+        end = strrchr(name, '_');
+        line = end + 1;
+    } else if (starts_with(name, "__nv_") && (end = strstr(name, "_F1L"))) {
+        // Classic flang and NVIDIA: __nv_relax__F1L123_1
+        inner = name + strlen("__nv_");
+        line = end + strlen("_F1L");
+    } else if (starts_with(name, "__omp_offloading_")) {
+        // clang's target regions: __omp_offloading_DEVICE_INODE_relax_l123
+        inner = strchr(name + strlen("__omp_offloading_"), '_');
+        inner = inner ? strchr(inner + 1, '_') : NULL;
+        for (char *at = inner; at && (at = strstr(at + 1, "_l"));)
+            if (number_at(at + 2) >= 0)
+                end = at;
+        inner = inner ? inner + 1 : NULL;
+        line = end ? end + 2 : NULL;
+    }
+    if (!line || end < inner)
+        return name;
+    symbol->outlining = OUTLINED_AT_LINE;
+    symbol->number = number_at(line);
+    *end = '\0';
+    return inner;
+}
+
+// Cuts off and returns the suffixes: "f(int) [clone .a.0] [clone .b]" and "f.a.0.b" give ".a.0.b".
+static const char *take_suffixes(Arena *arena, char *name)
+{
+    static const char clone[] = " [clone ";
+    Text suffixes = {.arena = arena};
+    char *first = strstr(name, clone);
+    for (const char *at = first; at; at = strstr(at + 1, clone))
+        text_add_bytes(&suffixes, at + strlen(clone), strcspn(at + strlen(clone), "]"));
+    if (!first) {
+        // LLVM's demangler writes "f(int) (.a.0)". Dots within a signature are an ellipsis.
+        char *tail = strrchr(name, ')');
+        first = strstr(name, " (.");
+        first = first ? first : strchr(tail ? tail : name, '.');
+        if (first)
+            text_add(&suffixes, strchr(first, '.'));
+    }
+    if (first)
+        *first = '\0';
+    return text_string(&suffixes);
+}
+
+static void read_clang_suffix(const char *suffixes, Symbol *symbol)
+{
+    static const char marker[] = ".omp_outlined";
+    const char *last = strstr(suffixes, marker);
+    for (const char *next; (next = strstr(last + 1, marker)); last = next)
+        symbol->depth++;
+    last += strlen(marker);
+    last += strspn(last, ".");
+    symbol->debug_twin = starts_with(last, "_debug__");
+    last += symbol->debug_twin ? strlen("_debug__") : 0;
+    symbol->outlining = OUTLINED_CLANG;
+    symbol->number = number_at(last + strspn(last, "."));
+}
+
+static void read_suffixes(const char *suffixes, Symbol *symbol)
+{
+    const char *gcc = strstr(suffixes, "._omp_fn.");
+    if (symbol->outlining != OUTLINED_NO || strstr(suffixes, ".omp.reduction"))
+        return;
+    if (gcc) {
+        symbol->number = number_at(gcc + strlen("._omp_fn."));
+        symbol->outlining = symbol->number < 0 ? OUTLINED_UNNUMBERED : OUTLINED_GCC;
+    } else if (strstr(suffixes, ".omp_outlined")) {
+        read_clang_suffix(suffixes, symbol);
+    } else if (strstr(suffixes, ".omp_task_entry") || strstr(suffixes, ".DIR.OMP.TASK")) {
+        symbol->outlining = OUTLINED_UNNUMBERED;
+        symbol->is_task = true;
+    } else if (strstr(suffixes, ".DIR.OMP.") || strstr(suffixes, ".extracted") ||
+               strstr(suffixes, ".omp_par") || strstr(suffixes, "._omp_fn")) {
+        symbol->outlining = OUTLINED_UNNUMBERED;
+    }
+}
+
+Symbol symbol_decode(Arena *arena, const char *text)
+{
+    Symbol symbol = {.scope = "", .number = -1, .cut_off = ends_with(text, "...")};
+    char *name = arena_strndup(arena, text, strlen(text) - (symbol.cut_off ? strlen("...") : 0));
+    take_maqao_marks(name, &symbol);
+    name = take_line_wrapper(name, &symbol);
+    read_suffixes(take_suffixes(arena, name), &symbol);
+    // A number at the very end may have lost digits.
+    if (symbol.cut_off && symbol.outlining != OUTLINED_NO)
+        symbol.outlining = OUTLINED_UNNUMBERED;
+
+    symbol.plain = name;
+    const char *demangled = symbol.cut_off ? name : symbol_demangle(arena, name);
+    if (starts_with(demangled, "_Z"))
+        symbol_read_mangled_start(arena, demangled, &symbol);
+    else if (strpbrk(demangled, "(<:"))
+        symbol_read_cxx(arena, demangled, &symbol);
+    else if (*name && !symbol_read_fortran(arena, name, &symbol))
+        symbol.name = name;
+    return symbol;
+}
