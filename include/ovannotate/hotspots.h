@@ -16,6 +16,8 @@ struct Hint {
     const char *evidence; // in the user's own numbers and identifiers
     const char *advice;   // what to try, or NULL. Lists print equal advice only the first time.
     double gain_seconds;  // NAN without an estimate
+    // run-difference: by how much a later run is slower than the first; negative when it is faster.
+    double slowdown_percent;
     Position at; // the expression at fault in the site's file; `line` is 0 for the whole site
     // Of a site's hint: the whole-run finding that speaks for it and its like. Lists print that
     // finding once, and only the brief here.
@@ -109,6 +111,8 @@ Hotspots *hotspots_locate(Context *context, const Options *options, const Profil
 void hotspots_rank(Context *context, Hotspots *hotspots, SortOrder order);
 // Marks what --min-percent, --top and --all show.
 void hotspots_select(const Options *options, Hotspots *hotspots);
+// Hides all but the first `top` of the shown hotspots; 0 keeps all.
+void hotspots_keep_top(Hotspots *hotspots, size_t top);
 // Puts the site at a construct: sets its file, ranges and function.
 void site_move(Arena *arena, Site *site, const Construct *construct);
 // Takes a site and its loops out, and lists their rows as unplaced. Rank again afterwards.
@@ -126,6 +130,8 @@ const char *unplaced_reason_name(UnplacedReason reason);
 
 // The slowest thread's seconds, estimated from coverage and threads where the report has none.
 double figures_seconds(const Figures *figures, const Run *run);
+// Those seconds in percent of the run's; the coverage where the report has no times at all.
+double figures_share(const Figures *figures, const Run *run);
 // The mean over the threads that ran it: measured, or else an upper bound from the coverage.
 double figures_mean(const Figures *figures, const Run *run);
 // The compiler and flags that the site's code was built with, or NULL.

@@ -1,0 +1,227 @@
+// Finds the source loop of a binary loop. Its range is the lowest and highest line of its
+// instructions, so it may start in the body or on the pragma, or stretch over inlined code.
+#include "placing.h"
+
+#include <string.h>
+
+typedef struct {
+    SourceFile *file;
+    unsigned first, last;
+    const Construct *child; // the place of its first inner loop, when that is in this file
+    const char *doubt;
+} Lines;
+
+static bool lambda_holds_line(const Construct *lambda, unsigned line)
+{
+    Range range = lambda->holder ? lambda->holder->range : lambda->range;
+    return line >= range.start.line && line <= range.end.line;
+}
+
+// The innermost loop that holds both lines and the child, or the lambda that a library's loop runs.
+static const Construct *innermost_holding(const SourceFile *file, unsigned first, unsigned last,
+                                          const Construct *child)
+{
+    const Construct *construct = outline_construct_at(file->outline, last),
+                    *own = loop_at(file, first);
+    construct = construct && bound_loop(construct) ? bound_loop(construct) : construct;
+    for (; construct && construct->kind != CONSTRUCT_FUNCTION; construct = construct->parent) {
+        if (child && !construct_holds(construct, child))
+            continue;
+        if (construct->kind == CONSTRUCT_LOOP && loop_holds_line(construct, first))
+            return construct;
+        if (construct->kind == CONSTRUCT_LAMBDA && lambda_holds_line(construct, first) &&
+            !(own && loop_starts_at(own, first)))
+            return construct;
+    }
+    return NULL;
+}
+
+// A row with inner loops is the loop that starts at its first line, if that holds its child.
+static const Construct *outer_at_first_line(const Lines *lines)
+{
+    const Construct *loop = loop_at(lines->file, lines->first);
+    if (!loop || !lines->child || !loop_starts_at(loop, lines->first))
+        return NULL;
+    while (loop == lines->child && outer_loop(loop) &&
+           loop_starts_at(outer_loop(loop), lines->first))
+        loop = outer_loop(loop);
+    return construct_holds(loop, lines->child) ? loop : NULL;
+}
+
+// How much one end of a range that stretches over two functions deserves to be believed.
+static int end_rank(Placing *placing, const Unit *unit, const SourceFile *file, unsigned line)
+{
+    const Construct *loop = innermost_holding(file, line, line, NULL);
+    if (!loop || !can_have_inlined(placing, unit, loop))
+        return 0;
+    if (unit->function ? construct_holds(unit->function, loop) : outlined_around(loop) != NULL)
+        return 3;
+    return loop->kind == CONSTRUCT_LOOP && loop_starts_at(loop, line) ? 2 : 1;
+}
+
+// False when neither end is better.
+static bool keep_one_end(Placing *placing, const Unit *unit, Lines *lines)
+{
+    int first = end_rank(placing, unit, lines->file, lines->first),
+        last = end_rank(placing, unit, lines->file, lines->last);
+    if (first > last)
+        lines->last = lines->first;
+    else
+        lines->first = lines->last;
+    if (first != 3 && last != 3 && first && last)
+        lines->doubt = "its range stretches over two inlined functions";
+    return first != last;
+}
+
+// The range has an end in no loop, where the compiler kept the line of a hoisted statement.
+static const Construct *loop_at_one_end(const Lines *lines, const Construct *child)
+{
+    const Construct *at_first = innermost_holding(lines->file, lines->first, lines->first, child);
+    const Construct *at_last = innermost_holding(lines->file, lines->last, lines->last, child);
+    if (at_first && at_last)
+        return are_alternatives(at_first, at_last) && loop_starts_at(at_first, lines->first)
+                   ? at_first
+                   : NULL;
+    const Construct *loop = at_last ? at_last : at_first;
+    return loop && loop == child && outer_loop(loop) ? outer_loop(loop) : loop;
+}
+
+static const Construct *find_loop(Placing *placing, const Unit *unit, const Row *row, Lines *lines)
+{
+    const Construct *loop = outer_at_first_line(lines);
+    if (loop)
+        return loop;
+    if (function_at(lines->file, lines->first) != function_at(lines->file, lines->last) &&
+        !keep_one_end(placing, unit, lines))
+        return NULL;
+    const Construct *function = function_at(lines->file, lines->last);
+    const Construct *child =
+        function && lines->child && construct_holds(function, lines->child) ? lines->child : NULL;
+    // An envelope's first line may be a stray one, far above the loop.
+    loop = child && row->scattered ? innermost_holding(lines->file, lines->last, lines->last, child)
+                                   : NULL;
+    if (!loop || loop == child)
+        loop = innermost_holding(lines->file, lines->first, lines->last, child);
+    if (loop)
+        return loop;
+    loop = loop_at_one_end(lines, child);
+    if (loop && !row->scattered && !loop_starts_at(loop, lines->first))
+        lines->doubt = "only one end of its range lies in a loop";
+    return loop;
+}
+
+// A library such as Kokkos runs the call operator of the class that its symbol names.
+static const Construct *functor_at(const Unit *unit, const Placement *loop)
+{
+    const Construct *function = function_at(loop->file, loop->first);
+    if (!function || !unit->symbol.is_template || loop->first == loop->last ||
+        !construct_holds_line(function, loop->last) || !same_string(function->name, "operator()"))
+        return NULL;
+    const char *colon = strrchr(function->scope, ':'),
+               *class_name = colon ? colon + 1 : function->scope;
+    return *class_name && strstr(unit->head->row->full_name, class_name) ? function : NULL;
+}
+
+static void place_loop(Placing *placing, Unit *unit, Placement *loop)
+{
+    const Row *row = loop->row;
+    const Placement *next = loop + 1;
+    bool has_child = row->has_children && next < unit->loops.items + unit->loops.count &&
+                     next->construct && next->construct->file == loop->file;
+    Lines lines = {loop->file, loop->first, loop->last, has_child ? next->construct : NULL,
+                   loop->doubt};
+    const Construct *construct = find_loop(placing, unit, row, &lines);
+    construct = construct ? construct : functor_at(unit, loop);
+    if (!construct)
+        return;
+    // A header's functions are often reached through others that were never outlined.
+    if (!can_have_inlined(placing, unit, construct)) {
+        if (construct->file == unit->function->file ||
+            range_fit(loop->file, loop->first, loop->last) < FIT_WITHIN)
+            return;
+        if (range_fit(loop->file, loop->first, loop->last) < FIT_START)
+            lines.doubt = "it seems to be inlined, but no call to its function was found";
+    }
+    if (!row->first_line && !lines.doubt)
+        lines.doubt = "the report gives only its last line";
+    const char *evidence = arena_printf(placing->arena, "the report's lines %u to %u",
+                                        row->first_line, row->last_line);
+    place(loop, collapsed_loop(construct), lines.doubt != NULL,
+          lines.doubt ? arena_printf(placing->arena, "%s; %s", evidence, lines.doubt) : evidence);
+}
+
+void place_loops(Placing *placing, Unit *unit)
+{
+    // Backwards, so that each row's child has its place first.
+    for (size_t i = unit->loops.count; i-- > 0;) {
+        Placement *loop = &unit->loops.items[i];
+        if (is_open(loop) && loop->file && loop->last && !unit->head->refusal)
+            place_loop(placing, unit, loop);
+    }
+}
+
+static void refuse_loop(Placing *placing, Placement *loop)
+{
+    const Row *row = loop->row;
+    Arena *arena = placing->arena;
+    if (!row->file || !row->last_line) {
+        refuse(loop, UNPLACED_NO_LINES, "the report has no lines for it; rebuild with -g");
+    } else if (!loop->file) {
+        refuse(loop, UNPLACED_NOT_FOUND,
+               arena_printf(arena, "no file %s in the tree; add its folder with --src", row->file));
+    } else {
+        Constructs ends = {0};
+        for (int i = 0; i < 2; i++) {
+            const Construct *end = loop_at(loop->file, i ? loop->last : loop->first);
+            if (end)
+                add_once(arena, &ends, end);
+        }
+        refuse(loop, ends.count ? UNPLACED_AMBIGUOUS : UNPLACED_NOT_FOUND,
+               arena_printf(arena, "no %sloop holds lines %u to %u of %s; use --map",
+                            ends.count ? "one " : "", row->first_line, row->last_line,
+                            loop->file->path));
+        loop->candidates = places_text(arena, &ends);
+    }
+}
+
+// Whether the range lies in code that has no loop of its own: an accessor, or an intrinsic.
+static bool is_in_accessor(const Unit *unit, const Placement *loop)
+{
+    if (!loop->file)
+        return loop->row->file &&
+               (ends_with(loop->row->file, "intrin.h") || starts_with(loop->row->file, "arm_"));
+    const Construct *function = function_at(loop->file, loop->last);
+    return function && !construct_holds(function, unit->head->construct) &&
+           range_fit(loop->file, loop->first, loop->last) == FIT_NONE;
+}
+
+static const Construct *loop_by_region(Placing *placing, const Unit *unit, const Placement *loop)
+{
+    const Construct *scope = unit->head->construct, *bound = bound_loop(scope);
+    Constructs loops = constructs_within(placing->arena, scope, CONSTRUCT_LOOP);
+    bool accessor = is_in_accessor(unit, loop);
+    if (accessor && loops.count && collapsed_loop(loops.items[loops.count - 1]) == loops.items[0])
+        return loops.items[0];
+    // Everything that a worksharing loop's region runs is within that loop.
+    bool outermost = loop->row->nesting_known ? !loop->row->parent : loop == unit->loops.items;
+    bool only_loop = unit->loops.count == 1 && (accessor || loops.count == 1);
+    return bound && outermost && (only_loop || (accessor && loop->row->has_children)) ? bound
+                                                                                      : NULL;
+}
+
+void place_loops_by_region(Placing *placing, Unit *unit)
+{
+    ARRAY_EACH (loop, &unit->loops) {
+        if (unit->head->refusal && (loop->construct || is_open(loop)))
+            refuse(loop, unit->head->reason, unit->head->refusal);
+        if (!is_open(loop))
+            continue;
+        const Construct *construct = loop_by_region(placing, unit, loop);
+        if (construct)
+            place(
+                loop, construct, true,
+                "the report's lines name no loop, and its region or function leaves only this one");
+        else
+            refuse_loop(placing, loop);
+    }
+}

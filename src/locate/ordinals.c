@@ -1,0 +1,173 @@
+// Which of a function's directives a symbol's number stands for.
+#include "placing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// gcc numbered regions through the whole file until this version.
+enum { GCC_NUMBERS_BY_FUNCTION = 9 };
+
+typedef struct {
+    Arena *arena;
+    const Symbol *symbol;
+    long highest;         // gcc: the largest ordinal that the function has in this build
+    size_t before, after; // clang: the function's rows that are known to come before and after
+    Constructs found;
+} Search;
+
+static bool is_task(const Construct *directive)
+{
+    return directive_has_word(directive, "task") || directive_has_word(directive, "taskloop");
+}
+
+// gcc makes one function for each of these words, but none for a `teams` within a `target`.
+static long gcc_functions(const Construct *directive)
+{
+    const Construct *outer = outlined_around(directive->parent);
+    bool target = directive_has_word(directive, "target");
+    bool teams = directive_has_word(directive, "teams") && !target &&
+                 !(outer && directive_has_word(outer, "target"));
+    return target + teams + directive_has_word(directive, "parallel") + is_task(directive);
+}
+
+static bool token_is(const SourceFile *file, size_t index, const char *text, size_t length)
+{
+    Bytes token = token_text(file, index);
+    return token.length == length && memcmp(token.bytes, text, length) == 0;
+}
+
+// Whether the name's first mention in the function declares a number or a pointer.
+static bool is_scalar(const Construct *function, const char *name, size_t length)
+{
+    static const char *const before[] = {"*",        "int",    "long",  "short",  "char",
+                                         "unsigned", "size_t", "float", "double", "bool"};
+    const SourceFile *file = function->file;
+    size_t end = token_at(file->outline, function->range.end.offset);
+    for (size_t i = token_at(file->outline, function->header.end.offset); i > 0 && i + 1 < end;
+         i++) {
+        if (!token_is(file, i, name, length))
+            continue;
+        for (size_t k = 0; k < COUNT_OF(before); k++)
+            if (token_is(file, i - 1, before[k], strlen(before[k])))
+                return !token_is(file, i + 1, "[", 1);
+        break;
+    }
+    return false;
+}
+
+// A task that copies an array or an object may get a copy function, which takes the next number.
+static bool may_take_another_number(Arena *arena, const Construct *directive)
+{
+    const char *list = directive_clause(arena, directive, "firstprivate");
+    const Construct *function = construct_enclosing(directive, CONSTRUCT_FUNCTION);
+    if (!list || !function || !is_task(directive))
+        return false;
+    for (size_t length; list += strspn(list, ", "), (length = strcspn(list, ", ")); list += length)
+        if (!is_scalar(function, list, length))
+            return true;
+    return false;
+}
+
+static void count_like_gcc(const Constructs *compiled, void *data)
+{
+    Search *search = data;
+    long number = search->symbol->number, total = 0;
+    ARRAY_EACH (directive, compiled)
+        total += gcc_functions(*directive) + may_take_another_number(search->arena, *directive);
+    if (search->highest >= total)
+        return;
+    long lowest = 0, slack = 0;
+    ARRAY_EACH (directive, compiled) {
+        long functions = gcc_functions(*directive);
+        // The highest ordinal must exist too, which uses up some of the slack.
+        long spare = total - 1 - search->highest, least_slack = slack > spare ? slack - spare : 0;
+        if (functions && number >= lowest + least_slack && number < lowest + slack + functions)
+            add_once(search->arena, &search->found, *directive);
+        lowest += functions;
+        slack += may_take_another_number(search->arena, *directive);
+    }
+}
+
+// clang's numbers have gaps, but they grow, and a function's first region has none.
+static void count_like_clang(const Constructs *compiled, void *data)
+{
+    Search *search = data;
+    if (search->before + search->after >= compiled->count)
+        return;
+    size_t last = search->symbol->number < 0 ? 0 : compiled->count - 1 - search->after;
+    for (size_t i = search->before; i <= last; i++)
+        add_once(search->arena, &search->found, compiled->items[i]);
+}
+
+static bool numbers_run_through_file(const Row *row)
+{
+    const char *language =
+        row->options && starts_with(row->options, "GNU ") ? row->options + strlen("GNU ") : NULL;
+    const char *version = language ? strchr(language, ' ') : NULL;
+    long major = version ? strtol(version, NULL, 10) : 0;
+    return major > 0 && major < GCC_NUMBERS_BY_FUNCTION;
+}
+
+static unsigned nesting_depth(const Construct *directive)
+{
+    const Construct *outer = outlined_around(directive->parent);
+    return outer ? 1 + nesting_depth(outer) : 0;
+}
+
+static bool same_series(const Symbol *a, const Symbol *b)
+{
+    return a->outlining == b->outlining && a->depth == b->depth && a->debug_twin == b->debug_twin &&
+           same_string(a->plain, b->plain);
+}
+
+static void count_siblings(Placing *placing, const Unit *unit, Search *search)
+{
+    Units siblings = sibling_units(placing, unit);
+    Table seen = {0};
+    search->before = unit->symbol.number >= 0;
+    ARRAY_EACH (sibling, &siblings) {
+        long number = (*sibling)->symbol.number;
+        if (!same_series(&(*sibling)->symbol, &unit->symbol) || number < 0 ||
+            table_find(&seen, &number, sizeof number))
+            continue;
+        *table_slot(placing->arena, &seen, &number, sizeof number) = search;
+        search->highest = number > search->highest ? number : search->highest;
+        search->before += number < unit->symbol.number;
+        search->after += number > unit->symbol.number;
+    }
+}
+
+static bool suits_symbol(const Symbol *symbol, const Construct *directive)
+{
+    switch (symbol->outlining) {
+    case OUTLINED_AT_LINE:
+        return symbol->number >= directive->header.start.line &&
+               symbol->number <= directive->header.end.line;
+    case OUTLINED_CLANG: {
+        bool teams = directive_has_word(directive, "teams"),
+             parallel = directive_has_word(directive, "parallel");
+        unsigned depth = nesting_depth(directive);
+        return (teams || parallel) && !directive_has_word(directive, "target") &&
+               (symbol->depth == depth || (teams && parallel && symbol->depth == depth + 1));
+    }
+    default:
+        return !symbol->is_task || is_task(directive);
+    }
+}
+
+Constructs directives_by_number(Placing *placing, const Unit *unit, const Construct *scope)
+{
+    const Symbol *symbol = &unit->symbol;
+    Constructs directives = outlined_within(placing->arena, scope);
+    ARRAY_KEEP(directive, &directives, suits_symbol(symbol, *directive));
+    SettingVisitor *count = NULL;
+    if (symbol->outlining == OUTLINED_GCC && !numbers_run_through_file(unit->head->row))
+        count = count_like_gcc;
+    else if (symbol->outlining == OUTLINED_CLANG && symbol->depth == 0)
+        count = count_like_clang;
+    if (!count)
+        return maybe_compiled(placing, unit, &directives);
+    Search search = {.arena = placing->arena, .symbol = symbol, .highest = symbol->number};
+    count_siblings(placing, unit, &search);
+    return for_each_setting(placing, unit, &directives, count, &search) ? search.found : directives;
+}

@@ -1,0 +1,125 @@
+// Tells the application's rows from those of runtimes and other people's libraries.
+#include "placing.h"
+
+#include "origin.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *const openmp_modules[] = {"libomp[.-]*", "libiomp*",  "libgomp*",  "libnvomp*",
+                                             "libcraymp*",  "libxlsmp*", "libfjomp*", NULL};
+static const char *const openmp_names[] = {"__kmp*", "kmp_*",  "_Z*__kmp_*",
+                                           "GOMP_*", "gomp_*", NULL};
+static const char *const mpi_modules[] = {
+    "libmpi*",    "libopen-pal*", "libopen-rte*", "libpmi*",     "mca_*",   "libuc[cmpst][._]*",
+    "libfabric*", "lib*-fi.so*",  "libpsm*",      "libibverbs*", "libmlx*", "libhcoll*",
+    NULL};
+static const char *const mpi_names[] = {"MPI_[A-Z]*", "PMPI_*", "MPI[DR]*_*",
+                                        "ompi_*",     "opal_*", NULL};
+static const char *const system_modules[] = {
+    "lib[cm].so*", "lib[cm]-[0-9]*", "libmvec*",   "ld-*.so*",  "ld.so*",     "libdl[.-]*",
+    "librt[.-]*",  "libpthread*",    "libstdc++*", "libc++*",   "libgcc*",    "libgfortran*",
+    "libflang*",   "libimf*",        "libsvml*",   "libintlc*", "libifcore*", "libmkl*",
+    "\\[*\\]",     "Unknown module", NULL};
+static const char *const system_names[] = {"unknown_function",
+                                           "unknown_kernel_region",
+                                           "@plt*",
+                                           "*@plt",
+                                           "__intel_*",
+                                           "_intel_fast_*",
+                                           "__svml_*",
+                                           "__libm_*",
+                                           NULL};
+
+static bool matches(const char *const *patterns, const char *text)
+{
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, text, 0) == 0)
+            return true;
+    return false;
+}
+
+static bool is_shared_library(const char *module)
+{
+    return ends_with(module, ".so") || strstr(module, ".so.");
+}
+
+Origin row_origin(const Row *row)
+{
+    row = row->kind == ROW_LOOP ? row->function : row;
+    // Names in a stripped runtime are wrong, so its module decides.
+    bool library = is_shared_library(row->module);
+    if (row->category == CATEGORY_OPENMP || (library && matches(openmp_modules, row->module)))
+        return ORIGIN_OPENMP;
+    if (row->category == CATEGORY_MPI || (library && matches(mpi_modules, row->module)))
+        return ORIGIN_MPI;
+    if (matches(system_modules, row->module) || matches(system_names, row->name))
+        return ORIGIN_SYSTEM;
+    if (matches(openmp_names, row->name))
+        return ORIGIN_OPENMP;
+    if (matches(mpi_names, row->name))
+        return ORIGIN_MPI;
+    return library && row->category != CATEGORY_EXECUTABLE ? ORIGIN_SHARED_LIBRARY
+                                                           : ORIGIN_APPLICATION;
+}
+
+static void refuse_as_library(Arena *arena, Unit *unit)
+{
+    const char *module = unit->head->row->module;
+    bool named = is_shared_library(module);
+    refuse_unit(unit, UNPLACED_LIBRARY,
+                named ? arena_printf(arena, "in %s", module) : "system or compiler code");
+}
+
+void refuse_foreign_rows(Placing *placing)
+{
+    ARRAY_EACH (unit, &placing->units) {
+        Origin origin = row_origin(unit->head->row);
+        if (origin == ORIGIN_OPENMP || origin == ORIGIN_MPI)
+            refuse_unit(unit, UNPLACED_RUNTIME,
+                        origin == ORIGIN_MPI ? "in the MPI library" : "in the OpenMP runtime");
+        else if (origin == ORIGIN_SYSTEM)
+            refuse_as_library(placing->arena, unit);
+    }
+}
+
+typedef struct {
+    size_t rows, found;
+    bool proven;
+} Library;
+
+static Library *library_of(Arena *arena, Table *libraries, const Unit *unit)
+{
+    if (row_origin(unit->head->row) != ORIGIN_SHARED_LIBRARY)
+        return NULL;
+    return TABLE_ENTRY(arena, libraries, Library, unit->head->row->module,
+                       strlen(unit->head->row->module));
+}
+
+// A name alone does not show that a shared library was built from this tree: many trees carry a
+// reference dgemm beside the vendor's. Its loops' lines do, or most of its names together.
+void refuse_unproven_libraries(Placing *placing)
+{
+    Table libraries = {0};
+    ARRAY_EACH (unit, &placing->units) {
+        Library *library = library_of(placing->arena, &libraries, unit);
+        if (!library)
+            continue;
+        library->rows++;
+        library->found +=
+            unit->definitions.count > 0 && unit->head->row->category != CATEGORY_LIBRARY;
+        library->proven |= unit->pinned ||
+                           (unit->head->construct &&
+                            (unit->symbol.has_parameters || unit->symbol.outlining != OUTLINED_NO));
+        ARRAY_EACH (loop, &unit->loops)
+            library->proven |= loop->construct != NULL;
+    }
+    ARRAY_EACH (unit, &placing->units) {
+        const Library *library = library_of(placing->arena, &libraries, unit);
+        if (!library || library->proven ||
+            (library->found >= 2 && 2 * library->found > library->rows))
+            continue;
+        refuse_as_library(placing->arena, unit);
+        unit->head->candidates = places_text(placing->arena, &unit->definitions);
+    }
+}

@@ -1,0 +1,14 @@
+// Whose code a row is.
+#pragma once
+
+#include "ovannotate/profile.h"
+
+typedef enum {
+    ORIGIN_APPLICATION,
+    ORIGIN_SHARED_LIBRARY, // which may be the application's own
+    ORIGIN_SYSTEM,
+    ORIGIN_OPENMP,
+    ORIGIN_MPI,
+} Origin;
+
+Origin row_origin(const Row *row);

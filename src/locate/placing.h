@@ -1,0 +1,163 @@
+// The locate stage's working state, and its steps in the order that locate.c runs them.
+#pragma once
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/hotspots.h"
+#include "ovannotate/symbol.h"
+
+// What is known so far about one row's place.
+typedef struct Placement Placement;
+struct Placement {
+    const Row *row;
+    const Construct *construct; // NULL while unplaced
+    bool inferred;
+    const char *evidence;
+    Strings candidates;
+    UnplacedReason reason;
+    const char *refusal; // why it has no place; later steps leave it alone
+
+    // Loops: the file and lines to look at, which differ from the row's after an edit.
+    SourceFile *file;
+    unsigned first, last;
+    const char *doubt; // why the file or the lines are only inferred
+    Placement *parent; // the enclosing binary loop, where that is certain
+    Site *site;
+};
+
+// A function row and its loops.
+typedef struct {
+    Placement *head;
+    struct {
+        Placement *items;
+        size_t count;
+    } loops;
+    Symbol symbol;
+    Constructs definitions;       // the functions that the symbol may name
+    const Construct *function;    // the one that it does
+    const char *doubt;            // why that is only inferred
+    Constructs possible;          // of a region that is still open: the directives that it may be
+    const SourceFile *home;       // the file that a pin puts it in
+    const Construct *from_binary; // where the debug information says it is
+    SiteKind kind;
+    bool pinned; // by --map, --binary or an earlier hotspots.json
+    bool shared; // its construct may serve other code too, such as a library's loop
+} Unit;
+typedef ARRAY(Unit *) Units;
+
+typedef struct {
+    Context *context;
+    Arena *arena;
+    const Options *options;
+    const Profile *profile;
+    Tree *tree;
+    Placement *placements; // one for each row
+    ARRAY(Unit) units;
+    Table indexed_files, functions_by_name; // definitions.c
+    Table callees;                          // calls.c
+    Table units_by_function;                // functions.c
+} Placing;
+
+void refuse_foreign_rows(Placing *placing);
+// --map, --binary and an earlier hotspots.json. False on failure.
+bool pin_rows(Placing *placing);
+void find_definitions(Placing *placing);
+void choose_files(Placing *placing);
+void choose_functions(Placing *placing);
+void follow_edits(Placing *placing);
+void place_loops(Placing *placing, Unit *unit);
+void place_head(Placing *placing, Unit *unit);
+void infer_from_other_runs(Placing *placing);
+void settle_open_heads(Placing *placing);
+void place_loops_by_region(Placing *placing, Unit *unit);
+void refuse_unproven_libraries(Placing *placing);
+void list_library_calls(Placing *placing);
+void build_sites(Placing *placing, Hotspots *hotspots);
+// False when --run names no run.
+bool add_totals(Placing *placing, Hotspots *hotspots);
+
+// placement.c
+bool is_open(const Placement *placement);
+void place(Placement *placement, const Construct *construct, bool inferred, const char *evidence);
+void refuse(Placement *placement, UnplacedReason reason, const char *detail);
+void add_once(Arena *arena, Constructs *constructs, const Construct *construct);
+// Refuses its loops too, and takes back any place.
+void refuse_unit(Unit *unit, UnplacedReason reason, const char *detail);
+const char *place_text(Arena *arena, const Construct *construct);
+Strings places_text(Arena *arena, const Constructs *constructs);
+// The row's largest share of a run, by its slowest thread, in percent.
+double row_share(const Profile *profile, const Row *row);
+bool share_a_run(const Profile *profile, const Row *a, const Row *b);
+// The row's coverage, summed over its runs: a weight, never negative or NAN.
+double row_weight(const Profile *profile, const Row *row);
+bool row_may_be_shown(const Placing *placing, const Row *row);
+// Whether the symbol cannot say which source function it is, as .omp_outlined. cannot.
+bool unit_is_anonymous(const Unit *unit);
+// Whether the row is a region, or a cut-off name that behaves like one.
+bool unit_looks_outlined(const Placing *placing, const Unit *unit);
+
+// Above this many files, the whole tree is only read for rows that will be shown.
+enum { SMALL_TREE_FILES = 2000 };
+
+// definitions.c
+void index_files(Placing *placing, const SourceFiles *files);
+Constructs functions_named(const Placing *placing, const char *name);
+// Whether the row or one of its loops gives the file's base name.
+bool unit_names_file(const Unit *unit, const SourceFile *file);
+
+// overloads.c: how well a definition's parameters match a signature's; negative when they cannot.
+int signature_fit(Arena *arena, const Symbol *symbol, const Construct *function);
+
+// calls.c: whether code within `caller` leads to `callee`, directly or through known functions.
+bool leads_to(Placing *placing, const Construct *caller, const Construct *callee);
+
+// Whether the unit's code can hold this construct's: it is its own, or can have been inlined.
+bool can_have_inlined(Placing *placing, const Unit *unit, const Construct *construct);
+
+// functions.c: the units of the same function that share a run with this one, itself included.
+Units sibling_units(Placing *placing, const Unit *unit);
+
+// conditions.c: calls `visit` with those of `constructs` that are compiled, for each setting of
+// their #if conditions that agrees with the unit's flags and places. False when they are too many.
+typedef void SettingVisitor(const Constructs *compiled, void *data);
+bool for_each_setting(Placing *placing, const Unit *unit, const Constructs *constructs,
+                      SettingVisitor *visit, void *data);
+// Those that some such setting compiles.
+Constructs maybe_compiled(Placing *placing, const Unit *unit, const Constructs *constructs);
+// Whether the two stand in different arms of one #if.
+bool are_alternatives(const Construct *a, const Construct *b);
+
+// ranges.c
+typedef enum {
+    FIT_NONE,
+    FIT_ONE_END, // a loop holds one end, or a lambda both
+    FIT_WITHIN,  // a loop holds both ends
+    FIT_START,   // and the range starts on its header
+    FIT_WHOLE,   // and ends on its last statement
+} Fit;
+Fit range_fit(const SourceFile *file, unsigned first, unsigned last);
+// The innermost loop at a line; a directive's line belongs to the loop that it binds.
+const Construct *loop_at(const SourceFile *file, unsigned line);
+const Construct *function_at(const SourceFile *file, unsigned line);
+const Construct *outer_loop(const Construct *loop);
+bool loop_holds_line(const Construct *loop, unsigned line);
+bool loop_starts_at(const Construct *loop, unsigned line);
+// The outermost loop of its collapse(n) nest; else the loop itself.
+const Construct *collapsed_loop(const Construct *loop);
+// The loop that a directive binds, or NULL.
+const Construct *bound_loop(const Construct *directive);
+// The nearest outlined directive at or around a construct, within its function or lambda.
+const Construct *outlined_around(const Construct *construct);
+// Those of a kind within `scope`, in source order, without any in nested functions and lambdas.
+Constructs constructs_within(Arena *arena, const Construct *scope, ConstructKind kind);
+Constructs outlined_within(Arena *arena, const Construct *scope);
+// The index of the first token at or after an offset.
+size_t token_at(const Outline *outline, uint32_t offset);
+Bytes token_text(const SourceFile *file, size_t index);
+
+// ordinals.c: the directives of `scope` that the symbol's number can mean.
+Constructs directives_by_number(Placing *placing, const Unit *unit, const Construct *scope);
+
+// figures.c
+// Adds a part, such as a clone or an inner loop. Spreads are those of the largest part.
+void figures_add(Figures *total, const Figures *part, double *largest_part);
+void figures_subtract(Figures *whole, const Figures *part);

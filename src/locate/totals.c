@@ -1,0 +1,164 @@
+// Adds up the rows' figures for each site and run, and chooses the run that each site speaks of.
+#include "placing.h"
+
+#include "origin.h"
+
+#include <math.h>
+
+// The row's own figures, which a few reports only give together with its inner loops'.
+static Figures *own_figures(Placing *placing, size_t run)
+{
+    const Profile *profile = placing->profile;
+    Figures *own = ARENA_NEW_ARRAY(placing->arena, Figures, profile->rows.count);
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        const Placement *placement = &placing->placements[i];
+        own[i] = *row_figures(profile, placement->row, run);
+        if (placement->row->counts_inner_loops && placement->parent)
+            figures_subtract(&own[placement->parent->row->index], &own[i]);
+    }
+    return own;
+}
+
+static void add_own_figures(Placing *placing, const Hotspots *hotspots, size_t run, double *largest)
+{
+    const Profile *profile = placing->profile;
+    const Figures *corrected = NULL;
+    for (size_t i = 0; i < hotspots->sites.count; i++)
+        largest[i] = 0;
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        // An unplaced loop's time is still spent within the loop around it.
+        const Placement *placement = &placing->placements[i], *holder = placement;
+        while (holder && !holder->site)
+            holder = holder->parent;
+        if (placement->row->counts_inner_loops && !corrected)
+            corrected = own_figures(placing, run);
+        const Figures *figures = placement->row->counts_inner_loops
+                                     ? &corrected[i]
+                                     : row_figures(profile, placement->row, run);
+        if (holder)
+            figures_add(&holder->site->own[run], figures, &largest[holder->site->id]);
+    }
+}
+
+static void add_inner_loops(const Hotspots *hotspots, size_t run, double *largest)
+{
+    ARRAY_EACH (site, &hotspots->sites)
+        (*site)->figures[run] = (*site)->own[run];
+    for (size_t i = hotspots->sites.count; i-- > 0;) {
+        const Site *site = hotspots->sites.items[i];
+        Site *parent = site->parent;
+        if (parent && parent->kind == SITE_LOOP)
+            figures_add(&parent->figures[run], &site->figures[run], &largest[parent->id]);
+        else if (parent)
+            figures_subtract(&parent->own[run], &site->figures[run]);
+    }
+    // Different threads are slowest in different loops, so a sum of maxima overshoots.
+    ARRAY_EACH (site, &hotspots->sites) {
+        Figures *figures = &(*site)->figures[run];
+        double most = (*site)->parent ? (*site)->parent->figures[run].max_seconds
+                                      : hotspots->profile->runs.items[run].seconds;
+        if (figures->max_seconds > most && ((*site)->parent || (*site)->rows.count > 1))
+            figures->max_seconds = most;
+    }
+}
+
+// Of a scalability series only the largest run; of any other report, each.
+static bool is_representative(const Profile *profile, size_t run)
+{
+    const Report *report = &profile->reports.items[profile->runs.items[run].report];
+    size_t largest = report->first_run;
+    for (size_t i = largest; i < report->first_run + report->run_count; i++)
+        if (!(profile->runs.items[i].threads < profile->runs.items[largest].threads))
+            largest = i;
+    return report->kind != REPORT_SCALABILITY || run == largest;
+}
+
+static bool choose_run(Placing *placing, Hotspots *hotspots, bool *eligible)
+{
+    const Profile *profile = placing->profile;
+    const char *wanted = placing->options->run;
+    Strings names = {0};
+    bool any = false;
+    for (size_t run = 0; run < profile->runs.count; run++) {
+        ARRAY_PUSH(placing->arena, &names, profile->runs.items[run].name);
+        eligible[run] =
+            wanted ? same_string(wanted, names.items[run]) : is_representative(profile, run);
+        if (eligible[run] &&
+            (!any || profile->runs.items[run].seconds > profile->runs.items[hotspots->run].seconds))
+            hotspots->run = run;
+        any |= eligible[run];
+    }
+    hotspots->run_chosen = wanted != NULL;
+    return any ||
+           context_fail(placing->context, NULL, 0, "--run: there is no run '%s'; the runs are %s",
+                        wanted, join_strings(placing->arena, &names, ", "));
+}
+
+static size_t slowest_run(const Hotspots *hotspots, const Site *site, const bool *eligible)
+{
+    size_t slowest = hotspots->run;
+    double most = -1;
+    for (size_t run = 0; run < hotspots->profile->runs.count; run++) {
+        double seconds = figures_seconds(&site->figures[run], &hotspots->profile->runs.items[run]);
+        seconds = isnan(seconds) ? site->figures[run].coverage : seconds;
+        if (eligible[run] && seconds > most) {
+            slowest = run;
+            most = seconds;
+        }
+    }
+    return slowest;
+}
+
+static void set_headline_figures(const Hotspots *hotspots, Site *site, const bool *eligible)
+{
+    site->run = site->parent ? site->parent->run : slowest_run(hotspots, site, eligible);
+    const Figures *figures = &site->figures[site->run];
+    const Run *run = &hotspots->profile->runs.items[site->run];
+    if (!figures_present(figures))
+        return;
+    site->seconds = figures_seconds(figures, run);
+    site->estimated = isnan(figures->max_seconds);
+    site->percent = figures->coverage;
+    site->share = figures_share(figures, run);
+    if (site->parent && site->seconds > site->parent->seconds) {
+        site->seconds = site->parent->seconds;
+        site->share = site->parent->share;
+    }
+}
+
+static void account(const Placing *placing, Hotspots *hotspots)
+{
+    const Profile *profile = placing->profile;
+    hotspots->accounting = ARENA_NEW_ARRAY(placing->arena, Accounting, profile->runs.count);
+    ARRAY_EACH (unit, &placing->units) {
+        const Placement *head = unit->head;
+        Origin origin = row_origin(head->row);
+        for (size_t run = 0; run < profile->runs.count; run++) {
+            Accounting *totals = &hotspots->accounting[run];
+            double *total = head->site                         ? &totals->placed
+                            : origin == ORIGIN_OPENMP          ? &totals->openmp
+                            : origin == ORIGIN_MPI             ? &totals->mpi
+                            : head->reason == UNPLACED_LIBRARY ? &totals->libraries
+                                                               : &totals->unplaced;
+            *total += fmax(0, row_figures(profile, head->row, run)->coverage);
+        }
+    }
+}
+
+bool add_totals(Placing *placing, Hotspots *hotspots)
+{
+    bool *eligible = ARENA_NEW_ARRAY(placing->arena, bool, placing->profile->runs.count);
+    if (!choose_run(placing, hotspots, eligible))
+        return false;
+    // This lists the sites, parents first. Their order is settled once they have figures.
+    hotspots_rank(placing->context, hotspots, SORT_TIME);
+    double *largest = ARENA_NEW_ARRAY(placing->arena, double, hotspots->sites.count);
+    for (size_t run = 0; run < placing->profile->runs.count; run++) {
+        add_own_figures(placing, hotspots, run, largest);
+        add_inner_loops(hotspots, run, largest);
+    }
+    ARRAY_EACH (site, &hotspots->sites)
+        set_headline_figures(hotspots, *site, eligible);
+    account(placing, hotspots);
+    return true;
+}
