@@ -71,6 +71,8 @@ core = declare_dependency(
   dependencies: libraries,
 )
 
+ovannotate = executable('ovannotate', 'src/cli/main.c', dependencies: core, install: true)
+
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')

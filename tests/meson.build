@@ -34,10 +34,9 @@ foreach name, program_files : test_files
     name,
     executable('test-' + name, program_files, dependencies: support),
     suite: name.split('-')[0],
+    depends: ovannotate,
     timeout: 600,
   )
 endforeach
 
-if get_option('fuzz')
-  subdir('fuzz')
-endif
+subdir('fuzz')

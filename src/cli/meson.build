@@ -1,1 +1,1 @@
-sources += files('options.c')
+sources += files('analysis.c', 'explain.c', 'options.c', 'progress.c')

@@ -1,2 +1,2 @@
-sources += files('hint.c')
+sources += files('gate.c', 'hint.c', 'rules.c')
 subdir('vector')

@@ -1,0 +1,147 @@
+#include "cli.h"
+
+#include "ovannotate/analysis.h"
+#include "ovannotate/hints.h"
+#include "ovannotate/output.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { STATUS_DONE, STATUS_GATE_TRIPPED, STATUS_BAD_INPUT };
+
+// Vim's :make reads standard error too.
+static void say(Arena *arena, const char *label, const char *message)
+{
+    fprintf(stderr, "ovannotate: %s%s\n", label, without_places(arena, message));
+}
+
+static bool print(Context *context, const Text *text)
+{
+    if (fwrite(text_string(text), 1, text->length, stdout) == text->length && fflush(stdout) == 0)
+        return true;
+    // A reader such as `head` may leave early, and the output folder is still wanted.
+    return errno == EPIPE || context_fail(context, "standard output", 0, "%s", strerror(errno));
+}
+
+static void flush_warnings(Context *context)
+{
+    ARRAY_EACH (warning, &context->warnings)
+        say(context->arena, "warning: ", problem_text(context->arena, warning));
+    context->warnings.count = 0;
+}
+
+static const Writer *choose_writer(Context *context, const Options *options)
+{
+    const Writer *writer = writer_find(options->format         ? options->format
+                                       : isatty(STDOUT_FILENO) ? "terminal"
+                                                               : "quickfix");
+    Strings names = {0};
+    for (size_t i = 0; i < writer_count(); i++)
+        ARRAY_PUSH(context->arena, &names, writer_at(i)->name);
+    if (!writer)
+        context_fail(context, NULL, 0, "--format takes one of %s, not '%s'",
+                     join_strings(context->arena, &names, ", "), options->format);
+    return writer;
+}
+
+static Output describe_output(Context *context, const Options *options, const Hotspots *hotspots)
+{
+    struct winsize size = {0};
+    const char *no_color = getenv("NO_COLOR");
+    bool can_color =
+        isatty(STDOUT_FILENO) && !(no_color && *no_color) && !same_string(getenv("TERM"), "dumb");
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return (Output){context, options, hotspots,
+                    options->color == COLOR_AUTO ? can_color : options->color == COLOR_ALWAYS,
+                    size.ws_col};
+}
+
+static void say_closing_lines(const Output *output, const Writer *writer)
+{
+    Arena *arena = output->context->arena;
+    bool lists_unplaced = writer->write == write_terminal || same_string(writer->name, "json") ||
+                          same_string(writer->name, "html");
+    Strings unplaced = lists_unplaced ? (Strings){0} : unplaced_lines(arena, output->hotspots);
+    ARRAY_EACH (line, &unplaced)
+        say(arena, "not placed: ", *line);
+    flush_warnings(output->context);
+    const char *written = output->options->format || output->context->error.cause
+                              ? ""
+                              : arena_printf(arena, "; wrote %s", output->options->output_folder);
+    say(arena, "", arena_printf(arena, "%s%s", accounting_text(arena, output->hotspots), written));
+}
+
+static int check_gates(Arena *arena, const Options *options, const Hotspots *hotspots)
+{
+    const Site *site;
+    const Hint *hint = hints_tripped_gate(options, hotspots, &site);
+    if (!hint)
+        return STATUS_DONE;
+    const char *where =
+        site ? arena_printf(arena, " in %s, line %u", site->file->location, site->header.start.line)
+             : "";
+    say(arena, "",
+        arena_printf(arena, "--fail-on %s tripped%s: %s", hint->rule, where, hint->evidence));
+    return STATUS_GATE_TRIPPED;
+}
+
+static int annotate(Context *context, const Options *options)
+{
+    const Writer *writer = choose_writer(context, options);
+    if (!options->reports.count)
+        context_fail(context, NULL, 0,
+                     "no report given; try 'ovannotate REPORT --src DIR', or --help");
+    if (context->error.cause)
+        return STATUS_BAD_INPUT;
+    progress_start(context);
+    const Hotspots *hotspots = analysis_run(context, options);
+    progress_stop();
+    if (!hotspots)
+        return STATUS_BAD_INPUT;
+    Output output = describe_output(context, options, hotspots);
+    Text text = {.arena = context->arena};
+    if (!writer->write(&output, &text) || !print(context, &text))
+        return STATUS_BAD_INPUT;
+    bool written = options->format || write_folder(&output);
+    say_closing_lines(&output, writer);
+    return written ? check_gates(context->arena, options, hotspots) : STATUS_BAD_INPUT;
+}
+
+static int run(Context *context, const Strings *arguments)
+{
+    Options options;
+    if (!options_parse(context, arguments, &options))
+        return STATUS_BAD_INPUT;
+    Text text = {.arena = context->arena};
+    if (options.help)
+        text_add(&text, options_help);
+    else if (options.version)
+        text_add(&text, "ovannotate " OVANNOTATE_VERSION "\n");
+    else if (!options.explain)
+        return annotate(context, &options);
+    else if (!explain_rule(context, options.explain, &text))
+        return STATUS_BAD_INPUT;
+    return print(context, &text) ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+int main(int count, char **words)
+{
+    // Both come back as errors from write(), which can be explained and cleaned up after.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Context context = {.arena = arena_create()};
+    Strings arguments = {0};
+    for (int i = 1; i < count; i++)
+        ARRAY_PUSH(context.arena, &arguments, words[i]);
+    int status = run(&context, &arguments);
+    flush_warnings(&context);
+    if (context.error.cause)
+        say(context.arena, "error: ", problem_text(context.arena, &context.error));
+    arena_destroy(context.arena);
+    return status;
+}

@@ -1,0 +1,24 @@
+// --fail-on.
+#include "ovannotate/hints.h"
+
+static const Hint *first_tripping(const Options *options, const Hints *hints)
+{
+    ARRAY_EACH (hint, hints)
+        if (strings_contain(&options->fail_on, (*hint)->rule) &&
+            !((*hint)->slowdown_percent < options->difference_percent &&
+              same_string((*hint)->rule, "run-difference")))
+            return *hint;
+    return NULL;
+}
+
+const Hint *hints_tripped_gate(const Options *options, const Hotspots *hotspots, const Site **site)
+{
+    ARRAY_EACH (each, &hotspots->sites) {
+        const Hint *hint = (*each)->shown ? first_tripping(options, &(*each)->hints) : NULL;
+        *site = *each;
+        if (hint)
+            return hint;
+    }
+    *site = NULL;
+    return first_tripping(options, &hotspots->hints);
+}

@@ -1,0 +1,1 @@
+#include "ovannotate/hints.h"
