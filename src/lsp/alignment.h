@@ -1,0 +1,28 @@
+// Which lines of an edited text are still those of the text that was profiled.
+#pragma once
+
+#include "buffer.h"
+
+#include <stdint.h>
+
+#define NO_LINE SIZE_MAX
+
+typedef struct {
+    const Buffer *old, *new;
+    size_t
+        *new_line; // for each old line: the new one that it is, or NO_LINE. The pairs never cross.
+    size_t *old_line; // and the other way round
+} Alignment;
+
+// Lines of both texts that lie between the same two pairs.
+typedef struct {
+    Extent old, new;
+} Gap;
+
+// `known` has, for each new line, the old line that it is certain to be, or NO_LINE. All other
+// pairs are of equal lines.
+Alignment align_lines(Arena *arena, const Buffer *old, const Buffer *new, const size_t *known);
+// The gap around an old line that has no equal.
+Gap alignment_gap(const Alignment *alignment, size_t old_line);
+// False for blank lines and lone braces, which say nothing about where they belong.
+bool line_has_word(const Buffer *buffer, size_t line);

@@ -1,0 +1,42 @@
+// A source file as the user sees it: the editor's text while it is open, else what is on disk.
+#pragma once
+
+#include "follow.h"
+
+typedef struct {
+    Arena *arena;     // lives as long as the document
+    const char *path; // with links resolved
+    const char *uri;  // the client's spelling, once it has opened the file
+    bool open;
+    int64_t version;
+    uint64_t stamp; // of the file, when a closed document was read
+
+    Arena *text_arena; // replaced by each change
+    Buffer text;
+    size_t *origins; // for each line: the profiled line that it is known to be, or NO_LINE
+
+    Arena *profiled_arena; // NULL when the file has no hotspots
+    Buffer profiled;
+    Alignment alignment; // read it with document_alignment()
+
+    bool changed;           // since its diagnostics were published
+    bool published;         // the client shows diagnostics for it
+    const char *former_uri; // another spelling that still shows some, or NULL
+} Document;
+
+// Empty and closed.
+Document *document_create(const char *path, const char *uri);
+void document_destroy(Document *document);
+
+// These copy their text.
+void document_set_text(Document *document, Bytes text);
+void document_edit(Document *document, Extent replaced, Bytes text);
+// The file as the report's lines count it. Without bytes, the document has no hotspots.
+void document_set_profiled(Document *document, Bytes content);
+// Takes a closed document's text from disk. A file that cannot be read is empty.
+void document_read(Document *document);
+
+// For a document with hotspots. Valid until its next change.
+const Alignment *document_alignment(Document *document);
+// Editors hide a byte order mark, so documents leave it out.
+size_t bom_length(Bytes content);

@@ -1,0 +1,89 @@
+#include "watch.h"
+
+#include "ovannotate/base/files.h"
+#include "ovannotate/base/text.h"
+
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+// What makes a folder an experiment. Its thousands of other files are too many to poll.
+static const char tables[] = "{fcts_and_loops.html,lprof_{functions,loops}.csv,"
+                             "RESULTS/*/{fcts_and_loops,functions}.html,"
+                             "shared/lprof*/lprof_{functions,loops}.csv}";
+
+static uint64_t mix(uint64_t stamp, uint64_t value)
+{
+    return (stamp ^ value ^ (stamp >> 32)) * 0x100000001B3;
+}
+
+uint64_t file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    uint64_t stamp = mix(mix(1, status.st_ino), (uint64_t)status.st_size);
+    return mix(mix(stamp, (uint64_t)status.st_mtim.tv_sec), (uint64_t)status.st_mtim.tv_nsec);
+}
+
+static Strings find_in(Arena *arena, const char *folder, const char *pattern)
+{
+    Text escaped = {.arena = arena};
+    for (; *folder; folder++)
+        text_addf(&escaped, "%s%c", strchr("\\*?[]{},", *folder) ? "\\" : "", *folder);
+    text_addf(&escaped, "/%s", pattern);
+    Strings paths = {0};
+    glob_t found = {0};
+    if (glob(text_string(&escaped), GLOB_BRACE, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            ARRAY_PUSH(arena, &paths, arena_strdup(arena, found.gl_pathv[i]));
+    globfree(&found);
+    return paths;
+}
+
+uint64_t reports_stamp(Arena *arena, const Strings *reports)
+{
+    uint64_t stamp = reports->count;
+    ARRAY_EACH (report, reports) {
+        if (!is_folder(*report)) {
+            stamp = mix(stamp, file_stamp(*report));
+            continue;
+        }
+        Strings files = find_in(arena, *report, arena_printf(arena, "{%s,functions.html}", tables));
+        ARRAY_EACH (file, &files)
+            stamp = mix(stamp, file_stamp(*file));
+    }
+    return stamp;
+}
+
+// The date in a default name outlasts copying, which the files' own dates do not.
+static time_t experiment_time(const char *folder, const char *table)
+{
+    struct tm date = {.tm_isdst = -1};
+    if (strptime(path_base_name(folder), "maqao_%Y-%m-%d_%H-%M-%S", &date))
+        return mktime(&date);
+    struct stat status;
+    return stat(table, &status) == 0 ? status.st_mtime : 0;
+}
+
+const char *newest_experiment(Arena *arena, const Strings *folders)
+{
+    const char *newest = NULL;
+    time_t newest_time = 0;
+    ARRAY_EACH (folder, folders) {
+        Strings candidates = find_in(arena, *folder, "{*/,*/maqao*/}");
+        ARRAY_EACH (candidate, &candidates) {
+            const char *path = path_folder(arena, *candidate);
+            Strings files = find_in(arena, path, tables);
+            if (!files.count)
+                continue;
+            time_t time = experiment_time(path, files.items[0]);
+            if (!newest || time >= newest_time) {
+                newest = path;
+                newest_time = time;
+            }
+        }
+    }
+    return newest;
+}

@@ -1,0 +1,15 @@
+// Noticing that reports changed. The server polls, because many clients watch no files, and a
+// cluster's file system sends no events for what a compute node writes.
+#pragma once
+
+#include "ovannotate/base/array.h"
+
+#include <stdint.h>
+
+// A number that changes when the file is written, replaced or removed.
+uint64_t file_stamp(const char *path);
+// The same for reports, which may be experiment folders.
+uint64_t reports_stamp(Arena *arena, const Strings *reports);
+// The latest MAQAO experiment among the folders in `folders`, or NULL. One level further down,
+// only MAQAO's default names are looked at.
+const char *newest_experiment(Arena *arena, const Strings *folders);
