@@ -1,1 +1,15 @@
-sources += files()
+sources += files(
+  'alignment.c',
+  'buffer.c',
+  'document.c',
+  'follow.c',
+  'hover.c',
+  'marks.c',
+  'ranking.c',
+  'rpc.c',
+  'server.c',
+  'settings.c',
+  'sync.c',
+  'watch.c',
+  'workspace.c',
+)

@@ -1,0 +1,173 @@
+// The hover: a site's figures in each run, and its hints.
+#include "views.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum { LONGEST_RUN_NAME = 40 };
+
+typedef struct {
+    Text text;
+    bool markdown;
+    const Hotspots *hotspots;
+} Hover;
+
+// Editors that show Markdown as it is also show its backslashes, so `A_diag_j[jj]` gets none. Only
+// what could become emphasis, code, a link or HTML in the middle of a paragraph is escaped.
+static bool needs_escape(const char *start, const char *at)
+{
+    if (*at == '_')
+        return at == start || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
+    if (*at == '*' || *at == '<' || *at == '&')
+        return at[1] != ' ' || (*at == '*' && (at == start || at[-1] != ' '));
+    return strchr("\\`~@", *at) || (*at == '(' && at > start && at[-1] == ']') ||
+           starts_with(at, "://") || (at - start >= 3 && strncasecmp(at - 3, "www.", 4) == 0);
+}
+
+static void add_text(Hover *hover, const char *text)
+{
+    text = one_line(hover->text.arena, text, strlen(text), SIZE_MAX);
+    for (const char *at = text; *at; at++) {
+        if (hover->markdown && needs_escape(text, at))
+            text_add(&hover->text, "\\");
+        text_add_bytes(&hover->text, at, 1);
+    }
+}
+
+// Every paragraph opens with words of ours, so no text of a report can start a block.
+static void add_paragraph(Hover *hover, const char *heading, const char *text)
+{
+    const char *bold = hover->markdown ? "**" : "";
+    text_addf(&hover->text, "%s%s", hover->text.length ? "\n\n" : "", bold);
+    add_text(hover, heading);
+    text_addf(&hover->text, "%s: ", bold);
+    add_text(hover, text);
+}
+
+static const char *const headings[] = {"run",      "slowest", "mean",       "deviation",
+                                       "CPU time", "threads", "efficiency", "GFLOPS"};
+typedef struct {
+    const char *cells[COUNT_OF(headings)]; // NULL where the report has no figure
+} TableRow;
+
+static const char *seconds_cell(Arena *arena, double seconds)
+{
+    return isnan(seconds) ? NULL : format_seconds(arena, seconds);
+}
+
+static const char *number_cell(Arena *arena, double value, int decimals)
+{
+    return value > 0 ? arena_printf(arena, "%.*f", decimals, value) : NULL;
+}
+
+static TableRow run_row(Arena *arena, const Run *run, const Figures *figures)
+{
+    const char *name = one_line(arena, run->name, strlen(run->name), LONGEST_RUN_NAME);
+    if (!figures_present(figures))
+        return (TableRow){{name, "absent"}};
+    const char *slowest = arena_printf(arena, "%s%s", isnan(figures->max_seconds) ? "~" : "",
+                                       format_seconds(arena, figures_seconds(figures, run)));
+    return (TableRow){
+        {name, slowest, seconds_cell(arena, figures->mean_seconds),
+         seconds_cell(arena, figures->deviation_seconds), format_percent(arena, figures->coverage),
+         number_cell(arena, figures->threads, 0), number_cell(arena, figures->efficiency, 2),
+         number_cell(arena, figures->gflops, 1)}};
+}
+
+static int cell_width(const char *cell)
+{
+    return cell ? (int)text_width(cell, strlen(cell), UNIT_DISPLAY) : 0;
+}
+
+// In a code block, which lines up in every editor.
+static void add_runs(Hover *hover, const Site *site)
+{
+    Text *text = &hover->text;
+    const Profile *profile = hover->hotspots->profile;
+    TableRow *rows = ARENA_NEW_ARRAY(text->arena, TableRow, profile->runs.count + 1);
+    memcpy(rows[0].cells, headings, sizeof headings);
+    int widths[COUNT_OF(headings)] = {0};
+    for (size_t run = 0; run < profile->runs.count; run++) {
+        rows[run + 1] = run_row(text->arena, &profile->runs.items[run], &site->figures[run]);
+        for (size_t i = 0; i < COUNT_OF(headings); i++)
+            if (rows[run + 1].cells[i])
+                widths[i] = (int)fmax(fmax(widths[i], cell_width(headings[i])),
+                                      cell_width(rows[run + 1].cells[i]));
+    }
+    text_add(text, hover->markdown ? "\n\n```text" : "\n");
+    for (size_t row = 0; row <= profile->runs.count; row++) {
+        const char *const *cells = rows[row].cells;
+        text_addf(text, "\n%s%*s", cells[0], widths[0] - cell_width(cells[0]), "");
+        for (size_t i = 1; i < COUNT_OF(headings); i++)
+            if (widths[i])
+                text_addf(text, "  %*s", widths[i], cells[i] ? cells[i] : "-");
+    }
+    text_add(text, hover->markdown ? "\n```" : "");
+}
+
+static const char *site_heading(Arena *arena, const Marker *marker)
+{
+    const Site *site = marker->site;
+    const char *title = site_title(arena, site);
+    title = site->parent ? arena_printf(arena, "%s of #%u", title, site->rank)
+                         : arena_printf(arena, "#%u %s", site->rank, title);
+    if (marker->mark.state != MARK_INTACT)
+        return title;
+    const Buffer *text = &marker->document->text;
+    size_t length = marker->mark.old_code.end - marker->mark.old_code.start;
+    size_t first = buffer_code_line(text, marker->mark.new_code) + 1;
+    size_t last = buffer_code_line(text, marker->mark.new_code + length - 1) + 1;
+    return first == last ? title : arena_printf(arena, "%s, lines %zu-%zu", title, first, last);
+}
+
+static void add_hints(Hover *hover, const Site *site)
+{
+    Arena *arena = hover->text.arena;
+    ARRAY_EACH (entry, &site->hints) {
+        const Hint *hint = *entry;
+        const char *message = hint_message(arena, hint);
+        if (hint->finding)
+            message = arena_printf(arena, "%s. In the whole run: %s", hint->brief,
+                                   hint_message(arena, hint->finding));
+        add_paragraph(hover, hint->rule, message);
+    }
+}
+
+static void add_site(Hover *hover, const Marker *marker)
+{
+    Arena *arena = hover->text.arena;
+    const Site *site = marker->site;
+    add_paragraph(hover, site_heading(arena, marker),
+                  site_figures_text(arena, hover->hotspots, site));
+    if (marker->mark.state == MARK_EDITED)
+        add_paragraph(hover, "edited", "these figures and hints are from before your edit");
+    const char *caveat = site_caveat(arena, site);
+    if (caveat)
+        add_paragraph(hover, "note", caveat);
+    add_runs(hover, site);
+    add_hints(hover, site);
+}
+
+json_object *view_hover(View view, const Document *document, Cursor cursor, bool markdown)
+{
+    Markers markers = document_markers(view, document);
+    if (!markers.count)
+        return NULL;
+    Hover hover = {{.arena = view.arena}, markdown, view.workspace->load->hotspots};
+    size_t offset = buffer_offset(&document->text, cursor, view.workspace->unit);
+    const Marker *first = NULL;
+    ARRAY_EACH (marker, &markers) {
+        if (marker->header.start <= offset && offset <= marker->header.end) {
+            first = first ? first : marker;
+            add_site(&hover, marker);
+        }
+    }
+    if (!first)
+        return NULL;
+    json_object *result = json_object_new_object(), *contents = json_set_object(result, "contents");
+    json_set_string(contents, "kind", markdown ? "markdown" : "plaintext");
+    json_set_string(contents, "value", text_string(&hover.text));
+    json_set(result, "range", view_range(view, document, first->header));
+    return result;
+}

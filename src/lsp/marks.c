@@ -1,0 +1,127 @@
+// The views that stand in the text: diagnostics and inlay hints.
+#include "views.h"
+
+enum { SEVERITY_WARNING = 2, SEVERITY_INFORMATION = 3 };
+
+static json_object *view_position(View view, const Document *document, size_t offset)
+{
+    Cursor cursor = buffer_cursor(&document->text, offset, view.workspace->unit);
+    json_object *position = json_object_new_object();
+    json_set_integer(position, "line", (int64_t)cursor.line);
+    json_set_integer(position, "character", (int64_t)cursor.character);
+    return position;
+}
+
+json_object *view_range(View view, const Document *document, Extent extent)
+{
+    json_object *range = json_object_new_object();
+    json_set(range, "start", view_position(view, document, extent.start));
+    json_set(range, "end", view_position(view, document, extent.end));
+    return range;
+}
+
+json_object *view_location(View view, const Document *document, Extent extent)
+{
+    json_object *location = json_object_new_object();
+    json_set_string(location, "uri", document->uri);
+    json_set(location, "range", view_range(view, document, extent));
+    return location;
+}
+
+static const char *marker_text(View view, const Marker *marker, const char *text)
+{
+    if (marker->mark.state == MARK_INTACT)
+        return text;
+    return arena_printf(view.arena, "(before your edit) %s", text);
+}
+
+Markers document_markers(View view, const Document *document)
+{
+    Markers markers = {0};
+    if (!document || !document->profiled_arena)
+        return markers;
+    ARRAY_EACH (site, &view.workspace->load->hotspots->sites) {
+        if (!(*site)->shown || site_document(view.workspace, *site) != document)
+            continue;
+        Marker marker = marker_of(view.workspace, *site);
+        if (marker.mark.state != MARK_GONE)
+            ARRAY_PUSH(view.arena, &markers, marker);
+    }
+    return markers;
+}
+
+// A loop that was inlined may stand far from its hotspot.
+static void relate_to_hotspot(View view, json_object *diagnostic, const Marker *loop)
+{
+    Marker hotspot = marker_of(view.workspace, site_hotspot(loop->site));
+    if (hotspot.mark.state == MARK_GONE)
+        return;
+    json_object *related = json_push_object(json_set_array(diagnostic, "relatedInformation"));
+    json_set(related, "location", view_location(view, hotspot.document, hotspot.header));
+    json_set_string(related, "message",
+                    arena_printf(view.arena, "#%u %s", hotspot.site->rank,
+                                 site_title(view.arena, hotspot.site)));
+}
+
+static void add_diagnostic(View view, json_object *diagnostics, const Finding *finding)
+{
+    Marker marker = marker_of(view.workspace, finding->site);
+    if (marker.mark.state == MARK_GONE)
+        return;
+    json_object *diagnostic = json_push_object(diagnostics);
+    json_set(diagnostic, "range",
+             view_range(view, marker.document, marker_part(&marker, finding->range)));
+    json_set_integer(diagnostic, "severity",
+                     finding->kind == FINDING_HOTSPOT ? SEVERITY_WARNING : SEVERITY_INFORMATION);
+    json_set_string(diagnostic, "source", "ovannotate");
+    json_set_string(diagnostic, "code", finding->rule);
+    json_set_string(diagnostic, "message", marker_text(view, &marker, finding->message));
+    if (finding->kind == FINDING_LOOP &&
+        !construct_holds(site_hotspot(finding->site)->construct, finding->site->construct))
+        relate_to_hotspot(view, diagnostic, &marker);
+}
+
+json_object *view_no_diagnostics(const char *uri)
+{
+    json_object *params = json_object_new_object();
+    json_set_string(params, "uri", uri);
+    json_set_array(params, "diagnostics");
+    return params;
+}
+
+json_object *view_diagnostics(View view, const Document *document)
+{
+    json_object *params = view_no_diagnostics(document->uri);
+    json_object *diagnostics = member(params, "/diagnostics", json_type_array);
+    if (document->open)
+        json_set_integer(params, "version", document->version);
+    if (document->profiled_arena)
+        ARRAY_EACH (finding, &view.workspace->load->findings)
+            if (site_document(view.workspace, finding->site) == document)
+                add_diagnostic(view, diagnostics, finding);
+    return params;
+}
+
+json_object *view_inlay_hints(View view, const Document *document, Cursor start, Cursor end)
+{
+    json_object *hints = json_object_new_array();
+    Markers markers = document_markers(view, document);
+    ARRAY_EACH (marker, &markers) {
+        size_t line = buffer_line_at(&document->text, marker->header.start);
+        // Clients that ask line by line end a range at the start of the next line.
+        if (line < start.line || line > end.line ||
+            (line == end.line && line > start.line && end.character == 0))
+            continue;
+        const char *label = site_label(view.arena, marker->site);
+        if (marker->mark.state == MARK_EDITED)
+            label = arena_printf(view.arena, "%s before your edit", label);
+        json_object *hint = json_push_object(hints);
+        json_set(hint, "position",
+                 view_position(view, document, document->text.lines.items[line].end));
+        json_set_string(hint, "label", label);
+        json_set_string(hint, "tooltip",
+                        site_headline(view.arena, view.workspace->load->hotspots, marker->site));
+        json_set_boolean(hint, "paddingLeft", true);
+    }
+    return hints;
+}

@@ -1,0 +1,114 @@
+// The ranked list: as a tree for clients that know ovannotate, and as symbols for the others.
+#include "views.h"
+
+enum { SYMBOL_FUNCTION = 12 };
+
+json_object *view_symbols(View view, const char *query)
+{
+    json_object *symbols = json_object_new_array();
+    const Load *load = view.workspace->load;
+    // Any other query is a search for a name, which the language's own server answers.
+    if (!load || (*query && *query != '#'))
+        return symbols;
+    ARRAY_EACH (finding, &load->findings) {
+        if (finding->kind != FINDING_HOTSPOT || !starts_with(finding->message, query))
+            continue;
+        Marker marker = marker_of(view.workspace, finding->site);
+        if (marker.mark.state == MARK_GONE)
+            continue;
+        json_object *symbol = json_push_object(symbols);
+        const char *note = marker.mark.state == MARK_EDITED ? " (before your edit)" : "";
+        json_set_string(symbol, "name", arena_printf(view.arena, "%s%s", finding->message, note));
+        json_set_integer(symbol, "kind", SYMBOL_FUNCTION);
+        json_set(symbol, "location", view_location(view, marker.document, marker.header));
+    }
+    return symbols;
+}
+
+static json_object *add_hint(View view, json_object *hints, const Hint *hint)
+{
+    json_object *entry = json_push_object(hints);
+    json_set_string(entry, "rule", hint->rule);
+    json_set_string(entry, "brief", hint->brief);
+    json_set_string(entry, "message", hint_message(view.arena, hint));
+    return entry;
+}
+
+static json_object *location_of(View view, const Marker *marker, Range range)
+{
+    if (marker->mark.state == MARK_GONE)
+        return NULL;
+    Extent extent = marker_part(marker, range_first_line(marker->site->file, range));
+    return view_location(view, marker->document, extent);
+}
+
+static void add_site(View view, json_object *sites, const Site *site)
+{
+    static const char *const states[] = {"intact", "edited", "gone"};
+    Arena *arena = view.arena;
+    Marker marker = marker_of(view.workspace, site);
+    json_object *entry = json_push_object(sites);
+    json_set_integer(entry, "id", (int64_t)site->id);
+    json_set_integer(entry, "rank", site->rank);
+    json_set_string(entry, "kind", site_kind_name(site->kind));
+    json_set_string(entry, "title", site_title(arena, site));
+    json_set_string(entry, "function", site->function);
+    json_set_string(entry, "label", site_label(arena, site));
+    json_set_string(entry, "headline", site_headline(arena, view.workspace->load->hotspots, site));
+    json_set_string(entry, "heat", heat_name(site_heat(site)));
+    json_set_boolean(entry, "inferred", site->inferred);
+    json_set_string(entry, "state", states[marker.mark.state]);
+    json_set(entry, "location", location_of(view, &marker, site->header));
+
+    json_object *hints = json_set_array(entry, "hints"), *loops = json_set_array(entry, "loops");
+    ARRAY_EACH (hint, &site->hints) {
+        Position at = (*hint)->at;
+        json_set(add_hint(view, hints, *hint), "location",
+                 location_of(view, &marker, at.line ? (Range){at, at} : site->header));
+    }
+    ARRAY_EACH (loop, &site->children)
+        if ((*loop)->shown)
+            add_site(view, loops, *loop);
+}
+
+static json_object *view_profile(View view, const Load *load)
+{
+    const Hotspots *hotspots = load->hotspots;
+    json_object *profile = json_object_new_object();
+    json_set(profile, "reports", json_strings(&load->options.reports));
+    json_set_string(profile, "summary", accounting_text(view.arena, hotspots));
+    json_object *runs = json_set_array(profile, "runs");
+    ARRAY_EACH (run, &hotspots->profile->runs) {
+        json_object *entry = json_push_object(runs);
+        json_set_string(entry, "name", run->name);
+        json_set(entry, "seconds", json_number(run->seconds, 2));
+        json_set(entry, "threads", json_number(run->threads, 0));
+    }
+    json_set_string(profile, "run", load->options.run);
+
+    json_object *ranked = json_set_array(profile, "hotspots");
+    ARRAY_EACH (site, &hotspots->ranked)
+        if ((*site)->shown)
+            add_site(view, ranked, *site);
+    json_object *hints = json_set_array(profile, "hints");
+    ARRAY_EACH (finding, &load->findings) {
+        if (finding->kind != FINDING_WHOLE_RUN)
+            continue;
+        Marker marker = marker_of(view.workspace, finding->site);
+        json_set(add_hint(view, hints, finding->hint), "location",
+                 location_of(view, &marker, finding->range));
+    }
+    Strings unplaced = unplaced_lines(view.arena, hotspots);
+    json_set(profile, "unplaced", json_strings(&unplaced));
+    return profile;
+}
+
+json_object *view_hotspots(View view)
+{
+    const Load *load = view.workspace->load, *failure = view.workspace->failure;
+    json_object *result = json_object_new_object();
+    json_set_string(result, "error",
+                    failure ? problem_text(view.arena, &failure->context.error) : NULL);
+    json_set(result, "profile", load ? view_profile(view, load) : NULL);
+    return result;
+}

@@ -1,0 +1,258 @@
+// The server's life: the handshake, dispatch, and telling the client what changed.
+#include "ovannotate/lsp.h"
+
+#include "sync.h"
+#include "views.h"
+
+#include <time.h>
+
+enum {
+    QUIET_MILLISECONDS = 30, // a burst of messages is handled before anything is worked out
+    POLL_MILLISECONDS = 500,
+    POLL_SLOWDOWN = 50, // on a slow file system, wait this many times what a poll took
+};
+enum { MESSAGE_ERROR = 1, MESSAGE_WARNING = 2, MESSAGE_INFO = 3 };
+enum { SYNC_INCREMENTAL = 2 };
+
+typedef enum { PHASE_STARTING, PHASE_SERVING, PHASE_SHUT_DOWN } Phase;
+
+typedef struct {
+    Workspace workspace;
+    Phase phase;
+    bool markdown, refreshes_inlay_hints, wants_hotspots; // the client's capabilities
+    int64_t next_poll;
+} Server;
+
+static void tell(const char *method, int type, const char *message)
+{
+    json_object *params = json_object_new_object();
+    json_set_integer(params, "type", type);
+    json_set_string(params, "message", message);
+    rpc_notify(method, params);
+}
+
+static void log_load(Arena *scratch, const Load *load)
+{
+    ARRAY_EACH (warning, &load->context.warnings)
+        tell("window/logMessage", MESSAGE_WARNING, problem_text(scratch, warning));
+    if (!load->hotspots)
+        return;
+    Strings unplaced = unplaced_lines(scratch, load->hotspots);
+    ARRAY_EACH (line, &unplaced)
+        tell("window/logMessage", MESSAGE_WARNING, arena_printf(scratch, "not placed: %s", *line));
+    tell("window/logMessage", MESSAGE_INFO,
+         arena_printf(scratch, "%s: %s", join_strings(scratch, &load->options.reports, ", "),
+                      accounting_text(scratch, load->hotspots)));
+}
+
+static void report_load(Arena *scratch, const Server *server)
+{
+    const Workspace *workspace = &server->workspace;
+    if (workspace->failure) {
+        log_load(scratch, workspace->failure);
+        // A client that gets the hotspots finds the error among them.
+        tell(server->wants_hotspots ? "window/logMessage" : "window/showMessage", MESSAGE_ERROR,
+             arena_printf(scratch, "ovannotate: %s%s",
+                          problem_text(scratch, &workspace->failure->context.error),
+                          workspace->load ? " (the earlier hotspots are still shown)" : ""));
+    } else if (workspace->load) {
+        log_load(scratch, workspace->load);
+    } else {
+        tell("window/logMessage", MESSAGE_INFO,
+             "no report is named, and the workspace has no MAQAO folder");
+    }
+}
+
+// Whether anything was sent.
+static bool publish(View view, Document *document)
+{
+    if (document->former_uri)
+        rpc_notify("textDocument/publishDiagnostics", view_no_diagnostics(document->former_uri));
+    document->former_uri = NULL;
+    bool due = document->changed && (document->profiled_arena || document->published);
+    document->changed = false;
+    if (due) {
+        rpc_notify("textDocument/publishDiagnostics", view_diagnostics(view, document));
+        document->published = document->profiled_arena;
+    }
+    return due;
+}
+
+static bool is_behind(const Server *server)
+{
+    bool behind = server->workspace.needs_load;
+    ARRAY_EACH (document, &server->workspace.documents)
+        behind |= (*document)->changed;
+    return behind && server->phase == PHASE_SERVING;
+}
+
+static void catch_up(Arena *scratch, Server *server)
+{
+    if (!is_behind(server))
+        return;
+    Workspace *workspace = &server->workspace;
+    View view = {scratch, workspace};
+    bool loads = workspace->needs_load, published = false;
+    if (loads) {
+        workspace_load(workspace);
+        report_load(scratch, server);
+    }
+    ARRAY_EACH (document, &workspace->documents)
+        published |= publish(view, *document);
+    workspace_prune(workspace);
+    if (loads && published && server->refreshes_inlay_hints)
+        rpc_request("workspace/inlayHint/refresh");
+    if ((loads || published) && server->wants_hotspots)
+        rpc_notify("ovannotate/hotspotsChanged", view_hotspots(view));
+}
+
+static bool offers(json_object *params, const char *pointer, const char *choice)
+{
+    json_object *offered;
+    for (size_t i = 0, count = member_array(params, pointer, &offered); i < count; i++)
+        if (same_string(member_string(json_object_array_get_idx(offered, i), ""), choice))
+            return true;
+    return false;
+}
+
+// Nothing here completes, formats or navigates: that is the job of the language's own server.
+static json_object *initialize(Server *server, json_object *params)
+{
+    Workspace *workspace = &server->workspace;
+    settings_enter_workspace(workspace->arena, &workspace->settings, params);
+    settings_update(&workspace->settings,
+                    member(params, "/initializationOptions", json_type_object));
+    bool utf8 = offers(params, "/capabilities/general/positionEncodings", "utf-8");
+    workspace->unit = utf8 ? UNIT_BYTES : UNIT_UTF16;
+    server->markdown = offers(params, "/capabilities/textDocument/hover/contentFormat", "markdown");
+    server->refreshes_inlay_hints =
+        member_is_true(params, "/capabilities/workspace/inlayHint/refreshSupport");
+    server->wants_hotspots =
+        member_is_true(params, "/capabilities/experimental/ovannotateHotspots");
+    server->phase = PHASE_SERVING;
+
+    json_object *result = json_object_new_object(), *info = json_set_object(result, "serverInfo");
+    json_set_string(info, "name", "ovannotate");
+    json_set_string(info, "version", OVANNOTATE_VERSION);
+    json_object *capabilities = json_set_object(result, "capabilities");
+    json_set_string(capabilities, "positionEncoding", utf8 ? "utf-8" : "utf-16");
+    json_object *sync = json_set_object(capabilities, "textDocumentSync");
+    json_set_boolean(sync, "openClose", true);
+    json_set_integer(sync, "change", SYNC_INCREMENTAL);
+    json_set_boolean(capabilities, "hoverProvider", true);
+    json_set_boolean(capabilities, "inlayHintProvider", true);
+    json_set_boolean(capabilities, "workspaceSymbolProvider", true);
+    return result;
+}
+
+static void answer(Arena *scratch, Server *server, const RpcMessage *request)
+{
+    View view = {scratch, &server->workspace};
+    const char *method = request->method, *query = member_string(request->params, "/query");
+    json_object *id = request->id, *params = request->params;
+    const Document *document = named_document(scratch, view.workspace, params);
+    Cursor start, end;
+    if (same_string(method, "shutdown")) {
+        server->phase = PHASE_SHUT_DOWN;
+        rpc_respond(id, NULL);
+    } else if (same_string(method, "ovannotate/hotspots")) {
+        rpc_respond(id, view_hotspots(view));
+    } else if (same_string(method, "workspace/symbol")) {
+        rpc_respond(id, view_symbols(view, query ? query : ""));
+    } else if (same_string(method, "textDocument/hover")) {
+        if (member_cursor(params, "/position", &start))
+            rpc_respond(id, view_hover(view, document, start, server->markdown));
+        else
+            rpc_refuse(id, RPC_INVALID_PARAMS, "a hover needs a position");
+    } else if (same_string(method, "textDocument/inlayHint")) {
+        if (member_cursor(params, "/range/start", &start) &&
+            member_cursor(params, "/range/end", &end))
+            rpc_respond(id, view_inlay_hints(view, document, start, end));
+        else
+            rpc_refuse(id, RPC_INVALID_PARAMS, "inlay hints need a range");
+    } else {
+        rpc_refuse(id, RPC_METHOD_NOT_FOUND, arena_printf(scratch, "unknown method %s", method));
+    }
+}
+
+static void handle_request(Arena *scratch, Server *server, const RpcMessage *request)
+{
+    bool initializes = same_string(request->method, "initialize");
+    if (server->phase == PHASE_STARTING && initializes) {
+        rpc_respond(request->id, initialize(server, request->params));
+    } else if (server->phase == PHASE_STARTING) {
+        rpc_refuse(request->id, RPC_NOT_INITIALIZED, "initialize must come first");
+    } else if (server->phase == PHASE_SHUT_DOWN) {
+        rpc_refuse(request->id, RPC_INVALID_REQUEST, "the server was shut down");
+    } else if (initializes) {
+        rpc_refuse(request->id, RPC_INVALID_REQUEST, "the server is initialized already");
+    } else {
+        catch_up(scratch, server);
+        answer(scratch, server, request);
+    }
+}
+
+static void handle_notification(Arena *scratch, Workspace *workspace, const RpcMessage *message)
+{
+    const char *method = message->method;
+    json_object *params = message->params;
+    if (same_string(method, "textDocument/didOpen"))
+        sync_open(scratch, workspace, params);
+    else if (same_string(method, "textDocument/didChange"))
+        sync_change(workspace, params);
+    else if (same_string(method, "textDocument/didClose"))
+        sync_close(workspace, params);
+    else if (same_string(method, "workspace/didChangeConfiguration"))
+        workspace->needs_load |=
+            settings_update(&workspace->settings, member(params, "/settings", json_type_object));
+}
+
+// False when the client has left.
+static bool handle_message(Arena *scratch, Server *server)
+{
+    RpcMessage message;
+    if (!rpc_read(scratch, &message) || same_string(message.method, "exit"))
+        return false;
+    if (message.method && message.id)
+        handle_request(scratch, server, &message);
+    else if (message.method && server->phase == PHASE_SERVING)
+        handle_notification(scratch, &server->workspace, &message);
+    return true;
+}
+
+static int64_t milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void poll_when_due(Server *server)
+{
+    int64_t start = milliseconds();
+    if (server->phase != PHASE_SERVING || start < server->next_poll)
+        return;
+    workspace_poll(&server->workspace);
+    server->next_poll = start + POLL_MILLISECONDS + POLL_SLOWDOWN * (milliseconds() - start);
+}
+
+int lsp_serve(const Strings *arguments)
+{
+    Server server = {.workspace = {.arena = arena_create(), .needs_load = true}};
+    // Some clients add --stdio, which is the only transport.
+    ARRAY_EACH (argument, arguments)
+        if (!same_string(*argument, "--stdio"))
+            ARRAY_PUSH(server.workspace.arena, &server.workspace.settings.arguments, *argument);
+    rpc_start();
+    for (bool serving = true; serving;) {
+        Arena *scratch = arena_create();
+        poll_when_due(&server);
+        if (rpc_wait(is_behind(&server) ? QUIET_MILLISECONDS : POLL_MILLISECONDS))
+            serving = handle_message(scratch, &server);
+        else
+            catch_up(scratch, &server);
+        arena_destroy(scratch);
+    }
+    workspace_destroy(&server.workspace);
+    return server.phase == PHASE_SHUT_DOWN ? 0 : 1;
+}

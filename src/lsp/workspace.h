@@ -1,0 +1,57 @@
+// The server's state: the loaded hotspots, and the documents that they are shown in.
+#pragma once
+
+#include "document.h"
+#include "settings.h"
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/output.h"
+
+// One analysis. All of it lives in its context's arena.
+typedef struct {
+    Context context;
+    Options options;
+    uint64_t stamp;
+    const Hotspots *hotspots;
+    Findings findings;
+    Table documents; // from a SourceFile's location, for the files with findings
+} Load;
+
+typedef struct {
+    Arena *arena;
+    Settings settings;
+    ColumnUnit unit;
+    ARRAY(Document *) documents; // those that are open, have findings, or had them just now
+
+    Load *load;           // the last that succeeded, or NULL
+    Load *failure;        // the last attempt, if it failed
+    bool needs_load;      // the settings or the reports changed
+    uint64_t tried_stamp; // of the reports, at the last attempt
+    uint64_t seen_stamp;  // and at the last poll
+} Workspace;
+
+void workspace_destroy(Workspace *workspace);
+// A load that fails leaves the earlier hotspots in place.
+void workspace_load(Workspace *workspace);
+// Looks for changes on disk: sets `needs_load`, and reads closed documents again.
+void workspace_poll(Workspace *workspace);
+
+// The document of the file that a path leads to, or NULL.
+Document *workspace_find(Arena *scratch, const Workspace *workspace, const char *path);
+// The same, but where there is none, a new one that is empty and closed.
+Document *workspace_document(Arena *scratch, Workspace *workspace, const char *path);
+// Frees the documents that are closed and show nothing.
+void workspace_prune(Workspace *workspace);
+
+// A shown site, as its document now stands.
+typedef struct {
+    const Site *site;
+    Document *document;
+    Mark mark;
+    Extent header; // its first line, unless the site is gone
+} Marker;
+
+Document *site_document(const Workspace *workspace, const Site *site);
+Marker marker_of(const Workspace *workspace, const Site *site);
+// A range on one line of the site. The site must not be gone.
+Extent marker_part(const Marker *marker, Range range);
