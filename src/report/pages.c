@@ -179,7 +179,7 @@ bool pages_read(Catalog *catalog, const Bytes *text, const char *folder)
     size_t header_rows = read_header(&page, table, first);
     if (!header_rows)
         return false;
-    if (!strcasestr(text->bytes, "</table>") || !strcasestr(text->bytes, "</html>"))
+    if (!strcasestr(text->bytes, strcasestr(text->bytes, "<html") ? "</html>" : "</table>"))
         context_warn(reading->context, reading->file, 0,
                      "the page is cut short: rows may be missing");
     read_run_settings(reading, &tables, table);

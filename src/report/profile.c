@@ -28,7 +28,8 @@ const Figures *row_figures(const Profile *profile, const Row *row, size_t run)
 
 static bool is_page(const char *text)
 {
-    return *text == '<' && (strcasestr(text, "<html") || strcasestr(text, "<table"));
+    return strstr(text, "</table>") ||
+           (*text == '<' && (strcasestr(text, "<html") || strcasestr(text, "<table")));
 }
 
 static bool is_named_like_lprof(const char *path)

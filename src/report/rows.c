@@ -227,8 +227,8 @@ void rows_nest_by_markers(RowReader *reader)
             flat = true;
             continue;
         }
-        const Row *next = i + 1 < rows.count ? rows.items[i + 1] : NULL;
-        row->has_children = markers[i] == shown && next && next->kind == ROW_LOOP;
+        row->has_children =
+            markers[i] == shown && i + 1 < rows.count && rows.items[i + 1]->kind == ROW_LOOP;
         row->parent = before->has_children ? before : NULL;
         row->nesting_known =
             (flat || row->parent) && (row->has_children || markers[i] == MARKER_LEAF);
