@@ -63,11 +63,21 @@ static size_t first_token_from(const Outline *outline, uint32_t offset)
     return low;
 }
 
+// Or the sentinel that a continued directive repeats.
+static bool is_continuation_mark(const SourceFile *file, const Token *token)
+{
+    enum { MARK_COLUMN = 6 };
+    if (!source_is_fortran(file) || token->kind != TOKEN_PUNCTUATION)
+        return false;
+    return is_one_of(file->content.bytes[token->offset], "&!") ||
+           (file->language == LANGUAGE_FORTRAN_FIXED &&
+            source_position(file, token->offset).column <= MARK_COLUMN);
+}
+
 const char *construct_signature(Arena *arena, const Construct *construct)
 {
     const SourceFile *file = construct->file;
     const Outline *outline = file->outline;
-    bool fortran = source_is_fortran(file);
     Text text = {.arena = arena};
     size_t first = first_token_from(outline, construct->header.start.offset);
     for (size_t i = first; i < outline->tokens.count; i++) {
@@ -75,14 +85,11 @@ const char *construct_signature(Arena *arena, const Construct *construct)
         const char *bytes = file->content.bytes + token->offset;
         if (token->offset >= construct->header.end.offset)
             break;
-        // Fortran's continuation marks, and the sentinels that repeat with them, are layout too.
-        bool continues = fortran && i > first && token->kind == TOKEN_PUNCTUATION &&
-                         (*bytes == '&' || source_position(file, token->offset).column <= 6 ||
-                          memchr(bytes, '$', token->length));
-        if (token->kind != TOKEN_COMMENT && !continues)
+        if (token->kind != TOKEN_COMMENT && (i == first || !is_continuation_mark(file, token)))
             text_add_bytes(&text, bytes, token->length);
     }
-    return fortran ? lower_case_copy(arena, text.bytes, text.length) : text_string(&text);
+    return source_is_fortran(file) ? lower_case_copy(arena, text.bytes, text.length)
+                                   : text_string(&text);
 }
 
 unsigned construct_ordinal(__attribute__((unused)) Arena *arena, const Construct *construct)

@@ -21,4 +21,11 @@ sources += files(
   'c/parser.c',
   'c/pieces.c',
   'c/statements.c',
+  'fortran/directives.c',
+  'fortran/executable.c',
+  'fortran/lexer.c',
+  'fortran/scanner.c',
+  'fortran/statement.c',
+  'fortran/units.c',
+  'fortran/variables.c',
 )

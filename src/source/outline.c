@@ -1,5 +1,6 @@
 // Outlines a batch of files: shares them out over the threads, and each to its language's scanner.
 #include "source/c/c.h"
+#include "source/fortran/fortran.h"
 #include "source/index.h"
 
 // A libclang translation unit costs as much as lexing some 50 kB, so files share one.
@@ -24,7 +25,9 @@ static void run_task(Arena *arena, size_t index, void *data)
     Lexer *lexer = fortran ? NULL : lexer_open(&task->files);
     for (size_t i = 0; i < task->files.count; i++) {
         Builder builder = builder_create(arena, task->files.items[i]);
-        if (lexer) {
+        if (fortran) {
+            fortran_outline(&builder);
+        } else if (lexer) {
             lexer_read(lexer, i, &builder);
             c_outline(&builder, batch->tree);
         }

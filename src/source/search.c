@@ -111,7 +111,7 @@ static bool may_define_in_fortran(const char *bytes, const char *word)
     while (before > start && is_identifier_byte(before[-1]))
         before--;
     return folded_word_in_list(before, (size_t)(end - before),
-                               "subroutine function program procedure entry");
+                               "subroutine function program procedure");
 }
 
 // "Grid" for "~Grid", and "operator" for "operator()".

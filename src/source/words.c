@@ -78,3 +78,11 @@ char *lower_case_copy(Arena *arena, const char *bytes, size_t length)
         copy[i] = lower_case(copy[i]);
     return copy;
 }
+
+const char *join_scopes(Arena *arena, const char *outer, const char *inner)
+{
+    enum { LONGEST_SCOPE = 4096 }; // each level copies it
+    if (!inner || !*inner || strlen(outer) > LONGEST_SCOPE)
+        return outer;
+    return *outer ? arena_printf(arena, "%s::%s", outer, inner) : inner;
+}

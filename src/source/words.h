@@ -53,3 +53,5 @@ const char *skip_quoted(const char *quote);
 // The parenthesis that closes the one at `open`, or the string's end.
 const char *closing_parenthesis(const char *open);
 char *lower_case_copy(Arena *arena, const char *bytes, size_t length);
+// "outer::inner", where either may be empty and `inner` may be NULL.
+const char *join_scopes(Arena *arena, const char *outer, const char *inner);

@@ -1,14 +1,5 @@
 #include "source/c/functions.h"
 
-enum { LONGEST_SCOPE = 4096 };
-
-const char *join_scopes(Arena *arena, const char *outer, const char *inner)
-{
-    if (!inner || !*inner || strlen(outer) > LONGEST_SCOPE)
-        return outer;
-    return *outer ? arena_printf(arena, "%s::%s", outer, inner) : inner;
-}
-
 static bool starts_new_line(const Parser *parser, size_t index)
 {
     const SourceFile *file = parser->builder->file;

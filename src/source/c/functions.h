@@ -18,5 +18,3 @@ size_t read_declarator(Parser *parser, Declaration *declaration, size_t index);
 size_t find_function_body(const Parser *parser, const Declaration *declaration, size_t index,
                           size_t end);
 size_t read_function(Parser *parser, const Declaration *declaration, size_t body);
-// "outer::inner", where either may be empty or NULL.
-const char *join_scopes(Arena *arena, const char *outer, const char *inner);

@@ -1,0 +1,188 @@
+// The statements inside a procedure: loops of every kind, and calls.
+#include "source/fortran/scanner.h"
+
+#include <stdlib.h>
+
+static const char *end_of_text(const Scanner *scanner)
+{
+    return scanner->statement.text + scanner->statement.length;
+}
+
+// `first` is where the statement or its construct's name starts.
+static Construct *add_loop(Scanner *scanner, const char *first, const char *keyword,
+                           const char *header_end, LoopForm form)
+{
+    const Statement *statement = &scanner->statement;
+    Construct *loop = builder_open(scanner->builder, CONSTRUCT_LOOP,
+                                   statement_place(statement, first, header_end),
+                                   statement_place(statement, keyword, header_end));
+    loop->form = form;
+    builder_extend(scanner->builder, loop, statement->place);
+    return loop;
+}
+
+static void add_call(Scanner *scanner, const char *name, size_t length)
+{
+    const Statement *statement = &scanner->statement;
+    Builder *builder = scanner->builder;
+    Construct *function = scanner_block(scanner).unit->function;
+    if (!function || !length)
+        return;
+    const char *end =
+        name[length] == '(' ? statement_skip(statement, name + length) : name + length;
+    Place place = statement_place(statement, name, end);
+    ARRAY_PUSH(builder->arena, &function->calls,
+               (Call){arena_strndup(builder->arena, name, length), NULL,
+                      builder_range(builder, place.start, place.end)});
+}
+
+static void add_calls(Scanner *scanner, const char *at, const char *end)
+{
+    const Variables *variables = scanner_block(scanner).unit->variables;
+    while (at < end) {
+        size_t length = word_length(at), dotted = at > scanner->statement.text && at[-1] == '%';
+        if (name_length(at) && at[length] == '(' &&
+            variable_shape(variables, at - dotted, length + dotted) != SHAPE_ARRAY)
+            add_call(scanner, at, length);
+        at += length ? length : 1;
+    }
+}
+
+static void read_call(Scanner *scanner, const char *name)
+{
+    for (const char *part; *(part = statement_find(&scanner->statement, name, "%"));)
+        name = part + 1;
+    add_call(scanner, name, name_length(name));
+    add_calls(scanner, name + name_length(name), end_of_text(scanner));
+}
+
+static bool read_do(Scanner *scanner, const char *keyword)
+{
+    const char *control = after_prefix(keyword, "do");
+    if (!control)
+        return false;
+    uint32_t label = 0;
+    for (; is_digit(*control); control++)
+        label = 10 * label + (uint32_t)(*control - '0');
+    control += *control == ',';
+    const char *after_word = control + word_length(control);
+    LoopForm form =
+        *after_word == '=' || starts_with(control, "concurrent(") ? LOOP_FOR : LOOP_WHILE;
+    if (form == LOOP_WHILE && *control && !starts_with(control, "while("))
+        return false;
+    Construct *loop =
+        add_loop(scanner, scanner->statement.text, keyword, end_of_text(scanner), form);
+    scanner_open(scanner, (Block){BLOCK_DO, loop, .label = label});
+    add_calls(scanner, after_word, end_of_text(scanner));
+    return true;
+}
+
+// WHERE and FORALL, as a statement or as a block.
+static bool read_masked(Scanner *scanner, const char *keyword)
+{
+    bool is_where = starts_with(keyword, "where(");
+    if (!is_where && !starts_with(keyword, "forall("))
+        return false;
+    const char *open = strchr(keyword, '('), *rest = statement_skip(&scanner->statement, open);
+    Construct *loop = add_loop(scanner, *rest ? keyword : scanner->statement.text, keyword, rest,
+                               is_where ? LOOP_ARRAY : LOOP_FOR);
+    if (!*rest)
+        scanner_open(scanner, (Block){is_where ? BLOCK_WHERE : BLOCK_FORALL, loop});
+    add_calls(scanner, open, end_of_text(scanner));
+    return true;
+}
+
+static void read_assignment(Scanner *scanner, const char *text, const char *equals)
+{
+    Block block = scanner_block(scanner);
+    Shape shape = assignment_shape(block.unit->variables, &scanner->statement, text);
+    // Another file's variable may be an array. Inside a DO, that guess could take the DO's time.
+    if (block.kind != BLOCK_WHERE &&
+        (shape == SHAPE_ARRAY || (shape == SHAPE_UNKNOWN && !block.in_loop)))
+        add_loop(scanner, text, text, end_of_text(scanner), LOOP_ARRAY);
+    add_calls(scanner, text + word_length(text), equals);
+    add_calls(scanner, equals, end_of_text(scanner));
+}
+
+static void read_goto(Scanner *scanner, const char *target)
+{
+    uint32_t label = (uint32_t)strtoul(target, NULL, 10);
+    const Place *start = table_find(&scanner_block(scanner).unit->labels, &label, sizeof label);
+    if (!start)
+        return;
+    // Its header is the label alone, and comes before any loop in that statement.
+    Construct *loop = builder_open(scanner->builder, CONSTRUCT_LOOP, *start, *start);
+    loop->form = LOOP_GOTO;
+    uint32_t end = scanner->statement.place.end;
+    builder_extend(scanner->builder, loop, (Place){.end = end, .order = end});
+}
+
+static void note_label(Scanner *scanner)
+{
+    const Statement *statement = &scanner->statement;
+    Builder *builder = scanner->builder;
+    Place *place = ARENA_NEW(builder->scratch, Place);
+    *place = statement->place;
+    place->end = place->start + (uint32_t)word_length(builder->file->content.bytes + place->start);
+    *table_slot(builder->scratch, &scanner_block(scanner).unit->labels, &statement->label,
+                sizeof statement->label) = place;
+}
+
+// What may also follow a logical IF.
+static void read_action(Scanner *scanner, const char *text)
+{
+    const char *rest;
+    if ((rest = find_assignment(&scanner->statement, text)))
+        read_assignment(scanner, text, rest);
+    else if ((rest = after_prefix(text, "call")))
+        read_call(scanner, rest);
+    else if ((rest = after_prefix(text, "goto")))
+        read_goto(scanner, rest);
+    else if (!read_masked(scanner, text) && !starts_with(text, "format("))
+        add_calls(scanner, text + word_length(text), end_of_text(scanner));
+}
+
+static void read_keyword_statement(Scanner *scanner, const char *text)
+{
+    Block block = scanner_block(scanner);
+    if (starts_with(text, "enddo")) {
+        if (scanner_close(scanner, BLOCK_DO))
+            close_bound_directives(scanner, BLOCK_LOOP_DIRECTIVE);
+    } else if (starts_with(text, "endwhere")) {
+        scanner_close(scanner, BLOCK_WHERE);
+    } else if (starts_with(text, "endforall")) {
+        scanner_close(scanner, BLOCK_FORALL);
+    } else if (starts_with(text, "use")) {
+        block.unit->variables->uses_modules = true;
+    } else if (starts_with(text, "if(")) {
+        const char *action = statement_skip(&scanner->statement, text + strlen("if"));
+        add_calls(scanner, text + strlen("if"), action);
+        read_action(scanner, action);
+    } else if (!read_do(scanner, text) &&
+               !variables_declare(scanner->builder->scratch, block.unit->variables,
+                                  &scanner->statement, block.kind == BLOCK_TYPE)) {
+        read_action(scanner, text);
+    }
+}
+
+void read_executable_statement(Scanner *scanner)
+{
+    const Statement *statement = &scanner->statement;
+    const char *text = statement->text, *after_name = text + word_length(text);
+    if (statement->label)
+        note_label(scanner);
+    if (*after_name == ':' && after_name[1] != ':')
+        text = after_name + 1;
+    if (find_assignment(statement, text))
+        read_action(scanner, text);
+    else
+        read_keyword_statement(scanner, text);
+    close_bound_directives(scanner, BLOCK_STATEMENT_DIRECTIVE);
+    // Several loops may share the label of their last statement.
+    while (statement->label && scanner_block(scanner).label == statement->label) {
+        scanner_close_innermost(scanner);
+        close_bound_directives(scanner, BLOCK_LOOP_DIRECTIVE);
+    }
+    // A loop directive before anything else, such as an array statement, ends with it.
+    close_bound_directives(scanner, BLOCK_LOOP_DIRECTIVE);
+}
