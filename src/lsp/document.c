@@ -2,15 +2,11 @@
 
 #include "watch.h"
 
-#include "ovannotate/tree.h"
+#include "source/index.h"
 
 #include <string.h>
 
-size_t bom_length(Bytes content)
-{
-    return starts_with(content.bytes, "\xEF\xBB\xBF") ? 3 : 0;
-}
-
+// Editors hide a byte order mark.
 static Bytes without_bom(Bytes content)
 {
     size_t bom = bom_length(content);

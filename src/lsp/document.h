@@ -38,5 +38,3 @@ void document_read(Document *document);
 
 // For a document with hotspots. Valid until its next change.
 const Alignment *document_alignment(Document *document);
-// Editors hide a byte order mark, so documents leave it out.
-size_t bom_length(Bytes content);

@@ -3,6 +3,7 @@
 #include "watch.h"
 
 #include "ovannotate/analysis.h"
+#include "source/index.h"
 
 #include <malloc.h>
 #include <string.h>
