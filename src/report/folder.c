@@ -173,9 +173,12 @@ static void zero_unsampled(Reading *reading, const char *folder, size_t run)
     bool listed[] = {[ROW_FUNCTION] = file_in(reading->scratch, folder, "lprof_functions.csv"),
                      [ROW_LOOP] = file_in(reading->scratch, folder, "lprof_loops.csv")};
     Rows rows = reading_rows(reading);
-    ARRAY_EACH (row, &rows) {
-        Figures *figures = &(*row)->figures[run];
-        if (listed[(*row)->kind] && isnan(figures->coverage) && isnan(figures->wall_seconds))
+    for (size_t i = 0; i < rows.count; i++) {
+        RowKind kind = rows.items[i]->kind;
+        Figures *figures = &rows.items[i]->figures[run];
+        bool gets_sum_of_loops = kind == ROW_FUNCTION && rows_count_loops(&rows, i);
+        if (listed[kind] && !gets_sum_of_loops && isnan(figures->coverage) &&
+            isnan(figures->wall_seconds))
             figures->coverage = figures->max_seconds = figures->wall_seconds = figures->threads = 0;
     }
 }
@@ -192,6 +195,7 @@ static bool read_runs(Catalog *catalog, const Parts *parts)
     }
     if (parts->experiment && !static_data_read(catalog, parts->experiment))
         return false;
+    catalog_finish(catalog);
     for (size_t run = 0; run < folders->count; run++)
         zero_unsampled(reading, folders->items[run], run);
     return true;
@@ -217,7 +221,6 @@ bool read_folder(Reading *reading, const char *folder)
     }
     if (!read_runs(&catalog, &parts))
         return false;
-    catalog_finish(&catalog);
     reading->file = folder;
     return true;
 }

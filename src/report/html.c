@@ -114,10 +114,11 @@ static void start_cell(Collector *collector, const xmlChar **attributes)
 
 static void start_inside_cell(Collector *collector, const char *tag, const xmlChar **attributes)
 {
-    if (strcmp(tag, "br") == 0 || strcmp(tag, "li") == 0) {
+    // A run's settings have nothing but their spans between them.
+    if (strcmp(tag, "br") == 0 || strcmp(tag, "li") == 0 || strcmp(tag, "span") == 0)
         text_add(&collector->text, " ");
+    if (strcmp(tag, "li") == 0)
         collector->item_start = collector->text.length;
-    }
     const char *title = attribute(attributes, "title");
     const char *number = attribute(attributes, "tooltip_id");
     if (number)
