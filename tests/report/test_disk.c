@@ -86,7 +86,8 @@ TEST(page_and_renamed_folder)
         const Profile *profile = READ(*path);
         assert_unknown(check_tree(profile)->figures->mean_seconds);
         assert_int_equal(profile->rows.count, 7);
-        assert_contains(profile->runs.items->settings, "OMP_NUM_THREADS: 2");
+        assert_string_equal(profile->runs.items->settings,
+                            "Number processes: 1 OMP_NUM_THREADS: 2");
     }
 }
 
@@ -109,6 +110,13 @@ TEST(tables_alone_leave_the_nesting_open)
     assert_false(inner->nesting_known);
     assert_true(loop_numbered(profile, 5)->nesting_known);
     assert_string_equal(inner->function->name, FULL_NAME);
+}
+
+TEST(function_that_only_its_loops_name_has_their_time)
+{
+    RUN("cp", "-R", sample("experiment/shared/lprof_npsu_run_0"), "tables");
+    edit("tables/lprof_functions.csv", "5;app;relax", "6;app;other");
+    assert_figure(row_named(READ("tables"), FULL_NAME)->figures->coverage, 75);
 }
 
 TEST(one_table_under_another_name)
@@ -234,6 +242,13 @@ TEST(damaged_parts_are_reported)
     assert_contains(warnings_text(), "lprof_loops.csv, line 3: row left out: an earlier row");
 }
 
+TEST(regions_without_a_path_are_passed_over)
+{
+    copy_experiment();
+    edit("xp/static_data/hierarchy/fct_app_5.json", "\"path\": \"/build/app/include/grid.h\",", "");
+    assert_string_equal(spans_text(loop_numbered(READ("xp"), 1)), "/build/app/src/relax.cpp:11-19");
+}
+
 TEST(tables_of_another_experiment_are_not_mixed_in)
 {
     copy_experiment();
@@ -261,8 +276,10 @@ TEST(refusals_name_their_cause)
 
 RUN_TESTS(CASE(experiment_from_any_of_its_folders), CASE(page_and_renamed_folder),
           CASE(experiment_without_its_pages), CASE(tables_alone_leave_the_nesting_open),
+          CASE(function_that_only_its_loops_name_has_their_time),
           CASE(one_table_under_another_name), CASE(inclusive_page_is_made_exclusive),
           CASE(thread_files_that_do_not_fit_are_dropped), CASE(several_runs_of_version_2_15),
           CASE(version_2_12_names_the_wrong_file), CASE(comparison),
           CASE(namesakes_of_a_comparison_are_kept_apart), CASE(damaged_parts_are_reported),
+          CASE(regions_without_a_path_are_passed_over),
           CASE(tables_of_another_experiment_are_not_mixed_in), CASE(refusals_name_their_cause))
