@@ -213,6 +213,19 @@ static void read_row(TextTable *table)
         rows_skip(rows, line, label, "it lacks cells, and there is no telling which");
 }
 
+static void warn_of_hidden_columns(Reading *reading, const bool *has)
+{
+    bool has_wall = has[COLUMN_WALL] || has[COLUMN_TIME];
+    const char *loss = NULL;
+    if (!has_wall && !has[COLUMN_MAX])
+        loss = "no times, so hotspots are ranked by CPU time, which underrates serial code";
+    else if (!has_wall && !has[COLUMN_COVERAGE])
+        loss = "no coverage, so shares of CPU time are rough estimates";
+    if (loss)
+        context_warn(reading->context, reading->file, 0,
+                     "the table has %s; copy it with all columns shown", loss);
+}
+
 bool read_text_table(Reading *reading, const char *text)
 {
     TextTable table = {rows_start(reading), cells_start(reading->scratch, text, '\t')};
@@ -229,6 +242,8 @@ bool read_text_table(Reading *reading, const char *text)
         read_row(&table);
     if (reading_failed(reading))
         return false;
+    if (reading_rows(reading).count)
+        warn_of_hidden_columns(reading, table.rows.columns.has);
     rows_nest_by_markers(&table.rows);
     rows_finish(&table.rows);
     return true;

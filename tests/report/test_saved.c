@@ -12,6 +12,7 @@ TEST(coverage_alone)
     assert_figure(row_named(profile, "f")->figures->coverage, 60);
     assert_unknown(profile->runs.items->seconds);
     assert_unknown(profile->runs.items->threads);
+    assert_contains(warnings_text(), "the table has no times");
 }
 
 TEST(wall_time_alone)
@@ -29,6 +30,7 @@ TEST(maximum_and_threads_alone)
                                        "○parallel\t9\t4\n○serial\t4\t1\n");
     assert_figure(profile->runs.items->seconds, 10);
     assert_figure(row_named(profile, "serial")->figures->coverage, 10);
+    assert_contains(warnings_text(), "the table has no coverage");
 }
 
 TEST(run_is_as_long_as_its_slowest_row)
@@ -189,7 +191,7 @@ static const char *repeated(const char *start, const char *part, size_t count)
 
 TEST(a_flood_of_bad_rows_is_counted)
 {
-    read_text(repeated("Name\tCoverage (%)\n○f\t1\n", "○g\t?\n", 250));
+    read_text(repeated("Name\tTime (s)\n○f\t1\n", "○g\t?\n", 250));
     assert_int_equal(context->warnings.count, 101);
     assert_contains(warnings_text(), "150 more rows were left out");
 }
