@@ -28,7 +28,7 @@ bool write_terminal(const Output *output, Text *text);
 bool write_folder(const Output *output);
 // The closing line, which accounts for all the time.
 const char *accounting_text(Arena *arena, const Hotspots *hotspots);
-// A line for each shown row of the application that has no place: its time, why, and candidates.
+// The shown rows of the application that have no place, hottest first: a line for each reason.
 // Only write_terminal has room for them; beside any other writer they belong on standard error.
 Strings unplaced_lines(Arena *arena, const Hotspots *hotspots);
 // The text, changed so that no editor's error format finds a place in it.
@@ -57,14 +57,20 @@ unsigned position_column(const SourceFile *file, Position position, ColumnUnit u
 // The part of the range that is on its first line. Never empty, unless that line ends there.
 Range range_first_line(const SourceFile *file, Range range);
 
-typedef enum { FINDING_HOTSPOT, FINDING_LOOP, FINDING_HINT, FINDING_WHOLE_RUN } FindingKind;
+typedef enum {
+    FINDING_HOTSPOT,
+    FINDING_LOOP,
+    FINDING_HINT,
+    FINDING_WHOLE_RUN,
+    FINDING_PLACE, // the evidence for an inferred place
+} FindingKind;
 
 // One entry of a flat list of diagnostics.
 typedef struct {
     FindingKind kind;
     const Site *site;    // for a whole-run finding, the first that it is about, else hotspot #1
-    const Hint *hint;    // NULL for a hotspot or loop
-    const char *rule;    // the hint's, "hotspot" or "hot-loop"
+    const Hint *hint;    // NULL for a hotspot, loop or place
+    const char *rule;    // the hint's, "hotspot", "hot-loop" or "place"
     Range range;         // in the site's file, on one line
     const char *message; // valid UTF-8 on one line
 } Finding;

@@ -126,7 +126,7 @@ static void add_site_details(Copy *copy, const Site *site)
                                site_headline(arena, copy->hotspots, site)));
     if (copy->hotspots->profile->kind == REPORT_SCALABILITY && !site->parent)
         add_paragraph(copy, 2, site_series_text(arena, copy->hotspots, site));
-    const char *caveat = site_caveat(arena, site);
+    const char *caveat = caveat_to_say(arena, &copy->said, site);
     if (caveat)
         add_paragraph(copy, 2, caveat);
     ARRAY_EACH (hint, &site->hints)

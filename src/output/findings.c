@@ -2,6 +2,7 @@
 #include "writers.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { GAINS_LISTED = 5 };
 
@@ -62,10 +63,22 @@ bool site_is_listed(const Site *site)
 
 bool advice_is_new(Arena *arena, Table *said, const Hint *hint)
 {
-    if (!hint->advice || table_find_string(said, hint->advice))
-        return false;
-    *table_slot_string(arena, said, hint->advice) = said;
-    return true;
+    return hint->advice &&
+           !(*TABLE_ENTRY(arena, said, unsigned, hint->advice, strlen(hint->advice)))++;
+}
+
+const char *caveat_to_say(Arena *arena, Table *said, const Site *site)
+{
+    const char *caveat = site_caveat(arena, site);
+    if (!caveat || !site->inferred)
+        return caveat;
+    unsigned *rank = TABLE_ENTRY(arena, said, unsigned, caveat, strlen(caveat));
+    if (!*rank) {
+        *rank = site->rank;
+        return caveat;
+    }
+    return arena_printf(arena, "%sinferred, as for #%u",
+                        site->edited ? "edited since the run; " : "", *rank);
 }
 
 const Site *finding_site(const Hint *finding)
@@ -93,8 +106,8 @@ static void add_hint(Listing *listing, FindingKind kind, const Site *site, const
     if (kind == FINDING_WHOLE_RUN)
         text_add(&text, "whole run: ");
     else if (listing->standalone)
-        text_addf(&text, "#%u (%s, %s of CPU time): ", site->rank,
-                  format_seconds(arena, site->seconds), format_percent(arena, site->percent));
+        text_addf(&text, "%s#%u (%s): ", site->parent ? "loop of " : "", site->rank,
+                  time_and_percent(arena, site->seconds, site->estimated, site->percent));
     bool advise = listing->standalone || advice_is_new(arena, &listing->said, hint);
     text_add(&text, advise ? hint_message(arena, hint) : hint->evidence);
     const char *ranks = kind == FINDING_WHOLE_RUN ? finding_ranks(arena, hint) : NULL;
@@ -105,14 +118,25 @@ static void add_hint(Listing *listing, FindingKind kind, const Site *site, const
     add_finding(listing, (Finding){kind, site, hint, hint->rule, .message = text_string(&text)});
 }
 
+static void add_headline(Listing *listing, const Site *site)
+{
+    Arena *arena = listing->arena;
+    Finding finding = {.kind = site->parent ? FINDING_LOOP : FINDING_HOTSPOT,
+                       .site = site,
+                       .rule = site->parent ? "hot-loop" : "hotspot",
+                       .message = site_headline(arena, listing->hotspots, site)};
+    if (site->inferred && listing->standalone)
+        finding.message = arena_printf(arena, "%s; %s", finding.message, site_caveat(arena, site));
+    add_finding(listing, finding);
+    const char *caveat = site->inferred ? caveat_to_say(arena, &listing->said, site) : NULL;
+    if (caveat && !listing->standalone)
+        add_finding(listing, (Finding){FINDING_PLACE, site, NULL, "place", .message = caveat});
+}
+
 static void add_site(Listing *listing, const Site *site)
 {
     if (site_is_listed(site))
-        add_finding(listing,
-                    (Finding){.kind = site->parent ? FINDING_LOOP : FINDING_HOTSPOT,
-                              .site = site,
-                              .rule = site->parent ? "hot-loop" : "hotspot",
-                              .message = site_headline(listing->arena, listing->hotspots, site)});
+        add_headline(listing, site);
     ARRAY_EACH (hint, &site->hints)
         if (!(*hint)->finding)
             add_hint(listing, FINDING_HINT, site, *hint);

@@ -3,6 +3,7 @@
 #include "writers.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 uint64_t checksum(Bytes content)
 {
@@ -14,11 +15,9 @@ uint64_t checksum(Bytes content)
 
 const char *fingerprint_take(Arena *arena, Table *taken, const char *identity)
 {
-    size_t **uses = (size_t **)table_slot_string(arena, taken, identity);
-    if (!*uses)
-        *uses = ARENA_NEW(arena, size_t);
+    size_t *uses = TABLE_ENTRY(arena, taken, size_t, identity, strlen(identity));
     Text text = {.arena = arena};
-    text_addf(&text, "%s%zu", identity, (**uses)++);
+    text_addf(&text, "%s%zu", identity, (*uses)++);
     return arena_printf(arena, "%016" PRIx64, checksum((Bytes){text.bytes, text.length}));
 }
 

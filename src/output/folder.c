@@ -39,10 +39,10 @@ static void add_copies(const Output *output, FolderFiles *files)
     ARRAY_EACH (site, &output->hotspots->sites) {
         if (!(*site)->shown)
             continue;
-        void **group = table_slot(arena, &by_file, &(*site)->file, sizeof(*site)->file);
-        if (!*group)
-            ARRAY_PUSH(arena, &groups, *group = ARENA_NEW(arena, Sites));
-        ARRAY_PUSH(arena, (Sites *)*group, *site);
+        Sites *group = TABLE_ENTRY(arena, &by_file, Sites, &(*site)->file, sizeof(SourceFile *));
+        if (!group->count)
+            ARRAY_PUSH(arena, &groups, group);
+        ARRAY_PUSH(arena, group, *site);
     }
     ARRAY_EACH (group, &groups) {
         const SourceFile *file = (*group)->items[0]->file;

@@ -166,7 +166,7 @@ static void add_whole_run_hints(const Document *document, json_object *root)
 
 static void add_findings(const Document *document, json_object *root)
 {
-    static const char *const kinds[] = {"hotspot", "loop", "hint", "whole-run"};
+    static const char *const kinds[] = {"hotspot", "loop", "hint", "whole-run", "place"};
     json_object *array = json_set_array(root, "findings");
     Findings findings = findings_list(document->arena, document->hotspots);
     ARRAY_EACH (finding, &findings) {

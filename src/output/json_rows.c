@@ -1,6 +1,7 @@
 #include "json_rows.h"
 
 #include <math.h>
+#include <string.h>
 
 // Significant digits: all that was measured, so that rows read back the same.
 enum { ROW_DIGITS = 6 };
@@ -55,14 +56,13 @@ static void add_row_runs(const Document *document, json_object *object, const Ro
 
 static void add_row_options(Document *document, json_object *object, const char *options)
 {
-    size_t **index =
-        (size_t **)table_slot_string(document->arena, &document->option_indexes, options);
-    if (!*index) {
-        *index = ARENA_NEW(document->arena, size_t);
-        **index = json_object_array_length(document->options);
+    size_t *number =
+        TABLE_ENTRY(document->arena, &document->option_numbers, size_t, options, strlen(options));
+    if (!*number) {
         json_object_array_add(document->options, json_string(options));
+        *number = json_object_array_length(document->options);
     }
-    json_set_integer(object, "options", (int64_t) * *index);
+    json_set_integer(object, "options", (int64_t)*number - 1);
 }
 
 static void add_row_spans(json_object *object, const Row *row)

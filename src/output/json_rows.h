@@ -16,7 +16,7 @@ typedef struct {
     const char **fingerprints; // by site id
     RowPresence *presence;     // by row index
     json_object *options;      // each compiler command once
-    Table option_indexes;      // from a command to its index there
+    Table option_numbers;      // from a command to its place there, from 1
 } Document;
 
 // Beside what is shown, the file needs the small loops that its figures add up from, and every

@@ -104,15 +104,19 @@ static const char *table_row(Summary *summary, const Site *site)
     Arena *arena = summary->arena;
     const Hotspots *hotspots = summary->output->hotspots;
     Text row = {.arena = arena};
-    text_addf(
-        &row, "| %s | %s%s%s | %s |", site->parent ? "" : arena_printf(arena, "**%u**", site->rank),
-        escaped(arena, site_name(arena, site)), site->inferred ? " *(inferred)*" : "",
-        site->edited ? " *(edited)*" : "", place_text(summary, site, site->header.start.line));
+    text_addf(&row, "| %s | %s%s%s%s | %s |",
+              site->parent ? "" : arena_printf(arena, "**%u**", site->rank),
+              escaped(arena, site_name(arena, site)),
+              site->instance
+                  ? escaped(arena, arena_printf(arena, ", row %s", site_instance(arena, site)))
+                  : "",
+              site->inferred ? " *(inferred)*" : "", site->edited ? " *(edited)*" : "",
+              place_text(summary, site, site->header.start.line));
     size_t columns = run_columns(hotspots->profile);
     for (size_t run = 0; run < (columns ? columns : 1); run++)
         text_addf(&row, " %s |",
                   escaped(arena, site_run_time(arena, hotspots, site, columns ? run : site->run)));
-    text_addf(&row, " %s |", format_percent(arena, site->percent));
+    text_addf(&row, " %s |", percent_text(arena, site->percent));
     const Hint *hint = site->parent ? NULL : site_main_hint(site);
     const char *gain = hint ? gain_text(arena, hint) : NULL;
     text_addf(&row, " %s%s%s |\n", hint ? escaped(arena, hint->brief) : "", gain ? ", " : "",
@@ -166,10 +170,10 @@ static void add_unplaced(Summary *summary)
     Arena *arena = summary->arena;
     Strings lines = unplaced_lines(arena, summary->output->hotspots);
     if (lines.count)
-        text_add(summary->text, "\n### Not placed\n\n");
+        text_add(summary->text, "\n### Rows without a place\n\n");
     start_part(summary, UNPLACED_BYTES);
     ARRAY_EACH (line, &lines)
-        add_entry(summary, arena_printf(arena, "- Row %s\n", escaped(arena, *line)));
+        add_entry(summary, arena_printf(arena, "- Not placed: %s\n", escaped(arena, *line)));
     end_part(summary);
 }
 

@@ -16,6 +16,7 @@ sources += files(
   'sarif.c',
   'screen.c',
   'terminal.c',
+  'totals.c',
   'words.c',
   'wrap.c',
   'writers.c',

@@ -76,7 +76,7 @@ static void add_run_columns(Screen *screen, size_t first, size_t end, size_t pla
     screen_cell(screen, STYLE_PLAIN, "whole run", place_width);
     for (size_t run = first; run < end; run++) {
         double seconds = hotspots->profile->runs.items[run].seconds;
-        add_time_cell(screen, STYLE_PLAIN, seconds > 0 ? format_seconds(arena, seconds) : "-", run);
+        add_time_cell(screen, STYLE_PLAIN, time_text(arena, seconds, false), run);
     }
     text_add(screen->text, "\n");
     ARRAY_EACH (entry, &hotspots->ranked) {

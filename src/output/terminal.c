@@ -10,9 +10,13 @@ static void add_excerpt(Screen *screen, const SourceFile *file, Position start, 
                         const Site *labelled)
 {
     Arena *arena = screen->arena;
-    const char *label = labelled ? site_label(arena, labelled) : "";
+    const char *label = labelled
+                            ? arena_printf(arena, "%8s %5s CPU",
+                                           time_text(arena, labelled->seconds, labelled->estimated),
+                                           percent_text(arena, labelled->percent))
+                            : "";
     size_t indent = 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT);
-    size_t room = screen->width - HINT_INDENT - indent, taken = labelled ? strlen(label) + 2 : 0;
+    size_t room = screen->width - HINT_INDENT - indent, taken = labelled ? strlen(label) + 1 : 0;
     room = room > taken + 8 ? room - taken : 8;
     Bytes line = source_line(file, start.line);
     const char *code = one_line(arena, line.bytes, line.length, 2 * room);
@@ -47,9 +51,9 @@ static void add_place(Screen *screen, const Site *site)
 static void add_notes(Screen *screen, const Site *site, size_t depth)
 {
     Arena *arena = screen->arena;
-    const char *caveat = site_caveat(arena, site);
-    if (caveat && !(site->parent && same_string(caveat, site_caveat(arena, site->parent))))
-        screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "place:", caveat);
+    const char *caveat = caveat_to_say(arena, &screen->said, site);
+    if (caveat)
+        screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "!", caveat);
     unsigned line = site->header.start.line;
     ARRAY_EACH (entry, &site->hints) {
         const Hint *hint = *entry;
@@ -85,22 +89,36 @@ static void add_loops(Screen *screen, const Site *parent, size_t depth, const So
     }
 }
 
-static void add_hotspot(Screen *screen, const Site *site)
+static void add_title(Screen *screen, const Site *site)
 {
     Arena *arena = screen->arena;
     const char *rank = arena_printf(arena, "#%-*u ", INDENT - 2, site->rank);
-    const char *share = arena_printf(arena, "  %s of the run", format_percent(arena, site->share));
+    const char *share = arena_printf(arena, "  %s of the run", percent_text(arena, site->share));
+    const char *title = site_name(arena, site);
+    if (site->instance)
+        title = arena_printf(arena, "%s, row %s", title, site_instance(arena, site));
+    size_t room = screen->width - strlen(rank) - strlen(share);
+    Strings lines = wrap_words(arena, title, room);
     text_add(screen->text, "\n");
     screen_add(screen, heat_style(site), rank);
-    screen_cell(screen, STYLE_BOLD, site_name(arena, site),
-                screen->width - strlen(rank) - strlen(share));
+    screen_cell(screen, STYLE_BOLD, lines.items[0], room);
     screen_add(screen, heat_style(site), share);
+    for (size_t i = 1; i < lines.count; i++) {
+        text_addf(screen->text, "\n%*s", INDENT, "");
+        screen_add(screen, STYLE_BOLD, lines.items[i]);
+    }
     text_add(screen->text, "\n");
+}
+
+static void add_hotspot(Screen *screen, const Site *site)
+{
+    Arena *arena = screen->arena;
+    add_title(screen, site);
     add_place(screen, site);
     const char *figures = site_figures_text(arena, screen->hotspots, site);
     if (screen->hotspots->profile->kind == REPORT_COMPARISON)
-        figures = arena_printf(arena, "%s in %s", figures,
-                               screen->hotspots->profile->runs.items[site->run].name);
+        figures = arena_printf(arena, "in %s, %s",
+                               screen->hotspots->profile->runs.items[site->run].name, figures);
     screen_paragraph(screen, INDENT, STYLE_PLAIN, "", figures);
     add_excerpt(screen, site->file, site->header.start, 0, NULL);
     add_notes(screen, site, 0);

@@ -1,10 +1,10 @@
-// Sites, rows and totals in words, the same in every output.
+// Sites in words, the same in every output.
 #include "writers.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_LABEL = 120, RANKS_LISTED = 8, CANDIDATES_LISTED = 3 };
+enum { LONGEST_LABEL = 120, LONGEST_INSTANCE = 60, RANKS_LISTED = 8, CANDIDATES_LISTED = 3 };
 
 const char *printable(Arena *arena, const char *string)
 {
@@ -34,31 +34,63 @@ const char *heat_name(Heat heat)
     return (const char *[]){"cool", "warm", "hot", "hottest"}[heat];
 }
 
+const char *site_instance(Arena *arena, const Site *site)
+{
+    if (!site->instance)
+        return NULL;
+    // Long names may differ only in the address at their end.
+    const char *name = printable(arena, site->instance), *address = strstr(name, "#0x");
+    size_t length = address ? (size_t)(address - name) : strlen(name);
+    return arena_printf(arena, "%s%s", one_line(arena, name, length, LONGEST_INSTANCE),
+                        short_name(arena, name + length));
+}
+
+const char *time_text(Arena *arena, double seconds, bool estimated)
+{
+    return isnan(seconds)
+               ? "-"
+               : arena_printf(arena, "%s%s", estimated ? "~" : "", format_seconds(arena, seconds));
+}
+
+const char *percent_text(Arena *arena, double percent)
+{
+    return isnan(percent) ? "-" : format_percent(arena, percent);
+}
+
+const char *time_and_percent(Arena *arena, double seconds, bool estimated, double percent)
+{
+    if (isnan(percent))
+        return time_text(arena, seconds, estimated);
+    if (isnan(seconds))
+        return format_percent(arena, percent);
+    return arena_printf(arena, "%s, %s", time_text(arena, seconds, estimated),
+                        format_percent(arena, percent));
+}
+
 const char *site_label(Arena *arena, const Site *site)
 {
-    Text text = {.arena = arena};
-    if (!site->parent)
-        text_addf(&text, "#%u ", site->rank);
-    text_addf(&text, "%s%s", site->estimated ? "~" : "", format_seconds(arena, site->seconds));
-    if (!isnan(site->percent))
-        text_addf(&text, ", %s", format_percent(arena, site->percent));
-    return text_string(&text);
+    const char *figures = time_and_percent(arena, site->seconds, site->estimated, site->percent);
+    return site->parent ? figures : arena_printf(arena, "#%u %s", site->rank, figures);
 }
 
 const char *site_figures_text(Arena *arena, const Hotspots *hotspots, const Site *site)
 {
-    double threads = site->figures[site->run].threads;
+    if (!figures_present(&site->figures[site->run]))
+        return "no row in this run";
+    const char *coverage =
+        arena_printf(arena, "%s of CPU time", format_percent(arena, site->percent));
+    if (isnan(site->seconds))
+        return coverage;
+    double threads = site->parent ? NAN : site->figures[site->run].threads;
+    double all = hotspots->profile->runs.items[site->run].threads;
     Text text = {.arena = arena};
-    if (site->estimated)
-        text_addf(&text, "about %s (estimated)", format_seconds(arena, site->seconds));
-    else
-        text_add(&text, format_seconds(arena, site->seconds));
-    if (!site->parent && !site->estimated && threads > 1)
-        text_addf(&text, " on the slowest of %.0f threads", threads);
-    else if (!site->parent && threads == 1 && hotspots->profile->runs.items[site->run].threads > 1)
-        text_add(&text, " on one thread");
-    if (!isnan(site->percent))
-        text_addf(&text, ", %s of CPU time", format_percent(arena, site->percent));
+    text_addf(&text, site->estimated ? "an estimated %s" : "%s",
+              format_seconds(arena, site->seconds));
+    if (threads == 1 && all > 1)
+        text_addf(&text, " on one of %.0f threads", all);
+    else if (threads > 1)
+        text_addf(&text, " on %s%.0f threads", site->estimated ? "" : "the slowest of ", threads);
+    text_addf(&text, ", %s", coverage);
     return text_string(&text);
 }
 
@@ -68,8 +100,8 @@ const char *site_run_time(Arena *arena, const Hotspots *hotspots, const Site *si
     if (!figures_present(figures))
         return "-";
     double seconds = figures_seconds(figures, &hotspots->profile->runs.items[run]);
-    return arena_printf(arena, "%s%s", isnan(figures->max_seconds) ? "~" : "",
-                        format_seconds(arena, seconds));
+    return isnan(seconds) ? format_percent(arena, figures->coverage)
+                          : time_text(arena, seconds, isnan(figures->max_seconds));
 }
 
 const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site *site)
@@ -84,11 +116,6 @@ const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site 
     return arena_printf(arena, "%s s on %s threads", text_string(&times), text_string(&names));
 }
 
-static bool run_is_named(const Profile *profile, size_t run)
-{
-    return profile->kind != REPORT_SCALABILITY || run == 0 || run == profile->runs.count - 1;
-}
-
 const char *site_runs_text(Arena *arena, const Hotspots *hotspots, const Site *site)
 {
     const Profile *profile = hotspots->profile;
@@ -101,39 +128,12 @@ const char *site_runs_text(Arena *arena, const Hotspots *hotspots, const Site *s
             text_addf(&text, "%s%s in %s", run ? ", " : "",
                       figures_present(&site->figures[run])
                           ? site_run_time(arena, hotspots, site, run)
-                          : "absent",
+                          : "no row",
                       short_name(arena, profile->runs.items[run].name));
     return text_string(&text);
 }
 
-const char *profile_text(Arena *arena, const Hotspots *hotspots)
-{
-    const Profile *profile = hotspots->profile;
-    Text text = {.arena = arena};
-    for (size_t i = 0; i < profile->runs.count; i++) {
-        const Run *run = &profile->runs.items[i];
-        if (!run_is_named(profile, i) && i != hotspots->run)
-            continue;
-        text_addf(&text, "%s%s takes ", i ? ", " : "",
-                  profile->runs.count > 1 ? short_name(arena, run->name) : "the run");
-        text_add(&text, run->seconds > 0 ? format_seconds(arena, run->seconds) : "an unknown time");
-        if (run->threads >= 1)
-            text_addf(&text, " on %.0f thread%s", run->threads, plural(run->threads));
-    }
-    return text_string(&text);
-}
-
-const char *nothing_shown_text(const Output *output)
-{
-    ARRAY_EACH (site, &output->hotspots->ranked)
-        if ((*site)->shown)
-            return NULL;
-    return output->options->diff
-               ? "This change touches no hotspot."
-               : "No hotspot is large enough to show: lower --min-percent, or give --all.";
-}
-
-static void add_candidates(Text *text, const Strings *candidates)
+void add_candidates(Text *text, const Strings *candidates)
 {
     for (size_t i = 0; i < candidates->count && i < CANDIDATES_LISTED; i++)
         text_addf(text, "%s%s", i ? ", " : "; candidates: ", candidates->items[i]);
@@ -187,6 +187,8 @@ const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *si
         text_addf(&text, "%s of #%u", site_name(arena, site), site->rank);
     else
         text_addf(&text, "#%u %s", site->rank, site_name(arena, site));
+    if (site->instance)
+        text_addf(&text, ", row %s", site_instance(arena, site));
     if (site->inferred || site->edited)
         text_addf(&text, " (%s)",
                   !site->edited    ? "inferred"
@@ -226,90 +228,4 @@ const char *finding_ranks(Arena *arena, const Hint *finding)
     if (more)
         text_addf(&text, " and %zu more", more);
     return count ? text_string(&text) : NULL;
-}
-
-static bool unplaced_needs_attention(const Unplaced *unplaced)
-{
-    return unplaced->shown && unplaced->reason != UNPLACED_RUNTIME &&
-           unplaced->reason != UNPLACED_LIBRARY;
-}
-
-// The run that totals speak of, or in a comparison the one in which the row is slowest.
-static size_t row_run(const Hotspots *hotspots, const Row *row)
-{
-    const Profile *profile = hotspots->profile;
-    size_t best = hotspots->run;
-    if (profile->kind != REPORT_COMPARISON || hotspots->run_chosen)
-        return best;
-    double most = -1;
-    for (size_t run = 0; run < profile->runs.count; run++) {
-        const Figures *figures = row_figures(profile, row, run);
-        double seconds = figures_seconds(figures, &profile->runs.items[run]);
-        if (figures_present(figures) && seconds > most) {
-            most = seconds;
-            best = run;
-        }
-    }
-    return best;
-}
-
-static const char *unplaced_line(Arena *arena, const Hotspots *hotspots, const Unplaced *unplaced)
-{
-    size_t index = row_run(hotspots, unplaced->row);
-    const Run *run = &hotspots->profile->runs.items[index];
-    const Figures *figures = row_figures(hotspots->profile, unplaced->row, index);
-    Text text = {.arena = arena};
-    text_add(&text, short_name(arena, unplaced->row->name));
-    if (figures_present(figures)) {
-        text_addf(&text, " (%s, %s of CPU time",
-                  format_seconds(arena, figures_seconds(figures, run)),
-                  format_percent(arena, figures->coverage));
-        if (hotspots->profile->runs.count > 1)
-            text_addf(&text, " in %s", short_name(arena, run->name));
-        text_add(&text, ")");
-    }
-    text_addf(&text, ": %s",
-              unplaced->detail ? unplaced->detail : unplaced_reason_name(unplaced->reason));
-    add_candidates(&text, &unplaced->candidates);
-    return printable(arena, text_string(&text));
-}
-
-Strings unplaced_lines(Arena *arena, const Hotspots *hotspots)
-{
-    Strings lines = {0};
-    ARRAY_EACH (unplaced, &hotspots->unplaced)
-        if (unplaced_needs_attention(unplaced))
-            ARRAY_PUSH(arena, &lines, unplaced_line(arena, hotspots, unplaced));
-    return lines;
-}
-
-static void add_share(Text *text, double percent, const char *what)
-{
-    if (percent >= 0.005)
-        text_addf(text, ", %s %s", format_percent(text->arena, percent), what);
-}
-
-const char *accounting_text(Arena *arena, const Hotspots *hotspots)
-{
-    const Accounting *shares = &hotspots->accounting[hotspots->run];
-    size_t shown = 0;
-    ARRAY_EACH (site, &hotspots->ranked)
-        shown += (*site)->shown;
-    Text text = {.arena = arena};
-    text_addf(&text, "%zu of %zu hotspot%s shown; CPU time", shown, hotspots->ranked.count,
-              plural((double)hotspots->ranked.count));
-    if (hotspots->profile->runs.count > 1)
-        text_addf(&text, " of %s",
-                  short_name(arena, hotspots->profile->runs.items[hotspots->run].name));
-    text_addf(&text, " is %s placed", format_percent(arena, shares->placed));
-    add_share(&text, shares->openmp, "OpenMP runtime");
-    add_share(&text, shares->mpi, "MPI");
-    add_share(&text, shares->libraries, "libraries");
-    text_addf(&text, ", %s unplaced", format_percent(arena, shares->unplaced));
-    // Less than that is the rounding of the rows.
-    double rest =
-        100 - shares->placed - shares->openmp - shares->mpi - shares->libraries - shares->unplaced;
-    if (rest >= 0.5)
-        add_share(&text, rest, "not in the report");
-    return without_places(arena, text_string(&text));
 }

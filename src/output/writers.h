@@ -42,6 +42,8 @@ const char *finding_severity(const Finding *finding);
 bool site_is_listed(const Site *site);
 // Whether the hint has advice that is not yet in `said`, where it then goes.
 bool advice_is_new(Arena *arena, Table *said, const Hint *hint);
+// site_caveat, or a reference to the hotspot for which the same is already in `said`.
+const char *caveat_to_say(Arena *arena, Table *said, const Site *site);
 // The first of a whole-run finding's sites that is shown, or NULL.
 const Site *finding_site(const Hint *finding);
 
@@ -61,18 +63,31 @@ const char *printable(Arena *arena, const char *string);
 const char *short_name(Arena *arena, const char *name);
 // site_title, cut short.
 const char *site_name(Arena *arena, const Site *site);
-// "7.74 s", "~7.74 s" for an estimate, or "-" when the run lacks the site.
+// Site.instance, cut short, or NULL.
+const char *site_instance(Arena *arena, const Site *site);
+// "7.74 s", "~7.74 s" for an estimate, or "-" for NAN.
+const char *time_text(Arena *arena, double seconds, bool estimated);
+const char *percent_text(Arena *arena, double percent);
+// "7.74 s, 32.7%", without the one that is NAN.
+const char *time_and_percent(Arena *arena, double seconds, bool estimated, double percent);
+// As time_text, or the coverage where the report has no times.
 const char *site_run_time(Arena *arena, const Hotspots *hotspots, const Site *site, size_t run);
-// "135.6 68.20 35.10 s on 2, 4, 8 threads".
+// "135.6, 68.20, 35.10 s on 2, 4, 8 threads".
 const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site *site);
-// "19.10 s on 192 threads", for each run of a comparison or the ends of a series.
-const char *profile_text(Arena *arena, const Hotspots *hotspots);
-// Why the list is empty, or NULL when it is not.
-const char *nothing_shown_text(const Output *output);
 // "#1, #4, #5 and 12 more", or NULL when none of the finding's sites is shown.
 const char *finding_ranks(Arena *arena, const Hint *finding);
 // "could save 1.49 s", or NULL.
 const char *gain_text(Arena *arena, const Hint *hint);
+void add_candidates(Text *text, const Strings *candidates);
+
+// totals.c
+
+// Of a scalability series, lines of text name only the ends.
+bool run_is_named(const Profile *profile, size_t run);
+// "the run takes 19.10 s on 192 threads", or the same for each named run.
+const char *profile_text(Arena *arena, const Hotspots *hotspots);
+// Why the list is empty, or NULL when it is not.
+const char *nothing_shown_text(const Output *output);
 
 // wrap.c, for printable text
 

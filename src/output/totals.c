@@ -1,0 +1,168 @@
+// The run as a whole in words: its length, what has no place, and where all the time went.
+#include "writers.h"
+
+#include <math.h>
+
+enum { ROWS_LISTED = 6 };
+
+typedef struct {
+    const Row *row;
+    size_t run;
+    double share;
+} TimedRow;
+
+// Rows that have no place for one and the same reason.
+typedef struct {
+    const char *why;
+    ARRAY(TimedRow) rows;
+} Group;
+
+bool run_is_named(const Profile *profile, size_t run)
+{
+    return profile->kind != REPORT_SCALABILITY || run == 0 || run == profile->runs.count - 1;
+}
+
+const char *profile_text(Arena *arena, const Hotspots *hotspots)
+{
+    const Profile *profile = hotspots->profile;
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        const Run *run = &profile->runs.items[i];
+        if (!run_is_named(profile, i) && i != hotspots->run)
+            continue;
+        text_addf(&text, "%s%s takes ", i ? ", " : "",
+                  profile->runs.count > 1 ? short_name(arena, run->name) : "the run");
+        text_add(&text, run->seconds > 0 ? format_seconds(arena, run->seconds) : "an unknown time");
+        if (run->threads >= 1)
+            text_addf(&text, " on %.0f thread%s", run->threads, plural(run->threads));
+    }
+    return text_string(&text);
+}
+
+const char *nothing_shown_text(const Output *output)
+{
+    ARRAY_EACH (site, &output->hotspots->ranked)
+        if ((*site)->shown)
+            return NULL;
+    return output->options->diff
+               ? "This change touches no hotspot."
+               : "No hotspot is large enough to show: lower --min-percent, or give --all.";
+}
+
+static bool unplaced_needs_attention(const Unplaced *unplaced)
+{
+    return unplaced->shown && unplaced->reason != UNPLACED_RUNTIME &&
+           unplaced->reason != UNPLACED_LIBRARY;
+}
+
+// In the run that totals speak of, or in a comparison where the row weighs most.
+static TimedRow timed_row(const Hotspots *hotspots, const Row *row)
+{
+    const Profile *profile = hotspots->profile;
+    bool any_run = profile->kind == REPORT_COMPARISON && !hotspots->run_chosen;
+    TimedRow best = {row, hotspots->run, -1};
+    for (size_t run = 0; run < profile->runs.count; run++) {
+        double share = figures_share(row_figures(profile, row, run), &profile->runs.items[run]);
+        if ((any_run || run == hotspots->run) && share > best.share)
+            best = (TimedRow){row, run, share};
+    }
+    return best;
+}
+
+static int by_share(const void *left, const void *right)
+{
+    const TimedRow *a = left, *b = right;
+    return a->share != b->share ? COMPARE(b->share, a->share)
+                                : COMPARE(a->row->index, b->row->index);
+}
+
+static int by_hottest_row(const void *left, const void *right)
+{
+    return by_share((*(Group *const *)left)->rows.items, (*(Group *const *)right)->rows.items);
+}
+
+static void add_row(Text *text, const Profile *profile, TimedRow timed)
+{
+    Arena *arena = text->arena;
+    const Run *run = &profile->runs.items[timed.run];
+    const Figures *figures = row_figures(profile, timed.row, timed.run);
+    text_add(text, short_name(arena, timed.row->name));
+    if (!figures_present(figures))
+        return;
+    text_addf(text, " (%s",
+              time_and_percent(arena, figures_seconds(figures, run), isnan(figures->max_seconds),
+                               figures->coverage));
+    if (profile->runs.count > 1)
+        text_addf(text, " in %s", short_name(arena, run->name));
+    text_add(text, ")");
+}
+
+static const char *group_line(Arena *arena, const Profile *profile, const Group *group)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < group->rows.count && i < ROWS_LISTED; i++) {
+        text_add(&text, i ? ", " : "");
+        add_row(&text, profile, group->rows.items[i]);
+    }
+    if (group->rows.count > ROWS_LISTED)
+        text_addf(&text, " and %zu more", group->rows.count - ROWS_LISTED);
+    text_addf(&text, ": %s", group->why);
+    return printable(arena, text_string(&text));
+}
+
+Strings unplaced_lines(Arena *arena, const Hotspots *hotspots)
+{
+    Table by_reason = {0};
+    ARRAY(Group *) groups = {0};
+    ARRAY_EACH (unplaced, &hotspots->unplaced) {
+        if (!unplaced_needs_attention(unplaced))
+            continue;
+        Text why = {.arena = arena};
+        text_add(&why,
+                 unplaced->detail ? unplaced->detail : unplaced_reason_name(unplaced->reason));
+        add_candidates(&why, &unplaced->candidates);
+        Group *group = TABLE_ENTRY(arena, &by_reason, Group, why.bytes, why.length);
+        if (!group->why)
+            ARRAY_PUSH(arena, &groups, group);
+        group->why = text_string(&why);
+        ARRAY_PUSH(arena, &group->rows, timed_row(hotspots, unplaced->row));
+    }
+    ARRAY_EACH (group, &groups)
+        ARRAY_SORT(&(*group)->rows, by_share);
+    ARRAY_SORT(&groups, by_hottest_row);
+    Strings lines = {0};
+    ARRAY_EACH (group, &groups)
+        ARRAY_PUSH(arena, &lines, group_line(arena, hotspots->profile, *group));
+    return lines;
+}
+
+static void add_share(Text *text, double percent, const char *what)
+{
+    if (percent >= 0.005)
+        text_addf(text, ", %s %s", format_percent(text->arena, percent), what);
+}
+
+const char *accounting_text(Arena *arena, const Hotspots *hotspots)
+{
+    const Accounting *shares = &hotspots->accounting[hotspots->run];
+    size_t shown = 0;
+    ARRAY_EACH (site, &hotspots->ranked)
+        shown += (*site)->shown;
+    Text text = {.arena = arena};
+    text_addf(&text, "%zu of %zu hotspot%s shown; CPU time", shown, hotspots->ranked.count,
+              plural((double)hotspots->ranked.count));
+    if (hotspots->profile->runs.count > 1)
+        text_addf(&text, " of %s",
+                  short_name(arena, hotspots->profile->runs.items[hotspots->run].name));
+    text_addf(&text, " is %s placed", format_percent(arena, shares->placed));
+    add_share(&text, shares->openmp, "OpenMP runtime");
+    add_share(&text, shares->mpi, "MPI");
+    add_share(&text, shares->libraries, "libraries");
+    text_addf(&text, ", %s unplaced", format_percent(arena, shares->unplaced));
+    // Less than that is the rounding of the rows.
+    double rest =
+        100 - shares->placed - shares->openmp - shares->mpi - shares->libraries - shares->unplaced;
+    if (rest >= 0.5)
+        add_share(&text, rest, "not in the report");
+    return without_places(arena, text_string(&text));
+}
