@@ -1,6 +1,9 @@
 // One line of source, in colour.
 import { html } from './dom.js';
 
+const TAB_STOP = 8;
+const MOST_HANGING_TABS = 4;
+
 /**
  * source.c writes these letters.
  * @type {Record<string, string | undefined>}
@@ -36,15 +39,28 @@ function marked(text, offsets) {
 }
 
 /**
+ * How far the rest of a wrapped line is indented: past the line's own indent, and to a tab stop so
+ * that tabs stay aligned.
+ * @param {string} text
+ */
+function hangingIndent(text) {
+  const indent = text.slice(0, text.search(/\S|$/)).replaceAll('\t', ' '.repeat(TAB_STOP));
+  return TAB_STOP * Math.min(Math.ceil((indent.length + 2) / TAB_STOP), MOST_HANGING_TABS);
+}
+
+/**
  * @param {string[]} pieces
  * @param {number[]} columns of the expressions that hints are about
  */
-export function codeLine(pieces, columns) {
+export function codeCell(pieces, columns) {
   let offsets = columns.map((column) => column - 1).sort((a, b) => a - b);
-  return pieces.map((piece) => {
+  const spans = pieces.map((piece) => {
     const text = visible(piece.slice(1));
     const span = html('span', { class: STYLES[piece[0]] }, marked(text, offsets));
     offsets = offsets.map((offset) => offset - text.length);
     return span;
   });
+  const cell = html('td', { class: 'code' }, spans);
+  cell.style.setProperty('--hang', `${hangingIndent(cell.textContent)}ch`);
+  return cell;
 }

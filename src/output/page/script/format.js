@@ -34,6 +34,11 @@ export function counted(number, noun, plural = `${noun}s`) {
   return `${Math.round(number).toLocaleString('en')} ${number === 1 ? noun : plural}`;
 }
 
+/** @param {string} path */
+export function baseName(path) {
+  return path.split('/').filter(Boolean).pop() ?? path;
+}
+
 /** @param {string} text */
 export function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

@@ -12,8 +12,5 @@ export function ruleTag(rule) {
  * @param {Hint} hint
  */
 export function hintParagraphs(hint) {
-  return [
-    html('p', {}, html('span', { class: 'lead' }, 'Why '), hint.evidence),
-    hint.advice && html('p', {}, html('span', { class: 'lead' }, 'Try '), hint.advice),
-  ];
+  return [html('p', {}, hint.evidence), hint.advice && html('p', { class: 'advice' }, hint.advice)];
 }

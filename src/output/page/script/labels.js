@@ -1,5 +1,6 @@
 // How a site looks wherever it is named: its link, place, marks and bar.
 import { html, sized } from './dom.js';
+import { baseName, counted } from './format.js';
 import { hotspotOf } from './model.js';
 /** @import { Site } from './data.js' */
 /** @import { Attributes, Child } from './dom.js' */
@@ -26,7 +27,7 @@ export function sitePlace(site) {
 
 /** @param {Site} site */
 export function shortPlace(site) {
-  return `${site.path.slice(site.path.lastIndexOf('/') + 1)}:${site.line}`;
+  return `${baseName(site.path)}:${site.line}`;
 }
 
 /**
@@ -56,11 +57,24 @@ export function siteCell(hotspot, ...tags) {
     html(
       'span',
       { class: 'tags' },
-      html('span', { class: 'place', title: sitePlace(hotspot) }, shortPlace(hotspot)),
+      html(
+        'span',
+        { class: 'place', title: sitePlace(hotspot) },
+        `${hotspot.kind} · ${shortPlace(hotspot)}`,
+      ),
       markTags(hotspot),
       tags,
     ),
   ];
+}
+
+/**
+ * @param {number} count of what the options do not show
+ * @param {string} noun
+ */
+export function leftOut(count, noun) {
+  const words = [`Left out: ${counted(count, noun)}, which `, html('code', {}, '--all'), ' lists.'];
+  return count > 0 && html('p', { class: 'left-out muted' }, words);
 }
 
 /**

@@ -1,5 +1,5 @@
 // A hotspot's source: heat beside each range, hints in place, and the cold stretches folded.
-import { codeLine } from './code.js';
+import { codeCell } from './code.js';
 import { button, html } from './dom.js';
 import { counted, percent, seconds } from './format.js';
 import { hintParagraphs, ruleTag } from './hints.js';
@@ -32,8 +32,9 @@ function openLines(members) {
   };
   for (const site of members) {
     const most = site === members[0] ? FOLD.wholeListing : FOLD.wholeLoop;
-    const holdsLoops = members.some((other) => other !== site && encloses(site, other));
-    const head = site.first_line + (holdsLoops ? FOLD.head : FOLD.wholeLoop);
+    // Without hot loops, nothing tells which part of a hotspot matters.
+    const loopless = site.parent === null && !site.loops.length;
+    const head = site.first_line + (loopless ? FOLD.wholeLoop : FOLD.head);
     const short = site.last_line - site.first_line < most;
     add(site.first_line, short ? site.last_line : Math.min(head, site.last_line));
     add(site.line);
@@ -71,9 +72,8 @@ function hintNote(hint) {
     hint.finding &&
       html(
         'p',
-        {},
-        html('span', { class: 'lead' }, 'See '),
-        html('span', {}, 'the whole run: ', html('a', { href: '#start' }, hint.finding.brief)),
+        { class: 'advice' },
+        html('a', { href: '#start' }, `whole run: ${hint.finding.brief}`),
       ),
   );
 }
@@ -173,7 +173,7 @@ class Listing {
       html('td', { class: 'times' }, starting.map(heatLabel)),
       this.#stripes(line, line),
       html('th', { scope: 'row' }, `${line}`),
-      html('td', { class: 'code' }, codeLine(this.source[line] ?? [], columns)),
+      codeCell(this.source[line] ?? [], columns),
     );
     const loops = starting.filter((site) => site.parent !== null);
     const notes = [...loops.flatMap((site) => cautionNote(site) ?? []), ...hints.map(hintNote)];

@@ -17,6 +17,7 @@ const sitesByAnchor = new Map(sites.map((site) => [site.fingerprint, site]));
 const ranking = new Ranking((hotspot) => {
   history.replaceState(null, '', `#${hotspot.fingerprint}`);
   choose(hotspot);
+  if (byId('detail').getBoundingClientRect().top < 0) byId('hotspots').scrollIntoView();
 });
 /** @type {Site | undefined} */
 let chosen;

@@ -1,6 +1,6 @@
 // The top of the page: what was profiled, the whole-run findings and the biggest gains.
 import { byId, html, showSection } from './dom.js';
-import { counted, dotted, percent, seconds } from './format.js';
+import { baseName, counted, dotted, percent, seconds } from './format.js';
 import { hintParagraphs, ruleTag } from './hints.js';
 import { shortPlace, siteLink, siteName } from './labels.js';
 import { findings, hotspotOf, mainRun, report, runNamed, sites, view } from './model.js';
@@ -18,12 +18,19 @@ export function runFacts(run) {
   );
 }
 
+/** Without their folders, unless those tell them apart. */
+function reportNames() {
+  const paths = report.reports.map(({ path }) => (path === '-' ? 'standard input' : path));
+  const names = paths.map(baseName);
+  return new Set(names).size === names.length ? names : paths;
+}
+
 export function showMasthead() {
   const count = report.runs.length;
   document.title = `${view.name} hotspots`;
   byId('title').textContent = `Hotspots of ${view.name}`;
   byId('subtitle').textContent = dotted(
-    report.reports.map(({ path }) => (path === '-' ? 'standard input' : path)).join(', '),
+    reportNames().join(', '),
     count > 1 ? `${count} runs; ${mainRun.name}: ${runFacts(mainRun)}` : runFacts(mainRun),
   );
   byId('footer').textContent = `Written by ovannotate ${view.version} from a MAQAO profile.`;

@@ -2,7 +2,7 @@
 import { byId, html } from './dom.js';
 import { MISSING, percent, seconds } from './format.js';
 import { ruleTag } from './hints.js';
-import { marksOf, meter, siteCell, siteName, sitePlace } from './labels.js';
+import { leftOut, marksOf, meter, siteCell, siteName, sitePlace } from './labels.js';
 import { gainOf, hintsWithin, hotspots, largest, view, withLoops } from './model.js';
 import { SortableTable } from './table.js';
 /** @import { Site } from './data.js' */
@@ -88,10 +88,11 @@ export class Ranking {
   constructor(onStep) {
     this.#onStep = onStep;
     const labels = [...new Set(this.#entries.flatMap((entry) => entry.labels))].sort();
-    this.#label.append(new Option('Any hint or mark', ''), ...labels.map((l) => new Option(l)));
+    this.#label.append(new Option('Any hint', ''), ...labels.map((l) => new Option(l)));
     this.#label.hidden = !labels.length;
     this.#table.onDraw = () => this.#markChosen();
     byId('ranking').append(this.#table.element, this.#empty);
+    byId('ranking').after(leftOut(view.hotspot_count - hotspots.length, 'hotspot') || '');
     this.#listen();
     this.#filter();
   }
@@ -159,7 +160,7 @@ export class Ranking {
       .filter(({ text }) => words.every((word) => text.includes(word)));
     this.#table.show(passing.map((entry) => entry.hotspot));
     this.#empty.hidden = passing.length > 0;
-    byId('count').textContent = `${passing.length} of ${view.hotspot_count}`;
+    byId('count').textContent = `${passing.length} of ${hotspots.length}`;
   }
 
   /** The rows are one stop for the Tab key, so that the next is the chosen hotspot's source. */

@@ -31,7 +31,7 @@ function runTime(site, run) {
   const figures = figuresIn(site, run);
   return figures
     ? html('span', { class: 'figure' }, seconds(figures.seconds, figures.estimated))
-    : html('span', { class: 'figure muted', title: 'No row of this run is placed here' }, 'none');
+    : html('span', { class: 'figure muted', title: 'No row of this run is placed here' }, 'no row');
 }
 
 /**
@@ -71,7 +71,7 @@ function runColumn(run) {
     kind: 'figure',
     note: runFacts(run),
     key: (site) => figuresIn(site, run)?.seconds,
-    cell: (site) => [runTime(site, run), runMeter(site, run)],
+    cell: (site) => [runTime(site, run), figuresIn(site, run) && runMeter(site, run)],
   };
 }
 

@@ -108,7 +108,7 @@ function curve(points) {
       'p',
       { class: 'muted' },
       html('b', {}, times(last.speedUp)),
-      ` on ${times(last.ideal).replace(/\.0+×/, '×')} the threads, ${efficiency}% efficient`,
+      ` of an ideal ${Number(last.ideal.toFixed(1))}× (${efficiency}%)`,
     ),
   ];
 }

@@ -10,7 +10,7 @@ const collator = new Intl.Collator('en', { numeric: true });
  * @template Item
  * @typedef {object} Column
  * @property {string} label
- * @property {'rank' | 'name' | 'text' | 'figure'} kind figures sort largest first
+ * @property {'rank' | 'name' | 'word' | 'text' | 'figure'} kind figures sort largest first
  * @property {(item: Item) => string | number | null | undefined} key
  * @property {(item: Item) => Child | Child[]} cell
  * @property {string} [note] what the column holds

@@ -60,7 +60,13 @@ export function threadsFigure(site) {
   const figures = figuresIn(site, runNamed(site.run));
   if (!figures || !slowest || !mean) return null;
   const bounded = figures.mean_seconds === null;
-  const excess = percent(100 * (slowest / mean - 1));
+  const excess = 100 * (slowest / mean - 1);
+  const sentences = [
+    excess >= 0.05 &&
+      `The slowest is ${bounded ? 'at least ' : ''}${percent(excess)} over the mean. `,
+    figures.deviation_seconds !== null && `Deviation: ${seconds(figures.deviation_seconds)}. `,
+    bounded && 'The report only bounds the mean.',
+  ];
   return html(
     'figure',
     { class: 'threads' },
@@ -71,13 +77,7 @@ export function threadsFigure(site) {
       threadBar('Slowest', slowest, site),
       threadBar('Mean', mean, site, bounded ? '≤' : ''),
     ),
-    html(
-      'p',
-      { class: 'muted' },
-      `The slowest is ${bounded ? 'at least ' : ''}${excess} over the mean`,
-      figures.deviation_seconds !== null && `; deviation ${seconds(figures.deviation_seconds)}`,
-      bounded ? '. The report only bounds the mean.' : '.',
-    ),
+    html('p', { class: 'muted' }, sentences),
     threadColumns(site),
   );
 }

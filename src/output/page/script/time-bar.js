@@ -78,9 +78,9 @@ function namedTimeBar(run) {
 }
 
 function timeLegend() {
-  const anywhere = report.runs.flatMap(partsOf).filter(({ share }) => share > 0);
+  const visible = report.runs.flatMap(partsOf).filter(({ share }) => share >= THINNEST);
   const entries = partsOf(mainRun)
-    .filter(({ part }) => anywhere.some((other) => other.part === part))
+    .filter(({ part, share }) => share > 0 || visible.some((other) => other.part === part))
     .map(({ part, label, share }) =>
       html('li', {}, html('i', { 'data-part': part }), `${label} `, html('b', {}, percent(share))),
     );

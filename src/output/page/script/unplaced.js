@@ -1,6 +1,7 @@
 // The rows that have no place in the source, each with its reason.
 import { html, showSection } from './dom.js';
-import { counted, dotted, percent, seconds } from './format.js';
+import { counted, percent, seconds } from './format.js';
+import { leftOut } from './labels.js';
 import { largest, mainRun, report, unplaced, view } from './model.js';
 import { SortableTable } from './table.js';
 /** @import { Unplaced } from './data.js' */
@@ -39,43 +40,70 @@ function candidateList(places) {
 }
 
 /** @param {Unplaced} entry */
-function reasonCell(entry) {
-  return [
-    html('span', { class: isApplication(entry) ? 'tag caution' : 'tag' }, entry.reason),
-    ` ${entry.detail ?? ''}`,
-    entry.candidates.length > 0 && candidateList(entry.candidates),
-  ];
+function reasonTag(entry) {
+  return html('span', { class: isApplication(entry) ? 'tag caution' : 'tag' }, entry.reason);
 }
 
-/** @type {Column<Unplaced>[]} */
-const UNPLACED_COLUMNS = [
-  {
-    label: 'Row',
-    kind: 'name',
-    key: ({ row }) => row.name,
-    cell: (entry) => [
-      html('code', { class: 'name', title: entry.row.name }, entry.row.name),
-      html(
-        'span',
-        { class: 'place' },
-        dotted(entry.row.module, report.runs.length > 1 && `in ${rowFigures(entry).run}`),
-      ),
-    ],
-  },
-  {
-    label: 'Time',
-    kind: 'figure',
-    key: (entry) => rowFigures(entry).time,
-    cell: (entry) => seconds(rowFigures(entry).time, rowFigures(entry).estimated),
-  },
-  {
-    label: 'CPU',
-    kind: 'figure',
-    key: (entry) => rowFigures(entry).coverage,
-    cell: (entry) => percent(rowFigures(entry).coverage),
-  },
-  { label: 'Reason', kind: 'text', key: ({ reason }) => reason, cell: reasonCell },
-];
+/**
+ * One of the application's rows for each reason whose words many rows would repeat.
+ * @param {Unplaced[]} entries
+ */
+function repeatedReasons(entries) {
+  const reasons = new Set(entries.filter(isApplication).map(({ reason }) => reason));
+  return [...reasons].flatMap((reason) => {
+    const [first, ...others] = entries.filter((entry) => entry.reason === reason);
+    return others.length && others.every(({ detail }) => detail === first.detail) ? [first] : [];
+  });
+}
+
+/**
+ * @param {string} label
+ * @param {(entry: Unplaced) => string | undefined} words
+ * @returns {Column<Unplaced>}
+ */
+function wordColumn(label, words) {
+  return { label, kind: 'word', key: words, cell: words };
+}
+
+/**
+ * @param {Unplaced[]} explained rows whose reason is given above the table
+ * @returns {Column<Unplaced>[]}
+ */
+function unplacedColumns(explained) {
+  return [
+    {
+      label: 'Row',
+      kind: 'name',
+      key: ({ row }) => row.name,
+      cell: ({ row }) => html('code', { class: 'name', title: row.name }, row.name),
+    },
+    {
+      label: 'Time',
+      kind: 'figure',
+      note: "The slowest thread's seconds",
+      key: (entry) => rowFigures(entry).time,
+      cell: (entry) => seconds(rowFigures(entry).time, rowFigures(entry).estimated),
+    },
+    {
+      label: 'CPU',
+      kind: 'figure',
+      key: (entry) => rowFigures(entry).coverage,
+      cell: (entry) => percent(rowFigures(entry).coverage),
+    },
+    ...(report.runs.length > 1 ? [wordColumn('Run', (entry) => rowFigures(entry).run)] : []),
+    wordColumn('Module', ({ row }) => row.module),
+    {
+      label: 'Reason',
+      kind: 'text',
+      key: ({ reason }) => reason,
+      cell: (entry) => [
+        reasonTag(entry),
+        !explained.some(({ reason }) => reason === entry.reason) && ` ${entry.detail ?? ''}`,
+        entry.candidates.length > 0 && candidateList(entry.candidates),
+      ],
+    },
+  ];
+}
 
 /**
  * @param {string} title
@@ -83,29 +111,26 @@ const UNPLACED_COLUMNS = [
  */
 function unplacedTable(title, entries) {
   if (!entries.length) return [];
-  const table = new SortableTable(title, UNPLACED_COLUMNS);
+  const explained = repeatedReasons(entries);
+  const table = new SortableTable(title, unplacedColumns(explained));
   table.show(entries);
   table.sortBy(1);
-  return [html('h3', {}, title), html('div', { class: 'panel scroller' }, table.element)];
+  return [
+    html('h3', {}, title),
+    ...explained.map((entry) =>
+      html('p', { class: 'reason' }, reasonTag(entry), ' ', entry.detail),
+    ),
+    html('div', { class: 'panel scroller' }, table.element),
+  ];
 }
 
 export function showUnplaced() {
   if (!view.unplaced_count) return;
-  const hidden = view.unplaced_count - unplaced.length;
-  const caption = [
-    'Left out: ',
-    counted(hidden, 'row'),
-    ', which ',
-    html('code', {}, '--all'),
-    ' lists.',
-  ];
+  const others = unplaced.filter((entry) => !isApplication(entry));
   showSection(
     'unplaced',
-    hidden > 0 && html('p', { class: 'caption' }, caption),
     ...unplacedTable('Your code', unplaced.filter(isApplication)),
-    ...unplacedTable(
-      'Runtimes and libraries',
-      unplaced.filter((entry) => !isApplication(entry)),
-    ),
+    ...unplacedTable('Runtimes and libraries', others),
+    leftOut(view.unplaced_count - unplaced.length, 'row'),
   );
 }
