@@ -22,6 +22,7 @@ script_files = files(
   'script/table.js',
   'script/hints.js',
   'script/overview.js',
+  'script/unplaced.js',
   'script/time-bar.js',
   'script/threads.js',
   'script/scaling.js',
@@ -30,7 +31,6 @@ script_files = files(
   'script/listing.js',
   'script/detail.js',
   'script/ranking.js',
-  'script/unplaced.js',
   'script/main.js',
 )
 

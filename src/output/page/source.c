@@ -85,11 +85,14 @@ static void paint(const Outline *outline, size_t *next, size_t start, size_t len
     }
 }
 
-static json_object *piece(Arena *arena, char style, const char *bytes, size_t length)
+static json_object *piece(char style, const char *bytes, size_t length)
 {
-    char text[1 + LINE_BYTES] = {style};
-    memcpy(text + 1, bytes, length);
-    return json_object_new_string(valid_utf8(arena, text, 1 + length));
+    char text[LINE_BYTES + 2];
+    text[0] = style;
+    for (size_t i = 0; i < length; i++)
+        text[1 + i] = bytes[i] ? bytes[i] : '\xff'; // a NUL becomes U+FFFD, like any bad byte
+    text[1 + length] = '\0';
+    return json_string(text);
 }
 
 static json_object *line_pieces(Arena *arena, const SourceFile *file, unsigned number, size_t *next)
@@ -105,11 +108,11 @@ static json_object *line_pieces(Arena *arena, const SourceFile *file, unsigned n
         // Blanks look the same in any style, so they need no piece of their own.
         while (to < length && (styles[to] == styles[from] || line.bytes[to] == ' '))
             to++;
-        json_object_array_add(pieces, piece(arena, styles[from], line.bytes + from, to - from));
+        json_object_array_add(pieces, piece(styles[from], line.bytes + from, to - from));
     }
     if (length < line.length) {
         const char *rest = arena_printf(arena, " ... %zu more bytes", line.length - length);
-        json_object_array_add(pieces, piece(arena, STYLE_COMMENT, rest, strlen(rest)));
+        json_object_array_add(pieces, piece(STYLE_COMMENT, rest, strlen(rest)));
     }
     return pieces;
 }

@@ -5,6 +5,8 @@ import { hotspotOf } from './model.js';
 /** @import { Site } from './data.js' */
 /** @import { Attributes, Child } from './dom.js' */
 
+const LONGEST_NAME = 30;
+
 /**
  * @param {Site} site
  * @param {Attributes} attributes
@@ -14,10 +16,16 @@ export function siteLink(site, attributes, ...children) {
   return html('a', { href: `#${site.fingerprint}`, ...attributes }, ...children);
 }
 
-/** @param {Site} site */
+/**
+ * Its hotspot's name. A long one loses its outer scopes, as its end says most.
+ * @param {Site} site
+ */
 export function siteName(site) {
   const hotspot = hotspotOf(site);
-  return hotspot.instance ?? (hotspot.function || hotspot.title);
+  if (hotspot.instance || !hotspot.function) return hotspot.instance ?? hotspot.title;
+  const scopes = hotspot.function.split(/::(?!operator\b)/);
+  while (scopes.length > 1 && scopes.join('::').length > LONGEST_NAME) scopes.shift();
+  return scopes.join('::');
 }
 
 /** @param {Site} site */

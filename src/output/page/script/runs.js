@@ -93,6 +93,7 @@ export function showRuns() {
   const table = new SortableTable('Runs side by side', columns, (site) => ({
     'data-heat': site.heat,
   }));
+  table.element.style.setProperty('--runs', `${report.runs.length}`);
   table.show(hotspots);
   const estimated = hotspots.some((site) => site.estimated);
   const caption = [

@@ -4,6 +4,7 @@ import { percent, seconds } from './format.js';
 import { siteLink, siteName } from './labels.js';
 import { figuresIn, hotspots, mainRun, report } from './model.js';
 import { runFacts } from './overview.js';
+import { longerRowNotice } from './unplaced.js';
 /** @import { Run } from './data.js' */
 
 // In percent. A thinner hotspot could not be seen or hit, and a smaller rest is the rows' rounding.
@@ -93,5 +94,5 @@ export function showTimeBars() {
     report.runs.length > 1
       ? html('div', { class: 'time-bars' }, report.runs.flatMap(namedTimeBar))
       : timeBar(mainRun);
-  showSection('time', bars, timeLegend());
+  showSection('time', bars, timeLegend(), longerRowNotice());
 }

@@ -2,7 +2,7 @@
 import { html, showSection } from './dom.js';
 import { counted, percent, seconds } from './format.js';
 import { leftOut } from './labels.js';
-import { largest, mainRun, report, unplaced, view } from './model.js';
+import { hotspots, largest, mainRun, report, unplaced, view } from './model.js';
 import { SortableTable } from './table.js';
 /** @import { Unplaced } from './data.js' */
 /** @import { Column } from './table.js' */
@@ -122,6 +122,25 @@ function unplacedTable(title, entries) {
     ),
     html('div', { class: 'panel scroller' }, table.element),
   ];
+}
+
+/** Points to a row that outlasts every hotspot, unless it is only waiting in a runtime. */
+export function longerRowNotice() {
+  const rows = unplaced.filter(({ reason }) => reason !== 'runtime');
+  const most = largest(rows.map((entry) => rowFigures(entry).time));
+  const longest = rows.find((entry) => rowFigures(entry).time === most);
+  if (!longest || !hotspots.length || most <= largest(hotspots.map((site) => site.seconds)))
+    return null;
+  const { name, module } = longest.row;
+  return html(
+    'p',
+    { class: 'notice' },
+    html('a', { href: '#unplaced' }, 'An unplaced row'),
+    ' takes longer than any hotspot shown: ',
+    html('code', {}, name),
+    module && ` in ${module}`,
+    `, ${seconds(most, rowFigures(longest).estimated)} on its slowest thread.`,
+  );
 }
 
 export function showUnplaced() {
