@@ -55,7 +55,8 @@ static double figure(const Side *side, const HtmlRow *row, const char *title)
 
 // The main table has no ids: a function is known by its run, name and coverage.
 typedef struct {
-    Row *row; // NULL when two fit
+    Row *row;
+    size_t count; // of the rows that fit
 } Match;
 
 typedef struct {
@@ -92,9 +93,9 @@ static void read_function(Reading *reading, const Side *side, const HtmlRow *sou
     const Match *match = table_find_string(
         &functions->matches,
         match_key(reading->scratch, side->run, name ? name : "", figure(side, source, "Coverage")));
-    Row *row = match ? match->row : NULL;
-    if (!row)
+    if (!match || match->count > 1)
         return;
+    Row *row = match->row;
     void **origin = table_slot(reading->scratch, &functions->origins, &row, sizeof row);
     if (!*origin)
         *origin = (void *)side->table;
@@ -113,12 +114,10 @@ void comparison_add_regions(Reading *reading, const HtmlTables *functions_page)
         for (size_t run = 0; (*row)->kind == ROW_FUNCTION && run < reading->run_count; run++) {
             if (!figures_present(&(*row)->figures[run]))
                 continue;
-            void **slot = table_slot_string(
-                arena, &functions.matches,
-                match_key(arena, run, (*row)->full_name, (*row)->figures[run].coverage));
-            Match *match = ARENA_NEW(arena, Match);
-            match->row = *slot ? NULL : *row;
-            *slot = match;
+            const char *key =
+                match_key(arena, run, (*row)->full_name, (*row)->figures[run].coverage);
+            Match *match = TABLE_ENTRY(arena, &functions.matches, Match, key, strlen(key));
+            *match = (Match){*row, match->count + 1};
         }
     }
     ARRAY_EACH (table, functions_page)
@@ -181,8 +180,7 @@ void comparison_add_loops(Reading *reading, const HtmlTables *loops_page)
     Rows rows = reading_rows(reading);
     ARRAY_EACH (row, &rows) {
         ARRAY_EACH (span, &(*row)->spans) {
-            void **slot = table_slot_string(arena, &by_path, span->path);
-            Rows *functions = *slot = *slot ? *slot : ARENA_NEW(arena, Rows);
+            Rows *functions = TABLE_ENTRY(arena, &by_path, Rows, span->path, strlen(span->path));
             if ((*row)->kind == ROW_FUNCTION &&
                 (!functions->count || functions->items[functions->count - 1] != *row))
                 ARRAY_PUSH(arena, functions, *row);

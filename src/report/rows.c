@@ -236,18 +236,24 @@ void rows_nest_by_markers(RowReader *reader)
     }
 }
 
-// Without a telling header, loops that add up to more than their function give it away.
-static bool loops_exceed_functions(const Rows *rows)
+// Without a telling header, inclusive loops give themselves away: together they exceed their
+// function, and none is smaller than a loop inside it.
+static bool loops_look_inclusive(const Rows *rows)
 {
     double left = NAN;
-    ARRAY_EACH (row, rows) {
-        double coverage = (*row)->figures[0].coverage;
-        if ((*row)->kind == ROW_FUNCTION)
+    bool exceed = false;
+    ARRAY_EACH (each, rows) {
+        const Row *row = *each;
+        double coverage = row->figures->coverage;
+        if (row->parent && row->parent->figures->coverage + 2 * ROUNDING < coverage)
+            return false;
+        if (row->kind == ROW_FUNCTION)
             left = 1.05 * coverage + ROUNDING;
-        else if (!isnan(coverage) && (left -= coverage - ROUNDING) < 0)
-            return true;
+        else if (!isnan(coverage))
+            left -= coverage - ROUNDING;
+        exceed |= left < 0;
     }
-    return false;
+    return exceed;
 }
 
 static void subtract_child(Figures *parent, const Figures *child)
@@ -307,7 +313,7 @@ void rows_finish(RowReader *reader)
             (reader->has_all_columns && !columns->has[COLUMN_DEVIATION_SECONDS]))
             use_sample_deviations(&rows, reading->run_count);
     }
-    if (has_own_share(columns) || !(columns->inclusive || loops_exceed_functions(&rows)))
+    if (has_own_share(columns) || !(columns->inclusive || loops_look_inclusive(&rows)))
         return;
     for (size_t i = 0; i < rows.count; i++)
         if (rows.items[i]->kind == ROW_FUNCTION)

@@ -179,6 +179,13 @@ TEST(inclusive_loops_give_themselves_away)
     assert_true(outer->counts_inner_loops);
 }
 
+TEST(a_deleted_function_row_does_not_make_loops_inclusive)
+{
+    const Profile *profile = read_text("Name\tCoverage r (%)\n►f\t50\n►Loop 1 - a.c:1-9 - x\t10\n"
+                                       "○Loop 2 - a.c:2-3 - x\t40\n○Loop 3 - b.c:2-3 - x\t30\n");
+    assert_false(loop_numbered(profile, 1)->counts_inner_loops);
+}
+
 TEST(plain_time_of_old_pages)
 {
     const Profile *profile = read_text("Name\tModule\tCoverage (%)\tTime (s)\tNb Threads\t"
@@ -247,6 +254,7 @@ RUN_TESTS(CASE(tabs_with_a_title_and_a_menu), CASE(markers_give_only_part_of_the
           CASE(markdown_whose_loops_lost_their_empty_cells), CASE(scalability),
           CASE(comparison_with_two_header_rows), CASE(comparison_without_maxima), CASE(labels),
           CASE(largest_category_wins), CASE(exclusive_columns_are_a_loops_own),
-          CASE(inclusive_loops_give_themselves_away), CASE(plain_time_of_old_pages),
+          CASE(inclusive_loops_give_themselves_away),
+          CASE(a_deleted_function_row_does_not_make_loops_inclusive), CASE(plain_time_of_old_pages),
           CASE(several_reports_are_a_comparison),
           CASE(runs_are_named_by_what_tells_their_paths_apart), CASE(standard_input_and_pipes))
