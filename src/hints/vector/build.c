@@ -1,7 +1,7 @@
 #include "build.h"
 
 #include "ovannotate/base/files.h"
-#include "ovannotate/base/text.h"
+#include "source/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,11 +9,13 @@
 
 bool word_in(const char *word, const char *list)
 {
-    size_t length = strlen(word);
-    for (const char *at = list; length && (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
+    return word_in_list(word, strlen(word), list);
+}
+
+void words_append(Arena *arena, Strings *words, const Strings *more)
+{
+    ARRAY_EACH (word, more)
+        ARRAY_PUSH(arena, words, *word);
 }
 
 Strings command_split(Arena *arena, const char *command)

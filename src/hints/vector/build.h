@@ -30,3 +30,4 @@ Build build_from_report(Arena *arena, const char *options);
 
 // Whether `word` is one of the words in `list`, which single spaces separate.
 bool word_in(const char *word, const char *list);
+void words_append(Arena *arena, Strings *words, const Strings *more);

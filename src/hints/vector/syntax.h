@@ -1,0 +1,104 @@
+// A loop as the parser understood it, without libclang's types: macros are expanded, casts and
+// parentheses are gone, and calls lead to the bodies that a compiler could inline.
+#pragma once
+
+#include "ovannotate/base/array.h"
+
+#include <stdint.h>
+
+typedef enum {
+    TYPE_UNKNOWN, // also a template's parameter
+    TYPE_INTEGER,
+    TYPE_REAL,
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_RECORD,
+} TypeKind;
+
+typedef struct {
+    TypeKind kind;
+    long size;        // in bytes; 0 when only the run knows
+    long target_size; // of what a pointer points to
+} Type;
+
+typedef struct {
+    const char *name;
+    Type type; // of a reference, that of its target
+    bool is_reference;
+    bool is_static;       // it outlives its block
+    bool starts_constant; // so the compiler may know its value
+} Variable;
+
+typedef struct Node Node;
+
+typedef enum {
+    CALLEE_OPAQUE,      // compilers may inline it, but we cannot see what it does
+    CALLEE_INLINE,      // `body` has it
+    CALLEE_PURE,        // cheap, and depends only on its arguments
+    CALLEE_EXTREME,     // min or max
+    CALLEE_ELEMENT,     // operator[] of a contiguous container
+    CALLEE_ACCESSOR,    // gives a reference to an element, in a layout that we do not know
+    CALLEE_ROOT,        // sqrt, which is an instruction but for errno
+    CALLEE_MATH,        // sin, exp and the like
+    CALLEE_LIBRARY,     // any other function of the system's
+    CALLEE_EXTERNAL,    // the application's, compiled apart from its caller
+    CALLEE_INDIRECT,    // virtual, or through a pointer
+    CALLEE_TERMINATING, // never returns
+} CalleeKind;
+
+typedef struct {
+    CalleeKind kind;
+    const char *name;
+    bool has_object; // the call's first operand is `this`
+    ARRAY(const Variable *) parameters;
+    const Node *body;
+} Callee;
+
+typedef enum {
+    NODE_OPAQUE,   // an expression that we do not model, over its operands
+    NODE_INTEGER,  // `number`
+    NODE_CONSTANT, // any other value that the compiler knows
+    NODE_VARIABLE,
+    NODE_THIS,
+    NODE_MEMBER,    // object or pointer; `name` is the field
+    NODE_SUBSCRIPT, // array, index
+    NODE_UNARY,     // `name` is the operator; `number` is 1 when it follows the operand
+    NODE_BINARY,    // `name` is the operator, or "?" when it could not be told
+    NODE_ASSIGN,    // target, value; `name` is "" or the operator before the "="
+    NODE_CALL,
+    NODE_IF, // condition, then, else or NULL; also `?:`
+    NODE_BLOCK,
+    NODE_DECLARE, // `variable`, and its initializer if it has one
+    NODE_SWITCH,  // condition, body
+    NODE_CASE,    // its statement
+    NODE_LOOP,    // the parts below, of which only the body is never NULL
+    NODE_BREAK,
+    NODE_CONTINUE,
+    NODE_RETURN,
+    NODE_THROW,
+    NODE_GOTO,  // `name`
+    NODE_LABEL, // `name`, and its statement
+} NodeKind;
+
+enum { LOOP_START, LOOP_CONDITION, LOOP_STEP, LOOP_BODY, LOOP_PARTS };
+
+struct Node {
+    NodeKind kind;
+    Type type;
+    uint32_t start, end; // offsets in the file that spells it
+    const char *name;
+    long number; // of a loop: 1 when the condition follows the body
+    const Variable *variable;
+    const Callee *callee;
+    ARRAY(const Node *) operands;
+};
+
+typedef struct {
+    const Node *loop;
+    const Variable *outer_counter; // of the loop around it, or NULL
+    // A lambda that a library's loop runs becomes a loop over these. With several, nothing says
+    // which one changes fastest.
+    bool is_lambda;
+    ARRAY(const Variable *) indexes;
+    bool uses_intrinsics;
+} LoopSyntax;
