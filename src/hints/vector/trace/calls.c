@@ -1,0 +1,186 @@
+// Running calls: inlined where the body is known, as a compiler would.
+#include "machine.h"
+
+#include "ovannotate/base/text.h"
+
+enum { MOST_CALL_DEPTH = 8 };
+
+static bool is_scalar(const Variable *variable)
+{
+    return variable->type.kind != TYPE_RECORD && variable->type.kind != TYPE_ARRAY;
+}
+
+static Place argument_place(Machine *machine, const Variable *variable, const Node *argument)
+{
+    Place place = locate(machine, argument);
+    if (variable->is_reference || !is_scalar(variable))
+        return place;
+    return (Place){.value = place_read(machine, place, argument)};
+}
+
+// A struct that is passed by value is taken for its original, so that views keep their identity.
+static void bind_place(Machine *machine, const Variable *variable, Place place)
+{
+    Cell *cell = variable_cell(machine, variable);
+    cell->is_local = true;
+    cell->alias = NULL;
+    if (is_scalar(variable) && !place.cell && !place.in_memory) {
+        cell_write(machine, cell, place.value);
+        return;
+    }
+    Place *alias = ARENA_NEW(machine->arena, Place);
+    *alias = place;
+    cell->alias = alias;
+}
+
+void bind_variable(Machine *machine, const Variable *variable, const Node *initializer)
+{
+    if (variable->is_static)
+        return;
+    variable_cell(machine, variable)->is_local = true;
+    if (!initializer)
+        return;
+    Place place = argument_place(machine, variable, initializer);
+    if (variable->is_reference || is_scalar(variable))
+        bind_place(machine, variable, place);
+    else if (place.in_memory)
+        access_record(machine, initializer, place.value, false);
+}
+
+static Place run_inline(Machine *machine, const Node *call)
+{
+    const Callee *callee = call->callee;
+    Frame *caller = machine->frame;
+    Frame frame = {blamed(machine, call), caller->depth + 1, caller->object, cell_create(machine)};
+    frame.result->is_local = true;
+    const Node **arguments = call->operands.items + callee->has_object;
+    if (callee->has_object)
+        frame.object = evaluate(machine, call->operands.items[0]);
+    // An argument may call the same function, so none is bound until all are known.
+    Place *places = ARENA_NEW_ARRAY(machine->arena, Place, callee->parameters.count);
+    for (size_t i = 0; i < callee->parameters.count; i++)
+        places[i] = argument_place(machine, callee->parameters.items[i], arguments[i]);
+    for (size_t i = 0; i < callee->parameters.count; i++)
+        bind_place(machine, callee->parameters.items[i], places[i]);
+    Path before = machine->path;
+    frame.entry_condition = before.condition;
+    machine->frame = &frame;
+    evaluate(machine, callee->body);
+    machine->frame = caller;
+    path_merge(machine, &machine->path, &frame.returned);
+    machine->path.condition = before.condition;
+    machine->path.guard = before.guard;
+    if (frame.return_count == 1)
+        return frame.returned_place;
+    return (Place){.value = cell_read(machine, frame.result)};
+}
+
+static Value run_pure(Machine *machine, const Node *call)
+{
+    Value value = {0};
+    for (size_t i = 0; i < call->operands.count; i++) {
+        Value argument = evaluate(machine, call->operands.items[i]);
+        argument.origin.unknown |= object_is_lost(machine, argument);
+        Carriers extremes =
+            i ? value_fold(value, argument, FOLD_EXTREME) : argument.folds[FOLD_EXTREME];
+        value = value_apply(machine->algebra, call->callee->name, value, argument);
+        value.folds[FOLD_EXTREME] = call->callee->kind == CALLEE_EXTREME ? extremes : 0;
+    }
+    return call->operands.count ? value : value_unknown(machine->algebra);
+}
+
+static Place run_element(Machine *machine, const Node *call)
+{
+    Value container = evaluate(machine, call->operands.items[0]);
+    Value elements = value_apply(machine->algebra, "elements", container, (Value){0});
+    elements.origin.unknown |= object_is_lost(machine, container);
+    elements.is_private = container.is_private;
+    return element_place(machine, elements, evaluate(machine, call->operands.items[1]), call);
+}
+
+static Place run_accessor(Machine *machine, const Node *call)
+{
+    Value container = evaluate(machine, call->operands.items[0]), address = container;
+    for (size_t i = 1; i < call->operands.count; i++)
+        address = value_apply(machine->algebra, "element", address,
+                              evaluate(machine, call->operands.items[i]));
+    address.origin.unknown |= object_is_lost(machine, container);
+    address.is_private = container.is_private;
+    address.array = container.array;
+    return (Place){.in_memory = true, .value = address};
+}
+
+// It may change any object that it is given.
+static Value run_unseen(Machine *machine, const Node *call)
+{
+    Value result = value_unknown(machine->algebra);
+    ARRAY_EACH (argument, &call->operands) {
+        Value value = evaluate(machine, *argument);
+        result.origin.carried |= value.origin.carried;
+        if ((*argument)->type.kind != TYPE_INTEGER && (*argument)->type.kind != TYPE_REAL)
+            place_lose(machine, (Place){.value = value});
+    }
+    machine->used |= result.origin.carried;
+    return result;
+}
+
+static void record_call(Machine *machine, const Node *call)
+{
+    // Compilers make two versions of a loop whose condition never changes.
+    if (!machine->path.guard.origin.optional)
+        ARRAY_PUSH(machine->arena, &machine->trace->calls,
+                   (CallMade){blamed(machine, call), call->callee});
+}
+
+// Compilers turn a power with a constant exponent, such as 2, into multiplications.
+static bool is_constant_power(const Node *call)
+{
+    if (!starts_with(call->callee->name, "pow") || call->operands.count != 2)
+        return false;
+    NodeKind exponent = call->operands.items[1]->kind;
+    return exponent == NODE_INTEGER || exponent == NODE_CONSTANT;
+}
+
+Place run_call(Machine *machine, const Node *call)
+{
+    const Callee *callee = call->callee;
+    size_t count = call->operands.count;
+    Value value;
+    switch (callee->kind) {
+    case CALLEE_INLINE:
+        if (machine->frame->depth < MOST_CALL_DEPTH &&
+            count == callee->parameters.count + callee->has_object)
+            return run_inline(machine, call);
+        break;
+    case CALLEE_ELEMENT:
+    case CALLEE_ACCESSOR:
+        if (count >= 2)
+            return callee->kind == CALLEE_ELEMENT ? run_element(machine, call)
+                                                  : run_accessor(machine, call);
+        break;
+    case CALLEE_PURE:
+    case CALLEE_EXTREME:
+        return (Place){.value = run_pure(machine, call)};
+    case CALLEE_ROOT:
+    case CALLEE_MATH:
+        value = run_pure(machine, call);
+        if (value_varies(value) && !is_constant_power(call))
+            record_call(machine, call);
+        return (Place){.value = value};
+    case CALLEE_TERMINATING:
+        leave_loop(machine, call);
+        return (Place){.value = value_unknown(machine->algebra)};
+    case CALLEE_INDIRECT:
+        // In an inlined function, the pointer may be a constant of its caller.
+        if (!machine->frame->call)
+            record_call(machine, call);
+        break;
+    case CALLEE_LIBRARY:
+    case CALLEE_EXTERNAL:
+        record_call(machine, call);
+        break;
+    case CALLEE_OPAQUE:
+        break;
+    }
+    return (Place){.value = run_unseen(machine, call)};
+}

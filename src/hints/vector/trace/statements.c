@@ -1,0 +1,315 @@
+// Running statements. Both arms of a condition are run, and their paths merged afterwards.
+#include "machine.h"
+
+#include "ovannotate/base/text.h"
+
+// Compilers unroll an inner loop of up to about this many iterations away.
+enum { MOST_UNROLLED = 8 };
+
+static Path path_copy(Machine *machine, const Path *path)
+{
+    Path copy = {path->reachable, .condition = path->condition, .guard = path->guard};
+    ARRAY_EACH (value, &path->values)
+        ARRAY_PUSH(machine->arena, &copy.values, *value);
+    machine->steps += path->values.count / MOST_UNROLLED;
+    return copy;
+}
+
+static Value select_value(Machine *machine, const Path *path, TypeKind type, Value a, Value b)
+{
+    if (value_equal(a, b))
+        return a;
+    Algebra *algebra = machine->algebra;
+    Value guard = path->guard;
+    Value value = value_apply(algebra, "if", guard, value_apply(algebra, "else", a, b));
+    // An index that a condition picks is not one that is read from memory.
+    value.origin.load = a.origin.load ? a.origin.load : b.origin.load;
+    if (path->condition && guard.origin.load && (type == TYPE_INTEGER || type == TYPE_POINTER))
+        value.origin.choice = path->condition;
+    value.is_private = a.is_private || b.is_private;
+    for (Fold fold = 0; fold < FOLD_KINDS; fold++)
+        value.folds[fold] = a.folds[fold] & b.folds[fold] & ~guard.origin.carried;
+    if (guard.is_comparison)
+        value.folds[FOLD_EXTREME] |= value_fold(a, b, FOLD_EXTREME) & guard.origin.carried;
+    machine->selected |= a.origin.carried | b.origin.carried;
+    return value;
+}
+
+static const Value *value_on(const Path *path, const Cell *cell)
+{
+    return cell->index < path->values.count ? path->values.items[cell->index] : NULL;
+}
+
+static void join_guards(Machine *machine, Path *into, const Node *condition, Value test)
+{
+    bool is_comparison = test.is_comparison || into->guard.is_comparison;
+    Origin origin = origin_join(test.origin, into->guard.origin);
+    into->guard = value_apply(machine->algebra, "and", into->guard, test);
+    into->guard.origin = origin;
+    into->guard.is_comparison = is_comparison;
+    if (condition)
+        into->condition = condition;
+}
+
+void path_merge(Machine *machine, Path *into, const Path *other)
+{
+    if (!other->reachable)
+        return;
+    if (!into->reachable) {
+        *into = path_copy(machine, other);
+        return;
+    }
+    join_guards(machine, into, into->condition ? NULL : other->condition, other->guard);
+    while (into->values.count < other->values.count)
+        ARRAY_PUSH(machine->arena, &into->values, NULL);
+    for (size_t i = 0; i < into->values.count; i++) {
+        Cell *cell = machine->cells.items[i];
+        const Value *a = value_on(into, cell), *b = value_on(other, cell);
+        if (a == b || (cell->is_local && (!a || !b))) {
+            into->values.items[i] = a ? a : b;
+            continue;
+        }
+        Value *merged = ARENA_NEW(machine->arena, Value), start = cell_start(machine, cell);
+        *merged = select_value(machine, into, cell->type, a ? *a : start, b ? *b : start);
+        into->values.items[i] = merged;
+    }
+}
+
+static void enter_condition(Machine *machine, const Node *condition, Value test)
+{
+    bool varies = value_varies(test);
+    test.origin.optional |= !varies;
+    join_guards(machine, &machine->path, varies ? blamed(machine, condition) : NULL, test);
+}
+
+static void restore_guard(Machine *machine, const Path *before)
+{
+    machine->path.condition = before->condition;
+    machine->path.guard = before->guard;
+}
+
+static Value run_optional(Machine *machine, const Node *node)
+{
+    return node ? evaluate(machine, node) : (Value){0};
+}
+
+static Value run_if(Machine *machine, const Node *node)
+{
+    const Node *condition = node->operands.items[0];
+    const Node *yes = node->operands.items[1], *no = node->operands.items[2];
+    Value test = evaluate(machine, condition);
+    long truth;
+    if (value_is_integer(test, &truth))
+        return run_optional(machine, truth ? yes : no);
+    Path before = machine->path;
+    size_t jumps = machine->frame->jump_count;
+    enter_condition(machine, condition, test);
+    Path other = path_copy(machine, &machine->path);
+    Value first = evaluate(machine, yes);
+    Path taken = machine->path;
+    machine->path = other;
+    Value second = run_optional(machine, no);
+    path_merge(machine, &machine->path, &taken);
+    Value value = select_value(machine, &other, node->type.kind, first, second);
+    // What follows a jump that may be taken is still under its condition.
+    if (jumps == machine->frame->jump_count)
+        restore_guard(machine, &before);
+    return value;
+}
+
+void leave_loop(Machine *machine, const Node *jump)
+{
+    const Path *path = &machine->path;
+    Origin origin = path->guard.origin;
+    machine->used |= origin.carried;
+    if (path->condition && !origin.optional && (origin.load || origin.carried || origin.unknown))
+        ARRAY_PUSH(machine->arena, &machine->trace->exits,
+                   (Exit){blamed(machine, jump), path->condition});
+    machine->path.reachable = false;
+}
+
+static void jump_to(Machine *machine, Path *destination)
+{
+    path_merge(machine, destination, &machine->path);
+    machine->path.reachable = false;
+    machine->frame->jump_count++;
+}
+
+static bool has_label(const Node *node, const char *name)
+{
+    if (node->kind == NODE_LABEL && same_string(node->name, name))
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && has_label(*operand, name))
+            return true;
+    return false;
+}
+
+static Label *find_label(Machine *machine, const char *name)
+{
+    Frame *frame = machine->frame;
+    ARRAY_EACH (label, &frame->labels)
+        if (same_string(label->name, name))
+            return label;
+    ARRAY_PUSH(machine->arena, &frame->labels, (Label){name});
+    return &frame->labels.items[frame->labels.count - 1];
+}
+
+static void run_goto(Machine *machine, const Node *node)
+{
+    if (!machine->frame->call && !has_label(machine->syntax->loop, node->name)) {
+        leave_loop(machine, node);
+        return;
+    }
+    Label *label = find_label(machine, node->name);
+    machine->failed |= label->passed; // a jump back makes an inner loop
+    jump_to(machine, &label->path);
+}
+
+static void run_label(Machine *machine, const Node *node)
+{
+    Label *label = find_label(machine, node->name);
+    label->passed = true;
+    path_merge(machine, &machine->path, &label->path);
+    run_optional(machine, node->operands.count ? node->operands.items[0] : NULL);
+}
+
+static void run_switch(Machine *machine, const Node *node)
+{
+    Frame *frame = machine->frame;
+    const Node *condition = node->operands.items[0];
+    Value test = evaluate(machine, condition);
+    Path before = machine->path, broken = {0}, *outer_broken = frame->broken;
+    if (test.origin.load && !before.guard.origin.optional && !machine->trace->data_switch)
+        machine->trace->data_switch = blamed(machine, condition);
+    enter_condition(machine, condition, test);
+    Path switched = path_copy(machine, &machine->path);
+    const Path *outer_switched = frame->switched;
+    frame->switched = &switched;
+    frame->broken = &broken;
+    machine->path.reachable = false;
+    evaluate(machine, node->operands.items[1]);
+    frame->switched = outer_switched;
+    frame->broken = outer_broken;
+    path_merge(machine, &machine->path, &broken);
+    if (!frame->has_default)
+        path_merge(machine, &machine->path, &switched);
+    frame->has_default = false;
+    restore_guard(machine, &before);
+}
+
+static void run_case(Machine *machine, const Node *node)
+{
+    machine->failed |= !machine->frame->switched || !node->operands.count;
+    if (machine->failed)
+        return;
+    path_merge(machine, &machine->path, machine->frame->switched);
+    evaluate(machine, node->operands.items[node->operands.count - 1]);
+    machine->frame->has_default |= node->operands.count == 1;
+}
+
+// Fails unless the loop ends after a few iterations that are known at compile time.
+static void unroll(Machine *machine, const Node *loop)
+{
+    Frame *frame = machine->frame;
+    const Node **parts = loop->operands.items;
+    Path before = machine->path, broken = {0};
+    Path *outer_broken = frame->broken, *outer_continued = frame->continued;
+    run_optional(machine, parts[LOOP_START]);
+    for (int round = 0; !machine->failed && machine->path.reachable; round++) {
+        long truth = 1;
+        if (parts[LOOP_CONDITION] && (round || !loop->number))
+            machine->failed |= !value_is_integer(evaluate(machine, parts[LOOP_CONDITION]), &truth);
+        if (!truth)
+            break;
+        machine->failed |= round == MOST_UNROLLED;
+        Path continued = {0};
+        frame->broken = &broken;
+        frame->continued = &continued;
+        evaluate(machine, parts[LOOP_BODY]);
+        path_merge(machine, &machine->path, &continued);
+        run_optional(machine, parts[LOOP_STEP]);
+    }
+    frame->broken = outer_broken;
+    frame->continued = outer_continued;
+    path_merge(machine, &machine->path, &broken);
+    restore_guard(machine, &before);
+}
+
+static void run_return(Machine *machine, const Node *node)
+{
+    Frame *frame = machine->frame;
+    const Node *result = node->operands.count ? node->operands.items[0] : NULL;
+    if (!frame->call) {
+        if (machine->syntax->is_lambda)
+            jump_to(machine, machine->frame->iteration_end);
+        else
+            leave_loop(machine, node);
+        return;
+    }
+    if (result) {
+        Place place = locate(machine, result);
+        // The caller reads the place that a function's only return gives, unless it is a local.
+        if (frame->return_count++ || machine->path.condition != frame->entry_condition ||
+            (place.cell && place.cell->is_local))
+            place = (Place){.value = place_read(machine, place, result)};
+        frame->returned_place = place;
+        cell_write(machine, frame->result,
+                   place.cell || place.in_memory ? value_unknown(machine->algebra) : place.value);
+        frame->result->type = result->type.kind;
+    }
+    jump_to(machine, &frame->returned);
+}
+
+// Code after a jump is skipped, up to a label.
+static Value run_block(Machine *machine, const Node *block)
+{
+    Value value = {0};
+    ARRAY_EACH (statement, &block->operands)
+        if (machine->path.reachable || (*statement)->kind == NODE_LABEL ||
+            (*statement)->kind == NODE_CASE)
+            value = evaluate(machine, *statement);
+    return value;
+}
+
+Value run_statement(Machine *machine, const Node *node)
+{
+    Frame *frame = machine->frame;
+    switch (node->kind) {
+    case NODE_BLOCK:
+        return run_block(machine, node);
+    case NODE_IF:
+        return run_if(machine, node);
+    case NODE_DECLARE:
+        bind_variable(machine, node->variable,
+                      node->operands.count ? node->operands.items[0] : NULL);
+        break;
+    case NODE_SWITCH:
+        run_switch(machine, node);
+        break;
+    case NODE_CASE:
+        run_case(machine, node);
+        break;
+    case NODE_LOOP:
+        unroll(machine, node);
+        break;
+    case NODE_CONTINUE:
+        jump_to(machine, frame->continued);
+        break;
+    case NODE_RETURN:
+        run_return(machine, node);
+        break;
+    case NODE_GOTO:
+        run_goto(machine, node);
+        break;
+    case NODE_LABEL:
+        run_label(machine, node);
+        break;
+    default:
+        if (node->kind == NODE_BREAK && frame->broken)
+            jump_to(machine, frame->broken);
+        else
+            leave_loop(machine, node);
+    }
+    return (Value){0};
+}

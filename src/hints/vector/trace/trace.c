@@ -1,0 +1,144 @@
+#include "machine.h"
+
+// The first run learns which variables the loop assigns, the second which places in memory, and
+// the third which of all those are counters. The fourth gives the trace.
+enum { RUN_VARIABLES, RUN_MEMORY, RUN_COUNTERS, RUN_FINAL };
+
+static void bind_indexes(Machine *machine)
+{
+    const LoopSyntax *syntax = machine->syntax;
+    ARRAY_EACH (index, &syntax->indexes) {
+        Cell *cell = variable_cell(machine, *index);
+        cell->is_local = true;
+        if (cell->type != TYPE_INTEGER || (*index)->is_reference)
+            continue;
+        Atom atom = syntax->indexes.count == 1 ? ITERATION : atom_fresh(machine->algebra);
+        cell_write(machine, cell, value_of_atom(machine->algebra, atom));
+    }
+}
+
+static void test_condition(Machine *machine, const Node *condition)
+{
+    if (!condition)
+        return;
+    Value test = evaluate(machine, condition);
+    machine->used |= test.origin.carried;
+    if (test.origin.load && !test.origin.optional)
+        ARRAY_PUSH(machine->arena, &machine->trace->exits, (Exit){NULL, condition});
+}
+
+static void run_iteration(Machine *machine, Frame *frame)
+{
+    const Node *loop = machine->syntax->loop, **parts = loop->operands.items;
+    Path end = {0};
+    *machine->trace = (Trace){*machine->algebra, .outer_counter = machine->syntax->outer_counter};
+    *frame = (Frame){.continued = &end, .iteration_end = &end};
+    frame->object =
+        value_of_atom(machine->algebra, atom_named(machine->algebra, "this", "", 0, false));
+    machine->frame = frame;
+    machine->path = (Path){.reachable = true};
+    machine->used = machine->selected = machine->steps = 0;
+    bind_indexes(machine);
+    test_condition(machine, loop->number ? NULL : parts[LOOP_CONDITION]);
+    evaluate(machine, parts[LOOP_BODY]);
+    path_merge(machine, &machine->path, &end);
+    frame->continued = frame->iteration_end = NULL;
+    machine->failed |= !machine->path.reachable;
+    machine->path.condition = NULL;
+    machine->path.guard = (Value){0};
+    if (parts[LOOP_STEP])
+        evaluate(machine, parts[LOOP_STEP]);
+    test_condition(machine, loop->number ? parts[LOOP_CONDITION] : NULL);
+}
+
+static bool may_carry(const Cell *cell)
+{
+    return cell->target && !cell->is_local && !cell->is_lost && !cell->is_counter;
+}
+
+static void learn_counters(Machine *machine)
+{
+    ARRAY_EACH (each, &machine->cells) {
+        Cell *cell = *each;
+        if (!may_carry(cell))
+            continue;
+        Value last = cell_read(machine, cell);
+        cell->step = value_subtract(machine->algebra, last, cell_start(machine, cell));
+        cell->step.origin = (Origin){0};
+        cell->is_counter = !value_varies(cell->step) && !last.origin.unknown;
+    }
+}
+
+// The other variables that go round with the loop and take something from this one.
+static size_t count_followers(Machine *machine, const Cell *cell, bool *any_read)
+{
+    size_t count = 0;
+    ARRAY_EACH (each, &machine->cells) {
+        Cell *other = *each;
+        if (other == cell || !may_carry(other))
+            continue;
+        Carriers carried = cell_read(machine, other).origin.carried;
+        if ((carried & cell->bit) && (carried & other->bit)) {
+            count++;
+            *any_read |= (machine->used & other->bit) != 0;
+        }
+    }
+    return count;
+}
+
+// False for what compilers handle, and for what we are unsure of.
+static bool classify(Machine *machine, Cell *cell, CarryKind *kind)
+{
+    Value last = cell_read(machine, cell);
+    Carriers bit = cell->bit;
+    bool used = machine->used & bit;
+    bool has_followers = count_followers(machine, cell, &used);
+    if (!(last.origin.carried & bit) || cell->type == TYPE_UNKNOWN)
+        return false;
+    if (last.folds[FOLD_SUM] & bit) {
+        bool counts = cell->type != TYPE_REAL && (machine->selected & bit);
+        *kind = !used ? CARRY_SUM : counts ? CARRY_COUNTER : CARRY_SCAN;
+        return !used || !last.origin.optional;
+    }
+    if (last.origin.optional || last.origin.unknown)
+        return false;
+    if (last.folds[FOLD_PRODUCT] & bit)
+        *kind = used ? CARRY_RECURRENCE : CARRY_PRODUCT;
+    else if (last.folds[FOLD_EXTREME] & bit)
+        *kind = used ? CARRY_RECURRENCE : has_followers ? CARRY_POSITION : CARRY_EXTREME;
+    else if (!used && ((last.folds[FOLD_BITS] | machine->selected) & bit))
+        return false;
+    else
+        *kind = cell->type != TYPE_REAL && last.origin.load && !(machine->selected & bit) &&
+                        last.count == 1 && last.origin.load->type.kind == cell->type
+                    ? CARRY_CHASE
+                    : CARRY_RECURRENCE;
+    return true;
+}
+
+Trace *trace_loop(Arena *arena, const LoopSyntax *syntax)
+{
+    Trace *trace = ARENA_NEW(arena, Trace);
+    trace->algebra.arena = arena;
+    Machine machine = {arena, &trace->algebra, syntax, trace};
+    Frame frame;
+    for (int run = RUN_VARIABLES; run <= RUN_FINAL && !machine.failed; run++) {
+        machine.knows_assignments = run > RUN_VARIABLES;
+        run_iteration(&machine, &frame);
+        if (run == RUN_COUNTERS)
+            learn_counters(&machine);
+    }
+    if (machine.failed)
+        return NULL;
+    ARRAY_EACH (each, &machine.cells) {
+        Cell *cell = *each;
+        const Variable *variable = cell->variable;
+        Carry carry = {.target = cell->target,
+                       .name = variable ? variable->name : NULL,
+                       .type = cell->type,
+                       .in_memory = !variable || variable->is_reference || variable->is_static};
+        if (may_carry(cell) && classify(&machine, cell, &carry.kind))
+            ARRAY_PUSH(arena, &trace->carries, carry);
+    }
+    return trace;
+}
