@@ -2,6 +2,7 @@
 fuzz_targets = {}
 fuzz_targets += {'report': files('fuzz_report.c', 'profile_input.c') + profile_rules}
 fuzz_targets += {'experiment': files('fuzz_experiment.c', 'profile_input.c') + profile_rules}
+fuzz_targets += {'remarks': files('fuzz_remarks.c')}
 
 foreach name, target_files : fuzz_targets
   if get_option('fuzz')
