@@ -1,1 +1,3 @@
-test_files += {}
+foreach name : ['source_rules', 'cxx', 'build_rules', 'parsing', 'remarks']
+  test_files += {'vector-' + name: files('test_' + name + '.c', 'fixture.c')}
+endforeach

@@ -1,16 +1,167 @@
 #include "vector.h"
 
-#include "rules.h"
+#include "parse/parse.h"
+#include "remarks/attach.h"
+#include "rules/rules.h"
 
-const Rule *const vector_rules[] = {&ratio_rule};
+const Rule *const vector_rules[] = {
+    &ratio_rule,  &remark_rule, &flags_rule,  &call_rule,   &exit_rule,      &dependence_rule,
+    &gather_rule, &branch_rule, &stride_rule, &divide_rule, &reduction_rule, &nest_rule,
+};
 const size_t vector_rule_count = COUNT_OF(vector_rules);
+
+enum { MOST_HINTS_FOR_A_LOOP = 3 };
+
+// Most important first. What a loop with a blocker would need next is not worth saying yet.
+static const struct {
+    const Rule *rule;
+    Check *check, *check_tokens;
+    bool is_blocker, yields_to_blocker;
+} SOURCE_RULES[] = {
+    {&call_rule, call_check, .is_blocker = true},
+    {&exit_rule, exit_check, exit_check_tokens, .is_blocker = true},
+    {&dependence_rule, dependence_check, .is_blocker = true},
+    {&gather_rule, gather_check, gather_check_tokens},
+    {&branch_rule, branch_check},
+    {&stride_rule, stride_check},
+    {&divide_rule, divide_check},
+    {&reduction_rule, reduction_check, .yields_to_blocker = true},
+};
+
+static bool is_enabled(const Options *options, const Rule *rule)
+{
+    return !strings_contain(&options->disabled_rules, rule->name);
+}
+
+static bool has_time(const Site *site)
+{
+    return site->seconds > 0 || site->percent > 0;
+}
+
+static HotLoops find_hot_loops(Arena *arena, const Hotspots *hotspots)
+{
+    HotLoops loops = {0};
+    ARRAY_EACH (site, &hotspots->sites) {
+        if (!(*site)->shown || (*site)->kind != SITE_LOOP || !has_time(*site))
+            continue;
+        HotLoop *hot = ARENA_NEW(arena, HotLoop);
+        hot->site = *site;
+        hot->loop = collapsed_innermost((*site)->construct);
+        hot->build = build_from_report(arena, site_compiler_options(*site));
+        ARRAY_PUSH(arena, &loops, hot);
+    }
+    return loops;
+}
+
+// The report knows the profiled build best. Where its options are cut off or absent, the user's
+// stand in; flags after -- are often only those that the parser needs.
+static void complete_build(Arena *arena, const Options *options, Database *database, HotLoop *hot)
+{
+    if (hot->build.whole)
+        return;
+    const Command *command = database_command(arena, database, hot->loop->file);
+    Strings words = {0};
+    words_append(arena, &words, &hot->build.words);
+    if (command)
+        words_append(arena, &words, &command->words);
+    words_append(arena, &words, &options->compiler_flags);
+    // A database that was merely found may be that of a debug build.
+    hot->build =
+        build_from_words(words, (command && options->build_folder) ||
+                                    build_from_words(options->compiler_flags, false).optimization);
+}
+
+// A library's loop, of which each kernel has a copy, says nothing about the kernel.
+static bool has_source_to_judge(const HotLoop *hot)
+{
+    Language language = hot->loop->file->language;
+    return (language == LANGUAGE_C || language == LANGUAGE_CXX) && !hot->site->edited &&
+           !site_hotspot(hot->site)->instance &&
+           (hot->loop->kind == CONSTRUCT_LAMBDA || hot->loop->form != LOOP_GOTO);
+}
+
+static bool wants_source_rules(const Options *options)
+{
+    for (size_t i = 0; i < COUNT_OF(SOURCE_RULES); i++)
+        if (is_enabled(options, SOURCE_RULES[i].rule))
+            return true;
+    return false;
+}
+
+static void apply_source_rules(const Subject *subject, const Options *options, const char *agreeing,
+                               Hints *hints)
+{
+    bool blocked = false;
+    for (size_t i = 0; i < COUNT_OF(SOURCE_RULES) && hints->count < MOST_HINTS_FOR_A_LOOP; i++) {
+        Check *check = subject->trace ? SOURCE_RULES[i].check : SOURCE_RULES[i].check_tokens;
+        Hint hint = {SOURCE_RULES[i].rule->name};
+        if (!check || !is_enabled(options, SOURCE_RULES[i].rule) ||
+            (agreeing && !word_in(hint.rule, agreeing)) ||
+            (blocked && SOURCE_RULES[i].yields_to_blocker) || !check(subject, &hint))
+            continue;
+        blocked |= SOURCE_RULES[i].is_blocker;
+        hint_add(subject->arena, hints, hint);
+    }
+}
+
+static void add_source_hints(Arena *arena, const Options *options, const HotLoop *hot,
+                             const char *agreeing, Hints *hints)
+{
+    Subject subject = {arena, hot};
+    Arena *scratch = arena_create();
+    if (hot->syntax.loop && !hot->syntax.uses_intrinsics)
+        subject.trace = trace_loop(scratch, &hot->syntax);
+    if (hot->syntax.loop ? subject.trace != NULL
+                         : !construct_has_loops(hot->loop) && !loop_has_arms(hot->loop))
+        apply_source_rules(&subject, options, agreeing, hints);
+    arena_destroy(scratch);
+}
+
+static void judge_loop(Arena *arena, const Options *options, const Hotspots *hotspots,
+                       const HotLoop *hot, const Verdict *verdict)
+{
+    Hints hints = {0};
+    Hint hint, *remark = NULL;
+    if (is_enabled(options, &ratio_rule) &&
+        ratio_check(arena, measured_vectorization(hotspots, hot->site), hot, &hint))
+        hint_add(arena, &hints, hint);
+    if (verdict->hint.evidence && is_enabled(options, &remark_rule))
+        remark = hint_add(arena, &hints, verdict->hint);
+    size_t measured = hints.count;
+    hint = (Hint){nest_rule.name};
+    if (hot->wants_syntax)
+        add_source_hints(arena, options, hot, verdict->agreeing, &hints);
+    else if (hot->site->children.count && has_source_to_judge(hot) && !verdict->vectorized &&
+             is_enabled(options, &nest_rule) && nest_check(&(Subject){arena, hot}, &hint))
+        hint_add(arena, &hints, hint);
+    // Advice from the source is more to the point than what fits the compiler's phrase.
+    if (remark && hints.count > measured)
+        remark->advice = NULL;
+    ARRAY_EACH (each, &hints)
+        ARRAY_PUSH(arena, &hot->site->hints, *each);
+}
 
 bool vector_hints_add(Context *context, const Options *options, Hotspots *hotspots)
 {
-    if (strings_contain(&options->disabled_rules, ratio_rule.name))
-        return true;
-    ARRAY_EACH (site, &hotspots->sites)
-        if ((*site)->shown && (*site)->kind == SITE_LOOP)
-            ratio_check(context->arena, hotspots, *site);
+    Arena *arena = context->arena;
+    HotLoops loops = find_hot_loops(arena, hotspots);
+    Database database;
+    const Remarks *remarks = remarks_attach(context, &options->remarks, hotspots->tree, &loops);
+    if (!remarks || !database_open(context, options, &database))
+        return false;
+    Verdict *verdicts = ARENA_NEW_ARRAY(arena, Verdict, loops.count);
+    for (size_t i = 0; i < loops.count; i++) {
+        HotLoop *hot = loops.items[i];
+        complete_build(arena, options, &database, hot);
+        remark_check(arena, hot, &remarks[i], &verdicts[i]);
+        hot->wants_syntax = wants_source_rules(options) && has_source_to_judge(hot) &&
+                            !hot->site->children.count && !verdicts[i].vectorized &&
+                            !is_packed(measured_vectorization(hotspots, hot->site));
+    }
+    parse_loops(context, options, hotspots->tree, &database, &loops);
+    for (size_t i = 0; i < loops.count; i++)
+        judge_loop(arena, options, hotspots, loops.items[i], &verdicts[i]);
+    if (is_enabled(options, &flags_rule))
+        flags_check(arena, hotspots);
     return true;
 }

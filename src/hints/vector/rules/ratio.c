@@ -1,6 +1,7 @@
 #include "rules.h"
 
 #include <math.h>
+#include <string.h>
 
 const Rule ratio_rule = {
     .name = "vector-ratio",
@@ -22,7 +23,7 @@ const Rule ratio_rule = {
 static const double LEAST_SPEEDUP = 1.5;
 // Of the modelled saving, the part that we count on.
 static const double CREDIT = 0.5;
-enum { PACKED_PERCENT = 80, NARROW_PERCENT = 60 };
+enum { PACKED_PERCENT = 60, NARROW_PERCENT = 60 };
 
 const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site *site)
 {
@@ -39,30 +40,43 @@ const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site
     return known ? &hottest->vectorization : NULL;
 }
 
-void ratio_check(Arena *arena, const Hotspots *hotspots, Site *site)
+bool is_packed(const Vectorization *measured)
 {
-    const Vectorization *measured = measured_vectorization(hotspots, site);
-    if (!measured || !(measured->speedup >= LEAST_SPEEDUP))
-        return;
-    bool packed = measured->ratio >= PACKED_PERCENT;
-    if (packed && !(measured->length_use <= NARROW_PERCENT))
-        return;
+    return measured && measured->ratio >= PACKED_PERCENT;
+}
+
+static bool asks_full_width(const Build *build)
+{
+    ARRAY_EACH (word, &build->words)
+        if (word_in(*word, "-mprefer-vector-width=512 -qopt-zmm-usage=high") ||
+            strstr(*word, "+sve"))
+            return true;
+    return false;
+}
+
+bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint)
+{
+    if (!measured || !(measured->speedup >= LEAST_SPEEDUP) ||
+        (is_packed(measured) && !(measured->length_use <= NARROW_PERCENT)))
+        return false;
     const char *model = arena_printf(
         arena, "MAQAO models %.1fx if fully vectorized, with all data in L1", measured->speedup);
-    Hint hint = {
+    *hint = (Hint){
         .rule = ratio_rule.name,
-        .gain_seconds = CREDIT * site->seconds * (1 - 1 / measured->speedup),
+        .gain_seconds = CREDIT * hot->site->seconds * (1 - 1 / measured->speedup),
     };
-    if (packed) {
-        hint.brief = arena_printf(arena, "uses %.0f%% of the vector width", measured->length_use);
-        hint.evidence = arena_printf(arena, "vectorized, but on %.0f%% of the vector width; %s",
-                                     measured->length_use, model);
-        hint.advice = "try the processor's full width (-mprefer-vector-width=512, Intel's "
-                      "-qopt-zmm-usage=high, or SVE on Arm), and measure: it can lower the clock";
+    if (is_packed(measured)) {
+        hint->brief = arena_printf(arena, "uses %.0f%% of the vector width", measured->length_use);
+        hint->evidence = arena_printf(arena, "vectorized, but on %.0f%% of the vector width; %s",
+                                      measured->length_use, model);
+        if (!asks_full_width(&hot->build))
+            hint->advice =
+                "try the processor's full width (-mprefer-vector-width=512, Intel's "
+                "-qopt-zmm-usage=high, or SVE on Arm), and measure: it can lower the clock";
     } else {
-        hint.brief = arena_printf(arena, "%.0f%% vectorized", measured->ratio);
-        hint.evidence = arena_printf(arena, "%s of its instructions are packed; %s",
-                                     format_percent(arena, measured->ratio), model);
+        hint->brief = arena_printf(arena, "%.0f%% vectorized", measured->ratio);
+        hint->evidence = arena_printf(arena, "%s of its instructions are packed; %s",
+                                      format_percent(arena, measured->ratio), model);
     }
-    hint_add(arena, &site->hints, hint);
+    return true;
 }

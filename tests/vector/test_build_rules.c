@@ -1,0 +1,100 @@
+// The rules that need no source: vector-flags and vector-ratio.
+#include "fixture.h"
+
+#include "hints/vector/rules/rules.h"
+
+#include <math.h>
+
+static const char *findings_for(const char *compiler_options)
+{
+    return hints_of_body("for (i = 0; i < n; i++) // hot\na[i] = b[i];", compiler_options).findings;
+}
+
+TEST(faults_in_the_flags_are_findings)
+{
+    assert_contains(findings_for("GNU C17 12.2.0 -march=native -g"),
+                    "1 hotspot with 100.0% of CPU time was compiled without any -O flag");
+    assert_contains(findings_for("clang version 16 clang -O3 -O0 -mavx2"), "with -O0");
+    assert_contains(findings_for("GNU C17 9.4.0 -march=skylake -O2"),
+                    "gcc 9 vectorizes only omp simd");
+    assert_contains(findings_for(PLAIN_GCC " -fno-tree-vectorize"), "turns the vectorizer off");
+    assert_contains(findings_for("GNU C17 12.2.0 -mtune=generic -march=x86-64 -O3"),
+                    "-march=native");
+    assert_contains(findings_for("GNU C17 12.2.0 -mlittle-endian -mabi=lp64 -O3"),
+                    "add -mcpu=native");
+}
+
+TEST(good_or_unknown_flags_are_none)
+{
+    const char *const *options =
+        WORDS(PLAIN_GCC, CUT_OFF, "", "GNU C17 12.2.0", "clang version 16.0.3",
+              "GNU C17 9.4.0 -march=skylake -O2 -ftree-vectorize",
+              "GNU C17 15.1.0 -march=skylake -O2", "--intel -x host nbody.c",
+              "Intel(R) Fortran 24.0 -xCORE-AVX512", "clang -O2 -march=znver4");
+    for (; *options; options++)
+        assert_string_equal(findings_for(*options), "");
+    assert_string_equal(
+        hints_of_body("#pragma omp simd\nfor (i = 0; i < n; i++) // hot\na[i] = b[i];",
+                      "GNU C17 13.1.0 -march=skylake -O2 -fopenmp")
+            .findings,
+        "");
+}
+
+static bool check_ratio(Vectorization measured, const char *compiler_options, Hint *hint)
+{
+    HotLoop hot = {&(Site){.seconds = 10}, .build = build_from_report(arena, compiler_options)};
+    return ratio_check(arena, &measured, &hot, hint);
+}
+
+TEST(the_ratio_counts_on_half_of_the_modelled_saving)
+{
+    Hint hint;
+    REQUIRE(check_ratio((Vectorization){5.7, 14.6, 5}, PLAIN_GCC, &hint));
+    assert_contains(hint.evidence, "of its instructions are packed; MAQAO models 5.0x");
+    assert_near(hint.gain_seconds, 4, 1e-9);
+    assert_false(check_ratio((Vectorization){100, 100, 1}, PLAIN_GCC, &hint));
+    assert_false(check_ratio((Vectorization){0, 12.5, 1.2}, PLAIN_GCC, &hint));
+    assert_false(check_ratio((Vectorization){0, 12.5, NAN}, PLAIN_GCC, &hint));
+}
+
+TEST(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for)
+{
+    Hint hint;
+    REQUIRE(check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC, &hint));
+    assert_contains(hint.advice, "-mprefer-vector-width=512");
+    REQUIRE(
+        check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC " -mprefer-vector-width=512", &hint));
+    assert_null(hint.advice);
+}
+
+static const char *rules_when_measured(const char *ratio_and_speedup)
+{
+    write_file(
+        "k.c",
+        "void kernel(int n, double *a, int *p) {\nfor (int i = 0; i < n; i++)\na[p[i]] = 0;\n}\n");
+    write_file("xp/shared/lprof_npsu_run_0/lprof_functions.csv",
+               "function_id;module;function_name;source_info;time_p;time_s;time_s_max;nb_threads;\n"
+               "1;exec;kernel;k.c:1-4;100;10;10;1;\n");
+    write_file("xp/shared/lprof_npsu_run_0/lprof_loops.csv",
+               "loop_id;module;function_name;function_id;source_info;level;time_p;time_s;time_s_"
+               "max;nb_threads;\n"
+               "7;exec;kernel;1;k.c:2-3;Single;100;10;10;1;\n");
+    write_file(
+        "xp/shared/run_0/expert_loops.csv",
+        arena_printf(
+            arena,
+            "ID;Module;Vectorization Ratio (%%);Speedup if fully vectorized\nLoop 7;exec;%s\n",
+            ratio_and_speedup));
+    return hints_with(WORDS("xp")).rules;
+}
+
+TEST(a_loop_that_was_measured_as_vectorized_needs_no_hint_from_the_source)
+{
+    assert_string_equal(rules_when_measured("0;4"), "ratio gather");
+    assert_string_equal(rules_when_measured("100;1"), "");
+}
+
+RUN_TESTS(CASE(faults_in_the_flags_are_findings), CASE(good_or_unknown_flags_are_none),
+          CASE(the_ratio_counts_on_half_of_the_modelled_saving),
+          CASE(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for),
+          CASE(a_loop_that_was_measured_as_vectorized_needs_no_hint_from_the_source))

@@ -1,0 +1,108 @@
+// The source rules on C++: accessors, containers, lambdas and templates.
+#include "fixture.h"
+
+#include <string.h>
+
+static void check_body(const char *body, const char *rules)
+{
+    write_file(
+        "grid.h",
+        "#pragma once\n"
+        "#include <algorithm>\n#include <vector>\n"
+        "template <class T> struct Grid {\n"
+        "    T *data; long width;\n"
+        "    T &operator()(long i, long j) const { return data[i + j * width]; }\n"
+        "    T &checked(long i) const { if (data[i] < 0) throw 1; return data[i]; }\n"
+        "};\n"
+        "struct Model { virtual double at(double) const = 0; double total; };\n"
+        "struct Fixed final : Model { double at(double x) const override { return x; } };\n");
+    Result result = hints_of_file(
+        "kernel.cpp",
+        arena_printf(
+            arena,
+            "#include \"grid.h\"\n"
+            "void kernel(int n, Grid<double> &g, Grid<double> &h, std::vector<double> &v,\n"
+            "    const std::vector<int> &p, Model &model, Fixed &fixed, double &s) {\n"
+            "for (int j = 0; j < n; j++)\n"
+            "%s\n}\n",
+            body));
+    if (!same_string(result.rules, rules) || strstr(result.err, "few vectorization"))
+        test_fail("%s\nwanted '%s', got '%s'\n%s%s", body, rules, result.rules, result.messages,
+                  result.err);
+}
+
+#define LOOP "for (int i = 1; i < n; i++) // hot\n"
+
+TEST(accessors_are_inlined)
+{
+    check_body(LOOP "g(i, j) = h(i - 1, j) + h(i, j + 1);", "");
+    check_body(LOOP "g(j, i) = 0;", "stride");
+    check_body(LOOP "g(i, j) += g(i - 1, j);", "dependence");
+    check_body(LOOP "g(i, j) += g(i, j - 1);", "");
+    check_body(LOOP "g(i, j) = h(p[i], j);", "gather");
+    check_body(LOOP "v[i] = g.checked(i);", "exit");
+}
+
+TEST(standard_containers_are_arrays)
+{
+    check_body(LOOP "v[i] = std::max(v[i], 0.0);", "");
+    check_body(LOOP "v[i] += v[i - 1];", "dependence");
+    check_body(LOOP "s = std::min(s, v[i]);", "reduction");
+    check_body(LOOP "v.push_back(i);", "call");
+    check_body("for (int i : p) // hot\n v[i] = 0;", "gather");
+    check_body("for (double &x : v) // hot\n x *= 2;", "");
+    check_body("for (auto it = v.begin(); it != v.end(); ++it) // hot\n *it += 1;", "");
+}
+
+TEST(only_a_dispatched_method_is_a_call)
+{
+    check_body(LOOP "v[i] = model.at(v[i]);", "call");
+    check_body(LOOP "v[i] = fixed.at(v[i]);", "");
+    check_body(LOOP "model.total += v[i];", "reduction");
+}
+
+TEST(a_template_is_judged_where_its_types_do_not_matter)
+{
+    const char *head =
+        "template <class T> T kernel(int n, T *a, const T *b, const int *p) {\nT s = 0;\n" LOOP;
+    assert_string_equal(
+        hints_of_file("k.cpp", arena_printf(arena, "%s a[i] = b[p[i]];\nreturn s; }\n", head))
+            .rules,
+        "gather");
+    assert_string_equal(
+        hints_of_file("k.cpp", arena_printf(arena, "%s s += a[i];\nreturn s; }\n", head)).rules,
+        "");
+}
+
+TEST(a_lambda_is_the_body_of_its_library_loop)
+{
+    Result result =
+        hints_of_file("k.cpp", "#include \"forall.h\"\n"
+                               "void kernel(int n, double *a, const double *b, const int *p) {\n"
+                               "    forall(n, [=](int i) {\n"
+                               "        if (b[i] < 0) return; // hot\n"
+                               "        a[i] = b[p[i]];\n"
+                               "    });\n"
+                               "}\n");
+    assert_string_equal(result.rules, "gather");
+    write_file(
+        "forall.h",
+        "template <class F> void forall(int n, F f) { for (int i = 0; i < n; i++) f(i); }\n");
+    assert_string_equal(HINTS("--src", ".").rules, "gather");
+}
+
+TEST(a_loop_of_intrinsics_is_vectorized_already)
+{
+    assert_string_equal(hints_of_file("k.cpp",
+                                      "typedef double Pack __attribute__((vector_size(32)));\n"
+                                      "void kernel(int n, Pack *a, const int *p) {\n" LOOP
+                                      "a[i] = a[p[i]];\n}\n")
+                            .rules,
+                        "");
+}
+
+RUN_TESTS(CASE(accessors_are_inlined), CASE(standard_containers_are_arrays),
+          CASE(only_a_dispatched_method_is_a_call),
+          CASE(a_template_is_judged_where_its_types_do_not_matter),
+          CASE(a_lambda_is_the_body_of_its_library_loop),
+          CASE(a_loop_of_intrinsics_is_vectorized_already))
