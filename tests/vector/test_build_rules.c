@@ -80,11 +80,10 @@ static const char *rules_when_measured(const char *ratio_and_speedup)
                "max;nb_threads;\n"
                "7;exec;kernel;1;k.c:2-3;Single;100;10;10;1;\n");
     write_file(
-        "xp/shared/run_0/expert_loops.csv",
-        arena_printf(
-            arena,
-            "ID;Module;Vectorization Ratio (%%);Speedup if fully vectorized\nLoop 7;exec;%s\n",
-            ratio_and_speedup));
+        "xp/static_data/cqa/exec_7_cqa.csv",
+        arena_printf(arena,
+                     "path ID;packed ratio all;cycles L1;cycles L1 if fully vectorized\nAVG;%s;1\n",
+                     ratio_and_speedup));
     return hints_with(WORDS("xp")).rules;
 }
 
