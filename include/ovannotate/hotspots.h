@@ -134,5 +134,7 @@ double figures_seconds(const Figures *figures, const Run *run);
 double figures_share(const Figures *figures, const Run *run);
 // The mean over the threads that ran it: measured, or else an upper bound from the coverage.
 double figures_mean(const Figures *figures, const Run *run);
+// Of a scalability series only the largest run stands for its report; of any other report, each.
+bool run_is_representative(const Profile *profile, size_t run);
 // The compiler and flags that the site's code was built with, or NULL.
 const char *site_compiler_options(const Site *site);

@@ -71,3 +71,13 @@ double figures_share(const Figures *figures, const Run *run)
     double share = 100 * figures_seconds(figures, run) / run->seconds;
     return isfinite(share) ? fmin(share, 100) : figures->coverage;
 }
+
+bool run_is_representative(const Profile *profile, size_t run)
+{
+    const Report *report = &profile->reports.items[profile->runs.items[run].report];
+    size_t largest = report->first_run;
+    for (size_t i = largest; i < report->first_run + report->run_count; i++)
+        if (!(profile->runs.items[i].threads < profile->runs.items[largest].threads))
+            largest = i;
+    return report->kind != REPORT_SCALABILITY || run == largest;
+}

@@ -30,14 +30,8 @@ static long gcc_functions(const Construct *directive)
     return target + teams + directive_has_word(directive, "parallel") + is_task(directive);
 }
 
-static bool token_is(const SourceFile *file, size_t index, const char *text, size_t length)
-{
-    Bytes token = token_text(file, index);
-    return token.length == length && memcmp(token.bytes, text, length) == 0;
-}
-
 // Whether the name's first mention in the function declares a number or a pointer.
-static bool is_scalar(const Construct *function, const char *name, size_t length)
+static bool is_scalar(const Construct *function, const char *name)
 {
     static const char *const before[] = {"*",        "int",    "long",  "short",  "char",
                                          "unsigned", "size_t", "float", "double", "bool"};
@@ -45,11 +39,11 @@ static bool is_scalar(const Construct *function, const char *name, size_t length
     size_t end = token_at(file->outline, function->range.end.offset);
     for (size_t i = token_at(file->outline, function->header.end.offset); i > 0 && i + 1 < end;
          i++) {
-        if (!token_is(file, i, name, length))
+        if (!token_is(file, i, name))
             continue;
         for (size_t k = 0; k < COUNT_OF(before); k++)
-            if (token_is(file, i - 1, before[k], strlen(before[k])))
-                return !token_is(file, i + 1, "[", 1);
+            if (token_is(file, i - 1, before[k]))
+                return !token_is(file, i + 1, "[");
         break;
     }
     return false;
@@ -63,7 +57,7 @@ static bool may_take_another_number(Arena *arena, const Construct *directive)
     if (!list || !function || !is_task(directive))
         return false;
     for (size_t length; list += strspn(list, ", "), (length = strcspn(list, ", ")); list += length)
-        if (!is_scalar(function, list, length))
+        if (!is_scalar(function, arena_strndup(arena, list, length)))
             return true;
     return false;
 }

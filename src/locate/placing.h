@@ -1,6 +1,8 @@
 // The locate stage's working state, and its steps in the order that locate.c runs them.
 #pragma once
 
+#include "ranges.h"
+
 #include "ovannotate/base/table.h"
 #include "ovannotate/hotspots.h"
 #include "ovannotate/symbol.h"
@@ -125,34 +127,6 @@ bool for_each_setting(Placing *placing, const Unit *unit, const Constructs *cons
 Constructs maybe_compiled(Placing *placing, const Unit *unit, const Constructs *constructs);
 // Whether the two stand in different arms of one #if.
 bool are_alternatives(const Construct *a, const Construct *b);
-
-// ranges.c
-typedef enum {
-    FIT_NONE,
-    FIT_ONE_END, // a loop holds one end, or a lambda both
-    FIT_WITHIN,  // a loop holds both ends
-    FIT_START,   // and the range starts on its header
-    FIT_WHOLE,   // and ends on its last statement
-} Fit;
-Fit range_fit(const SourceFile *file, unsigned first, unsigned last);
-// The innermost loop at a line; a directive's line belongs to the loop that it binds.
-const Construct *loop_at(const SourceFile *file, unsigned line);
-const Construct *function_at(const SourceFile *file, unsigned line);
-const Construct *outer_loop(const Construct *loop);
-bool loop_holds_line(const Construct *loop, unsigned line);
-bool loop_starts_at(const Construct *loop, unsigned line);
-// The outermost loop of its collapse(n) nest; else the loop itself.
-const Construct *collapsed_loop(const Construct *loop);
-// The loop that a directive binds, or NULL.
-const Construct *bound_loop(const Construct *directive);
-// The nearest outlined directive at or around a construct, within its function or lambda.
-const Construct *outlined_around(const Construct *construct);
-// Those of a kind within `scope`, in source order, without any in nested functions and lambdas.
-Constructs constructs_within(Arena *arena, const Construct *scope, ConstructKind kind);
-Constructs outlined_within(Arena *arena, const Construct *scope);
-// The index of the first token at or after an offset.
-size_t token_at(const Outline *outline, uint32_t offset);
-Bytes token_text(const SourceFile *file, size_t index);
 
 // ordinals.c: the directives of `scope` that the symbol's number can mean.
 Constructs directives_by_number(Placing *placing, const Unit *unit, const Construct *scope);

@@ -1,7 +1,7 @@
-// What an outline says about a report's lines.
-#include "placing.h"
+#include "ranges.h"
 
 #include <string.h>
+#include <strings.h>
 
 const Construct *bound_loop(const Construct *directive)
 {
@@ -112,6 +112,13 @@ Bytes token_text(const SourceFile *file, size_t index)
 {
     const Token *token = &file->outline->tokens.items[index];
     return (Bytes){file->content.bytes + token->offset, token->length};
+}
+
+bool token_is(const SourceFile *file, size_t index, const char *text)
+{
+    Bytes token = token_text(file, index);
+    return token.length == strlen(text) &&
+           (source_is_fortran(file) ? strncasecmp : strncmp)(token.bytes, text, token.length) == 0;
 }
 
 // The line of the loop's last code, before its closing braces or END DO lines.

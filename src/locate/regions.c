@@ -39,21 +39,6 @@ static const Construct *scope_of(Placing *placing, const Unit *unit)
     return lambdas.count == 1 ? lambdas.items[0] : NULL;
 }
 
-// A directive whose body runs past its #if arm shares that body with those of the other arms.
-static void add_with_alternatives(Arena *arena, Constructs *directives, const Construct *directive)
-{
-    const Construct *function = construct_enclosing(directive, CONSTRUCT_FUNCTION);
-    const Branch *arm = directive->branch;
-    add_once(arena, directives, directive);
-    if (!function || !arm || directive->range.end.line <= arm->last_line)
-        return;
-    Constructs others = outlined_within(arena, function);
-    ARRAY_EACH (other, &others)
-        if (are_alternatives(directive, *other) &&
-            (*other)->range.end.line + 1 >= (*other)->branch->last_line)
-            add_once(arena, directives, *other);
-}
-
 // The outermost directives that hold the unit's loops.
 static Constructs directives_by_loops(Placing *placing, const Unit *unit)
 {
@@ -70,8 +55,10 @@ static Constructs directives_by_loops(Placing *placing, const Unit *unit)
         bool is_inner = false;
         ARRAY_EACH (other, &holders)
             is_inner |= other != directive && construct_holds(*other, *directive);
-        if (!is_inner)
-            add_with_alternatives(placing->arena, &directives, *directive);
+        // Directives in several arms of an #if may share one body.
+        for (const Construct *twin = *directive; twin && !is_inner; twin = twin->twin)
+            if (outlined_around(twin) == twin)
+                add_once(placing->arena, &directives, twin);
     }
     return directives.count > 1 ? maybe_compiled(placing, unit, &directives) : directives;
 }
@@ -230,7 +217,7 @@ static void place_anonymous(Placing *placing, Unit *unit, SiteKind kind, const C
     }
     unit->shared = true;
     place_unit(placing, unit, kind, loop->construct, "its time is in this loop",
-               "the row names no function of the tree, and no directive holds its loops");
+               "nothing names the code that runs it, so choose that with --map");
     unit->head->candidates = places_text(placing->arena, &callers);
 }
 
@@ -261,7 +248,8 @@ void place_head(Placing *placing, Unit *unit)
                    (strstr(name, "lambda") || strstr(name, "$_"));
     if (kernel) {
         unit->shared = false;
-        place_unit(placing, unit, kind, kernel, "its time is in this kernel", "a library runs it");
+        place_unit(placing, unit, kind, kernel, "most of its time is in this kernel",
+                   "the directive is a library's");
     } else if (unit->from_binary) {
         unit->shared |= !unit->symbol.name && unit->function->is_template;
         place_unit(placing, unit,

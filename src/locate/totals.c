@@ -62,17 +62,6 @@ static void add_inner_loops(const Hotspots *hotspots, size_t run, double *larges
     }
 }
 
-// Of a scalability series only the largest run; of any other report, each.
-static bool is_representative(const Profile *profile, size_t run)
-{
-    const Report *report = &profile->reports.items[profile->runs.items[run].report];
-    size_t largest = report->first_run;
-    for (size_t i = largest; i < report->first_run + report->run_count; i++)
-        if (!(profile->runs.items[i].threads < profile->runs.items[largest].threads))
-            largest = i;
-    return report->kind != REPORT_SCALABILITY || run == largest;
-}
-
 static bool choose_run(Placing *placing, Hotspots *hotspots, bool *eligible)
 {
     const Profile *profile = placing->profile;
@@ -82,7 +71,7 @@ static bool choose_run(Placing *placing, Hotspots *hotspots, bool *eligible)
     for (size_t run = 0; run < profile->runs.count; run++) {
         ARRAY_PUSH(placing->arena, &names, profile->runs.items[run].name);
         eligible[run] =
-            wanted ? same_string(wanted, names.items[run]) : is_representative(profile, run);
+            wanted ? same_string(wanted, names.items[run]) : run_is_representative(profile, run);
         if (eligible[run] &&
             (!any || profile->runs.items[run].seconds > profile->runs.items[hotspots->run].seconds))
             hotspots->run = run;
