@@ -1,2 +1,13 @@
-sources += files('gate.c', 'hint.c', 'rules.c')
+sources += files(
+  'gate.c',
+  'hint.c',
+  'imbalance.c',
+  'rules.c',
+  'run_difference.c',
+  'runtime_wait.c',
+  'scaling.c',
+  'serial.c',
+  'threading.c',
+  'worksharing.c',
+)
 subdir('vector')

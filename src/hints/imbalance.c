@@ -1,0 +1,161 @@
+#include "rules.h"
+
+#include <math.h>
+
+// The deviation over the slowest thread's time. Balanced regions stay well below it.
+#define LEAST_SPREAD 0.12
+// A lone straggler among many threads hardly moves the deviation.
+#define LEAST_LONE_EXCESS 0.25
+// A few samples' worth.
+#define LEAST_SECONDS 0.03
+// Two regions share a cause when their excesses over the mean are within this factor.
+#define ALIKE 1.25
+
+static const char rule_name[] = "imbalance";
+
+double imbalance_loss(const Review *review, const Site *site, size_t run)
+{
+    const Figures *figures = &site->figures[run];
+    double slowest = figures->max_seconds,
+           loss = slowest - figures_mean(figures, run_at(review, run));
+    // The maxima of several rows, such as a template's instances, are not one thread's.
+    size_t rows = 0;
+    ARRAY_EACH (row, &site->rows)
+        rows +=
+            row_figures(review->hotspots->profile, *row, run)->coverage > 0.1 * figures->coverage;
+    bool uneven = figures->deviation_seconds >= LEAST_SPREAD * slowest ||
+                  (rows == 1 && loss >= LEAST_LONE_EXCESS * slowest);
+    bool matters = loss >= LEAST_SHARE * run_at(review, run)->seconds && loss >= LEAST_SECONDS;
+    return figures->threads >= 2 && uneven && matters && !runs_serially(review, figures, run) ? loss
+                                                                                              : 0;
+}
+
+static double excess(const Review *review, const Site *site)
+{
+    double loss = imbalance_loss(review, site, site->run);
+    return loss / fmax(site->seconds - loss, LEAST_SECONDS);
+}
+
+static const char *advice_for(const Review *review, const Site *site, bool between_processes)
+{
+    const Threading *threading = &review->threading[site->run];
+    if (between_processes || threading->processes >= threading->team)
+        return "the difference is between processes, so look at how the problem is divided among "
+               "the ranks";
+    return balancing_advice(review->arena, site);
+}
+
+static void add_measured(Review *review, Site *site, double loss)
+{
+    Arena *arena = review->arena;
+    const Figures *figures = &site->figures[site->run];
+    bool between_processes;
+    const char *threads = slow_threads_text(arena, figures, &between_processes);
+    const char *deviation = isnan(figures->deviation_seconds)
+                                ? ""
+                                : arena_printf(arena, " (deviation %s)",
+                                               format_seconds(arena, figures->deviation_seconds));
+    hint_add(arena, &site->hints,
+             (Hint){.rule = rule_name,
+                    .brief = arena_printf(arena, "slowest thread %.0f%% over the mean",
+                                          100 * excess(review, site)),
+                    .evidence = arena_printf(
+                        arena, "the slowest thread takes %s and the average one %s%s%s%s",
+                        format_seconds(arena, site->seconds),
+                        isnan(figures->mean_seconds) ? "at most " : "",
+                        format_seconds(arena, site->seconds - loss), deviation, threads),
+                    .advice = advice_for(review, site, between_processes),
+                    .gain_seconds = loss});
+}
+
+// Without a maximum, the deviation shows that the threads differ, but not what that costs.
+static void add_without_maximum(Review *review, Site *site)
+{
+    Arena *arena = review->arena;
+    const Figures *figures = &site->figures[site->run];
+    double deviation = figures->deviation_seconds;
+    if (!(deviation >= LEAST_SPREAD * (site->seconds + deviation)) ||
+        !(deviation >= LEAST_SHARE * run_at(review, site->run)->seconds) ||
+        deviation < LEAST_SECONDS || runs_serially(review, figures, site->run))
+        return;
+    hint_add(arena, &site->hints,
+             (Hint){.rule = rule_name,
+                    .brief = arena_printf(arena, "threads deviate by %.0f%% of their mean",
+                                          100 * deviation / site->seconds),
+                    .evidence = arena_printf(
+                        arena, "its threads' times deviate by %s around a mean of at most %s",
+                        format_seconds(arena, deviation), format_seconds(arena, site->seconds)),
+                    .advice = advice_for(review, site, false)});
+}
+
+static void add_finding(Review *review, const Sites *sites)
+{
+    Arena *arena = review->arena;
+    double least = INFINITY, most = 0;
+    ARRAY_EACH (site, sites) {
+        least = fmin(least, round(100 * excess(review, *site)));
+        most = fmax(most, round(100 * excess(review, *site)));
+    }
+    const char *range = least == most ? arena_printf(arena, "%.0f%%", most)
+                                      : arena_printf(arena, "%.0f%% to %.0f%%", least, most);
+    add_shared_finding(
+        review,
+        (Hint){
+            .rule = rule_name,
+            .brief = arena_printf(arena, "%zu hotspots wait for a thread that is %s over the mean",
+                                  sites->count, range),
+            .evidence = arena_printf(arena,
+                                     "in %zu hotspots the slowest thread is %s over the mean, and "
+                                     "one ratio in different code suggests one cause outside it",
+                                     sites->count, range),
+            .advice = review->threading[sites->items[0]->run].processes == 1
+                          ? "check thread binding (OMP_PLACES, OMP_PROC_BIND) and NUMA first touch "
+                            "before any schedule"
+                          : "check the work per rank, thread binding (OMP_PLACES, OMP_PROC_BIND) "
+                            "and NUMA first touch before any schedule",
+            .sites = *sites});
+}
+
+static void check(Review *review)
+{
+    Sites uneven = {0};
+    ARRAY_EACH (site, &review->hotspots->ranked) {
+        double loss = (*site)->shown ? imbalance_loss(review, *site, (*site)->run) : 0;
+        if (loss > 0) {
+            add_measured(review, *site, loss);
+            ARRAY_PUSH(review->arena, &uneven, *site);
+        } else if ((*site)->shown && (*site)->estimated) {
+            add_without_maximum(review, *site);
+        }
+    }
+    while (uneven.count) {
+        const Site *first = uneven.items[0];
+        Sites alike = {0}, rest = {0};
+        ARRAY_EACH (site, &uneven) {
+            double ratio = excess(review, *site) / excess(review, first);
+            Sites *side = *site == first || ((*site)->run == first->run && ratio <= ALIKE &&
+                                             ratio >= 1 / ALIKE)
+                              ? &alike
+                              : &rest;
+            ARRAY_PUSH(review->arena, side, *site);
+        }
+        if (alike.count >= 2)
+            add_finding(review, &alike);
+        uneven = rest;
+    }
+}
+
+const ProfileRule imbalance_rule = {
+    {.name = rule_name,
+     .summary = "Some threads take much longer than the others, which then wait.",
+     .description =
+         "Fires when the threads' deviation is at least 12% of the slowest thread's time, or that "
+         "thread is at least a third over the mean, and the difference is at least 1% of the run. "
+         "The gain is the slowest thread's time less the mean. A schedule is only advised for a "
+         "worksharing loop whose iterations differ. Hotspots with the same ratio make one finding, "
+         "because their cause is likely outside the code: ranks, thread binding or NUMA.",
+     .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < i; "
+               "j++)\n        f[i] += force(i, j);\n",
+     .after = "#pragma omp parallel for schedule(dynamic, 16)\nfor (int i = 0; i < n; i++)\n    "
+              "for (int j = 0; j < i; j++)\n        f[i] += force(i, j);\n"},
+    check};

@@ -1,0 +1,141 @@
+#include "rules.h"
+
+#include "locate/origin.h"
+
+#include <math.h>
+
+#define LEAST_PERCENT 10.0
+
+static const char rule_name[] = "runtime-wait";
+
+typedef struct {
+    double serial, imbalance; // seconds
+    Sites sites;
+} Causes;
+
+static Causes find_causes(const Review *review, bool with_serial)
+{
+    Causes causes = {0};
+    size_t run = review->hotspots->run;
+    ARRAY_EACH (site, &review->hotspots->ranked) {
+        double serial = with_serial ? serial_loss(review, *site, run) : 0,
+               imbalance = imbalance_loss(review, *site, run);
+        causes.serial += serial;
+        causes.imbalance += imbalance;
+        if (serial + imbalance > 0 && (*site)->shown)
+            ARRAY_PUSH(review->arena, &causes.sites, *site);
+    }
+    return causes;
+}
+
+static const char *causes_text(Arena *arena, const Causes *causes)
+{
+    const char *serial = format_seconds(arena, causes->serial),
+               *imbalance = format_seconds(arena, causes->imbalance);
+    if (causes->serial > 0 && causes->imbalance > 0)
+        return arena_printf(arena,
+                            "; serial code idles the other threads for %s, and imbalance for %s",
+                            serial, imbalance);
+    if (causes->serial > 0)
+        return arena_printf(arena, "; serial code idles the other threads for %s", serial);
+    return causes->imbalance > 0
+               ? arena_printf(arena, "; imbalance idles threads for %s", imbalance)
+               : "";
+}
+
+// Each iteration of the loop around such a region starts its threads and joins them again.
+static Sites regions_within_loops(const Review *review)
+{
+    Sites sites = {0};
+    ARRAY_EACH (site, &review->hotspots->ranked) {
+        const Construct *construct = (*site)->construct;
+        if ((*site)->shown && construct->kind == CONSTRUCT_DIRECTIVE &&
+            directive_has_word(construct, "parallel") &&
+            construct_enclosing(construct, CONSTRUCT_LOOP))
+            ARRAY_PUSH(review->arena, &sites, *site);
+    }
+    return sites;
+}
+
+static void add_finding(Review *review, double percent, bool mpi, bool with_yield)
+{
+    Arena *arena = review->arena;
+    const Hotspots *hotspots = review->hotspots;
+    const Run *run = run_at(review, hotspots->run);
+    const char *runtime = mpi          ? "the MPI library"
+                          : with_yield ? "the OpenMP runtime and its waits in libc"
+                                       : "the OpenMP runtime";
+    double seconds = percent * run->seconds / 100;
+    // Serial code idles the threads of its own process, not the other ranks.
+    Causes causes = find_causes(review, !mpi || review->threading[hotspots->run].processes >=
+                                                    review->threading[hotspots->run].team);
+    Text evidence = {.arena = arena};
+    text_addf(&evidence, "%s of CPU time%s%s is spent in %s", format_percent(arena, percent),
+              hotspots->profile->runs.count > 1 ? " in " : "",
+              hotspots->profile->runs.count > 1 ? run->name : "", runtime);
+    if (!isnan(seconds))
+        text_addf(&evidence, ", about %s for each thread", format_seconds(arena, seconds));
+    text_add(&evidence, causes_text(arena, &causes));
+    Hint finding = {.rule = rule_name,
+                    .brief =
+                        arena_printf(arena, "%s of CPU time in %s", format_percent(arena, percent),
+                                     mpi ? "the MPI library" : "the OpenMP runtime"),
+                    .sites = causes.sites};
+    Sites repeated = mpi ? (Sites){0} : regions_within_loops(review);
+    if (causes.serial + causes.imbalance >= seconds / 2) {
+        finding.advice = "mend those, and the waiting goes with them";
+    } else if (repeated.count) {
+        const Site *first = repeated.items[0];
+        text_addf(&evidence,
+                  "; the region at line %u of %s starts and joins its threads in each iteration of "
+                  "the loop at line %u",
+                  first->header.start.line, path_base_name(first->file->path),
+                  construct_enclosing(first->construct, CONSTRUCT_LOOP)->header.start.line);
+        finding.advice = "if those iterations are short, run the outer loop in parallel, or open "
+                         "one region around it";
+        finding.sites = repeated;
+    } else {
+        finding.advice =
+            mpi ? "trace the communication to tell waiting from transfer; this profile cannot"
+                : "look for many short regions, barriers and critical sections, and for more "
+                  "threads than cores";
+    }
+    finding.evidence = text_string(&evidence);
+    hint_add(arena, &review->hotspots->hints, finding);
+}
+
+static void check(Review *review)
+{
+    const Hotspots *hotspots = review->hotspots;
+    const Accounting *accounting = &hotspots->accounting[hotspots->run];
+    // OpenMP runtimes give up the processor through libc, on more threads than call MPI.
+    double yielding = 0;
+    ARRAY_EACH (unplaced, &hotspots->unplaced) {
+        const Row *row = unplaced->row;
+        const Figures *figures = row_figures(hotspots->profile, row, hotspots->run);
+        if (row->kind == ROW_FUNCTION && accounting->openmp > 0 &&
+            row_origin(row) == ORIGIN_SYSTEM && is_waiting(row) &&
+            figures->threads > fmax(1, review->threading[hotspots->run].processes))
+            yielding += figures->coverage;
+    }
+    bool with_yield = yielding >= 1;
+    double openmp = accounting->openmp + (with_yield ? yielding : 0);
+    if (openmp >= LEAST_PERCENT)
+        add_finding(review, openmp, false, with_yield);
+    if (accounting->mpi >= LEAST_PERCENT)
+        add_finding(review, accounting->mpi, true, false);
+}
+
+const ProfileRule runtime_wait_rule = {
+    {.name = rule_name,
+     .summary = "Much of the run's CPU time is spent in the OpenMP runtime or the MPI library.",
+     .description = "Fires for the whole run when either has at least 10% of the CPU time. Rows "
+                    "count by their module and category, as a stripped runtime shows wrong names. "
+                    "Most of that time is waiting, so the finding names the serial and imbalanced "
+                    "hotspots that explain it, or else the regions that are opened inside a loop. "
+                    "It has no gain of its own: those hotspots have it.",
+     .before = "for (int i = 0; i < n; i++) {\n#pragma omp parallel for\n    for (int j = 0; j < "
+               "n; j++)\n        c[i][j] = a[i] * b[j];\n}\n",
+     .after = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < n; "
+              "j++)\n        c[i][j] = a[i] * b[j];\n"},
+    check};
