@@ -2,6 +2,7 @@
 
 #include "ovannotate/analysis.h"
 #include "ovannotate/hints.h"
+#include "ovannotate/lsp.h"
 #include "ovannotate/output.h"
 
 #include <errno.h>
@@ -115,7 +116,11 @@ static int annotate(Context *context, const Options *options)
 static int run(Context *context, const Strings *arguments)
 {
     Options options;
-    if (!options_parse(context, arguments, &options))
+    bool serve = arguments->count && same_string(arguments->items[0], "lsp");
+    Strings rest = serve ? (Strings){arguments->items + 1, arguments->count - 1, 0} : *arguments;
+    if (serve && !strings_contain(&rest, "--help") && !strings_contain(&rest, "--version"))
+        return lsp_serve(&rest);
+    if (!options_parse(context, &rest, &options))
         return STATUS_BAD_INPUT;
     Text text = {.arena = context->arena};
     if (options.help)

@@ -84,6 +84,16 @@ static int by_seconds(const void *a, const void *b)
     return order ? order : COMPARE(left->row->index, right->row->index);
 }
 
+// Every thread has a few samples in the kernel, so there the true mean tells how many did the work.
+static Figures busy_threads(const Figures *figures)
+{
+    Figures busy = *figures;
+    if (figures->mean_seconds > 0)
+        busy.threads =
+            fmax(1, round(figures->mean_seconds * figures->threads / figures->max_seconds));
+    return busy;
+}
+
 // Serial calls into libraries, such as rand() or reading the input, have no site to show them.
 static void check_libraries(Review *review)
 {
@@ -94,9 +104,9 @@ static void check_libraries(Review *review)
     double seconds = 0, loss = 0, threads = 0;
     ARRAY_EACH (unplaced, &hotspots->unplaced) {
         const Row *row = unplaced->row;
-        const Figures *figures = row_figures(hotspots->profile, row, run);
+        Figures busy = busy_threads(row_figures(hotspots->profile, row, run)), *figures = &busy;
         if (row->kind != ROW_FUNCTION || unplaced->reason != UNPLACED_LIBRARY ||
-            row_origin(row) != ORIGIN_SYSTEM || starts_with(row->name, "unknown_") ||
+            row_origin(row) != ORIGIN_SYSTEM || same_string(row->name, "unknown_function") ||
             is_waiting(row) || loss_of(review, figures, run) <= 0)
             continue;
         ARRAY_PUSH(arena, &entries,
@@ -113,14 +123,16 @@ static void check_libraries(Review *review)
     for (size_t i = 0; i < entries.count && i < MOST_NAMED; i++) {
         const Row *row = entries.items[i].row;
         text_addf(&names, "%s%s %s", i ? ", " : "",
-                  one_line(arena, row->name, strlen(row->name), 40),
+                  same_string(row->name, "unknown_kernel_region")
+                      ? "system calls"
+                      : one_line(arena, row->name, strlen(row->name), 40),
                   format_seconds(arena, entries.items[i].seconds));
     }
     hint_add(
         arena, &review->hotspots->hints,
         (Hint){.rule = rule_name,
-               .brief = arena_printf(arena, "library calls on %.0f of %.0f threads", threads,
-                                     review->threading[run].team),
+               .brief = arena_printf(arena, "library and system calls on %.0f of %.0f threads",
+                                     threads, review->threading[run].team),
                .evidence = arena_printf(arena, "%s of %s go to library functions on only %s (%s)",
                                         format_seconds(arena, seconds),
                                         format_seconds(arena, run_at(review, run)->seconds),

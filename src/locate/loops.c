@@ -45,7 +45,9 @@ static const Construct *outer_at_first_line(const Lines *lines)
     while (loop == lines->child && outer_loop(loop) &&
            loop_starts_at(outer_loop(loop), lines->first))
         loop = outer_loop(loop);
-    return construct_holds(loop, lines->child) ? loop : NULL;
+    // A loop that is its own child and ends elsewhere is the caller's, around an inlined loop.
+    bool callers = loop == lines->child && !loop_holds_line(loop, lines->last);
+    return construct_holds(loop, lines->child) && !callers ? loop : NULL;
 }
 
 // How much one end of a range that stretches over two functions deserves to be believed.

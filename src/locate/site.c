@@ -2,9 +2,6 @@
 #include "ovannotate/hotspots.h"
 
 #include <math.h>
-#include <string.h>
-
-enum { LONGEST_INSTANCE = 60 };
 
 void site_move(Arena *arena, Site *site, const Construct *construct)
 {
@@ -121,10 +118,6 @@ const char *site_title(Arena *arena, const Site *site)
     const char *what = site->kind == SITE_REGION             ? region_title(construct)
                        : construct->kind == CONSTRUCT_LAMBDA ? "lambda"
                                                              : "code";
-    if (site->instance)
-        what =
-            arena_printf(arena, "%s %s", what,
-                         one_line(arena, site->instance, strlen(site->instance), LONGEST_INSTANCE));
     return *site->function ? arena_printf(arena, "%s in %s", what, site->function) : what;
 }
 

@@ -53,7 +53,7 @@ static const char *instance_of(Building *building, const Unit *unit)
             continue;
         bool distinct = !ends_with(row->name, "...") || !row->line;
         return distinct ? row->full_name
-                        : arena_printf(building->arena, "(line %u of the report)", row->line);
+                        : arena_printf(building->arena, "on line %u of the report", row->line);
     }
     return NULL;
 }
