@@ -66,8 +66,9 @@ static TableRow run_row(Arena *arena, const Run *run, const Figures *figures)
     const char *name = one_line(arena, run->name, strlen(run->name), LONGEST_RUN_NAME);
     if (!figures_present(figures))
         return (TableRow){{name, "absent"}};
-    const char *slowest = arena_printf(arena, "%s%s", isnan(figures->max_seconds) ? "~" : "",
-                                       format_seconds(arena, figures_seconds(figures, run)));
+    const char *slowest = seconds_cell(arena, figures_seconds(figures, run));
+    if (slowest && isnan(figures->max_seconds))
+        slowest = arena_printf(arena, "~%s", slowest);
     return (TableRow){
         {name, slowest, seconds_cell(arena, figures->mean_seconds),
          seconds_cell(arena, figures->deviation_seconds), format_percent(arena, figures->coverage),

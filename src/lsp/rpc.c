@@ -65,12 +65,14 @@ void rpc_notify(const char *method, json_object *params)
     send_message(message);
 }
 
-void rpc_request(const char *method)
+void rpc_request(const char *method, json_object *params)
 {
     static int64_t sent;
     json_object *message = json_object_new_object();
     json_set_integer(message, "id", ++sent);
     json_set_string(message, "method", method);
+    if (params)
+        json_set(message, "params", params);
     send_message(message);
 }
 
@@ -120,7 +122,7 @@ static void parse_message(Arena *arena, Bytes body, RpcMessage *message)
     *message = (RpcMessage){member_string(root, "/method"),
                             id ? id : member(root, "/id", json_type_string),
                             member(root, "/params", json_type_object)};
-    bool is_response = json_object_object_get_ex(root, "result", NULL) ||
+    bool is_response = json_object_object_get_ex(root, "result", &message->result) ||
                        json_object_object_get_ex(root, "error", NULL);
     if (!message->method && !is_response)
         rpc_refuse(message->id, RPC_INVALID_REQUEST, "the message names no method");

@@ -16,6 +16,7 @@ typedef struct {
     const char *method; // NULL for a response, and for a malformed message, which is answered
     json_object *id;    // NULL for a notification
     json_object *params;
+    json_object *result; // of a response
 } RpcMessage;
 
 void rpc_start(void);
@@ -28,8 +29,8 @@ bool rpc_read(Arena *arena, RpcMessage *message);
 void rpc_respond(json_object *id, json_object *result);
 void rpc_refuse(json_object *id, RpcError code, const char *cause);
 void rpc_notify(const char *method, json_object *params);
-// A request without parameters, whose answer does not matter.
-void rpc_request(const char *method);
+// `params` may be NULL.
+void rpc_request(const char *method, json_object *params);
 
 // The value at a JSON pointer such as "/textDocument/uri", or NULL unless it has that type.
 json_object *member(json_object *root, const char *pointer, json_type type);

@@ -19,7 +19,8 @@ typedef enum { PHASE_STARTING, PHASE_SERVING, PHASE_SHUT_DOWN } Phase;
 typedef struct {
     Workspace workspace;
     Phase phase;
-    bool markdown, refreshes_inlay_hints, wants_hotspots; // the client's capabilities
+    // The client's capabilities.
+    bool markdown, refreshes_inlay_hints, tells_settings, wants_hotspots;
     int64_t next_poll;
 } Server;
 
@@ -101,7 +102,7 @@ static void catch_up(Arena *scratch, Server *server)
         published |= publish(view, *document);
     workspace_prune(workspace);
     if (loads && published && server->refreshes_inlay_hints)
-        rpc_request("workspace/inlayHint/refresh");
+        rpc_request("workspace/inlayHint/refresh", NULL);
     if ((loads || published) && server->wants_hotspots)
         rpc_notify("ovannotate/hotspotsChanged", view_hotspots(view));
 }
@@ -121,12 +122,13 @@ static json_object *initialize(Server *server, json_object *params)
     Workspace *workspace = &server->workspace;
     settings_enter_workspace(workspace->arena, &workspace->settings, params);
     settings_update(&workspace->settings,
-                    member(params, "/initializationOptions", json_type_object));
+                    settings_section(member(params, "/initializationOptions", json_type_object)));
     bool utf8 = offers(params, "/capabilities/general/positionEncodings", "utf-8");
     workspace->unit = utf8 ? UNIT_BYTES : UNIT_UTF16;
     server->markdown = offers(params, "/capabilities/textDocument/hover/contentFormat", "markdown");
     server->refreshes_inlay_hints =
         member_is_true(params, "/capabilities/workspace/inlayHint/refreshSupport");
+    server->tells_settings = member_is_true(params, "/capabilities/workspace/configuration");
     server->wants_hotspots =
         member_is_true(params, "/capabilities/experimental/ovannotateHotspots");
     server->phase = PHASE_SERVING;
@@ -192,8 +194,20 @@ static void handle_request(Arena *scratch, Server *server, const RpcMessage *req
     }
 }
 
-static void handle_notification(Arena *scratch, Workspace *workspace, const RpcMessage *message)
+// Some clients send their settings, and others wait to be asked.
+static void take_settings(Server *server, json_object *section)
 {
+    server->workspace.needs_load |= settings_update(&server->workspace.settings, section);
+    if (section || !server->tells_settings)
+        return;
+    json_object *params = json_object_new_object();
+    json_set_string(json_push_object(json_set_array(params, "items")), "section", "ovannotate");
+    rpc_request("workspace/configuration", params);
+}
+
+static void handle_notification(Arena *scratch, Server *server, const RpcMessage *message)
+{
+    Workspace *workspace = &server->workspace;
     const char *method = message->method;
     json_object *params = message->params;
     if (same_string(method, "textDocument/didOpen"))
@@ -203,8 +217,9 @@ static void handle_notification(Arena *scratch, Workspace *workspace, const RpcM
     else if (same_string(method, "textDocument/didClose"))
         sync_close(workspace, params);
     else if (same_string(method, "workspace/didChangeConfiguration"))
-        workspace->needs_load |=
-            settings_update(&workspace->settings, member(params, "/settings", json_type_object));
+        take_settings(server, settings_section(member(params, "/settings", json_type_object)));
+    else if (same_string(method, "initialized"))
+        take_settings(server, workspace->settings.client);
 }
 
 // False when the client has left.
@@ -216,7 +231,9 @@ static bool handle_message(Arena *scratch, Server *server)
     if (message.method && message.id)
         handle_request(scratch, server, &message);
     else if (message.method && server->phase == PHASE_SERVING)
-        handle_notification(scratch, &server->workspace, &message);
+        handle_notification(scratch, server, &message);
+    else if (member(message.result, "/0", json_type_object)) // only settings are answered so
+        take_settings(server, member(message.result, "/0", json_type_object));
     return true;
 }
 

@@ -49,12 +49,17 @@ void settings_enter_workspace(Arena *arena, Settings *settings, json_object *par
         (!stay && chdir(folders->items[0]) == 0);
 }
 
-bool settings_update(Settings *settings, json_object *sent)
+json_object *settings_section(json_object *sent)
 {
     json_object *section = member(sent, "/ovannotate", json_type_object);
     for (size_t i = 0; !section && i < COUNT_OF(names); i++)
         if (json_object_object_get_ex(sent, names[i], NULL))
             section = sent;
+    return section;
+}
+
+bool settings_update(Settings *settings, json_object *section)
+{
     if (!section || json_object_equal(section, settings->client))
         return false;
     json_object_put(settings->client);

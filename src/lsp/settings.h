@@ -15,7 +15,9 @@ typedef struct {
 // Takes the folders from the parameters of `initialize`, and moves to the first, unless the command
 // line's paths are meant from where the server was started.
 void settings_enter_workspace(Arena *arena, Settings *settings, json_object *params);
-// Takes settings with or without an `ovannotate` section around them. False when nothing changed.
-bool settings_update(Settings *settings, json_object *sent);
+// Our part of what a client sent, with or without an `ovannotate` section around it, or NULL.
+json_object *settings_section(json_object *sent);
+// False when the section is NULL or changes nothing.
+bool settings_update(Settings *settings, json_object *section);
 // With no report named, the options get the newest experiment, if there is one. False on failure.
 bool settings_options(Context *context, const Settings *settings, Options *options);

@@ -104,21 +104,27 @@ static bool analyse(Load *load, const Load *earlier)
     return load->hotspots;
 }
 
+static Document *mark_file(Arena *scratch, Workspace *workspace, const SourceFile *file)
+{
+    Document *document = workspace_document(scratch, workspace, file->location);
+    if (!document->open)
+        document_read(document);
+    document_set_profiled(document, file->content);
+    return document;
+}
+
 // `load` may be NULL.
 static void show(Workspace *workspace, Load *load)
 {
     Arena *scratch = arena_create();
     Table marked = {0};
-    for (size_t i = 0; load && i < load->findings.count; i++) {
-        const SourceFile *file = load->findings.items[i].site->file;
-        void **slot = table_slot_string(load->context.arena, &load->documents, file->location);
-        if (*slot)
+    for (size_t i = 0; load && i < load->hotspots->sites.count; i++) {
+        const Site *site = load->hotspots->sites.items[i];
+        if (!site->shown || table_find_string(&load->documents, site->file->location))
             continue;
-        Document *document = *slot = workspace_document(scratch, workspace, file->location);
+        Document *document = mark_file(scratch, workspace, site->file);
+        *table_slot_string(load->context.arena, &load->documents, site->file->location) = document;
         *table_slot_string(scratch, &marked, document->path) = document;
-        if (!document->open)
-            document_read(document);
-        document_set_profiled(document, file->content);
     }
     ARRAY_EACH (document, &workspace->documents)
         if (!table_find_string(&marked, (*document)->path))

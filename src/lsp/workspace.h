@@ -14,14 +14,14 @@ typedef struct {
     uint64_t stamp;
     const Hotspots *hotspots;
     Findings findings;
-    Table documents; // from a SourceFile's location, for the files with findings
+    Table documents; // from a SourceFile's location, for the files with shown sites
 } Load;
 
 typedef struct {
     Arena *arena;
     Settings settings;
     ColumnUnit unit;
-    ARRAY(Document *) documents; // those that are open, have findings, or had them just now
+    ARRAY(Document *) documents; // those that are open, have sites, or had them just now
 
     Load *load;           // the last that succeeded, or NULL
     Load *failure;        // the last attempt, if it failed
