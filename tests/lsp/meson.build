@@ -1,1 +1,5 @@
-test_files += {}
+editor_project = files('project.c')
+test_files += {'lsp-follow': files('test_follow.c')}
+foreach topic : ['protocol', 'views', 'edits', 'loading']
+  test_files += {'lsp-' + topic: files('test_' + topic + '.c', 'client.c') + editor_project}
+endforeach
