@@ -1,0 +1,93 @@
+" Runs ovannotate and shows its result.
+
+let s:last = {}
+
+function! ovannotate#program() abort
+  return ovannotate#arguments#expand_home(get(g:, 'ovannotate_path', 'ovannotate'))
+endfunction
+
+function! ovannotate#complain(lines) abort
+  echohl ErrorMsg
+  for line in a:lines
+    echomsg line
+  endfor
+  echohl None
+endfunction
+
+" A longer message would stop the user at a hit-enter prompt.
+function! s:say(message) abort
+  redraw
+  echo strcharpart(a:message, 0, exists('v:echospace') ? v:echospace : &columns - 13)
+endfunction
+
+" Without arguments: those of the last time, in its folder, or else the newest experiment.
+function! s:request(arguments) abort
+  if !empty(a:arguments)
+    let arguments = map(copy(a:arguments), 'ovannotate#arguments#expand_home(v:val)')
+    let s:last = {'arguments': arguments, 'folder': getcwd()}
+  endif
+  return !empty(s:last) ? copy(s:last)
+        \ : {'arguments': sort(glob('maqao_*/', 1, 1))[-1:], 'folder': getcwd()}
+endfunction
+
+function! ovannotate#run(arguments, jump) abort
+  let program = ovannotate#program()
+  if !executable(program)
+    return ovannotate#complain(['ovannotate: cannot run "' . program
+          \ . '": install it on your PATH, or set g:ovannotate_path'])
+  endif
+  let request = extend(s:request(a:arguments), {'jump': a:jump})
+  if empty(request.arguments)
+    return ovannotate#complain(['ovannotate: name a report; this folder has no maqao_* experiment'])
+  endif
+  let command = [fnamemodify(exepath(program), ':p'), '--format', 'json'] + request.arguments
+  call ovannotate#job#start(command, request.folder, function('s:finish', [request]))
+  call s:say('ovannotate: reading ' . join(request.arguments))
+endfunction
+
+function! s:finish(request, status, output, errors) abort
+  " With 1, a --fail-on gate tripped, and the result is whole.
+  if a:status != 0 && a:status != 1 || a:output !~# '^{'
+    call ovannotate#complain(!empty(a:errors) ? a:errors
+          \ : [printf('ovannotate: ended with status %d and no hotspots', a:status)])
+  else
+    call s:show_result(a:request, json_decode(a:output), a:errors)
+  endif
+  if exists('#User#OvannotateDone')
+    doautocmd <nomodeline> User OvannotateDone
+  endif
+endfunction
+
+function! s:unplaced_lines(result) abort
+  let rows = filter(copy(a:result.unplaced), {_, entry -> entry.reason !~# '^\%(runtime\|library\)$'})
+  return map(rows, {_, entry -> printf('not placed: %s: %s', entry.row.name, entry.detail)})
+endfunction
+
+function! s:show_result(request, result, notes) abort
+  let Absolute = {path -> path =~# '^/' ? path : a:request.folder . '/' . path}
+  for site in a:result.sites
+    let site.file = Absolute(site.root . '/' . site.path)
+  endfor
+  for finding in a:result.findings
+    let finding.file = Absolute(finding.file)
+  endfor
+  call ovannotate#marks#set(a:result.sites, a:result.findings)
+  call ovannotate#quickfix#fill('ovannotate ' . join(a:request.arguments), a:result.findings,
+        \ s:unplaced_lines(a:result) + a:notes)
+  " A user who is typing by now is left where they are.
+  if a:request.jump && mode(1) =~# '^\%(n\|c[ev]\)$' && empty(getcmdwintype())
+    call ovannotate#quickfix#open()
+  endif
+  call s:say('ovannotate: ' . a:result.summary)
+endfunction
+
+function! ovannotate#clear() abort
+  call ovannotate#job#cancel()
+  call ovannotate#marks#clear()
+  call ovannotate#quickfix#clear()
+endfunction
+
+function! ovannotate#show() abort
+  let messages = ovannotate#marks#messages_at(line('.'))
+  echo empty(messages) ? 'ovannotate: no mark on this line' : join(messages, "\n")
+endfunction
