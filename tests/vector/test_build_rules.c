@@ -71,7 +71,7 @@ static const char *rules_when_measured(const char *ratio_and_speedup)
 {
     write_file(
         "k.c",
-        "void kernel(int n, double *a, int *p) {\nfor (int i = 0; i < n; i++)\na[p[i]] = 0;\n}\n");
+        "void kernel(int n, double *a, int *p) {\nfor (int i = 0; i < n; i++)\na[p[i]] += 1;\n}\n");
     write_file("xp/shared/lprof_npsu_run_0/lprof_functions.csv",
                "function_id;module;function_name;source_info;time_p;time_s;time_s_max;nb_threads;\n"
                "1;exec;kernel;k.c:1-4;100;10;10;1;\n");
@@ -89,7 +89,8 @@ static const char *rules_when_measured(const char *ratio_and_speedup)
 
 TEST(a_loop_that_was_measured_as_vectorized_needs_no_hint_from_the_source)
 {
-    assert_string_equal(rules_when_measured("0;4"), "ratio gather");
+    assert_string_equal(rules_when_measured("0;4"), "ratio dependence gather");
+    assert_string_equal(rules_when_measured("70;2"), "ratio gather");
     assert_string_equal(rules_when_measured("100;1"), "");
 }
 

@@ -61,6 +61,20 @@ TEST(only_a_dispatched_method_is_a_call)
     check_body(LOOP "model.total += v[i];", "reduction");
 }
 
+TEST(a_copy_of_a_struct_is_not_its_original)
+{
+    const char *head = "struct Point { double x; };\n"
+                       "Point operator+(Point a, const Point &b) { a.x += b.x; return a; }\n"
+                       "void operator+=(Point &a, const Point &b) { a.x += b.x; }\n"
+                       "void kernel(int n, Point *p, Point origin) {\n" LOOP;
+    assert_string_equal(
+        hints_of_file("k.cpp", arena_printf(arena, "%s p[i] = origin + p[i];\n}\n", head)).rules,
+        "");
+    assert_string_equal(
+        hints_of_file("k.cpp", arena_printf(arena, "%s origin += p[i];\n}\n", head)).rules,
+        "reduction");
+}
+
 TEST(a_template_is_judged_where_its_types_do_not_matter)
 {
     const char *head =
@@ -102,7 +116,7 @@ TEST(a_loop_of_intrinsics_is_vectorized_already)
 }
 
 RUN_TESTS(CASE(accessors_are_inlined), CASE(standard_containers_are_arrays),
-          CASE(only_a_dispatched_method_is_a_call),
+          CASE(only_a_dispatched_method_is_a_call), CASE(a_copy_of_a_struct_is_not_its_original),
           CASE(a_template_is_judged_where_its_types_do_not_matter),
           CASE(a_lambda_is_the_body_of_its_library_loop),
           CASE(a_loop_of_intrinsics_is_vectorized_already))

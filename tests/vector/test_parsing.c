@@ -151,9 +151,13 @@ TEST(an_arm_inside_the_loop_needs_the_macros)
 
 TEST(the_arm_around_the_loop_is_the_profiled_one)
 {
-    CHECK_EXAMPLES(PLAIN_GCC, {"#ifndef FAST\ns = 1;\n#elif V2 /* second */\n"
-                               "for (i = 0; i < n; i++) // hot\na[i] = b[p[i]];\n#endif",
-                               "gather"});
+    CHECK_EXAMPLES(PLAIN_GCC,
+                   {"#ifdef FAST\ndouble *c = b;\n#endif\n#ifdef FAST\nfor (i = 0; i < n; i++) // "
+                    "hot\ns += c[i];\n#endif",
+                    "reduction"},
+                   {"#ifndef FAST\ns = 1;\n#elif V2 /* second */\n"
+                    "for (i = 0; i < n; i++) // hot\na[i] = b[p[i]];\n#endif",
+                    "gather"});
 }
 
 TEST(a_large_library_without_its_generated_header_is_not_parsed)

@@ -63,7 +63,8 @@ TEST(reduction)
         {"k += p[i];", ""}, {"k |= p[i];", ""}, {"if (p[i] > k) k = p[i];", ""},
         {"if (a[i] > 0) k++;", ""}, {"s = a[i]; s += b[i]; a[i] = s;", ""},
         {"#pragma omp simd reduction(+ : s)\nfor (i = 0; i < n; i++) // hot\n s += a[i];", ""},
-        {"#pragma omp parallel for reduction(max : k) reduction(+ : s)\n"
+        {"for (i = 0; i < 3; i++) // hot\n s += a[i];", ""},
+        {"#pragma omp parallel for reduction(max : k) reduction(+ : s)\nfor (j = 0; j < n; j++)\n"
          "for (i = 0; i < n; i++) // hot\n s += a[i];",
          ""},
         {"#pragma clang loop vectorize(enable)\nfor (i = 0; i < n; i++) // hot\n s += a[i];", ""});
@@ -117,7 +118,8 @@ TEST(call)
 TEST(early_exit)
 {
     CHECK_EXAMPLES(PLAIN_GCC, {"if (a[i] < 0) break;", "exit"}, {"if (a[i] < 0) return 0;", "exit"},
-                   {"if (a[i] < 0) abort();", "exit"},
+                   {"if (a[i] < 0) { puts(\"negative\"); abort(); }", "exit"},
+                   {"a[i] = rand(); if (a[i] < 0) break;", "call exit"},
                    {"for (i = 0; i < n; i++) // hot\n if (a[i] < 0) goto out;\nout:;", "exit"},
                    {"while (a[i] > 0) // hot\n i++;", "exit"}, {"if (m) break; a[i] = 0;", ""},
                    {"if (i >= m) break; a[i] = 0;", ""},
@@ -153,6 +155,9 @@ TEST(nest)
         {"for (j = 0; j < n; j++) { // outer\nk = p[j];\nfor (i = 0; i < k; i++) // hot\n s += "
          "a[i];\n}",
          "nest"},
+        {"for (j = 0; j < n; j++) // outer\nif (b[j] > 0)\nfor (i = 0; i < p[j]; i++) // hot\n s "
+         "+= a[i];",
+         ""},
         {"for (j = 0; j < n; j++) // outer\nfor (i = 0; i < m; i++) // hot\n s += a[i];", ""},
         {"for (j = 0; j < n; j++) { // outer\nk = p[j];\nfor (i = k; i < k + 64; i++) // hot\n s "
          "+= a[i];\n}",

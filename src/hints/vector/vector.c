@@ -122,20 +122,22 @@ static void judge_loop(Arena *arena, const Options *options, const Hotspots *hot
 {
     Hints hints = {0};
     Hint hint, *remark = NULL;
-    if (is_enabled(options, &ratio_rule) &&
-        ratio_check(arena, measured_vectorization(hotspots, hot->site), hot, &hint))
+    const Vectorization *measured = measured_vectorization(hotspots, hot->site);
+    if (is_enabled(options, &ratio_rule) && ratio_check(arena, measured, hot, &hint))
         hint_add(arena, &hints, hint);
     if (verdict->hint.evidence && is_enabled(options, &remark_rule))
         remark = hint_add(arena, &hints, verdict->hint);
-    size_t measured = hints.count;
+    size_t known = hints.count;
     hint = (Hint){nest_rule.name};
     if (hot->wants_syntax)
-        add_source_hints(arena, options, hot, verdict->agreeing, &hints);
+        add_source_hints(arena, options, hot,
+                         packing_of(measured) == PACKED_MOSTLY ? COST_RULES : verdict->agreeing,
+                         &hints);
     else if (hot->site->children.count && has_source_to_judge(hot) && !verdict->vectorized &&
              is_enabled(options, &nest_rule) && nest_check(&(Subject){arena, hot}, &hint))
         hint_add(arena, &hints, hint);
     // Advice from the source is more to the point than what fits the compiler's phrase.
-    if (remark && hints.count > measured)
+    if (remark && hints.count > known)
         remark->advice = NULL;
     ARRAY_EACH (each, &hints)
         ARRAY_PUSH(arena, &hot->site->hints, *each);
@@ -156,7 +158,7 @@ bool vector_hints_add(Context *context, const Options *options, Hotspots *hotspo
         remark_check(arena, hot, &remarks[i], &verdicts[i]);
         hot->wants_syntax = wants_source_rules(options) && has_source_to_judge(hot) &&
                             !hot->site->children.count && !verdicts[i].vectorized &&
-                            !is_packed(measured_vectorization(hotspots, hot->site));
+                            packing_of(measured_vectorization(hotspots, hot->site)) != PACKED_FULLY;
     }
     parse_loops(context, options, hotspots->tree, &database, &loops);
     for (size_t i = 0; i < loops.count; i++)

@@ -81,6 +81,14 @@ static void force_arm(char *text, const SourceFile *file, const Branch *arm, cha
     start[length] = condition;
 }
 
+// Other arms with that condition went the same way, and may declare what the loop uses.
+static void force_condition(char *text, const SourceFile *file, const char *condition, char truth)
+{
+    ARRAY_EACH (arm, &file->outline->branches)
+        if (same_string((*arm)->condition, condition))
+            force_arm(text, file, *arm, truth);
+}
+
 static bool holds_any(const Construct *function, const HotLoops *loops)
 {
     ARRAY_EACH (hot, loops)
@@ -105,9 +113,9 @@ const char *prepare_source(Arena *arena, const SourceFile *file, const HotLoops 
     // Where two loops disagree, the first and hottest has the last word.
     for (size_t i = loops->count; i-- > 0;) {
         for (const Branch *arm = loops->items[i]->loop->branch; arm; arm = arm->parent) {
-            force_arm(text, file, arm, '1');
+            force_condition(text, file, arm->condition, '1');
             for (const Branch *earlier = arm->previous; earlier; earlier = earlier->previous)
-                force_arm(text, file, earlier, '0');
+                force_condition(text, file, earlier->condition, '0');
         }
     }
     return text;

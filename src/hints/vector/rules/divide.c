@@ -22,7 +22,7 @@ static bool describe_integer(const Subject *subject, const Division *division, H
                                   "%s divides integers by a run-time value, which is "
                                   "slow and has no vector instruction on x86",
                                   quote(subject, division->node));
-    hint->advice = division->divisor_varies || division->of_data
+    hint->advice = division->divisor_varies || !division->of_counter
                        ? "precompute it, or use floating point if the values allow"
                        : "use nested loops (with collapse if they are parallel) or a comparison "
                          "instead of recovering indices by / and %";

@@ -73,6 +73,10 @@ static Tokens changing_condition(const Construct *outer, const Construct *inner)
     while (condition.end < header.end && !token_in(file, condition.end, ";"))
         condition.end++;
     Tokens before = tokens_between(file, outer->header.end.offset, inner->header.start.offset);
+    // A loop under a condition may be rare rather than short.
+    for (const Token *token = before.first; token < before.end; token++)
+        if (token_is_code(token) && token_in(file, token, "if switch"))
+            return (Tokens){0};
     for (const Token *token = condition.first; token < condition.end; token++) {
         if (token->kind != TOKEN_IDENTIFIER)
             continue;

@@ -23,7 +23,7 @@ const Rule ratio_rule = {
 static const double LEAST_SPEEDUP = 1.5;
 // Of the modelled saving, the part that we count on.
 static const double CREDIT = 0.5;
-enum { PACKED_PERCENT = 60, NARROW_PERCENT = 60 };
+enum { MOSTLY_PERCENT = 60, FULLY_PERCENT = 90, NARROW_PERCENT = 60 };
 
 const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site *site)
 {
@@ -40,9 +40,11 @@ const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site
     return known ? &hottest->vectorization : NULL;
 }
 
-bool is_packed(const Vectorization *measured)
+Packing packing_of(const Vectorization *measured)
 {
-    return measured && measured->ratio >= PACKED_PERCENT;
+    if (!measured || measured->ratio < MOSTLY_PERCENT)
+        return PACKED_LITTLE;
+    return measured->ratio < FULLY_PERCENT ? PACKED_MOSTLY : PACKED_FULLY;
 }
 
 static bool asks_full_width(const Build *build)
@@ -56,8 +58,9 @@ static bool asks_full_width(const Build *build)
 
 bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint)
 {
+    bool is_packed = packing_of(measured) == PACKED_FULLY;
     if (!measured || !(measured->speedup >= LEAST_SPEEDUP) ||
-        (is_packed(measured) && !(measured->length_use <= NARROW_PERCENT)))
+        (is_packed && !(measured->length_use <= NARROW_PERCENT)))
         return false;
     const char *model = arena_printf(
         arena, "MAQAO models %.1fx if fully vectorized, with all data in L1", measured->speedup);
@@ -65,11 +68,12 @@ bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot
         .rule = ratio_rule.name,
         .gain_seconds = CREDIT * hot->site->seconds * (1 - 1 / measured->speedup),
     };
-    if (is_packed(measured)) {
+    if (is_packed) {
         hint->brief = arena_printf(arena, "uses %.0f%% of the vector width", measured->length_use);
         hint->evidence = arena_printf(arena, "vectorized, but on %.0f%% of the vector width; %s",
                                       measured->length_use, model);
-        if (!asks_full_width(&hot->build))
+        // Without a target, vector-flags has the advice that comes first.
+        if (!asks_full_width(&hot->build) && (hot->build.has_target || !hot->build.whole))
             hint->advice =
                 "try the processor's full width (-mprefer-vector-width=512, Intel's "
                 "-qopt-zmm-usage=high, or SVE on Arm), and measure: it can lower the clock";

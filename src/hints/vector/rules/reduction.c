@@ -42,15 +42,14 @@ static bool is_declared(const Construct *loop, const char *target, Arena *arena)
     return false;
 }
 
-static const char *advise(const Carry *carry, const Construct *loop)
+static const char *advise(const Carry *carry)
 {
     if (carry->kind == CARRY_POSITION)
         return "find the value with #pragma omp simd reduction, and its place in a second loop";
     if (carry->in_memory)
         return "accumulate in a local variable under #pragma omp simd reduction, if another order "
                "of rounding is acceptable, and store it after the loop";
-    if (loop_directive(loop))
-        return "add simd and a reduction clause to the directive";
+
     return "declare it with #pragma omp simd reduction, if another order of rounding is "
            "acceptable; short loops gain little";
 }
@@ -65,7 +64,8 @@ bool reduction_check(const Subject *subject, Hint *hint)
     };
     const Build *build = &subject->hot->build;
     const Construct *loop = subject->hot->site->construct;
-    if (loop->kind == CONSTRUCT_LAMBDA || loop_asks_simd(loop) || build->reorders_sums)
+    if (loop->kind == CONSTRUCT_LAMBDA || loop_directive(loop) || loop_asks_simd(loop) ||
+        subject->trace->is_short || build->reorders_sums)
         return false;
     ARRAY_EACH (carry, &subject->trace->carries) {
         const char *name = quote(subject, carry->target);
@@ -74,10 +74,12 @@ bool reduction_check(const Subject *subject, Hint *hint)
             continue;
         hint->brief = arena_printf(subject->arena, "ordered reduction into %s", name);
         hint->evidence = arena_printf(
-            subject->arena, "%s is a floating-point %s, which compilers keep in order %s", name,
+            subject->arena, "%s %s a floating-point %s, which compilers keep in order %s", name,
+            carry->target->kind == NODE_CALL && carry->target->type.kind != TYPE_REAL ? "makes"
+                                                                                      : "is",
             nouns[carry->kind],
             build->whole ? "under these flags" : "unless built with -ffast-math");
-        hint->advice = advise(carry, loop);
+        hint->advice = advise(carry);
         hint->at = position_of(subject, carry->target);
         return true;
     }

@@ -19,30 +19,29 @@ const Rule remark_rule = {
 };
 
 // Compilers name only the first obstacle, so hints about cost always agree.
-#define COSTS "vector-gather vector-stride vector-branch vector-divide"
-
 static const struct {
     const char *phrases; // any of them, between bars
     const char *agreeing, *advice;
 } REASONS[] = {
-    {"reorder floating-point|unsafe fp math", COSTS " vector-reduction",
+    {"reorder floating-point|unsafe fp math", COST_RULES " vector-reduction",
      "declare the reduction with #pragma omp simd reduction, if another order of rounding is "
      "acceptable"},
-    {"array bounds|alias|reorder memory", COSTS " vector-dependence",
+    {"array bounds|alias|reorder memory", COST_RULES " vector-dependence",
      "if the arrays never overlap, say so with restrict or #pragma omp simd"},
-    {"depende", COSTS " vector-dependence",
+    {"depende", COST_RULES " vector-dependence",
      "if the iterations are independent, say so with #pragma omp simd; otherwise split the loop"},
-    {"call|clobbers memory", COSTS " vector-call vector-exit",
+    {"call|clobbers memory", COST_RULES " vector-call vector-exit",
      "let the compiler inline the call, or move it out of the loop"},
-    {"number of loop iterations|number of iterations|exit", COSTS " vector-exit vector-dependence",
+    {"number of loop iterations|number of iterations|exit",
+     COST_RULES " vector-exit vector-dependence",
      "keep the bound in a local variable, and leave the loop only at its end"},
-    {"control flow|switch", COSTS " vector-exit vector-call",
+    {"control flow|switch", COST_RULES " vector-exit vector-call",
      "replace branches with selections, and move early exits and calls out of the loop"},
-    {"as reduction|unsupported use", COSTS " vector-reduction vector-dependence",
+    {"as reduction|unsupported use", COST_RULES " vector-reduction vector-dependence",
      "look for a value that goes from one iteration to the next; declare it if it is a reduction"},
-    {"access pattern|gather|scatter|strided|data ref", COSTS " vector-dependence",
+    {"access pattern|gather|scatter|strided|data ref", COST_RULES " vector-dependence",
      "let neighbouring iterations use neighbouring elements"},
-    {"cost-model|cost model|profitable", COSTS,
+    {"cost-model|cost model|profitable", COST_RULES,
      "#pragma omp simd overrides the compiler's estimate; measure whether it pays"},
 };
 

@@ -9,6 +9,9 @@
 extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exit_rule,
     dependence_rule, gather_rule, branch_rule, stride_rule, divide_rule, reduction_rule;
 
+// The rules about what vector code costs, which hold whether or not the loop was vectorized.
+#define COST_RULES "vector-gather vector-stride vector-branch vector-divide"
+
 // What a rule about the source looks at.
 typedef struct {
     Arena *arena;
@@ -32,7 +35,9 @@ Position position_of(const Subject *subject, const Node *node);
 
 // MAQAO's analysis of the site's hottest binary loop, or NULL.
 const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site *site);
-bool is_packed(const Vectorization *measured);
+typedef enum { PACKED_LITTLE, PACKED_MOSTLY, PACKED_FULLY } Packing;
+// Little, also when nothing was measured.
+Packing packing_of(const Vectorization *measured);
 bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint);
 
 // What the compiler said about a loop.

@@ -18,19 +18,21 @@ static Place argument_place(Machine *machine, const Variable *variable, const No
     return (Place){.value = place_read(machine, place, argument)};
 }
 
-// A struct that is passed by value is taken for its original, so that views keep their identity.
-static void bind_place(Machine *machine, const Variable *variable, Place place)
+// A copy of a struct is a private object, whose fields are unknown until they are assigned.
+static void bind_place(Machine *machine, const Variable *variable, const Node *source, Place place)
 {
     Cell *cell = variable_cell(machine, variable);
     cell->is_local = true;
     cell->alias = NULL;
-    if (is_scalar(variable) && !place.cell && !place.in_memory) {
+    if (variable->is_reference && (place.cell || place.in_memory || !is_scalar(variable))) {
+        Place *alias = ARENA_NEW(machine->arena, Place);
+        *alias = place;
+        cell->alias = alias;
+    } else if (is_scalar(variable)) {
         cell_write(machine, cell, place.value);
-        return;
+    } else if (place.in_memory) {
+        access_record(machine, source, place.value, false);
     }
-    Place *alias = ARENA_NEW(machine->arena, Place);
-    *alias = place;
-    cell->alias = alias;
 }
 
 void bind_variable(Machine *machine, const Variable *variable, const Node *initializer)
@@ -38,13 +40,8 @@ void bind_variable(Machine *machine, const Variable *variable, const Node *initi
     if (variable->is_static)
         return;
     variable_cell(machine, variable)->is_local = true;
-    if (!initializer)
-        return;
-    Place place = argument_place(machine, variable, initializer);
-    if (variable->is_reference || is_scalar(variable))
-        bind_place(machine, variable, place);
-    else if (place.in_memory)
-        access_record(machine, initializer, place.value, false);
+    if (initializer)
+        bind_place(machine, variable, initializer, argument_place(machine, variable, initializer));
 }
 
 static Place run_inline(Machine *machine, const Node *call)
@@ -61,7 +58,7 @@ static Place run_inline(Machine *machine, const Node *call)
     for (size_t i = 0; i < callee->parameters.count; i++)
         places[i] = argument_place(machine, callee->parameters.items[i], arguments[i]);
     for (size_t i = 0; i < callee->parameters.count; i++)
-        bind_place(machine, callee->parameters.items[i], places[i]);
+        bind_place(machine, callee->parameters.items[i], arguments[i], places[i]);
     Path before = machine->path;
     frame.entry_condition = before.condition;
     machine->frame = &frame;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_STEPS = 200000, WIDEST_SHIFT = 32 };
+enum { MOST_STEPS = 500000, WIDEST_SHIFT = 32 };
 
 static Place temporary(Value value)
 {
@@ -85,7 +85,7 @@ static Value divide(Machine *machine, const Node *node, Value left, Value right)
         (is_real || node->type.kind == TYPE_INTEGER) && !machine->path.guard.origin.optional)
         ARRAY_PUSH(machine->arena, &machine->trace->divisions,
                    (Division){blamed(machine, node), is_real, value_varies(right),
-                              left.origin.load != NULL});
+                              value_slope(machine->algebra, left, ITERATION, &(Value){0})});
     return value;
 }
 

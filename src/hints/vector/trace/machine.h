@@ -3,6 +3,9 @@
 
 #include "trace.h"
 
+// Compilers unroll a loop of up to about this many iterations away.
+enum { MOST_UNROLLED = 8 };
+
 // A variable, or a place in memory whose address is the same in all iterations.
 typedef struct {
     size_t index;
@@ -52,6 +55,8 @@ typedef struct Frame {
     bool has_default;
     const Node *entry_condition;
     size_t jump_count;
+    bool in_arm; // of an if
+    size_t calls_before_arm;
     ARRAY(Label) labels;
 } Frame;
 

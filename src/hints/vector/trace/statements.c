@@ -3,15 +3,12 @@
 
 #include "ovannotate/base/text.h"
 
-// Compilers unroll an inner loop of up to about this many iterations away.
-enum { MOST_UNROLLED = 8 };
-
 static Path path_copy(Machine *machine, const Path *path)
 {
     Path copy = {path->reachable, .condition = path->condition, .guard = path->guard};
     ARRAY_EACH (value, &path->values)
         ARRAY_PUSH(machine->arena, &copy.values, *value);
-    machine->steps += path->values.count / MOST_UNROLLED;
+    machine->steps += path->values.count;
     return copy;
 }
 
@@ -93,6 +90,19 @@ static Value run_optional(Machine *machine, const Node *node)
     return node ? evaluate(machine, node) : (Value){0};
 }
 
+static Value run_arm(Machine *machine, const Node *arm)
+{
+    Frame *frame = machine->frame;
+    bool in_arm = frame->in_arm;
+    size_t calls_before = frame->calls_before_arm;
+    frame->in_arm = true;
+    frame->calls_before_arm = machine->trace->calls.count;
+    Value value = run_optional(machine, arm);
+    frame->in_arm = in_arm;
+    frame->calls_before_arm = calls_before;
+    return value;
+}
+
 static Value run_if(Machine *machine, const Node *node)
 {
     const Node *condition = node->operands.items[0];
@@ -105,10 +115,10 @@ static Value run_if(Machine *machine, const Node *node)
     size_t jumps = machine->frame->jump_count;
     enter_condition(machine, condition, test);
     Path other = path_copy(machine, &machine->path);
-    Value first = evaluate(machine, yes);
+    Value first = run_arm(machine, yes);
     Path taken = machine->path;
     machine->path = other;
-    Value second = run_optional(machine, no);
+    Value second = run_arm(machine, no);
     path_merge(machine, &machine->path, &taken);
     Value value = select_value(machine, &other, node->type.kind, first, second);
     // What follows a jump that may be taken is still under its condition.
@@ -122,6 +132,9 @@ void leave_loop(Machine *machine, const Node *jump)
     const Path *path = &machine->path;
     Origin origin = path->guard.origin;
     machine->used |= origin.carried;
+    // A call on the way out, such as one that reports the error, is no part of an iteration.
+    if (machine->frame->in_arm)
+        machine->trace->calls.count = machine->frame->calls_before_arm;
     if (path->condition && !origin.optional && (origin.load || origin.carried || origin.unknown))
         ARRAY_PUSH(machine->arena, &machine->trace->exits,
                    (Exit){blamed(machine, jump), path->condition});

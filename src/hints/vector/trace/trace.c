@@ -116,6 +116,14 @@ static bool classify(Machine *machine, Cell *cell, CarryKind *kind)
     return true;
 }
 
+static bool is_short(const Node *condition)
+{
+    if (!condition || condition->kind != NODE_BINARY || *condition->name != '<')
+        return false;
+    const Node *bound = condition->operands.items[1];
+    return bound->kind == NODE_INTEGER && bound->number > 0 && bound->number <= MOST_UNROLLED;
+}
+
 Trace *trace_loop(Arena *arena, const LoopSyntax *syntax)
 {
     Trace *trace = ARENA_NEW(arena, Trace);
@@ -130,6 +138,7 @@ Trace *trace_loop(Arena *arena, const LoopSyntax *syntax)
     }
     if (machine.failed)
         return NULL;
+    trace->is_short = is_short(syntax->loop->operands.items[LOOP_CONDITION]);
     ARRAY_EACH (each, &machine.cells) {
         Cell *cell = *each;
         const Variable *variable = cell->variable;

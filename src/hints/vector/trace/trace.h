@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     const Node *node;
     bool is_real, divisor_varies;
-    bool of_data; // as opposed to the loop's counter
+    bool of_counter; // the dividend moves by a fixed step
 } Division;
 
 typedef struct {
@@ -67,6 +67,7 @@ typedef struct {
     ARRAY(Division) divisions;
     const Node *data_switch; // the condition of a switch on data, or NULL
     const Variable *outer_counter;
+    bool is_short; // it counts up to a small constant
 } Trace;
 
 // NULL when the loop is not innermost, even with its short inner loops unrolled, or is too large.
