@@ -198,8 +198,8 @@ static Table tally_run(const Matcher *matcher, const Matches *matches, size_t ru
     ARRAY_EACH (match, matches) {
         if (!is_in_run(matcher, match, run))
             continue;
-        void **slot = table_slot_string(matcher->arena, &tallies, match->row->module);
-        Tally *tally = *slot = *slot ? *slot : ARENA_NEW(matcher->arena, Tally);
+        const char *module = match->row->module;
+        Tally *tally = TABLE_ENTRY(matcher->arena, &tallies, Tally, module, strlen(module));
         tally->found += match->verdict != MATCH_MISSING;
         tally->missing += match->verdict == MATCH_MISSING;
         if (match->verdict == MATCH_MISSING && !tally->first_missing)
