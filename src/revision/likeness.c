@@ -124,8 +124,7 @@ Traits traits_of(Arena *arena, const Construct *construct)
     return traits;
 }
 
-// Dice's coefficient.
-double bag_likeness(const Bag *a, const Bag *b)
+static double shared_count(const Bag *a, const Bag *b)
 {
     size_t shared = 0;
     for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
@@ -134,5 +133,17 @@ double bag_likeness(const Bag *a, const Bag *b)
         i += order <= 0;
         j += order >= 0;
     }
-    return a->count + b->count ? 2.0 * (double)shared / (double)(a->count + b->count) : 1;
+    return (double)shared;
+}
+
+// Dice's coefficient.
+double bag_likeness(const Bag *a, const Bag *b)
+{
+    return a->count + b->count ? 2 * shared_count(a, b) / (double)(a->count + b->count) : 1;
+}
+
+double bag_overlap(const Bag *a, const Bag *b)
+{
+    size_t smaller = a->count < b->count ? a->count : b->count;
+    return smaller ? shared_count(a, b) / (double)smaller : bag_likeness(a, b);
 }

@@ -17,3 +17,5 @@ typedef struct {
 Traits traits_of(Arena *arena, const Construct *construct);
 // From 0, with nothing in common, to 1 for equal bags.
 double bag_likeness(const Bag *a, const Bag *b);
+// The share of the smaller bag that the other also has.
+double bag_overlap(const Bag *a, const Bag *b);

@@ -1,55 +1,18 @@
-// A diff of lines cannot follow a loop: where neighbours share a header, it shows the deletion of
-// one as an edit of the next. So constructs are paired whole, the most alike first, and every
-// earlier construct takes part. A neighbour is then claimed by its own earlier self.
+// Finds a construct's function in the working tree first, and then the construct within it.
 #include "lineage.h"
 
-#include "likeness.h"
+#include "pairing.h"
 
 #include <string.h>
-
-// A construct is compared with those this near its place in the list, which keeps the time linear.
-enum { REACH = 100 };
 
 struct Lineage {
     Context *context;
     const Snapshot *snapshot;
     Tree *working;
-    Table partners; // from either construct of a pair to the other
-    Table traits;   // by construct
+    Pairing pairing;
     Table done;     // the files and functions that have been paired
     Table searched; // the names of the functions that were looked for in other files
 };
-
-typedef bool Accepts(const Lineage *lineage, const Traits *then, const Traits *now);
-
-typedef struct {
-    const Construct *then, *now;
-    double likeness, surroundings;
-    size_t shared_path, distance, order;
-} Pair;
-
-static const Construct *partner_of(const Lineage *lineage, const Construct *construct)
-{
-    return table_find(&lineage->partners, &construct, sizeof construct);
-}
-
-static void join(Lineage *lineage, const Construct *then, const Construct *now)
-{
-    Arena *arena = lineage->context->arena;
-    *table_slot(arena, &lineage->partners, &then, sizeof then) = (void *)now;
-    *table_slot(arena, &lineage->partners, &now, sizeof now) = (void *)then;
-}
-
-static const Traits *traits(Lineage *lineage, const Construct *construct)
-{
-    Arena *arena = lineage->context->arena;
-    Traits **slot = (Traits **)table_slot(arena, &lineage->traits, &construct, sizeof construct);
-    if (!*slot) {
-        *slot = ARENA_NEW(arena, Traits);
-        **slot = traits_of(arena, construct);
-    }
-    return *slot;
-}
 
 static bool is_first_visit(Lineage *lineage, Table *visited, const void *key, size_t length)
 {
@@ -57,111 +20,6 @@ static bool is_first_visit(Lineage *lineage, Table *visited, const void *key, si
     bool first = !*slot;
     *slot = lineage;
     return first;
-}
-
-static int best_first(const void *left, const void *right)
-{
-    const Pair *a = left, *b = right;
-    int order = COMPARE(b->likeness, a->likeness);
-    order = order ? order : COMPARE(b->shared_path, a->shared_path);
-    order = order ? order : COMPARE(b->surroundings, a->surroundings);
-    order = order ? order : COMPARE(a->distance, b->distance);
-    return order ? order : COMPARE(a->order, b->order);
-}
-
-static Pair weigh(const Traits *then, const Traits *now)
-{
-    const SourceFile *from = then->construct->file, *to = now->construct->file;
-    return (Pair){
-        then->construct,
-        now->construct,
-        .likeness = 3 * bag_likeness(&then->code, &now->code) +
-                    bag_likeness(&then->header, &now->header) + (then->text == now->text),
-        .surroundings = bag_likeness(&then->surroundings, &now->surroundings),
-        .shared_path = path_shared_suffix(from->path, to->path),
-    };
-}
-
-static bool same_kind(const Construct *a, const Construct *b)
-{
-    return a->kind == b->kind &&
-           (a->kind != CONSTRUCT_DIRECTIVE || directive_is_outlined(a) == directive_is_outlined(b));
-}
-
-static Constructs unpaired(const Lineage *lineage, const Constructs *constructs)
-{
-    Constructs rest = {0};
-    ARRAY_EACH (construct, constructs)
-        if (!partner_of(lineage, *construct))
-            ARRAY_PUSH(lineage->context->arena, &rest, *construct);
-    return rest;
-}
-
-static void pair_up(Lineage *lineage, const Constructs *earlier, const Constructs *later,
-                    Accepts *accepts)
-{
-    Constructs then = unpaired(lineage, earlier), now = unpaired(lineage, later);
-    ARRAY(Pair) pairs = {0};
-    for (size_t i = 0; i < then.count; i++) {
-        size_t middle = i * now.count / then.count;
-        for (size_t j = middle > REACH ? middle - REACH : 0; j < now.count && j <= middle + REACH;
-             j++) {
-            if (!same_kind(then.items[i], now.items[j]))
-                continue;
-            const Traits *a = traits(lineage, then.items[i]), *b = traits(lineage, now.items[j]);
-            if (!accepts(lineage, a, b))
-                continue;
-            Pair pair = weigh(a, b);
-            pair.distance = i > j ? i - j : j - i;
-            pair.order = pairs.count;
-            ARRAY_PUSH(lineage->context->arena, &pairs, pair);
-        }
-    }
-    ARRAY_SORT(&pairs, best_first);
-    ARRAY_EACH (pair, &pairs)
-        if (!partner_of(lineage, pair->then) && !partner_of(lineage, pair->now))
-            join(lineage, pair->then, pair->now);
-}
-
-static bool anything(__attribute__((unused)) const Lineage *lineage,
-                     __attribute__((unused)) const Traits *then,
-                     __attribute__((unused)) const Traits *now)
-{
-    return true;
-}
-
-static bool resembles(__attribute__((unused)) const Lineage *lineage, const Traits *then,
-                      const Traits *now)
-{
-    return bag_likeness(&then->names, &now->names) >= 0.6 &&
-           bag_likeness(&then->code, &now->code) >= 0.5;
-}
-
-static bool nearly_equals(__attribute__((unused)) const Lineage *lineage, const Traits *then,
-                          const Traits *now)
-{
-    return bag_likeness(&then->names, &now->names) >= 0.75 &&
-           bag_likeness(&then->code, &now->code) >= 0.75;
-}
-
-// The last construct before this one that has a partner: at the latest, its function.
-static const Construct *paired_predecessor(const Lineage *lineage, const Construct *construct)
-{
-    const Constructs *all = &construct->file->outline->constructs;
-    for (size_t i = construct->index; i-- > 0 && construct->index - i <= REACH;)
-        if (partner_of(lineage, all->items[i]))
-            return all->items[i];
-    return NULL;
-}
-
-// A construct that stands where the earlier one stood may have been largely rewritten.
-static bool takes_its_place(const Lineage *lineage, const Traits *then, const Traits *now)
-{
-    double names = bag_likeness(&then->names, &now->names);
-    if (names < (bag_likeness(&then->header, &now->header) == 1 ? 0.3 : 0.5))
-        return false;
-    const Construct *before = paired_predecessor(lineage, then->construct);
-    return before && partner_of(lineage, before) == paired_predecessor(lineage, now->construct);
 }
 
 static void add_functions(Arena *arena, Constructs *functions, const SourceFile *file,
@@ -184,8 +42,8 @@ static Table group_by_name(Arena *arena, const Constructs *functions)
 {
     Table groups = {0};
     ARRAY_EACH (function, functions) {
-        void **slot = table_slot_string(arena, &groups, construct_qualified_name(arena, *function));
-        Constructs *group = *slot = *slot ? *slot : ARENA_NEW(arena, Constructs);
+        const char *name = construct_qualified_name(arena, *function);
+        Constructs *group = TABLE_ENTRY(arena, &groups, Constructs, name, strlen(name));
         ARRAY_PUSH(arena, group, *function);
     }
     return groups;
@@ -206,9 +64,9 @@ static void pair_file(Lineage *lineage, SourceFile *file)
         const Constructs *from = table_find_string(&earlier, name);
         const Constructs *to = table_find_string(&later, name);
         if (to && to->count == 1 && from->count == 1)
-            join(lineage, *function, to->items[0]);
+            pairing_join(&lineage->pairing, *function, to->items[0]);
         else if (to && *function == from->items[0])
-            pair_up(lineage, from, to, anything);
+            pair_by_likeness(&lineage->pairing, from, to, DEMAND_NOTHING);
     }
 }
 
@@ -237,21 +95,21 @@ static void pair_moved_functions(Lineage *lineage, const char *name)
     Constructs now = functions_named(context, lineage->working, &snapshot->changed_now, name);
     ARRAY_EACH (function, &then)
         pair_file(lineage, (*function)->file);
-    pair_up(lineage, &then, &now, resembles);
+    pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_RESEMBLANCE);
 }
 
 static void pair_function(Lineage *lineage, const Construct *function)
 {
     Arena *arena = lineage->context->arena;
     pair_file(lineage, function->file);
-    if (!partner_of(lineage, function))
+    if (!pairing_partner(&lineage->pairing, function))
         pair_moved_functions(lineage, function->name);
     const SourceFile *successor = snapshot_successor(lineage->snapshot, function->file);
-    if (partner_of(lineage, function) || !successor)
+    if (pairing_partner(&lineage->pairing, function) || !successor)
         return;
     // It may have been renamed.
     Constructs then = functions_of(arena, function->file), now = functions_of(arena, successor);
-    pair_up(lineage, &then, &now, resembles);
+    pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_RESEMBLANCE);
 }
 
 static void add_contents(Arena *arena, Constructs *contents, const Construct *construct)
@@ -278,23 +136,33 @@ static Constructs contents_of(Arena *arena, const SourceFile *file, const Constr
     return contents;
 }
 
-// A loop may have been moved out into a new function of the same file.
-static void pair_extracted(Lineage *lineage, const Constructs *then, const SourceFile *file)
+static bool calls(const Construct *caller, const Construct *function)
+{
+    ARRAY_EACH (call, &caller->calls)
+        if (same_string(call->name, function->name))
+            return true;
+    return false;
+}
+
+// A loop may have been moved out into a new function of the file, which the heir then calls.
+static void pair_extracted(Lineage *lineage, const Constructs *then, const SourceFile *file,
+                           const Construct *heir)
 {
     Arena *arena = lineage->context->arena;
     Constructs functions = functions_of(arena, file), now = {0};
     ARRAY_EACH (function, &functions)
-        if (!partner_of(lineage, *function))
+        if (!pairing_partner(&lineage->pairing, *function) && (!heir || calls(heir, *function)))
             add_contents(arena, &now, *function);
-    pair_up(lineage, then, &now, nearly_equals);
+    pair_by_likeness(&lineage->pairing, then, &now, DEMAND_NEAR_EQUALITY);
 }
 
 // `function` is NULL for what stands outside any.
 static void pair_contents(Lineage *lineage, SourceFile *file, const Construct *function)
 {
     Arena *arena = lineage->context->arena;
-    const Construct *heir = function ? partner_of(lineage, function) : NULL;
-    const SourceFile *later = heir ? heir->file : snapshot_successor(lineage->snapshot, file);
+    const Construct *heir = function ? pairing_partner(&lineage->pairing, function) : NULL;
+    const SourceFile *successor = snapshot_successor(lineage->snapshot, file);
+    const SourceFile *later = heir ? heir->file : successor;
     if (!later)
         return;
     Constructs then = contents_of(arena, file, function), now = {0};
@@ -302,18 +170,20 @@ static void pair_contents(Lineage *lineage, SourceFile *file, const Construct *f
         now = contents_of(arena, later, heir);
     if (heir && then.count == now.count && !lineage_edited(lineage, function, heir)) {
         for (size_t i = 0; i < then.count; i++)
-            join(lineage, then.items[i], now.items[i]);
+            pairing_join(&lineage->pairing, then.items[i], now.items[i]);
         return;
     }
-    pair_up(lineage, &then, &now, resembles);
-    pair_extracted(lineage, &then, later);
-    pair_up(lineage, &then, &now, takes_its_place);
+    pair_in_order(&lineage->pairing, &then, &now);
+    pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_NEAR_EQUALITY);
+    if (later == successor)
+        pair_extracted(lineage, &then, later, heir);
+    pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_SAME_PLACE);
 }
 
 Lineage *lineage_create(Context *context, const Snapshot *snapshot, Tree *working)
 {
     Lineage *lineage = ARENA_NEW(context->arena, Lineage);
-    *lineage = (Lineage){context, snapshot, working};
+    *lineage = (Lineage){context, snapshot, working, {.arena = context->arena}};
     return lineage;
 }
 
@@ -328,10 +198,10 @@ const Construct *lineage_heir(Lineage *lineage, const Construct *construct)
             pair_file(lineage, construct->file);
         pair_contents(lineage, construct->file, function);
     }
-    return partner_of(lineage, construct);
+    return pairing_partner(&lineage->pairing, construct);
 }
 
 bool lineage_edited(Lineage *lineage, const Construct *construct, const Construct *heir)
 {
-    return traits(lineage, construct)->text != traits(lineage, heir)->text;
+    return !pairing_same_code(&lineage->pairing, construct, heir);
 }

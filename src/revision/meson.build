@@ -4,6 +4,7 @@ sources += files(
   'hunks.c',
   'likeness.c',
   'lineage.c',
+  'pairing.c',
   'profiled_at.c',
   'repository.c',
   'snapshot.c',
