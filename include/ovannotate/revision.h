@@ -6,7 +6,8 @@
 // Like hotspots_locate, on the sources of --profiled-at; the sites are then carried to `tree`.
 Hotspots *revision_locate(Context *context, const Options *options, const Profile *profile,
                           Tree *tree);
-// Hides what --diff does not touch. False on failure.
+// Hides what --diff does not touch, and narrows each remaining site's header to a changed line.
+// It comes after selection and hints. False on failure.
 bool revision_keep_touched(Context *context, const Options *options, Hotspots *hotspots);
 
 // The file's path from the root of the repository that holds its --src, with links resolved, as

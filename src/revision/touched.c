@@ -8,7 +8,8 @@
 typedef struct {
     Context *context;
     Changes changes;
-    Table hunks; // by file
+    Table hunks;   // by file
+    Table regions; // the constructs of all region sites
 } Diff;
 
 // NULL on failure.
@@ -54,17 +55,31 @@ typedef struct {
     unsigned line;
 } Anchor;
 
-static Anchor anchor_in_hunk(const Site *site, const Hunk *hunk)
+// The time of a region inside the site is that region's own, and so is a change to it.
+static bool is_own_line(const Diff *diff, const Site *site, unsigned line)
+{
+    for (const Construct *inner = outline_construct_at(site->file->outline, line);
+         inner && inner != site->construct; inner = inner->parent)
+        if (table_find(&diff->regions, &inner, sizeof inner) &&
+            construct_holds(site->construct, inner))
+            return false;
+    return true;
+}
+
+static Anchor anchor_in_hunk(const Diff *diff, const Site *site, const Hunk *hunk)
 {
     unsigned first = site->range.start.line, last = site->range.end.line;
     unsigned past = hunk->first + hunk->count;
     Anchor anchor = {UNTOUCHED};
     if (past == first && hunk->ends_in_pragma)
         anchor = (Anchor){BESIDE_CHANGE, first};
-    if (!hunk->count && hunk->first > first && hunk->first <= last)
+    if (!hunk->count && hunk->first > first && hunk->first <= last &&
+        (is_own_line(diff, site, hunk->first - 1) || is_own_line(diff, site, hunk->first)))
         anchor = (Anchor){BESIDE_CHANGE, hunk->first - 1};
     for (unsigned line = hunk->first > first ? hunk->first : first; line < past && line <= last;
          line++) {
+        if (!is_own_line(diff, site, line))
+            continue;
         Range text = line_range(site->file, line);
         if (text.start.offset < text.end.offset)
             return (Anchor){ON_CHANGE, line};
@@ -73,13 +88,13 @@ static Anchor anchor_in_hunk(const Site *site, const Hunk *hunk)
     return anchor;
 }
 
-static Anchor anchor_of(const Site *site, const Hunks *hunks)
+static Anchor anchor_of(const Diff *diff, const Site *site, const Hunks *hunks)
 {
     if (changes_line(hunks, site->header.start.line))
         return (Anchor){ON_CHANGE, site->header.start.line};
     Anchor best = {UNTOUCHED};
     ARRAY_EACH (hunk, hunks) {
-        Anchor anchor = anchor_in_hunk(site, hunk);
+        Anchor anchor = anchor_in_hunk(diff, site, hunk);
         if (anchor.closeness > best.closeness)
             best = anchor;
     }
@@ -104,9 +119,9 @@ static void narrow(Site *site, const Hunks *hunks, unsigned line)
 }
 
 // Its loops must have been decided already. They may lie elsewhere, when they were inlined.
-static void keep_if_touched(Site *site, const Hunks *hunks)
+static void keep_if_touched(const Diff *diff, Site *site, const Hunks *hunks)
 {
-    Anchor anchor = anchor_of(site, hunks);
+    Anchor anchor = anchor_of(diff, site, hunks);
     site->shown = anchor.closeness != UNTOUCHED;
     if (site->shown)
         narrow(site, hunks, anchor.line);
@@ -116,18 +131,9 @@ static void keep_if_touched(Site *site, const Hunks *hunks)
 
 static void keep_findings_about_shown_sites(Hotspots *hotspots)
 {
-    size_t kept = 0;
-    ARRAY_EACH (finding, &hotspots->hints) {
-        Sites *sites = &(*finding)->sites;
-        size_t shown = 0;
-        ARRAY_EACH (site, sites)
-            if ((*site)->shown)
-                sites->items[shown++] = *site;
-        sites->count = shown;
-        if (shown)
-            hotspots->hints.items[kept++] = *finding;
-    }
-    hotspots->hints.count = kept;
+    ARRAY_EACH (finding, &hotspots->hints)
+        ARRAY_KEEP(site, &(*finding)->sites, (*site)->shown);
+    ARRAY_KEEP(finding, &hotspots->hints, (*finding)->sites.count > 0);
 }
 
 bool revision_keep_touched(Context *context, const Options *options, Hotspots *hotspots)
@@ -136,6 +142,11 @@ bool revision_keep_touched(Context *context, const Options *options, Hotspots *h
     Baseline baseline = {"--diff", options->diff, .from_merge_base = true};
     if (!changes_read(context, options, hotspots->tree, baseline, &diff.changes))
         return false;
+    ARRAY_EACH (site, &hotspots->ranked) {
+        const Construct *construct = (*site)->construct;
+        if ((*site)->kind == SITE_REGION && construct->kind == CONSTRUCT_DIRECTIVE)
+            *table_slot(context->arena, &diff.regions, &construct, sizeof construct) = *site;
+    }
     for (size_t i = hotspots->sites.count; i-- > 0;) {
         Site *site = hotspots->sites.items[i];
         if (!site->shown)
@@ -143,7 +154,7 @@ bool revision_keep_touched(Context *context, const Options *options, Hotspots *h
         const Hunks *hunks = hunks_of(&diff, site->file);
         if (!hunks)
             return false;
-        keep_if_touched(site, hunks);
+        keep_if_touched(&diff, site, hunks);
     }
     keep_findings_about_shown_sites(hotspots);
     ARRAY_EACH (unplaced, &hotspots->unplaced)
