@@ -1,1 +1,5 @@
-test_files += {}
+test_files += {
+  'revision-profiled-at': files('history.c', 'test_profiled_at.c'),
+  'revision-diff': files('history.c', 'test_diff.c'),
+  'revision-repository': files('history.c', 'test_repository.c'),
+}
