@@ -1,1 +1,3 @@
-test_files += {}
+test_files += {
+  'corpora-places': files('test_places.c'),
+}
