@@ -5,7 +5,7 @@
 typedef struct Draft {
     Construct construct;
     uint32_t first, last; // in Place.order
-    size_t number;
+
 } Draft;
 typedef ARRAY(Draft *) Drafts;
 
@@ -101,7 +101,6 @@ Construct *builder_open(Builder *builder, ConstructKind kind, Place first, Place
                                        .range = range,
                                        .branch = arm_branch(&builder->conditionals, header.arm)};
         draft->first = draft->last = header.order;
-        draft->number = builder->drafts.count;
         ARRAY_PUSH(builder->scratch, &builder->drafts, draft);
     }
     if (first.start < draft->construct.range.start.offset)
@@ -130,7 +129,7 @@ static int compare_drafts(const void *a, const void *b)
     int order = COMPARE(x->construct.range.start.offset, y->construct.range.start.offset);
     if (!order)
         order = COMPARE(x->first, y->first);
-    return order ? order : COMPARE(x->number, y->number);
+    return order ? order : COMPARE(x->construct.kind, y->construct.kind);
 }
 
 static bool is_goto_loop(const Construct *construct)
@@ -146,19 +145,34 @@ static bool has_ended(const Draft *earlier, const Draft *draft)
            (range->start.offset == start && earlier->last < draft->first);
 }
 
-// Finds the parent and the twin among the constructs that are open where this one starts.
-static Draft *find_parent(const Drafts *open, Draft *draft)
+static bool is_around(const Draft *outer, const Draft *draft)
 {
-    Construct *construct = &draft->construct;
+    return !has_ended(outer, draft) && outer->first <= draft->first && draft->first <= outer->last;
+}
+
+static bool are_alternatives(const Draft *earlier, const Draft *later)
+{
+    return branch_excludes_line(earlier->construct.branch, later->construct.header.start.line);
+}
+
+static Draft *find_parent(const Drafts *open, const Draft *draft)
+{
+    for (size_t i = open->count; i--;)
+        if (is_around(open->items[i], draft) && !are_alternatives(open->items[i], draft))
+            return open->items[i];
+    return NULL;
+}
+
+static const Construct *find_twin(const Drafts *open, const Draft *draft)
+{
+    const Construct *construct = &draft->construct;
+    if (!construct->branch || construct->range.end.line <= construct->branch->last_line)
+        return NULL;
     for (size_t i = open->count; i--;) {
-        Draft *outer = open->items[i];
-        if (has_ended(outer, draft) || draft->first < outer->first || draft->first > outer->last)
-            continue;
-        if (!branch_excludes_line(outer->construct.branch, construct->header.start.line))
-            return outer;
-        if (!construct->twin && outer->construct.kind == construct->kind && construct->branch &&
-            construct->range.end.line > construct->branch->last_line)
-            construct->twin = &outer->construct;
+        const Draft *other = open->items[i];
+        if (other->construct.kind == construct->kind && is_around(other, draft) &&
+            are_alternatives(other, draft))
+            return &other->construct;
     }
     return NULL;
 }
@@ -192,7 +206,7 @@ static void nest_constructs(Builder *builder)
         Draft *draft = *each;
         while (open.count && has_ended(open.items[open.count - 1], draft))
             open.count--;
-        if (open.count >= MOST_NESTING) {
+        if (open.count > MOST_NESTING) {
             builder_note_too_deep(builder, (Place){draft->construct.header.start.offset});
             continue;
         }
@@ -201,6 +215,7 @@ static void nest_constructs(Builder *builder)
             continue;
         if (parent)
             adopt(builder, parent, draft);
+        draft->construct.twin = find_twin(&open, draft);
         draft->construct.index = constructs->count;
         ARRAY_PUSH(builder->arena, constructs, &draft->construct);
         ARRAY_PUSH(builder->scratch, &open, draft);

@@ -9,6 +9,8 @@ struct Tree {
     Table namesakes; // base name -> SourceFiles
     Table headers;   // SourceFile pointer -> Header, for the files scanned so far
     Table macros;    // name -> MacroDefinition, from all those headers
+    // By a name's first byte, a bit for its length: most names need no look-up.
+    uint64_t macro_lengths[UINT8_MAX + 1];
 };
 
 // Lets `file` be found under a base name, its own or that of a link to it.

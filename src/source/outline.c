@@ -9,7 +9,7 @@ enum { LEAST_TASK_BYTES = 32 << 10, MOST_TASK_BYTES = 4 << 20 };
 typedef struct {
     SourceFiles files; // of one language
     size_t bytes;
-    unsigned *too_deep_lines;
+    Problem *problems; // for each file; `cause` is NULL without one
 } Task;
 
 typedef struct {
@@ -32,7 +32,14 @@ static void run_task(Arena *arena, size_t index, void *data)
             c_outline(&builder, batch->tree);
         }
         builder_finish(&builder);
-        task->too_deep_lines[i] = builder.too_deep_line;
+        Problem *problem = &task->problems[i];
+        problem->line = builder.too_deep_line;
+        if (problem->line)
+            problem->cause = arena_printf(
+                arena, "nested deeper than the limit of %d levels; what lies deeper is left out",
+                MOST_NESTING);
+        else if (!fortran && !lexer)
+            problem->cause = "left out: libclang could not start";
     }
     lexer_close(lexer);
 }
@@ -90,24 +97,22 @@ static void plan_tasks(Context *context, Batch *batch, const SourceFiles *files)
     for (int family = 0; family < FAMILY_COUNT; family++)
         add_tasks(arena, batch, &families[family], share);
     ARRAY_EACH (task, &batch->tasks)
-        task->too_deep_lines = ARENA_NEW_ARRAY(arena, unsigned, task->files.count);
+        task->problems = ARENA_NEW_ARRAY(arena, Problem, task->files.count);
 }
 
 // In the order of `files`, which does not depend on the number of tasks.
 static void report_problems(Context *context, const Batch *batch, const SourceFiles *files)
 {
-    Table lines = {0};
+    Table problems = {0};
     ARRAY_EACH (task, &batch->tasks)
         for (size_t i = 0; i < task->files.count; i++)
-            if (task->too_deep_lines[i])
-                *table_slot(context->arena, &lines, &task->files.items[i], sizeof(SourceFile *)) =
-                    &task->too_deep_lines[i];
+            if (task->problems[i].cause)
+                *table_slot(context->arena, &problems, &task->files.items[i],
+                            sizeof(SourceFile *)) = &task->problems[i];
     ARRAY_EACH (file, files) {
-        const unsigned *line = table_find(&lines, file, sizeof *file);
-        if (line)
-            context_warn(context, (*file)->location, *line,
-                         "nested deeper than the limit of %d levels; what lies deeper is left out",
-                         MOST_NESTING);
+        const Problem *problem = table_find(&problems, file, sizeof *file);
+        if (problem)
+            context_warn(context, (*file)->location, problem->line, "%s", problem->cause);
     }
 }
 

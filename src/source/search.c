@@ -105,7 +105,8 @@ static bool may_define_in_fortran(const char *bytes, const char *word)
     const char *start = line_start(bytes, word), *end = word;
     while (end > start && is_blank(end[-1]))
         end--;
-    if (end == start || end[-1] == '&' || end - start == 6) // perhaps a continuation line
+    // It starts a line, which may continue another.
+    if (end == start || end[-1] == '&' || (end == start + 6 && strspn(start, " ") == 5))
         return true;
     const char *before = end;
     while (before > start && is_identifier_byte(before[-1]))

@@ -78,13 +78,12 @@ SourceFile *tree_resolve_include(const Tree *tree, const SourceFile *from, const
     SourceFile *nearest = NULL;
     Route shortest = {0};
     ARRAY_EACH (file, &namesakes) {
-        // The root's own name may be the first folder, as in "app/grid.h" with --src app.
-        size_t wanted = count_slashes((*file)->path) + 1;
-        if (wanted > folders + 1)
-            wanted = folders + 1;
-        if (*file == from || (folders && path_shared_suffix((*file)->path, name) < wanted))
+        size_t shared = folders ? path_shared_suffix((*file)->path, name) : 1;
+        // As a last resort the first folders are the root's own: "app/grid.h" with --src app.
+        bool partial = shared <= folders;
+        if (*file == from || (partial && shared <= count_slashes((*file)->path)))
             continue;
-        Route route = route_between(from, *file);
+        Route route = partial ? (Route){SIZE_MAX, folders - shared} : route_between(from, *file);
         if (route.up == ups && route.down == folders)
             return *file;
         if (!nearest || route.up < shortest.up ||

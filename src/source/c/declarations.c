@@ -1,12 +1,11 @@
 // What stands outside function bodies: namespaces, classes and the definitions in them.
 #include "source/c/functions.h"
 
-static size_t read_scope(Parser *parser, size_t open, const char *name, bool is_template)
+static size_t read_scope(Parser *parser, size_t open, Scope scope)
 {
     if (parser_enter(parser, open)) {
         Scope outer = parser->scope;
-        parser->scope = (Scope){join_scopes(parser->builder->arena, outer.name, name),
-                                outer.is_template || is_template};
+        parser->scope = scope;
         read_declarations(parser, open + 1, parser->partners[open]);
         parser->scope = outer;
         parser_leave(parser);
@@ -26,7 +25,7 @@ static const char *qualified_text(const Parser *parser, Name name)
 // An anonymous namespace adds nothing to the scope.
 static size_t read_namespace(Parser *parser, size_t keyword, size_t end)
 {
-    const char *scope = "";
+    const char *scope = parser->scope.name;
     size_t index = keyword;
     do {
         index = skip_attributes(parser, index + 1);
@@ -37,7 +36,7 @@ static size_t read_namespace(Parser *parser, size_t keyword, size_t end)
     } while (piece_is(piece_at(parser, index), "::"));
     while (index < end && !is_one_of(mark_at(parser, index), "{;"))
         index = skip_piece(parser, index);
-    return mark_at(parser, index) == '{' ? read_scope(parser, index, scope, false) : index;
+    return mark_at(parser, index) == '{' ? read_scope(parser, index, (Scope){scope, scope}) : index;
 }
 
 static bool is_class_key(const Piece *piece)
@@ -73,7 +72,10 @@ static size_t read_class(Parser *parser, size_t key, bool is_template)
         return key;
     if (piece_is(piece_at(parser, key), "enum"))
         return skip_piece(parser, index);
-    return read_scope(parser, index, qualified_text(parser, name), is_template);
+    Scope scope = parser->scope;
+    scope.name = join_scopes(parser->builder->arena, scope.name, qualified_text(parser, name));
+    scope.is_template |= is_template;
+    return read_scope(parser, index, scope);
 }
 
 // `template <...>`, and the requires clause after it.
@@ -102,6 +104,7 @@ static size_t read_specifier(Parser *parser, Declaration *declaration, size_t in
         return skip_template_head(parser, index);
     }
     declaration->is_static |= piece_is(keyword, "static");
+    declaration->is_friend |= piece_is(keyword, "friend");
     bool has_operand = opens_at(parser, index + 1, '(') &&
                        piece_in(keyword, "decltype noexcept throw explicit typeof __typeof__ "
                                          "__typeof asm __asm__ __asm _Atomic static_assert");
@@ -127,7 +130,7 @@ static size_t read_other_ending(Parser *parser, const Declaration *declaration, 
     if (piece->mark == '{')
         return piece_at(parser, index - 1)->kind == TOKEN_LITERAL || index == declaration->first ||
                        looks_like_macro(piece_at(parser, index - 1))
-                   ? read_scope(parser, index, NULL, false)
+                   ? read_scope(parser, index, parser->scope)
                    : read_enclosed(parser, index);
     // A file may be included into a function.
     if (starts_statement(piece) && !piece_is(piece, "try"))

@@ -1,5 +1,7 @@
 #include "source/c/expansion.h"
 
+#include "source/openmp.h"
+
 enum { LEAST_BUDGET = 1 << 18, BUDGET_PER_TOKEN = 16 };
 
 typedef enum { EXPAND_STRUCTURE, EXPAND_PLAIN, EXPAND_ALL } Reach;
@@ -124,18 +126,21 @@ static Pieces substitute(Expander *expander, const Use *use)
     Pieces out = {0};
     for (size_t i = 0; i < count && expander->budget; i++) {
         bool pastes = i + 1 < count && piece_is(&body[i], "##");
-        Span span = {&body[i += pastes], 1};
+        i += pastes;
+        Span span = {&body[i], 1};
         bool is_argument = find_argument(expander, use, &body[i], &span);
         size_t start = out.count;
-        if (pastes && out.count > operand_start)
+        if (pastes && out.count > operand_start) {
             paste(expander, use, span, &out);
-        else if (body[i].mark == '#' && i + 1 < count &&
-                 find_argument(expander, use, &body[i + 1], &span))
-            add_string(expander, use, span, &out), i++;
-        else if (is_argument && !pastes && !(i + 1 < count && piece_is(&body[i + 1], "##")))
+        } else if (body[i].mark == '#' && i + 1 < count &&
+                   find_argument(expander, use, &body[i + 1], &span)) {
+            add_string(expander, use, span, &out);
+            i++;
+        } else if (is_argument && !pastes && !(i + 1 < count && piece_is(&body[i + 1], "##"))) {
             expand(expander, span, use->reach, &out);
-        else
+        } else {
             add_made(expander, use, span, &out);
+        }
         if (pastes)
             continue;
         operand_start = start;
@@ -150,7 +155,8 @@ void expand_directive(Expander *expander, Pieces *out, const char *text, Place p
     Pieces words = {0};
     expand(expander, span_of(pieces_of_text(expander->scratch, text)), EXPAND_PLAIN, &words);
     text = pieces_text(expander->scratch, words.items, words.count);
-    ARRAY_PUSH(expander->scratch, out, (Piece){text, place, .kind = PIECE_DIRECTIVE});
+    if (directive_parse(expander->scratch, text, false).binds != BINDS_NOTHING)
+        ARRAY_PUSH(expander->scratch, out, (Piece){text, place, .kind = PIECE_DIRECTIVE});
 }
 
 // Other pragmas leave nothing behind.
@@ -167,11 +173,31 @@ static void expand_pragma_operator(Expander *expander, Span argument, Place plac
         expand_directive(expander, out, directive, place);
 }
 
-static bool is_wanted(const Macro *macro, Reach reach, char next)
+static bool may_end_type(const Piece *piece)
 {
-    if (reach != EXPAND_STRUCTURE)
-        return reach == EXPAND_ALL || macro->plain;
-    // Before a brace it is a header, and before a second pair of parentheses a function's name.
+    return piece->mark == '*' || (piece_is_word(piece) && !piece_in(piece, "return else do"));
+}
+
+static bool makes_name(Expander *expander, const Use *use)
+{
+    Span unused;
+    ARRAY_EACH (piece, &use->macro->body) {
+        if (piece->mark == '(' || piece->mark == '{' || piece_in(piece, "for while if"))
+            break;
+        if (find_argument(expander, use, piece, &unused))
+            return true;
+    }
+    return false;
+}
+
+// Before a brace a macro is a header, and before a second pair of parentheses a function's name.
+static bool hides_structure(Expander *expander, const Use *use, const Pieces *out, char next)
+{
+    const Macro *macro = use->macro;
+    // In `int f(int a) {`, another #if arm may well have made f a macro.
+    if (next == '{' && macro->takes_arguments && out->count > 1 &&
+        may_end_type(&out->items[out->count - 2]))
+        return makes_name(expander, use);
     return macro->structural || next == '{' || (macro->takes_arguments && next == '(');
 }
 
@@ -182,12 +208,15 @@ static bool expand_last(Expander *expander, Span in, size_t *next, Reach reach, 
                .reach = reach == EXPAND_PLAIN ? EXPAND_PLAIN : EXPAND_ALL};
     bool pragma = piece_is(&use.name, "_Pragma");
     use.macro = pragma ? NULL : macros_find(expander->macros, &use.name);
-    if (!pragma && (!use.macro || use.macro->expanding))
+    if (!pragma &&
+        (!use.macro || use.macro->expanding || (reach == EXPAND_PLAIN && !use.macro->plain)))
         return false;
     bool takes_arguments = pragma || use.macro->takes_arguments;
     size_t end = takes_arguments ? skip_arguments(expander, in, *next) : *next;
-    if ((takes_arguments && !end) || !spend(expander, 1) ||
-        (!pragma && !is_wanted(use.macro, reach, end < in.count ? in.items[end].mark : 0)))
+    if ((takes_arguments && !end) || !spend(expander, 1))
+        return false;
+    if (!pragma && reach == EXPAND_STRUCTURE &&
+        !hides_structure(expander, &use, out, end < in.count ? in.items[end].mark : '\0'))
         return false;
     use.place = use.name.place;
     Span inside = {0};
@@ -229,8 +258,25 @@ static void expand(Expander *expander, Span in, Reach reach, Pieces *out)
     expander->depth--;
 }
 
+static bool may_hide_structure(Expander *expander, const Pieces *pieces, size_t index)
+{
+    const Piece *name = &pieces->items[index];
+    if (name->kind != TOKEN_IDENTIFIER)
+        return false;
+    const Macro *macro = macros_find(expander->macros, name);
+    if (!macro)
+        return piece_is(name, "_Pragma");
+    size_t end =
+        macro->takes_arguments ? skip_arguments(expander, span_of(*pieces), index + 1) : index + 1;
+    return macro->structural ||
+           (end && end < pieces->count && is_one_of(pieces->items[end].mark, "{("));
+}
+
 void expand_structure(Expander *expander, Pieces *pieces, size_t first)
 {
+    // Most code has nothing to expand, and stays where it is.
+    while (first < pieces->count && !may_hide_structure(expander, pieces, first))
+        first++;
     expander->spare.count = 0;
     for (size_t i = first; i < pieces->count; i++)
         ARRAY_PUSH(expander->scratch, &expander->spare, pieces->items[i]);

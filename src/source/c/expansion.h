@@ -14,5 +14,5 @@ typedef struct {
 Expander expander_create(Arena *scratch, const Tree *tree, const SourceFile *file, size_t tokens);
 // Replaces, from `first` on, _Pragma and the macros that hide structure or a function's name.
 void expand_structure(Expander *expander, Pieces *pieces, size_t first);
-// Appends the directive whose text after "omp" this is.
+// Appends the directive whose text after "omp" this is, if it has a body.
 void expand_directive(Expander *expander, Pieces *out, const char *text, Place place);

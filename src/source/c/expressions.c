@@ -91,7 +91,7 @@ static size_t read_call(Parser *parser, Name name, size_t open)
     return end;
 }
 
-static size_t read_named(Parser *parser, size_t index)
+static size_t read_named(Parser *parser, size_t index, size_t limit)
 {
     char next = mark_at(parser, index + 1);
     if (next && next != '(' && next != '<')
@@ -105,7 +105,7 @@ static size_t read_named(Parser *parser, size_t index)
     bool is_operand =
         is_one_of(mark_at(parser, index - 1), "(,=") || is_keyword_at(parser, index - 1, "return");
     size_t body = is_operand && name.end == index + 1 ? find_lambda_body(parser, end) : 0;
-    if (body && (body == end || looks_like_macro(piece_at(parser, index))))
+    if (body && body < limit && (body == end || looks_like_macro(piece_at(parser, index))))
         return read_lambda(parser, index, index + 1, body);
     return read_call(parser, name, open);
 }
@@ -115,7 +115,7 @@ size_t read_expression(Parser *parser, size_t index, size_t end)
     while (index < end) {
         const Piece *piece = parser->pieces[index];
         if (piece->kind == TOKEN_IDENTIFIER) {
-            index = read_named(parser, index);
+            index = read_named(parser, index, end);
         } else if (piece->mark == ';' || starts_statement(piece)) {
             break;
         } else if (!parser->partners[index]) {

@@ -46,10 +46,11 @@ size_t read_declarator(Parser *parser, Declaration *declaration, size_t index)
     Name name = read_name(parser, index);
     if (name.end == index)
         return skip_piece(parser, index);
-    if (!opens_at(parser, name.end, '('))
+    size_t open = skip_attributes(parser, name.end);
+    if (!opens_at(parser, open, '('))
         return name.end;
     // The name is a return type, or a macro that makes a name of its argument.
-    size_t end = skip_piece(parser, name.end);
+    size_t end = skip_piece(parser, open);
     if (is_one_of(mark_at(parser, end), "([") && skip_attributes(parser, end) == end) {
         if (piece_at(parser, name.end + 1)->kind != TOKEN_IDENTIFIER || mark_at(parser, end) == '[')
             return name.end;
@@ -57,7 +58,7 @@ size_t read_declarator(Parser *parser, Declaration *declaration, size_t index)
             propose(parser, declaration, read_name(parser, name.end + 1), end);
         return skip_piece(parser, end);
     }
-    propose(parser, declaration, name, name.end);
+    propose(parser, declaration, name, open);
     return end;
 }
 
@@ -159,7 +160,8 @@ static void add_parameters(const Parser *parser, Construct *function, size_t ope
 static void describe(const Parser *parser, const Declaration *declaration, Construct *function)
 {
     function->name = name_unqualified(parser, declaration->name);
-    function->scope = join_scopes(parser->builder->arena, parser->scope.name,
+    function->scope = join_scopes(parser->builder->arena,
+                                  declaration->is_friend ? parser->scope.space : parser->scope.name,
                                   name_qualifier(parser, declaration->name));
     add_parameters(parser, function, declaration->parameters);
     function->is_static = declaration->is_static;
@@ -182,7 +184,7 @@ size_t read_function(Parser *parser, const Declaration *declaration, size_t body
         describe(parser, declaration, function);
     Parser outer = *parser;
     parser->scope = (Scope){join_scopes(parser->builder->arena, function->scope, function->name),
-                            function->is_template};
+                            outer.scope.space, function->is_template};
     parser->body = (Body){.function = function};
     parser->call = NULL;
     parser->open_loop = NULL;

@@ -8,7 +8,7 @@ typedef struct {
     size_t first;
     Name name;
     size_t parameters; // the index of their parenthesis; 0 until a function's name is seen
-    bool is_template, is_static;
+    bool is_template, is_static, is_friend;
 } Declaration;
 
 // Takes the name or parenthesis at `index`, which may declare a function. Returns the index past

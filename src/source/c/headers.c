@@ -15,6 +15,17 @@ const Header *header_of(const Tree *tree, const SourceFile *file)
     return table_find(&tree->headers, &file, sizeof file);
 }
 
+static uint64_t length_bit(size_t length)
+{
+    return (uint64_t)1 << length % 64;
+}
+
+const MacroDefinition *definitions_of(const Tree *tree, const char *name, size_t length)
+{
+    bool may_exist = tree->macro_lengths[(uint8_t)*name] & length_bit(length);
+    return may_exist ? table_find(&tree->macros, name, length) : NULL;
+}
+
 const char *openmp_pragma(const char *text)
 {
     const char *pragma = after_word(text, "pragma");
@@ -40,6 +51,7 @@ static void add_definition(Scan *scan, const Header *header, const char *name, u
     *definition = (MacroDefinition){arena_strdup(scan->arena, name + length), header->file, arm,
                                     scan->definitions++, *slot};
     *slot = definition;
+    scan->tree->macro_lengths[(uint8_t)*name] |= length_bit(length);
 }
 
 static void read_line(Scan *scan, Header *header, const char *text, uint32_t arm)

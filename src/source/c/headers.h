@@ -21,5 +21,7 @@ struct MacroDefinition {
 
 // NULL for a file that headers_scan() has not reached.
 const Header *header_of(const Tree *tree, const SourceFile *file);
+// Those of all scanned files, in no fixed order.
+const MacroDefinition *definitions_of(const Tree *tree, const char *name, size_t length);
 // What follows "pragma omp" in a preprocessor line, or NULL.
 const char *openmp_pragma(const char *text);

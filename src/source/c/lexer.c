@@ -99,34 +99,56 @@ static TokenKind kind_of(CXToken token)
     }
 }
 
+// libclang finds a token's end by lexing it again. The space before the next one tells as well.
+static uint32_t end_before(const char *bytes, uint32_t start, uint32_t next)
+{
+    uint32_t end = next;
+    while (end > start + 1 &&
+           ((uint8_t)bytes[end - 1] <= ' ' || (end < next && splice_length(bytes + end - 1))))
+        end--;
+    return end;
+}
+
+// Growing step by step would leave as much memory behind as the tokens take.
+static void reserve_tokens(Builder *builder, size_t count, size_t bytes)
+{
+    size_t size = builder->file->content.length;
+    Outline *outline = builder->outline;
+    outline->tokens.capacity = size <= REQUEST_BYTES ? count : count * (size + size / 8) / bytes;
+    outline->tokens.items = ARENA_NEW_ARRAY(builder->arena, Token, outline->tokens.capacity);
+}
+
 // Adds the tokens that start in the next stretch of the file, and returns where they end.
 static uint32_t read_stretch(Lexer *lexer, uint32_t base, uint32_t from, Builder *builder)
 {
-    Bytes content = builder->file->content;
-    uint32_t size = (uint32_t)content.length;
-    uint32_t to = size - from > REQUEST_BYTES ? from + REQUEST_BYTES : size, reached = from;
+    CXTranslationUnit unit = lexer->unit;
+    const char *bytes = builder->file->content.bytes;
+    uint32_t size = (uint32_t)builder->file->content.length;
+    uint32_t to = size - from > REQUEST_BYTES ? from + REQUEST_BYTES : size;
     CXToken *tokens;
     unsigned count;
-    clang_tokenize(
-        lexer->unit,
-        clang_getRange(clang_getLocationForOffset(lexer->unit, lexer->buffer, base + from),
-                       clang_getLocationForOffset(lexer->unit, lexer->buffer, base + to)),
-        &tokens, &count);
-    for (unsigned i = 0; i < count && reached < size; i++) {
-        CXSourceRange extent = clang_getTokenExtent(lexer->unit, tokens[i]);
-        uint32_t start = offset_of(clang_getRangeStart(extent)) - base;
-        uint32_t end = offset_of(clang_getRangeEnd(extent)) - base;
-        reached = end < size ? end : size;
-        while (start < reached && content.bytes[start] == '\\' &&
-               splice_length(content.bytes + start))
-            start += (uint32_t)splice_length(content.bytes + start);
-        if (start < reached)
+    clang_tokenize(unit,
+                   clang_getRange(clang_getLocationForOffset(unit, lexer->buffer, base + from),
+                                  clang_getLocationForOffset(unit, lexer->buffer, base + to)),
+                   &tokens, &count);
+    if (!builder->outline->tokens.items)
+        reserve_tokens(builder, count, to - from);
+    uint32_t next = count ? offset_of(clang_getTokenLocation(unit, tokens[0])) - base : size;
+    for (unsigned i = 0; i < count && next < size; i++) {
+        uint32_t start = next;
+        next = offset_of(i + 1 < count ? clang_getTokenLocation(unit, tokens[i + 1])
+                                       : clang_getRangeEnd(clang_getTokenExtent(unit, tokens[i]))) -
+               base;
+        uint32_t end = end_before(bytes, start, next < size ? next : size);
+        while (start < end && bytes[start] == '\\' && splice_length(bytes + start))
+            start += (uint32_t)splice_length(bytes + start);
+        if (start < end)
             ARRAY_PUSH(builder->arena, &builder->outline->tokens,
-                       (Token){start, reached - start, (uint8_t)kind_of(tokens[i])});
+                       (Token){start, end - start, (uint8_t)kind_of(tokens[i])});
     }
-    clang_disposeTokens(lexer->unit, tokens, count);
+    clang_disposeTokens(unit, tokens, count);
     // The lexer stops short at a Ctrl-Z.
-    return reached < to ? size : reached;
+    return next < to ? size : next;
 }
 
 void lexer_read(Lexer *lexer, size_t index, Builder *builder)

@@ -72,7 +72,7 @@ static void add_from_header(Macros *macros, Entry *entry, const MacroDefinition 
 // NULL for a name that no scanned file defines, which includes this one.
 static Entry *find_entry(Macros *macros, const char *name, size_t length)
 {
-    const MacroDefinition *definition = table_find(&macros->tree->macros, name, length);
+    const MacroDefinition *definition = definitions_of(macros->tree, name, length);
     if (!definition)
         return NULL;
     void **slot = table_slot(macros->scratch, &macros->entries, name, length);

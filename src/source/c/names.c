@@ -46,7 +46,7 @@ static size_t skip_operator(const Parser *parser, size_t keyword)
     if (opens_at(parser, i, '('))
         return skip_template_arguments(parser, skip_piece(parser, i));
     while (i < parser->count && i < keyword + MOST_LOOK_AHEAD &&
-           !is_one_of(mark_at(parser, i), "(;{})"))
+           !is_one_of(mark_at(parser, i), "(;{})") && skip_attributes(parser, i) == i)
         i = skip_piece(parser, i);
     return i;
 }
@@ -111,7 +111,7 @@ bool looks_like_macro(const Piece *piece)
 {
     if (piece->kind != TOKEN_IDENTIFIER || piece->length < 2)
         return false;
-    if (piece->text[0] == '_' && piece->text[1] == '_')
+    if (starts_with(piece->text, "__") && piece->text[piece->length - 1] == '_')
         return true;
     for (size_t i = 0; i < piece->length; i++)
         if (piece->text[i] >= 'a' && piece->text[i] <= 'z')

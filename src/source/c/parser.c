@@ -26,7 +26,7 @@ Construct *parser_open(Parser *parser, ConstructKind kind, size_t first, size_t 
     if (!piece->from_macro) {
         uint32_t end = piece_at(parser, header_end - 1)->place.end;
         place.end = end > place.end ? end : place.end;
-    } else if (strcspn(bytes, "{;") < place.end - place.start) {
+    } else if (memchr(bytes, ';', place.end - place.start)) {
         // The macro has the body among its arguments.
         place.end = place.start + (uint32_t)word_length(bytes);
     }
@@ -73,7 +73,7 @@ void c_outline(Builder *builder, const Tree *tree)
     Parser parser = {.builder = builder,
                      .pieces = ARENA_NEW_ARRAY(builder->scratch, const Piece *, pieces.count),
                      .partners = ARENA_NEW_ARRAY(builder->scratch, uint32_t, pieces.count),
-                     .scope = {""}};
+                     .scope = {"", ""}};
     while (conditionals_next_pass(&builder->conditionals)) {
         parser.count = 0;
         ARRAY_EACH (piece, &pieces)

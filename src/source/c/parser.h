@@ -8,7 +8,8 @@
 enum { MOST_LOOK_AHEAD = 256 };
 
 typedef struct {
-    const char *name; // "sim::Grid", or ""
+    const char *name;  // "sim::Grid", or ""
+    const char *space; // its namespaces alone: "sim"
     bool is_template;
 } Scope;
 

@@ -136,13 +136,15 @@ static bool is_unknown_loop(const Parser *parser, size_t index)
            strstr(word, "foreach") || strstr(word, "forall");
 }
 
-static size_t read_directive(Parser *parser, size_t index, size_t end, const Directive *directive)
+static size_t read_directive(Parser *parser, size_t index, size_t end)
 {
+    Directive directive =
+        directive_parse(parser->builder->scratch, piece_at(parser, index)->text, false);
     Construct *construct = parser_open(parser, CONSTRUCT_DIRECTIVE, index, index, index + 1);
-    directive_describe(parser->builder->arena, construct, directive);
+    directive_describe(parser->builder->arena, construct, &directive);
     size_t next = index + 1;
     // Only a loop can follow, whatever the macro's name.
-    if (directive->binds == BINDS_LOOP && piece_at(parser, next)->kind == TOKEN_IDENTIFIER &&
+    if (directive.binds == BINDS_LOOP && piece_at(parser, next)->kind == TOKEN_IDENTIFIER &&
         opens_at(parser, next + 1, '(') &&
         !starts_statement(piece_at(parser, skip_piece(parser, next + 1))))
         next = read_loop(parser, next, end, LOOP_MACRO);
@@ -204,6 +206,8 @@ static size_t read_bare_statement(Parser *parser, size_t index, size_t end)
 {
     if (mark_at(parser, index) == '{')
         return read_enclosed(parser, index);
+    if (piece_at(parser, index)->kind == PIECE_DIRECTIVE)
+        return read_directive(parser, index, end);
     if (starts_statement(piece_at(parser, index)))
         return read_keyword_statement(parser, index, end);
     if (is_unknown_loop(parser, index))
@@ -217,21 +221,9 @@ static size_t read_bare_statement(Parser *parser, size_t index, size_t end)
 
 size_t read_statement(Parser *parser, size_t index, size_t end)
 {
-    while (index < end) {
-        const Piece *piece = parser->pieces[index];
-        size_t next = index + 1;
-        if (piece->kind == PIECE_DIRECTIVE) {
-            Directive directive = directive_parse(parser->builder->scratch, piece->text, false);
-            if (directive.binds == BINDS_NOTHING || next == end)
-                return next;
-            index = read_directive(parser, index, end, &directive);
-            break;
-        }
-        if ((next = skip_prefix(parser, index, end)) == index) {
-            index = read_bare_statement(parser, index, end);
-            break;
-        }
+    for (size_t next; index < end && (next = skip_prefix(parser, index, end)) > index;)
         index = next;
-    }
+    if (index < end)
+        index = read_bare_statement(parser, index, end);
     return index < end ? index : end;
 }

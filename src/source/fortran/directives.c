@@ -10,6 +10,16 @@ void close_bound_directives(Scanner *scanner, BlockKind kind)
     }
 }
 
+void complete_block_directive(Scanner *scanner)
+{
+    Block block = scanner_block(scanner);
+    if (block.kind == BLOCK_DIRECTIVE && !block.complete &&
+        !same_string(block.construct->directive, "section")) {
+        scanner->blocks.items[scanner->blocks.count - 1].complete = true;
+        builder_extend(scanner->builder, block.construct, end_of_statement(scanner));
+    }
+}
+
 // The depth of the innermost open directive with those words, or the number of blocks.
 static size_t find_open_directive(const Scanner *scanner, const char *words)
 {
@@ -31,11 +41,9 @@ static void read_end_directive(Scanner *scanner, const char *words)
         scanner_close_innermost(scanner);
         return;
     }
-    uint32_t end = scanner->statement.place.end;
     ARRAY_EACH (closed, &scanner->just_closed)
         if (same_string((*closed)->directive, words))
-            builder_extend(scanner->builder, (Construct *)*closed,
-                           (Place){.end = end, .order = end});
+            builder_extend(scanner->builder, (Construct *)*closed, end_of_statement(scanner));
     scanner->just_closed.count = 0;
 }
 

@@ -65,15 +65,18 @@ static bool read_do(Scanner *scanner, const char *keyword)
     for (; is_digit(*control); control++)
         label = 10 * label + (uint32_t)(*control - '0');
     control += *control == ',';
-    const char *after_word = control + word_length(control);
-    LoopForm form =
-        *after_word == '=' || starts_with(control, "concurrent(") ? LOOP_FOR : LOOP_WHILE;
-    if (form == LOOP_WHILE && *control && !starts_with(control, "while("))
+    const char *rest = control + word_length(control);
+    LoopForm form = LOOP_FOR;
+    if (*control == '_') // macros in pairs, such as DO_2D(...) and END_2D
+        form = LOOP_MACRO;
+    else if (!*control || starts_with(control, "while("))
+        form = LOOP_WHILE;
+    else if (*rest != '=' && !starts_with(control, "concurrent("))
         return false;
     Construct *loop =
         add_loop(scanner, scanner->statement.text, keyword, end_of_text(scanner), form);
-    scanner_open(scanner, (Block){BLOCK_DO, loop, .label = label});
-    add_calls(scanner, after_word, end_of_text(scanner));
+    scanner_open(scanner, (Block){BLOCK_DO, loop, .label = label, .complete = form == LOOP_MACRO});
+    add_calls(scanner, rest, end_of_text(scanner));
     return true;
 }
 
@@ -97,8 +100,10 @@ static void read_assignment(Scanner *scanner, const char *text, const char *equa
     Block block = scanner_block(scanner);
     Shape shape = assignment_shape(block.unit->variables, &scanner->statement, text);
     // Another file's variable may be an array. Inside a DO, that guess could take the DO's time.
-    if (block.kind != BLOCK_WHERE &&
-        (shape == SHAPE_ARRAY || (shape == SHAPE_UNKNOWN && !block.in_loop)))
+    if (shape == SHAPE_UNKNOWN && !block.in_loop &&
+        variables_include_imports(block.unit->variables))
+        shape = SHAPE_ARRAY;
+    if (shape == SHAPE_ARRAY && block.kind != BLOCK_WHERE)
         add_loop(scanner, text, text, end_of_text(scanner), LOOP_ARRAY);
     add_calls(scanner, text + word_length(text), equals);
     add_calls(scanner, equals, end_of_text(scanner));
@@ -113,8 +118,7 @@ static void read_goto(Scanner *scanner, const char *target)
     // Its header is the label alone, and comes before any loop in that statement.
     Construct *loop = builder_open(scanner->builder, CONSTRUCT_LOOP, *start, *start);
     loop->form = LOOP_GOTO;
-    uint32_t end = scanner->statement.place.end;
-    builder_extend(scanner->builder, loop, (Place){.end = end, .order = end});
+    builder_extend(scanner->builder, loop, end_of_statement(scanner));
 }
 
 static void note_label(Scanner *scanner)
@@ -145,15 +149,22 @@ static void read_action(Scanner *scanner, const char *text)
 static void read_keyword_statement(Scanner *scanner, const char *text)
 {
     Block block = scanner_block(scanner);
-    if (starts_with(text, "enddo")) {
+    bool ends_macro_loop =
+        starts_with(text, "end_") && block.kind == BLOCK_DO && block.construct->form == LOOP_MACRO;
+    if (starts_with(text, "enddo") || ends_macro_loop) {
         if (scanner_close(scanner, BLOCK_DO))
             close_bound_directives(scanner, BLOCK_LOOP_DIRECTIVE);
     } else if (starts_with(text, "endwhere")) {
         scanner_close(scanner, BLOCK_WHERE);
     } else if (starts_with(text, "endforall")) {
         scanner_close(scanner, BLOCK_FORALL);
-    } else if (starts_with(text, "use")) {
-        block.unit->variables->uses_modules = true;
+    } else if (same_string(text, "block")) {
+        scanner_open(scanner, (Block){BLOCK_BLOCK});
+    } else if (starts_with(text, "endblock")) {
+        if (scanner_close(scanner, BLOCK_BLOCK))
+            complete_block_directive(scanner);
+    } else if (starts_with(text, "use") || starts_with(text, "include'")) {
+        block.unit->variables->imports = true;
     } else if (starts_with(text, "if(")) {
         const char *action = statement_skip(&scanner->statement, text + strlen("if"));
         add_calls(scanner, text + strlen("if"), action);

@@ -18,7 +18,7 @@ void scanner_open(Scanner *scanner, Block block)
     ARRAY_PUSH(scanner->builder->scratch, &scanner->blocks, block);
 }
 
-static Place end_of_statement(const Scanner *scanner)
+Place end_of_statement(const Scanner *scanner)
 {
     uint32_t end = scanner->statement.place.end;
     return (Place){.end = end, .order = end};
@@ -34,7 +34,7 @@ static void close_at(Scanner *scanner, Place end)
 void scanner_close_from(Scanner *scanner, size_t depth)
 {
     while (scanner->blocks.count > depth)
-        close_at(scanner, scanner->previous);
+        close_at(scanner, scanner_block(scanner).complete ? (Place){0} : scanner->previous);
 }
 
 void scanner_close_innermost(Scanner *scanner)
@@ -87,7 +87,7 @@ void fortran_outline(Builder *builder)
                 continue;
             read_statement(&scanner);
             scanner.previous = end_of_statement(&scanner);
-            if (scanner.blocks.count > MOST_NESTING) {
+            if (scanner.blocks.count > 1 + MOST_NESTING) {
                 builder_note_too_deep(builder, scanner.statement.place);
                 scanner_close_innermost(&scanner);
             }

@@ -11,6 +11,7 @@ typedef enum {
     BLOCK_DO,
     BLOCK_WHERE,
     BLOCK_FORALL,
+    BLOCK_BLOCK,
     BLOCK_DIRECTIVE,           // up to its END directive
     BLOCK_LOOP_DIRECTIVE,      // up to the end of the next loop
     BLOCK_STATEMENT_DIRECTIVE, // up to the end of the next statement
@@ -33,6 +34,9 @@ typedef struct {
     Unit *unit;           // that it is or lies in
     uint32_t label;       // that ends a DO
     bool in_loop;
+    // It grows no further unless its own END comes: a directive after its BLOCK construct, or a
+    // macro that only looks like a DO.
+    bool complete;
 } Block;
 
 typedef struct {
@@ -46,6 +50,7 @@ typedef struct {
     bool has_loose;
 } Scanner;
 
+Place end_of_statement(const Scanner *scanner);
 // The innermost block; the file's if none is open.
 Block scanner_block(Scanner *scanner);
 void scanner_open(Scanner *scanner, Block block);
@@ -61,4 +66,6 @@ bool read_unit_statement(Scanner *scanner);
 void read_directive_line(Scanner *scanner);
 // Ends the directives of that kind that have waited for this statement.
 void close_bound_directives(Scanner *scanner, BlockKind kind);
+// After the end of a BLOCK construct.
+void complete_block_directive(Scanner *scanner);
 void read_executable_statement(Scanner *scanner);

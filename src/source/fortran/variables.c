@@ -62,14 +62,19 @@ bool variables_declare(Arena *scratch, Variables *variables, const Statement *st
 
 Shape variable_shape(const Variables *variables, const char *name, size_t length)
 {
-    bool imported = *name == '%';
     for (; variables; variables = variables->host) {
         const Shape *shape = table_find(&variables->shapes, name, length);
         if (shape)
             return *shape;
-        imported |= variables->uses_modules;
     }
-    return imported ? SHAPE_UNKNOWN : SHAPE_SCALAR;
+    return SHAPE_UNKNOWN;
+}
+
+bool variables_include_imports(const Variables *variables)
+{
+    while (variables && !variables->imports)
+        variables = variables->host;
+    return variables;
 }
 
 const char *find_assignment(const Statement *statement, const char *text)

@@ -8,7 +8,7 @@ typedef struct Variables Variables;
 struct Variables {
     Table shapes; // name, or '%' and a component's name -> Shape
     Variables *host;
-    bool uses_modules;
+    bool imports; // by USE or INCLUDE
 };
 
 typedef enum { SHAPE_SCALAR, SHAPE_UNKNOWN, SHAPE_ARRAY } Shape;
@@ -17,6 +17,7 @@ typedef enum { SHAPE_SCALAR, SHAPE_UNKNOWN, SHAPE_ARRAY } Shape;
 bool variables_declare(Arena *scratch, Variables *variables, const Statement *statement,
                        bool components);
 Shape variable_shape(const Variables *variables, const char *name, size_t length);
+bool variables_include_imports(const Variables *variables);
 // The '=' of an assignment or pointer assignment that starts at `text`, else NULL.
 const char *find_assignment(const Statement *statement, const char *text);
 // SHAPE_ARRAY when the assignment works on arrays, and so is a loop once compiled.
