@@ -54,10 +54,12 @@ static void vote_on_form(Votes *votes, Bytes line, const char *first, char last)
         votes->fixed_form += *first == '*' || !(is_identifier_byte(first[1]) || *rest == '=');
     } else if (column == 5 && !is_identifier_byte(*first)) {
         votes->fixed_form++;
-    } else if (column < 5 && !is_digit(*first) && !(column == 0 && is_one_of(*first, "dD"))) {
-        votes->free_form++;
-    } else if (last == '&' && line.length <= 72 && !memchr(first, '!', line.length - column)) {
-        votes->free_form++;
+    } else {
+        bool in_margin =
+            column < 5 && !is_digit(*first) && !(column == 0 && is_one_of(*first, "dD"));
+        bool continued =
+            last == '&' && line.length <= 72 && !memchr(first, '!', line.length - column);
+        votes->free_form += in_margin || continued;
     }
 }
 

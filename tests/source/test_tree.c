@@ -39,7 +39,7 @@ static SourceFile *named(const Tree *tree, const char *name)
 TEST(files_are_listed_in_order_without_git_or_our_output)
 {
     write_empty(WORDS("app/z.c", "app/b/util.c", "app/a/util.c", "app/build/made.c", "app/.git/x.c",
-                      "app/out/z.c", "app/out/" OUTPUT_MARKER));
+                      "app/out/z.c", path_join(arena, "app/out", OUTPUT_MARKER)));
     Tree *tree = open_tree(WORDS("app/"), WORDS(NULL));
     assert_string_equal(locations(tree_files(tree)),
                         "app/a/util.c app/b/util.c app/build/made.c app/z.c");

@@ -81,12 +81,11 @@ const char *name_unqualified(const Parser *parser, Name name)
     if (first->kind == TOKEN_IDENTIFIER)
         return arena_strndup(parser->builder->arena, first->text, first->length);
     size_t end = name.end;
-    if (first->mark == '~')
-        end = name.last + 2;
-    else if (opens_at(parser, name.last + 1, '('))
+    bool has_template_arguments = // as in `operator+ <T>`
+        mark_at(parser, name.last + 2) == '<' && !piece_is_word(piece_at(parser, name.last + 1));
+    if (opens_at(parser, name.last + 1, '('))
         end = skip_piece(parser, name.last + 1);
-    else if (mark_at(parser, name.last + 2) == '<' &&
-             !piece_is_word(piece_at(parser, name.last + 1)))
+    else if (first->mark == '~' || has_template_arguments)
         end = name.last + 2;
     Text text = {.arena = parser->builder->arena};
     for (size_t i = name.last; i < end; i++)
