@@ -133,10 +133,11 @@ static void check_libraries(Review *review)
         (Hint){.rule = rule_name,
                .brief = arena_printf(arena, "library and system calls on %.0f of %.0f threads",
                                      threads, review->threading[run].team),
-               .evidence = arena_printf(arena, "%s of %s go to library functions on only %s (%s)",
-                                        format_seconds(arena, seconds),
-                                        format_seconds(arena, run_at(review, run)->seconds),
-                                        threads_text(review, threads, run), text_string(&names)),
+               .evidence =
+                   arena_printf(arena, "%s of %s go to libraries and the system on only %s (%s)",
+                                format_seconds(arena, seconds),
+                                format_seconds(arena, run_at(review, run)->seconds),
+                                threads_text(review, threads, run), text_string(&names)),
                .advice =
                    "find the serial code that calls them, and make those calls fewer or parallel",
                .gain_seconds = loss});

@@ -27,8 +27,10 @@ static const Construct *innermost_holding(const SourceFile *file, unsigned first
     for (; construct && construct->kind != CONSTRUCT_FUNCTION; construct = construct->parent) {
         if (child && !construct_holds(construct, child))
             continue;
-        if (construct->kind == CONSTRUCT_LOOP && loop_holds_line(construct, first))
-            return construct;
+        for (const Construct *loop = construct; loop && loop->kind == CONSTRUCT_LOOP;
+             loop = loop->twin)
+            if (loop_holds_line(loop, first))
+                return loop;
         if (construct->kind == CONSTRUCT_LAMBDA && lambda_holds_line(construct, first) &&
             !(own && loop_starts_at(own, first)))
             return construct;
@@ -124,6 +126,26 @@ static const Construct *functor_at(const Unit *unit, const Placement *loop)
     return *class_name && strstr(unit->head->row->full_name, class_name) ? function : NULL;
 }
 
+// Headers in several arms of an #if may share one body. NULL when nothing tells which was built.
+static const Construct *choose_twin(Placing *placing, const Unit *unit, Placement *loop,
+                                    const Construct *last)
+{
+    Constructs twins = {0};
+    for (const Construct *twin = last; twin; twin = twin->twin) {
+        if (loop_starts_at(twin, loop->first) || !last->twin || last->kind != CONSTRUCT_LOOP)
+            return twin;
+        ARRAY_PUSH(placing->arena, &twins, twin);
+    }
+    twins = maybe_compiled(placing, unit, &twins);
+    if (twins.count == 1)
+        return twins.items[0];
+    refuse(loop, UNPLACED_AMBIGUOUS,
+           "several arms of an #if have a header for this loop; give the build's -D flags after "
+           "--, or use --map");
+    loop->candidates = places_text(placing->arena, &twins);
+    return NULL;
+}
+
 static void place_loop(Placing *placing, Unit *unit, Placement *loop)
 {
     const Row *row = loop->row;
@@ -134,6 +156,7 @@ static void place_loop(Placing *placing, Unit *unit, Placement *loop)
                    loop->doubt};
     const Construct *construct = find_loop(placing, unit, row, &lines);
     construct = construct ? construct : functor_at(unit, loop);
+    construct = construct ? choose_twin(placing, unit, loop, construct) : NULL;
     if (!construct)
         return;
     // A header's functions are often reached through others that were never outlined.
