@@ -5,6 +5,7 @@ sources += files(
   'drift.c',
   'figures.c',
   'functions.c',
+  'leftovers.c',
   'library_calls.c',
   'locate.c',
   'loops.c',

@@ -112,3 +112,22 @@ void add_once(Arena *arena, Constructs *constructs, const Construct *construct)
             return;
     ARRAY_PUSH(arena, constructs, construct);
 }
+
+const Placement *hottest_loop(const Placing *placing, const Unit *unit)
+{
+    const Placement *hottest = NULL;
+    ARRAY_EACH (loop, &unit->loops)
+        if (loop->construct && (!hottest || row_weight(placing->profile, loop->row) >
+                                                row_weight(placing->profile, hottest->row)))
+            hottest = loop;
+    return hottest;
+}
+
+void place_unit(Placing *placing, Unit *unit, SiteKind kind, const Construct *construct,
+                const char *evidence, const char *doubt)
+{
+    doubt = doubt ? doubt : unit->doubt;
+    unit->kind = kind;
+    place(unit->head, construct, doubt != NULL,
+          doubt ? arena_printf(placing->arena, "%s; %s", evidence, doubt) : evidence);
+}

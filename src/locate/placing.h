@@ -82,6 +82,11 @@ bool is_open(const Placement *placement);
 void place(Placement *placement, const Construct *construct, bool inferred, const char *evidence);
 void refuse(Placement *placement, UnplacedReason reason, const char *detail);
 void add_once(Arena *arena, Constructs *constructs, const Construct *construct);
+// With a doubt, its own or the unit's, the place is inferred.
+void place_unit(Placing *placing, Unit *unit, SiteKind kind, const Construct *construct,
+                const char *evidence, const char *doubt);
+// Of those that have a place; NULL without one.
+const Placement *hottest_loop(const Placing *placing, const Unit *unit);
 // Refuses its loops too, and takes back any place.
 void refuse_unit(Unit *unit, UnplacedReason reason, const char *detail);
 const char *place_text(Arena *arena, const Construct *construct);
