@@ -1,7 +1,7 @@
 support = declare_dependency(
   link_with: static_library(
     'support',
-    files('support/support.c'),
+    files('support/analysis.c', 'support/support.c'),
     c_args: [
       '-DPROJECT_FOLDER="@0@"'.format(meson.project_source_root()),
       '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),

@@ -1,1 +1,1 @@
-test_files += {}
+test_files += {'cli': files('test_cli.c')}

@@ -1,1 +1,1 @@
-test_files += {}
+test_files += {'hints-one-run': files('test_one_run.c', 'said.c'), 'hints-several-runs': files('test_several_runs.c', 'said.c')}

@@ -1,1 +1,9 @@
-test_files += {}
+test_files += {
+  'locate-edge-cases': files('test_edge_cases.c'),
+  'locate-edits': files('test_edits.c'),
+  'locate-files': files('test_files.c'),
+  'locate-loops': files('test_loops.c'),
+  'locate-regions': files('test_regions.c'),
+  'locate-runs': files('test_runs.c'),
+  'locate-symbols': files('test_symbols.c'),
+}

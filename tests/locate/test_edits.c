@@ -1,0 +1,86 @@
+#include "analysis.h"
+
+// As profiled, the loops are at lines 3-4, 5-7 and 8-11.
+static void write_source(const char *above, const char *after_first_loop)
+{
+    write_file(
+        "a.c",
+        arena_printf(arena,
+                     "%svoid f(int *a, int n)\n{\n"
+                     "    for (int i = 0; i < n; i++)\n        a[i] = 1;\n%s"
+                     "    for (int i = 0; i < n; i++)\n        if (a[i])\n            a[i] = 2;\n"
+                     "    for (int i = 0; i < n; i++)\n        if (a[i])\n            if (i)\n     "
+                     "           a[i] = 3;\n}\n",
+                     above, after_first_loop));
+    REPORT("►f", "○Loop 1 - a.c:3-4 - exec", "○Loop 2 - a.c:5-7 - exec",
+           "○Loop 3 - a.c:8-11 - exec");
+}
+
+TEST(an_unchanged_file_gets_no_warning)
+{
+    write_source("", "");
+    assert_places("a.c:1 a.c:3 a.c:5 a.c:8", "--src", ".");
+    assert_string_equal(warnings_text(), "");
+}
+
+TEST(rows_follow_their_function_however_far_it_moved)
+{
+    Text above = {.arena = arena};
+    for (unsigned shift = 1; shift < 16; shift++) {
+        text_addf(&above, "int added_%u;\n", shift);
+        write_source(text_string(&above), "");
+        assert_places(arena_printf(arena, "a.c:%u a.c:%u? a.c:%u? a.c:%u?", 1 + shift, 3 + shift,
+                                   5 + shift, 8 + shift),
+                      "--src", ".");
+        assert_contains(warnings_text(), "a.c: seems to have changed since the run");
+    }
+}
+
+TEST(only_the_rows_below_an_edit_move)
+{
+    write_source("", "    // Two new lines.\n    a[0] = 0;\n");
+    assert_places("a.c:1 a.c:3 a.c:7? a.c:10?", "--src", ".");
+}
+
+TEST(a_lone_row_is_not_moved_to_one_of_several_loops)
+{
+    write_file("a.c", "\n\n\n\n\nvoid f(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n       "
+                      " a[i] = 1;\n    for (int i = 0; i < n; i++)\n        a[i] = 2;\n}\n");
+    REPORT("►f", "○Loop 1 - a.c:3-4 - exec");
+    assert_places("a.c:6 changed", "--src", ".");
+    assert_contains(warnings_text(), "--profiled-at");
+}
+
+TEST(a_loop_of_a_function_that_is_never_called_is_not_inlined_code)
+{
+    write_file("a.c", "void g(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n        a[i] = "
+                      "1;\n}\nvoid f(int *a, int n)\n{\n}\n");
+    REPORT("►f", "○Loop 1 - a.c:3-4 - exec");
+    assert_places("a.c:6 changed", "--src", ".");
+}
+
+TEST(a_tail_call_that_became_a_loop_is_no_sign_of_an_edit)
+{
+    write_file("a.c",
+               "int f(int n)\n{\n    if (n < 2)\n        return 1;\n    return f(n - 1);\n}\n");
+    REPORT("►f", "○Loop 1 - a.c:3-5 - exec");
+    assert_places("a.c:1 not-found", "--src", ".");
+    assert_string_equal(warnings_text(), "");
+}
+
+TEST(a_stored_report_finds_its_constructs_after_an_edit)
+{
+    write_source("", "");
+    write_file("old.json", RUN(ovannotate_path(), "report.txt", "--format", "json"));
+    write_source("int added;\n", "\n\n");
+    assert_string_equal(places_of(ANALYSE("old.json")), "a.c:2 a.c:4 a.c:8 a.c:11");
+    assert_string_equal(warnings_text(), "");
+}
+
+RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
+          CASE(rows_follow_their_function_however_far_it_moved),
+          CASE(only_the_rows_below_an_edit_move),
+          CASE(a_lone_row_is_not_moved_to_one_of_several_loops),
+          CASE(a_loop_of_a_function_that_is_never_called_is_not_inlined_code),
+          CASE(a_tail_call_that_became_a_loop_is_no_sign_of_an_edit),
+          CASE(a_stored_report_finds_its_constructs_after_an_edit))
