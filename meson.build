@@ -22,6 +22,7 @@ llvm_config = find_program(
   get_option('llvm_config') != '' ? get_option('llvm_config') : 'llvm-config',
   required: get_option('llvm_config') != '',
 )
+llvm_libdir = ''
 if llvm_config.found()
   llvm_libdir = run_command(llvm_config, '--libdir', check: true).stdout().strip()
   llvm_includedir = run_command(llvm_config, '--includedir', check: true).stdout().strip()
@@ -71,7 +72,31 @@ core = declare_dependency(
   dependencies: libraries,
 )
 
-ovannotate = executable('ovannotate', 'src/cli/main.c', dependencies: core, install: true)
+ovannotate = executable(
+  'ovannotate',
+  'src/cli/main.c',
+  dependencies: core,
+  install: true,
+  # Outside /usr, as on a cluster, the loader has to be told where libclang is.
+  install_rpath: get_option('prefix') == '/usr' ? '' : llvm_libdir,
+)
+
+data = get_option('datadir')
+install_man('docs/man/ovannotate.1')
+install_data(
+  'scripts/completion/ovannotate.bash',
+  rename: 'ovannotate',
+  install_dir: data / 'bash-completion/completions',
+)
+install_data(
+  'scripts/completion/_ovannotate',
+  install_dir: data / 'zsh' / (get_option('prefix') == '/usr' ? 'vendor-completions' : 'site-functions'),
+)
+install_subdir(
+  'editors/vim',
+  strip_directory: true,
+  install_dir: data / 'vim/vimfiles/pack/ovannotate/start/ovannotate',
+)
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
