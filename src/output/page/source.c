@@ -5,8 +5,8 @@
 enum {
     WHOLE_SITE_LINES = 200, // a longer site keeps only its two ends
     HEAD_LINES = 40,
-    CONTEXT_LINES = 3,
-    LINE_BYTES = 400, // generated code may have megabytes on one line
+    CONTEXT_LINES = 2, // as in script/listing.js
+    LINE_BYTES = 400,  // generated code may have megabytes on one line
 };
 
 // script/code.js has the same letters.

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { SECONDS_DIGITS = 2 }; // significant, as in the document
+// Significant. The page works out a ratio from the mean.
+enum { SECONDS_DIGITS = 2, MEAN_DIGITS = 4 };
 
 // The first tree's folder, or the one above when that is only "src".
 static const char *application_name(Arena *arena, const Options *options)
@@ -73,7 +74,7 @@ static json_object *site_view(const Output *output, PageSources *sources, const 
     add_site_hints(view, site);
     if (!site->parent) {
         double mean = mean_seconds(output->hotspots->profile, site);
-        json_set(view, "mean", json_number(mean, SECONDS_DIGITS));
+        json_set(view, "mean", json_number(mean, MEAN_DIGITS));
         add_processes(view, &site->figures[site->run].thread_times);
     }
     return json_freeze(view);

@@ -2,7 +2,7 @@
 import { html } from './dom.js';
 import { capitalized, percent, seconds } from './format.js';
 import { siteLink, sitePlace } from './labels.js';
-import { cautionNote, listings } from './listing.js';
+import { cautionNote, listings, loopLinks } from './listing.js';
 import { figuresIn, report, runNamed, withLoops } from './model.js';
 import { runsFigure } from './runs.js';
 import { siteScaling } from './scaling.js';
@@ -20,7 +20,7 @@ function fact(term, value) {
 /** @param {Site} hotspot */
 function facts(hotspot) {
   const run = runNamed(hotspot.run);
-  const { threads, gflops } = figuresIn(hotspot, run) ?? {};
+  const { threads, gflops, deviation_seconds: deviation } = figuresIn(hotspot, run) ?? {};
   const time = seconds(hotspot.seconds, hotspot.estimated);
   return html(
     'dl',
@@ -32,6 +32,7 @@ function facts(hotspot) {
       'Threads',
       threads && (threads < (run.threads ?? 0) ? `${threads} of ${run.threads}` : `${threads}`),
     ),
+    fact('Deviation', (threads ?? 0) > 1 && deviation !== null && seconds(deviation)),
     fact('GFLOPS', gflops && gflops.toFixed(gflops < 10 ? 2 : 1)),
     fact('Run', report.runs.length > 1 && run.name),
   );
@@ -82,6 +83,7 @@ export function detail(hotspot) {
       cautionNote(hotspot),
     ),
     charts.some(Boolean) && html('div', { class: 'charts' }, charts),
+    loopLinks(hotspot),
     listings(hotspot),
     provenance(hotspot),
   );

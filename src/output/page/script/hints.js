@@ -1,6 +1,11 @@
-// A hint's words, the same at the top of the page and in the source.
+// Hints' order and words, the same at the top of the page and in the source.
 import { html } from './dom.js';
 /** @import { Hint } from './data.js' */
+
+/** @param {Hint[]} hints */
+export function largestGainFirst(hints) {
+  return [...hints].sort((a, b) => (b.gain_seconds ?? 0) - (a.gain_seconds ?? 0));
+}
 
 /** @param {string} rule */
 export function ruleTag(rule) {

@@ -6,6 +6,7 @@ import { hotspotOf } from './model.js';
 /** @import { Attributes, Child } from './dom.js' */
 
 const LONGEST_NAME = 30;
+const CANDIDATES_OPEN = 3;
 
 /**
  * @param {Site} site
@@ -74,6 +75,21 @@ export function siteCell(hotspot, ...tags) {
       tags,
     ),
   ];
+}
+
+/** @param {string[]} places */
+export function candidateList(places) {
+  if (!places.length) return null;
+  return html(
+    'details',
+    { class: 'candidates', open: places.length <= CANDIDATES_OPEN && 'open' },
+    html('summary', {}, `${counted(places.length, 'candidate')} for `, html('code', {}, '--map')),
+    html(
+      'ul',
+      {},
+      places.map((place) => html('li', {}, html('code', {}, place))),
+    ),
+  );
 }
 
 /**

@@ -3,12 +3,13 @@ import { codeCell } from './code.js';
 import { button, html } from './dom.js';
 import { counted, percent, seconds } from './format.js';
 import { hintParagraphs, ruleTag } from './hints.js';
-import { markTags, siteLink, sitePlace } from './labels.js';
+import { candidateList, markTags, shortPlace, siteLink, sitePlace } from './labels.js';
 import { view, withLoops } from './model.js';
 /** @import { Hint, Site } from './data.js' */
 
 // In lines.
 const FOLD = { wholeListing: 60, wholeLoop: 30, head: 6, context: 2, shortest: 4 };
+const LINKED_LOOPS = 3;
 
 /**
  * @param {Site} outer
@@ -90,15 +91,32 @@ export function cautionNote(site) {
     { class: 'note caution', role: 'note' },
     html('p', {}, html('span', { class: 'tags' }, tags), ' ', site.evidence),
     site.edited && html('p', {}, 'This code has changed since the run, so its times may be old.'),
-    site.candidates.length > 0 &&
-      html(
-        'p',
+    candidateList(site.candidates),
+  );
+}
+
+/**
+ * Links to the hottest loops of a hotspot that is too long to take in at once; else null.
+ * @param {Site} hotspot
+ */
+export function loopLinks({ loops, first_line: first, last_line: last }) {
+  if (!loops.length || last - first < FOLD.wholeListing) return null;
+  const hottest = [...loops].sort((a, b) => (b.seconds ?? 0) - (a.seconds ?? 0));
+  const links = hottest
+    .slice(0, LINKED_LOOPS)
+    .map((loop) =>
+      siteLink(
+        loop,
         {},
-        'Other places, for ',
-        html('code', {}, '--map'),
-        ': ',
-        site.candidates.join(', '),
+        html('b', {}, seconds(loop.seconds, loop.estimated)),
+        ` ${shortPlace(loop)}`,
       ),
+    );
+  return html(
+    'p',
+    { class: 'loop-links' },
+    html('span', { class: 'muted' }, 'Hottest loops'),
+    links,
   );
 }
 

@@ -1,7 +1,7 @@
 // The top of the page: what was profiled, the whole-run findings and the biggest gains.
 import { byId, html, showSection } from './dom.js';
 import { baseName, counted, dotted, percent, seconds } from './format.js';
-import { hintParagraphs, ruleTag } from './hints.js';
+import { hintParagraphs, largestGainFirst, ruleTag } from './hints.js';
 import { shortPlace, siteLink, siteName } from './labels.js';
 import { findings, hotspotOf, mainRun, report, runNamed, sites, view } from './model.js';
 /** @import { Hint, Run } from './data.js' */
@@ -36,11 +36,6 @@ export function showMasthead() {
   byId('footer').textContent = `Written by ovannotate ${view.version} from a MAQAO profile.`;
 }
 
-/** @param {Hint[]} hints */
-function largestGainFirst(hints) {
-  return hints.sort((a, b) => (b.gain_seconds ?? 0) - (a.gain_seconds ?? 0));
-}
-
 /** The best hint of each of the best hotspots, without those that a finding speaks for. */
 function biggestGains() {
   const hints = sites.flatMap((site) => site.hints).filter((h) => h.gain_seconds && !h.finding);
@@ -51,14 +46,16 @@ function biggestGains() {
 }
 
 /** @param {Hint} hint */
-function cardLinks(hint) {
-  if (!hint.wholeRun) {
-    const [site] = hint.sites;
-    return [siteLink(site, {}, `#${site.rank} ${siteName(site)}`), shortPlace(site)];
-  }
+function cardTitle({ wholeRun, sites: [site], brief }) {
+  const subject = wholeRun ? 'Whole run' : siteLink(site, {}, `#${site.rank} ${siteName(site)}`);
+  return html('h3', {}, subject, `: ${brief}`);
+}
+
+/** @param {Hint} hint */
+function cardPlaces(hint) {
+  if (!hint.wholeRun) return shortPlace(hint.sites[0]);
   const about = [...new Set(hint.sites.map(hotspotOf))];
   return [
-    about.length ? 'Whole run, above all' : 'Whole run',
     ...about
       .slice(0, LINKS_ON_A_CARD)
       .map((site) => siteLink(site, { title: site.title }, `#${site.rank}`)),
@@ -93,9 +90,9 @@ function card(hint) {
       html(
         'div',
         { class: 'hint-head' },
-        html('h3', {}, hint.brief),
+        cardTitle(hint),
         ruleTag(hint.rule),
-        html('p', { class: 'card-links muted' }, cardLinks(hint)),
+        html('p', { class: 'card-places muted' }, cardPlaces(hint)),
       ),
       hintParagraphs(hint),
     ),

@@ -1,7 +1,7 @@
 // The ranked table, with its filters and arrow keys.
 import { byId, html } from './dom.js';
 import { MISSING, percent, seconds } from './format.js';
-import { ruleTag } from './hints.js';
+import { largestGainFirst, ruleTag } from './hints.js';
 import { leftOut, marksOf, meter, siteCell, siteName, sitePlace } from './labels.js';
 import { gainOf, hintsWithin, hotspots, largest, view, withLoops } from './model.js';
 import { SortableTable } from './table.js';
@@ -10,7 +10,17 @@ import { SortableTable } from './table.js';
 
 /** @param {Site} hotspot */
 function rulesOf(hotspot) {
-  return [...new Set(hintsWithin(hotspot).map((hint) => hint.rule))];
+  return [...new Set(largestGainFirst(hintsWithin(hotspot)).map((hint) => hint.rule))];
+}
+
+/**
+ * The main rule, and how many more there are.
+ * @param {Site} hotspot
+ */
+function ruleTags(hotspot) {
+  const [main, ...others] = rulesOf(hotspot);
+  const more = html('span', { class: 'place', title: others.join(', ') }, `+${others.length}`);
+  return main && html('span', { class: 'rules' }, ruleTag(main), others.length > 0 && more);
 }
 
 /**
@@ -50,7 +60,7 @@ function rankingColumns() {
       label: 'Hotspot',
       kind: 'name',
       key: siteName,
-      cell: (site) => siteCell(site, ...rulesOf(site).map(ruleTag)),
+      cell: (site) => siteCell(site, ruleTags(site)),
     },
     {
       label: 'Time',

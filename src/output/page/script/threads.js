@@ -52,7 +52,7 @@ function threadColumns({ processes = [], mean }) {
 }
 
 /**
- * Null for a site on one thread, or without a measured maximum.
+ * Null for a site on one thread, or when the report cannot tell the two apart.
  * @param {Site} site
  */
 export function threadsFigure(site) {
@@ -60,13 +60,11 @@ export function threadsFigure(site) {
   const figures = figuresIn(site, runNamed(site.run));
   if (!figures || !slowest || !mean) return null;
   const bounded = figures.mean_seconds === null;
-  const excess = 100 * (slowest / mean - 1);
-  const sentences = [
-    excess >= 0.05 &&
-      `The slowest is ${bounded ? 'at least ' : ''}${percent(excess)} over the mean. `,
-    figures.deviation_seconds !== null && `Deviation: ${seconds(figures.deviation_seconds)}. `,
-    bounded && 'The report only bounds the mean.',
-  ];
+  if (bounded && slowest - mean < 0.005) return null;
+  const excess = percent(100 * Math.max(slowest / mean - 1, 0));
+  const verdict = bounded
+    ? `The slowest is at least ${excess} over the mean, which the report only bounds.`
+    : `The slowest is ${excess} over the mean.`;
   return html(
     'figure',
     { class: 'threads' },
@@ -77,7 +75,7 @@ export function threadsFigure(site) {
       threadBar('Slowest', slowest, site),
       threadBar('Mean', mean, site, bounded ? '≤' : ''),
     ),
-    html('p', { class: 'muted' }, sentences),
+    html('p', { class: 'muted' }, verdict),
     threadColumns(site),
   );
 }

@@ -53,7 +53,7 @@ function plainSegment({ part, label, share }) {
   const attributes = { 'data-part': part, title: `${label}: ${percent(share)}` };
   return (
     share >= 0.005 &&
-    sized(html('span', attributes, segmentLabel(`${Math.round(share)}%`, label)), share / 100)
+    sized(html('span', attributes, segmentLabel(percent(share), label)), share / 100)
   );
 }
 

@@ -1,13 +1,11 @@
 // The rows that have no place in the source, each with its reason.
 import { html, showSection } from './dom.js';
-import { counted, percent, seconds } from './format.js';
-import { leftOut } from './labels.js';
+import { percent, seconds } from './format.js';
+import { candidateList, leftOut } from './labels.js';
 import { hotspots, largest, mainRun, report, unplaced, view } from './model.js';
 import { SortableTable } from './table.js';
 /** @import { Unplaced } from './data.js' */
 /** @import { Column } from './table.js' */
-
-const CANDIDATES_OPEN = 3;
 
 /** @param {Unplaced} entry */
 function isApplication({ reason }) {
@@ -26,17 +24,6 @@ function rowFigures(entry) {
   const run = report.runs[index].name;
   const { coverage, max_seconds: maximum } = entry.row.runs[run] ?? {};
   return { run, time: entry.seconds[index], coverage, estimated: maximum === undefined };
-}
-
-/** @param {string[]} places */
-function candidateList(places) {
-  const list = html(
-    'ul',
-    {},
-    places.map((place) => html('li', {}, html('code', {}, place))),
-  );
-  const open = places.length <= CANDIDATES_OPEN && 'open';
-  return html('details', { open }, html('summary', {}, counted(places.length, 'candidate')), list);
 }
 
 /** @param {Unplaced} entry */
@@ -99,7 +86,7 @@ function unplacedColumns(explained) {
       cell: (entry) => [
         reasonTag(entry),
         !explained.some(({ reason }) => reason === entry.reason) && ` ${entry.detail ?? ''}`,
-        entry.candidates.length > 0 && candidateList(entry.candidates),
+        candidateList(entry.candidates),
       ],
     },
   ];
