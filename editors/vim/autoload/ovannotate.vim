@@ -16,8 +16,9 @@ endfunction
 
 " A longer message would stop the user at a hit-enter prompt.
 function! s:say(message) abort
+  let room = exists('v:echospace') ? v:echospace : &columns - 13
   redraw
-  echo strcharpart(a:message, 0, exists('v:echospace') ? v:echospace : &columns - 13)
+  echo strdisplaywidth(a:message) <= room ? a:message : strcharpart(a:message, 0, room - 3) . '...'
 endfunction
 
 " Without arguments: those of the last time, in its folder, or else the newest experiment.

@@ -38,7 +38,8 @@ endfunction
 function! s:new_mark(site, lines) abort
   let context = s:code(a:lines[a:site.line - 1 : a:site.line + 1])
   let is_hotspot = a:site.kind !=# 'loop'
-  return {'id': a:site.id + 1, 'line': a:site.line, 'context': context, 'profiled': context,
+  return {'id': a:site.id + 1, 'line': a:site.line, 'context': context,
+        \ 'profiled_line': a:site.line, 'profiled': context,
         \ 'label': a:site.label, 'heat': a:site.heat, 'messages': [],
         \ 'sign': !is_hotspot ? '>' : a:site.rank < 100 ? string(a:site.rank) : '#',
         \ 'priority': 10 + index(s:heats, a:site.heat) + 4 * is_hotspot}
@@ -63,6 +64,7 @@ function! ovannotate#marks#set(sites, findings) abort
   call s:define_highlights()
   augroup ovannotate
     autocmd ColorScheme * call s:define_highlights()
+    autocmd BufReadPost * call s:erase(str2nr(expand('<abuf>')))
     autocmd BufReadPost,TextChanged,InsertLeave * call s:draw(str2nr(expand('<abuf>')))
   augroup END
   for buffer in getbufinfo({'bufloaded': 1})
@@ -107,15 +109,17 @@ function! s:locate(buffer, mark, signed, cache) abort
   let here = s:context(a:buffer, line)
   if here ==# a:mark.context || here ==# a:mark.profiled
     return line
+  elseif !a:signed && s:context(a:buffer, a:mark.profiled_line) ==# a:mark.profiled
+    return a:mark.profiled_line
   endif
   if !has_key(a:cache, 'code')
     let a:cache.code = s:code(getbufline(a:buffer, 1, '$'))
   endif
   let moved = s:only_line(a:cache.code, a:mark.context)
   let moved = moved ? moved : s:only_line(a:cache.code, a:mark.profiled)
-  " Either the header or the lines below it were edited.
+  " An edited header still starts as it did, or has the same lines below it.
   let edited = a:signed && !empty(here)
-        \ && (here[0] ==# a:mark.context[0] || here[1:] ==# a:mark.context[1:])
+        \ && (here[0][: 7] ==# a:mark.context[0][: 7] || here[1:] ==# a:mark.context[1:])
   return moved ? moved : edited ? line : 0
 endfunction
 
