@@ -129,7 +129,7 @@ static void add_hints(Hover *hover, const Site *site)
         const Hint *hint = *entry;
         const char *message = hint_message(arena, hint);
         if (hint->finding)
-            message = arena_printf(arena, "%s. In the whole run: %s", hint->brief,
+            message = arena_printf(arena, "%s. In the whole run: %s", hint->evidence,
                                    hint_message(arena, hint->finding));
         add_paragraph(hover, hint->rule, message);
     }
@@ -142,7 +142,7 @@ static void add_site(Hover *hover, const Marker *marker)
     add_paragraph(hover, site_heading(arena, marker),
                   site_figures_text(arena, hover->hotspots, site));
     if (marker->mark.state == MARK_EDITED)
-        add_paragraph(hover, "edited", "these figures and hints are from before your edit");
+        add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
     const char *caveat = site_caveat(arena, site);
     if (caveat)
         add_paragraph(hover, "note", caveat);

@@ -1,6 +1,8 @@
 // The views that stand in the text: diagnostics and inlay hints.
 #include "views.h"
 
+#include <string.h>
+
 enum { SEVERITY_WARNING = 2, SEVERITY_INFORMATION = 3 };
 
 static json_object *view_position(View view, const Document *document, size_t offset)
@@ -28,11 +30,14 @@ json_object *view_location(View view, const Document *document, Extent extent)
     return location;
 }
 
-static const char *marker_text(View view, const Marker *marker, const char *text)
+// Editors print a diagnostic's code behind its message, where a finding names its rule too.
+static const char *diagnostic_message(View view, const Marker *marker, const Finding *finding)
 {
-    if (marker->mark.state == MARK_INTACT)
-        return text;
-    return arena_printf(view.arena, "(before your edit) %s", text);
+    const char *tag = arena_printf(view.arena, " [%s]", finding->rule);
+    size_t length = strlen(finding->message) - (ends_with(finding->message, tag) ? strlen(tag) : 0);
+    return arena_printf(view.arena, "%s%.*s",
+                        marker->mark.state == MARK_EDITED ? "(" EDIT_NOTE ") " : "", (int)length,
+                        finding->message);
 }
 
 Markers document_markers(View view, const Document *document)
@@ -68,14 +73,17 @@ static void add_diagnostic(View view, json_object *diagnostics, const Finding *f
     Marker marker = marker_of(view.workspace, finding->site);
     if (marker.mark.state == MARK_GONE)
         return;
+    Extent extent = marker_part(&marker, finding->range);
+    // All over the header, it would crowd the hotspot's own figures out of the hover.
+    if (finding->kind == FINDING_WHOLE_RUN)
+        extent.start = extent.end;
     json_object *diagnostic = json_push_object(diagnostics);
-    json_set(diagnostic, "range",
-             view_range(view, marker.document, marker_part(&marker, finding->range)));
+    json_set(diagnostic, "range", view_range(view, marker.document, extent));
     json_set_integer(diagnostic, "severity",
                      finding->kind == FINDING_HOTSPOT ? SEVERITY_WARNING : SEVERITY_INFORMATION);
     json_set_string(diagnostic, "source", "ovannotate");
     json_set_string(diagnostic, "code", finding->rule);
-    json_set_string(diagnostic, "message", marker_text(view, &marker, finding->message));
+    json_set_string(diagnostic, "message", diagnostic_message(view, &marker, finding));
     if (finding->kind == FINDING_LOOP &&
         !construct_holds(site_hotspot(finding->site)->construct, finding->site->construct))
         relate_to_hotspot(view, diagnostic, &marker);
@@ -114,7 +122,7 @@ json_object *view_inlay_hints(View view, const Document *document, Cursor start,
             continue;
         const char *label = site_label(view.arena, marker->site);
         if (marker->mark.state == MARK_EDITED)
-            label = arena_printf(view.arena, "%s before your edit", label);
+            label = arena_printf(view.arena, "%s " EDIT_NOTE, label);
         json_object *hint = json_push_object(hints);
         json_set(hint, "position",
                  view_position(view, document, document->text.lines.items[line].end));

@@ -17,7 +17,7 @@ json_object *view_symbols(View view, const char *query)
         if (marker.mark.state == MARK_GONE)
             continue;
         json_object *symbol = json_push_object(symbols);
-        const char *note = marker.mark.state == MARK_EDITED ? " (before your edit)" : "";
+        const char *note = marker.mark.state == MARK_EDITED ? " (" EDIT_NOTE ")" : "";
         json_set_string(symbol, "name", arena_printf(view.arena, "%s%s", finding->message, note));
         json_set_integer(symbol, "kind", SYMBOL_FUNCTION);
         json_set(symbol, "location", view_location(view, marker.document, marker.header));

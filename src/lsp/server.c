@@ -10,6 +10,7 @@ enum {
     QUIET_MILLISECONDS = 30, // a burst of messages is handled before anything is worked out
     POLL_MILLISECONDS = 500,
     POLL_SLOWDOWN = 50, // on a slow file system, wait this many times what a poll took
+    LONGEST_PAUSE_MILLISECONDS = 10000,
 };
 enum { MESSAGE_ERROR = 1, MESSAGE_WARNING = 2, MESSAGE_INFO = 3 };
 enum { SYNC_INCREMENTAL = 2 };
@@ -244,13 +245,18 @@ static int64_t milliseconds(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static void poll_when_due(Server *server)
+// Returns the milliseconds until the next time.
+static int poll_when_due(Server *server)
 {
     int64_t start = milliseconds();
-    if (server->phase != PHASE_SERVING || start < server->next_poll)
-        return;
-    workspace_poll(&server->workspace);
-    server->next_poll = start + POLL_MILLISECONDS + POLL_SLOWDOWN * (milliseconds() - start);
+    if (start >= server->next_poll) {
+        if (server->phase == PHASE_SERVING)
+            workspace_poll(&server->workspace);
+        int64_t pause = POLL_MILLISECONDS + POLL_SLOWDOWN * (milliseconds() - start);
+        server->next_poll =
+            start + (pause < LONGEST_PAUSE_MILLISECONDS ? pause : LONGEST_PAUSE_MILLISECONDS);
+    }
+    return (int)(server->next_poll - start);
 }
 
 int lsp_serve(const Strings *arguments)
@@ -263,8 +269,8 @@ int lsp_serve(const Strings *arguments)
     rpc_start();
     for (bool serving = true; serving;) {
         Arena *scratch = arena_create();
-        poll_when_due(&server);
-        if (rpc_wait(is_behind(&server) ? QUIET_MILLISECONDS : POLL_MILLISECONDS))
+        int pause = poll_when_due(&server);
+        if (rpc_wait(is_behind(&server) ? QUIET_MILLISECONDS : pause))
             serving = handle_message(scratch, &server);
         else
             catch_up(scratch, &server);

@@ -3,6 +3,8 @@
 
 #include "workspace.h"
 
+#define EDIT_NOTE "before your edit"
+
 typedef struct {
     Arena *arena; // for scratch
     const Workspace *workspace;

@@ -30,9 +30,12 @@ TEST(diagnostics_say_what_the_command_line_says)
     REQUIRE(JSON_LENGTH(document, "/findings") >= 5);
     for (size_t i = 0; i < JSON_LENGTH(document, "/findings"); i++) {
         json_object *finding = json_at(document, "/findings/%zu", i);
+        const char *rule = JSON_STRING(finding, "/rule"),
+                   *message = JSON_STRING(finding, "/message");
+        const char *tag = strstr(message, arena_printf(arena, " [%s]", rule));
+        int length = (int)(tag ? (size_t)(tag - message) : strlen(message));
         assert_contains(diagnostics(JSON_STRING(finding, "/file")),
-                        arena_printf(arena, " %s %s\n", JSON_STRING(finding, "/rule"),
-                                     JSON_STRING(finding, "/message")));
+                        arena_printf(arena, " %s %.*s\n", rule, length, message));
     }
     server_stop();
 }
@@ -122,12 +125,11 @@ TEST(a_hover_has_a_row_for_each_run)
 TEST(text_from_a_report_stays_text_in_a_hover)
 {
     project_enter();
-    write_file("odd.txt",
-               report_of("○<b>*x*</b> [a](b) `c` _d_ a[i_j] http://e\texec\t50\t1\t1\t8\t0\t0\n"));
-    write_file("odd.c", "void _hot_(void)\n{\n}\n");
-    server_start(WORDS("odd.txt", "--map", "<b>*x*</b> [a](b) `c` _d_ a[i_j] http://e=odd.c:1"),
-                 MARKDOWN);
-    assert_contains(hover("odd.c", 0, 6), "function \\_hot\\_, lines 1-3**");
+    // A run is named after its file, and the hint on the difference names the runs.
+    static const char name[] = "![a](b) <i> *c* `d` _e_ f_g[h]";
+    write_file(name, second_report);
+    server_start(WORDS("first report.txt", name), MARKDOWN);
+    assert_contains(hover(TOTAL, 3, 10), "![a]\\(b) \\<i> \\*c\\* \\`d\\` \\_e\\_ f_g[h]");
     server_stop();
 }
 
