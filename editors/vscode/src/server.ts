@@ -1,0 +1,86 @@
+// The `ovannotate lsp` process.
+import { execFile } from "node:child_process";
+import { homedir } from "node:os";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  type LanguageClientOptions,
+} from "vscode-languageclient/node";
+import { type Hotspots, hotspotsChanged, type Settings } from "./protocol";
+
+export class MissingProgram extends Error {}
+
+async function checkProgram(command: string, cwd: string | undefined): Promise<void> {
+  try {
+    await promisify(execFile)(command, ["--version"], { cwd });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const cause = code === "ENOENT" ? "was not found" : `could not be run (${message.trim()})`;
+    throw new MissingProgram(
+      `The program "${command}" ${cause}. Install ovannotate on your PATH, or set ovannotate.path.`,
+    );
+  }
+}
+
+export class Server {
+  private client: LanguageClient | undefined;
+  private readonly outputChannel = vscode.window.createOutputChannel("ovannotate");
+
+  constructor(
+    private readonly settings: () => Settings,
+    private readonly onHotspots: (hotspots: Hotspots) => void,
+  ) {}
+
+  get running(): boolean {
+    return this.client?.isRunning() ?? false;
+  }
+
+  async start(): Promise<void> {
+    await this.stop();
+    const command = vscode.workspace
+      .getConfiguration("ovannotate")
+      .get("path", "ovannotate")
+      .replace(/^~(?=\/)/, homedir);
+    const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+    await checkProgram(command, cwd);
+
+    const options: LanguageClientOptions = {
+      // Hot code may stand in a file of any name, and VS Code by itself knows no Fortran.
+      documentSelector: [{ scheme: "file" }],
+      initializationOptions: this.settings,
+      outputChannel: this.outputChannel,
+    };
+    const server = { command, args: ["lsp"], options: { cwd } };
+    this.client = new LanguageClient("ovannotate", server, options);
+    this.client.registerFeature({
+      fillClientCapabilities(capabilities) {
+        capabilities.experimental = { ovannotateHotspots: true };
+      },
+      initialize: () => undefined,
+      getState: () => ({ kind: "static" }),
+      clear: () => undefined,
+    });
+    this.client.onNotification(hotspotsChanged, this.onHotspots);
+    await this.client.start();
+  }
+
+  async configure(): Promise<void> {
+    await this.client?.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: { ovannotate: this.settings() },
+    });
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    // A server that is in a long load does not answer in time, and is then ended by the client.
+    await client?.dispose().catch(() => undefined);
+  }
+
+  async dispose(): Promise<void> {
+    await this.stop();
+    this.outputChannel.dispose();
+  }
+}
