@@ -1,0 +1,173 @@
+// One sitting with the packaged extension: each test goes on where the one before it stopped.
+import assert from "node:assert/strict";
+import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { eventually, project, Workbench } from "./workbench.mjs";
+
+const code = new Workbench();
+let folder;
+
+const shows = (selector, pattern) =>
+  eventually(async () => assert.match((await code.texts(selector)).join("\n"), pattern));
+const isAt = (place) => eventually(async () => assert.equal(await code.place(), place));
+const rows = ".sidebar [role=treeitem]";
+const lines = ".editor-instance .view-line";
+const problems = ".markers-panel [role=treeitem]";
+
+/** The names of the gutter's icons, from the top. */
+function gutterIcons() {
+  return code.page.locator(".glyph-margin-widgets > div").evaluateAll((icons) =>
+    icons
+      .sort((a, b) => a.offsetTop - b.offsetTop)
+      .map((icon) => icon.ownerDocument.defaultView.getComputedStyle(icon).backgroundImage)
+      .flatMap((image) => /([a-z]+)\.svg/.exec(image)?.[1] ?? []),
+  );
+}
+
+async function writeWorkspace() {
+  folder = join(code.home, "étude 1");
+  await cp(join(project, "corpora/sparse"), folder, { recursive: true });
+  await cp(join(project, "corpora/stencil/src"), join(folder, "stencil"), { recursive: true });
+  await cp(join(project, "corpora/stencil/report.txt"), join(folder, "scaling.txt"));
+  const task = {
+    label: "hotspots",
+    type: "process",
+    command: process.env.OVANNOTATE,
+    args: ["report.txt", "--src", "src", "--format", "quickfix"],
+    problemMatcher: "$ovannotate",
+  };
+  await mkdir(join(folder, ".vscode"));
+  await writeFile(
+    join(folder, ".vscode/tasks.json"),
+    JSON.stringify({ version: "2.0.0", tasks: [task] }),
+  );
+}
+
+describe("the extension", () => {
+  before(async () => {
+    await code.start({ settings: { "ovannotate.reports": ["scaling.txt"] } });
+    await writeWorkspace();
+    await code.open(folder);
+  });
+  after(() => code.stop());
+
+  it("loads the configured report only once the workspace is trusted", async () => {
+    await shows(".sidebar", /only in a workspace that you trust/);
+    await code.command("ovannotate: Reload Report");
+    await code.page.getByRole("button", { name: "Manage Workspace Trust" }).click();
+    const trust = code.page.getByRole("button", { name: /^Trust\b/ }).first();
+    await trust.waitFor();
+    assert.deepEqual(await code.texts(rows), []);
+    await trust.click();
+    await shows(".sidebar", /scaling\.txt: \d+ of \d+ hotspots/);
+    await code.command("View: Close All Editors");
+  });
+
+  it("ranks by the run that is chosen", async () => {
+    await code.command("ovannotate: Choose Run");
+    await code.pick("1x4");
+    await shows(".sidebar", /CPU time of 1x4 /);
+    await shows(rows, /^#1 46\.45 s.*wave::accelerate/);
+  });
+
+  it("opens a report from the palette", async () => {
+    await code.command("ovannotate: Open MAQAO Report");
+    await code.pick("report.txt");
+    await shows(rows, /^#1 8\.69 s, 38\.1% ?smoother\.c:21 · jacobi_smooth\n#2 /);
+  });
+
+  it("lands on the directive after a click on #1", async () => {
+    await code.row("#1 ").click();
+    await isAt("smoother.c Ln 21, Col 1");
+    await shows(lines, /#pragma omp parallel for ROW_SCHEDULE #1 8\.69 s, 38\.1%/);
+  });
+
+  it("shows heat in the gutter", async () => {
+    await eventually(async () =>
+      assert.deepEqual((await gutterIcons()).slice(-3), ["hottest", "hottest", "hottest"]),
+    );
+  });
+
+  it("shows the figures and hints in a hover", async () => {
+    await code.command("Show or Focus Hover");
+    await shows(
+      ".monaco-hover",
+      /lines 21-28: 8\.69 s.*run_0 8\.69 s 1\.41 s 38\.1% 64.*imbalance: /,
+    );
+    await code.page.keyboard.press("Escape");
+  });
+
+  it("lists the problems of files that are not open", async () => {
+    await code.command("Problems: Focus on Problems View");
+    await shows(problems, /#2 parallel region in \w+: 3\.33 s.*\[Ln 15, Col 1\]/);
+  });
+
+  it("steps through the hotspots", async () => {
+    await code.command("ovannotate: Next Hotspot");
+    await isAt("matrix.c Ln 15, Col 1");
+    await code.page.keyboard.press("Control+Alt+BracketLeft");
+    await isAt("smoother.c Ln 21, Col 1");
+  });
+
+  it("follows an edit", async () => {
+    await code.page.keyboard.press("Enter");
+    await shows(rows, /^#1 .*% ?smoother\.c:22/);
+    await code.page.keyboard.press("End");
+    await code.page.keyboard.type(" untied");
+    await shows(rows, /^#1 .*\(edited\) smoother\.c:22/);
+    await shows(lines, /untied #1 8\.69 s, 38\.1% before your edit/);
+    await code.command("File: Revert File");
+    await shows(rows, /^#1 .*% ?smoother\.c:21/);
+  });
+
+  it("reloads a report that changes, and keeps its text as text", async () => {
+    const report = await readFile(join(folder, "report.txt"), "utf8");
+    const odd = "[a](command:b) $(bug) <img src=c> *d*";
+    await writeFile(
+      join(folder, "report.txt"),
+      report.replaceAll("run_0", odd).replace("8.69", "8.70"),
+    );
+    await shows(rows, /^#1 8\.70 s/);
+    await code.row("#1 ").click();
+    await isAt("smoother.c Ln 21, Col 1");
+    await code.command("Show or Focus Hover");
+    await shows(".monaco-hover", /\[a\]\(command:b\) \$\(bug\) <img src=c> \*d\* 8\.70 s/);
+    await code.page.keyboard.press("Escape");
+  });
+
+  it("closes the report", async () => {
+    await code.command("ovannotate: Close Report");
+    await shows(".sidebar", /Open a MAQAO experiment folder/);
+    await shows(".markers-panel", /No problems/);
+    await eventually(async () => assert.deepEqual(await gutterIcons(), []));
+  });
+
+  it("reads a task's output with its problem matcher", async () => {
+    await code.command("Tasks: Run Task");
+    await code.pick("hotspots");
+    await shows("[id='status.problems']", /^0 5 [1-9]\d*$/);
+    await code.command("Problems: Focus on Problems View");
+    await code.page.locator(problems).filter({ hasText: "#2 parallel region" }).click();
+    await isAt("matrix.c Ln 15, Col 1");
+  });
+
+  it("opens a report from the explorer", async () => {
+    await code.showView("Explorer");
+    await code.row("scaling.txt").click({ button: "right" });
+    // A menu ignores a click that comes right after it opened.
+    await code.page.getByRole("menuitem", { name: "Open MAQAO Report" }).click({ delay: 500 });
+    await shows(".sidebar", /scaling\.txt: \d+ of \d+ hotspots/);
+  });
+
+  it("explains a report that cannot be read", async () => {
+    await code.configure({ "ovannotate.reports": ["absent.txt"] });
+    await shows(".notifications-toasts", /ovannotate: absent\.txt: /);
+  });
+
+  it("explains a missing program", async () => {
+    await code.configure({ "ovannotate.path": "absent-program" });
+    await shows(".notifications-toasts", /"absent-program" was not found.*ovannotate\.path/);
+    await shows(".sidebar", /could not be run/);
+  });
+});
