@@ -96,41 +96,42 @@ static void add_gap(Copy *copy)
     add_line(copy, arena_strndup(copy->arena, open, strlen(open) - 1));
 }
 
-static void add_paragraph(Copy *copy, int indent, const char *words)
+// Its further lines hang by that many columns.
+static void add_paragraph(Copy *copy, int indent, int hanging, const char *words)
 {
     const CommentStyle *style = &copy->style;
-    size_t width = style->width - strlen(style->line_open) - (size_t)indent;
+    size_t width = style->width - strlen(style->line_open) - (size_t)(indent + hanging);
     Strings lines = wrap_words(copy->arena, comment_safe(copy->arena, style, words), width);
-    ARRAY_EACH (line, &lines)
-        add_line(copy, arena_printf(copy->arena, "%s%*s%s", style->line_open, indent, "", *line));
+    for (size_t i = 0; i < lines.count; i++)
+        add_line(copy, arena_printf(copy->arena, "%s%*s%s", style->line_open,
+                                    indent + (i ? hanging : 0), "", lines.items[i]));
 }
 
-static void add_hint(Copy *copy, const Hint *hint)
+static void add_hint(Copy *copy, const Site *site, const Hint *hint)
 {
     Arena *arena = copy->arena;
     const char *line = hint->at.line ? arena_printf(arena, " at line %u", hint->at.line) : "";
-    const char *words = hint->finding
-                            ? arena_printf(arena, "%s (see the whole run, below)", hint->brief)
-                            : hint->evidence;
-    add_paragraph(copy, 2, arena_printf(arena, "%s%s: %s", hint->rule, line, words));
-    if (!hint->finding && advice_is_new(arena, &copy->said, hint))
-        add_paragraph(copy, 4, arena_printf(arena, "-> %s", hint->advice));
+    add_paragraph(copy, 2, 2,
+                  arena_printf(arena, "%s%s: %s%s", hint->rule, line, hint->evidence,
+                               hint_aside(arena, hint)));
+    if (hint->advice && !hint->finding && !advice_reference(arena, &copy->said, site, hint))
+        add_paragraph(copy, 4, 3, arena_printf(arena, "-> %s", hint->advice));
 }
 
 static void add_site_details(Copy *copy, const Site *site)
 {
     Arena *arena = copy->arena;
     add_gap(copy);
-    add_paragraph(copy, 0,
+    add_paragraph(copy, 0, 0,
                   arena_printf(arena, "Line %u: %s", site_start(site).line,
                                site_headline(arena, copy->hotspots, site)));
     if (copy->hotspots->profile->kind == REPORT_SCALABILITY && !site->parent)
-        add_paragraph(copy, 2, site_series_text(arena, copy->hotspots, site));
+        add_paragraph(copy, 2, 2, site_series_text(arena, copy->hotspots, site));
     const char *caveat = caveat_to_say(arena, &copy->said, site);
     if (caveat)
-        add_paragraph(copy, 2, caveat);
+        add_paragraph(copy, 2, 2, caveat);
     ARRAY_EACH (hint, &site->hints)
-        add_hint(copy, *hint);
+        add_hint(copy, site, *hint);
 }
 
 static bool concerns_file(const Hint *finding, const SourceFile *file)
@@ -148,18 +149,19 @@ static void add_details(Copy *copy, const Sites *sites)
         add_line(copy, "");
     add_line(copy, ""); // a backslash on the last line continues into this one
     add_line(copy, copy->style.block_open);
-    add_paragraph(copy, 0,
+    add_paragraph(copy, 0, 0,
                   arena_printf(copy->arena, "Annotated by ovannotate: %s.",
                                profile_text(copy->arena, copy->hotspots)));
-    add_paragraph(copy, 0,
+    add_paragraph(copy, 0, 0,
                   "Seconds are those of the slowest thread, and percentages are of all CPU time.");
     ARRAY_EACH (site, sites)
-        add_site_details(copy, *site);
+        if (site_is_listed(*site) || (*site)->hints.count)
+            add_site_details(copy, *site);
     ARRAY_EACH (finding, &copy->hotspots->hints) {
         if (concerns_file(*finding, copy->style.file)) {
             add_gap(copy);
-            add_paragraph(copy, 0, "Whole run:");
-            add_hint(copy, *finding);
+            add_paragraph(copy, 0, 0, "Whole run:");
+            add_hint(copy, NULL, *finding);
         }
     }
     add_line(copy, copy->style.block_close);

@@ -38,33 +38,43 @@ const char *finding_severity(const Finding *finding)
     return finding->kind == FINDING_HOTSPOT ? "warning" : "note";
 }
 
-static bool has_own_hints(const Site *site)
+bool loop_is_its_parent(const Site *loop)
 {
-    ARRAY_EACH (hint, &site->hints)
-        if (!(*hint)->finding)
-            return true;
-    return false;
+    const Construct *parent = loop->parent->construct;
+    return loop->construct == parent || (loop->construct->parent == parent &&
+                                         parent->kind == CONSTRUCT_DIRECTIVE && parent->collapse);
 }
 
 bool site_is_listed(const Site *site)
 {
     const Site *parent = site->parent;
-    if (!parent || has_own_hints(site) || site->edited != parent->edited ||
-        site->inferred != parent->inferred || !(site->percent >= 0.95 * parent->percent))
+    if (!parent || site->edited != parent->edited || site->inferred != parent->inferred ||
+        !(site->percent >= 0.95 * parent->percent))
         return true;
     // It still tells where the time is, unless a loop inside or its own directive does.
     ARRAY_EACH (loop, &site->children)
         if ((*loop)->shown)
             return false;
-    return site->construct != parent->construct &&
-           (site->construct->parent != parent->construct ||
-            parent->construct->kind != CONSTRUCT_DIRECTIVE || !parent->construct->collapse);
+    return !loop_is_its_parent(site);
 }
 
-bool advice_is_new(Arena *arena, Table *said, const Hint *hint)
+const char *advice_reference(Arena *arena, Table *said, const Site *site, const Hint *hint)
 {
-    return hint->advice &&
-           !(*TABLE_ENTRY(arena, said, unsigned, hint->advice, strlen(hint->advice)))++;
+    if (!hint->advice)
+        return NULL;
+    const char **reference =
+        TABLE_ENTRY(arena, said, const char *, hint->advice, strlen(hint->advice));
+    const char *earlier = *reference;
+    if (!earlier)
+        *reference = site ? arena_printf(arena, "as in #%u", site->rank) : "as for the whole run";
+    return earlier;
+}
+
+const char *hint_text(Arena *arena, Table *said, const Site *site, const Hint *hint)
+{
+    const char *reference = advice_reference(arena, said, site, hint);
+    return reference ? arena_printf(arena, "%s; advice %s", hint->evidence, reference)
+                     : hint_message(arena, hint);
 }
 
 const char *caveat_to_say(Arena *arena, Table *said, const Site *site)
@@ -72,13 +82,12 @@ const char *caveat_to_say(Arena *arena, Table *said, const Site *site)
     const char *caveat = site_caveat(arena, site);
     if (!caveat || !site->inferred)
         return caveat;
-    unsigned *rank = TABLE_ENTRY(arena, said, unsigned, caveat, strlen(caveat));
-    if (!*rank) {
-        *rank = site->rank;
-        return caveat;
-    }
-    return arena_printf(arena, "%sinferred, as for #%u",
-                        site->edited ? "edited since the run; " : "", *rank);
+    const char **reference = TABLE_ENTRY(arena, said, const char *, caveat, strlen(caveat));
+    if (*reference)
+        return *reference;
+    *reference = arena_printf(arena, "%sinferred, as in #%u",
+                              site->edited ? "edited since the run; " : "", site->rank);
+    return caveat;
 }
 
 const Site *finding_site(const Hint *finding)
@@ -102,17 +111,17 @@ static void add_finding(Listing *listing, Finding finding)
 static void add_hint(Listing *listing, FindingKind kind, const Site *site, const Hint *hint)
 {
     Arena *arena = listing->arena;
+    bool whole_run = kind == FINDING_WHOLE_RUN;
     Text text = {.arena = arena};
-    if (kind == FINDING_WHOLE_RUN)
+    if (whole_run)
         text_add(&text, "whole run: ");
     else if (listing->standalone)
         text_addf(&text, "%s#%u (%s): ", site->parent ? "loop of " : "", site->rank,
                   time_and_percent(arena, site->seconds, site->estimated, site->percent));
-    bool advise = listing->standalone || advice_is_new(arena, &listing->said, hint);
-    text_add(&text, advise ? hint_message(arena, hint) : hint->evidence);
-    const char *ranks = kind == FINDING_WHOLE_RUN ? finding_ranks(arena, hint) : NULL;
-    if (ranks)
-        text_addf(&text, " (see %s)", ranks);
+    text_add(&text, listing->standalone
+                        ? hint_message(arena, hint)
+                        : hint_text(arena, &listing->said, whole_run ? NULL : site, hint));
+    text_add(&text, hint_aside(arena, hint));
     if (!listing->standalone)
         text_addf(&text, " [%s]", hint->rule);
     add_finding(listing, (Finding){kind, site, hint, hint->rule, .message = text_string(&text)});

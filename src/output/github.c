@@ -28,8 +28,12 @@ static const char *command_message(Arena *arena, const Command *command)
     Text text = {.arena = arena};
     text_add(&text, command->lead->finding.message);
     for (size_t i = 1; i <= command->hint_count; i++) {
-        const Hint *hint = command->lead[i].finding.hint;
-        const char *line = hint->at.line ? arena_printf(arena, " at line %u", hint->at.line) : "";
+        const Finding *finding = &command->lead[i].finding;
+        const Hint *hint = finding->hint;
+        const char *line = "";
+        if (hint->at.line || finding->site != command->lead->finding.site)
+            line = arena_printf(arena, " at line %u",
+                                hint->at.line ? hint->at.line : finding->range.start.line);
         text_addf(&text, "\n%s%s: %s", hint->rule, line,
                   printable(arena, hint_message(arena, hint)));
     }
@@ -80,6 +84,18 @@ static size_t add_commands(Text *text, const char *level, const Commands *comman
     return commands->count - count;
 }
 
+static void add_left_out(Text *text, size_t hotspots, size_t loops)
+{
+    text_add(text, "::notice title=ovannotate::Left out ");
+    if (hotspots)
+        text_addf(text, "%zu cooler hotspot%s%s", hotspots, plural((double)hotspots),
+                  loops ? " and " : "");
+    if (loops)
+        text_addf(text, "%zu cooler loop%s", loops, plural((double)loops));
+    text_add(text, ", as GitHub shows only ten annotations of a level. --format markdown and "
+                   "--format sarif have room for more.\n");
+}
+
 bool write_github(const Output *output, Text *text)
 {
     Arena *arena = output->context->arena;
@@ -98,12 +114,6 @@ bool write_github(const Output *output, Text *text)
     size_t hotspots_left = add_commands(text, "warning", &warnings, MOST_OF_A_LEVEL);
     size_t loops_left = add_commands(text, "notice", &notices, MOST_OF_A_LEVEL - !all_fit);
     if (!all_fit)
-        text_addf(text,
-                  "::notice title=ovannotate::Left out %zu cooler hotspot%s and %zu loop%s, as "
-                  "GitHub shows "
-                  "only ten annotations of a level. --format markdown and --format sarif have room "
-                  "for them.\n",
-                  hotspots_left, plural((double)hotspots_left), loops_left,
-                  plural((double)loops_left));
+        add_left_out(text, hotspots_left, loops_left);
     return true;
 }

@@ -97,6 +97,7 @@ json_object *json_freeze(json_object *value)
 void json_print(Text *text, json_object *value)
 {
     int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    text_addf(text, "%s\n", json_object_to_json_string_ext(value, flags));
+    text_add(text, json_object_to_json_string_ext(value, flags));
+    text_add(text, "\n");
     json_object_put(value);
 }

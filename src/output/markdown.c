@@ -34,7 +34,7 @@ static const char *escaped(Arena *arena, const char *words)
     for (const char *at = start; *at; at++) {
         text_add(&text, needs_backslash(start, at) ? "\\" : "");
         text_add_bytes(&text, at, 1);
-        if (*at == '@' || *at == '#')
+        if (*at == '@' || (*at == '#' && isdigit((unsigned char)at[1])))
             text_add(&text, "&#8288;");
     }
     return text_string(&text);
@@ -67,14 +67,12 @@ static const char *place_text(Summary *summary, const Site *site, unsigned line)
     return escaped(summary->arena, arena_printf(summary->arena, "%s:%u", path, line));
 }
 
-static const char *hint_entry(Summary *summary, const char *lead, const Hint *hint)
+static const char *hint_entry(Summary *summary, const char *lead, const Site *site,
+                              const Hint *hint)
 {
     Arena *arena = summary->arena;
-    const char *words =
-        advice_is_new(arena, &summary->said, hint) ? hint_message(arena, hint) : hint->evidence;
-    const char *ranks = finding_ranks(arena, hint);
-    if (ranks)
-        words = arena_printf(arena, "%s (see %s)", words, ranks);
+    const char *words = arena_printf(arena, "%s%s", hint_text(arena, &summary->said, site, hint),
+                                     hint_aside(arena, hint));
     return arena_printf(arena, "- %s, `%s`: %s\n", lead, hint->rule, escaped(arena, words));
 }
 
@@ -85,7 +83,7 @@ static void add_whole_run(Summary *summary)
     ARRAY_EACH (finding, &summary->output->hotspots->hints) {
         if (review_includes(summary->output, *finding)) {
             text_add(summary->text, gap);
-            add_entry(summary, hint_entry(summary, "**Whole run**", *finding));
+            add_entry(summary, hint_entry(summary, "**Whole run**", NULL, *finding));
             gap = "";
         }
     }
@@ -159,7 +157,7 @@ static void add_hints(Summary *summary)
         add_entry(summary,
                   hint_entry(summary,
                              arena_printf(arena, "**%u** at %s", finding->site->rank, place),
-                             finding->hint));
+                             finding->site, finding->hint));
         heading = "";
     }
     end_part(summary);

@@ -36,12 +36,8 @@ static void add_whole_run(Screen *screen)
 {
     if (screen->hotspots->hints.count)
         screen_heading(screen, "The whole run");
-    ARRAY_EACH (finding, &screen->hotspots->hints) {
-        screen_hint(screen, 2, *finding);
-        const char *ranks = finding_ranks(screen->arena, *finding);
-        if (ranks)
-            screen_paragraph(screen, 4, STYLE_FAINT, "see", ranks);
-    }
+    ARRAY_EACH (finding, &screen->hotspots->hints)
+        screen_hint(screen, 2, NULL, *finding);
 }
 
 static const char *column_title(const Screen *screen, size_t run)
@@ -94,6 +90,25 @@ static void add_run_columns(Screen *screen, size_t first, size_t end, size_t pla
     }
 }
 
+static void add_legend(Screen *screen)
+{
+    const Hotspots *hotspots = screen->hotspots;
+    bool estimates = false, gaps = false;
+    ARRAY_EACH (site, &hotspots->ranked) {
+        for (size_t run = 0; (*site)->shown && run < hotspots->profile->runs.count; run++) {
+            char mark = *site_run_time(screen->arena, hotspots, *site, run);
+            estimates |= mark == '~';
+            gaps |= mark == '-';
+        }
+    }
+    if (estimates)
+        screen_paragraph(screen, RANK_WIDTH + 1, STYLE_FAINT, "~",
+                         "estimated from coverage, as the report has no maximum");
+    if (gaps)
+        screen_paragraph(screen, RANK_WIDTH + 1, STYLE_FAINT, "-",
+                         "no row of that run was placed there");
+}
+
 // Runs that do not fit side by side go into a further table.
 static void add_runs(Screen *screen)
 {
@@ -117,6 +132,7 @@ static void add_runs(Screen *screen)
         add_run_columns(screen, first, end,
                         longest < screen->width - used ? longest : screen->width - used);
     }
+    add_legend(screen);
 }
 
 void add_overview(Screen *screen)

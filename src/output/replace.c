@@ -26,13 +26,13 @@ typedef struct {
     const char *name;   // as the user gave it
     const char *target; // with links resolved
     const char *workshop, *fresh, *retired;
-    Table written; // the lines of the old marker
+    Table written; // from a path in the old marker to its line there
 } Replacement;
 
 static bool fail(const Replacement *replacement, const char *action)
 {
-    return context_fail(replacement->context, replacement->name, 0, "cannot %s: %s", action,
-                        strerror(errno));
+    return context_fail(replacement->context, replacement->name, 0,
+                        "cannot %s: %s; -o names another folder", action, strerror(errno));
 }
 
 static bool exists(const char *path)
@@ -127,8 +127,11 @@ static bool read_marker(Replacement *replacement)
         return context_fail(replacement->context, replacement->name, 0,
                             "ovannotate did not make this folder, and will not overwrite it; "
                             "name another with -o");
-    for (char *rest = arena_strdup(arena, marker.bytes); rest;)
-        *table_slot_string(arena, &replacement->written, strsep(&rest, "\n")) = replacement;
+    for (char *rest = arena_strdup(arena, marker.bytes); rest;) {
+        char *line = strsep(&rest, "\n"), *space = strchr(line, ' ');
+        if (space)
+            *table_slot_string(arena, &replacement->written, space + 1) = line;
+    }
     return true;
 }
 
@@ -137,10 +140,12 @@ static bool is_ours(const Replacement *replacement, const char *path)
     if (same_string(path, OUTPUT_MARKER))
         return true;
     Arena *scratch = arena_create();
+    const char *line = table_find_string(&replacement->written, printable(scratch, path));
     Bytes content;
-    bool ours = !file_read(scratch, path_join(scratch, replacement->target, path), MOST_FILE_BYTES,
+    bool ours = line &&
+                !file_read(scratch, path_join(scratch, replacement->target, path), MOST_FILE_BYTES,
                            &content) &&
-                table_find_string(&replacement->written, marker_line(scratch, path, content));
+                same_string(line, marker_line(scratch, path, content));
     arena_destroy(scratch);
     return ours;
 }

@@ -73,11 +73,20 @@ void screen_paragraph(Screen *screen, size_t indent, Style style, const char *le
     }
 }
 
-void screen_hint(Screen *screen, size_t indent, const Hint *hint)
+void screen_hint(Screen *screen, size_t indent, const Site *site, const Hint *hint)
 {
     Arena *arena = screen->arena;
+    const char *reference =
+        hint->finding ? NULL : advice_reference(arena, &screen->said, site, hint);
+    // The brief will do where a finding has the rest, or an excerpt shows another case of the same.
+    const char *words =
+        hint->finding || (reference && hint->at.line) ? hint->brief : hint->evidence;
+    Text text = {.arena = arena};
+    text_addf(&text, "%s%s", words, hint_aside(arena, hint));
+    if (reference)
+        text_addf(&text, "; advice %s", reference);
     screen_paragraph(screen, indent, STYLE_RULE, arena_printf(arena, "%s:", hint->rule),
-                     hint->evidence);
-    if (advice_is_new(arena, &screen->said, hint))
+                     text_string(&text));
+    if (hint->advice && !hint->finding && !reference)
         screen_paragraph(screen, indent + 2, STYLE_GAIN, ">", hint->advice);
 }

@@ -34,8 +34,8 @@ void screen_heading(Screen *screen, const char *title);
 // Wrapped, with `lead` in its style before the words. Further lines are indented by two more.
 void screen_paragraph(Screen *screen, size_t indent, Style style, const char *lead,
                       const char *words);
-// The evidence, and the advice unless it has been given.
-void screen_hint(Screen *screen, size_t indent, const Hint *hint);
+// The evidence, and the advice unless it has been given. `site` is NULL for the whole run.
+void screen_hint(Screen *screen, size_t indent, const Site *site, const Hint *hint);
 
 // What comes before the list: the largest gains, the whole run's findings and the runs' times.
 void add_overview(Screen *screen);

@@ -48,25 +48,29 @@ static void add_place(Screen *screen, const Site *site)
               site->header.start.line, site->header.start.column);
 }
 
+static bool starts_listed_loop(const Site *site, unsigned line)
+{
+    ARRAY_EACH (loop, &site->children)
+        if ((*loop)->shown && (*loop)->file == site->file && (*loop)->header.start.line == line &&
+            site_is_listed(*loop))
+            return true;
+    return false;
+}
+
 static void add_notes(Screen *screen, const Site *site, size_t depth)
 {
-    Arena *arena = screen->arena;
-    const char *caveat = caveat_to_say(arena, &screen->said, site);
+    const char *caveat =
+        site_is_listed(site) ? caveat_to_say(screen->arena, &screen->said, site) : NULL;
     if (caveat)
         screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "!", caveat);
     unsigned line = site->header.start.line;
     ARRAY_EACH (entry, &site->hints) {
         const Hint *hint = *entry;
-        if (hint->finding) {
-            screen_paragraph(screen, HINT_INDENT, STYLE_RULE,
-                             arena_printf(arena, "%s:", hint->rule), hint->brief);
-            continue;
-        }
-        if (hint->at.line && hint->at.line != line) {
+        if (hint->at.line && hint->at.line != line && !starts_listed_loop(site, hint->at.line)) {
             add_excerpt(screen, site->file, hint->at, depth + 1, NULL);
             line = hint->at.line;
         }
-        screen_hint(screen, HINT_INDENT, hint);
+        screen_hint(screen, HINT_INDENT, site, hint);
     }
 }
 
@@ -77,12 +81,14 @@ static void add_loops(Screen *screen, const Site *parent, size_t depth, const So
         const Site *loop = *entry;
         if (!loop->shown)
             continue;
-        bool listed = site_is_listed(loop);
+        // Without figures of its own, a loop still shows the nest.
+        bool listed = site_is_listed(loop) || loop->hints.count || !loop_is_its_parent(loop);
         if (listed) {
             if (loop->file != *file)
                 add_place(screen, loop);
             *file = loop->file;
-            add_excerpt(screen, loop->file, loop->header.start, depth, loop);
+            add_excerpt(screen, loop->file, loop->header.start, depth,
+                        site_is_listed(loop) ? loop : NULL);
             add_notes(screen, loop, depth);
         }
         add_loops(screen, loop, depth + listed, file);
@@ -94,11 +100,9 @@ static void add_title(Screen *screen, const Site *site)
     Arena *arena = screen->arena;
     const char *rank = arena_printf(arena, "#%-*u ", INDENT - 2, site->rank);
     const char *share = arena_printf(arena, "  %s of the run", percent_text(arena, site->share));
-    const char *title = site_name(arena, site);
-    if (site->instance)
-        title = arena_printf(arena, "%s, row %s", title, site_instance(arena, site));
+
     size_t room = screen->width - strlen(rank) - strlen(share);
-    Strings lines = wrap_words(arena, title, room);
+    Strings lines = wrap_words(arena, site_name(arena, site), room);
     text_add(screen->text, "\n");
     screen_add(screen, heat_style(site), rank);
     screen_cell(screen, STYLE_BOLD, lines.items[0], room);
@@ -115,6 +119,8 @@ static void add_hotspot(Screen *screen, const Site *site)
     Arena *arena = screen->arena;
     add_title(screen, site);
     add_place(screen, site);
+    if (site->instance)
+        screen_paragraph(screen, INDENT, STYLE_PLAIN, "row", site_instance(arena, site));
     const char *figures = site_figures_text(arena, screen->hotspots, site);
     if (screen->hotspots->profile->kind == REPORT_COMPARISON)
         figures = arena_printf(arena, "in %s, %s",

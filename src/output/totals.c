@@ -159,6 +159,11 @@ const char *accounting_text(Arena *arena, const Hotspots *hotspots)
     add_share(&text, shares->mpi, "MPI");
     add_share(&text, shares->libraries, "libraries");
     text_addf(&text, ", %s unplaced", format_percent(arena, shares->unplaced));
+    double elsewhere = 0;
+    for (size_t run = 0; run < hotspots->profile->runs.count; run++)
+        elsewhere = fmax(elsewhere, hotspots->accounting[run].unplaced);
+    if (elsewhere >= shares->unplaced + 1)
+        text_addf(&text, " (up to %s in other runs)", format_percent(arena, elsewhere));
     // Less than that is the rounding of the rows.
     double rest =
         100 - shares->placed - shares->openmp - shares->mpi - shares->libraries - shares->unplaced;

@@ -229,3 +229,14 @@ const char *finding_ranks(Arena *arena, const Hint *finding)
         text_addf(&text, " and %zu more", more);
     return count ? text_string(&text) : NULL;
 }
+
+const char *hint_aside(Arena *arena, const Hint *hint)
+{
+    const char *gain = gain_text(arena, hint), *ranks = finding_ranks(arena, hint);
+    Text text = {.arena = arena};
+    if (gain)
+        text_addf(&text, "; %s", gain);
+    if (ranks)
+        text_addf(&text, " (see %s)", ranks);
+    return text_string(&text);
+}

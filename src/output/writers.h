@@ -38,10 +38,15 @@ const char *repository_path(Context *context, Table *known, const SourceFile *fi
 Findings findings_standalone(Arena *arena, const Hotspots *hotspots);
 // "warning" or "note".
 const char *finding_severity(const Finding *finding);
-// False of a shown loop that would only repeat its parent's figures.
+// True of the loop of a `parallel for`, and of a loop that stands in for its region.
+bool loop_is_its_parent(const Site *loop);
+// False of a shown loop whose figures would only repeat its parent's. Its hints still count.
 bool site_is_listed(const Site *site);
-// Whether the hint has advice that is not yet in `said`, where it then goes.
-bool advice_is_new(Arena *arena, Table *said, const Hint *hint);
+// "as in #1" if the hint's advice is already in `said`, where it otherwise goes; else NULL.
+// `site` is NULL for the whole run.
+const char *advice_reference(Arena *arena, Table *said, const Site *site, const Hint *hint);
+// The evidence, and the advice or that reference to it.
+const char *hint_text(Arena *arena, Table *said, const Site *site, const Hint *hint);
 // site_caveat, or a reference to the hotspot for which the same is already in `said`.
 const char *caveat_to_say(Arena *arena, Table *said, const Site *site);
 // The first of a whole-run finding's sites that is shown, or NULL.
@@ -78,6 +83,8 @@ const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site 
 const char *finding_ranks(Arena *arena, const Hint *finding);
 // "could save 1.49 s", or NULL.
 const char *gain_text(Arena *arena, const Hint *hint);
+// "; could save 1.49 s (see #1, #4)", as far as the hint has either.
+const char *hint_aside(Arena *arena, const Hint *hint);
 void add_candidates(Text *text, const Strings *candidates);
 
 // totals.c
