@@ -22,6 +22,7 @@ jobs:
           mv .ovannotate "$RUNNER_TEMP/ovannotate"
           cd "$RUNNER_TEMP/ovannotate"
           scripts/setup
+          ninja -C build ovannotate
           echo "$PWD/build" >> "$GITHUB_PATH"
       - name: Annotate the change
         env:

@@ -13,6 +13,7 @@ hotspots:
     - apt-get update && apt-get install -y git ca-certificates
     - git clone --depth 1 "$OVANNOTATE_URL" /opt/ovannotate
     - /opt/ovannotate/scripts/setup
+    - ninja -C /opt/ovannotate/build ovannotate
   script:
     # On the default branch the diff is empty, so all that a merge request touches counts as new.
     - >
