@@ -22,8 +22,9 @@ typedef struct {
     bool cut_off;        // the rest, with any clone suffix, is missing
     bool is_const;
     bool is_template;
-    bool in_lambda; // the code of a lambda inside that function
-    bool fortran;   // only a Fortran compiler spells it so
+    bool in_lambda;     // the code of a lambda inside that function
+    long lambda_number; // the N of {lambda()#N}, else 0
+    bool fortran;       // only a Fortran compiler spells it so
     bool is_program;
     Outlining outlining;
     bool is_task;

@@ -100,7 +100,7 @@ static void gather_evidence(Placing *placing, Group *group)
 }
 
 typedef struct {
-    size_t whole, within;
+    size_t whole, started, within;
     bool moves_a_row;
 } Tally;
 
@@ -113,6 +113,7 @@ static Tally tally_shift(Placing *placing, const Group *group, size_t start, lon
         const Member *member = &group->evidence.items[i];
         Fit fit = fit_at(placing, group, member, shift);
         tally.whole += fit == FIT_WHOLE;
+        tally.started += fit >= FIT_START;
         tally.within += fit >= FIT_WITHIN;
         tally.moves_a_row |=
             fit >= FIT_WITHIN && loop_at(group->file, member->loop->first) !=
@@ -126,10 +127,12 @@ static bool find_shift(Placing *placing, Group *group, const Constructs *loops, 
 {
     size_t count = group->evidence.count - start;
     Tally still = tally_shift(placing, group, start, 0), best = {0};
+    // Ranges that start on loops where they are must not move to a copy of that code.
+    if (2 * still.started > count && (!group->broken || 2 * still.whole >= count))
+        return false;
     long best_shift = 0;
     bool unique = false;
-    for (size_t i = start; i < start + count && i < start + MOST_PROBES && 2 * still.whole < count;
-         i++) {
+    for (size_t i = start; i < start + count && i < start + MOST_PROBES; i++) {
         ARRAY_EACH (loop, loops) {
             long shift =
                 (long)(*loop)->header.start.line - (long)group->evidence.items[i].loop->first;
@@ -161,8 +164,7 @@ static void examine(Placing *placing, Group *group)
            fit_at(placing, group, &group->evidence.items[start], 0) == FIT_WHOLE)
         start++;
     // Without a function to keep to, a search of the whole file needs a reason.
-    if (start == group->evidence.count ||
-        (!group->function && !group->lost && group->evidence.count < 2))
+    if (start == group->evidence.count || (!group->function && !group->lost))
         return;
     Constructs loops = {0};
     const Constructs *all = &group->file->outline->constructs;

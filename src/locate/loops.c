@@ -7,7 +7,8 @@
 typedef struct {
     SourceFile *file;
     unsigned first, last;
-    const Construct *child; // the place of its first inner loop, when that is in this file
+    const Construct *child;  // the place of its first inner loop, when that is in this file
+    const Construct *callee; // the function of that inner loop, in any file
     const char *doubt;
 } Lines;
 
@@ -90,9 +91,41 @@ static const Construct *loop_at_one_end(const Lines *lines, const Construct *chi
     return loop && loop == child && outer_loop(loop) ? outer_loop(loop) : loop;
 }
 
-static const Construct *find_loop(Placing *placing, const Unit *unit, const Row *row, Lines *lines)
+// The one line that is left of an envelope may lie in an inner loop, but a row with inner loops
+// is outside its child, and around the call if that child was inlined.
+static const Construct *around_child(Placing *placing, unsigned first, const Lines *lines,
+                                     const Construct *loop)
 {
-    const Construct *loop = outer_at_first_line(lines);
+    if (loop == lines->child && !loop_holds_line(loop, first) && outer_loop(loop))
+        return outer_loop(loop);
+    if (!lines->callee || construct_holds(lines->callee, loop))
+        return loop;
+    for (const Construct *outer = loop; outer; outer = outer_loop(outer))
+        if (leads_to(placing, outer, lines->callee))
+            return outer;
+    return loop;
+}
+
+// gcc gives every level of a nest the directive's line, so those within the first count up from
+// their child.
+static const Construct *next_level_up(const Placement *placement, const Lines *lines)
+{
+    const Row *previous = placement[-1].row;
+    const Construct *top = loop_at(lines->file, lines->first),
+                    *outer = lines->child ? outer_loop(lines->child) : NULL;
+    bool stamped = top && lines->first < top->header.start.line && previous->kind == ROW_LOOP &&
+                   previous->has_children && previous->first_line == placement->row->first_line;
+    return stamped && outer && construct_holds(top, outer) && loop_holds_line(outer, lines->last)
+               ? outer
+               : NULL;
+}
+
+static const Construct *find_loop(Placing *placing, const Unit *unit, const Placement *placement,
+                                  Lines *lines)
+{
+    const Row *row = placement->row;
+    const Construct *loop = next_level_up(placement, lines);
+    loop = loop ? loop : outer_at_first_line(lines);
     if (loop)
         return loop;
     if (function_at(lines->file, lines->first) != function_at(lines->file, lines->last) &&
@@ -107,7 +140,9 @@ static const Construct *find_loop(Placing *placing, const Unit *unit, const Row 
     if (!loop || loop == child)
         loop = innermost_holding(lines->file, lines->first, lines->last, child);
     if (loop)
-        return loop;
+        return row->scattered || lines->first != placement->first
+                   ? around_child(placing, placement->first, lines, loop)
+                   : loop;
     loop = loop_at_one_end(lines, child);
     if (loop && !row->scattered && !loop_starts_at(loop, lines->first))
         lines->doubt = "only one end of its range lies in a loop";
@@ -150,11 +185,15 @@ static void place_loop(Placing *placing, Unit *unit, Placement *loop)
 {
     const Row *row = loop->row;
     const Placement *next = loop + 1;
-    bool has_child = row->has_children && next < unit->loops.items + unit->loops.count &&
-                     next->construct && next->construct->file == loop->file;
-    Lines lines = {loop->file, loop->first, loop->last, has_child ? next->construct : NULL,
+    bool has_child =
+        row->has_children && next < unit->loops.items + unit->loops.count && next->construct;
+    Lines lines = {loop->file,
+                   loop->first,
+                   loop->last,
+                   has_child && next->construct->file == loop->file ? next->construct : NULL,
+                   has_child ? construct_enclosing(next->construct, CONSTRUCT_FUNCTION) : NULL,
                    loop->doubt};
-    const Construct *construct = find_loop(placing, unit, row, &lines);
+    const Construct *construct = find_loop(placing, unit, loop, &lines);
     construct = construct ? construct : functor_at(unit, loop);
     construct = construct ? choose_twin(placing, unit, loop, construct) : NULL;
     if (!construct)
@@ -192,8 +231,12 @@ static void refuse_loop(Placing *placing, Placement *loop)
     if (!row->file || !row->last_line) {
         refuse(loop, UNPLACED_NO_LINES, "the report has no lines for it; rebuild with -g");
     } else if (!loop->file) {
-        refuse(loop, UNPLACED_NOT_FOUND,
-               arena_printf(arena, "no file %s in the tree; add its folder with --src", row->file));
+        refuse(
+            loop, UNPLACED_NOT_FOUND,
+            arena_printf(
+                arena,
+                "it was inlined from %s, which is not in the tree; its time counts for its hotspot",
+                row->file));
     } else {
         Constructs ends = {0};
         for (int i = 0; i < 2; i++) {
@@ -201,10 +244,17 @@ static void refuse_loop(Placing *placing, Placement *loop)
             if (end)
                 add_once(arena, &ends, end);
         }
-        refuse(loop, ends.count ? UNPLACED_AMBIGUOUS : UNPLACED_NOT_FOUND,
-               arena_printf(arena, "no %sloop holds lines %u to %u of %s; use --map",
-                            ends.count ? "one " : "", row->first_line, row->last_line,
-                            loop->file->path));
+        const char *lines = arena_printf(arena, "lines %u to %u of %s", row->first_line,
+                                         row->last_line, loop->file->path);
+        if (ends.count)
+            refuse(loop, UNPLACED_AMBIGUOUS,
+                   arena_printf(arena, "no one loop holds %s; use --map", lines));
+        else
+            refuse(loop, UNPLACED_NOT_FOUND,
+                   arena_printf(arena,
+                                "%s have no loop, so the compiler made this one of a copy, a macro "
+                                "or a tail call; its time counts for its hotspot",
+                                lines));
         loop->candidates = places_text(arena, &ends);
     }
 }

@@ -12,6 +12,8 @@ typedef struct {
     const Symbol *symbol;
     long highest;         // gcc: the largest ordinal that the function has in this build
     size_t before, after; // clang: the function's rows that are known to come before and after
+    bool may_discard; // an instance of a template drops the arms of `if constexpr` that it does not
+                      // take
     Constructs found;
 } Search;
 
@@ -75,7 +77,8 @@ static void count_like_gcc(const Constructs *compiled, void *data)
         long functions = gcc_functions(*directive);
         // The highest ordinal must exist too, which uses up some of the slack.
         long spare = total - 1 - search->highest, least_slack = slack > spare ? slack - spare : 0;
-        if (functions && number >= lowest + least_slack && number < lowest + slack + functions)
+        long least = search->may_discard ? lowest - spare : lowest + least_slack;
+        if (functions && number >= least && number < lowest + slack + functions)
             add_once(search->arena, &search->found, *directive);
         lowest += functions;
         slack += may_take_another_number(search->arena, *directive);
@@ -88,7 +91,9 @@ static void count_like_clang(const Constructs *compiled, void *data)
     Search *search = data;
     if (search->before + search->after >= compiled->count)
         return;
-    size_t last = search->symbol->number < 0 ? 0 : compiled->count - 1 - search->after;
+    size_t last = search->symbol->number < 0 && !search->may_discard
+                      ? 0
+                      : compiled->count - 1 - search->after;
     for (size_t i = search->before; i <= last; i++)
         add_once(search->arena, &search->found, compiled->items[i]);
 }
@@ -131,6 +136,16 @@ static void count_siblings(Placing *placing, const Unit *unit, Search *search)
     }
 }
 
+static bool has_if_constexpr(const Construct *scope)
+{
+    const SourceFile *file = scope->file;
+    size_t end = token_at(file->outline, scope->range.end.offset);
+    for (size_t i = token_at(file->outline, scope->range.start.offset); i + 1 < end; i++)
+        if (token_is(file, i, "if") && token_is(file, i + 1, "constexpr"))
+            return true;
+    return false;
+}
+
 static bool suits_symbol(const Symbol *symbol, const Construct *directive)
 {
     switch (symbol->outlining) {
@@ -161,7 +176,10 @@ Constructs directives_by_number(Placing *placing, const Unit *unit, const Constr
         count = count_like_clang;
     if (!count)
         return maybe_compiled(placing, unit, &directives);
-    Search search = {.arena = placing->arena, .symbol = symbol, .highest = symbol->number};
+    Search search = {.arena = placing->arena,
+                     .symbol = symbol,
+                     .highest = symbol->number,
+                     .may_discard = has_if_constexpr(scope)};
     count_siblings(placing, unit, &search);
     return for_each_setting(placing, unit, &directives, count, &search) ? search.found : directives;
 }

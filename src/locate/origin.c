@@ -123,3 +123,13 @@ void refuse_unproven_libraries(Placing *placing)
         unit->head->candidates = places_text(placing->arena, &unit->definitions);
     }
 }
+
+bool row_is_waiting(const Row *row)
+{
+    static const char *const words[] = {
+        "barrier", "wait", "yield", "spin", "futex", "done_check", "hardware_timestamp"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasestr(row->name, words[i]))
+            return true;
+    return false;
+}

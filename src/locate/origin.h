@@ -12,3 +12,5 @@ typedef enum {
 } Origin;
 
 Origin row_origin(const Row *row);
+// Whether its name is that of a thread that waits, such as sched_yield.
+bool row_is_waiting(const Row *row);

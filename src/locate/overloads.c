@@ -6,40 +6,52 @@
 enum { IMPOSSIBLE = -1 };
 
 typedef struct {
-    Strings names;    // identifiers that are no keywords
-    unsigned builtin; // a bit for each built-in type word outside template arguments
+    const char *name;  // the last identifier before any template arguments, pointer or reference
+    Strings arguments; // the words of its template arguments
+    unsigned builtin;  // a bit for each built-in type word outside them
     unsigned pointers, references;
-    bool is_const, is_pack, is_function;
+    bool is_const, is_pack, is_function, is_standard;
 } Type;
 
 static const char *const builtin_words[] = {"void",     "bool",  "char",   "short", "long",
                                             "unsigned", "float", "double", "int"};
 enum { INT_BIT = 1 << 8, SIZED_BITS = 1 << 3 | 1 << 4 | 1 << 5 };
 
-static void add_word(Arena *arena, Type *type, const char *word, bool outermost)
+static unsigned builtin_bit(const char *word)
 {
-    for (size_t i = 0; outermost && i < COUNT_OF(builtin_words); i++) {
-        if (same_string(word, builtin_words[i])) {
-            type->builtin |= 1U << i;
-            return;
-        }
-    }
-    if (same_string(word, "const"))
-        type->is_const |= outermost && !type->pointers;
-    else if (!same_string(word, "std"))
-        ARRAY_PUSH(arena, &type->names, word);
+    for (size_t i = 0; i < COUNT_OF(builtin_words); i++)
+        if (same_string(word, builtin_words[i]))
+            return 1U << i;
+    return 0;
+}
+
+static void add_word(Arena *arena, Type *type, const char *word, bool outermost, bool qualified)
+{
+    if (!outermost)
+        ARRAY_PUSH(arena, &type->arguments, word);
+    else if (builtin_bit(word))
+        type->builtin |= builtin_bit(word);
+    else if (same_string(word, "const"))
+        type->is_const |= !type->pointers;
+    else if (same_string(word, "std"))
+        type->is_standard = true;
+    else if (!type->builtin && (!type->name || qualified || same_string(type->name, "struct") ||
+                                same_string(type->name, "typename")))
+        type->name = word;
 }
 
 static Type read_type(Arena *arena, const char *text)
 {
     Type type = {.is_pack = strstr(text, "...") != NULL};
     int depth = 0;
+    bool qualified = false;
     for (const char *at = text; *at;) {
         size_t length = 0;
         while (is_identifier_byte(at[length]))
             length++;
         if (length)
-            add_word(arena, &type, arena_strndup(arena, at, length), depth == 0);
+            add_word(arena, &type, arena_strndup(arena, at, length), depth == 0, qualified);
+        qualified = *at == ':' || (qualified && *at == ' ');
         depth += (*at == '<') - (*at == '>');
         if (depth == 0) {
             type.pointers += *at == '*' || *at == '[';
@@ -51,6 +63,24 @@ static Type read_type(Arena *arena, const char *text)
     if (type.builtin & SIZED_BITS)
         type.builtin &= ~(unsigned)INT_BIT;
     return type;
+}
+
+// A name that differs may be an alias, unless it is one of the standard library's templates.
+static int name_fit(const Type *compiled, const Type *written)
+{
+    if (!written->name || !same_string(written->name, compiled->name))
+        return written->is_standard && written->arguments.count &&
+                       !(written->name && ends_with(written->name, "_t"))
+                   ? IMPOSSIBLE
+                   : 0;
+    int fit = 2;
+    ARRAY_EACH (word, &written->arguments) {
+        bool shared = strings_contain(&compiled->arguments, *word);
+        if (!shared && (builtin_bit(*word) & ~(unsigned)INT_BIT))
+            return IMPOSSIBLE;
+        fit += shared;
+    }
+    return fit;
 }
 
 static int type_fit(const Type *compiled, const Type *written)
@@ -68,9 +98,8 @@ static int type_fit(const Type *compiled, const Type *written)
                                             written->references == compiled->references);
     if (compiled->pointers || compiled->references)
         fit += written->is_const == compiled->is_const;
-    ARRAY_EACH (name, &written->names)
-        fit += 2 * strings_contain(&compiled->names, *name);
-    return fit;
+    int by_name = name_fit(compiled, written);
+    return by_name == IMPOSSIBLE ? IMPOSSIBLE : fit + by_name;
 }
 
 int signature_fit(Arena *arena, const Symbol *symbol, const Construct *function)

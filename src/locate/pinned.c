@@ -128,6 +128,19 @@ static bool apply_map(Placing *placing, const char *map)
                         name);
 }
 
+// Besides its own name, it may have one from bind(c) or a macro, or be an inlined callee.
+static bool is_plausible_function(Placing *placing, const Unit *unit, const Construct *function)
+{
+    if (!unit->symbol.name || unit->symbol.outlining == OUTLINED_UNNUMBERED ||
+        strcasestr(unit->symbol.name, function->name))
+        return true;
+    Constructs namesakes = functions_named(placing, unit->symbol.name);
+    ARRAY_EACH (namesake, &namesakes)
+        if ((*namesake)->file == function->file)
+            return *namesake == function;
+    return true;
+}
+
 static void pin_from_binary(Placing *placing, Unit *unit, const BinaryPlace *found)
 {
     SourceFiles files = files_like(placing, found->path);
@@ -143,10 +156,7 @@ static void pin_from_binary(Placing *placing, Unit *unit, const BinaryPlace *fou
     unsigned latest = !construct ? 0
                       : bound    ? bound->header.end.line
                                  : construct->header.end.line + MOST_LINES_TO_BODY;
-    bool right_function = function && (!unit->symbol.name || unit->symbol.is_program ||
-                                       strcasestr(unit->symbol.name, function->name) ||
-                                       unit->symbol.outlining == OUTLINED_UNNUMBERED);
-    if (!right_function || found->line > latest ||
+    if (!function || !is_plausible_function(placing, unit, function) || found->line > latest ||
         (outlined && construct->kind != CONSTRUCT_DIRECTIVE))
         return;
     // A template's region may run a kernel, which its loops will show.

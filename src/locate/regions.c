@@ -13,6 +13,9 @@ static const Construct *scope_of(Placing *placing, const Unit *unit)
     ARRAY_EACH (lambda, &lambdas)
         if (loop && construct_holds(*lambda, loop->construct))
             return *lambda;
+    // gcc's {lambda()#2} has at least one before it: it counts them all, or those of one signature.
+    for (long i = 1; i < unit->symbol.lambda_number && lambdas.count > 1; i++)
+        lambdas = (Constructs){lambdas.items + 1, lambdas.count - 1, 0};
     if (unit->symbol.outlining != OUTLINED_NO)
         ARRAY_KEEP(lambda, &lambdas, outlined_within(placing->arena, *lambda).count > 0);
     return lambdas.count == 1 ? lambdas.items[0] : NULL;
@@ -100,10 +103,22 @@ static void narrow_by_calls(Placing *placing, Unit *unit)
         ARRAY_KEEP(directive, &unit->possible, leads_to(placing, *directive, callee));
 }
 
+static Constructs directives_in_lambdas(Arena *arena, const Construct *function)
+{
+    Constructs lambdas = constructs_within(arena, function, CONSTRUCT_LAMBDA), all = {0};
+    ARRAY_EACH (lambda, &lambdas) {
+        Constructs directives = outlined_within(arena, *lambda);
+        ARRAY_EACH (directive, &directives)
+            ARRAY_PUSH(arena, &all, *directive);
+    }
+    return all;
+}
+
 static void place_named_region(Placing *placing, Unit *unit, const Construct *scope,
                                const Constructs *by_loops)
 {
-    unit->possible = scope ? directives_by_number(placing, unit, scope) : (Constructs){0};
+    unit->possible = scope ? directives_by_number(placing, unit, scope)
+                           : directives_in_lambdas(placing->arena, unit->function);
     bool numbered = unit->possible.count == 1 && holds_all(unit->possible.items[0], by_loops);
     const Construct *by_spans = directive_by_spans(placing, unit);
     if (by_loops->count == 1 && !(numbered && unit->symbol.outlining == OUTLINED_GCC)) {
@@ -167,6 +182,27 @@ static Constructs directives_that_call(Placing *placing, const Construct *functi
     return callers;
 }
 
+// Whether a template's instances differ by more than types: it takes a callable, or has loops
+// from elsewhere.
+static bool runs_callers_code(const Unit *unit, const Construct *directive)
+{
+    const Construct *function = construct_enclosing(directive, CONSTRUCT_FUNCTION);
+    if (!function || !function->is_template)
+        return false;
+    ARRAY_EACH (loop, &unit->loops)
+        if (loop->construct && !construct_holds(function, loop->construct))
+            return true;
+    ARRAY_EACH (parameter, &function->parameters) {
+        const char *space = strrchr(*parameter, ' ');
+        if (strstr(*parameter, "&&"))
+            return true;
+        ARRAY_EACH (call, &function->calls)
+            if (space && same_string(space + 1, call->name) && !strchr(*parameter, '<'))
+                return true;
+    }
+    return false;
+}
+
 static void place_anonymous(Placing *placing, Unit *unit, SiteKind kind, const Constructs *by_loops)
 {
     const Placement *loop = hottest_loop(placing, unit);
@@ -174,8 +210,7 @@ static void place_anonymous(Placing *placing, Unit *unit, SiteKind kind, const C
         by_loops->count == 1 ? by_loops->items[0] : directive_by_spans(placing, unit);
     unit->possible = *by_loops;
     if (kind == SITE_REGION && directive) {
-        const Construct *function = construct_enclosing(directive, CONSTRUCT_FUNCTION);
-        unit->shared = function && function->is_template;
+        unit->shared = runs_callers_code(unit, directive);
         place_unit(placing, unit, kind, directive,
                    loop ? "it holds the row's loops" : "the report gives its lines",
                    loop && outlined_around(loop->construct) == directive ? loop->doubt : NULL);
@@ -230,7 +265,7 @@ void place_head(Placing *placing, Unit *unit)
         place_unit(placing, unit, kind, kernel, "most of its time is in this kernel",
                    "the directive is a library's");
     } else if (unit->from_binary) {
-        unit->shared |= !unit->symbol.name && unit->function->is_template;
+        unit->shared |= !unit->symbol.name && runs_callers_code(unit, unit->from_binary);
         place_unit(placing, unit,
                    unit->from_binary->kind == CONSTRUCT_DIRECTIVE ? SITE_REGION : SITE_FUNCTION,
                    unit->from_binary, "the binary's debug information", NULL);

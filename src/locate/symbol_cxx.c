@@ -87,6 +87,8 @@ void symbol_read_cxx(Arena *arena, const char *signature, Symbol *symbol)
             symbol->is_const = starts_with(at, " const");
             const char *local = strstr(at, "::");
             symbol->in_lambda = local && names_lambda(local + 2);
+            const char *number = symbol->in_lambda ? strstr(local, ")#") : NULL;
+            symbol->lambda_number = number ? strtol(number + 2, NULL, 10) : 0;
             if (!local || symbol->in_lambda)
                 break;
             // A method of a class that is local to this function.

@@ -115,23 +115,33 @@ static void set_headline_figures(const Hotspots *hotspots, Site *site, const boo
     }
 }
 
-static void account(const Placing *placing, Hotspots *hotspots)
+static Accounting account(const Placing *placing, size_t run)
 {
-    const Profile *profile = placing->profile;
-    hotspots->accounting = ARENA_NEW_ARRAY(placing->arena, Accounting, profile->runs.count);
+    Accounting totals = {0};
+    double mpi_threads = 1;
     ARRAY_EACH (unit, &placing->units) {
         const Placement *head = unit->head;
-        Origin origin = row_origin(head->row);
-        for (size_t run = 0; run < profile->runs.count; run++) {
-            Accounting *totals = &hotspots->accounting[run];
-            double *total = head->site                         ? &totals->placed
-                            : origin == ORIGIN_OPENMP          ? &totals->openmp
-                            : origin == ORIGIN_MPI             ? &totals->mpi
-                            : head->reason == UNPLACED_LIBRARY ? &totals->libraries
-                                                               : &totals->unplaced;
-            *total += fmax(0, row_figures(profile, head->row, run)->coverage);
+        const Figures *figures = row_figures(placing->profile, head->row, run);
+        Origin origin = head->site ? ORIGIN_APPLICATION : row_origin(head->row);
+        double *total = head->site                         ? &totals.placed
+                        : origin == ORIGIN_OPENMP          ? &totals.openmp
+                        : origin == ORIGIN_MPI             ? &totals.mpi
+                        : head->reason == UNPLACED_LIBRARY ? &totals.libraries
+                                                           : &totals.unplaced;
+        *total += fmax(0, figures->coverage);
+        mpi_threads = origin == ORIGIN_MPI ? fmax(mpi_threads, figures->threads) : mpi_threads;
+    }
+    // An OpenMP runtime gives up the processor through libc, on more threads than call MPI.
+    ARRAY_EACH (unit, &placing->units) {
+        const Row *row = unit->head->row;
+        const Figures *figures = row_figures(placing->profile, row, run);
+        if (totals.openmp > 0 && !unit->head->site && figures->threads > mpi_threads &&
+            row_origin(row) == ORIGIN_SYSTEM && row_is_waiting(row)) {
+            totals.openmp += figures->coverage;
+            totals.libraries = fmax(0, totals.libraries - figures->coverage);
         }
     }
+    return totals;
 }
 
 bool add_totals(Placing *placing, Hotspots *hotspots)
@@ -141,13 +151,16 @@ bool add_totals(Placing *placing, Hotspots *hotspots)
         return false;
     // This lists the sites, parents first. Their order is settled once they have figures.
     hotspots_rank(placing->context, hotspots, SORT_TIME);
+    hotspots->accounting =
+        ARENA_NEW_ARRAY(placing->arena, Accounting, placing->profile->runs.count);
     double *largest = ARENA_NEW_ARRAY(placing->arena, double, hotspots->sites.count);
     for (size_t run = 0; run < placing->profile->runs.count; run++) {
         add_own_figures(placing, hotspots, run, largest);
         add_inner_loops(hotspots, run, largest);
+        hotspots->accounting[run] = account(placing, run);
     }
     ARRAY_EACH (site, &hotspots->sites)
         set_headline_figures(hotspots, *site, eligible);
-    account(placing, hotspots);
+
     return true;
 }

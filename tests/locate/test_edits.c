@@ -77,10 +77,24 @@ TEST(a_stored_report_finds_its_constructs_after_an_edit)
     assert_string_equal(warnings_text(), "");
 }
 
+TEST(rows_that_start_on_loops_do_not_move_to_a_copy)
+{
+    static const char nest[] =
+        "void %s(int *a, int n)\n{\n#pragma omp parallel\n    {\n        for (int i = 0; i < n; "
+        "i++) {\n            a[i] = 1;\n        %s}\n        for (int i = 0; i < n; i++) {\n       "
+        "     a[i] = 2;\n        %s}\n    }\n}\n";
+    write_file("a.c",
+               arena_printf(arena, "%s%s", arena_printf(arena, nest, "f", "(void)a; ", "(void)a; "),
+                            arena_printf(arena, nest, "g", "", "")));
+    REPORT("►.omp_outlined.", "○Loop 1 - a.c:5-6 - exec", "○Loop 2 - a.c:8-9 - exec");
+    assert_places("a.c:3 a.c:5 a.c:8", "--src", ".");
+}
+
 RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
           CASE(rows_follow_their_function_however_far_it_moved),
           CASE(only_the_rows_below_an_edit_move),
           CASE(a_lone_row_is_not_moved_to_one_of_several_loops),
           CASE(a_loop_of_a_function_that_is_never_called_is_not_inlined_code),
           CASE(a_tail_call_that_became_a_loop_is_no_sign_of_an_edit),
-          CASE(a_stored_report_finds_its_constructs_after_an_edit))
+          CASE(a_stored_report_finds_its_constructs_after_an_edit),
+          CASE(rows_that_start_on_loops_do_not_move_to_a_copy))

@@ -101,10 +101,22 @@ TEST(runtimes_and_libraries_are_not_placed_by_name)
     assert_near(accounting->mpi, 10, 1e-9);
 }
 
+TEST(template_arguments_tell_overloads_apart_and_an_alias_is_neutral)
+{
+    write_file("a.cpp", "void f(Grid<double> &grid) {}\nvoid f(std::vector<Grid<double> *> &grids) "
+                        "{}\nvoid g(Vec &v) {}\nvoid g(std::vector<float> &v) {}\n");
+    REPORT("○f(wave::Grid<double>&)",
+           "○f(std::vector<wave::Grid<double>*, std::allocator<wave::Grid<double>*> >&)",
+           "○g(std::vector<double, std::allocator<double> >&)",
+           "○g(std::vector<float, std::allocator<float> >&)");
+    assert_places("a.cpp:1 a.cpp:2 a.cpp:3 a.cpp:4", "--src", ".");
+}
+
 RUN_TESTS(CASE(a_region_is_not_in_its_serial_twin),
           CASE(equal_twins_follow_the_folder_of_the_other_rows),
           CASE(an_edited_file_does_not_lose_to_its_unbuilt_twin),
           CASE(static_namesakes_in_two_files_are_ambiguous),
           CASE(overloads_are_told_apart_by_type_scope_and_constness),
           CASE(another_row_settles_which_arm_of_an_if_was_built),
-          CASE(a_macro_may_rename_a_function), CASE(runtimes_and_libraries_are_not_placed_by_name))
+          CASE(a_macro_may_rename_a_function), CASE(runtimes_and_libraries_are_not_placed_by_name),
+          CASE(template_arguments_tell_overloads_apart_and_an_alias_is_neutral))

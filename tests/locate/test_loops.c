@@ -133,6 +133,28 @@ TEST(a_header_in_each_arm_of_an_if_needs_the_flags)
     assert_places("a.c:1 a.c:4", "--src", ".");
 }
 
+TEST(levels_that_all_have_the_directives_line_count_up_from_the_innermost)
+{
+    write_file("a.c", "void f(int *a, int n)\n{\n#pragma omp parallel for\n    for (int j = 0; j < "
+                      "n; j++)\n        for (int i = 0; i < n; i++)\n            for (int k = 0; k "
+                      "< n; k++)\n                a[k] += i * j;\n}\n");
+    REPORT("►f._omp_fn.0", "►Loop 1 - a.c:3-7 - exec", "►Loop 2 - a.c:3-7 - exec",
+           "○Loop 3 - a.c:6-7 - exec");
+    assert_places("a.c:3 a.c:4 a.c:5 a.c:6", "--src", ".");
+}
+
+TEST(a_row_around_an_inlined_loop_holds_the_call)
+{
+    write_file("a.c",
+               "static void fill(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n        a[i] "
+               "= 1;\n}\n"
+               "void f(int *a, int n)\n{\n    for (int t = 0; t < n; t++) {\n        fill(a, n);\n "
+               "       for (int i = 0; i < t; i++)\n            a[t] += a[i];\n    }\n}\n");
+    REPORT("►f", "►Loop 1 - a.c:3-11 - exec [...]", "○Loop 2 - a.c:3-4 - exec",
+           "○Loop 3 - a.c:10-11 - exec");
+    assert_places("a.c:6 a.c:8 a.c:3 a.c:10", "--src", ".");
+}
+
 RUN_TESTS(CASE(a_range_may_start_on_the_pragma_in_the_body_or_in_inlined_code),
           CASE(versions_of_a_loop_are_one_site_and_a_nest_has_its_own_time_too),
           CASE(inclusive_figures_are_not_counted_twice),
@@ -140,4 +162,6 @@ RUN_TESTS(CASE(a_range_may_start_on_the_pragma_in_the_body_or_in_inlined_code),
           CASE(a_callers_loop_holds_an_inlined_one), CASE(an_inlined_loop_nests_where_it_is_called),
           CASE(the_region_names_a_loop_whose_lines_are_an_accessors),
           CASE(a_loop_without_lines_asks_for_debug_information),
-          CASE(a_header_in_each_arm_of_an_if_needs_the_flags))
+          CASE(a_header_in_each_arm_of_an_if_needs_the_flags),
+          CASE(levels_that_all_have_the_directives_line_count_up_from_the_innermost),
+          CASE(a_row_around_an_inlined_loop_holds_the_call))

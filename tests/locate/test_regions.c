@@ -179,6 +179,35 @@ TEST(a_bad_map_names_its_fault)
     }
 }
 
+TEST(if_constexpr_may_have_dropped_a_directive)
+{
+    write_file(
+        "a.cpp",
+        "void g() {}\ntemplate <class T> void f(T)\n{\n    if constexpr (sizeof(T) == 4) {\n" REGION
+        "    } else {\n" REGION "    }\n}\n");
+    REPORT("○g()", "○void f<double>(double) [clone ._omp_fn.0]",
+           "○void f<float>(float) [clone .omp_outlined]");
+    assert_places("a.cpp:1 ambiguous ambiguous", "--src", ".");
+}
+
+TEST(a_lambdas_regions_are_counted_within_it)
+{
+    write_file("a.cpp", "void f()\n{\n    auto a = [] {\n" REGION
+                        "    };\n    auto b = [] {\n" REGION "    };\n" REGION "}\n");
+    REPORT("○f() [clone ._omp_fn.0]", "○f()::{lambda()#2}::operator()() const [clone ._omp_fn.0]",
+           "○f()::$_0::operator()() const [clone .omp_outlined]");
+    assert_places("a.cpp:11 a.cpp:8 ambiguous", "--src", ".");
+}
+
+TEST(instances_of_a_plain_template_are_one_site)
+{
+    write_file("a.cpp", "template <class T> void f(T *a, int n)\n{\n#pragma omp parallel for\n    "
+                        "for (int i = 0; i < n; i++)\n        a[i] = 1;\n}\n");
+    REPORT("►.omp_outlined.", "○Loop 1 - a.cpp:4-5 - exec", "►.omp_outlined..2",
+           "○Loop 2 - a.cpp:4-5 - exec");
+    assert_places("a.cpp:3 a.cpp:4 a.cpp:3 a.cpp:4", "--src", ".");
+}
+
 RUN_TESTS(CASE(gcc_counts_outlined_constructs_in_source_order),
           CASE(an_ordinal_is_placed_when_all_settings_of_the_conditions_agree),
           CASE(a_task_that_copies_an_array_may_use_up_a_number),
@@ -191,4 +220,6 @@ RUN_TESTS(CASE(gcc_counts_outlined_constructs_in_source_order),
           CASE(map_places_a_region_at_a_call),
           CASE(a_foreign_template_is_shown_at_the_functor_that_it_runs),
           CASE(a_nameless_region_is_the_trees_only_directive_or_unplaced),
-          CASE(a_bad_map_names_its_fault))
+          CASE(a_bad_map_names_its_fault), CASE(if_constexpr_may_have_dropped_a_directive),
+          CASE(a_lambdas_regions_are_counted_within_it),
+          CASE(instances_of_a_plain_template_are_one_site))
