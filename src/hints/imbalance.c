@@ -100,20 +100,21 @@ static void add_finding(Review *review, const Sites *sites)
                                       : arena_printf(arena, "%.0f%% to %.0f%%", least, most);
     add_shared_finding(
         review,
-        (Hint){
-            .rule = rule_name,
-            .brief = arena_printf(arena, "%zu hotspots wait for a thread that is %s over the mean",
-                                  sites->count, range),
-            .evidence = arena_printf(arena,
-                                     "in %zu hotspots the slowest thread is %s over the mean, and "
-                                     "one ratio in different code suggests one cause outside it",
-                                     sites->count, range),
-            .advice = review->threading[sites->items[0]->run].processes == 1
-                          ? "check thread binding (OMP_PLACES, OMP_PROC_BIND) and NUMA first touch "
-                            "before any schedule"
-                          : "check the work per rank, thread binding (OMP_PLACES, OMP_PROC_BIND) "
-                            "and NUMA first touch before any schedule",
-            .sites = *sites});
+        (Hint){.rule = rule_name,
+               .brief =
+                   arena_printf(arena, "%zu hotspots wait for a thread that is %s over the mean",
+                                sites->count, range),
+               .evidence = arena_printf(
+                   arena,
+                   "in %zu hotspots the slowest thread is %s over the mean; the same ratio in "
+                   "unrelated code points to the machine or the ranks, not to these loops",
+                   sites->count, range),
+               .advice = review->threading[sites->items[0]->run].processes == 1
+                             ? "check thread binding (OMP_PLACES, OMP_PROC_BIND) and NUMA first "
+                               "touch before any schedule"
+                             : "check the work per rank, thread binding (OMP_PLACES, "
+                               "OMP_PROC_BIND) and NUMA first touch before any schedule",
+               .sites = *sites});
 }
 
 static void check(Review *review)

@@ -30,8 +30,6 @@ extern const ProfileRule imbalance_rule, serial_rule, runtime_wait_rule, scaling
 // threading.c
 Threading *threading_by_run(Arena *arena, const Profile *profile);
 bool runs_serially(const Review *review, const Figures *figures, size_t run);
-// Whether a system library's row is a thread that waits, such as sched_yield.
-bool is_waiting(const Row *row);
 // "; only thread 7 of process 3 is that slow", or "" without per-thread times.
 const char *slow_threads_text(Arena *arena, const Figures *figures, bool *between_processes);
 

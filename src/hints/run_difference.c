@@ -1,5 +1,7 @@
 #include "rules.h"
 
+#include "locate/origin.h"
+
 #include <math.h>
 
 #define LEAST_PERCENT 5.0
@@ -70,7 +72,8 @@ static double moved_seconds(const Review *review, const Site *site, const Pair *
     double in_libraries = 0, in_callees = 0;
     ARRAY_EACH (unplaced, &hotspots->unplaced) {
         const Row *row = unplaced->row;
-        if (row->kind == ROW_FUNCTION && unplaced->reason == UNPLACED_LIBRARY && !is_waiting(row))
+        if (row->kind == ROW_FUNCTION && unplaced->reason == UNPLACED_LIBRARY &&
+            !row_is_waiting(row))
             in_libraries += fmax(0, row_figures(profile, row, pair->fast)->wall_seconds) -
                             fmax(0, row_figures(profile, row, pair->slow)->wall_seconds);
     }
@@ -120,10 +123,10 @@ static void check_site(Review *review, Site *site)
             .rule = rule_name,
             .brief = arena_printf(arena, "%s in %s than in %s", by, run_at(review, pair.slow)->name,
                                   run_at(review, pair.fast)->name),
-            .evidence =
-                arena_printf(arena, "it takes %s and %s, which is more than its threads deviate",
-                             run_text(review, site, pair.slow, other_threads),
-                             run_text(review, site, pair.fast, other_threads)),
+            .evidence = arena_printf(
+                arena, "it takes %s and %s, a difference beyond the spread of its threads",
+                run_text(review, site, pair.slow, other_threads),
+                run_text(review, site, pair.fast, other_threads)),
             .advice =
                 other_threads || improved
                     ? NULL

@@ -1,7 +1,5 @@
 #include "rules.h"
 
-#include "locate/origin.h"
-
 #include <math.h>
 
 #define LEAST_PERCENT 10.0
@@ -57,14 +55,12 @@ static Sites regions_within_loops(const Review *review)
     return sites;
 }
 
-static void add_finding(Review *review, double percent, bool mpi, bool with_yield)
+static void add_finding(Review *review, double percent, bool mpi)
 {
     Arena *arena = review->arena;
     const Hotspots *hotspots = review->hotspots;
     const Run *run = run_at(review, hotspots->run);
-    const char *runtime = mpi          ? "the MPI library"
-                          : with_yield ? "the OpenMP runtime and its waits in libc"
-                                       : "the OpenMP runtime";
+    const char *runtime = mpi ? "the MPI library" : "the OpenMP runtime";
     double seconds = percent * run->seconds / 100;
     // Serial code idles the threads of its own process, not the other ranks.
     Causes causes = find_causes(review, !mpi || review->threading[hotspots->run].processes >=
@@ -77,13 +73,12 @@ static void add_finding(Review *review, double percent, bool mpi, bool with_yiel
         text_addf(&evidence, ", about %s for each thread", format_seconds(arena, seconds));
     text_add(&evidence, causes_text(arena, &causes));
     Hint finding = {.rule = rule_name,
-                    .brief =
-                        arena_printf(arena, "%s of CPU time in %s", format_percent(arena, percent),
-                                     mpi ? "the MPI library" : "the OpenMP runtime"),
+                    .brief = arena_printf(arena, "%s of CPU time in %s",
+                                          format_percent(arena, percent), runtime),
                     .sites = causes.sites};
     Sites repeated = mpi ? (Sites){0} : regions_within_loops(review);
     if (causes.serial + causes.imbalance >= seconds / 2) {
-        finding.advice = "mend those, and the waiting goes with them";
+        finding.advice = "the waiting is a symptom, and goes when those hotspots are mended";
     } else if (repeated.count) {
         const Site *first = repeated.items[0];
         text_addf(&evidence,
@@ -108,22 +103,10 @@ static void check(Review *review)
 {
     const Hotspots *hotspots = review->hotspots;
     const Accounting *accounting = &hotspots->accounting[hotspots->run];
-    // OpenMP runtimes give up the processor through libc, on more threads than call MPI.
-    double yielding = 0;
-    ARRAY_EACH (unplaced, &hotspots->unplaced) {
-        const Row *row = unplaced->row;
-        const Figures *figures = row_figures(hotspots->profile, row, hotspots->run);
-        if (row->kind == ROW_FUNCTION && accounting->openmp > 0 &&
-            row_origin(row) == ORIGIN_SYSTEM && is_waiting(row) &&
-            figures->threads > fmax(1, review->threading[hotspots->run].processes))
-            yielding += figures->coverage;
-    }
-    bool with_yield = yielding >= 1;
-    double openmp = accounting->openmp + (with_yield ? yielding : 0);
-    if (openmp >= LEAST_PERCENT)
-        add_finding(review, openmp, false, with_yield);
+    if (accounting->openmp >= LEAST_PERCENT)
+        add_finding(review, accounting->openmp, false);
     if (accounting->mpi >= LEAST_PERCENT)
-        add_finding(review, accounting->mpi, true, false);
+        add_finding(review, accounting->mpi, true);
 }
 
 const ProfileRule runtime_wait_rule = {

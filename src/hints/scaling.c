@@ -139,15 +139,19 @@ static void add_finding(Review *review, const Sites *sites)
                   flat_from);
     add_shared_finding(
         review,
-        (Hint){.rule = rule_name,
-               .brief = shared_resource
-                            ? arena_printf(arena,
-                                           "%zu hotspots scale poorly, most not past %.0f threads",
-                                           sites->count, flat_from)
-                            : arena_printf(arena, "%zu hotspots scale poorly", sites->count),
-               .evidence = text_string(&evidence),
-               .advice = shared_resource ? saturated_advice : general_advice,
-               .sites = *sites});
+        (Hint){
+            .rule = rule_name,
+            .brief =
+                shared_resource
+                    ? arena_printf(
+                          arena,
+                          "%zu hotspots fall short of perfect scaling, most flat past %.0f threads",
+                          sites->count, flat_from)
+                    : arena_printf(arena, "%zu hotspots fall short of perfect scaling",
+                                   sites->count),
+            .evidence = text_string(&evidence),
+            .advice = shared_resource ? saturated_advice : general_advice,
+            .sites = *sites});
 }
 
 static void check(Review *review)

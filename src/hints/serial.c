@@ -1,6 +1,7 @@
 #include "rules.h"
 
 #include "locate/origin.h"
+#include "locate/ranges.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,6 +51,9 @@ static const char *advice_for(const Review *review, const Site *site)
     if (site->kind == SITE_REGION)
         return "it is a parallel region, so look for an if or num_threads clause, a single block, "
                "too few iterations, or an enclosing region";
+    if (!site->children.count &&
+        !constructs_within(review->arena, site->construct, CONSTRUCT_LOOP).count)
+        return "it has no loop of its own, so look at the serial loops that call it";
     return "run its loops in parallel if their iterations are independent, or do this work less "
            "often";
 }
@@ -107,7 +111,7 @@ static void check_libraries(Review *review)
         Figures busy = busy_threads(row_figures(hotspots->profile, row, run)), *figures = &busy;
         if (row->kind != ROW_FUNCTION || unplaced->reason != UNPLACED_LIBRARY ||
             row_origin(row) != ORIGIN_SYSTEM || same_string(row->name, "unknown_function") ||
-            is_waiting(row) || loss_of(review, figures, run) <= 0)
+            row_is_waiting(row) || loss_of(review, figures, run) <= 0)
             continue;
         ARRAY_PUSH(arena, &entries,
                    (LibraryTime){row, figures_seconds(figures, run_at(review, run))});

@@ -35,16 +35,6 @@ bool runs_serially(const Review *review, const Figures *figures, size_t run)
             SMALL_FRACTION * threads <= threading->team);
 }
 
-bool is_waiting(const Row *row)
-{
-    static const char *const words[] = {
-        "barrier", "wait", "yield", "spin", "futex", "done_check", "hardware_timestamp"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasestr(row->name, words[i]))
-            return true;
-    return false;
-}
-
 static bool same_process(const ThreadTime *a, const ThreadTime *b)
 {
     return a->process == b->process && same_string(a->host, b->host);

@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define PRINTF_LIKE(format_index) \
+    __attribute__((format(printf, format_index, (format_index) + 1), nonnull(format_index)))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 typedef struct Arena Arena;
@@ -25,4 +26,5 @@ char *arena_strdup(Arena *arena, const char *string);
 // Exactly `length` bytes, then a NUL.
 char *arena_strndup(Arena *arena, const char *bytes, size_t length);
 PRINTF_LIKE(2) char *arena_printf(Arena *arena, const char *format, ...);
-char *arena_vprintf(Arena *arena, const char *format, va_list arguments);
+__attribute__((nonnull(2))) char *arena_vprintf(Arena *arena, const char *format,
+                                                va_list arguments);
