@@ -96,8 +96,9 @@ TEST(gfortran)
 TEST(another_reason_overrules_a_blocker)
 {
     write_kernel("k.c", "s += a[i];");
-    write_file("remarks.txt", "k.c:5:5: remark: loop not vectorized: cannot identify array bounds "
-                              "[-Rpass-analysis=loop-vectorize]\r\n");
+    write_file("remarks.txt",
+               "k.c:5:5: remark:\u00a0loop not vectorized: cannot identify array bounds "
+               "[-Rpass-analysis=loop-vectorize]\r\n");
     Result result = HINTS("--remarks", "remarks.txt");
     assert_string_equal(result.rules, "remark");
     assert_contains(result.messages, "cannot identify array bounds; if the arrays never overlap");

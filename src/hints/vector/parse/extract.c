@@ -140,10 +140,10 @@ static void blame(Arena *arena, HotLoop *hot, const ParseErrors *errors, const P
             return;
         }
     }
-    hot->obstacle = errors->count ? OBSTACLE_ERROR : OBSTACLE_CONDITION;
+    hot->obstacle = OBSTACLE_ERROR;
     hot->detail = own             ? own->text
                   : errors->count ? errors->items[0].text
-                                  : "the preprocessor leaves it out";
+                                  : "no loop stands there once macros are expanded";
 }
 
 static void extract_loop(Arena *arena, CXTranslationUnit unit, const ParseErrors *errors,
@@ -158,6 +158,11 @@ static void extract_loop(Arena *arena, CXTranslationUnit unit, const ParseErrors
     Excerpt text = {search.file, .start = construct->range.start.offset,
                     .end = construct->range.end.offset};
     const ParseError *own = error_within(errors, &text);
+    if (!own && clang_Cursor_isNull(search.found) && construct->branch) {
+        hot->obstacle = OBSTACLE_CONDITION;
+        hot->detail = "the preprocessor leaves it out";
+        return;
+    }
     if (own || clang_Cursor_isNull(search.found)) {
         blame(arena, hot, errors, own);
         return;

@@ -16,6 +16,7 @@ static const char MPI_STAND_IN[] =
     "#pragma once\n"
     "typedef int MPI_Comm, MPI_Group, MPI_Request, MPI_Datatype, MPI_Op, MPI_Info, MPI_Win,\n"
     "    MPI_File, MPI_Errhandler, MPI_Fint, MPI_Message;\n"
+    "enum { MPI_UNSIGNED, MPI_UNSIGNED_LONG, MPI_LONG_LONG, MPI_LONG_LONG_INT };\n"
     "typedef long MPI_Aint, MPI_Offset, MPI_Count;\n"
     "typedef struct { int MPI_SOURCE, MPI_TAG, MPI_ERROR; } MPI_Status;\n"
     "typedef void MPI_User_function(void *, void *, int *, MPI_Datatype *);\n"

@@ -54,17 +54,20 @@ bool remark_from_clang(Arena *arena, const char *message, Remark *remark)
     return true;
 }
 
-// The line without the escape sequences that colour it.
+// The line without the colours of a terminal, or the no-break spaces of a log on a web page.
 static char *plain_line(Arena *arena, const char *bytes, size_t length)
 {
     char *line = arena_strndup(arena, bytes, length), *end = line;
     for (const char *at = line; *at; at++) {
-        if (at[0] != '\x1b' || at[1] != '[') {
+        if (starts_with(at, "\x1b[")) {
+            at += 1 + strspn(at + 2, "0123456789;");
+            at += at[1] != '\0';
+        } else if (starts_with(at, "\xc2\xa0")) {
+            *end++ = ' ';
+            at++;
+        } else {
             *end++ = *at;
-            continue;
         }
-        at += 1 + strspn(at + 2, "0123456789;");
-        at += at[1] != '\0';
     }
     while (end > line && isspace((unsigned char)end[-1]))
         end--;

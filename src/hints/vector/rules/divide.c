@@ -43,12 +43,15 @@ bool divide_check(const Subject *subject, Hint *hint)
         if (division->divisor_varies)
             continue;
         hint->brief = "division by a fixed value";
-        hint->evidence =
-            arena_printf(subject->arena, "%s divides by the same value in every iteration",
-                         quote(subject, division->node));
+        const Node *culprit = division->divisor ? division->divisor : division->node;
+        hint->evidence = arena_printf(
+            subject->arena,
+            division->divisor ? "every iteration divides by %s, which the loop does not change"
+                              : "%s divides by a value that the loop does not change",
+            quote(subject, culprit));
         hint->advice = "multiply by a reciprocal that is computed before the loop, if a change in "
                        "the last bit is acceptable";
-        hint->at = position_of(subject, division->node);
+        hint->at = position_of(subject, culprit);
         return true;
     }
     return false;

@@ -18,12 +18,12 @@ const Rule gather_rule = {
 static void describe(Arena *arena, const char *access, const char *index, bool is_store, Hint *hint)
 {
     const char *noun = is_store ? "scatter" : "gather";
-    hint->brief = arena_printf(arena, "%s through %s", noun, index);
-    hint->evidence = same_string(access, index)
-                         ? arena_printf(arena, "%s makes a %s", access, noun)
-                         : arena_printf(arena, "%s is a %s through %s", access, noun, index);
-    if (same_string(access, index))
-        hint->brief = arena_printf(arena, "%s in %s", noun, access);
+    // An inlined function may hold both the index and the access.
+    bool is_hidden = same_string(access, index);
+    hint->brief = arena_printf(arena, "%s %s %s", noun, is_hidden ? "in" : "through", index);
+    hint->evidence = is_hidden ? arena_printf(arena, "%s needs a %s", access, noun)
+                               : arena_printf(arena, "%s %s a %s through %s", access,
+                                              ends_with(access, ")") ? "needs" : "is", noun, index);
     hint->advice = "locality counts for more than vectors here: renumber the data so that "
                    "neighbouring indices are close, or store it in blocks that share one index";
 }

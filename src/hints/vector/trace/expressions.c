@@ -84,7 +84,9 @@ static Value divide(Machine *machine, const Node *node, Value left, Value right)
     if (value_varies(value) && right.origin.run_time && !value.origin.unknown &&
         (is_real || node->type.kind == TYPE_INTEGER) && !machine->path.guard.origin.optional)
         ARRAY_PUSH(machine->arena, &machine->trace->divisions,
-                   (Division){blamed(machine, node), is_real, value_varies(right),
+                   (Division){blamed(machine, node),
+                              machine->frame->call ? NULL : node->operands.items[1], is_real,
+                              value_varies(right),
                               value_slope(machine->algebra, left, ITERATION, &(Value){0})});
     return value;
 }

@@ -54,6 +54,7 @@ typedef struct {
 // Of something that changes by something that the compiler cannot know.
 typedef struct {
     const Node *node;
+    const Node *divisor; // NULL when it is in an inlined function
     bool is_real, divisor_varies;
     bool of_counter; // the dividend moves by a fixed step
 } Division;
