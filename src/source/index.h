@@ -4,16 +4,19 @@
 #include "ovannotate/base/table.h"
 #include "ovannotate/tree.h"
 
+enum { NAME_BUCKETS = 1 << 15 };
+
 struct Tree {
     SourceFiles files;
-    Table namesakes; // base name -> SourceFiles
-    Table headers;   // SourceFile pointer -> Header, for the files scanned so far
-    Table macros;    // name -> MacroDefinition, from all those headers
+    // By the hash of a base name. Filling a Table would take longer than the walk itself.
+    struct Namesakes *namesakes[NAME_BUCKETS];
+    Table headers; // SourceFile pointer -> Header, for the files scanned so far
+    Table macros;  // name -> MacroDefinition, from all those headers
     // By a name's first byte, a bit for its length: most names need no look-up.
     uint64_t macro_lengths[UINT8_MAX + 1];
 };
 
-// Lets `file` be found under a base name, its own or that of a link to it.
+// Lets `file` be found under a base name, its own or that of a link to it. Keeps the name.
 void tree_add_name(Arena *arena, Tree *tree, SourceFile *file, const char *base_name);
 
 Language language_of_name(const char *path);

@@ -29,11 +29,6 @@ typedef struct {
     Matches *matches;    // for each task
 } Search;
 
-static uint32_t hash_step(uint32_t hash, uint8_t byte)
-{
-    return hash * 31 + byte;
-}
-
 static const char *skip_space(const char *at)
 {
     for (const char *start = at; at - start < LOOK_AROUND;) {
@@ -193,10 +188,7 @@ static void add_identifier(Arena *scratch, Search *search, size_t index)
     const char *word = first_word(search->identifiers->items[index]);
     size_t length = word_length(word);
     const char *key = lower_case_copy(scratch, word, length);
-    uint32_t hash = 0;
-    for (size_t i = 0; i < length; i++)
-        hash = hash_step(hash, (uint8_t)key[i]);
-    hash %= FILTER_BITS;
+    uint32_t hash = hash_bytes(key, length) % FILTER_BITS;
     search->filter[hash / 8] |= 1 << (hash % 8);
     void **slot =
         table_slot(scratch, &search->words, key, length < LONGEST_WORD ? length : LONGEST_WORD);

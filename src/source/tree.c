@@ -1,22 +1,38 @@
 // The list of a tree's files, and look-ups by name.
 #include "source/index.h"
 
-#include "ovannotate/base/text.h"
+#include "source/words.h"
 
-#include <string.h>
+typedef struct Namesakes {
+    struct Namesakes *next;
+    uint32_t hash;
+    const char *base_name;
+    SourceFiles files;
+} Namesakes;
 
 Tree *tree_create(Context *context)
 {
     return ARENA_NEW(context->arena, Tree);
 }
 
+static Namesakes *find_namesakes(const Tree *tree, const char *base_name, uint32_t hash)
+{
+    Namesakes *found = tree->namesakes[hash % NAME_BUCKETS];
+    while (found && (found->hash != hash || !same_string(found->base_name, base_name)))
+        found = found->next;
+    return found;
+}
+
 void tree_add_name(Arena *arena, Tree *tree, SourceFile *file, const char *base_name)
 {
-    void **slot = table_slot_string(arena, &tree->namesakes, base_name);
-    if (!*slot)
-        *slot = ARENA_NEW(arena, SourceFiles);
-    SourceFiles *namesakes = *slot;
-    ARRAY_PUSH(arena, namesakes, file);
+    uint32_t hash = hash_bytes(base_name, strlen(base_name));
+    Namesakes *namesakes = find_namesakes(tree, base_name, hash);
+    if (!namesakes) {
+        namesakes = ARENA_NEW(arena, Namesakes);
+        *namesakes = (Namesakes){tree->namesakes[hash % NAME_BUCKETS], hash, base_name};
+        tree->namesakes[hash % NAME_BUCKETS] = namesakes;
+    }
+    ARRAY_PUSH(arena, &namesakes->files, file);
 }
 
 SourceFile *tree_add(Context *context, Tree *tree, const char *root, const char *path)
@@ -28,7 +44,7 @@ SourceFile *tree_add(Context *context, Tree *tree, const char *root, const char 
     file->location = path_join(arena, root, file->path);
     file->language = language_of_name(path);
     ARRAY_PUSH(arena, &tree->files, file);
-    tree_add_name(arena, tree, file, path_base_name(path));
+    tree_add_name(arena, tree, file, path_base_name(file->path));
     return file;
 }
 
@@ -39,9 +55,12 @@ const SourceFiles *tree_files(const Tree *tree)
 
 SourceFiles tree_namesakes(const Tree *tree, const char *base_name)
 {
-    const SourceFiles *found = table_find_string(&tree->namesakes, base_name);
+    const Namesakes *found =
+        find_namesakes(tree, base_name, hash_bytes(base_name, strlen(base_name)));
+    if (!found)
+        return (SourceFiles){0};
     // No spare capacity, so that a caller who appends gets a copy.
-    return found ? (SourceFiles){found->items, found->count, found->count} : (SourceFiles){0};
+    return (SourceFiles){found->files.items, found->files.count, found->files.count};
 }
 
 static size_t count_slashes(const char *path)

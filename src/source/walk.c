@@ -24,12 +24,19 @@ typedef struct {
     const Strings *excludes;
 } Spot;
 
+typedef struct Found Found;
+struct Found {
+    const char *root, *path;
+    ino_t inode;
+    Found *original; // an earlier path to the same file
+    SourceFile *file;
+};
+
 typedef struct {
     Context *context;
     Arena *scratch;
-    Tree *tree;
-    Table folders;     // device and inode -> non-NULL
-    Table files;       // inode -> SourceFile
+    Table folders; // device and inode -> non-NULL
+    ARRAY(Found) files;
     ARRAY(Spot) links; // followed last, so that a file goes by its real path
 } Walk;
 
@@ -80,13 +87,18 @@ static int compare_entries(const void *a, const void *b)
     return strcmp(((const Entry *)a)->name, ((const Entry *)b)->name);
 }
 
+static void **identity_slot(Arena *arena, Table *table, const struct stat *status)
+{
+    uint64_t identity[] = {status->st_dev, status->st_ino};
+    return table_slot(arena, table, identity, sizeof identity);
+}
+
 static bool is_first_visit(Walk *walk, DIR *folder)
 {
     struct stat status;
     if (fstat(dirfd(folder), &status) != 0)
         return false;
-    uint64_t identity[] = {status.st_dev, status.st_ino};
-    void **slot = table_slot(walk->scratch, &walk->folders, identity, sizeof identity);
+    void **slot = identity_slot(walk->scratch, &walk->folders, &status);
     bool first = !*slot;
     *slot = walk;
     return first;
@@ -120,29 +132,9 @@ static bool read_folder(Walk *walk, const char *location, Entries *entries)
     return true;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static void add_file(Walk *walk, Spot spot, ino_t inode)
 {
-    void **slot = table_slot(walk->scratch, &walk->files, &inode, sizeof inode);
-    SourceFile *known = *slot;
-    // Equal numbers prove nothing across devices, and some file systems make them up.
-    if (!known || !is_same_file(known->location, path_join(walk->scratch, spot.root, spot.path))) {
-        *slot = tree_add(walk->context, walk->tree, spot.root, spot.path);
-        return;
-    }
-    const char *name = path_base_name(spot.path);
-    SourceFiles namesakes = tree_namesakes(walk->tree, name);
-    bool listed = same_string(name, path_base_name(known->path));
-    for (size_t i = 0; !listed && i < namesakes.count; i++)
-        listed = namesakes.items[i] == known;
-    if (!listed)
-        tree_add_name(walk->context->arena, walk->tree, known, name);
+    ARRAY_PUSH(walk->scratch, &walk->files, (Found){spot.root, spot.path, inode});
 }
 
 static const char *spot_location(Arena *arena, Spot spot)
@@ -194,9 +186,63 @@ static void follow_link(Walk *walk, Spot link)
         add_folder(walk, link);
 }
 
+static int compare_inodes(const void *a, const void *b)
+{
+    const Found *x = *(Found *const *)a, *y = *(Found *const *)b;
+    return x->inode == y->inode ? COMPARE(x, y) : COMPARE(x->inode, y->inode);
+}
+
+// Equal inode numbers only raise the question: devices share them, and some make them up.
+static void find_originals(Walk *walk)
+{
+    size_t count = walk->files.count;
+    Found **sorted = ARENA_NEW_ARRAY(walk->scratch, Found *, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &walk->files.items[i];
+    array_sort(sorted, count, sizeof *sorted, compare_inodes);
+    Table firsts = {0};
+    for (size_t i = 0; i < count; i++) {
+        Found *found = sorted[i];
+        struct stat status;
+        bool shared = (i > 0 && sorted[i - 1]->inode == found->inode) ||
+                      (i + 1 < count && sorted[i + 1]->inode == found->inode);
+        if (!shared || stat(path_join(walk->scratch, found->root, found->path), &status) != 0)
+            continue;
+        void **first = identity_slot(walk->scratch, &firsts, &status);
+        found->original = *first;
+        if (!*first)
+            *first = found;
+    }
+}
+
+static void add_alias(Arena *arena, Tree *tree, SourceFile *file, const char *name)
+{
+    if (same_string(name, path_base_name(file->path)))
+        return;
+    SourceFiles namesakes = tree_namesakes(tree, name);
+    ARRAY_EACH (namesake, &namesakes)
+        if (*namesake == file)
+            return;
+    tree_add_name(arena, tree, file, arena_strdup(arena, name));
+}
+
+static Tree *list_files(Walk *walk)
+{
+    Tree *tree = tree_create(walk->context);
+    find_originals(walk);
+    ARRAY_EACH (found, &walk->files) {
+        if (found->original)
+            add_alias(walk->context->arena, tree, found->original->file,
+                      path_base_name(found->path));
+        else
+            found->file = tree_add(walk->context, tree, found->root, found->path);
+    }
+    return tree;
+}
+
 Tree *tree_open(Context *context, const Strings *roots, const Strings *excludes)
 {
-    Walk walk = {.context = context, .scratch = arena_create(), .tree = tree_create(context)};
+    Walk walk = {.context = context, .scratch = arena_create()};
     const char *earlier_failure = context->error.cause;
     ARRAY_EACH (root, roots) {
         if (is_regular_file(path_join(walk.scratch, *root, OUTPUT_MARKER)))
@@ -206,6 +252,7 @@ Tree *tree_open(Context *context, const Strings *roots, const Strings *excludes)
     }
     for (size_t i = 0; i < walk.links.count; i++)
         follow_link(&walk, walk.links.items[i]);
+    Tree *tree = context->error.cause == earlier_failure ? list_files(&walk) : NULL;
     arena_destroy(walk.scratch);
-    return context->error.cause == earlier_failure ? walk.tree : NULL;
+    return tree;
 }

@@ -2,6 +2,14 @@
 
 #include <strings.h>
 
+uint32_t hash_bytes(const char *bytes, size_t length)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < length; i++)
+        hash = hash_step(hash, (uint8_t)bytes[i]);
+    return hash;
+}
+
 size_t word_length(const char *text)
 {
     size_t length = 0;

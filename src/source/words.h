@@ -3,6 +3,7 @@
 
 #include "ovannotate/base/text.h"
 
+#include <stdint.h>
 #include <string.h>
 
 static inline bool is_blank(char byte)
@@ -38,6 +39,12 @@ static inline const char *skip_blanks(const char *at)
     return at;
 }
 
+static inline uint32_t hash_step(uint32_t hash, uint8_t byte)
+{
+    return hash * 101 + byte;
+}
+
+uint32_t hash_bytes(const char *bytes, size_t length);
 // The length of the identifier or number that the text starts with.
 size_t word_length(const char *text);
 // Whether the word is one of those in `list`, which spaces separate.
