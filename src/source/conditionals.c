@@ -213,10 +213,15 @@ typedef struct {
     Table values; // condition -> "true" or "false"
 } Assumptions;
 
-static const char *positive_form(const char *condition, bool *negated)
+// The same for `#ifdef A`, `#if defined A` and `#if !defined(A)`.
+static const char *positive_form(Arena *arena, const char *condition, bool *negated)
 {
     *negated = *condition == '!' && !strpbrk(condition, "&|=<>");
-    return skip_blanks(condition + *negated);
+    Text form = {.arena = arena};
+    for (const char *at = condition + *negated; *at; at++)
+        if (!is_one_of(*at, " ()"))
+            text_add_bytes(&form, at, 1);
+    return text_string(&form);
 }
 
 static Truth assumed_truth(const Assumptions *assumptions, const Arm *arm)
@@ -226,8 +231,8 @@ static Truth assumed_truth(const Assumptions *assumptions, const Arm *arm)
     if (!arm->group->unbalanced || !arm->branch || !arm->branch->condition)
         return MAYBE;
     bool negated;
-    const char *value =
-        table_find_string(&assumptions->values, positive_form(arm->branch->condition, &negated));
+    const char *value = table_find_string(
+        &assumptions->values, positive_form(assumptions->arena, arm->branch->condition, &negated));
     if (!value)
         return MAYBE;
     return same_string(value, "true") != negated ? ALWAYS : NEVER;
@@ -239,7 +244,8 @@ static void choose_arm(Assumptions *assumptions, Group *group, Arm *chosen)
     for (Arm **arm = group->arms.items; group->unbalanced; arm++) {
         if ((*arm)->branch && (*arm)->branch->condition) {
             bool negated;
-            const char *condition = positive_form((*arm)->branch->condition, &negated);
+            const char *condition =
+                positive_form(assumptions->arena, (*arm)->branch->condition, &negated);
             *table_slot_string(assumptions->arena, &assumptions->values, condition) =
                 (*arm == chosen) != negated ? "true" : "false";
         }

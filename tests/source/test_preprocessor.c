@@ -105,6 +105,26 @@ TEST(arms_that_split_a_construct)
                    "20-20 g\n");
 }
 
+TEST(one_condition_opens_and_closes_a_block_in_any_spelling)
+{
+    assert_outline("a.c",
+                   "void f() {\n"
+                   "#ifndef _OPENMP\n"
+                   "  serial();\n"
+                   "#else\n"
+                   "#pragma omp parallel\n"
+                   "  {\n"
+                   "#endif\n"
+                   "#if defined _OPENMP\n"
+                   "  }\n"
+                   "#endif\n"
+                   "  TIMED(g) {}\n"
+                   "}\n",
+                   "1-12 f\n"
+                   " 5-9 omp parallel\n"
+                   " 11-11 macro\n");
+}
+
 TEST(macros_of_the_trees_headers)
 {
     write_file("include/lib/omp.h", "#define TEXT(...) #__VA_ARGS__\n"
@@ -258,8 +278,9 @@ TEST(macros_that_never_end)
 }
 
 RUN_TESTS(CASE(every_arm_that_can_be_compiled), CASE(headers_in_several_arms_share_a_body),
-          CASE(arms_that_split_a_construct), CASE(macros_of_the_trees_headers),
-          CASE(a_block_is_closed_by_the_same_arms_macro),
+          CASE(arms_that_split_a_construct),
+          CASE(one_condition_opens_and_closes_a_block_in_any_spelling),
+          CASE(macros_of_the_trees_headers), CASE(a_block_is_closed_by_the_same_arms_macro),
           CASE(clauses_are_expanded_where_definitions_agree),
           CASE(a_pragma_may_come_from_an_include), CASE(unknown_macros_before_a_statement),
           CASE(a_function_may_share_a_macros_name), CASE(macros_that_never_end))
