@@ -126,12 +126,16 @@ char *arena_strdup(Arena *arena, const char *string)
 
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
 {
+    // Most strings are short, and then one pass is enough.
+    char start[256];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(start, sizeof start, format, again);
     va_end(again);
     if (length < 0)
         out_of_memory();
+    if ((size_t)length < sizeof start)
+        return arena_strndup(arena, start, (size_t)length);
     char *string = arena_alloc(arena, (size_t)length + 1, 1);
     vsnprintf(string, (size_t)length + 1, format, arguments);
     return string;

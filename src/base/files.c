@@ -82,7 +82,10 @@ const char *path_join(Arena *arena, const char *folder, const char *name)
 {
     if (name[0] == '/' || !*folder || same_string(folder, ".") || same_string(folder, "./"))
         return name;
-    return arena_printf(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    // Not arena_printf: a walk calls this for every file of a tree.
+    char *path = arena_alloc(arena, strlen(folder) + strlen(name) + 2, 1);
+    stpcpy(stpcpy(stpcpy(path, folder), ends_with(folder, "/") ? "" : "/"), name);
+    return path;
 }
 
 const char *path_resolve(Arena *arena, const char *path)
