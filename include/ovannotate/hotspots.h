@@ -36,9 +36,9 @@ typedef enum { SITE_REGION, SITE_FUNCTION, SITE_LOOP } SiteKind;
 struct Site {
     size_t id; // its index in Hotspots.sites
     SiteKind kind;
+    unsigned rank;  // of its hotspot, from 1; a hidden hotspot keeps its rank
     Site *parent;   // NULL for a region or function, which are the hotspots
     Sites children; // hottest first
-    unsigned rank;  // of its hotspot, from 1; a hidden hotspot keeps its rank
 
     SourceFile *file;
     // A region's directive, lambda or (when undecided) function. Never NULL. A loop site's is a
@@ -48,10 +48,8 @@ struct Site {
     const char *function; // the qualified name of the function that the construct stands in
     // Tells apart hotspots that share a construct, such as kernels in one library loop; else NULL.
     const char *instance;
-    bool inferred;
     const char *evidence;
     Strings candidates; // "path:line" of where else it may belong, for --map
-    bool edited;        // its text changed since the run
 
     Rows rows;
     // One for each run, with the loops inside. Sums of maxima are capped by the parent's. A loop's
@@ -60,12 +58,14 @@ struct Site {
     Figures *own;   // one for each run, without the loops inside
     size_t run;     // the run that `seconds` and `percent` are from; a loop has its hotspot's
     double seconds; // of the slowest thread
-    bool estimated; // `seconds` comes from coverage and threads, as the report has no maximum
     double percent; // MAQAO's coverage
     double share;   // `seconds` in percent of the run's: thresholds and severities follow it
-
-    bool shown; // its parents are shown too
     Hints hints;
+
+    bool inferred;
+    bool edited;    // its text changed since the run
+    bool estimated; // `seconds` comes from coverage and threads, as the report has no maximum
+    bool shown;     // its parents are shown too
 };
 
 typedef enum {

@@ -120,6 +120,17 @@ static const Construct *next_level_up(const Placement *placement, const Lines *l
                : NULL;
 }
 
+// Neither end is in a loop, but the child is the row's own code, and so is the loop around it.
+static const Construct *loop_around_own_child(const Unit *unit, Lines *lines)
+{
+    const Construct *outer = lines->child ? outer_loop(lines->child) : NULL;
+    lines->doubt = "its ends lie in no loop, and this one holds its inner loop";
+    return outer && unit->function && construct_holds(unit->function, outer) &&
+                   outlined_around(outer) == outlined_around(lines->child)
+               ? outer
+               : NULL;
+}
+
 static const Construct *find_loop(Placing *placing, const Unit *unit, const Placement *placement,
                                   Lines *lines)
 {
@@ -130,7 +141,7 @@ static const Construct *find_loop(Placing *placing, const Unit *unit, const Plac
         return loop;
     if (function_at(lines->file, lines->first) != function_at(lines->file, lines->last) &&
         !keep_one_end(placing, unit, lines))
-        return NULL;
+        return loop_around_own_child(unit, lines);
     const Construct *function = function_at(lines->file, lines->last);
     const Construct *child =
         function && lines->child && construct_holds(function, lines->child) ? lines->child : NULL;
@@ -266,7 +277,10 @@ static bool is_in_accessor(const Unit *unit, const Placement *loop)
         return loop->row->file &&
                (ends_with(loop->row->file, "intrin.h") || starts_with(loop->row->file, "arm_"));
     const Construct *function = function_at(loop->file, loop->last);
-    return function && !construct_holds(function, unit->head->construct) &&
+    // A range over several functions with inner loops may hold a whole inlined loop.
+    bool one_function = function == function_at(loop->file, loop->first);
+    return function && (one_function || !loop->row->has_children) &&
+           !construct_holds(function, unit->head->construct) &&
            range_fit(loop->file, loop->first, loop->last) == FIT_NONE;
 }
 

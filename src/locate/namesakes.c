@@ -219,9 +219,14 @@ static void break_tie(Choosing *choosing, Claim *claim)
         any_chosen |= is_chosen(choosing, option);
         namesakes &= path_shared_suffix(option->file->path, claim->best.items[0].file->path) > 0;
     }
-    // Among namesakes, other rows vouch for the file. Among other files, they do not vouch for
-    // this function: each may have a static one of that name.
-    if (any_chosen && namesakes)
+    // Other rows show that a file was built, and a program has only one function of a name, unless
+    // it is static.
+    bool any_static = false;
+    ARRAY_EACH (function, &claim->unit->definitions)
+        any_static |=
+            (*function)->is_static || (source_is_fortran((*function)->file) &&
+                                       !claim->unit->symbol.fortran && *(*function)->scope);
+    if (any_chosen && (namesakes || !any_static))
         ARRAY_KEEP(option, &claim->best, is_chosen(choosing, option));
     if (claim->best.count == 1 || settle_by_folder(choosing, claim, FOLDER_CONSENSUS))
         return;

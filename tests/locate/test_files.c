@@ -112,6 +112,14 @@ TEST(template_arguments_tell_overloads_apart_and_an_alias_is_neutral)
     assert_places("a.cpp:1 a.cpp:2 a.cpp:3 a.cpp:4", "--src", ".");
 }
 
+TEST(an_external_function_is_in_the_file_that_was_built)
+{
+    write_file("a.c", "void swap(void) {}\nvoid f(void) {}\n");
+    write_file("old_a.c", "void swap(void) {}\n");
+    REPORT("○swap", "○f");
+    assert_places("a.c:1 a.c:2", "--src", ".");
+}
+
 RUN_TESTS(CASE(a_region_is_not_in_its_serial_twin),
           CASE(equal_twins_follow_the_folder_of_the_other_rows),
           CASE(an_edited_file_does_not_lose_to_its_unbuilt_twin),
@@ -119,4 +127,5 @@ RUN_TESTS(CASE(a_region_is_not_in_its_serial_twin),
           CASE(overloads_are_told_apart_by_type_scope_and_constness),
           CASE(another_row_settles_which_arm_of_an_if_was_built),
           CASE(a_macro_may_rename_a_function), CASE(runtimes_and_libraries_are_not_placed_by_name),
-          CASE(template_arguments_tell_overloads_apart_and_an_alias_is_neutral))
+          CASE(template_arguments_tell_overloads_apart_and_an_alias_is_neutral),
+          CASE(an_external_function_is_in_the_file_that_was_built))

@@ -155,6 +155,15 @@ TEST(a_row_around_an_inlined_loop_holds_the_call)
     assert_places("a.c:6 a.c:8 a.c:3 a.c:10", "--src", ".");
 }
 
+TEST(a_row_with_both_ends_outside_loops_is_around_its_child)
+{
+    write_file("a.c", "void f(int *a, int n)\n{\n    int m = n;\n    for (int t = 0; t < m; t++)\n "
+                      "       for (int i = 0; i < t; i++)\n            a[t] += twice(i);\n}\nint "
+                      "twice(int x) { return 2 * x; }\n");
+    REPORT("►f", "►Loop 1 - a.c:3-8 - exec [...]", "○Loop 2 - a.c:5-8 - exec [...]");
+    assert_places("a.c:1 a.c:4? a.c:5", "--src", ".");
+}
+
 RUN_TESTS(CASE(a_range_may_start_on_the_pragma_in_the_body_or_in_inlined_code),
           CASE(versions_of_a_loop_are_one_site_and_a_nest_has_its_own_time_too),
           CASE(inclusive_figures_are_not_counted_twice),
@@ -164,4 +173,5 @@ RUN_TESTS(CASE(a_range_may_start_on_the_pragma_in_the_body_or_in_inlined_code),
           CASE(a_loop_without_lines_asks_for_debug_information),
           CASE(a_header_in_each_arm_of_an_if_needs_the_flags),
           CASE(levels_that_all_have_the_directives_line_count_up_from_the_innermost),
-          CASE(a_row_around_an_inlined_loop_holds_the_call))
+          CASE(a_row_around_an_inlined_loop_holds_the_call),
+          CASE(a_row_with_both_ends_outside_loops_is_around_its_child))
