@@ -14,8 +14,8 @@
 static size_t typographic_length(const char *at, const char **plain)
 {
     static const char *const pairs[][2] = {
-        {"\u00A0", " "}, {"\u2007", " "}, {"\u2009", " "}, {"\u202F", " "},
-        {"\uFEFF", " "}, {"\u2013", "-"}, {"\u2212", "-"}, {"\u2026", "..."},
+        {"\u00A0", " "}, {"\u2007", " "}, {"\u2009", " "},   {"\u202F", " "}, {"\uFEFF", " "},
+        {"\u2013", "-"}, {"\u2212", "-"}, {"\u2026", "..."}, {"\uFF08", "("}, {"\uFF09", ")"},
     };
     for (size_t i = 0; (unsigned char)*at >= 0x80 && i < COUNT_OF(pairs); i++) {
         if (starts_with(at, pairs[i][0])) {

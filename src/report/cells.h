@@ -22,7 +22,7 @@ Strings cells_copy(Arena *arena, const Strings *cells);
 char cells_decimal_mark(CellScanner scanner);
 // "" past the row's end.
 const char *cell_at(const Strings *cells, size_t index);
-// Makes spaces, dashes and ellipses plain and drops the spaces at both ends, in place.
+// Makes spaces and punctuation plain and drops the spaces at both ends, in place.
 char *cell_trim(char *cell);
 // The length of the character reference at `at`, such as "&lt;", or 0.
 size_t cell_entity(const char *at, char *character);

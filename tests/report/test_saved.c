@@ -49,6 +49,14 @@ TEST(unknown_columns_make_no_run)
     assert_unknown(row_named(profile, "f")->figures->threads);
 }
 
+TEST(full_width_brackets_make_no_run)
+{
+    const Profile *profile =
+        read_text("Name\tCoverage a （%）\tMax Time Over Threads a （s）\n○f\t60\t7\n");
+    assert_int_equal(profile->runs.count, 1);
+    assert_figure(row_named(profile, "f")->figures->max_seconds, 7);
+}
+
 TEST(runs_of_one_size_are_compared)
 {
     static const char table[] = "Name\tCoverage a (%)\tCoverage b (%)\tNb Threads a\tNb Threads b\n"
@@ -238,9 +246,10 @@ TEST(limits)
 
 RUN_TESTS(CASE(coverage_alone), CASE(wall_time_alone), CASE(maximum_and_threads_alone),
           CASE(run_is_as_long_as_its_slowest_row), CASE(unknown_columns_make_no_run),
-          CASE(runs_of_one_size_are_compared), CASE(collapsed_branches_have_no_children),
-          CASE(comparison_from_a_spreadsheet), CASE(other_numbers_settle_the_decimal_mark),
-          CASE(markdown_escapes), CASE(efficiency_of_an_unknown_run_is_not_guessed),
+          CASE(full_width_brackets_make_no_run), CASE(runs_of_one_size_are_compared),
+          CASE(collapsed_branches_have_no_children), CASE(comparison_from_a_spreadsheet),
+          CASE(other_numbers_settle_the_decimal_mark), CASE(markdown_escapes),
+          CASE(efficiency_of_an_unknown_run_is_not_guessed),
           CASE(row_that_lost_a_figure_is_not_shifted), CASE(tabs_that_were_merged),
           CASE(each_unreadable_row_is_reported), CASE(loops_never_go_to_another_function),
           CASE(a_flood_of_bad_rows_is_counted), CASE(refusals_name_their_cause), CASE(limits))
