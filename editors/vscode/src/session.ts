@@ -1,4 +1,5 @@
 // Which report is open, and the server that shows it.
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { plain } from "./editor";
 import type { Hotspots, Settings } from "./protocol";
@@ -130,6 +131,10 @@ export class Session {
   }
 
   private show(hotspots: Hotspots): void {
+    // Most keystrokes move nothing.
+    if (isDeepStrictEqual(hotspots, this.hotspots)) {
+      return;
+    }
     if (hotspots.error !== null && hotspots.error !== this.hotspots.error) {
       void vscode.window.showErrorMessage(plain(`ovannotate: ${hotspots.error}`));
     }
