@@ -193,7 +193,7 @@ static size_t draw(uint64_t *seed, size_t bound)
 
 static void edit_at_random(uint64_t *seed, size_t from, size_t to)
 {
-    static const char *const pieces[] = {"", "\n", "\r", "\r\n", "x", "é", "}\n", FOR, SECOND};
+    static const char *const pieces[] = {"", "\n", "\r", "\r\n", "x", "é", "}\n", FOR, (SECOND)};
     size_t start = from + draw(seed, to - from + 1), end = start + draw(seed, 12);
     document_edit(document, (Extent){start, end < to ? end : to},
                   bytes_of(pieces[draw(seed, COUNT_OF(pieces))]));
