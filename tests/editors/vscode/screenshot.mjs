@@ -10,16 +10,20 @@ try {
   const userSettings = {
     "security.workspace.trust.enabled": false,
     "workbench.colorTheme": "Default Dark Modern",
+    "workbench.statusBar.visible": false,
   };
   await code.start({ settings, userSettings, viewport: { width: 1200, height: 720 } });
   const folder = join(code.home, "sparse");
   await cp(join(project, "corpora/sparse"), folder, { recursive: true });
   await code.open(folder);
-  await code.row("#1 ").click();
-  await code.row("#1 ").locator(".monaco-tl-twistie").click();
-  await code.line(/ROW_SCHEDULE.*#1/).waitFor();
   await code.command("Problems: Focus on Problems View");
-  await code.page.locator(".markers-panel [role=treeitem]").first().waitFor();
+  await code.row("#1 ").click();
+  await code.line(/ROW_SCHEDULE.*#1/).waitFor();
+  await code.row("#1 ").locator(".monaco-tl-twistie").click();
+  await code.row("gather").waitFor();
+  await code.page.locator(".squiggly-warning").first().waitFor();
+  await code.page.mouse.move(0, 0);
+  await code.page.locator(".activitybar .progress-badge:visible").waitFor({ state: "detached" });
   await code.page.screenshot({ path: process.argv[2] });
 } finally {
   await code.stop();
