@@ -177,6 +177,27 @@ TEST(finds_fortran_names)
                         "conduction.f90:51 conduction.f90:44 edges.f:16 edges.f:16 heat.f90:1");
 }
 
+// The function and its lines are described as flang 19 describes a region.
+TEST(a_prologue_after_no_line_is_not_the_place)
+{
+    write_file("t.f90", "");
+    write_file("t.ll",
+               "define i32 @main() !dbg !3 {\n"
+               "  call void asm sideeffect \"nop\", \"\"(), !dbg !DILocation(line: 12, scope: !3)\n"
+               "  ret i32 0, !dbg !DILocation(line: 15, scope: !3)\n"
+               "}\n"
+               "!llvm.module.flags = !{!0}\n"
+               "!llvm.dbg.cu = !{!1}\n"
+               "!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n"
+               "!1 = distinct !DICompileUnit(language: DW_LANG_Fortran95, file: !2,"
+               " emissionKind: FullDebug)\n"
+               "!2 = !DIFile(filename: \"t.f90\", directory: \"/proc/self/cwd\")\n"
+               "!3 = distinct !DISubprogram(name: \"main\", file: !2, unit: !1,"
+               " type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition)\n");
+    RUN("clang", "t.ll", "-o", "exec");
+    assert_string_equal(PLACES("○main"), "t.f90:15");
+}
+
 TEST(a_folded_function_is_not_put_on_its_twin)
 {
     write_file("twins.c", "int left(int x) { return x * x + 7; }\n"
@@ -273,6 +294,7 @@ RUN_TESTS(CASE(reads_each_dwarf_version_with_and_without_pie),
           CASE(reads_split_compressed_and_separate_debug_information),
           CASE(namesakes_need_an_address_or_loops), CASE(a_split_off_piece_belongs_to_its_function),
           CASE(finds_cxx_names_raw_demangled_and_cut_off), CASE(finds_fortran_names),
+          CASE(a_prologue_after_no_line_is_not_the_place),
           CASE(a_folded_function_is_not_put_on_its_twin),
           CASE(a_library_answers_for_its_own_module), CASE(only_the_run_of_this_build_is_answered),
           CASE(another_build_places_nothing), CASE(made_up_names_and_cut_off_options_prove_nothing),

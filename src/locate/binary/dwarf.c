@@ -229,31 +229,43 @@ static void add_line(Arena *arena, CodeSource *source, const char *base_name, un
     *table_slot(arena, &file->lines, &line, sizeof line) = source;
 }
 
-// Adds the lines of those addresses. The first becomes the place, where there is none yet.
+static size_t first_line_from(Dwarf_Lines *lines, size_t count, Dwarf_Addr address)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (line_address(lines, middle) < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Adds the lines of those addresses. The first becomes the place, where there is none yet. flang
+// starts a region on no line, and ends its prologue on an unrelated one, so there the next counts.
 static void read_lines(Arena *arena, Unit *unit, Dwarf_Addr start, Dwarf_Addr end,
                        CodeSource *source)
 {
     Dwarf_Lines *lines;
-    size_t count, first = 0;
+    size_t count;
     if (dwarf_getsrclines(&unit->root, &lines, &count) != 0)
         return;
-    for (size_t high = count; first < high;) {
-        size_t middle = first + (high - first) / 2;
-        if (line_address(lines, middle) < start)
-            first = middle + 1;
-        else
-            high = middle;
-    }
-    for (size_t i = first; i < count && line_address(lines, i) < end; i++) {
+    bool after_no_line = false;
+    for (size_t i = first_line_from(lines, count, start); i < count && line_address(lines, i) < end;
+         i++) {
         Dwarf_Line *entry = dwarf_onesrcline(lines, i);
         const char *path = dwarf_linesrc(entry, NULL, NULL);
-        bool past_end;
+        bool past_end, ends_prologue;
         int line;
         if (!path || dwarf_lineendsequence(entry, &past_end) || past_end ||
-            dwarf_lineno(entry, &line) || line <= 0)
+            dwarf_lineprologueend(entry, &ends_prologue) || dwarf_lineno(entry, &line))
+            continue;
+        after_no_line |= line <= 0;
+        if (line <= 0)
             continue;
         add_line(arena, source, path_base_name(path), (unsigned)line);
-        if (!source->place.path)
+        if (!source->place.path && !(after_no_line && ends_prologue))
             source->place = place_in_unit(arena, &unit->root, path, line);
     }
 }

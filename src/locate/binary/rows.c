@@ -6,7 +6,6 @@
 #include "ovannotate/base/text.h"
 #include "ovannotate/symbol.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 // One name in this many may be missing: MAQAO makes a few up, and spells others its own way.
@@ -57,13 +56,13 @@ static const char *quoted_name(const Matcher *matcher, const Row *row)
 static Codes at_address(Arena *arena, const Codes *namesakes, const Symbol *symbol)
 {
     // MAQAO also gives an address to a piece that it splits off a function.
-    const Code *only = namesakes->count == 1 && symbol->name ? namesakes->items[0] : NULL;
-    if (only && symbol->address - only->address < only->size)
-        return *namesakes;
+    bool may_be_piece = namesakes->count == 1 && symbol->name;
     Codes found = {0};
-    ARRAY_EACH (code, namesakes)
-        if ((*code)->address == symbol->address)
+    ARRAY_EACH (code, namesakes) {
+        uint64_t offset = symbol->address - (*code)->address;
+        if (offset == 0 || (may_be_piece && offset < (*code)->size))
             ARRAY_PUSH(arena, &found, *code);
+    }
     return found;
 }
 
