@@ -67,6 +67,13 @@ test("an experiment folder gives the true mean, and each thread's time", async (
   assert.match(await chart.locator('.columns').getAttribute('d'), /^M0 0v-1h.*M1 0v-0\.5h/);
 });
 
+test('a report without times gives only the share of CPU time', async () => {
+  const report = 'Name\tModule\tCoverage run_0 (%)\n○relax._omp_fn.0\texec\t80\n';
+  const folder = folderWith({ 'relax.c': region, 'report.txt': report });
+  const page = await open(pageOf([`${folder}/report.txt`]));
+  assert.deepEqual(await texts(page, '.facts div > *'), ['Of CPU time', '80.0%']);
+});
+
 test('a scalability report has a curve for the run and for each hotspot', async () => {
   const { runs, sites } = jsonOf(corpus('stencil'));
   const page = await open(pageOf(corpus('stencil')));

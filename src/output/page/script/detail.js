@@ -21,12 +21,12 @@ function fact(term, value) {
 function facts(hotspot) {
   const run = runNamed(hotspot.run);
   const { threads, gflops, deviation_seconds: deviation } = figuresIn(hotspot, run) ?? {};
-  const time = seconds(hotspot.seconds, hotspot.estimated);
+  const time = hotspot.seconds !== null && seconds(hotspot.seconds, hotspot.estimated);
   return html(
     'dl',
     { class: 'facts' },
     fact(hotspot.estimated ? 'Estimated time' : 'Slowest thread', time),
-    fact('Of the run', percent(hotspot.share)),
+    fact('Of the run', time && percent(hotspot.share)),
     fact('Of CPU time', percent(hotspot.percent)),
     fact(
       'Threads',
