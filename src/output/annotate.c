@@ -15,14 +15,6 @@ typedef struct {
     Table said; // the advice that this file has had
 } Copy;
 
-// Under --diff the header has moved to a changed line, where the construct does not start.
-static Position site_start(const Site *site)
-{
-    Position own = site->construct->header.start;
-    bool moved = site->header.start.offset > own.offset;
-    return moved ? own : site->header.start;
-}
-
 static int by_position(const void *left, const void *right)
 {
     const Site *a = *(Site *const *)left, *b = *(Site *const *)right;

@@ -33,6 +33,13 @@ Range range_first_line(const SourceFile *file, Range range)
     return range;
 }
 
+Position site_start(const Site *site)
+{
+    Position own = site->construct->header.start;
+    bool moved = site->header.start.offset > own.offset;
+    return moved ? own : site->header.start;
+}
+
 const char *finding_severity(const Finding *finding)
 {
     return finding->kind == FINDING_HOTSPOT ? "warning" : "note";

@@ -51,7 +51,7 @@ static void add_place(Screen *screen, const Site *site)
 static bool starts_listed_loop(const Site *site, unsigned line)
 {
     ARRAY_EACH (loop, &site->children)
-        if ((*loop)->shown && (*loop)->file == site->file && (*loop)->header.start.line == line &&
+        if ((*loop)->shown && (*loop)->file == site->file && site_start(*loop).line == line &&
             site_is_listed(*loop))
             return true;
     return false;
@@ -63,7 +63,7 @@ static void add_notes(Screen *screen, const Site *site, size_t depth)
         site_is_listed(site) ? caveat_to_say(screen->arena, &screen->said, site) : NULL;
     if (caveat)
         screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "!", caveat);
-    unsigned line = site->header.start.line;
+    unsigned line = site_start(site).line;
     ARRAY_EACH (entry, &site->hints) {
         const Hint *hint = *entry;
         if (hint->at.line && hint->at.line != line && !starts_listed_loop(site, hint->at.line)) {
@@ -87,7 +87,7 @@ static void add_loops(Screen *screen, const Site *parent, size_t depth, const So
             if (loop->file != *file)
                 add_place(screen, loop);
             *file = loop->file;
-            add_excerpt(screen, loop->file, loop->header.start, depth,
+            add_excerpt(screen, loop->file, site_start(loop), depth,
                         site_is_listed(loop) ? loop : NULL);
             add_notes(screen, loop, depth);
         }
@@ -126,7 +126,7 @@ static void add_hotspot(Screen *screen, const Site *site)
         figures = arena_printf(arena, "in %s, %s",
                                screen->hotspots->profile->runs.items[site->run].name, figures);
     screen_paragraph(screen, INDENT, STYLE_PLAIN, "", figures);
-    add_excerpt(screen, site->file, site->header.start, 0, NULL);
+    add_excerpt(screen, site->file, site_start(site), 0, NULL);
     add_notes(screen, site, 0);
     const SourceFile *file = site->file;
     add_loops(screen, site, 1, &file);

@@ -36,6 +36,8 @@ const char *repository_path(Context *context, Table *known, const SourceFile *fi
 // Like findings_list, for a reader who may see any one entry alone: each has its advice and says
 // how hot its site is. The messages leave out the rule, which such readers show themselves.
 Findings findings_standalone(Arena *arena, const Hotspots *hotspots);
+// Where its construct starts, also after --diff has moved its header to a changed line.
+Position site_start(const Site *site);
 // "warning" or "note".
 const char *finding_severity(const Finding *finding);
 // True of the loop of a `parallel for`, and of a loop that stands in for its region.

@@ -168,10 +168,14 @@ static const char *const hostile_texts[] = {
 static const char *vim_entries(const char *text, const char *setup)
 {
     write_file("list", text);
-    RUN("vim", "-Nu", "NONE", "-i", "NONE", "-es", "-c", setup, "-c", "silent! cgetfile list", "-c",
-        "call writefile(map(getqflist(), {_, e -> join([e.valid, e.bufnr ? bufname(e.bufnr) : '-', "
-        "e.lnum, e.col])}), 'entries')",
-        "-c", "qa!");
+    write_file(
+        "read.vim",
+        "silent! cgetfile list\n"
+        "let Name = {e -> e.bufnr ? bufname(e.bufnr) : '-'}\n"
+        "let entries = map(getqflist(), {_, e -> join([e.valid, g:Name(e), e.lnum, e.col])})\n"
+        "call writefile(entries, 'entries')\n"
+        "qa!\n");
+    RUN("vim", "-Nu", "NONE", "-i", "NONE", "-es", "-c", setup, "-S", "read.vim");
     return read_file("entries");
 }
 

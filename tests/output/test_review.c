@@ -210,7 +210,7 @@ static Strings twin_fingerprints(bool swapped)
 TEST(fingerprints_tell_twins_apart_whichever_is_hotter)
 {
     Strings first = twin_fingerprints(false), second = twin_fingerprints(true);
-    assert_int_equal(first.count, 8);
+    REQUIRE(first.count == 8 && second.count == 8);
     assert_string_equal(first.items[1], second.items[2]);
     assert_string_equal(first.items[2], second.items[1]);
     assert_string_equal(first.items[4], second.items[4]);

@@ -132,6 +132,15 @@ TEST(nothing_overflows_or_steers_the_terminal)
     }
 }
 
+TEST(under_diff_the_place_is_the_change_and_the_excerpt_the_construct)
+{
+    Fixture *fixture = sample();
+    fixture->hotspots.sites.items[0]->header = fixture->hotspots.sites.items[2]->header;
+    const char *screen = fixture_write(fixture, "terminal");
+    assert_contains(screen, "    src/relax.c:6:15\n");
+    assert_contains(screen, " 3 | #pragma omp");
+}
+
 TEST(an_empty_list_says_why)
 {
     assert_contains(fixture_write(fixture_open(), "terminal"), "lower --min-percent");
@@ -139,4 +148,6 @@ TEST(an_empty_list_says_why)
 
 RUN_TESTS(CASE(the_gains_come_first_and_no_advice_repeats), CASE(colour_changes_nothing_else),
           CASE(runs_stand_side_by_side_as_far_as_they_fit),
-          CASE(nothing_overflows_or_steers_the_terminal), CASE(an_empty_list_says_why))
+          CASE(nothing_overflows_or_steers_the_terminal),
+          CASE(under_diff_the_place_is_the_change_and_the_excerpt_the_construct),
+          CASE(an_empty_list_says_why))
