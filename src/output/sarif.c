@@ -2,6 +2,7 @@
 #include "ovannotate/hints.h"
 #include "review.h"
 
+#include <libxml/parser.h> // xmlFree, whose own header differs between versions
 #include <libxml/uri.h>
 #include <string.h>
 
