@@ -114,6 +114,8 @@ bool construct_holds(const Construct *outer, const Construct *inner);
 const Construct *construct_enclosing(const Construct *construct, ConstructKind kind);
 // The innermost construct whose lines include this one, or NULL.
 const Construct *outline_construct_at(const Outline *outline, unsigned line);
+// The index of the first token that starts at or after the offset; the count if none does.
+size_t outline_token_from(const Outline *outline, uint32_t offset);
 // "sim::Grid::scale".
 const char *construct_qualified_name(Arena *arena, const Construct *function);
 // The header without comments and white space: the same after reformatting.

@@ -50,7 +50,7 @@ const char *construct_qualified_name(Arena *arena, const Construct *function)
     return arena_printf(arena, "%s::%s", function->scope, function->name);
 }
 
-static size_t first_token_from(const Outline *outline, uint32_t offset)
+size_t outline_token_from(const Outline *outline, uint32_t offset)
 {
     size_t low = 0, high = outline->tokens.count;
     while (low < high) {
@@ -79,7 +79,7 @@ const char *construct_signature(Arena *arena, const Construct *construct)
     const SourceFile *file = construct->file;
     const Outline *outline = file->outline;
     Text text = {.arena = arena};
-    size_t first = first_token_from(outline, construct->header.start.offset);
+    size_t first = outline_token_from(outline, construct->header.start.offset);
     for (size_t i = first; i < outline->tokens.count; i++) {
         const Token *token = &outline->tokens.items[i];
         const char *bytes = file->content.bytes + token->offset;
