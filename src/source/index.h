@@ -11,7 +11,7 @@ struct Tree {
     // By the hash of a base name. Filling a Table would take longer than the walk itself.
     struct Namesakes *namesakes[NAME_BUCKETS];
     Table headers; // SourceFile pointer -> Header, for the files scanned so far
-    Table macros;  // name -> MacroDefinition, from all those headers
+    Table macros;  // name -> MacroDefinition, from those that a file includes
     // By a name's first byte, a bit for its length: most names need no look-up.
     uint64_t macro_lengths[UINT8_MAX + 1];
 };

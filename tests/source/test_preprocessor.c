@@ -266,6 +266,16 @@ TEST(a_function_may_share_a_macros_name)
                    "6-6 app_size\n");
 }
 
+TEST(a_header_keeps_its_macros_when_it_is_outlined_first)
+{
+    write_file("a.h", "#define EACH for (;;)\n");
+    write_file("b.c", "#include \"a.h\"\nvoid f() { EACH g(); }\n");
+    Strings roots = strings_of(WORDS("."));
+    Tree *tree = tree_open(context, &roots, &(Strings){0});
+    outline_files(context, tree, tree_files(tree));
+    assert_string_equal(sketch(tree_files(tree)->items[1]), "2-2 f\n 2-2 macro\n");
+}
+
 TEST(macros_that_never_end)
 {
     Text text = {.arena = arena};
@@ -283,4 +293,5 @@ RUN_TESTS(CASE(every_arm_that_can_be_compiled), CASE(headers_in_several_arms_sha
           CASE(macros_of_the_trees_headers), CASE(a_block_is_closed_by_the_same_arms_macro),
           CASE(clauses_are_expanded_where_definitions_agree),
           CASE(a_pragma_may_come_from_an_include), CASE(unknown_macros_before_a_statement),
-          CASE(a_function_may_share_a_macros_name), CASE(macros_that_never_end))
+          CASE(a_function_may_share_a_macros_name),
+          CASE(a_header_keeps_its_macros_when_it_is_outlined_first), CASE(macros_that_never_end))

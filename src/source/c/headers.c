@@ -20,10 +20,9 @@ static uint64_t length_bit(size_t length)
     return (uint64_t)1 << length % 64;
 }
 
-const MacroDefinition *definitions_of(const Tree *tree, const char *name, size_t length)
+bool may_be_macro(const Tree *tree, const char *name, size_t length)
 {
-    bool may_exist = tree->macro_lengths[(uint8_t)*name] & length_bit(length);
-    return may_exist ? table_find(&tree->macros, name, length) : NULL;
+    return tree->macro_lengths[(uint8_t)*name] & length_bit(length);
 }
 
 const char *openmp_pragma(const char *text)
@@ -32,26 +31,30 @@ const char *openmp_pragma(const char *text)
     return pragma ? after_word(pragma, "omp") : NULL;
 }
 
-static Header *enqueue(Scan *scan, const SourceFile *file)
+static Header *enqueue(Scan *scan, const SourceFile *file, bool is_included)
 {
     void **slot = table_slot(scan->arena, &scan->tree->headers, &file, sizeof file);
-    if (!*slot) {
-        Header *header = *slot = ARENA_NEW(scan->arena, Header);
-        header->file = file;
-        ARRAY_PUSH(scan->arena, &scan->queue, header);
-    }
-    return *slot;
+    Header *header = *slot;
+    if (header && (header->is_included || !is_included))
+        return header;
+    if (!header)
+        header = *slot = ARENA_NEW(scan->arena, Header);
+    *header = (Header){.file = file, .is_included = is_included};
+    ARRAY_PUSH(scan->arena, &scan->queue, header);
+    return header;
 }
 
 static void add_definition(Scan *scan, const Header *header, const char *name, uint32_t arm)
 {
     size_t length = word_length(name);
+    scan->tree->macro_lengths[(uint8_t)*name] |= length_bit(length);
+    if (!header->is_included)
+        return;
     void **slot = table_slot(scan->arena, &scan->tree->macros, name, length);
     MacroDefinition *definition = ARENA_NEW(scan->arena, MacroDefinition);
     *definition = (MacroDefinition){arena_strdup(scan->arena, name + length), header->file, arm,
                                     scan->definitions++, *slot};
     *slot = definition;
-    scan->tree->macro_lengths[(uint8_t)*name] |= length_bit(length);
 }
 
 static void read_line(Scan *scan, Header *header, const char *text, uint32_t arm)
@@ -62,7 +65,7 @@ static void read_line(Scan *scan, Header *header, const char *text, uint32_t arm
     } else if ((rest = included_name(scan->scratch, text))) {
         const SourceFile *included = tree_resolve_include(scan->tree, header->file, rest);
         if (included)
-            ARRAY_PUSH(scan->arena, &header->includes, enqueue(scan, included));
+            ARRAY_PUSH(scan->arena, &header->includes, enqueue(scan, included, true));
     } else if ((rest = openmp_pragma(text)) && !header->directive) {
         header->directive = arena_strdup(scan->arena, rest);
     }
@@ -101,7 +104,7 @@ static void read_header(Scan *scan, Header *header, const char *start)
 void headers_scan(Arena *arena, Tree *tree, const SourceFile *file)
 {
     Scan scan = {.arena = arena, .scratch = arena_create(), .tree = tree};
-    enqueue(&scan, file);
+    enqueue(&scan, file, false);
     for (size_t i = 0; i < scan.queue.count; i++) {
         Header *header = scan.queue.items[i];
         Bytes content;

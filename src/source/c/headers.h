@@ -8,6 +8,7 @@ typedef struct Header Header;
 struct Header {
     const SourceFile *file;
     ARRAY(const Header *) includes;
+    bool is_included;      // only then are its definitions kept for other files
     const char *directive; // after "omp", of a #pragma that it leaves to the including file's code
 };
 
@@ -21,7 +22,7 @@ struct MacroDefinition {
 
 // NULL for a file that headers_scan() has not reached.
 const Header *header_of(const Tree *tree, const SourceFile *file);
-// Those of all scanned files, in no fixed order.
-const MacroDefinition *definitions_of(const Tree *tree, const char *name, size_t length);
+// False for most names that no scanned file defines.
+bool may_be_macro(const Tree *tree, const char *name, size_t length);
 // What follows "pragma omp" in a preprocessor line, or NULL.
 const char *openmp_pragma(const char *text);

@@ -69,12 +69,14 @@ static void add_from_header(Macros *macros, Entry *entry, const MacroDefinition 
     entry->definitions.count -= entry->definitions.count > MOST_DEFINITIONS;
 }
 
-// NULL for a name that no scanned file defines, which includes this one.
-static Entry *find_entry(Macros *macros, const char *name, size_t length)
+// With `defining`, never NULL.
+static Entry *find_entry(Macros *macros, const char *name, size_t length, bool defining)
 {
-    const MacroDefinition *definition = definitions_of(macros->tree, name, length);
-    if (!definition)
+    if (!defining && !may_be_macro(macros->tree, name, length))
         return NULL;
+    const MacroDefinition *definition = table_find(&macros->tree->macros, name, length);
+    if (!defining && !definition)
+        return table_find(&macros->entries, name, length);
     void **slot = table_slot(macros->scratch, &macros->entries, name, length);
     if (!*slot) {
         *slot = ARENA_NEW(macros->scratch, Entry);
@@ -89,7 +91,7 @@ void macros_read_line(Macros *macros, const char *text, uint32_t arm)
 {
     const char *defined = after_word(text, "define");
     const char *name = defined ? defined : after_word(text, "undef");
-    Entry *entry = name ? find_entry(macros, name, word_length(name)) : NULL;
+    Entry *entry = name ? find_entry(macros, name, word_length(name), defined) : NULL;
     if (!entry)
         return;
     entry->chosen = false;
@@ -199,7 +201,7 @@ static void choose_definition(Macros *macros, Entry *entry, unsigned depth)
 
 static const Entry *choose(Macros *macros, const Piece *name, unsigned depth)
 {
-    Entry *entry = find_entry(macros, name->text, name->length);
+    Entry *entry = find_entry(macros, name->text, name->length, false);
     if (!entry || !entry->definitions.count || depth > MOST_MACRO_DEPTH)
         return NULL;
     if (!entry->chosen) {
