@@ -1,5 +1,6 @@
 #include "rpc.h"
 
+#include <libxml/parser.h>
 #include <libxml/uri.h>
 #include <poll.h>
 #include <signal.h>
