@@ -93,16 +93,20 @@ static const Construct *loop_at_one_end(const Lines *lines, const Construct *chi
 
 // The one line that is left of an envelope may lie in an inner loop, but a row with inner loops
 // is outside its child, and around the call if that child was inlined.
-static const Construct *around_child(Placing *placing, unsigned first, const Lines *lines,
+static const Construct *around_child(Placing *placing, unsigned first, Lines *lines,
                                      const Construct *loop)
 {
     if (loop == lines->child && !loop_holds_line(loop, first) && outer_loop(loop))
         return outer_loop(loop);
     if (!lines->callee || construct_holds(lines->callee, loop))
         return loop;
-    for (const Construct *outer = loop; outer; outer = outer_loop(outer))
-        if (leads_to(placing, outer, lines->callee))
-            return outer;
+    const Construct *caller = loop;
+    while (caller && !leads_to(placing, caller, lines->callee))
+        caller = outer_loop(caller);
+    loop = caller ? caller : loop;
+    if (outer_loop(loop) && !loop_holds_line(loop, first) &&
+        outlined_around(outer_loop(loop)) == outlined_around(loop))
+        lines->doubt = "they start in inlined code, so it may also be a loop around this one";
     return loop;
 }
 
