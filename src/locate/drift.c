@@ -1,75 +1,37 @@
-// Notices sources that were edited after the run, and moves a function's rows where one shift of
-// lines clearly explains them all.
+// Notices sources that were edited after the run, and moves the rows whose new lines are clear.
 #include "placing.h"
 
+#include "alignment.h"
+
+#include <math.h>
 #include <stdlib.h>
 
-enum { MOST_PROBES = 4 };
+enum {
+    MOST_PROBES = 64,
+    MOST_SHIFTS = 48,
+    SUSPICIOUS = 3, // how far a stretch of ranges must fall short of good scores to be looked into
+    CLEAR_MARGIN = 3, // by how much a row's best loop must beat any other
+    SCORE_GROWN = -1, // a range that starts on a loop which was edited within
+};
 
 typedef struct {
-    Unit *unit;
+    const Unit *unit;
     Placement *loop;
+    size_t range; // its index among the distinct ranges
+    int score;    // where it is
 } Member;
 
-// The loop rows of one function (or one anonymous region) in one file.
+// One report's loop rows in one file.
 typedef struct {
+    Placing *placing;
     SourceFile *file;
-    const Construct *function; // NULL when the rows' own function is elsewhere or unknown
     ARRAY(Member) members;
-    ARRAY(Member) evidence; // distinct ranges that are no envelopes, in the file's order
-    size_t whole, lost, broken;
-    unsigned first_broken_line;
-    long shift;          // the one that fits best, or 0
-    unsigned shift_from; // rows that start above this line stay
-    bool shift_is_clear;
-} Group;
+    ARRAY(const Member *) ranges; // one for each distinct range, in the file's order
+    ARRAY(long) shifts;
+    double *scores, *worths;
+} FileRows;
 
-typedef struct {
-    ARRAY(Group *) groups;
-    Table shifts; // how many groups want each shift
-    bool changed;
-} FileState;
-
-static bool has_code(const SourceFile *file, long line)
-{
-    if (line < 1 || (size_t)line > file->line_starts.count)
-        return false;
-    const Outline *outline = file->outline;
-    for (size_t i = token_at(outline, file->line_starts.items[line - 1]); i < outline->tokens.count;
-         i++) {
-        if (source_position(file, outline->tokens.items[i].offset).line != line)
-            break;
-        if (outline->tokens.items[i].kind != TOKEN_COMMENT)
-            return true;
-    }
-    return false;
-}
-
-// No compiler gives a blank line or a comment for an instruction, nor a function's line for one
-// in another function that never calls it.
-static bool is_broken(Placing *placing, const Group *group, const Member *member, long shift)
-{
-    long ends[] = {member->loop->first + shift, member->loop->last + shift};
-    size_t foreign = 0;
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        if (!has_code(group->file, ends[i]))
-            return true;
-        const Construct *construct = outline_construct_at(group->file->outline, (unsigned)ends[i]);
-        foreign +=
-            group->function && (!construct || !can_have_inlined(placing, member->unit, construct));
-    }
-    return foreign == COUNT_OF(ends);
-}
-
-static Fit fit_at(Placing *placing, const Group *group, const Member *member, long shift)
-{
-    if (is_broken(placing, group, member, shift))
-        return FIT_NONE;
-    return range_fit(group->file, (unsigned)(member->loop->first + shift),
-                     (unsigned)(member->loop->last + shift));
-}
-
-static int compare_members(const void *a, const void *b)
+static int by_lines(const void *a, const void *b)
 {
     const Placement *left = ((const Member *)a)->loop, *right = ((const Member *)b)->loop;
     int order = left->first != right->first ? COMPARE(left->first, right->first)
@@ -77,180 +39,198 @@ static int compare_members(const void *a, const void *b)
     return order ? order : COMPARE(left->row->index, right->row->index);
 }
 
-static void gather_evidence(Placing *placing, Group *group)
+// True when some stretch of them fits so poorly that an edit could explain it.
+static bool list_ranges(FileRows *rows)
 {
-    ARRAY_SORT(&group->members, compare_members);
-    const Placement *previous = NULL;
-    ARRAY_EACH (member, &group->members) {
-        const Placement *loop = member->loop;
-        if (previous && previous->first == loop->first && previous->last == loop->last)
-            continue;
-        previous = loop;
-        bool broken = is_broken(placing, group, member, 0);
-        Fit fit = fit_at(placing, group, member, 0);
-        // An envelope's ends may be anywhere, so it only counts when it fits or is broken.
-        if (loop->row->scattered && !broken && fit < FIT_WHOLE)
-            continue;
-        ARRAY_PUSH(placing->arena, &group->evidence, *member);
-        if (broken && !group->broken++)
-            group->first_broken_line = loop->first;
-        group->whole += fit == FIT_WHOLE;
-        group->lost += fit < FIT_WITHIN;
+    ARRAY_SORT(&rows->members, by_lines);
+    int shortfall = 0, worst = 0;
+    ARRAY_EACH (member, &rows->members) {
+        const Placement *previous = member > rows->members.items ? member[-1].loop : NULL;
+        member->score = range_score(rows->placing, member->unit, member->loop, rows->file, 0);
+        if (!previous || previous->first != member->loop->first ||
+            previous->last != member->loop->last) {
+            ARRAY_PUSH(rows->placing->arena, &rows->ranges, member);
+            shortfall = (shortfall > 0 ? shortfall : 0) + SCORE_GOOD - member->score;
+            worst = shortfall > worst ? shortfall : worst;
+        }
+        member->range = rows->ranges.count - 1;
     }
+    return worst >= SUSPICIOUS;
 }
 
 typedef struct {
-    size_t whole, started, within;
-    bool moves_a_row;
-} Tally;
+    long shift;
+    size_t votes;
+} Proposal;
 
-static Tally tally_shift(Placing *placing, const Group *group, size_t start, long shift)
+static int by_votes(const void *a, const void *b)
 {
-    Tally tally = {0};
-    size_t count = group->evidence.count;
-    for (size_t i = start; i < count && (!shift || 3 * (i - start - tally.within) <= count - start);
-         i++) {
-        const Member *member = &group->evidence.items[i];
-        Fit fit = fit_at(placing, group, member, shift);
-        tally.whole += fit == FIT_WHOLE;
-        tally.started += fit >= FIT_START;
-        tally.within += fit >= FIT_WITHIN;
-        tally.moves_a_row |=
-            fit >= FIT_WITHIN && loop_at(group->file, member->loop->first) !=
-                                     loop_at(group->file, (unsigned)(member->loop->first + shift));
-    }
-    return tally;
+    const Proposal *left = *(Proposal *const *)a, *right = *(Proposal *const *)b;
+    int order = COMPARE(right->votes, left->votes);
+    order = order ? order : COMPARE(labs(left->shift), labs(right->shift));
+    return order ? order : COMPARE(left->shift, right->shift);
 }
 
-// Looks for one shift of the evidence from `start` on, by laying its first ranges on each loop.
-static bool find_shift(Placing *placing, Group *group, const Constructs *loops, size_t start)
+typedef struct {
+    Table by_shift;
+    ARRAY(Proposal *) all;
+} Proposals;
+
+static void propose(const FileRows *rows, Proposals *proposals, const Member *probe, long shift)
 {
-    size_t count = group->evidence.count - start;
-    Tally still = tally_shift(placing, group, start, 0), best = {0};
-    // Ranges that start on loops where they are must not move to a copy of that code.
-    if (2 * still.started > count && (!group->broken || 2 * still.whole >= count))
-        return false;
-    long best_shift = 0;
-    bool unique = false;
-    for (size_t i = start; i < start + count && i < start + MOST_PROBES; i++) {
-        ARRAY_EACH (loop, loops) {
-            long shift =
-                (long)(*loop)->header.start.line - (long)group->evidence.items[i].loop->first;
-            Tally tally = shift && shift != best_shift ? tally_shift(placing, group, start, shift)
-                                                       : (Tally){0};
-            if (!tally.whole || 3 * tally.within < 2 * count || tally.whole < best.whole)
-                continue;
-            unique = tally.whole > best.whole;
-            best = tally;
-            best_shift = shift;
+    Arena *arena = rows->placing->arena;
+    int score = shift ? range_score(rows->placing, probe->unit, probe->loop, rows->file, shift) : 0;
+    if (score < SCORE_GOOD)
+        return;
+    Proposal *proposal = TABLE_ENTRY(arena, &proposals->by_shift, Proposal, &shift, sizeof shift);
+    if (!proposal->votes)
+        ARRAY_PUSH(arena, &proposals->all, proposal);
+    *proposal = (Proposal){shift, proposal->votes + (size_t)score};
+}
+
+// Each range that fits poorly proposes the shifts that lay it on a loop of its length. An envelope
+// has no length to go by, and tries each loop's end.
+static void propose_shifts(FileRows *rows)
+{
+    Arena *arena = rows->placing->arena;
+    Proposals proposals = {0};
+    ARRAY(const Member *) probes = {0};
+    ARRAY_EACH (range, &rows->ranges)
+        if ((*range)->score <= SCORE_GOOD)
+            ARRAY_PUSH(arena, &probes, *range);
+    ARRAY_EACH (each, &rows->file->outline->constructs) {
+        const Construct *loop = *each;
+        if (loop->kind != CONSTRUCT_LOOP)
+            continue;
+        long start = loop->header.start.line, body = first_statement_line(loop),
+             end = last_statement_line(loop);
+        for (size_t i = 0; i < probes.count; i += 1 + probes.count / MOST_PROBES) {
+            const Placement *probe = probes.items[i]->loop;
+            long length = (long)probe->last - probe->first;
+            if (probe->row->scattered || end - length == body ||
+                loop_starts_at(loop, (unsigned)(end - length)))
+                propose(rows, &proposals, probes.items[i], end - probe->last);
+            if (start + length > end &&
+                (probe->row->scattered || start + length <= loop->range.end.line))
+                propose(rows, &proposals, probes.items[i], start - probe->first);
         }
     }
-    bool suspect = still.within < count;
-    if (!unique || best.whole <= 2 * still.whole ||
-        !(suspect || (best.moves_a_row && best.whole >= 2 && 3 * best.whole >= 2 * count)))
-        return false;
-    group->shift = best_shift;
-    group->shift_from = start ? group->evidence.items[start].loop->first : 0;
-    group->shift_is_clear =
-        best.whole >= 2 || (group->broken && group->function && loops->count == 1);
-    return true;
+    ARRAY_SORT(&proposals.all, by_votes);
+    ARRAY_PUSH(arena, &rows->shifts, 0);
+    for (size_t i = 0; i < proposals.all.count && i < MOST_SHIFTS; i++)
+        ARRAY_PUSH(arena, &rows->shifts, proposals.all.items[i]->shift);
 }
 
-static void examine(Placing *placing, Group *group)
+static const Construct *loop_starting(const FileRows *rows, const Member *member, long shift)
 {
-    gather_evidence(placing, group);
-    size_t start = 0;
-    while (start < group->evidence.count &&
-           fit_at(placing, group, &group->evidence.items[start], 0) == FIT_WHOLE)
-        start++;
-    // Without a function to keep to, a search of the whole file needs a reason.
-    if (start == group->evidence.count || (!group->function && !group->lost))
-        return;
-    Constructs loops = {0};
-    const Constructs *all = &group->file->outline->constructs;
-    for (size_t i = group->function ? group->function->index : 0; i < all->count; i++) {
-        if (group->function && !construct_holds(group->function, all->items[i]))
-            break;
-        if (all->items[i]->kind == CONSTRUCT_LOOP)
-            ARRAY_PUSH(placing->arena, &loops, all->items[i]);
+    long line = member->loop->first + shift;
+    const Construct *loop = line > 0 ? loop_at(rows->file, (unsigned)line) : NULL;
+    return loop && loop_starts_at(loop, (unsigned)line) &&
+                   can_have_inlined(rows->placing, member->unit, loop)
+               ? loop
+               : NULL;
+}
+
+// True when some alignment with an edit is better than leaving every range where it is.
+static bool align(FileRows *rows)
+{
+    Arena *arena = rows->placing->arena;
+    size_t count = rows->shifts.count;
+    unsigned *lines = ARENA_NEW_ARRAY(arena, unsigned, rows->ranges.count);
+    double unmoved = 0, best = -INFINITY;
+    rows->scores = ARENA_NEW_ARRAY(arena, double, rows->ranges.count *count);
+    for (size_t i = 0; i < rows->ranges.count * count; i++) {
+        const Member *member = rows->ranges.items[i / count];
+        long shift = rows->shifts.items[i % count];
+        int score = range_score(rows->placing, member->unit, member->loop, rows->file, shift);
+        rows->scores[i] =
+            score < SCORE_GROWN && loop_starting(rows, member, shift) ? SCORE_GROWN : score;
+        lines[i / count] = member->loop->first;
+        unmoved += shift ? 0 : rows->scores[i];
     }
-    if (!find_shift(placing, group, &loops, 0) && start > 0)
-        find_shift(placing, group, &loops, start);
+    rows->worths = alignment_worths(
+        arena, &(Alignment){rows->ranges.count, count, lines, rows->shifts.items, rows->scores});
+    for (size_t i = 0; i < count; i++)
+        best = fmax(best, rows->worths[i]);
+    return best > unmoved + 0.25;
 }
 
-static size_t *shift_votes(Arena *arena, FileState *state, long shift)
+// The loop that a range would be placed at, near enough to tell two shifts apart.
+static const Construct *landing(const FileRows *rows, const Member *member, long shift)
 {
-    return TABLE_ENTRY(arena, &state->shifts, size_t, &shift, sizeof shift);
-}
-
-// A stray line among many that fit exactly is the compiler's doing, or a #line directive's.
-static bool is_confirmed(const Group *group)
-{
-    return group->whole > 3 * group->broken && !group->shift_is_clear;
+    long first = member->loop->first + shift, last = member->loop->last + shift;
+    const Construct *loop = loop_starting(rows, member, shift);
+    if (!loop && first > 0)
+        loop = loop_holding(rows->file, (unsigned)first, (unsigned)last);
+    if (!loop && first > 0)
+        loop = loop_at(rows->file, (unsigned)last);
+    return loop ? collapsed_loop(loop) : NULL;
 }
 
 static void refuse_as_changed(Arena *arena, Placement *loop)
 {
     refuse(loop, UNPLACED_CHANGED,
            arena_printf(arena,
-                        "lines %u to %u of %s are not this loop, so the file may have changed "
-                        "since the run; use --profiled-at or --map",
+                        "lines %u to %u of %s are not clearly this loop, as the file may have "
+                        "changed since the run; use --profiled-at or --map",
                         loop->row->first_line, loop->row->last_line, loop->file->path));
 }
 
-static void settle_member(Placing *placing, const Group *group, const Member *member,
-                          bool file_changed)
+static void move_if_clear(const FileRows *rows, const Member *member)
 {
+    Arena *arena = rows->placing->arena;
     Placement *loop = member->loop;
-    if (group->shift_is_clear && loop->first >= group->shift_from) {
-        if (fit_at(placing, group, member, group->shift) <
-            (loop->row->scattered ? FIT_ONE_END : FIT_WITHIN)) {
-            refuse_as_changed(placing->arena, loop);
-            return;
-        }
-        loop->first = (unsigned)(loop->first + group->shift);
-        loop->last = (unsigned)(loop->last + group->shift);
-        loop->doubt = arena_printf(
-            placing->arena,
-            "the file has changed, and the function's loops now stand %ld line%s further %s",
-            labs(group->shift), plural((double)labs(group->shift)),
-            group->shift > 0 ? "down" : "up");
+    size_t count = rows->shifts.count, best = 0;
+    const double *worths = &rows->worths[member->range * count];
+    for (size_t i = 1; i < count; i++)
+        best = worths[i] > worths[best] ? i : best;
+    long shift = rows->shifts.items[best];
+    int score = range_score(rows->placing, member->unit, loop, rows->file, shift);
+    const Construct *target = landing(rows, member, shift),
+                    *started = loop_starting(rows, member, shift);
+    bool clear = score > 0 || started;
+    for (size_t i = 0; clear && i < count; i++)
+        clear = worths[i] + CLEAR_MARGIN <= worths[best] ||
+                landing(rows, member, rows->shifts.items[i]) == target;
+    if (!clear) {
+        refuse_as_changed(arena, loop);
         return;
     }
-    Fit fit = fit_at(placing, group, member, 0);
-    bool above_edit =
-        group->whole &&
-        (group->shift_is_clear ||
-         (group->broken && loop->last < group->first_broken_line && fit >= FIT_START));
-    bool trusted = !file_changed || above_edit || (is_confirmed(group) && !group->broken);
-    if (is_broken(placing, group, member, 0) || (!trusted && fit < FIT_WHOLE))
-        refuse_as_changed(placing->arena, loop);
-    else if (!trusted)
-        loop->doubt = "the file has changed, but a loop still has exactly these lines";
+    loop->first = (unsigned)(loop->first + shift);
+    loop->last = score < SCORE_GOOD && started ? last_statement_line(started)
+                                               : (unsigned)(loop->last + shift);
+    if (shift)
+        loop->doubt = arena_printf(
+            arena, "the file has changed, and this part now stands %ld line%s further %s",
+            labs(shift), plural((double)labs(shift)), shift > 0 ? "down" : "up");
+    else if (score < SCORE_WHOLE)
+        loop->doubt = "the file has changed, but seemingly not above this line";
 }
 
-static void settle_file(Placing *placing, FileState *state)
+static void settle_file(FileRows *rows)
 {
-    size_t moved = 0, refused = 0;
-    ARRAY_EACH (group, &state->groups) {
-        examine(placing, *group);
-        ++*shift_votes(placing->arena, state, (*group)->shift);
+    if (!list_ranges(rows))
+        return;
+    propose_shifts(rows);
+    bool shifted = align(rows);
+    size_t broken = 0, good = 0, moved = 0, refused = 0;
+    ARRAY_EACH (range, &rows->ranges) {
+        broken += (*range)->score == SCORE_BROKEN;
+        good += (*range)->score >= SCORE_GOOD;
     }
-    ARRAY_EACH (group, &state->groups) {
-        (*group)->shift_is_clear |=
-            (*group)->shift && *shift_votes(placing->arena, state, (*group)->shift) >= 2;
-        state->changed |= (*group)->shift_is_clear || ((*group)->broken && !is_confirmed(*group));
+    // A stray range among many good ones is the compiler's doing, or a #line directive's.
+    bool changed = shifted || 3 * broken > good;
+    ARRAY_EACH (member, &rows->members) {
+        unsigned first = member->loop->first;
+        if (changed)
+            move_if_clear(rows, member);
+        else if (member->score == SCORE_BROKEN)
+            refuse_as_changed(rows->placing->arena, member->loop);
+        moved += member->loop->first != first;
+        refused += member->loop->refusal != NULL;
     }
-    ARRAY_EACH (group, &state->groups) {
-        ARRAY_EACH (member, &(*group)->members) {
-            unsigned last = member->loop->last;
-            settle_member(placing, *group, member, state->changed);
-            moved += member->loop->last != last;
-            refused += member->loop->refusal != NULL;
-        }
-    }
-    if (state->changed)
-        context_warn(placing->context, state->groups.items[0]->file->location, 0,
+    if (changed)
+        context_warn(rows->placing->context, rows->file->location, 0,
                      "seems to have changed since the run (loop rows moved: %zu, left unplaced: "
                      "%zu); --profiled-at REV uses the profiled revision",
                      moved, refused);
@@ -258,29 +238,22 @@ static void settle_file(Placing *placing, FileState *state)
 
 void follow_edits(Placing *placing)
 {
-    Arena *arena = placing->arena;
-    Table groups = {0}, states = {0};
-    ARRAY(FileState *) files = {0};
+    Table by_file = {0};
+    ARRAY(FileRows *) files = {0};
     ARRAY_EACH (unit, &placing->units) {
         ARRAY_EACH (loop, &unit->loops) {
             if (!is_open(loop) || !loop->file || !loop->last || unit->head->refusal)
                 continue;
-            const Construct *function =
-                unit->function && unit->function->file == loop->file ? unit->function : NULL;
             // Two reports may be of two revisions.
-            const void *key[] = {function ? (const void *)function : unit, loop->file,
-                                 &placing->profile->reports.items[loop->row->report]};
-            Group *group = TABLE_ENTRY(arena, &groups, Group, key, sizeof key);
-            FileState *state = TABLE_ENTRY(arena, &states, FileState, key + 1, 2 * sizeof *key);
-            if (!state->groups.count)
-                ARRAY_PUSH(arena, &files, state);
-            if (!group->file)
-                ARRAY_PUSH(arena, &state->groups, group);
-            group->file = loop->file;
-            group->function = function;
-            ARRAY_PUSH(arena, &group->members, (Member){unit, loop});
+            const void *key[] = {loop->file, &placing->profile->reports.items[loop->row->report]};
+            FileRows *rows = TABLE_ENTRY(placing->arena, &by_file, FileRows, key, sizeof key);
+            if (!rows->file)
+                ARRAY_PUSH(placing->arena, &files, rows);
+            rows->placing = placing;
+            rows->file = loop->file;
+            ARRAY_PUSH(placing->arena, &rows->members, (Member){.unit = unit, .loop = loop});
         }
     }
-    ARRAY_EACH (state, &files)
-        settle_file(placing, *state);
+    ARRAY_EACH (rows, &files)
+        settle_file(*rows);
 }

@@ -67,7 +67,10 @@ static void settle_undecided(Placing *placing, Unit *unit)
                            "%s has no such directive, so it may have changed since the run; use "
                            "--profiled-at or --map",
                            function->name);
-    if (loop && function) {
+    bool edited = false;
+    ARRAY_EACH (each, &unit->loops)
+        edited |= each->refusal && each->reason == UNPLACED_CHANGED;
+    if (loop && function && !edited) {
         unit->shared = true;
         place_unit(placing, unit, SITE_REGION, function, "the region's function", doubt);
     } else {

@@ -1,4 +1,5 @@
 sources += files(
+  'alignment.c',
   'calls.c',
   'conditions.c',
   'definitions.c',
@@ -7,6 +8,7 @@ sources += files(
   'functions.c',
   'leftovers.c',
   'library_calls.c',
+  'likelihood.c',
   'locate.c',
   'loops.c',
   'namesakes.c',

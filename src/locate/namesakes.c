@@ -1,15 +1,25 @@
 // Reports give base names. This chooses, for each row, among the files that have that name.
 #include "placing.h"
 
+#include <math.h>
 #include <string.h>
 
-// Evidence against a file. A region's function without any directive outweighs stray lines.
-enum { MISFIT = 1, NO_DIRECTIVE = 1000, FOLDER_CONSENSUS = 2 };
+// This many other files in a folder settle a choice.
+enum { FOLDER_CONSENSUS = 2 };
+// Mean scores of a file's ranges: the least that fits, and a difference that tells two files apart.
+#define FITTING 1.0
+#define CLEARLY_BETTER 1.5
+
+typedef struct {
+    double total, ranges;
+} Scores;
 
 typedef struct {
     SourceFile *file;
     size_t suffix; // path components shared with the report's
-    unsigned misfits, quality;
+    bool lacks_directive;
+    Scores scores;
+    double mean; // NAN without ranges
 } Option;
 typedef ARRAY(Option) OptionList;
 
@@ -26,6 +36,7 @@ typedef struct {
     Placing *placing;
     Arena *arena;
     ARRAY(Claim) claims;
+    Table file_scores;  // of all rows whose function the file defines
     Table chosen;       // files that some claim settled on by its own evidence
     Table folder_votes; // "folder/": such files anywhere below; "folder/.": directly in it
     Table wins;         // "winner's folder\nloser's folder": the base names where it won
@@ -57,48 +68,62 @@ static bool has_directive(Arena *arena, const Construct *scope)
     return outlined_within(arena, scope).count > 0;
 }
 
-static Option weigh(const Choosing *choosing, const Claim *claim, SourceFile *file)
+static Option weigh(Choosing *choosing, const Claim *claim, SourceFile *file)
 {
     const Unit *unit = claim->unit;
-    Option option = {file, best_suffix(unit->head->row, file, 1), 0, 0};
+    Option option = {.file = file, .suffix = best_suffix(unit->head->row, file, 1)};
     bool in_function = false, in_region = false;
     ARRAY_EACH (loop, &unit->loops) {
         if (!claim->base_name || !same_string(loop->row->file, claim->base_name) || !loop->last)
             continue;
-        Fit fit = range_fit(file, loop->first, loop->last);
         option.suffix = best_suffix(loop->row, file, option.suffix);
-        option.misfits += fit == FIT_NONE || (fit == FIT_ONE_END && !loop->row->scattered);
-        option.quality += fit;
+        option.scores.total += range_score(choosing->placing, unit, loop, file, 0);
+        option.scores.ranges++;
         in_function |= is_in_a_definition(unit, file, loop->first) ||
                        is_in_a_definition(unit, file, loop->last);
         in_region |= outlined_around(loop_at(file, loop->first)) ||
                      outlined_around(loop_at(file, loop->last));
     }
-    bool outlined = unit_looks_outlined(choosing->placing, unit), any_directive = false;
+    bool outlined = unit_looks_outlined(choosing->placing, unit);
+    option.lacks_directive = outlined && claim->defines;
     ARRAY_EACH (function, &unit->definitions)
-        any_directive |=
-            outlined && (*function)->file == file && has_directive(choosing->arena, *function);
-    if (claim->defines)
-        option.misfits +=
-            (outlined && !any_directive ? NO_DIRECTIVE : 0) + (in_function ? 0 : MISFIT);
-    // An anonymous region's loops may all be inlined, so this only weighs among loops that fit.
-    if (outlined && !in_region && (claim->defines || option.quality))
-        option.misfits += MISFIT;
+        if (outlined && (*function)->file == file && has_directive(choosing->arena, *function))
+            option.lacks_directive = false;
+    // Loops outside the function or the region may all be inlined, but that is the rarer case.
+    if ((claim->defines && !in_function) || (outlined && !in_region))
+        option.scores.total -= option.scores.ranges;
+    if (claim->defines) {
+        Scores *all =
+            TABLE_ENTRY(choosing->arena, &choosing->file_scores, Scores, &file, sizeof file);
+        *all = (Scores){all->total + option.scores.total, all->ranges + option.scores.ranges};
+    }
     return option;
 }
 
-static void keep_best(Arena *arena, Claim *claim)
+// Twins that define one function are not both built, so all their rows speak for each. Namesakes
+// that only hold an anonymous region's loops may be, so there each row speaks for itself.
+static void keep_best(Choosing *choosing, Claim *claim)
 {
+    size_t suffix = 0;
+    bool any_directive = false;
     ARRAY_EACH (option, &claim->options) {
-        const Option *best = claim->best.count ? claim->best.items : NULL;
-        int order = !best                            ? 0
-                    : option->suffix != best->suffix ? COMPARE(best->suffix, option->suffix)
-                                                     : COMPARE(option->misfits, best->misfits);
-        if (order < 0)
-            claim->best.count = 0;
-        if (order <= 0)
-            ARRAY_PUSH(arena, &claim->best, *option);
+        const Scores *all = table_find(&choosing->file_scores, &option->file, sizeof option->file);
+        const Scores *scores =
+            claim->defines && all && option->scores.ranges > 0 ? all : &option->scores;
+        option->mean = scores->ranges > 0 ? scores->total / scores->ranges : NAN;
+        suffix = option->suffix > suffix ? option->suffix : suffix;
+        ARRAY_PUSH(choosing->arena, &claim->best, *option);
     }
+    ARRAY_KEEP(option, &claim->best, option->suffix == suffix);
+    ARRAY_EACH (option, &claim->best)
+        any_directive |= !option->lacks_directive;
+    ARRAY_KEEP(option, &claim->best, !any_directive || !option->lacks_directive);
+    double best = NAN;
+    ARRAY_EACH (option, &claim->best)
+        best = fmax(best, option->mean);
+    // When none fits, the right file has been edited, and the lines say nothing.
+    if (best >= FITTING || (!claim->defines && best >= -1))
+        ARRAY_KEEP(option, &claim->best, option->mean > best - CLEARLY_BETTER);
 }
 
 static void add_claim(Choosing *choosing, Unit *unit, const char *base_name)
@@ -121,7 +146,7 @@ static void add_claim(Choosing *choosing, Unit *unit, const char *base_name)
         if (!has_home || *file == unit->home)
             ARRAY_PUSH(choosing->arena, &claim.options,
                        files.count > 1 ? weigh(choosing, &claim, *file) : (Option){.file = *file});
-    keep_best(choosing->arena, &claim);
+
     ARRAY_PUSH(choosing->arena, &choosing->claims, claim);
 }
 
@@ -189,15 +214,23 @@ static size_t votes_against(Choosing *choosing, const SourceFile *file, const So
     return *folder_votes(choosing, path, slash ? (size_t)(slash + 1 - path) : common, !slash);
 }
 
+// Whether this file's folder has beaten the rival's for other base names, and hardly ever lost.
+static bool is_built_twin(Choosing *choosing, const SourceFile *file, const SourceFile *rival)
+{
+    size_t won = wins(choosing, file, rival)->count;
+    return won >= FOLDER_CONSENSUS && FOLDER_CONSENSUS * wins(choosing, rival, file)->count <= won;
+}
+
 // Keeps the one option whose folder has that many other rows while no rival's has any.
 static bool settle_by_folder(Choosing *choosing, Claim *claim, size_t least)
 {
     ARRAY_EACH (option, &claim->best) {
         bool wins_all = true;
         ARRAY_EACH (rival, &claim->best)
-            wins_all = wins_all && (rival == option ||
-                                    (votes_against(choosing, option->file, rival->file) >= least &&
-                                     !votes_against(choosing, rival->file, option->file)));
+            wins_all = wins_all &&
+                       (rival == option || is_built_twin(choosing, option->file, rival->file) ||
+                        (votes_against(choosing, option->file, rival->file) >= least &&
+                         !votes_against(choosing, rival->file, option->file)));
         if (wins_all) {
             claim->best = (OptionList){option, 1, 1};
             return true;
@@ -214,7 +247,7 @@ static bool is_chosen(const Choosing *choosing, const Option *option)
 static void break_tie(Choosing *choosing, Claim *claim)
 {
     bool any_chosen = false, namesakes = true;
-    unsigned quality = 0;
+    double best = NAN;
     ARRAY_EACH (option, &claim->best) {
         any_chosen |= is_chosen(choosing, option);
         namesakes &= path_shared_suffix(option->file->path, claim->best.items[0].file->path) > 0;
@@ -231,8 +264,9 @@ static void break_tie(Choosing *choosing, Claim *claim)
     if (claim->best.count == 1 || settle_by_folder(choosing, claim, FOLDER_CONSENSUS))
         return;
     ARRAY_EACH (option, &claim->best)
-        quality = option->quality > quality ? option->quality : quality;
-    ARRAY_KEEP(option, &claim->best, option->quality == quality);
+        best = fmax(best, option->mean);
+    ARRAY_KEEP(option, &claim->best,
+               !(best >= FITTING) || option->mean > best - CLEARLY_BETTER / 2);
     if (claim->best.count == 1)
         claim->doubt = "of the files with that name, its loops fit this one best";
     else if (settle_by_folder(choosing, claim, 1))
@@ -245,9 +279,7 @@ static void prefer_built_folder(Choosing *choosing, Claim *claim)
     const Option *best = &claim->best.items[0];
     ARRAY_EACH (option, &claim->options) {
         if (option->file != best->file && claim->defines && option->suffix == best->suffix &&
-            option->misfits < NO_DIRECTIVE &&
-            wins(choosing, option->file, best->file)->count >= FOLDER_CONSENSUS &&
-            wins(choosing, best->file, option->file)->count <= 1) {
+            !option->lacks_directive && is_built_twin(choosing, option->file, best->file)) {
             claim->best = (OptionList){option, 1, 1};
             claim->doubt =
                 "a namesake fits the lines better, but the other rows are in this folder";
@@ -303,9 +335,11 @@ void choose_files(Placing *placing)
     ARRAY_EACH (unit, &placing->units)
         if (!unit->head->refusal)
             add_claims(&choosing, unit);
-    ARRAY_EACH (claim, &choosing.claims)
+    ARRAY_EACH (claim, &choosing.claims) {
+        keep_best(&choosing, claim);
         if (claim->best.count == 1)
             count_votes(&choosing, claim);
+    }
     ARRAY_EACH (claim, &choosing.claims) {
         if (claim->best.count > 1)
             break_tie(&choosing, claim);

@@ -133,6 +133,16 @@ Constructs maybe_compiled(Placing *placing, const Unit *unit, const Constructs *
 // Whether the two stand in different arms of one #if.
 bool are_alternatives(const Construct *a, const Construct *b);
 
+// likelihood.c: higher where a loop's range, moved by `shift` lines, is likelier to be the file's.
+enum {
+    SCORE_BROKEN = -6, // no compiler gives such lines
+    SCORE_STRAY = -2,  // no loop holds it
+    SCORE_GOOD = 2,    // it starts on a loop's header
+    SCORE_WHOLE = 5,   // and ends on its last statement
+};
+int range_score(Placing *placing, const Unit *unit, const Placement *loop, const SourceFile *file,
+                long shift);
+
 // ordinals.c: the directives of `scope` that the symbol's number can mean.
 Constructs directives_by_number(Placing *placing, const Unit *unit, const Construct *scope);
 

@@ -121,8 +121,19 @@ bool token_is(const SourceFile *file, size_t index, const char *text)
            (source_is_fortran(file) ? strncasecmp : strncmp)(token.bytes, text, token.length) == 0;
 }
 
-// The line of the loop's last code, before its closing braces or END DO lines.
-static unsigned last_statement_line(const Construct *loop)
+unsigned first_statement_line(const Construct *loop)
+{
+    const SourceFile *file = loop->file;
+    size_t i = token_at(file->outline, loop->header.end.offset);
+    while (i < file->outline->tokens.count &&
+           (file->outline->tokens.items[i].kind == TOKEN_COMMENT || token_is(file, i, "{")))
+        i++;
+    return i < file->outline->tokens.count
+               ? source_position(file, file->outline->tokens.items[i].offset).line
+               : loop->range.end.line;
+}
+
+unsigned last_statement_line(const Construct *loop)
 {
     const SourceFile *file = loop->file;
     const Construct *last =
@@ -143,18 +154,25 @@ static unsigned last_statement_line(const Construct *loop)
     return line;
 }
 
-Fit range_fit(const SourceFile *file, unsigned first, unsigned last)
+const Construct *loop_holding(const SourceFile *file, unsigned first, unsigned last)
 {
-    const Construct *at_first = loop_at(file, first), *loop = at_first;
+    const Construct *loop = loop_at(file, first);
     while (loop && !loop_holds_line(loop, last))
         loop = outer_loop(loop);
+    return loop;
+}
+
+Fit range_fit(const SourceFile *file, unsigned first, unsigned last)
+{
+    const Construct *loop = loop_holding(file, first, last);
     if (loop && loop_starts_at(loop, first))
         return last >= last_statement_line(loop) ? FIT_WHOLE : FIT_START;
     if (loop)
         return FIT_WITHIN;
     const Construct *lambda =
         construct_enclosing(outline_construct_at(file->outline, first), CONSTRUCT_LAMBDA);
-    return at_first || loop_at(file, last) || (lambda && construct_holds_line(lambda, last))
+    return loop_at(file, first) || loop_at(file, last) ||
+                   (lambda && construct_holds_line(lambda, last))
                ? FIT_ONE_END
                : FIT_NONE;
 }

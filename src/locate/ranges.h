@@ -13,6 +13,11 @@ typedef enum {
 Fit range_fit(const SourceFile *file, unsigned first, unsigned last);
 // The innermost loop at a line; a directive's line belongs to the loop that it binds.
 const Construct *loop_at(const SourceFile *file, unsigned line);
+// The innermost loop that holds both lines, or NULL.
+const Construct *loop_holding(const SourceFile *file, unsigned first, unsigned last);
+// The lines of a loop's first and last code, without its header, braces or END DO.
+unsigned first_statement_line(const Construct *loop);
+unsigned last_statement_line(const Construct *loop);
 const Construct *function_at(const SourceFile *file, unsigned line);
 const Construct *outer_loop(const Construct *loop);
 bool loop_holds_line(const Construct *loop, unsigned line);

@@ -130,7 +130,9 @@ static void place_named_region(Placing *placing, Unit *unit, const Construct *sc
         place_unit(placing, unit, SITE_REGION, by_spans, "the report gives its lines", NULL);
         return;
     }
-    const char *doubt = NULL;
+    const char *doubt = unit->symbol.outlining == OUTLINED_NO
+                            ? "the name is cut off, so the row may be the function's own"
+                            : NULL;
     if (by_loops->count && !numbered) {
         unit->possible = *by_loops;
     } else if (!unit->possible.count && scope) {
@@ -235,6 +237,16 @@ static void place_anonymous(Placing *placing, Unit *unit, SiteKind kind, const C
     unit->head->candidates = places_text(placing->arena, &callers);
 }
 
+static bool runs_on_most_threads(const Profile *profile, const Row *row)
+{
+    for (size_t run = 0; run < profile->runs.count; run++) {
+        double threads = row_figures(profile, row, run)->threads;
+        if (threads > 1 && 2 * threads > profile->runs.items[run].threads)
+            return true;
+    }
+    return false;
+}
+
 // A cut-off name has lost its suffix. It is the function's if a loop lies outside the directives.
 static bool is_region(Placing *placing, const Unit *unit, const Construct *scope)
 {
@@ -244,7 +256,8 @@ static bool is_region(Placing *placing, const Unit *unit, const Construct *scope
         if (loop->construct && construct_holds(scope, loop->construct) &&
             !outlined_around(loop->construct))
             return false;
-    return outlined_within(placing->arena, scope).count > 0;
+    return outlined_within(placing->arena, scope).count > 0 &&
+           (unit->loops.count || runs_on_most_threads(placing->profile, unit->head->row));
 }
 
 void place_head(Placing *placing, Unit *unit)
@@ -274,12 +287,6 @@ void place_head(Placing *placing, Unit *unit)
     } else if (kind == SITE_FUNCTION) {
         place_unit(placing, unit, kind, scope ? scope : unit->function, "the function of that name",
                    scope ? NULL : "the row is one of its lambdas");
-    } else if (unit->symbol.outlining == OUTLINED_NO && !by_loops.count &&
-               !hottest_loop(placing, unit)) {
-        unit->possible = scope ? outlined_within(placing->arena, scope) : (Constructs){0};
-        place_unit(placing, unit, SITE_FUNCTION, unit->function, "the function of that name",
-                   "the name is cut off, so the row may be one of its regions");
-        unit->head->candidates = places_text(placing->arena, &unit->possible);
     } else {
         place_named_region(placing, unit, scope, &by_loops);
     }

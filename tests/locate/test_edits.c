@@ -90,6 +90,30 @@ TEST(rows_that_start_on_loops_do_not_move_to_a_copy)
     assert_places("a.c:3 a.c:5 a.c:8", "--src", ".");
 }
 
+TEST(a_loop_that_grew_keeps_its_row_and_later_rows_move)
+{
+    write_source("", "");
+    write_file("a.c", "void f(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n        // One "
+                      "new line.\n        a[i] = 1;\n"
+                      "    for (int i = 0; i < n; i++)\n        if (a[i])\n            a[i] = 2;\n"
+                      "    for (int i = 0; i < n; i++)\n        if (a[i])\n            if (i)\n    "
+                      "            a[i] = 3;\n}\n");
+    assert_places("a.c:1 a.c:3? a.c:6? a.c:9?", "--src", ".");
+}
+
+TEST(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops)
+{
+    static const char loop[] =
+        "    for (int i = 0; i < n; i++)\n        a[i] = 1;\n    a[0] = 0;\n";
+    write_file("a.c", arena_printf(arena, "void f(int *a, int n)\n{\n%s%s\n%s%s%s%s}\n", loop, loop,
+                                   loop, loop, loop, loop));
+    REPORT("►f", "○Loop 1 - a.c:3-4 - exec", "○Loop 2 - a.c:6-7 - exec",
+           "○Loop 3 - a.c:9-10 - exec", "○Loop 4 - a.c:12-13 - exec", "○Loop 5 - a.c:15-16 - exec",
+           "○Loop 6 - a.c:18-19 - exec");
+    assert_true(starts_with(places_of(ANALYSE("report.txt")), "a.c:1 a.c:3 a.c:6 "));
+    assert_contains(warnings_text(), "seems to have changed");
+}
+
 RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
           CASE(rows_follow_their_function_however_far_it_moved),
           CASE(only_the_rows_below_an_edit_move),
@@ -97,4 +121,6 @@ RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
           CASE(a_loop_of_a_function_that_is_never_called_is_not_inlined_code),
           CASE(a_tail_call_that_became_a_loop_is_no_sign_of_an_edit),
           CASE(a_stored_report_finds_its_constructs_after_an_edit),
-          CASE(rows_that_start_on_loops_do_not_move_to_a_copy))
+          CASE(rows_that_start_on_loops_do_not_move_to_a_copy),
+          CASE(a_loop_that_grew_keeps_its_row_and_later_rows_move),
+          CASE(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops))

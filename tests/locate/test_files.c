@@ -120,6 +120,17 @@ TEST(an_external_function_is_in_the_file_that_was_built)
     assert_places("a.c:1 a.c:2", "--src", ".");
 }
 
+TEST(a_namesake_with_a_closing_brace_at_the_line_is_not_the_file)
+{
+    write_file("x/each.h", "void each(int n)\n{\n    int i;\n    for (i = 0; i < n; i++) {\n       "
+                           " work();\n    }\n}\n");
+    write_file(
+        "y/each.h",
+        "void each(int n) {\n    for (int i = 0; i < n; i++) {\n        work();\n    }\n}\n");
+    REPORT("►.omp_outlined.", "○Loop 1 - each.h:4-4 - exec [...]");
+    assert_places("x/each.h:4? x/each.h:4", "--src", ".");
+}
+
 RUN_TESTS(CASE(a_region_is_not_in_its_serial_twin),
           CASE(equal_twins_follow_the_folder_of_the_other_rows),
           CASE(an_edited_file_does_not_lose_to_its_unbuilt_twin),
@@ -128,4 +139,5 @@ RUN_TESTS(CASE(a_region_is_not_in_its_serial_twin),
           CASE(another_row_settles_which_arm_of_an_if_was_built),
           CASE(a_macro_may_rename_a_function), CASE(runtimes_and_libraries_are_not_placed_by_name),
           CASE(template_arguments_tell_overloads_apart_and_an_alias_is_neutral),
-          CASE(an_external_function_is_in_the_file_that_was_built))
+          CASE(an_external_function_is_in_the_file_that_was_built),
+          CASE(a_namesake_with_a_closing_brace_at_the_line_is_not_the_file))

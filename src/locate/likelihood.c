@@ -1,0 +1,69 @@
+// Scores how much a loop row's range looks like one that a compiler made from a file's lines.
+#include "placing.h"
+
+static bool has_code(const SourceFile *file, long line)
+{
+    if (line < 1 || (size_t)line > file->line_starts.count)
+        return false;
+    const Outline *outline = file->outline;
+    size_t end = (size_t)line < file->line_starts.count ? file->line_starts.items[line]
+                                                        : file->content.length;
+    for (size_t i = token_at(outline, file->line_starts.items[line - 1]);
+         i < outline->tokens.count && outline->tokens.items[i].offset < end; i++)
+        if (outline->tokens.items[i].kind != TOKEN_COMMENT)
+            return true;
+    return false;
+}
+
+static bool is_foreign(Placing *placing, const Unit *unit, const SourceFile *file, unsigned line)
+{
+    const Construct *construct = outline_construct_at(file->outline, line);
+    return unit->function && unit->function->file == file &&
+           (!construct || !can_have_inlined(placing, unit, construct));
+}
+
+static int score_within(const Unit *unit, const Row *row, const Construct *loop, unsigned first,
+                        unsigned last)
+{
+    bool starts = loop_starts_at(loop, first), ends = last >= last_statement_line(loop);
+    int score = starts && ends                                ? SCORE_WHOLE
+                : ends && first == first_statement_line(loop) ? SCORE_GOOD + 1
+                : starts                                      ? SCORE_GOOD
+                                                              : ends;
+    if (first > last_statement_line(loop))
+        return -1;
+    // A row without inner loops seldom ends within one, and a region's loops are seldom outside
+    // one.
+    if (!row->has_children && loop_at(loop->file, last) != loop &&
+        collapsed_loop(loop_at(loop->file, last)) != collapsed_loop(loop))
+        score -= 3;
+    return score - (unit->symbol.outlining != OUTLINED_NO && !outlined_around(loop) &&
+                    (!unit->function || construct_holds(unit->function, loop)));
+}
+
+static int score_of_ends(const Row *row, const SourceFile *file, unsigned first, unsigned last)
+{
+    const Construct *at_first = loop_at(file, first), *at_last = loop_at(file, last);
+    if (!row->scattered && function_at(file, first) == function_at(file, last))
+        return range_fit(file, first, last) == FIT_ONE_END && !at_first && !at_last ? 0
+                                                                                    : SCORE_STRAY;
+    if ((at_first && loop_starts_at(at_first, first)) ||
+        (at_last && last >= last_statement_line(at_last)))
+        return SCORE_GOOD;
+    return at_first || at_last ? 0 : -1;
+}
+
+int range_score(Placing *placing, const Unit *unit, const Placement *loop, const SourceFile *file,
+                long shift)
+{
+    // No instruction has a blank line or a comment, or only lines of a function that is never
+    // called.
+    if (!has_code(file, loop->first + shift) || !has_code(file, loop->last + shift))
+        return SCORE_BROKEN;
+    unsigned first = (unsigned)(loop->first + shift), last = (unsigned)(loop->last + shift);
+    if (is_foreign(placing, unit, file, first) && is_foreign(placing, unit, file, last))
+        return SCORE_BROKEN;
+    const Construct *holder = loop_holding(file, first, last);
+    return holder && loop_at(file, last) ? score_within(unit, loop->row, holder, first, last)
+                                         : score_of_ends(loop->row, file, first, last);
+}
