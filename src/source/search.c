@@ -6,6 +6,7 @@
 
 enum {
     FILES_PER_TASK = 32,
+    FEW_IDENTIFIERS = 8,
     FILTER_BITS = 1 << 20,
     LONGEST_WORD = 255, // longer ones are compared by their start
     LOOK_AROUND = 4096, // bytes; what is still open by then counts as a definition
@@ -165,6 +166,17 @@ static void scan_words(Scan *scan, Bytes content)
     }
 }
 
+// For a few names, the C library's search rules most files out much faster than reading words does.
+static bool may_mention(const Search *search, Bytes content)
+{
+    for (size_t i = 0; i < search->identifiers->count; i++) {
+        const char *word = first_word(search->identifiers->items[i]);
+        if (memmem(content.bytes, content.length, word, word_length(word)))
+            return true;
+    }
+    return false;
+}
+
 static void search_files(Arena *arena, size_t task, void *data)
 {
     const Search *search = data;
@@ -178,7 +190,9 @@ static void search_files(Arena *arena, size_t task, void *data)
         bool fortran = source_is_fortran(file);
         Scan scan = {search, arena,         scratch,  &search->matches[task],
                      file,   content.bytes, !fortran, fortran || language_is_open(file->path)};
-        scan_words(&scan, content);
+        if (scan.as_fortran || search->identifiers->count > FEW_IDENTIFIERS ||
+            may_mention(search, content))
+            scan_words(&scan, content);
     }
     arena_destroy(scratch);
 }
