@@ -50,9 +50,9 @@ static bool is_assigned(const SourceFile *file, size_t token)
 static bool length_varies(const Construct *outer, const Construct *inner)
 {
     const SourceFile *file = outer->file;
-    size_t start = token_at(file->outline, outer->header.start.offset);
-    size_t first = token_at(file->outline, inner->header.start.offset),
-           end = token_at(file->outline, inner->header.end.offset), counter = end;
+    size_t start = outline_token_from(file->outline, outer->header.start.offset);
+    size_t first = outline_token_from(file->outline, inner->header.start.offset),
+           end = outline_token_from(file->outline, inner->header.end.offset), counter = end;
     if (inner->form == LOOP_WHILE || inner->form == LOOP_DO)
         return true;
     for (size_t i = first; i < end; i++) {
@@ -79,7 +79,7 @@ static const Call *call_within(const Construct *loop)
     if (!function)
         return NULL;
     ARRAY_EACH (call, &function->calls) {
-        size_t token = token_at(loop->file->outline, call->range.start.offset);
+        size_t token = outline_token_from(loop->file->outline, call->range.start.offset);
         bool inside = call->range.start.offset >= loop->header.end.offset &&
                       call->range.end.offset <= loop->range.end.offset;
         // In C++ and Fortran an array's element looks the same.

@@ -8,7 +8,7 @@ static bool has_code(const SourceFile *file, long line)
     const Outline *outline = file->outline;
     size_t end = (size_t)line < file->line_starts.count ? file->line_starts.items[line]
                                                         : file->content.length;
-    for (size_t i = token_at(outline, file->line_starts.items[line - 1]);
+    for (size_t i = outline_token_from(outline, file->line_starts.items[line - 1]);
          i < outline->tokens.count && outline->tokens.items[i].offset < end; i++)
         if (outline->tokens.items[i].kind != TOKEN_COMMENT)
             return true;

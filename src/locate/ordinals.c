@@ -38,9 +38,9 @@ static bool is_scalar(const Construct *function, const char *name)
     static const char *const before[] = {"*",        "int",    "long",  "short",  "char",
                                          "unsigned", "size_t", "float", "double", "bool"};
     const SourceFile *file = function->file;
-    size_t end = token_at(file->outline, function->range.end.offset);
-    for (size_t i = token_at(file->outline, function->header.end.offset); i > 0 && i + 1 < end;
-         i++) {
+    size_t end = outline_token_from(file->outline, function->range.end.offset);
+    for (size_t i = outline_token_from(file->outline, function->header.end.offset);
+         i > 0 && i + 1 < end; i++) {
         if (!token_is(file, i, name))
             continue;
         for (size_t k = 0; k < COUNT_OF(before); k++)
@@ -139,8 +139,8 @@ static void count_siblings(Placing *placing, const Unit *unit, Search *search)
 static bool has_if_constexpr(const Construct *scope)
 {
     const SourceFile *file = scope->file;
-    size_t end = token_at(file->outline, scope->range.end.offset);
-    for (size_t i = token_at(file->outline, scope->range.start.offset); i + 1 < end; i++)
+    size_t end = outline_token_from(file->outline, scope->range.end.offset);
+    for (size_t i = outline_token_from(file->outline, scope->range.start.offset); i + 1 < end; i++)
         if (token_is(file, i, "if") && token_is(file, i + 1, "constexpr"))
             return true;
     return false;

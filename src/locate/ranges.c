@@ -95,19 +95,6 @@ Constructs outlined_within(Arena *arena, const Construct *scope)
     return directives;
 }
 
-size_t token_at(const Outline *outline, uint32_t offset)
-{
-    size_t low = 0, high = outline->tokens.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (outline->tokens.items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 Bytes token_text(const SourceFile *file, size_t index)
 {
     const Token *token = &file->outline->tokens.items[index];
@@ -124,7 +111,7 @@ bool token_is(const SourceFile *file, size_t index, const char *text)
 unsigned first_statement_line(const Construct *loop)
 {
     const SourceFile *file = loop->file;
-    size_t i = token_at(file->outline, loop->header.end.offset);
+    size_t i = outline_token_from(file->outline, loop->header.end.offset);
     while (i < file->outline->tokens.count &&
            (file->outline->tokens.items[i].kind == TOKEN_COMMENT || token_is(file, i, "{")))
         i++;
@@ -140,7 +127,7 @@ unsigned last_statement_line(const Construct *loop)
         loop->children.count ? loop->children.items[loop->children.count - 1] : NULL;
     unsigned end_line = loop->range.end.line, line = loop->header.start.line;
     bool has_end_statement = source_is_fortran(file) && loop->form != LOOP_ARRAY;
-    for (size_t i = token_at(file->outline, loop->range.end.offset); i-- > 0;) {
+    for (size_t i = outline_token_from(file->outline, loop->range.end.offset); i-- > 0;) {
         const Token *token = &file->outline->tokens.items[i];
         if (last && token->offset < last->range.end.offset && token->kind != TOKEN_COMMENT)
             return last_statement_line(last);

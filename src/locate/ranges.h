@@ -31,8 +31,6 @@ const Construct *outlined_around(const Construct *construct);
 // Those of a kind within `scope`, in source order, without any in nested functions and lambdas.
 Constructs constructs_within(Arena *arena, const Construct *scope, ConstructKind kind);
 Constructs outlined_within(Arena *arena, const Construct *scope);
-// The index of the first token at or after an offset.
-size_t token_at(const Outline *outline, uint32_t offset);
 Bytes token_text(const SourceFile *file, size_t index);
 // Fortran ignores case.
 bool token_is(const SourceFile *file, size_t index, const char *text);

@@ -132,7 +132,7 @@ static bool number_fits(const Construct *directive, long index, long number)
 {
     const SourceFile *file = directive->file;
     long strings = 0;
-    for (size_t i = token_at(file->outline, directive->range.end.offset); i-- > 0;)
+    for (size_t i = outline_token_from(file->outline, directive->range.end.offset); i-- > 0;)
         strings +=
             !file->outline->tokens.items[i].in_directive && *token_text(file, i).bytes == '"';
     return index == 0 ? number < 0 : number >= index && number <= 2 * index + strings;

@@ -95,20 +95,6 @@ static bool is_continued(Bytes line)
     return splice_column(line) < line.length;
 }
 
-// How many tokens start before the offset.
-static size_t tokens_before(const Outline *outline, size_t offset)
-{
-    size_t low = 0, high = outline->tokens.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (outline->tokens.items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 // A comment counts as white space, so it may go only where there is some already: elsewhere it
 // could split a token, or change a macro or the string that # makes of its argument.
 static bool place_in_c(const SourceFile *file, unsigned number, size_t *offset)
@@ -117,7 +103,7 @@ static bool place_in_c(const SourceFile *file, unsigned number, size_t *offset)
     const Token *tokens = file->outline->tokens.items;
     Bytes line = source_line(file, number), next = source_line(file, number + 1);
     size_t start = (size_t)(line.bytes - bytes), end = start + splice_column(line);
-    size_t count = tokens_before(file->outline, end);
+    size_t count = outline_token_from(file->outline, end);
     bool in_token = count && tokens[count - 1].offset + tokens[count - 1].length > end;
     bool spaced = !is_continued(line) || (end > start && isblank((unsigned char)bytes[end - 1])) ||
                   !next.length || isblank((unsigned char)next.bytes[0]);

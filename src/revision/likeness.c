@@ -13,23 +13,10 @@ typedef struct {
     size_t first, end;
 } Stretch;
 
-static size_t first_token_from(const Outline *outline, uint32_t offset)
-{
-    size_t low = 0, high = outline->tokens.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (outline->tokens.items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static Stretch stretch_of(const SourceFile *file, Range range)
 {
-    return (Stretch){file, first_token_from(file->outline, range.start.offset),
-                     first_token_from(file->outline, range.end.offset)};
+    return (Stretch){file, outline_token_from(file->outline, range.start.offset),
+                     outline_token_from(file->outline, range.end.offset)};
 }
 
 static uint64_t token_hash(const SourceFile *file, const Token *token)

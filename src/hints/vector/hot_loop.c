@@ -2,19 +2,6 @@
 
 #include "source/words.h"
 
-size_t token_from(const Outline *outline, uint32_t offset)
-{
-    size_t low = 0, high = outline->tokens.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (outline->tokens.items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 bool token_is_code(const Token *token)
 {
     return token->kind != TOKEN_COMMENT && !token->in_directive;
@@ -62,7 +49,7 @@ bool loop_asks_simd(const Construct *loop)
     if (directive && directive_has_word(directive, "simd"))
         return true;
     const Outline *outline = loop->file->outline;
-    for (size_t i = token_from(outline, loop->header.start.offset);
+    for (size_t i = outline_token_from(outline, loop->header.start.offset);
          i-- > 0 && !token_is_code(&outline->tokens.items[i]);)
         if (token_in(loop->file, &outline->tokens.items[i], "simd ivdep vectorize independent"))
             return true;
@@ -73,8 +60,8 @@ const Token *loop_counter(const Construct *loop)
 {
     const Outline *outline = loop->file->outline;
     unsigned semicolons = 0;
-    size_t end = token_from(outline, loop->header.end.offset);
-    for (size_t i = token_from(outline, loop->header.start.offset); i < end; i++) {
+    size_t end = outline_token_from(outline, loop->header.end.offset);
+    for (size_t i = outline_token_from(outline, loop->header.start.offset); i < end; i++) {
         const Token *token = &outline->tokens.items[i];
         semicolons += token_in(loop->file, token, ";");
         if (semicolons == 2 && token->kind == TOKEN_IDENTIFIER)

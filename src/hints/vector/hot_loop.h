@@ -24,8 +24,6 @@ typedef struct {
 } HotLoop;
 typedef ARRAY(HotLoop *) HotLoops;
 
-// The index of the first token at or after that offset.
-size_t token_from(const Outline *outline, uint32_t offset);
 bool token_is_code(const Token *token);
 // Whether the token is one of the words in `list`.
 bool token_in(const SourceFile *file, const Token *token, const char *list);

@@ -70,7 +70,8 @@ typedef struct {
 static bool has_name_between(const SourceFile *file, uint32_t start, uint32_t end)
 {
     const Outline *outline = file->outline;
-    for (size_t i = token_from(outline, start), last = token_from(outline, end); i < last; i++)
+    for (size_t i = outline_token_from(outline, start), last = outline_token_from(outline, end);
+         i < last; i++)
         if (outline->tokens.items[i].kind == TOKEN_IDENTIFIER &&
             !outline->tokens.items[i].in_directive)
             return true;

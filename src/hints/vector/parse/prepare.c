@@ -36,7 +36,7 @@ static size_t body_start(const Construct *function)
     const SourceFile *file = function->file;
     const Outline *outline = file->outline;
     int depth = 0;
-    for (size_t i = token_from(outline, function->range.start.offset);
+    for (size_t i = outline_token_from(outline, function->range.start.offset);
          i < outline->tokens.count && outline->tokens.items[i].offset < function->range.end.offset;
          i++) {
         const Token *token = &outline->tokens.items[i];
@@ -54,7 +54,8 @@ static size_t body_start(const Construct *function)
 static void blank_body(char *text, const Construct *function)
 {
     const Outline *outline = function->file->outline;
-    size_t first = body_start(function), end = token_from(outline, function->range.end.offset);
+    size_t first = body_start(function),
+           end = outline_token_from(outline, function->range.end.offset);
     if (!first || !token_in(function->file, &outline->tokens.items[end - 1], "}") ||
         (function->branch && function->branch->last_line < function->range.end.line))
         return;
@@ -125,7 +126,7 @@ static bool arm_has_code(const SourceFile *file, const Branch *arm)
 {
     const Outline *outline = file->outline;
     uint32_t start = (uint32_t)(source_line(file, arm->first_line).bytes - file->content.bytes);
-    for (size_t i = token_from(outline, start); i < outline->tokens.count; i++) {
+    for (size_t i = outline_token_from(outline, start); i < outline->tokens.count; i++) {
         const Token *token = &outline->tokens.items[i];
         if (token_is_code(token))
             return source_position(file, token->offset).line <= arm->last_line;
@@ -154,8 +155,8 @@ const char *undecided_condition(Arena *arena, const Construct *loop, bool knows_
                                 const Table *variant_macros)
 {
     const Outline *outline = loop->file->outline;
-    size_t end = knows_macros ? 0 : token_from(outline, loop->range.end.offset);
-    for (size_t i = token_from(outline, loop->range.start.offset); i < end; i++) {
+    size_t end = knows_macros ? 0 : outline_token_from(outline, loop->range.end.offset);
+    for (size_t i = outline_token_from(outline, loop->range.start.offset); i < end; i++) {
         const Token *token = &outline->tokens.items[i];
         const char *name = loop->file->content.bytes + token->offset;
         if (token_is_code(token) && table_find(variant_macros, name, token->length))

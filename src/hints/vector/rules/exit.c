@@ -52,8 +52,8 @@ bool exit_check_tokens(const Subject *subject, Hint *hint)
     const Token *jump = NULL;
     if (loop->kind != CONSTRUCT_LOOP || loop->children.count || !loop_counter(loop))
         return false;
-    size_t end = token_from(file->outline, loop->range.end.offset);
-    for (size_t i = token_from(file->outline, loop->header.end.offset); i < end; i++) {
+    size_t end = outline_token_from(file->outline, loop->range.end.offset);
+    for (size_t i = outline_token_from(file->outline, loop->header.end.offset); i < end; i++) {
         const Token *token = &file->outline->tokens.items[i];
         if (token_is_code(token) && token_in(file, token, "switch"))
             return false;

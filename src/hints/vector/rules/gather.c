@@ -58,8 +58,9 @@ bool gather_check_tokens(const Subject *subject, Hint *hint)
     const Construct *loop = subject->hot->loop;
     const SourceFile *file = loop->file;
     const Token *counter = loop_counter(loop);
-    size_t end = counter ? token_from(file->outline, loop->range.end.offset) : 0;
-    for (size_t i = token_from(file->outline, loop->header.end.offset); i + NEXT < end; i++) {
+    size_t end = counter ? outline_token_from(file->outline, loop->range.end.offset) : 0;
+    for (size_t i = outline_token_from(file->outline, loop->header.end.offset); i + NEXT < end;
+         i++) {
         const Token *at = &file->outline->tokens.items[i];
         if (at->kind != TOKEN_IDENTIFIER || at->in_directive ||
             at[INDEX_NAME].kind != TOKEN_IDENTIFIER || !token_in(file, &at[ARRAY_NAME + 1], "[") ||

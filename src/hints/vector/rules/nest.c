@@ -33,7 +33,8 @@ typedef struct {
 static Tokens tokens_between(const SourceFile *file, uint32_t start, uint32_t end)
 {
     const Token *all = file->outline->tokens.items;
-    return (Tokens){all + token_from(file->outline, start), all + token_from(file->outline, end)};
+    return (Tokens){all + outline_token_from(file->outline, start),
+                    all + outline_token_from(file->outline, end)};
 }
 
 static bool mentions(const SourceFile *file, Tokens tokens, const Token *name)
