@@ -55,7 +55,8 @@ void parallel_for(Context *context, const char *activity, size_t count, Parallel
 {
     Queue queue = {context, activity, work, data, count, 0, 0, PTHREAD_MUTEX_INITIALIZER};
     size_t jobs = context_jobs(context), started = 0;
-    if (jobs > count)
+    // A last round with only a few tasks would leave processors idle: let those share them instead.
+    if (jobs > count || (!context->jobs && count < 2 * jobs))
         jobs = count;
     Worker *workers = ARENA_NEW_ARRAY(context->arena, Worker, jobs);
     pthread_attr_t attributes;

@@ -27,7 +27,7 @@ void context_warn(Context *context, const char *file, unsigned line, const char 
 // "report.txt, line 12: cause" on one line. Editors would take file:12: for a place to jump to.
 const char *problem_text(Arena *arena, const Problem *problem);
 
-// Calls work(arena, index, data) for each index below `count`, on up to `jobs` threads. The arena
+// Calls work(arena, index, data) for each index below `count`, on several threads. The arena
 // is the thread's own and lives as long as the context's. `work` must leave the context alone:
 // store results by index and report them afterwards, so that no output depends on the threads.
 typedef void ParallelWork(Arena *arena, size_t index, void *data);
