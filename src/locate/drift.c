@@ -131,8 +131,8 @@ static const Construct *loop_starting(const FileRows *rows, const Member *member
                : NULL;
 }
 
-// True when some alignment with an edit is better than leaving every range where it is.
-static bool align(FileRows *rows)
+// By how much the best alignment beats leaving every range where it is.
+static double align(FileRows *rows)
 {
     Arena *arena = rows->placing->arena;
     size_t count = rows->shifts.count;
@@ -152,7 +152,7 @@ static bool align(FileRows *rows)
         arena, &(Alignment){rows->ranges.count, count, lines, rows->shifts.items, rows->scores});
     for (size_t i = 0; i < count; i++)
         best = fmax(best, rows->worths[i]);
-    return best > unmoved + 0.25;
+    return best - unmoved;
 }
 
 // The loop that a range would be placed at, near enough to tell two shifts apart.
@@ -176,14 +176,35 @@ static void refuse_as_changed(Arena *arena, Placement *loop)
                         loop->row->first_line, loop->row->last_line, loop->file->path));
 }
 
+static size_t best_shift(const FileRows *rows, const Member *member)
+{
+    const double *worths = &rows->worths[member->range * rows->shifts.count];
+    size_t best = 0;
+    for (size_t i = 1; i < rows->shifts.count; i++)
+        best = worths[i] > worths[best] ? i : best;
+    return best;
+}
+
+// Compilers leave out a loop's first or last line in whole series of loops, which a small shift
+// would also mend. So an edit has to mend a range that makes no sense, or give it another loop.
+static bool edit_is_needed(const FileRows *rows)
+{
+    ARRAY_EACH (range, &rows->ranges) {
+        long shift = rows->shifts.items[best_shift(rows, *range)];
+        if (shift && ((*range)->score == SCORE_BROKEN ||
+                      ((*range)->score < SCORE_GOOD &&
+                       landing(rows, *range, shift) != landing(rows, *range, 0))))
+            return true;
+    }
+    return false;
+}
+
 static void move_if_clear(const FileRows *rows, const Member *member)
 {
     Arena *arena = rows->placing->arena;
     Placement *loop = member->loop;
-    size_t count = rows->shifts.count, best = 0;
+    size_t count = rows->shifts.count, best = best_shift(rows, member);
     const double *worths = &rows->worths[member->range * count];
-    for (size_t i = 1; i < count; i++)
-        best = worths[i] > worths[best] ? i : best;
     long shift = rows->shifts.items[best];
     int score = range_score(rows->placing, member->unit, loop, rows->file, shift);
     const Construct *target = landing(rows, member, shift),
@@ -212,7 +233,7 @@ static void settle_file(FileRows *rows)
     if (!list_ranges(rows))
         return;
     propose_shifts(rows);
-    bool shifted = align(rows);
+    bool shifted = align(rows) > 0.25 && edit_is_needed(rows);
     size_t broken = 0, good = 0, moved = 0, refused = 0;
     ARRAY_EACH (range, &rows->ranges) {
         broken += (*range)->score == SCORE_BROKEN;

@@ -22,28 +22,40 @@ static bool is_foreign(Placing *placing, const Unit *unit, const SourceFile *fil
            (!construct || !can_have_inlined(placing, unit, construct));
 }
 
+// The outlined directive that has this line. The code around a region ends there, and the code
+// within it may start there.
+static const Construct *region_opened_at(const SourceFile *file, unsigned line)
+{
+    const Construct *directive = outlined_around(outline_construct_at(file->outline, line));
+    return directive && line <= directive->header.end.line ? directive : NULL;
+}
+
 static int score_within(const Unit *unit, const Row *row, const Construct *loop, unsigned first,
                         unsigned last)
 {
+    const Construct *region = region_opened_at(loop->file, last);
     bool starts = loop_starts_at(loop, first), ends = last >= last_statement_line(loop);
+    if (region && construct_holds(loop, region))
+        return starts ? SCORE_WHOLE : 0;
+    if (first > last_statement_line(loop))
+        return -1;
     int score = starts && ends                                ? SCORE_WHOLE
                 : ends && first == first_statement_line(loop) ? SCORE_GOOD + 1
                 : starts                                      ? SCORE_GOOD
                                                               : ends;
-    if (first > last_statement_line(loop))
-        return -1;
-    // A row without inner loops seldom ends within one, and a region's loops are seldom outside
-    // one.
-    if (!row->has_children && loop_at(loop->file, last) != loop &&
-        collapsed_loop(loop_at(loop->file, last)) != collapsed_loop(loop))
-        score -= 3;
-    return score - (unit->symbol.outlining != OUTLINED_NO && !outlined_around(loop) &&
-                    (!unit->function || construct_holds(unit->function, loop)));
+    // A row without inner loops seldom ends within one.
+    if (!row->has_children && collapsed_loop(loop_at(loop->file, last)) != collapsed_loop(loop))
+        score -= 2;
+    bool outside_region = unit->symbol.outlining != OUTLINED_NO && !outlined_around(loop);
+    return score - (outside_region && (!unit->function || construct_holds(unit->function, loop)));
 }
 
 static int score_of_ends(const Row *row, const SourceFile *file, unsigned first, unsigned last)
 {
     const Construct *at_first = loop_at(file, first), *at_last = loop_at(file, last);
+    const Construct *region = region_opened_at(file, first);
+    if (region && at_last && construct_holds(region, at_last))
+        return SCORE_GOOD + (last >= last_statement_line(at_last));
     if (!row->scattered && function_at(file, first) == function_at(file, last))
         return range_fit(file, first, last) == FIT_ONE_END && !at_first && !at_last ? 0
                                                                                     : SCORE_STRAY;

@@ -114,6 +114,33 @@ TEST(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops)
     assert_contains(warnings_text(), "seems to have changed");
 }
 
+TEST(ranges_that_all_miss_their_loops_ends_are_no_sign_of_an_edit)
+{
+    static const char function[] = "void f%d(int *a, int n)\n{\n    for (int t = 0; t < n; t++) "
+                                   "{\n#pragma omp parallel\n#pragma omp for\n"
+                                   "        for (int i = 0; i < n; i++) {\n            int k = i + "
+                                   "t;\n            a[k] = 1;\n        }\n    }\n}\n";
+    Text source = {.arena = arena};
+    Strings rows = {0};
+    for (int i = 0; i < 8; i++) {
+        text_addf(&source, function, i);
+        ARRAY_PUSH(arena, &rows, arena_printf(arena, "►f%d._omp_fn.0;;5", i));
+        ARRAY_PUSH(
+            arena, &rows,
+            arena_printf(arena, "○Loop 1%d - a.c:%d-%d - exec;;5", i, 11 * i + 7, 11 * i + 7));
+        ARRAY_PUSH(arena, &rows, arena_printf(arena, "►f%d;;1", i));
+        ARRAY_PUSH(
+            arena, &rows,
+            arena_printf(arena, "○Loop 2%d - a.c:%d-%d - exec;;1", i, 11 * i + 3, 11 * i + 4));
+    }
+    ARRAY_PUSH(arena, &rows, NULL);
+    write_file("a.c", text_string(&source));
+    write_report("report.txt", rows.items);
+    assert_true(starts_with(places_of(ANALYSE("report.txt", "--no-hints")),
+                            "a.c:4 a.c:6 a.c:1 a.c:3 a.c:15 a.c:17 a.c:12 a.c:14 "));
+    assert_string_equal(warnings_text(), "");
+}
+
 RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
           CASE(rows_follow_their_function_however_far_it_moved),
           CASE(only_the_rows_below_an_edit_move),
@@ -123,4 +150,5 @@ RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
           CASE(a_stored_report_finds_its_constructs_after_an_edit),
           CASE(rows_that_start_on_loops_do_not_move_to_a_copy),
           CASE(a_loop_that_grew_keeps_its_row_and_later_rows_move),
-          CASE(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops))
+          CASE(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops),
+          CASE(ranges_that_all_miss_their_loops_ends_are_no_sign_of_an_edit))
