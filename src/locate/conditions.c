@@ -78,12 +78,12 @@ static bool operand(Evaluator *evaluator)
         if (accept(evaluator, ")") && accept(evaluator, "") && evaluator->at == end)
             return value != negated;
     }
-    char text[256];
+    char text[256] = "";
     size_t length = 0;
     for (const char *at = start; at < end && length + 1 < sizeof text; at++)
         if (!isspace((unsigned char)*at))
             text[length++] = *at;
-    text[length] = '\0';
+
     evaluator->at = end;
     return atom_value(evaluator, text) != negated;
 }

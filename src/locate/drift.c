@@ -191,7 +191,7 @@ static bool edit_is_needed(const FileRows *rows)
 {
     ARRAY_EACH (range, &rows->ranges) {
         long shift = rows->shifts.items[best_shift(rows, *range)];
-        if (shift && ((*range)->score == SCORE_BROKEN ||
+        if (shift && ((*range)->score <= SCORE_STRAY ||
                       ((*range)->score < SCORE_GOOD &&
                        landing(rows, *range, shift) != landing(rows, *range, 0))))
             return true;

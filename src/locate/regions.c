@@ -14,8 +14,8 @@ static const Construct *scope_of(Placing *placing, const Unit *unit)
         if (loop && construct_holds(*lambda, loop->construct))
             return *lambda;
     // gcc's {lambda()#2} has at least one before it: it counts them all, or those of one signature.
-    for (long i = 1; i < unit->symbol.lambda_number && lambdas.count > 1; i++)
-        lambdas = (Constructs){lambdas.items + 1, lambdas.count - 1, 0};
+    long position = 0, last = (long)lambdas.count;
+    ARRAY_KEEP(lambda, &lambdas, ++position >= unit->symbol.lambda_number || position == last);
     if (unit->symbol.outlining != OUTLINED_NO)
         ARRAY_KEEP(lambda, &lambdas, outlined_within(placing->arena, *lambda).count > 0);
     return lambdas.count == 1 ? lambdas.items[0] : NULL;

@@ -28,14 +28,14 @@ static void add_own_figures(Placing *placing, const Hotspots *hotspots, size_t r
     for (size_t i = 0; i < profile->rows.count; i++) {
         // An unplaced loop's time is still spent within the loop around it.
         const Placement *placement = &placing->placements[i], *holder = placement;
-        while (holder && !holder->site)
+        while (!holder->site && holder->parent)
             holder = holder->parent;
         if (placement->row->counts_inner_loops && !corrected)
             corrected = own_figures(placing, run);
         const Figures *figures = placement->row->counts_inner_loops
                                      ? &corrected[i]
                                      : row_figures(profile, placement->row, run);
-        if (holder)
+        if (holder->site)
             figures_add(&holder->site->own[run], figures, &largest[holder->site->id]);
     }
 }
