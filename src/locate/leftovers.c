@@ -101,3 +101,24 @@ void settle_open_heads(Placing *placing)
     }
     settle_nameless(placing, &nameless, placed || !not_found);
 }
+
+// Every tree has a main, so that name alone does not show that this is the right tree.
+void refuse_lone_main(Placing *placing)
+{
+    Units mains = {0};
+    bool any_missing = false;
+    ARRAY_EACH (unit, &placing->units) {
+        any_missing |= unit->head->refusal && unit->head->reason == UNPLACED_NOT_FOUND;
+        if (!unit->head->construct)
+            continue;
+        bool is_main = unit->symbol.is_program || same_string(unit->symbol.name, "main");
+        if (!is_main || unit->kind != SITE_FUNCTION || unit->pinned || hottest_loop(placing, unit))
+            return;
+        ARRAY_PUSH(placing->arena, &mains, unit);
+    }
+    ARRAY_EACH (unit, &mains)
+        if (any_missing)
+            refuse_unit(
+                *unit, UNPLACED_NOT_FOUND,
+                "the tree has a main, but none of the report's other functions; check --src");
+}

@@ -36,6 +36,7 @@ static void place_rows(Placing *placing)
     infer_from_other_runs(placing);
     settle_open_heads(placing);
     refuse_unproven_libraries(placing);
+    refuse_lone_main(placing);
     ARRAY_EACH (unit, &placing->units)
         place_loops_by_region(placing, unit);
     list_library_calls(placing);

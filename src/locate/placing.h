@@ -72,6 +72,7 @@ void infer_from_other_runs(Placing *placing);
 void settle_open_heads(Placing *placing);
 void place_loops_by_region(Placing *placing, Unit *unit);
 void refuse_unproven_libraries(Placing *placing);
+void refuse_lone_main(Placing *placing);
 void list_library_calls(Placing *placing);
 void build_sites(Placing *placing, Hotspots *hotspots);
 // False when --run names no run.

@@ -18,7 +18,7 @@ static void write_application(void)
     write_file(
         "src/a.c",
         "void relax(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n        a[i] = 1;\n}\n");
-    REPORT("►relax;;90", "○Loop 1 - a.c:3-4 - exec;;90", "○lost;;10");
+    REPORT("►relax;;90", "○Loop 1 - a.c:3-4 - exec;;90", "○lost;;10", "○main;;0");
 }
 
 TEST(bad_input_names_its_cause)
