@@ -121,7 +121,8 @@ static void check(Review *review)
 {
     Sites uneven = {0};
     ARRAY_EACH (site, &review->hotspots->ranked) {
-        double loss = (*site)->shown ? imbalance_loss(review, *site, (*site)->run) : 0;
+        // Hidden ones count too, or --top would change the advice on those that are shown.
+        double loss = imbalance_loss(review, *site, (*site)->run);
         if (loss > 0) {
             add_measured(review, *site, loss);
             ARRAY_PUSH(review->arena, &uneven, *site);
@@ -140,7 +141,10 @@ static void check(Review *review)
                               : &rest;
             ARRAY_PUSH(review->arena, side, *site);
         }
-        if (alike.count >= 2)
+        bool any_shown = false;
+        ARRAY_EACH (site, &alike)
+            any_shown |= (*site)->shown;
+        if (alike.count >= 2 && any_shown)
             add_finding(review, &alike);
         uneven = rest;
     }

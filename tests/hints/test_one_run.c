@@ -71,6 +71,7 @@ TEST(regions_with_one_ratio_are_one_finding)
     assert_near(finding->gain_seconds, 1.48, 1e-6);
     assert_ptr_equal(row_hint(hotspots, 1, "imbalance")->finding, finding);
     assert_contains(row_hint(hotspots, 0, "imbalance")->advice, "NUMA");
+    assert_contains(row_hint(ANALYSE("report.txt", "--top", "1"), 0, "imbalance")->advice, "NUMA");
     REPORT("○f._omp_fn.0;;40;5;8;0.9", "○g._omp_fn.0;;20;4;8;1.2");
     assert_null(hint_of(&ANALYSE("report.txt")->hints, "imbalance"));
 }
