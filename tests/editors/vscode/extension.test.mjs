@@ -65,15 +65,13 @@ describe("the extension", () => {
   });
 
   it("ranks by the run that is chosen", async () => {
-    await code.command("ovannotate: Choose Run");
-    await code.pick("1x4");
+    await code.choose("ovannotate: Choose Run", "1x4");
     await shows(".sidebar", /CPU time of 1x4 /);
     await shows(rows, /^#1 46\.45 s.*wave::accelerate/);
   });
 
   it("opens a report from the palette", async () => {
-    await code.command("ovannotate: Open MAQAO Report");
-    await code.pick("report.txt");
+    await code.choose("ovannotate: Open MAQAO Report", "report.txt");
     await shows(rows, /^#1 8\.69 s, 38\.1% ?smoother\.c:21 · jacobi_smooth\n#2 /);
   });
 
@@ -144,8 +142,7 @@ describe("the extension", () => {
   });
 
   it("reads a task's output with its problem matcher", async () => {
-    await code.command("Tasks: Run Task");
-    await code.pick("hotspots");
+    await code.choose("Tasks: Run Task", "hotspots");
     await shows("[id='status.problems']", /^0 5 [1-9]\d*$/);
     await code.command("Problems: Focus on Problems View");
     await code.page.locator(problems).filter({ hasText: "#2 parallel region" }).click();

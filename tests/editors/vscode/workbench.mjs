@@ -142,6 +142,14 @@ export class Workbench {
     });
   }
 
+  /** Runs a command and answers its picker, again if something took the focus and closed that. */
+  choose(title, text) {
+    return eventually(async () => {
+      await this.command(title);
+      await this.pick(text, text, 10_000);
+    });
+  }
+
   /** VS Code draws spaces as no-break spaces. */
   async texts(selector) {
     const texts = await this.page.locator(`${selector}:visible`).allInnerTexts();
