@@ -43,12 +43,12 @@ static const Reach *reach_of(Placing *placing, const Construct *caller)
 // Operators, constructors and destructors are called without their names.
 static bool is_called_implicitly(const Construct *function)
 {
-    const char *class_name = strrchr(function->scope, ':');
+
     return !source_is_fortran(function->file) &&
            ((starts_with(function->name, "operator") &&
              !is_identifier_byte(function->name[strlen("operator")])) ||
             function->name[0] == '~' ||
-            same_string(function->name, class_name ? class_name + 1 : function->scope));
+            same_string(function->name, last_component(function->scope)));
 }
 
 bool leads_to(Placing *placing, const Construct *caller, const Construct *callee)

@@ -40,7 +40,7 @@ Constructs functions_named(const Placing *placing, const char *name)
     return found ? *found : (Constructs){0};
 }
 
-static const char *last_component(const char *scope)
+const char *last_component(const char *scope)
 {
     const char *colon = strrchr(scope, ':');
     return colon ? colon + 1 : scope;

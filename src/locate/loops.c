@@ -171,8 +171,7 @@ static const Construct *functor_at(const Unit *unit, const Placement *loop)
     if (!function || !unit->symbol.is_template || loop->first == loop->last ||
         !construct_holds_line(function, loop->last) || !same_string(function->name, "operator()"))
         return NULL;
-    const char *colon = strrchr(function->scope, ':'),
-               *class_name = colon ? colon + 1 : function->scope;
+    const char *class_name = last_component(function->scope);
     return *class_name && strstr(unit->head->row->full_name, class_name) ? function : NULL;
 }
 

@@ -108,6 +108,8 @@ enum { SMALL_TREE_FILES = 2000 };
 
 // definitions.c
 void index_files(Placing *placing, const SourceFiles *files);
+// "Grid" of "sim::Grid".
+const char *last_component(const char *scope);
 Constructs functions_named(const Placing *placing, const char *name);
 // Whether the row or one of its loops gives the file's base name.
 bool unit_names_file(const Unit *unit, const SourceFile *file);
