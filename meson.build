@@ -52,25 +52,49 @@ libraries = [
   cc.find_library('unistring', has_headers: 'unistr.h'),
   cc.find_library('stdc++'), # for __cxa_demangle
   cc.find_library('m'),
+  cc.find_library('dl', required: false),
 ]
 
-sources = []
-subdir('src/base')
-subdir('src/report')
-subdir('src/source')
-subdir('src/locate')
-subdir('src/hints')
-subdir('src/output')
-subdir('src/revision')
-subdir('src/lsp')
-subdir('src/cli')
-
-headers = include_directories('include', 'src')
-core = declare_dependency(
-  link_with: static_library('ovannotate', sources, include_directories: headers, dependencies: libraries),
-  include_directories: headers,
-  dependencies: libraries,
+# The folders of src/, lowest first. Each sees the public headers and its own private ones, and
+# scripts/check-layers fails the build when one includes a folder that comes after it.
+layers = [
+  'base',
+  'source',
+  'model',
+  'toolchain',
+  'symbols',
+  'read',
+  'locate',
+  'sites',
+  'revision',
+  'loops',
+  'hints',
+  'output',
+  'driver',
+  'lsp',
+  'cli',
+]
+layer_libraries = []
+foreach layer : layers
+  subdir('src' / layer)
+  layer_libraries += static_library(
+    layer,
+    sources,
+    include_directories: ['include', 'src' / layer],
+    implicit_include_directories: false,
+    dependencies: libraries,
+  )
+endforeach
+custom_target(
+  'layers-checked',
+  output: 'layers-checked',
+  command: [files('scripts/check-layers'), meson.project_source_root(), layers],
+  capture: true,
+  build_by_default: true,
+  build_always_stale: true,
 )
+
+core = declare_dependency(link_with: layer_libraries, include_directories: 'include', dependencies: libraries)
 
 ovannotate = executable(
   'ovannotate',

@@ -1,3 +1,10 @@
+# Tests may look at private headers.
+internals = [include_directories('../src')]
+foreach layer : layers
+  internals += include_directories('../src' / layer)
+endforeach
+core = declare_dependency(include_directories: internals, dependencies: core)
+
 support = declare_dependency(
   link_with: static_library(
     'support',
@@ -15,7 +22,7 @@ support = declare_dependency(
 # Each folder adds its cmocka programs: 'suite-name': files(...).
 test_files = {}
 subdir('base')
-subdir('report')
+subdir('read')
 subdir('source')
 subdir('locate')
 subdir('binary')

@@ -27,3 +27,9 @@ bool strings_contain(const Strings *strings, const char *string)
             return true;
     return false;
 }
+
+void strings_append(Arena *arena, Strings *strings, const Strings *more)
+{
+    ARRAY_EACH (string, more)
+        ARRAY_PUSH(arena, strings, *string);
+}

@@ -1,1 +1,11 @@
-sources += files('arena.c', 'array.c', 'context.c', 'files.c', 'parallel.c', 'table.c', 'text.c')
+sources = files(
+  'arena.c',
+  'array.c',
+  'context.c',
+  'files.c',
+  'json.c',
+  'parallel.c',
+  'table.c',
+  'text.c',
+  'words.c',
+)

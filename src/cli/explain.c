@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "ovannotate/hints.h"
+#include "ovannotate/hints/hints.h"
 
 #include <string.h>
 

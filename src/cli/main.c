@@ -1,9 +1,9 @@
 #include "cli.h"
 
-#include "ovannotate/analysis.h"
-#include "ovannotate/hints.h"
-#include "ovannotate/lsp.h"
-#include "ovannotate/output.h"
+#include "ovannotate/driver/analysis.h"
+#include "ovannotate/hints/hints.h"
+#include "ovannotate/lsp/lsp.h"
+#include "ovannotate/output/output.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -57,12 +57,12 @@ static Output describe_output(Context *context, const Options *options, const Ho
     bool can_color =
         isatty(STDOUT_FILENO) && !(no_color && *no_color) && !same_string(getenv("TERM"), "dumb");
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    return (Output){context, options, hotspots,
+    return (Output){context, &options->output, hotspots,
                     options->color == COLOR_AUTO ? can_color : options->color == COLOR_ALWAYS,
                     size.ws_col};
 }
 
-static void say_closing_lines(const Output *output, const Writer *writer)
+static void say_closing_lines(const Options *options, const Output *output, const Writer *writer)
 {
     Arena *arena = output->context->arena;
     bool lists_unplaced = writer->write == write_terminal || same_string(writer->name, "json") ||
@@ -71,16 +71,16 @@ static void say_closing_lines(const Output *output, const Writer *writer)
     ARRAY_EACH (line, &unplaced)
         say(arena, "not placed: ", *line);
     flush_warnings(output->context);
-    const char *written = output->options->format || output->context->error.cause
+    const char *written = options->format || output->context->error.cause
                               ? ""
-                              : arena_printf(arena, "; wrote %s", output->options->output_folder);
+                              : arena_printf(arena, "; wrote %s", options->output.folder);
     say(arena, "", arena_printf(arena, "%s%s", accounting_text(arena, output->hotspots), written));
 }
 
 static int check_gates(Arena *arena, const Options *options, const Hotspots *hotspots)
 {
     const Site *site;
-    const Hint *hint = hints_tripped_gate(options, hotspots, &site);
+    const Hint *hint = hints_tripped_gate(&options->hints, hotspots, &site);
     if (!hint)
         return STATUS_DONE;
     const char *where =
@@ -100,7 +100,7 @@ static int annotate(Context *context, const Options *options)
     if (context->error.cause)
         return STATUS_BAD_INPUT;
     progress_start(context);
-    const Hotspots *hotspots = analysis_run(context, options);
+    const Hotspots *hotspots = analysis_run(context, options, NULL);
     progress_stop();
     if (!hotspots)
         return STATUS_BAD_INPUT;
@@ -109,7 +109,7 @@ static int annotate(Context *context, const Options *options)
     if (!writer->write(&output, &text) || !print(context, &text))
         return STATUS_BAD_INPUT;
     bool written = options->format || write_folder(&output);
-    say_closing_lines(&output, writer);
+    say_closing_lines(options, &output, writer);
     return written ? check_gates(context->arena, options, hotspots) : STATUS_BAD_INPUT;
 }
 

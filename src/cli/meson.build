@@ -1,1 +1,4 @@
-sources += files('analysis.c', 'explain.c', 'options.c', 'progress.c')
+sources = files(
+  'explain.c',
+  'progress.c',
+)

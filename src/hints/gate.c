@@ -1,7 +1,7 @@
 // --fail-on.
-#include "ovannotate/hints.h"
+#include "ovannotate/hints/hints.h"
 
-static const Hint *first_tripping(const Options *options, const Hints *hints)
+static const Hint *first_tripping(const HintOptions *options, const Hints *hints)
 {
     ARRAY_EACH (hint, hints)
         if (strings_contain(&options->fail_on, (*hint)->rule) &&
@@ -11,7 +11,8 @@ static const Hint *first_tripping(const Options *options, const Hints *hints)
     return NULL;
 }
 
-const Hint *hints_tripped_gate(const Options *options, const Hotspots *hotspots, const Site **site)
+const Hint *hints_tripped_gate(const HintOptions *options, const Hotspots *hotspots,
+                               const Site **site)
 {
     ARRAY_EACH (each, &hotspots->sites) {
         const Hint *hint = (*each)->shown ? first_tripping(options, &(*each)->hints) : NULL;

@@ -44,7 +44,7 @@ void add_shared_finding(Review *review, Hint finding)
     }
 }
 
-static void drop_disabled(const Options *options, Hints *hints)
+static void drop_disabled(const HintOptions *options, Hints *hints)
 {
     ARRAY_KEEP(hint, hints, !strings_contain(&options->disabled_rules, (*hint)->rule));
 }
@@ -61,13 +61,14 @@ static void sort_by_gain(Hints *hints)
     }
 }
 
-bool hints_add(Context *context, const Options *options, Hotspots *hotspots)
+bool hints_add(Context *context, const HintOptions *options, const BuildOptions *build,
+               Hotspots *hotspots)
 {
     Review review = {context->arena, options, hotspots,
                      threading_by_run(context->arena, hotspots->profile)};
     for (size_t i = 0; i < COUNT_OF(profile_rules); i++)
         profile_rules[i]->check(&review);
-    if (!vector_hints_add(context, options, hotspots))
+    if (!vector_hints_add(context, options, build, hotspots))
         return false;
     drop_disabled(options, &hotspots->hints);
     sort_by_gain(&hotspots->hints);

@@ -1,7 +1,7 @@
 // The rules that read the profile's figures. Each is a unit of its own, listed in rules.c.
 #pragma once
 
-#include "ovannotate/hints.h"
+#include "ovannotate/hints/hints.h"
 
 // Below this share of the run, a finding is not worth a reader's time, or is sampling noise.
 #define LEAST_SHARE 0.01
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Options *options;
+    const HintOptions *options;
     Hotspots *hotspots;
     Threading *threading; // one for each run
 } Review;

@@ -42,68 +42,33 @@ static void place_rows(Placing *placing)
     list_library_calls(placing);
 }
 
-static void list_unplaced(const Placing *placing, Hotspots *hotspots)
+static Place place_of(const Placement *placement, SiteKind kind, bool shared)
 {
-    for (size_t i = 0; i < placing->profile->rows.count; i++) {
-        const Placement *placement = &placing->placements[i];
-        if (!placement->site)
-            ARRAY_PUSH(placing->arena, &hotspots->unplaced,
-                       (Unplaced){placement->row, placement->reason, placement->refusal,
-                                  placement->candidates, false});
-    }
+    return (Place){placement->row,
+                   placement->construct,
+                   kind,
+                   placement->inferred,
+                   shared,
+                   placement->evidence,
+                   placement->candidates,
+                   placement->reason,
+                   placement->refusal};
 }
 
-static void fail_without_places(const Placing *placing, const Hotspots *hotspots)
+Place *locate_rows(Context *context, const LocateOptions *options, const BuildOptions *build,
+                   const Profile *profile, Tree *tree)
 {
-    const Unplaced *hottest = NULL;
-    ARRAY_EACH (unplaced, &hotspots->unplaced)
-        if (unplaced->reason > UNPLACED_LIBRARY && unplaced->row->kind == ROW_FUNCTION &&
-            (!hottest || row_weight(placing->profile, unplaced->row) >
-                             row_weight(placing->profile, hottest->row)))
-            hottest = unplaced;
-    const char *roots = join_strings(placing->arena, &placing->options->roots, ", ");
-    const char *report = placing->profile->reports.items[hottest ? hottest->row->report : 0].path;
-    if (!hottest) {
-        context_fail(placing->context, report, 0,
-                     "no row is the application's own: all are in runtimes, or in libraries whose "
-                     "sources are not under --src %s",
-                     roots);
-        return;
-    }
-    const char *name = one_line(placing->arena, hottest->row->name, strlen(hottest->row->name), 60);
-    const char *candidates =
-        hottest->candidates.count
-            ? arena_printf(placing->arena, " (candidates: %s)",
-                           join_strings(placing->arena, &hottest->candidates, ", "))
-            : "";
-    context_fail(placing->context, report, hottest->row->line,
-                 "no row could be placed under --src %s; for the hottest, %s: %s%s", roots, name,
-                 hottest->detail, candidates);
-}
-
-Hotspots *hotspots_locate(Context *context, const Options *options, const Profile *profile,
-                          Tree *tree)
-{
-    Placing placing = {.context = context,
-                       .arena = context->arena,
-                       .options = options,
-                       .profile = profile,
-                       .tree = tree};
-    Hotspots *hotspots = ARENA_NEW(context->arena, Hotspots);
-    *hotspots = (Hotspots){.profile = profile, .tree = tree};
+    Placing placing = {context, context->arena, options, build, profile, tree};
     start_units(&placing);
     refuse_foreign_rows(&placing);
     if (!pin_rows(&placing))
         return NULL;
     place_rows(&placing);
-    build_sites(&placing, hotspots);
-    list_unplaced(&placing, hotspots);
-    if (!add_totals(&placing, hotspots))
-        return NULL;
-    if (!hotspots->ranked.count) {
-        fail_without_places(&placing, hotspots);
-        return NULL;
+    Place *places = ARENA_NEW_ARRAY(context->arena, Place, profile->rows.count);
+    ARRAY_EACH (unit, &placing.units) {
+        places[unit->head->row->index] = place_of(unit->head, unit->kind, unit->shared);
+        ARRAY_EACH (loop, &unit->loops)
+            places[loop->row->index] = place_of(loop, SITE_LOOP, false);
     }
-    hotspots_rank(context, hotspots, options->sort);
-    return hotspots;
+    return places;
 }

@@ -1,11 +1,12 @@
 // The locate stage's working state, and its steps in the order that locate.c runs them.
 #pragma once
 
-#include "ranges.h"
+#include "ovannotate/source/queries.h"
 
 #include "ovannotate/base/table.h"
-#include "ovannotate/hotspots.h"
-#include "ovannotate/symbol.h"
+#include "ovannotate/base/text.h"
+#include "ovannotate/locate/locate.h"
+#include "ovannotate/symbols/symbol.h"
 
 // What is known so far about one row's place.
 typedef struct Placement Placement;
@@ -22,8 +23,6 @@ struct Placement {
     SourceFile *file;
     unsigned first, last;
     const char *doubt; // why the file or the lines are only inferred
-    Placement *parent; // the enclosing binary loop, where that is certain
-    Site *site;
 };
 
 // A function row and its loops.
@@ -49,7 +48,8 @@ typedef ARRAY(Unit *) Units;
 typedef struct {
     Context *context;
     Arena *arena;
-    const Options *options;
+    const LocateOptions *options;
+    const BuildOptions *build;
     const Profile *profile;
     Tree *tree;
     Placement *placements; // one for each row
@@ -74,10 +74,6 @@ void place_loops_by_region(Placing *placing, Unit *unit);
 void refuse_unproven_libraries(Placing *placing);
 void refuse_lone_main(Placing *placing);
 void list_library_calls(Placing *placing);
-void build_sites(Placing *placing, Hotspots *hotspots);
-// False when --run names no run.
-bool add_totals(Placing *placing, Hotspots *hotspots);
-
 // placement.c
 bool is_open(const Placement *placement);
 void place(Placement *placement, const Construct *construct, bool inferred, const char *evidence);
@@ -92,18 +88,12 @@ const Placement *hottest_loop(const Placing *placing, const Unit *unit);
 void refuse_unit(Unit *unit, UnplacedReason reason, const char *detail);
 const char *place_text(Arena *arena, const Construct *construct);
 Strings places_text(Arena *arena, const Constructs *constructs);
-// The row's largest share of a run, by its slowest thread, in percent.
-double row_share(const Profile *profile, const Row *row);
-bool share_a_run(const Profile *profile, const Row *a, const Row *b);
-// The row's coverage, summed over its runs: a weight, never negative or NAN.
-double row_weight(const Profile *profile, const Row *row);
-bool row_may_be_shown(const Placing *placing, const Row *row);
 // Whether the symbol cannot say which source function it is, as .omp_outlined. cannot.
 bool unit_is_anonymous(const Unit *unit);
 // Whether the row is a region, or a cut-off name that behaves like one.
 bool unit_looks_outlined(const Placing *placing, const Unit *unit);
 
-// Above this many files, the whole tree is only read for rows that will be shown.
+// Reading a tree of more files than this for the calls into a library would take too long.
 enum { SMALL_TREE_FILES = 2000 };
 
 // definitions.c
@@ -148,8 +138,3 @@ int range_score(Placing *placing, const Unit *unit, const Placement *loop, const
 
 // ordinals.c: the directives of `scope` that the symbol's number can mean.
 Constructs directives_by_number(Placing *placing, const Unit *unit, const Construct *scope);
-
-// figures.c
-// Adds a part, such as a clone or an inner loop. Spreads are those of the largest part.
-void figures_add(Figures *total, const Figures *part, double *largest_part);
-void figures_subtract(Figures *whole, const Figures *part);

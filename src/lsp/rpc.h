@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ovannotate/base/files.h"
-#include "ovannotate/json.h"
+#include "ovannotate/base/json.h"
 
 typedef enum {
     RPC_PARSE_ERROR = -32700,

@@ -1,8 +1,8 @@
 // The server's life: the handshake, dispatch, and telling the client what changed.
-#include "ovannotate/lsp.h"
+#include "ovannotate/lsp/lsp.h"
 
-#include "sync.h"
-#include "views.h"
+#include "documents/sync.h"
+#include "views/views.h"
 
 #include <time.h>
 

@@ -8,7 +8,7 @@ static const char *const names[] = {"reports", "sources", "run", "arguments"};
 
 static bool has_default_root(const Options *options)
 {
-    return options->roots.count == 1 && same_string(options->roots.items[0], ".");
+    return options->tree.roots.count == 1 && same_string(options->tree.roots.items[0], ".");
 }
 
 static bool any_is_here(const Strings *paths)
@@ -43,7 +43,7 @@ void settings_enter_workspace(Arena *arena, Settings *settings, json_object *par
     Options options;
     bool stay = options_parse(&context, &settings->arguments, &options) &&
                 (any_is_here(&options.reports) ||
-                 (!has_default_root(&options) && any_is_here(&options.roots)));
+                 (!has_default_root(&options) && any_is_here(&options.tree.roots)));
     settings->in_workspace =
         same_string(path_resolve(arena, "."), path_resolve(arena, folders->items[0])) ||
         (!stay && chdir(folders->items[0]) == 0);
@@ -138,7 +138,7 @@ bool settings_options(Context *context, const Settings *settings, Options *optio
     if (run.count)
         options->run = run.items[0];
     if (sources.count || has_default_root(options))
-        options->roots = sources.count ? sources : folders;
+        options->tree.roots = sources.count ? sources : folders;
     if (reports.count)
         options->reports = reports;
     const char *newest = options->reports.count ? NULL : newest_experiment(arena, &folders);

@@ -3,7 +3,7 @@
 
 #include "rpc.h"
 
-#include "ovannotate/options.h"
+#include "ovannotate/driver/options.h"
 
 typedef struct {
     Strings arguments;   // the command line

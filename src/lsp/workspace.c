@@ -2,8 +2,7 @@
 
 #include "watch.h"
 
-#include "ovannotate/analysis.h"
-#include "source/index.h"
+#include "ovannotate/driver/analysis.h"
 
 #include <malloc.h>
 #include <string.h>
@@ -93,12 +92,12 @@ static bool analyse(Load *load, const Load *earlier)
 {
     Context *context = &load->context;
     context->jobs = load->options.jobs;
-    Tree *tree = tree_open(context, &load->options.roots, &load->options.excludes);
+    Tree *tree = tree_open(context, &load->options.tree);
     if (!tree)
         return false;
     if (earlier && earlier->stamp == load->stamp)
         keep_profiled_texts(context->arena, earlier->hotspots, tree);
-    load->hotspots = analysis_run_on(context, &load->options, tree);
+    load->hotspots = analysis_run(context, &load->options, tree);
     if (load->hotspots)
         load->findings = findings_list(context->arena, load->hotspots);
     return load->hotspots;

@@ -1,11 +1,11 @@
 // The server's state: the loaded hotspots, and the documents that they are shown in.
 #pragma once
 
-#include "document.h"
+#include "documents/document.h"
 #include "settings.h"
 
 #include "ovannotate/base/table.h"
-#include "ovannotate/output.h"
+#include "ovannotate/output/output.h"
 
 // One analysis. All of it lives in its context's arena.
 typedef struct {

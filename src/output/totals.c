@@ -44,7 +44,7 @@ const char *nothing_shown_text(const Output *output)
     ARRAY_EACH (site, &output->hotspots->ranked)
         if ((*site)->shown)
             return NULL;
-    return output->options->diff
+    return output->options->only_touched
                ? "This change touches no hotspot."
                : "No hotspot is large enough to show: lower --min-percent, or give --all.";
 }

@@ -1,9 +1,9 @@
 // What the files of this folder share.
 #pragma once
 
+#include "ovannotate/base/json.h"
 #include "ovannotate/base/table.h"
-#include "ovannotate/json.h"
-#include "ovannotate/output.h"
+#include "ovannotate/output/output.h"
 
 bool write_quickfix(const Output *output, Text *text);
 bool write_json(const Output *output, Text *text);

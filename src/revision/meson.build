@@ -1,12 +1,12 @@
-sources += files(
-  'changes.c',
-  'git.c',
-  'hunks.c',
-  'likeness.c',
-  'lineage.c',
-  'pairing.c',
-  'profiled_at.c',
-  'repository.c',
-  'snapshot.c',
+sources = files(
+  'carry.c',
   'touched.c',
+  'follow/likeness.c',
+  'follow/lineage.c',
+  'follow/pairing.c',
+  'git/changes.c',
+  'git/git.c',
+  'git/hunks.c',
+  'git/repository.c',
+  'git/snapshot.c',
 )

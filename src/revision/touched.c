@@ -1,7 +1,7 @@
 // --diff: keeps the sites that a change touches, and points each at a changed line.
-#include "ovannotate/revision.h"
+#include "ovannotate/revision/revision.h"
 
-#include "hunks.h"
+#include "git/hunks.h"
 
 #include <ctype.h>
 
@@ -136,11 +136,11 @@ static void keep_findings_about_shown_sites(Hotspots *hotspots)
     ARRAY_KEEP(finding, &hotspots->hints, (*finding)->sites.count > 0);
 }
 
-bool revision_keep_touched(Context *context, const Options *options, Hotspots *hotspots)
+bool revision_keep_touched(Context *context, const char *revision, Hotspots *hotspots)
 {
     Diff diff = {context};
-    Baseline baseline = {"--diff", options->diff, .from_merge_base = true};
-    if (!changes_read(context, options, hotspots->tree, baseline, &diff.changes))
+    Baseline baseline = {"--diff", revision, .from_merge_base = true};
+    if (!changes_read(context, hotspots->tree, baseline, &diff.changes))
         return false;
     ARRAY_EACH (site, &hotspots->ranked) {
         const Construct *construct = (*site)->construct;

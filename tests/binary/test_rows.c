@@ -1,8 +1,10 @@
 // binary.h on binaries that the installed compilers make.
 #include "support.h"
 
+#include "ovannotate/read/read.h"
+
 #include "ovannotate/base/files.h"
-#include "ovannotate/binary.h"
+#include "ovannotate/symbols/binary.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "ovannotate/binary.h"
+#include "ovannotate/symbols/binary.h"
 
 TEST(says_what_to_install)
 {

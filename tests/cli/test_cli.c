@@ -1,7 +1,7 @@
 #include "analysis.h"
 
-#include "ovannotate/hints.h"
-#include "ovannotate/output.h"
+#include "ovannotate/hints/hints.h"
+#include "ovannotate/output/output.h"
 
 #include <string.h>
 

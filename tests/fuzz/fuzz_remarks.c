@@ -1,8 +1,8 @@
 // Reads the input as a compiler's text and as an optimization record.
 #include "fuzz.h"
 
-#include "hints/vector/remarks/remarks.h"
 #include "ovannotate/base/text.h"
+#include "ovannotate/toolchain/remarks.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 void outline_input(const char *const *names, const uint8_t *data, size_t size)
 {
     Context run = {.arena = arena_create(), .jobs = 1};
-    Tree *tree = tree_create(&run);
+    Tree *tree = tree_create(&run, &(TreeOptions){0});
     for (; *names; names++)
         add_file_in_memory(&run, tree, *names, (const char *)data, size);
     const char *identifiers[] = {"f", "operator()"};

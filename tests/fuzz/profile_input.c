@@ -1,6 +1,8 @@
 #include "profile_input.h"
 
-#include "../report/profile_rules.h"
+#include "ovannotate/read/read.h"
+
+#include "../read/profile_rules.h"
 #include "ovannotate/base/files.h"
 
 #include <ftw.h>

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "ovannotate/symbol.h"
+#include "ovannotate/symbols/symbol.h"
 
 static const char *decoded(const char *text)
 {

@@ -1,5 +1,5 @@
 // Finding a construct again in an edited text.
-#include "lsp/document.h"
+#include "lsp/documents/document.h"
 #include "support.h"
 
 #include <string.h>

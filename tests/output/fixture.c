@@ -33,15 +33,15 @@ Fixture *fixture_open(void)
     Strings arguments = strings_of(WORDS("--src", "src", "-o", "out"));
     REQUIRE(options_parse(context, &arguments, &fixture->options));
     ARRAY_PUSH(arena, &fixture->profile.reports, (Report){.path = "report.txt"});
-    fixture->hotspots = (Hotspots){&fixture->profile, tree_create(context)};
-    fixture->output = (Output){context, &fixture->options, &fixture->hotspots};
+    fixture->hotspots = (Hotspots){&fixture->profile, tree_create(context, &fixture->options.tree)};
+    fixture->output = (Output){context, &fixture->options.output, &fixture->hotspots};
     fixture_add_run(fixture, "run_0", 100, 8);
     return fixture;
 }
 
 SourceFile *fixture_file(Fixture *fixture, const char *path, const char *text)
 {
-    const char *root = fixture->options.roots.items[fixture->options.roots.count - 1];
+    const char *root = fixture->options.tree.roots.items[fixture->options.tree.roots.count - 1];
     write_file(path_join(arena, root, path), text);
     SourceFiles files = {0};
     ARRAY_PUSH(arena, &files, tree_add(context, fixture->hotspots.tree, root, path));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "output/writers.h"
+#include "ovannotate/driver/options.h"
+#include "ovannotate/sites/sites.h"
 #include "support.h"
 
 // Of one run of 100 s on 8 threads, with the folder "src" as its tree.

@@ -38,7 +38,7 @@ TEST(a_pipe_gets_one_line_for_each_finding)
         "CPU time; in brief, scaling, could save 2.00 s [scaling]\n"
         "src/relax.c:11:6: note: these too; advice as in #1 [imbalance]\n");
 
-    fixture->options.columns = UNIT_DISPLAY;
+    fixture->options.output.columns = UNIT_DISPLAY;
     assert_contains(fixture_write(fixture, "quickfix"), "\nsrc/relax.c:6:19: note: ");
 }
 

@@ -1,6 +1,6 @@
 // The output folder is replaced whole, and nothing of the user's is lost.
 #include "fixture.h"
-#include "output/replace.h"
+#include "output/folder/replace.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -55,7 +55,8 @@ TEST(the_folder_holds_copies_and_lists)
 TEST(roots_of_one_name_do_not_collide)
 {
     Fixture *fixture = with_one_hotspot();
-    ARRAY_PUSH(arena, &fixture->options.roots, "other/src/");
+    ARRAY_PUSH(arena, &fixture->options.tree.roots, "other/src/");
+    fixture->hotspots.tree = tree_create(context, &fixture->options.tree);
     fixture_site(fixture, fixture_file(fixture, "a/relax.c", relax_source), 11, NULL, 20);
     REQUIRE(write_folder(&fixture->output));
     assert_contains(read_file("out/src/a/relax.c"), "HOT #1");
@@ -128,12 +129,12 @@ TEST(the_sources_and_the_current_folder_are_refused)
 {
     Fixture *fixture = with_one_hotspot();
     write_file("src/" OUTPUT_MARKER, "");
-    fixture->options.output_folder = "src/a/..";
+    fixture->options.output.folder = "src/a/..";
     assert_false(write_folder(&fixture->output));
     assert_contains(context->error.cause, "would replace the sources");
 
     context->error.cause = NULL;
-    fixture->options.output_folder = ".";
+    fixture->options.output.folder = ".";
     REQUIRE(mkdir("empty", 0777) == 0 && chdir("empty") == 0);
     bool written = write_folder(&fixture->output);
     REQUIRE(chdir("..") == 0);

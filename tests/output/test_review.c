@@ -152,7 +152,7 @@ TEST(rdjson_counts_bytes)
 TEST(under_diff_everything_is_on_a_changed_line)
 {
     Fixture *fixture = usual_sample();
-    fixture->options.diff = "main";
+    fixture->options.output.only_touched = true;
     Site **sites = fixture->hotspots.sites.items;
     sites[2]->shown = false;
     sites[0]->header = sites[1]->header;

@@ -2,7 +2,7 @@
 #include "history.h"
 
 #include "ovannotate/base/files.h"
-#include "ovannotate/revision.h"
+#include "ovannotate/revision/revision.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ovannotate/base/text.h"
-#include "ovannotate/outline.h"
+#include "ovannotate/source/outline.h"
 
 typedef struct {
     size_t agreed[CONSTRUCT_DIRECTIVE]; // by kind

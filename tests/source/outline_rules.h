@@ -1,7 +1,7 @@
 // What holds for every outline, whatever the bytes. The tests and the fuzz targets share it.
 #pragma once
 
-#include "ovannotate/outline.h"
+#include "ovannotate/source/outline.h"
 
 // The first rule that the file's outline breaks, or NULL.
 const char *outline_fault(Arena *scratch, const SourceFile *file);

@@ -5,7 +5,7 @@
 SourceFile *outlined(const char *path)
 {
     Strings roots = strings_of(WORDS("."));
-    Tree *tree = tree_open(context, &roots, &(Strings){0});
+    Tree *tree = tree_open(context, &(TreeOptions){roots});
     REQUIRE(tree);
     ARRAY_EACH (file, tree_files(tree)) {
         if (!same_string((*file)->path, path))

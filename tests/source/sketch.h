@@ -1,7 +1,7 @@
 // Outlines as text, so that a test shows the whole of what it expects.
 #pragma once
 
-#include "ovannotate/outline.h"
+#include "ovannotate/source/outline.h"
 #include "support.h"
 
 // Outlines a file of the test's folder, and checks the rules that every outline keeps.

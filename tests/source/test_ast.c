@@ -23,7 +23,7 @@ static Comparison compare_corpus(const char *name, const char *const *words)
     const char *root = project_path(arena_printf(arena, "corpora/%s/src", name));
     Strings roots = strings_of(WORDS(root)), flags = strings_of(words);
     ARRAY_PUSH(arena, &flags, arena_printf(arena, "-I%s", root));
-    Tree *tree = tree_open(context, &roots, &(Strings){0});
+    Tree *tree = tree_open(context, &(TreeOptions){roots});
     REQUIRE(tree);
     outline_files(context, tree, tree_files(tree));
     Comparison comparison = {.differences = {arena}};

@@ -271,7 +271,7 @@ TEST(a_header_keeps_its_macros_when_it_is_outlined_first)
     write_file("a.h", "#define EACH for (;;)\n");
     write_file("b.c", "#include \"a.h\"\nvoid f() { EACH g(); }\n");
     Strings roots = strings_of(WORDS("."));
-    Tree *tree = tree_open(context, &roots, &(Strings){0});
+    Tree *tree = tree_open(context, &(TreeOptions){roots});
     outline_files(context, tree, tree_files(tree));
     assert_string_equal(sketch(tree_files(tree)->items[1]), "2-2 f\n 2-2 macro\n");
 }

@@ -135,7 +135,7 @@ static void write_scraps(Writer *writer)
 // The tree's files are the writers' texts, by seed.
 static Tree *outline_samples(void (*write)(Writer *), Writer *writers)
 {
-    Tree *tree = tree_create(context);
+    Tree *tree = tree_create(context, &(TreeOptions){0});
     for (size_t seed = 0; seed < SAMPLES; seed++) {
         Writer *writer = &writers[seed];
         *writer =

@@ -1,4 +1,4 @@
-#include "ovannotate/outline.h"
+#include "ovannotate/source/outline.h"
 #include "support.h"
 
 #include <sys/stat.h>
@@ -7,7 +7,7 @@
 static Tree *open_tree(const char *const *roots, const char *const *excludes)
 {
     Strings root_list = strings_of(roots), exclude_list = strings_of(excludes);
-    return tree_open(context, &root_list, &exclude_list);
+    return tree_open(context, &(TreeOptions){root_list, exclude_list});
 }
 
 static Tree *open_here(void)

@@ -1,6 +1,6 @@
 #include "analysis.h"
 
-#include "ovannotate/analysis.h"
+#include "ovannotate/driver/analysis.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ Hotspots *try_analysis(const char *const *arguments)
     Strings words = strings_of(arguments);
     Options *options = ARENA_NEW(arena, Options);
     *context = (Context){.arena = arena};
-    return options_parse(context, &words, options) ? analysis_run(context, options) : NULL;
+    return options_parse(context, &words, options) ? analysis_run(context, options, NULL) : NULL;
 }
 
 Hotspots *require_analysis(const char *const *arguments)

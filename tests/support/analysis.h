@@ -3,7 +3,7 @@
 
 #include "support.h"
 
-#include "ovannotate/hotspots.h"
+#include "ovannotate/model/hotspots.h"
 
 // Writes a report from rows of the form "name;module;coverage;max;threads;deviation", in a run of
 // 10 s on 8 threads. Fields may be left off the end: a row then has 10% of the run, is balanced

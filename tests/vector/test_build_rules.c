@@ -1,7 +1,7 @@
 // The rules that need no source: vector-flags and vector-ratio.
 #include "fixture.h"
 
-#include "hints/vector/rules/rules.h"
+#include "hints/vector/checks.h"
 
 #include <math.h>
 

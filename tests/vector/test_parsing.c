@@ -1,7 +1,7 @@
 // Where the flags and headers come from, and what happens without them.
 #include "fixture.h"
 
-#include "hints/vector/parse/flags.h"
+#include "loops/c/flags.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

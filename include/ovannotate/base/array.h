@@ -47,3 +47,4 @@ __attribute__((returns_nonnull)) void *array_make_room(Arena *arena, void *items
 // Not stable: break ties in `compare`, so that the output never depends on the C library.
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 bool strings_contain(const Strings *strings, const char *string);
+void strings_append(Arena *arena, Strings *strings, const Strings *more);

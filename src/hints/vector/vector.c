@@ -1,8 +1,10 @@
 #include "vector.h"
 
-#include "parse/parse.h"
-#include "remarks/attach.h"
-#include "rules/rules.h"
+#include "ovannotate/base/words.h"
+
+#include "attach_remarks.h"
+#include "checks.h"
+#include "ovannotate/loops/parse.h"
 
 const Rule *const vector_rules[] = {
     &ratio_rule,  &remark_rule, &flags_rule,  &call_rule,   &exit_rule,      &dependence_rule,
@@ -28,7 +30,7 @@ static const struct {
     {&reduction_rule, reduction_check, .yields_to_blocker = true},
 };
 
-static bool is_enabled(const Options *options, const Rule *rule)
+static bool is_enabled(const HintOptions *options, const Rule *rule)
 {
     return !strings_contain(&options->disabled_rules, rule->name);
 }
@@ -55,20 +57,20 @@ static HotLoops find_hot_loops(Arena *arena, const Hotspots *hotspots)
 
 // The report knows the profiled build best. Where its options are cut off or absent, the user's
 // stand in; flags after -- are often only those that the parser needs.
-static void complete_build(Arena *arena, const Options *options, Database *database, HotLoop *hot)
+static void complete_build(Arena *arena, const BuildOptions *options, Database *database,
+                           HotLoop *hot)
 {
     if (hot->build.whole)
         return;
     const Command *command = database_command(arena, database, hot->loop->file);
     Strings words = {0};
-    words_append(arena, &words, &hot->build.words);
+    strings_append(arena, &words, &hot->build.words);
     if (command)
-        words_append(arena, &words, &command->words);
-    words_append(arena, &words, &options->compiler_flags);
+        strings_append(arena, &words, &command->words);
+    strings_append(arena, &words, &options->flags);
     // A database that was merely found may be that of a debug build.
-    hot->build =
-        build_from_words(words, (command && options->build_folder) ||
-                                    build_from_words(options->compiler_flags, false).optimization);
+    hot->build = build_from_words(words, (command && options->folder) ||
+                                             build_from_words(options->flags, false).optimization);
 }
 
 // A library's loop, of which each kernel has a copy, says nothing about the kernel.
@@ -80,7 +82,7 @@ static bool has_source_to_judge(const HotLoop *hot)
            (hot->loop->kind == CONSTRUCT_LAMBDA || hot->loop->form != LOOP_GOTO);
 }
 
-static bool wants_source_rules(const Options *options)
+static bool wants_source_rules(const HintOptions *options)
 {
     for (size_t i = 0; i < COUNT_OF(SOURCE_RULES); i++)
         if (is_enabled(options, SOURCE_RULES[i].rule))
@@ -88,8 +90,8 @@ static bool wants_source_rules(const Options *options)
     return false;
 }
 
-static void apply_source_rules(const Subject *subject, const Options *options, const char *agreeing,
-                               Hints *hints)
+static void apply_source_rules(const Subject *subject, const HintOptions *options,
+                               const char *agreeing, Hints *hints)
 {
     bool blocked = false;
     for (size_t i = 0; i < COUNT_OF(SOURCE_RULES) && hints->count < MOST_HINTS_FOR_A_LOOP; i++) {
@@ -104,7 +106,7 @@ static void apply_source_rules(const Subject *subject, const Options *options, c
     }
 }
 
-static void add_source_hints(Arena *arena, const Options *options, const HotLoop *hot,
+static void add_source_hints(Arena *arena, const HintOptions *options, const HotLoop *hot,
                              const char *agreeing, Hints *hints)
 {
     Subject subject = {arena, hot};
@@ -117,7 +119,7 @@ static void add_source_hints(Arena *arena, const Options *options, const HotLoop
     arena_destroy(scratch);
 }
 
-static void judge_loop(Arena *arena, const Options *options, const Hotspots *hotspots,
+static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots *hotspots,
                        const HotLoop *hot, const Verdict *verdict)
 {
     Hints hints = {0};
@@ -143,24 +145,25 @@ static void judge_loop(Arena *arena, const Options *options, const Hotspots *hot
         ARRAY_PUSH(arena, &hot->site->hints, *each);
 }
 
-bool vector_hints_add(Context *context, const Options *options, Hotspots *hotspots)
+bool vector_hints_add(Context *context, const HintOptions *options, const BuildOptions *build,
+                      Hotspots *hotspots)
 {
     Arena *arena = context->arena;
     HotLoops loops = find_hot_loops(arena, hotspots);
     Database database;
     const Remarks *remarks = remarks_attach(context, &options->remarks, hotspots->tree, &loops);
-    if (!remarks || !database_open(context, options, &database))
+    if (!remarks || !database_open(context, build, hotspots->tree, &database))
         return false;
     Verdict *verdicts = ARENA_NEW_ARRAY(arena, Verdict, loops.count);
     for (size_t i = 0; i < loops.count; i++) {
         HotLoop *hot = loops.items[i];
-        complete_build(arena, options, &database, hot);
+        complete_build(arena, build, &database, hot);
         remark_check(arena, hot, &remarks[i], &verdicts[i]);
         hot->wants_syntax = wants_source_rules(options) && has_source_to_judge(hot) &&
                             !hot->site->children.count && !verdicts[i].vectorized &&
                             packing_of(measured_vectorization(hotspots, hot->site)) != PACKED_FULLY;
     }
-    parse_loops(context, options, hotspots->tree, &database, &loops);
+    parse_loops(context, build, hotspots->tree, &database, &loops);
     for (size_t i = 0; i < loops.count; i++)
         judge_loop(arena, options, hotspots, loops.items[i], &verdicts[i]);
     if (is_enabled(options, &flags_rule))

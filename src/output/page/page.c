@@ -1,8 +1,8 @@
 #include "page.h"
 
 #include "frame.h"
-#include "output/writers.h"
 #include "view.h"
+#include "writers.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // The highlighted source that the page needs, and no more.
 #pragma once
 
+#include "ovannotate/base/json.h"
 #include "ovannotate/base/table.h"
-#include "ovannotate/hotspots.h"
-#include "ovannotate/json.h"
+#include "ovannotate/model/hotspots.h"
 
 // All zeroes is empty.
 typedef struct {

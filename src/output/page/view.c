@@ -1,7 +1,7 @@
 #include "view.h"
 
-#include "output/writers.h"
 #include "source.h"
+#include "writers.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@
 enum { SECONDS_DIGITS = 2, MEAN_DIGITS = 4 };
 
 // The first tree's folder, or the one above when that is only "src".
-static const char *application_name(Arena *arena, const Options *options)
+static const char *application_name(Arena *arena, const TreeOptions *options)
 {
     const char *root = path_resolve(arena, options->roots.items[0]);
     if (!root)
@@ -96,7 +96,7 @@ json_object *page_view(const Output *output)
     const Hotspots *hotspots = output->hotspots;
     json_object *view = json_object_new_object();
     json_set_string(view, "version", OVANNOTATE_VERSION);
-    json_set_string(view, "name", application_name(arena, output->options));
+    json_set_string(view, "name", application_name(arena, tree_options(output->hotspots->tree)));
     json_set_integer(view, "hotspot_count", (int64_t)hotspots->ranked.count);
     json_set_integer(view, "unplaced_count", (int64_t)hotspots->unplaced.count);
 

@@ -2,7 +2,7 @@
 // expanded (pieces.c, macros.c, headers.c); then declarations and statements are read.
 #pragma once
 
-#include "source/builder.h"
+#include "outline/builder.h"
 
 typedef struct Lexer Lexer;
 

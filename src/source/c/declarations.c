@@ -1,5 +1,5 @@
 // What stands outside function bodies: namespaces, classes and the definitions in them.
-#include "source/c/functions.h"
+#include "functions.h"
 
 static size_t read_scope(Parser *parser, size_t open, Scope scope)
 {

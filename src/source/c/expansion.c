@@ -1,6 +1,6 @@
-#include "source/c/expansion.h"
+#include "expansion.h"
 
-#include "source/openmp.h"
+#include "outline/openmp.h"
 
 enum { LEAST_BUDGET = 1 << 18, BUDGET_PER_TOKEN = 16 };
 

@@ -1,7 +1,7 @@
 // Macro expansion, as far as an outline needs it.
 #pragma once
 
-#include "source/c/macros.h"
+#include "macros.h"
 
 typedef struct {
     Arena *scratch;

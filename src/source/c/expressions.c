@@ -1,5 +1,5 @@
 // Expressions, for the calls, lambdas and blocks in them.
-#include "source/c/parser.h"
+#include "parser.h"
 
 // The index of a lambda's body, from that past its introducer; 0 if this is no lambda.
 static size_t find_lambda_body(const Parser *parser, size_t index)

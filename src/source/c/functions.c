@@ -1,4 +1,4 @@
-#include "source/c/functions.h"
+#include "functions.h"
 
 static bool starts_new_line(const Parser *parser, size_t index)
 {

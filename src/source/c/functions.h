@@ -1,7 +1,7 @@
 // Function definitions: telling one from what looks alike, and describing it.
 #pragma once
 
-#include "source/c/parser.h"
+#include "parser.h"
 
 // What has been seen of a declaration so far.
 typedef struct {

@@ -1,7 +1,7 @@
-#include "source/c/headers.h"
+#include "headers.h"
 
-#include "source/c/c.h"
-#include "source/words.h"
+#include "c.h"
+#include "ovannotate/base/words.h"
 
 typedef struct {
     Arena *arena, *scratch;

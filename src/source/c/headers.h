@@ -2,7 +2,7 @@
 // so only their preprocessor lines are read, once for the whole tree.
 #pragma once
 
-#include "source/index.h"
+#include "tree/index.h"
 
 typedef struct Header Header;
 struct Header {

@@ -1,8 +1,8 @@
 // Tokens from libclang. Many files share one buffer, whose first byte makes the parser give up at
 // once: the lexer needs neither flags nor headers, and also sees the #if arms that are not taken.
-#include "source/c/c.h"
-#include "source/index.h"
-#include "source/words.h"
+#include "c.h"
+#include "ovannotate/base/words.h"
+#include "tree/index.h"
 
 #include <clang-c/Index.h>
 

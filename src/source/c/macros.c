@@ -1,4 +1,4 @@
-#include "source/c/macros.h"
+#include "macros.h"
 
 enum { MOST_DEFINITIONS = 16 }; // of one name
 

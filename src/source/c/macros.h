@@ -2,8 +2,8 @@
 // definitions, the one that shows the most structure to a CPU build stands for all.
 #pragma once
 
-#include "source/c/headers.h"
-#include "source/c/pieces.h"
+#include "headers.h"
+#include "pieces.h"
 
 enum { MOST_MACRO_DEPTH = 64 };
 

@@ -1,5 +1,5 @@
 // Qualified names, template arguments and attributes.
-#include "source/c/parser.h"
+#include "parser.h"
 
 // Without types, `a < b` is told from a template by what comes before a matching '>'.
 size_t skip_template_arguments(const Parser *parser, size_t index)

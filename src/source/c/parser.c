@@ -1,6 +1,6 @@
-#include "source/c/parser.h"
+#include "parser.h"
 
-#include "source/c/c.h"
+#include "c.h"
 
 bool parser_enter(Parser *parser, size_t index)
 {

@@ -2,7 +2,7 @@
 // keywords, and skips what it does not understand.
 #pragma once
 
-#include "source/c/pieces.h"
+#include "pieces.h"
 
 // The steps that a look ahead may take, which keeps the whole linear.
 enum { MOST_LOOK_AHEAD = 256 };

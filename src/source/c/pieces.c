@@ -1,6 +1,6 @@
-#include "source/c/pieces.h"
+#include "pieces.h"
 
-#include "source/c/expansion.h"
+#include "expansion.h"
 
 // The keywords that matter to the parser.
 static const char keywords[] =

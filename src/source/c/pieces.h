@@ -2,8 +2,8 @@
 // macros that hide structure expanded, and each OpenMP directive as one piece.
 #pragma once
 
-#include "source/builder.h"
-#include "source/words.h"
+#include "outline/builder.h"
+#include "ovannotate/base/words.h"
 
 // Beside the TokenKinds. The text is what follows "omp", and ends in a NUL.
 enum { PIECE_DIRECTIVE = TOKEN_COMMENT + 1 };

@@ -1,7 +1,7 @@
 // Statements, for the loops and OpenMP constructs among them.
-#include "source/c/parser.h"
+#include "parser.h"
 
-#include "source/openmp.h"
+#include "outline/openmp.h"
 
 bool starts_statement(const Piece *piece)
 {

@@ -1,6 +1,6 @@
 // OpenMP directives, and the END directives that some of them may leave out.
-#include "source/fortran/scanner.h"
-#include "source/openmp.h"
+#include "outline/openmp.h"
+#include "scanner.h"
 
 void close_bound_directives(Scanner *scanner, BlockKind kind)
 {

@@ -1,5 +1,5 @@
 // The statements inside a procedure: loops of every kind, and calls.
-#include "source/fortran/scanner.h"
+#include "scanner.h"
 
 #include <stdlib.h>
 

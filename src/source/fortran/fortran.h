@@ -2,6 +2,6 @@
 // statements (statement.c), and follows the blocks that they open and close (scanner.c).
 #pragma once
 
-#include "source/builder.h"
+#include "outline/builder.h"
 
 void fortran_outline(Builder *builder);

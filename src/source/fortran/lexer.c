@@ -1,6 +1,6 @@
-#include "source/fortran/lexer.h"
+#include "lexer.h"
 
-#include "source/words.h"
+#include "ovannotate/base/words.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 // Fortran's lines and tokens, in free and fixed form.
 #pragma once
 
-#include "source/builder.h"
+#include "outline/builder.h"
 
 // A line with code on it, or with a part of an OpenMP directive.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "source/fortran/scanner.h"
+#include "scanner.h"
 
-#include "source/fortran/fortran.h"
+#include "fortran.h"
 
 Block scanner_block(Scanner *scanner)
 {

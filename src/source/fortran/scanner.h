@@ -1,7 +1,7 @@
 // The state of one pass over a Fortran file: the blocks that are open.
 #pragma once
 
-#include "source/fortran/variables.h"
+#include "variables.h"
 
 typedef enum {
     BLOCK_MODULE,

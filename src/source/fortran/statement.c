@@ -1,4 +1,4 @@
-#include "source/fortran/statement.h"
+#include "statement.h"
 
 static void add_byte(StatementReader *reader, char byte, uint32_t offset)
 {

@@ -2,8 +2,8 @@
 // without them: `DO 10 I = 1, N` is "do10i=1,n".
 #pragma once
 
-#include "source/fortran/lexer.h"
-#include "source/words.h"
+#include "lexer.h"
+#include "ovannotate/base/words.h"
 
 typedef struct {
     // In lower case, with a lone quote for a string. A directive's is what follows the sentinel,

@@ -1,5 +1,5 @@
 // Program units, and the interfaces and types in them.
-#include "source/fortran/scanner.h"
+#include "scanner.h"
 
 static Construct *add_function(Scanner *scanner, Place first, Place header, const char *name)
 {

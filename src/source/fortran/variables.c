@@ -1,4 +1,4 @@
-#include "source/fortran/variables.h"
+#include "variables.h"
 
 static const Shape scalar = SHAPE_SCALAR, array = SHAPE_ARRAY;
 

@@ -1,7 +1,7 @@
 // Which names are arrays, as far as one file tells, and so which assignments are loops.
 #pragma once
 
-#include "source/fortran/statement.h"
+#include "statement.h"
 
 // A program unit's names. The outermost holds those of the file's modules.
 typedef struct Variables Variables;

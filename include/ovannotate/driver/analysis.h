@@ -1,0 +1,8 @@
+// The stages in their order, for both front ends.
+#pragma once
+
+#include "ovannotate/driver/options.h"
+
+// NULL on failure. The result lives in the context's arena. `tree` is NULL, or one that the caller
+// opened to set the `content` of files that differ from the disk, such as an editor's buffers.
+Hotspots *analysis_run(Context *context, const Options *options, Tree *tree);

@@ -1,0 +1,34 @@
+// The hints stage: rules look at the shown sites, and stay silent when unsure.
+#pragma once
+
+#include "ovannotate/model/hotspots.h"
+#include "ovannotate/toolchain/build.h"
+
+typedef struct {
+    Strings disabled_rules;
+    Strings remarks;
+    Strings fail_on;
+    double difference_percent; // --fail-on run-difference=PERCENT; 0: any
+} HintOptions;
+
+// What --explain, the docs and SARIF say about a rule.
+typedef struct {
+    const char *name;
+    const char *summary;     // one sentence
+    const char *description; // the evidence that it takes, and what to try
+    const char *before, *after;
+} Rule;
+
+size_t rule_count(void);
+const Rule *rule_at(size_t index);
+// NULL when there is none of that name.
+const Rule *rule_find(const char *name);
+
+// False when an input that the options name, such as --remarks, cannot be read.
+bool hints_add(Context *context, const HintOptions *options, const BuildOptions *build,
+               Hotspots *hotspots);
+
+// The first hint on what is shown that trips --fail-on, or NULL. `*site` becomes the site that has
+// it, or NULL for a whole-run finding.
+const Hint *hints_tripped_gate(const HintOptions *options, const Hotspots *hotspots,
+                               const Site **site);

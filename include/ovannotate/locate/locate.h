@@ -1,0 +1,14 @@
+// The locate stage: finds the construct in the source that each row stands for.
+#pragma once
+
+#include "ovannotate/model/place.h"
+#include "ovannotate/toolchain/build.h"
+
+typedef struct {
+    Strings maps;     // --map, each ROW=FILE:LINE
+    Strings binaries; // --binary
+} LocateOptions;
+
+// One place for each row, in the profile's order. NULL when an option is at fault.
+Place *locate_rows(Context *context, const LocateOptions *options, const BuildOptions *build,
+                   const Profile *profile, Tree *tree);

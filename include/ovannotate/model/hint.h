@@ -1,0 +1,30 @@
+// A hint: what one rule has to say about a site, or about the whole run.
+#pragma once
+
+#include "ovannotate/source/tree.h"
+
+typedef struct Site Site;
+typedef ARRAY(Site *) Sites;
+
+typedef struct Hint Hint;
+struct Hint {
+    const char *rule;
+    // All three are plain text on one line, start in lower case and have no final full stop.
+    const char *brief;    // a few words for a headline: "slowest thread 24% over the mean"
+    const char *evidence; // in the user's own numbers and identifiers
+    const char *advice;   // what to try, or NULL. Lists print equal advice only the first time.
+    double gain_seconds;  // NAN without an estimate
+    // run-difference: by how much a later run is slower than the first; negative when it is faster.
+    double slowdown_percent;
+    Position at; // the expression at fault in the site's file; `line` is 0 for the whole site
+    // Of a site's hint: the whole-run finding that speaks for it and its like. Lists print that
+    // finding once, and only the brief here.
+    const Hint *finding;
+    Sites sites; // of a whole-run finding: those that it is about, most important first
+};
+typedef ARRAY(Hint *) Hints;
+
+// Appends a copy, and returns it. A gain of 0 becomes NAN.
+Hint *hint_add(Arena *arena, Hints *hints, Hint hint);
+// Self-sufficient: the evidence, then the advice.
+const char *hint_message(Arena *arena, const Hint *hint);

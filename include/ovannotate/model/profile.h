@@ -1,0 +1,152 @@
+// A profile: the runs and rows that every reader produces, whatever the layout of its input.
+#pragma once
+
+#include "ovannotate/base/context.h"
+
+#include <stdint.h>
+
+enum { REPORT_MOST_BYTES = 256 << 20, REPORT_MOST_ROWS = 1000000, MOST_NESTING = 1000 };
+// A report has one Figures for each row and run.
+enum { REPORT_MOST_RUNS = 1000, REPORT_MOST_FIGURES = 16000000 };
+
+typedef struct {
+    const char *host;
+    unsigned process, thread;
+    double seconds;
+} ThreadTime;
+typedef ARRAY(ThreadTime) ThreadTimes;
+
+// A row in one run. What the report does not give is NAN; a row that is absent from the run has
+// a NAN coverage. A function's figures include its loops. A loop's are its own, without the loops
+// inside it, whichever MAQAO wrote them (but see Row.counts_inner_loops).
+typedef struct {
+    double coverage;     // percent of all threads' CPU time
+    double max_seconds;  // the slowest thread
+    double wall_seconds; // "Time w.r.t. Wall Time": coverage times the run's length, not a mean
+    double mean_seconds; // the true mean over the threads that ran it
+    double min_seconds;
+    double threads;            // how many had a sample in it
+    double deviation_seconds;  // sample standard deviation over those threads
+    double deviation_coverage; // the same for each thread's own coverage
+    double gflops;
+    double efficiency;        // MAQAO's, in a scalability report
+    ThreadTimes thread_times; // where the experiment folder has them
+} Figures;
+
+// All NAN.
+Figures figures_absent(void);
+bool figures_present(const Figures *figures);
+
+typedef struct {
+    const char *name; // unique in the profile
+    size_t report;    // index into Profile.reports
+    double seconds;   // the longest thread's profiled time, measured or worked out from the rows
+    double threads;   // over all processes; the rows' largest count where nothing better is known
+    double processes; // NAN when unknown
+    const char *settings; // the run's description as the report gives it, or NULL
+} Run;
+
+typedef enum { REPORT_SINGLE, REPORT_SCALABILITY, REPORT_COMPARISON } ReportKind;
+
+typedef struct {
+    const char *path; // as the user gave it
+    ReportKind kind;
+    size_t first_run, run_count;
+    bool partial; // a stored report without its small rows: a row that it lacks may have run
+} Report;
+
+typedef enum {
+    CATEGORY_UNKNOWN, // the report does not say
+    CATEGORY_EXECUTABLE,
+    CATEGORY_OPENMP,
+    CATEGORY_MPI,
+    CATEGORY_LIBRARY, // any other of MAQAO's categories but "Others"
+} Category;
+
+// Lines of one file that a function or loop has instructions from.
+typedef struct {
+    const char *path; // in full where the report has that, else a base name
+    unsigned first_line, last_line;
+} Span;
+
+// MAQAO's static analysis of a binary loop. NAN where it has none.
+typedef struct {
+    double ratio;      // percent of instructions that are packed
+    double length_use; // percent of the widest vector
+    double speedup;    // modelled, if fully vectorized
+} Vectorization;
+
+// Where an earlier hotspots.json had placed a row, in terms that outlast edits.
+typedef struct {
+    const char *path; // relative to its --src
+    const char *kind; // "region", "function" or "loop"
+    const char *function;
+    const char *header; // construct_signature()
+    unsigned ordinal;   // construct_ordinal()
+    unsigned line;
+    bool inferred;
+} StoredPlace;
+
+typedef enum { ROW_FUNCTION, ROW_LOOP } RowKind;
+
+typedef struct Row Row;
+struct Row {
+    size_t index; // in Profile.rows
+    RowKind kind;
+    const char *name;      // as the report prints it, without markers; may be cut off with "..."
+    const char *full_name; // the uncut name where the report has one, else `name`
+    const char *symbol;    // the raw symbol, or NULL
+    const char *module;    // a loop has its function's; "" when unknown
+    Category category;
+    const char *options; // compiler and flags, maybe cut off with "..."; NULL when not given
+    size_t report;       // index into Profile.reports
+    unsigned line;       // in a text report, else 0
+    Figures *figures;    // one for each run of its own report: read them with row_figures()
+    ARRAY(Span) spans;   // empty when the report has no more than the label
+    const StoredPlace *stored;
+
+    // Loops only.
+    long loop_id;
+    const char *file;               // base name; NULL without line information
+    unsigned first_line, last_line; // either may be 0
+    bool scattered;                 // "[...]": the range is the envelope of several spans
+    bool has_children;              // when true, the next row is its first child
+    bool nesting_known;             // whether `parent` and `has_children` are both certain
+    bool counts_inner_loops;        // the report has only inclusive figures, and no nesting
+    Row *parent;                    // the enclosing binary loop; NULL for an outermost one
+    Row *function;                  // never NULL
+    Vectorization vectorization;
+};
+typedef ARRAY(Row *) Rows;
+
+typedef struct {
+    ARRAY(Report) reports;
+    ARRAY(Run) runs;
+    Rows rows; // each function row is followed by its loops, parents before children
+    // Several reports make a comparison.
+    ReportKind kind;
+} Profile;
+
+// Never NULL: a run of another report gives absent figures.
+const Figures *row_figures(const Profile *profile, const Row *row, size_t run);
+
+// The row's largest share of a run, by its slowest thread, in percent.
+double row_share(const Profile *profile, const Row *row);
+// The row's coverage, summed over its runs: a weight, never negative or NAN.
+double row_weight(const Profile *profile, const Row *row);
+// Whether some run has both rows.
+bool rows_share_a_run(const Profile *profile, const Row *a, const Row *b);
+
+// The slowest thread's seconds, estimated from coverage and threads where the report has none.
+double figures_seconds(const Figures *figures, const Run *run);
+// Those seconds in percent of the run's; the coverage where the report has no times at all.
+double figures_share(const Figures *figures, const Run *run);
+// The mean over the threads that ran it: measured, or else an upper bound from the coverage.
+double figures_mean(const Figures *figures, const Run *run);
+// Of a scalability series only the largest run stands for its report; of any other report, each.
+bool run_is_representative(const Profile *profile, size_t run);
+
+// Adds a part, such as a clone or an inner loop. Deviations cannot be added, so the total keeps
+// those of its largest part, whose coverage `largest_part` holds between calls.
+void figures_add(Figures *total, const Figures *part, double *largest_part);
+void figures_subtract(Figures *whole, const Figures *part);

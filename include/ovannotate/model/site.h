@@ -1,0 +1,49 @@
+// A site: a function, region or loop in the source, with the time of all its rows.
+#pragma once
+
+#include "ovannotate/model/hint.h"
+#include "ovannotate/model/place.h"
+
+struct Site {
+    size_t id; // its index in Hotspots.sites
+    SiteKind kind;
+    unsigned rank;  // of its hotspot, from 1; a hidden hotspot keeps its rank
+    Site *parent;   // NULL for a region or function, which are the hotspots
+    Sites children; // hottest first
+
+    SourceFile *file;
+    // A region's directive, lambda or (when undecided) function. Never NULL. A loop site's is a
+    // lambda where a library's loop runs that lambda as its body.
+    const Construct *construct;
+    Range header, range;  // the construct's, or those of the call that holds the lambda
+    const char *function; // the qualified name of the function that the construct stands in
+    // Tells apart hotspots that share a construct, such as kernels in one library loop; else NULL.
+    const char *instance;
+    const char *evidence;
+    Strings candidates; // "path:line" of where else it may belong, for --map
+
+    Rows rows;
+    // One for each run, with the loops inside. Sums of maxima are capped by the parent's. A loop's
+    // deviation is its hottest row's.
+    Figures *figures;
+    Figures *own;   // one for each run, without the loops inside
+    size_t run;     // the run that `seconds` and `percent` are from; a loop has its hotspot's
+    double seconds; // of the slowest thread
+    double percent; // MAQAO's coverage
+    double share;   // `seconds` in percent of the run's: thresholds and severities follow it
+    Hints hints;
+
+    bool inferred;
+    bool edited;    // its text changed since the run
+    bool estimated; // `seconds` comes from coverage and threads, as the report has no maximum
+    bool shown;     // its parents are shown too
+};
+
+// Puts the site at a construct: sets its file, ranges and function.
+void site_move(Arena *arena, Site *site, const Construct *construct);
+// The region or function that the site belongs to; a hotspot's is itself.
+const Site *site_hotspot(const Site *site);
+// The largest gain among the hints of the site and its loops, or NAN.
+double site_gain(const Site *site);
+// The compiler and flags that the site's code was built with, or NULL.
+const char *site_compiler_options(const Site *site);

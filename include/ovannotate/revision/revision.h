@@ -1,0 +1,21 @@
+// Git: placing a report on an earlier revision, and keeping to what a change touches.
+#pragma once
+
+#include "ovannotate/model/hotspots.h"
+
+// The sources as they were at an earlier revision.
+typedef struct Snapshot Snapshot;
+// --profiled-at. NULL on failure.
+Snapshot *snapshot_read(Context *context, const char *revision, const Tree *working);
+Tree *snapshot_tree(const Snapshot *snapshot);
+// Moves sites that were placed on the snapshot to where their code stands in `working`. Those whose
+// code was deleted become unplaced rows. Rank again afterwards.
+void revision_carry_sites(Context *context, Snapshot *snapshot, Hotspots *hotspots, Tree *working);
+
+// Hides what --diff does not touch, and narrows each remaining site's header to a changed line.
+// It comes after selection and hints. False on failure.
+bool revision_keep_touched(Context *context, const char *revision, Hotspots *hotspots);
+
+// The file's path from the root of the repository that holds its --src, with links resolved, as
+// review services want it. Outside a repository, its path from the current folder. Runs no git.
+const char *revision_repository_path(Context *context, const SourceFile *file);

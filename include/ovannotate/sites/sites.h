@@ -1,0 +1,27 @@
+// The sites stage: placed rows are merged into sites, added up, ranked and selected.
+#pragma once
+
+#include "ovannotate/model/hotspots.h"
+
+typedef enum { SORT_TIME, SORT_COVERAGE, SORT_GAIN } SortOrder;
+
+// Which sites are shown.
+typedef struct {
+    size_t top; // 0: no limit
+    double min_percent;
+    bool all;
+} Selection;
+
+// `places` has one entry for each row. `run` is the name of the run to rank by, or NULL. The
+// result is NULL when there is no run of that name.
+Hotspots *sites_build(Context *context, const Profile *profile, Tree *tree, const Place *places,
+                      const char *run);
+// Numbers the sites in that order. SORT_GAIN needs the hints.
+void hotspots_rank(Context *context, Hotspots *hotspots, SortOrder order);
+// Sets `shown` on sites and on unplaced rows.
+void hotspots_select(const Selection *selection, Hotspots *hotspots);
+// Hides all but the first `top` of the shown hotspots; 0 keeps all.
+void hotspots_keep_top(Hotspots *hotspots, size_t top);
+// Takes a site and its loops out, and lists their rows as unplaced. Rank again afterwards.
+void site_remove(Context *context, Hotspots *hotspots, Site *site, UnplacedReason reason,
+                 const char *detail);

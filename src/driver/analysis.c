@@ -1,0 +1,112 @@
+#include "ovannotate/driver/analysis.h"
+
+#include "ovannotate/read/read.h"
+#include "ovannotate/revision/revision.h"
+
+#include <string.h>
+
+static bool check_rules(Context *context, const char *flag, const Strings *names)
+{
+    ARRAY_EACH (name, names)
+        if (!rule_find(*name))
+            return context_fail(context, NULL, 0,
+                                "%s: there is no rule '%s'; --explain all lists them", flag, *name);
+    return true;
+}
+
+static void fail_without_places(Context *context, const Hotspots *hotspots)
+{
+    const Unplaced *hottest = NULL;
+    ARRAY_EACH (unplaced, &hotspots->unplaced)
+        if (unplaced->reason > UNPLACED_LIBRARY && unplaced->row->kind == ROW_FUNCTION &&
+            (!hottest || row_weight(hotspots->profile, unplaced->row) >
+                             row_weight(hotspots->profile, hottest->row)))
+            hottest = unplaced;
+    const char *roots = join_strings(context->arena, &tree_options(hotspots->tree)->roots, ", ");
+    const char *report = hotspots->profile->reports.items[hottest ? hottest->row->report : 0].path;
+    if (!hottest) {
+        context_fail(context, report, 0,
+                     "no row is the application's own: all are in runtimes, or in libraries whose "
+                     "sources are not under --src %s",
+                     roots);
+        return;
+    }
+    const char *name = one_line(context->arena, hottest->row->name, strlen(hottest->row->name), 60);
+    const char *candidates =
+        hottest->candidates.count
+            ? arena_printf(context->arena, " (candidates: %s)",
+                           join_strings(context->arena, &hottest->candidates, ", "))
+            : "";
+    context_fail(context, report, hottest->row->line,
+                 "no row could be placed under --src %s; for the hottest, %s: %s%s", roots, name,
+                 hottest->detail, candidates);
+}
+
+static Hotspots *find_sites(Context *context, const Options *options, const Profile *profile,
+                            Tree *tree)
+{
+    const Place *places = locate_rows(context, &options->locate, &options->build, profile, tree);
+    Hotspots *hotspots = places ? sites_build(context, profile, tree, places, options->run) : NULL;
+    if (!hotspots)
+        return NULL;
+    if (!hotspots->ranked.count) {
+        fail_without_places(context, hotspots);
+        return NULL;
+    }
+    hotspots_rank(context, hotspots, options->sort);
+    return hotspots;
+}
+
+// --profiled-at: the rows are placed on the earlier text, and their sites then follow the edits.
+static Hotspots *find_sites_at_revision(Context *context, const Options *options,
+                                        const Profile *profile, Tree *tree)
+{
+    Snapshot *snapshot = snapshot_read(context, options->profiled_at, tree);
+    if (!snapshot)
+        return NULL;
+    Hotspots *hotspots = find_sites(context, options, profile, snapshot_tree(snapshot));
+    if (!hotspots) {
+        context->error.cause =
+            arena_printf(context->arena, "%s (--profiled-at looks at the sources of %s)",
+                         context->error.cause, options->profiled_at);
+        return NULL;
+    }
+    revision_carry_sites(context, snapshot, hotspots, tree);
+    hotspots_rank(context, hotspots, options->sort);
+    return hotspots;
+}
+
+// Hints are only worked out for what is shown. --sort gain and --diff change which hotspots come
+// first, so with those --top is applied last.
+static bool select_with_hints(Context *context, const Options *options, Hotspots *hotspots)
+{
+    Selection before_hints = options->selection;
+    if (options->sort == SORT_GAIN || options->diff)
+        before_hints.top = 0;
+    hotspots_select(&before_hints, hotspots);
+    if (!options->no_hints && !hints_add(context, &options->hints, &options->build, hotspots))
+        return false;
+    if (options->sort == SORT_GAIN)
+        hotspots_rank(context, hotspots, SORT_GAIN);
+    if (options->diff && !revision_keep_touched(context, options->diff, hotspots))
+        return false;
+    hotspots_keep_top(hotspots, options->selection.top);
+    return true;
+}
+
+Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
+{
+    context->jobs = options->jobs;
+    if (!check_rules(context, "--disable", &options->hints.disabled_rules) ||
+        !check_rules(context, "--fail-on", &options->hints.fail_on))
+        return NULL;
+    const Profile *profile = profile_read(context, &options->reports);
+    if (profile && !tree)
+        tree = tree_open(context, &options->tree);
+    if (!profile || !tree)
+        return NULL;
+    Hotspots *hotspots = options->profiled_at
+                             ? find_sites_at_revision(context, options, profile, tree)
+                             : find_sites(context, options, profile, tree);
+    return hotspots && select_with_hints(context, options, hotspots) ? hotspots : NULL;
+}

@@ -1,0 +1,4 @@
+sources = files(
+  'analysis.c',
+  'options.c',
+)

@@ -1,0 +1,169 @@
+#include "rules.h"
+
+#include "ovannotate/source/queries.h"
+#include "ovannotate/symbols/origin.h"
+
+#include <math.h>
+#include <string.h>
+
+// The share of the run from which serial time outside the tree is a finding.
+#define LEAST_OUTSIDE_SHARE 0.1
+enum { MOST_NAMED = 3 };
+
+static const char rule_name[] = "serial";
+
+static double loss_of(const Review *review, const Figures *figures, size_t run)
+{
+    double seconds = figures_seconds(figures, run_at(review, run));
+    bool matters = seconds >= LEAST_SHARE * run_at(review, run)->seconds;
+    return matters && runs_serially(review, figures, run)
+               ? seconds * (1 - figures->threads / review->threading[run].team)
+               : 0;
+}
+
+double serial_loss(const Review *review, const Site *site, size_t run)
+{
+    return loss_of(review, &site->figures[run], run);
+}
+
+static const char *threads_text(const Review *review, double threads, size_t run)
+{
+    const Threading *threading = &review->threading[run];
+    return arena_printf(review->arena, "%.0f of %.0f threads%s", threads, threading->team,
+                        threads > 1 && threads == threading->processes ? ", one for each process"
+                                                                       : "");
+}
+
+static const char *where_text(Arena *arena, const Site *site)
+{
+    const Site *loop = site->children.count ? site->children.items[0] : NULL;
+    if (!loop || loop->file != site->file || !(loop->seconds >= site->seconds / 4))
+        return "";
+    return arena_printf(arena, "; the loop at line %u has %s of it", loop->header.start.line,
+                        format_seconds(arena, loop->seconds));
+}
+
+static const char *advice_for(const Review *review, const Site *site)
+{
+    const Threading *threading = &review->threading[site->run];
+    if (threading->processes >= threading->team)
+        return "spread this work over the ranks";
+    if (site->kind == SITE_REGION)
+        return "it is a parallel region, so look for an if or num_threads clause, a single block, "
+               "too few iterations, or an enclosing region";
+    if (!site->children.count &&
+        !constructs_within(review->arena, site->construct, CONSTRUCT_LOOP).count)
+        return "it has no loop of its own, so look at the serial loops that call it";
+    return "run its loops in parallel if their iterations are independent, or do this work less "
+           "often";
+}
+
+static void check_site(Review *review, Site *site)
+{
+    Arena *arena = review->arena;
+    double loss = serial_loss(review, site, site->run), threads = site->figures[site->run].threads;
+    if (loss <= 0)
+        return;
+    hint_add(arena, &site->hints,
+             (Hint){.rule = rule_name,
+                    .brief = arena_printf(arena, "runs on %.0f of %.0f threads", threads,
+                                          review->threading[site->run].team),
+                    .evidence = arena_printf(
+                        arena, "it takes %s%s of the run's time on only %s%s",
+                        site->estimated ? "about " : "", format_percent(arena, site->share),
+                        threads_text(review, threads, site->run), where_text(arena, site)),
+                    .advice = advice_for(review, site),
+                    .gain_seconds = loss});
+}
+
+typedef struct {
+    const Row *row;
+    double seconds;
+} LibraryTime;
+
+static int by_seconds(const void *a, const void *b)
+{
+    const LibraryTime *left = a, *right = b;
+    int order = COMPARE(right->seconds, left->seconds);
+    return order ? order : COMPARE(left->row->index, right->row->index);
+}
+
+// Every thread has a few samples in the kernel, so there the true mean tells how many did the work.
+static Figures busy_threads(const Figures *figures)
+{
+    Figures busy = *figures;
+    if (figures->mean_seconds > 0)
+        busy.threads =
+            fmax(1, round(figures->mean_seconds * figures->threads / figures->max_seconds));
+    return busy;
+}
+
+// Serial calls into libraries, such as rand() or reading the input, have no site to show them.
+static void check_libraries(Review *review)
+{
+    Arena *arena = review->arena;
+    const Hotspots *hotspots = review->hotspots;
+    size_t run = hotspots->run;
+    ARRAY(LibraryTime) entries = {0};
+    double seconds = 0, loss = 0, threads = 0;
+    ARRAY_EACH (unplaced, &hotspots->unplaced) {
+        const Row *row = unplaced->row;
+        Figures busy = busy_threads(row_figures(hotspots->profile, row, run)), *figures = &busy;
+        if (row->kind != ROW_FUNCTION || unplaced->reason != UNPLACED_LIBRARY ||
+            row_origin(row) != ORIGIN_SYSTEM || same_string(row->name, "unknown_function") ||
+            row_is_waiting(row) || loss_of(review, figures, run) <= 0)
+            continue;
+        ARRAY_PUSH(arena, &entries,
+                   (LibraryTime){row, figures_seconds(figures, run_at(review, run))});
+        seconds += entries.items[entries.count - 1].seconds;
+        loss += loss_of(review, figures, run);
+        threads = fmax(threads, figures->threads);
+    }
+    if (!(seconds >= LEAST_OUTSIDE_SHARE * run_at(review, run)->seconds) ||
+        seconds > run_at(review, run)->seconds)
+        return;
+    ARRAY_SORT(&entries, by_seconds);
+    Text names = {.arena = arena};
+    for (size_t i = 0; i < entries.count && i < MOST_NAMED; i++) {
+        const Row *row = entries.items[i].row;
+        text_addf(&names, "%s%s %s", i ? ", " : "",
+                  same_string(row->name, "unknown_kernel_region")
+                      ? "system calls"
+                      : one_line(arena, row->name, strlen(row->name), 40),
+                  format_seconds(arena, entries.items[i].seconds));
+    }
+    hint_add(
+        arena, &review->hotspots->hints,
+        (Hint){.rule = rule_name,
+               .brief = arena_printf(arena, "library and system calls on %.0f of %.0f threads",
+                                     threads, review->threading[run].team),
+               .evidence =
+                   arena_printf(arena, "%s of %s go to libraries and the system on only %s (%s)",
+                                format_seconds(arena, seconds),
+                                format_seconds(arena, run_at(review, run)->seconds),
+                                threads_text(review, threads, run), text_string(&names)),
+               .advice =
+                   "find the serial code that calls them, and make those calls fewer or parallel",
+               .gain_seconds = loss});
+}
+
+static void check(Review *review)
+{
+    ARRAY_EACH (site, &review->hotspots->ranked)
+        if ((*site)->shown)
+            check_site(review, *site);
+    check_libraries(review);
+}
+
+const ProfileRule serial_rule = {
+    {.name = rule_name,
+     .summary = "Code that takes long runs on only a few of the threads.",
+     .description = "Fires when a hotspot takes at least 1% of the run's time on one thread for "
+                    "each process, or on an eighth of the threads or fewer. Its coverage is tiny, "
+                    "because coverage divides by all the threads' time. The gain is what spreading "
+                    "it evenly over all threads would save, so it is an upper bound. Serial calls "
+                    "into system libraries make one finding when they reach 10% of the run.",
+     .before = "for (int i = 0; i < rows; i++)\n    assemble_row(matrix, i);\n",
+     .after = "#pragma omp parallel for\nfor (int i = 0; i < rows; i++)\n    assemble_row(matrix, "
+              "i);\n"},
+    check};

@@ -1,0 +1,70 @@
+// What the rows say about a run's threads and processes.
+#include "rules.h"
+
+#include "ovannotate/symbols/origin.h"
+
+#include <math.h>
+#include <string.h>
+
+Threading *threading_by_run(Arena *arena, const Profile *profile)
+{
+    Threading *all = ARENA_NEW_ARRAY(arena, Threading, profile->runs.count);
+    for (size_t run = 0; run < profile->runs.count; run++)
+        all[run] = (Threading){NAN, NAN};
+    ARRAY_EACH (row, &profile->rows) {
+        Origin origin = (*row)->kind == ROW_FUNCTION ? row_origin(*row) : ORIGIN_SYSTEM;
+        for (size_t run = 0; origin != ORIGIN_SYSTEM && run < profile->runs.count; run++) {
+            // As a rule one thread of each process calls MPI.
+            double *count = origin == ORIGIN_MPI ? &all[run].processes : &all[run].team;
+            *count = fmax(*count, row_figures(profile, *row, run)->threads);
+        }
+    }
+    for (size_t run = 0; run < profile->runs.count; run++)
+        if (profile->runs.items[run].processes >= 1)
+            all[run].processes = profile->runs.items[run].processes;
+    return all;
+}
+
+bool runs_serially(const Review *review, const Figures *figures, size_t run)
+{
+    enum { SMALL_FRACTION = 8 };
+    const Threading *threading = &review->threading[run];
+    double threads = figures->threads;
+    return threads >= 1 && 2 * threads <= threading->team &&
+           (threads == 1 || threads <= threading->processes ||
+            SMALL_FRACTION * threads <= threading->team);
+}
+
+static bool same_process(const ThreadTime *a, const ThreadTime *b)
+{
+    return a->process == b->process && same_string(a->host, b->host);
+}
+
+const char *slow_threads_text(Arena *arena, const Figures *figures, bool *between_processes)
+{
+    const ThreadTime *slowest = NULL;
+    double total = 0, process_total = 0, process_threads = 0,
+           count = (double)figures->thread_times.count;
+    ARRAY_EACH (thread, &figures->thread_times) {
+        slowest = !slowest || thread->seconds > slowest->seconds ? thread : slowest;
+        total += thread->seconds;
+    }
+    *between_processes = false;
+    if (!slowest)
+        return "";
+    double mean = total / count, slow_count = 0;
+    ARRAY_EACH (thread, &figures->thread_times) {
+        process_total += same_process(thread, slowest) ? thread->seconds : 0;
+        process_threads += same_process(thread, slowest);
+        slow_count += thread->seconds > (mean + slowest->seconds) / 2;
+    }
+    *between_processes =
+        process_threads < count && process_total / process_threads > (mean + slowest->seconds) / 2;
+    if (*between_processes)
+        return arena_printf(arena, "; process %u is slow as a whole", slowest->process);
+    if (slow_count == 1)
+        return arena_printf(arena, "; only thread %u of process %u is that slow", slowest->thread,
+                            slowest->process);
+    return arena_printf(arena, "; %.0f threads are slow, thread %u of process %u most", slow_count,
+                        slowest->thread, slowest->process);
+}

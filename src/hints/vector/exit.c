@@ -1,0 +1,72 @@
+#include "checks.h"
+
+const Rule exit_rule = {
+    .name = "vector-exit",
+    .summary = "A hot loop ends when its data says so, and its length is not known on entry.",
+    .description =
+        "Most compilers vectorize only a loop whose number of iterations is known before it "
+        "starts. "
+        "The rule fires on a break, return, goto, throw or abort under a condition on the loop's "
+        "data, and on such a condition in the loop's header. Note the event in a flag and act "
+        "after "
+        "the loop, or search in blocks.",
+    .before = "for (int i = 0; i < n; i++) {\n"
+              "    if (volume[i] <= 0)\n"
+              "        return ERROR;\n"
+              "    density[i] = mass[i] / volume[i];\n"
+              "}\n",
+    .after = "int bad = 0;\n"
+             "for (int i = 0; i < n; i++) {\n"
+             "    bad |= volume[i] <= 0;\n"
+             "    density[i] = mass[i] / volume[i];\n"
+             "}\n"
+             "if (bad)\n"
+             "    return ERROR;\n",
+};
+
+static const char ADVICE[] = "for an error check, set a flag and act after the loop; for a long "
+                             "search, test a block of elements at a time";
+static const char CONSEQUENCE[] =
+    "so its length is not known on entry, which most vectorizers need";
+
+bool exit_check(const Subject *subject, Hint *hint)
+{
+    if (!subject->trace->exits.count)
+        return false;
+    const Exit *way = &subject->trace->exits.items[0];
+    const char *condition = quote(subject, way->condition);
+    hint->brief = way->node ? "leaves early" : "ends on its data";
+    hint->evidence = arena_printf(subject->arena, "the loop %s %s, %s",
+                                  way->node ? "can leave early, depending on" : "runs while",
+                                  condition, CONSEQUENCE);
+    hint->advice = way->node ? ADVICE : "find the end first, then do the work in a counted loop";
+    hint->at = position_of(subject, way->node ? way->node : way->condition);
+    return true;
+}
+
+// A break or return in a loop with no switch, and nothing nested that could own it.
+bool exit_check_tokens(const Subject *subject, Hint *hint)
+{
+    const Construct *loop = subject->hot->loop;
+    const SourceFile *file = loop->file;
+    const Token *jump = NULL;
+    if (loop->kind != CONSTRUCT_LOOP || loop->children.count || !loop_counter(loop))
+        return false;
+    size_t end = outline_token_from(file->outline, loop->range.end.offset);
+    for (size_t i = outline_token_from(file->outline, loop->header.end.offset); i < end; i++) {
+        const Token *token = &file->outline->tokens.items[i];
+        if (token_is_code(token) && token_in(file, token, "switch"))
+            return false;
+        if (!jump && token_is_code(token) && token_in(file, token, "break return"))
+            jump = token;
+    }
+    if (!jump)
+        return false;
+    hint->brief = "leaves early";
+    hint->evidence =
+        arena_printf(subject->arena, "the loop can leave early by a %s, %s",
+                     quote_range(subject, jump->offset, jump->offset + jump->length), CONSEQUENCE);
+    hint->advice = ADVICE;
+    hint->at = source_position(file, jump->offset);
+    return true;
+}

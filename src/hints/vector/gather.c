@@ -1,0 +1,77 @@
+#include "checks.h"
+
+const Rule gather_rule = {
+    .name = "vector-gather",
+    .summary = "A hot loop reads or writes memory through an index that it loads.",
+    .description =
+        "An address that comes from another array needs a gather or a scatter: one memory access "
+        "for each lane, and none that the prefetcher can foresee. Such a loop is usually bound by "
+        "memory, so the order of the data matters more than vector instructions. Renumber the data "
+        "so that neighbouring indices are close, or store it in blocks that share one index.",
+    .before = "for (int k = row[i]; k < row[i + 1]; k++)\n"
+              "    sum += value[k] * x[column[k]];\n",
+    .after = "for (int k = row[i]; k < row[i + 1]; k++)  // one index for four values\n"
+             "    for (int b = 0; b < 4; b++)\n"
+             "        sum += value[4 * k + b] * x[column[k] + b];\n",
+};
+
+static void describe(Arena *arena, const char *access, const char *index, bool is_store, Hint *hint)
+{
+    const char *noun = is_store ? "scatter" : "gather";
+    // An inlined function may hold both the index and the access.
+    bool is_hidden = same_string(access, index);
+    hint->brief = arena_printf(arena, "%s %s %s", noun, is_hidden ? "in" : "through", index);
+    hint->evidence = is_hidden ? arena_printf(arena, "%s needs a %s", access, noun)
+                               : arena_printf(arena, "%s %s a %s through %s", access,
+                                              ends_with(access, ")") ? "needs" : "is", noun, index);
+    hint->advice = "locality counts for more than vectors here: renumber the data so that "
+                   "neighbouring indices are close, or store it in blocks that share one index";
+}
+
+// Of several, the one that moves the most bytes in every run of the loop.
+static bool outranks(const Access *a, const Access *b)
+{
+    if (a->is_optional != b->is_optional)
+        return b->is_optional;
+    return a->node->type.kind == TYPE_REAL && b->node->type.kind != TYPE_REAL;
+}
+
+bool gather_check(const Subject *subject, Hint *hint)
+{
+    const Access *chosen = NULL;
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (access->address.origin.load && !access->through_row &&
+            (!chosen || outranks(access, chosen)))
+            chosen = access;
+    if (!chosen)
+        return false;
+    describe(subject->arena, quote(subject, chosen->node),
+             quote(subject, chosen->address.origin.load), chosen->is_store, hint);
+    hint->at = position_of(subject, chosen->node);
+    return true;
+}
+
+// `array[index[counter]]`, spelled just so.
+bool gather_check_tokens(const Subject *subject, Hint *hint)
+{
+    enum { ARRAY_NAME, INDEX_NAME = 2, COUNTER = 4, INDEX_END, ARRAY_END, NEXT };
+    const Construct *loop = subject->hot->loop;
+    const SourceFile *file = loop->file;
+    const Token *counter = loop_counter(loop);
+    size_t end = counter ? outline_token_from(file->outline, loop->range.end.offset) : 0;
+    for (size_t i = outline_token_from(file->outline, loop->header.end.offset); i + NEXT < end;
+         i++) {
+        const Token *at = &file->outline->tokens.items[i];
+        if (at->kind != TOKEN_IDENTIFIER || at->in_directive ||
+            at[INDEX_NAME].kind != TOKEN_IDENTIFIER || !token_in(file, &at[ARRAY_NAME + 1], "[") ||
+            !token_in(file, &at[INDEX_NAME + 1], "[") || !token_same(file, &at[COUNTER], counter) ||
+            !token_in(file, &at[INDEX_END], "]") || !token_in(file, &at[ARRAY_END], "]"))
+            continue;
+        describe(subject->arena, quote_range(subject, at->offset, at[ARRAY_END].offset + 1),
+                 quote_range(subject, at[INDEX_NAME].offset, at[INDEX_END].offset + 1),
+                 token_in(file, &at[NEXT], "="), hint);
+        hint->at = source_position(file, at->offset);
+        return true;
+    }
+    return false;
+}

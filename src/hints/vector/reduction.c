@@ -1,0 +1,87 @@
+#include "checks.h"
+
+#include <string.h>
+
+const Rule reduction_rule = {
+    .name = "vector-reduction",
+    .summary =
+        "A hot loop accumulates floating-point values in an order that the compiler must keep.",
+    .description =
+        "A vector loop adds in another order, which changes the rounding, so compilers need leave "
+        "to do it. The rule fires on a floating-point sum, product, minimum or maximum. It is "
+        "silent "
+        "where a reduction clause declares the variable, a pragma asks for vectorization, or the "
+        "flags allow reordering, as -ffast-math and Intel's defaults do.",
+    .before = "for (int i = 0; i < n; i++)\n"
+              "    dot += x[i] * y[i];\n",
+    .after = "#pragma omp simd reduction(+ : dot)\n"
+             "for (int i = 0; i < n; i++)\n"
+             "    dot += x[i] * y[i];\n",
+};
+
+static bool clause_names(const char *clauses, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = clauses; length && (at = strstr(at, "reduction"));) {
+        const char *end = at + strcspn(at, ")");
+        for (at += strcspn(at, ":)"); at < end; at++)
+            if (!is_identifier_byte(at[0]) && starts_with(at + 1, name) &&
+                !is_identifier_byte(at[1 + length]))
+                return true;
+    }
+    return false;
+}
+
+static bool is_declared(const Construct *loop, const char *target, Arena *arena)
+{
+    const char *name = arena_strndup(arena, target, strcspn(target, "[.- "));
+    for (const Construct *outer = loop->parent; outer; outer = outer->parent)
+        if (outer->kind == CONSTRUCT_DIRECTIVE && outer->clauses &&
+            clause_names(outer->clauses, name))
+            return true;
+    return false;
+}
+
+static const char *advise(const Carry *carry)
+{
+    if (carry->kind == CARRY_POSITION)
+        return "find the value with #pragma omp simd reduction, and its place in a second loop";
+    if (carry->in_memory)
+        return "accumulate in a local variable under #pragma omp simd reduction, if another order "
+               "of rounding is acceptable, and store it after the loop";
+
+    return "declare it with #pragma omp simd reduction, if another order of rounding is "
+           "acceptable; short loops gain little";
+}
+
+bool reduction_check(const Subject *subject, Hint *hint)
+{
+    static const char *const nouns[] = {
+        [CARRY_SUM] = "sum",
+        [CARRY_PRODUCT] = "product",
+        [CARRY_EXTREME] = "minimum or maximum",
+        [CARRY_POSITION] = "minimum or maximum whose place is kept too",
+    };
+    const Build *build = &subject->hot->build;
+    const Construct *loop = subject->hot->site->construct;
+    if (loop->kind == CONSTRUCT_LAMBDA || loop_directive(loop) || loop_asks_simd(loop) ||
+        subject->trace->is_short || build->reorders_sums)
+        return false;
+    ARRAY_EACH (carry, &subject->trace->carries) {
+        const char *name = quote(subject, carry->target);
+        if (carry->type != TYPE_REAL || carry->kind > CARRY_POSITION ||
+            is_declared(loop, name, subject->arena))
+            continue;
+        hint->brief = arena_printf(subject->arena, "ordered reduction into %s", name);
+        hint->evidence = arena_printf(
+            subject->arena, "%s %s a floating-point %s, which compilers keep in order %s", name,
+            carry->target->kind == NODE_CALL && carry->target->type.kind != TYPE_REAL ? "makes"
+                                                                                      : "is",
+            nouns[carry->kind],
+            build->whole ? "under these flags" : "unless built with -ffast-math");
+        hint->advice = advise(carry);
+        hint->at = position_of(subject, carry->target);
+        return true;
+    }
+    return false;
+}

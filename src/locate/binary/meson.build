@@ -1,1 +1,0 @@
-sources += files('names.c', 'rows.c', libdw.found() ? 'dwarf.c' : 'without_libdw.c')

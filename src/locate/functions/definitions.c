@@ -1,0 +1,276 @@
+// Finds the function definitions that each row's symbol may name.
+#include "placing.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+static const char program_key[] = "main program";
+
+static void index_function(Placing *placing, const char *name, const Construct *function)
+{
+    Constructs *namesakes =
+        TABLE_ENTRY(placing->arena, &placing->functions_by_name, Constructs, name, strlen(name));
+    ARRAY_PUSH(placing->arena, namesakes, function);
+}
+
+void index_files(Placing *placing, const SourceFiles *files)
+{
+    SourceFiles fresh = {0};
+    ARRAY_EACH (file, files) {
+        void **indexed = table_slot(placing->arena, &placing->indexed_files, file, sizeof *file);
+        if (!*indexed)
+            ARRAY_PUSH(placing->arena, &fresh, *file);
+        *indexed = *file;
+    }
+    outline_files(placing->context, placing->tree, &fresh);
+    ARRAY_EACH (file, &fresh) {
+        ARRAY_EACH (construct, &(*file)->outline->constructs) {
+            if ((*construct)->kind == CONSTRUCT_FUNCTION)
+                index_function(placing, (*construct)->name, *construct);
+            if ((*construct)->is_program)
+                index_function(placing, program_key, *construct);
+        }
+    }
+}
+
+Constructs functions_named(const Placing *placing, const char *name)
+{
+    const Constructs *found = table_find_string(&placing->functions_by_name, name);
+    return found ? *found : (Constructs){0};
+}
+
+const char *last_component(const char *scope)
+{
+    const char *colon = strrchr(scope, ':');
+    return colon ? colon + 1 : scope;
+}
+
+// 2 for the same scope, and 1 where a using-directive or a namespace macro explains the rest.
+static int scope_fit(const Symbol *symbol, const Construct *function)
+{
+    const char *compiled = symbol->scope, *written = function->scope;
+    if (same_string(compiled, written))
+        return 2;
+    return *compiled &&
+           (!*written || same_string(last_component(compiled), last_component(written)) ||
+            (starts_with(compiled, written) && compiled[strlen(written)] == ':' &&
+             !same_string(symbol->name, last_component(written))));
+}
+
+static bool holds_a_line(const Unit *unit, const Construct *function)
+{
+    const char *base_name = path_base_name(function->file->path);
+    ARRAY_EACH (loop, &unit->loops)
+        if (same_string(loop->row->file, base_name) &&
+            (construct_holds_line(function, loop->row->first_line) ||
+             construct_holds_line(function, loop->row->last_line)))
+            return true;
+    return false;
+}
+
+// How well a C or C++ definition answers to the symbol; 0 when it does not.
+static int c_fit(Arena *arena, const Unit *unit, const Construct *function)
+{
+    const Symbol *symbol = &unit->symbol;
+    int scope = scope_fit(symbol, function), signature = signature_fit(arena, symbol, function);
+    // A name that is cut off in its template arguments may be a class's, not its constructor's.
+    if (symbol->is_template && !symbol->has_parameters &&
+        same_string(symbol->name, last_component(function->scope)))
+        return 0;
+    bool foreign = starts_with(symbol->scope, "std::") || same_string(symbol->scope, "std");
+    if (scope && signature >= 0 && (scope == 2 || !foreign))
+        return 2 + 1000 * scope + signature;
+    // Macros may hide parameters, and extern "C" a namespace: then the lines have to vouch for it.
+    return holds_a_line(unit, function);
+}
+
+static void add_c_definitions(Placing *placing, Unit *unit)
+{
+    const Symbol *symbol = &unit->symbol;
+    Constructs namesakes = functions_named(placing, symbol->fortran ? symbol->plain : symbol->name);
+    int *fits = ARENA_NEW_ARRAY(placing->arena, int, namesakes.count), best = 1;
+    for (size_t i = 0; i < namesakes.count; i++) {
+        if (!source_is_fortran(namesakes.items[i]->file))
+            fits[i] = symbol->fortran ? 1 : c_fit(placing->arena, unit, namesakes.items[i]);
+        best = fits[i] > best ? fits[i] : best;
+    }
+    for (size_t i = 0; i < namesakes.count; i++)
+        if (fits[i] == best || (fits[i] && holds_a_line(unit, namesakes.items[i])))
+            ARRAY_PUSH(placing->arena, &unit->definitions, namesakes.items[i]);
+}
+
+typedef struct {
+    const char *name;
+    const char *module; // NULL for any, "" for an external procedure
+} Procedure;
+typedef ARRAY(Procedure) Procedures;
+
+// The Fortran procedures that a symbol can stand for.
+static Procedures procedures_of(Arena *arena, const Symbol *symbol)
+{
+    Procedures procedures = {0};
+    if (symbol->has_parameters || symbol->is_template || (*symbol->scope && !symbol->fortran))
+        return procedures;
+    char *name = arena_strdup(arena, symbol->name);
+    for (char *at = name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    ARRAY_PUSH(arena, &procedures, (Procedure){name, *symbol->scope ? symbol->scope : NULL});
+    if (symbol->fortran || !ends_with(name, "_"))
+        return procedures;
+    name = arena_strndup(arena, name, strlen(name) - 1);
+    ARRAY_PUSH(arena, &procedures, (Procedure){name, ""});
+    // Classic flang and NVIDIA write module_name_.
+    for (const char *joint = strchr(name, '_'); joint; joint = strchr(joint + 1, '_'))
+        if (joint > name && joint[1])
+            ARRAY_PUSH(arena, &procedures,
+                       (Procedure){joint + 1, arena_strndup(arena, name, (size_t)(joint - name))});
+    return procedures;
+}
+
+static bool is_in_module(const Construct *function, const char *module)
+{
+    size_t length = strcspn(function->scope, ":");
+    return !module ||
+           (length == strlen(module) && strncasecmp(function->scope, module, length) == 0);
+}
+
+static void add_fortran_definitions(Placing *placing, Unit *unit)
+{
+    Procedures procedures = procedures_of(placing->arena, &unit->symbol);
+    ARRAY_EACH (procedure, &procedures) {
+        Constructs namesakes = functions_named(placing, procedure->name);
+        ARRAY_EACH (function, &namesakes)
+            if (source_is_fortran((*function)->file) &&
+                (is_in_module(*function, procedure->module) || holds_a_line(unit, *function)))
+                ARRAY_PUSH(placing->arena, &unit->definitions, *function);
+    }
+}
+
+// A macro may add a prefix or a precision to the name that the source gives a function.
+static void add_renamed_definitions(Placing *placing, Unit *unit)
+{
+    enum { SHORTEST_STEM = 4 };
+    ARRAY_EACH (loop, &unit->loops) {
+        SourceFiles files =
+            loop->row->file ? tree_namesakes(placing->tree, loop->row->file) : (SourceFiles){0};
+        ARRAY_EACH (file, &files) {
+            const Construct *function = function_at(*file, loop->row->first_line);
+            if (function && strlen(function->name) >= SHORTEST_STEM &&
+                !same_string(unit->symbol.name, function->name) &&
+                strcasestr(unit->symbol.name, function->name) &&
+                range_fit(*file, loop->row->first_line, loop->row->last_line) == FIT_WHOLE)
+                ARRAY_PUSH(placing->arena, &unit->definitions, function);
+        }
+        if (unit->definitions.count) {
+            unit->doubt = "the source spells the function's name differently";
+            return;
+        }
+    }
+}
+
+static void match_definitions(Placing *placing, Unit *unit)
+{
+    unit->definitions.count = 0;
+    add_c_definitions(placing, unit);
+    add_fortran_definitions(placing, unit);
+}
+
+static void add_namesakes(Placing *placing, Table *seen, const char *path, SourceFiles *files)
+{
+    void **slot = table_slot_string(placing->arena, seen, path_base_name(path));
+    SourceFiles namesakes =
+        *slot ? (SourceFiles){0} : tree_namesakes(placing->tree, path_base_name(path));
+    ARRAY_EACH (file, &namesakes)
+        ARRAY_PUSH(placing->arena, files, *file);
+    *slot = seen;
+}
+
+static void index_named_files(Placing *placing)
+{
+    Table seen = {0};
+    SourceFiles files = {0};
+    ARRAY_EACH (unit, &placing->units) {
+        if (unit->head->refusal)
+            continue;
+        ARRAY_EACH (span, &unit->head->row->spans)
+            add_namesakes(placing, &seen, span->path, &files);
+        ARRAY_EACH (loop, &unit->loops)
+            if (loop->row->file)
+                add_namesakes(placing, &seen, loop->row->file, &files);
+    }
+    index_files(placing, &files);
+}
+
+bool unit_names_file(const Unit *unit, const SourceFile *file)
+{
+    const char *base_name = path_base_name(file->path);
+    ARRAY_EACH (span, &unit->head->row->spans)
+        if (same_string(path_base_name(span->path), base_name))
+            return true;
+    ARRAY_EACH (loop, &unit->loops)
+        if (same_string(loop->row->file, base_name))
+            return true;
+    return false;
+}
+
+static bool is_defined_in_named_file(const Unit *unit)
+{
+    ARRAY_EACH (function, &unit->definitions)
+        if (unit_names_file(unit, (*function)->file))
+            return true;
+    return false;
+}
+
+static void add_search_terms(Arena *arena, const Symbol *symbol, Strings *identifiers)
+{
+    if (symbol->is_program) {
+        ARRAY_PUSH(arena, identifiers, "program");
+        return;
+    }
+    const char *name = symbol->name + (symbol->name[0] == '~');
+    size_t length = 0;
+    while (is_identifier_byte(name[length]))
+        length++;
+    if (length)
+        ARRAY_PUSH(arena, identifiers, arena_strndup(arena, name, length));
+    Procedures procedures = procedures_of(arena, symbol);
+    for (size_t i = 1; i < procedures.count; i++)
+        ARRAY_PUSH(arena, identifiers, procedures.items[i].name);
+}
+
+static void search_tree(Placing *placing, const Units *wanted)
+{
+    Strings identifiers = {0};
+    ARRAY_EACH (unit, wanted)
+        add_search_terms(placing->arena, &(*unit)->symbol, &identifiers);
+    SourceFiles *found = tree_search_definitions(placing->context, placing->tree, &identifiers),
+                files = {0};
+    for (size_t i = 0; i < identifiers.count; i++)
+        ARRAY_EACH (file, &found[i])
+            ARRAY_PUSH(placing->arena, &files, *file);
+    index_files(placing, &files);
+}
+
+void find_definitions(Placing *placing)
+{
+    index_named_files(placing);
+    Units wanted = {0};
+    ARRAY_EACH (unit, &placing->units) {
+        if (!is_open(unit->head) || unit->function || !unit->symbol.name)
+            continue;
+        match_definitions(placing, unit);
+        if (is_defined_in_named_file(unit)) {
+            ARRAY_KEEP(function, &unit->definitions, unit_names_file(unit, (*function)->file));
+        } else {
+            ARRAY_PUSH(placing->arena, &wanted, unit);
+        }
+    }
+    if (wanted.count)
+        search_tree(placing, &wanted);
+    ARRAY_EACH (unit, &wanted) {
+        match_definitions(placing, *unit);
+        if (!(*unit)->definitions.count && !(*unit)->symbol.has_parameters)
+            add_renamed_definitions(placing, *unit);
+    }
+}

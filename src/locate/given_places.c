@@ -1,0 +1,267 @@
+// Places that come from outside the report: --map, --binary, and an earlier hotspots.json.
+#include "placing.h"
+
+#include "ovannotate/symbols/binary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Some compilers give a region the line of its first statement.
+enum { MOST_LINES_TO_BODY = 3 };
+
+// The files whose paths share the longest end with `path`.
+static SourceFiles files_like(Placing *placing, const char *path)
+{
+    SourceFiles namesakes = tree_namesakes(placing->tree, path_base_name(path)), best = {0};
+    size_t longest = 1;
+    ARRAY_EACH (file, &namesakes) {
+        bool equal = same_string(path, (*file)->path) || same_string(path, (*file)->location);
+        size_t shared = equal ? SIZE_MAX : path_shared_suffix(path, (*file)->location);
+        if (shared > longest)
+            best.count = 0;
+        if (shared >= longest)
+            ARRAY_PUSH(placing->arena, &best, *file);
+        longest = shared > longest ? shared : longest;
+    }
+    return best;
+}
+
+static void pin_head(Unit *unit, SiteKind kind, const Construct *construct, bool inferred,
+                     const char *evidence)
+{
+    unit->kind = kind;
+    unit->pinned = true;
+    place(unit->head, construct, inferred, evidence);
+    ARRAY_EACH (loop, &unit->loops)
+        loop->refusal = NULL;
+    unit->home = construct->file;
+    // A kernel's function is not the one whose code the row is.
+    if (construct->kind != CONSTRUCT_LAMBDA)
+        unit->function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
+}
+
+// The outlined directive or the lambda's call that starts on the line; else what holds the line.
+static const Construct *head_at(const SourceFile *file, unsigned line, bool region)
+{
+    const Construct *inner = outline_construct_at(file->outline, line);
+    for (size_t i = inner ? inner->index : file->outline->constructs.count;
+         i < file->outline->constructs.count &&
+         construct_holds(inner, file->outline->constructs.items[i]);
+         i++) {
+        const Construct *lambda = file->outline->constructs.items[i];
+        if (lambda->holder && lambda->holder->range.start.line == line)
+            return lambda;
+    }
+    for (; inner; inner = inner->parent) {
+        bool on_header = line <= inner->header.end.line;
+        if (inner->kind == CONSTRUCT_FUNCTION ||
+            (inner->kind == CONSTRUCT_LAMBDA && (on_header || region)) ||
+            (outlined_around(inner) == inner && (on_header || region)))
+            break;
+    }
+    return inner;
+}
+
+static bool is_named_by(const Row *row, const char *name)
+{
+    char *end;
+    bool by_id = starts_with(name, "loop:"), by_line = starts_with(name, "line:");
+    long number = by_id || by_line ? strtol(name + strlen("loop:"), &end, 10) : 0;
+    if ((by_id || by_line) && !*end)
+        return by_id ? row->kind == ROW_LOOP && row->loop_id == number
+                     : row->line == number && number;
+    return same_string(row->name, name) || same_string(row->full_name, name);
+}
+
+static bool map_row(Placing *placing, Unit *unit, Placement *placement, SourceFile *file,
+                    unsigned line)
+{
+    bool outlined = unit_looks_outlined(placing, unit), is_head = placement == unit->head;
+    const Construct *construct = is_head ? head_at(file, line, outlined) : loop_at(file, line);
+    if (!construct)
+        return context_fail(placing->context, file->location, line, "--map needs a %s there",
+                            is_head ? "function, directive or lambda" : "loop");
+    if (is_head)
+        pin_head(unit,
+                 outlined || construct->kind == CONSTRUCT_DIRECTIVE ? SITE_REGION : SITE_FUNCTION,
+                 construct, false, "--map");
+    else
+        place(placement, collapsed_loop(construct), false, "--map");
+    return true;
+}
+
+static bool apply_map(Placing *placing, const char *map)
+{
+    const char *equals = strrchr(map, '='), *colon = strrchr(map, ':');
+    char *end = NULL;
+    long line = equals && colon > equals ? strtol(colon + 1, &end, 10) : 0;
+    if (line < 1 || line > INT32_MAX || *end)
+        return context_fail(placing->context, NULL, 0, "--map takes ROW=FILE:LINE, not '%s'", map);
+    const char *name = arena_strndup(placing->arena, map, (size_t)(equals - map));
+    const char *path = arena_strndup(placing->arena, equals + 1, (size_t)(colon - equals - 1));
+    SourceFiles files = files_like(placing, path);
+    if (files.count != 1)
+        return context_fail(
+            placing->context, path, 0,
+            files.count ? "--map: several files in the tree have this name; give more of the path"
+                        : "--map: no such file in the tree");
+    index_files(placing, &files);
+    const Row *found = NULL;
+    ARRAY_EACH (unit, &placing->units) {
+        for (Placement *placement = unit->head; placement <= unit->head + unit->loops.count;
+             placement++) {
+            if (!is_named_by(placement->row, name))
+                continue;
+            if (found && rows_share_a_run(placing->profile, found, placement->row))
+                return context_fail(placing->context, NULL, 0,
+                                    "--map: several rows are named '%s'; write line:N for the one "
+                                    "on line N of the report",
+                                    name);
+            found = placement->row;
+            if (!map_row(placing, unit, placement, files.items[0], (unsigned)line))
+                return false;
+        }
+    }
+    return found ||
+           context_fail(placing->context, NULL, 0,
+                        "--map: the report has no row '%s'; give its name, loop:ID or line:N",
+                        name);
+}
+
+// Besides its own name, it may have one from bind(c) or a macro, or be an inlined callee.
+static bool is_plausible_function(Placing *placing, const Unit *unit, const Construct *function)
+{
+    if (!unit->symbol.name || unit->symbol.outlining == OUTLINED_UNNUMBERED ||
+        strcasestr(unit->symbol.name, function->name))
+        return true;
+    Constructs namesakes = functions_named(placing, unit->symbol.name);
+    ARRAY_EACH (namesake, &namesakes)
+        if ((*namesake)->file == function->file)
+            return *namesake == function;
+    return true;
+}
+
+static void pin_from_binary(Placing *placing, Unit *unit, const BinaryPlace *found)
+{
+    SourceFiles files = files_like(placing, found->path);
+    if (files.count != 1)
+        return;
+    bool outlined = unit->symbol.outlining != OUTLINED_NO;
+    const Construct *construct = head_at(
+        files.items[0], found->line, outlined || unit->symbol.in_lambda || unit->symbol.cut_off);
+    const Construct *function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
+    unit->home = files.items[0];
+    // After an edit the line may be another construct's, so it must be this one's own start.
+    const Construct *bound = construct ? bound_loop(construct) : NULL;
+    unsigned latest = !construct ? 0
+                      : bound    ? bound->header.end.line
+                                 : construct->header.end.line + MOST_LINES_TO_BODY;
+    if (!function || !is_plausible_function(placing, unit, function) || found->line > latest ||
+        (outlined && construct->kind != CONSTRUCT_DIRECTIVE))
+        return;
+    // A template's region may run a kernel, which its loops will show.
+    unit->function = function;
+    unit->from_binary = construct;
+    unit->pinned = true;
+}
+
+static bool apply_binary(Placing *placing, const char *path)
+{
+    Binary *binary = binary_open(placing->context, path);
+    if (!binary)
+        return false;
+    const BinaryPlace *places = binary_place_rows(placing->context, binary, placing->profile);
+    SourceFiles files = {0};
+    ARRAY_EACH (unit, &placing->units) {
+        const char *source = places[unit->head->row->index].path;
+        SourceFiles found =
+            source && is_open(unit->head) ? files_like(placing, source) : (SourceFiles){0};
+        if (found.count == 1)
+            ARRAY_PUSH(placing->arena, &files, found.items[0]);
+    }
+    index_files(placing, &files);
+    ARRAY_EACH (unit, &placing->units)
+        if (places[unit->head->row->index].path && is_open(unit->head))
+            pin_from_binary(placing, unit, &places[unit->head->row->index]);
+    return true;
+}
+
+static const char *stored_key(Arena *arena, const SourceFile *file, const char *function,
+                              const char *header, unsigned ordinal)
+{
+    return arena_printf(arena, "%s\n%s\n%s\n%u", file->location, function ? function : "", header,
+                        ordinal);
+}
+
+static void add_stored_keys(Placing *placing, Table *constructs, const SourceFile *file)
+{
+    Arena *arena = placing->arena;
+    ARRAY_EACH (construct, &file->outline->constructs) {
+        const Construct *function = construct_enclosing(*construct, CONSTRUCT_FUNCTION);
+        const char *key = stored_key(
+            arena, file, function ? construct_qualified_name(arena, function) : "",
+            construct_signature(arena, *construct), construct_ordinal(arena, *construct));
+        *table_slot_string(arena, constructs, key) = (void *)*construct;
+    }
+}
+
+static SourceFile *stored_file(Placing *placing, const Placement *placement)
+{
+    const StoredPlace *stored = placement->row->stored;
+    SourceFiles files =
+        stored && is_open(placement) ? files_like(placing, stored->path) : (SourceFiles){0};
+    return files.count == 1 && ends_with(files.items[0]->location, stored->path) ? files.items[0]
+                                                                                 : NULL;
+}
+
+static void apply_stored(Placing *placing)
+{
+    SourceFiles files = {0};
+    Table constructs = {0}, keyed = {0};
+    for (size_t i = 0; i < placing->profile->rows.count; i++) {
+        SourceFile *file = stored_file(placing, &placing->placements[i]);
+        if (file && !table_find(&keyed, &file, sizeof file)) {
+            *table_slot(placing->arena, &keyed, &file, sizeof file) = file;
+            ARRAY_PUSH(placing->arena, &files, file);
+        }
+    }
+    index_files(placing, &files);
+    ARRAY_EACH (file, &files)
+        add_stored_keys(placing, &constructs, *file);
+    ARRAY_EACH (unit, &placing->units) {
+        for (Placement *placement = unit->head; placement <= unit->head + unit->loops.count;
+             placement++) {
+            const StoredPlace *stored = placement->row->stored;
+            SourceFile *file = stored_file(placing, placement);
+            const Construct *construct =
+                file ? table_find_string(&constructs,
+                                         stored_key(placing->arena, file, stored->function,
+                                                    stored->header, stored->ordinal))
+                     : NULL;
+            const char *evidence = "the stored report had it at this construct";
+            if (construct && placement == unit->head) {
+                pin_head(unit, same_string(stored->kind, "region") ? SITE_REGION : SITE_FUNCTION,
+                         construct, stored->inferred, evidence);
+                unit->shared = stored->inferred && unit->kind == SITE_REGION &&
+                               construct->kind != CONSTRUCT_DIRECTIVE &&
+                               construct->kind != CONSTRUCT_LAMBDA;
+            } else if (construct) {
+                place(placement, construct, stored->inferred, evidence);
+            } else if (file && placement == unit->head) {
+                unit->home = file;
+            }
+        }
+    }
+}
+
+bool pin_rows(Placing *placing)
+{
+    ARRAY_EACH (map, &placing->options->maps)
+        if (!apply_map(placing, *map))
+            return false;
+    apply_stored(placing);
+    ARRAY_EACH (path, &placing->options->binaries)
+        if (!apply_binary(placing, *path))
+            return false;
+    return true;
+}

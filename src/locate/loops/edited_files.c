@@ -1,0 +1,280 @@
+// Notices sources that were edited after the run, and moves the rows whose new lines are clear.
+#include "placing.h"
+
+#include "line_shifts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MOST_PROBES = 64,
+    MOST_SHIFTS = 48,
+    SUSPICIOUS = 3, // how far a stretch of ranges must fall short of good scores to be looked into
+    CLEAR_MARGIN = 3, // by how much a row's best loop must beat any other
+    SCORE_GROWN = -1, // a range that starts on a loop which was edited within
+};
+
+typedef struct {
+    const Unit *unit;
+    Placement *loop;
+    size_t range; // its index among the distinct ranges
+    int score;    // where it is
+} Member;
+
+// One report's loop rows in one file.
+typedef struct {
+    Placing *placing;
+    SourceFile *file;
+    ARRAY(Member) members;
+    ARRAY(const Member *) ranges; // one for each distinct range, in the file's order
+    ARRAY(long) shifts;
+    double *scores, *worths;
+} FileRows;
+
+static int by_lines(const void *a, const void *b)
+{
+    const Placement *left = ((const Member *)a)->loop, *right = ((const Member *)b)->loop;
+    int order = left->first != right->first ? COMPARE(left->first, right->first)
+                                            : COMPARE(left->last, right->last);
+    return order ? order : COMPARE(left->row->index, right->row->index);
+}
+
+// True when some stretch of them fits so poorly that an edit could explain it.
+static bool list_ranges(FileRows *rows)
+{
+    ARRAY_SORT(&rows->members, by_lines);
+    int shortfall = 0, worst = 0;
+    ARRAY_EACH (member, &rows->members) {
+        const Placement *previous = member > rows->members.items ? member[-1].loop : NULL;
+        member->score = range_score(rows->placing, member->unit, member->loop, rows->file, 0);
+        if (!previous || previous->first != member->loop->first ||
+            previous->last != member->loop->last) {
+            ARRAY_PUSH(rows->placing->arena, &rows->ranges, member);
+            shortfall = (shortfall > 0 ? shortfall : 0) + SCORE_GOOD - member->score;
+            worst = shortfall > worst ? shortfall : worst;
+        }
+        member->range = rows->ranges.count - 1;
+    }
+    return worst >= SUSPICIOUS;
+}
+
+typedef struct {
+    long shift;
+    size_t votes;
+} Proposal;
+
+static int by_votes(const void *a, const void *b)
+{
+    const Proposal *left = *(Proposal *const *)a, *right = *(Proposal *const *)b;
+    int order = COMPARE(right->votes, left->votes);
+    order = order ? order : COMPARE(labs(left->shift), labs(right->shift));
+    return order ? order : COMPARE(left->shift, right->shift);
+}
+
+typedef struct {
+    Table by_shift;
+    ARRAY(Proposal *) all;
+} Proposals;
+
+static void propose(const FileRows *rows, Proposals *proposals, const Member *probe, long shift)
+{
+    Arena *arena = rows->placing->arena;
+    int score = shift ? range_score(rows->placing, probe->unit, probe->loop, rows->file, shift) : 0;
+    if (score < SCORE_GOOD)
+        return;
+    Proposal *proposal = TABLE_ENTRY(arena, &proposals->by_shift, Proposal, &shift, sizeof shift);
+    if (!proposal->votes)
+        ARRAY_PUSH(arena, &proposals->all, proposal);
+    *proposal = (Proposal){shift, proposal->votes + (size_t)score};
+}
+
+// Each range that fits poorly proposes the shifts that lay it on a loop of its length. An envelope
+// has no length to go by, and tries each loop's end.
+static void propose_shifts(FileRows *rows)
+{
+    Arena *arena = rows->placing->arena;
+    Proposals proposals = {0};
+    ARRAY(const Member *) probes = {0};
+    ARRAY_EACH (range, &rows->ranges)
+        if ((*range)->score <= SCORE_GOOD)
+            ARRAY_PUSH(arena, &probes, *range);
+    ARRAY_EACH (each, &rows->file->outline->constructs) {
+        const Construct *loop = *each;
+        if (loop->kind != CONSTRUCT_LOOP)
+            continue;
+        long start = loop->header.start.line, body = first_statement_line(loop),
+             end = last_statement_line(loop);
+        for (size_t i = 0; i < probes.count; i += 1 + probes.count / MOST_PROBES) {
+            const Placement *probe = probes.items[i]->loop;
+            long length = (long)probe->last - probe->first;
+            if (probe->row->scattered || end - length == body ||
+                loop_starts_at(loop, (unsigned)(end - length)))
+                propose(rows, &proposals, probes.items[i], end - probe->last);
+            if (start + length > end &&
+                (probe->row->scattered || start + length <= loop->range.end.line))
+                propose(rows, &proposals, probes.items[i], start - probe->first);
+        }
+    }
+    ARRAY_SORT(&proposals.all, by_votes);
+    ARRAY_PUSH(arena, &rows->shifts, 0);
+    for (size_t i = 0; i < proposals.all.count && i < MOST_SHIFTS; i++)
+        ARRAY_PUSH(arena, &rows->shifts, proposals.all.items[i]->shift);
+}
+
+static const Construct *loop_starting(const FileRows *rows, const Member *member, long shift)
+{
+    long line = member->loop->first + shift;
+    const Construct *loop = line > 0 ? loop_at(rows->file, (unsigned)line) : NULL;
+    return loop && loop_starts_at(loop, (unsigned)line) &&
+                   can_have_inlined(rows->placing, member->unit, loop)
+               ? loop
+               : NULL;
+}
+
+// By how much the best alignment beats leaving every range where it is.
+static double align(FileRows *rows)
+{
+    Arena *arena = rows->placing->arena;
+    size_t count = rows->shifts.count;
+    unsigned *lines = ARENA_NEW_ARRAY(arena, unsigned, rows->ranges.count);
+    double unmoved = 0, best = -INFINITY;
+    rows->scores = ARENA_NEW_ARRAY(arena, double, rows->ranges.count *count);
+    for (size_t i = 0; i < rows->ranges.count * count; i++) {
+        const Member *member = rows->ranges.items[i / count];
+        long shift = rows->shifts.items[i % count];
+        int score = range_score(rows->placing, member->unit, member->loop, rows->file, shift);
+        rows->scores[i] =
+            score < SCORE_GROWN && loop_starting(rows, member, shift) ? SCORE_GROWN : score;
+        lines[i / count] = member->loop->first;
+        unmoved += shift ? 0 : rows->scores[i];
+    }
+    rows->worths = alignment_worths(
+        arena, &(Alignment){rows->ranges.count, count, lines, rows->shifts.items, rows->scores});
+    for (size_t i = 0; i < count; i++)
+        best = fmax(best, rows->worths[i]);
+    return best - unmoved;
+}
+
+// The loop that a range would be placed at, near enough to tell two shifts apart.
+static const Construct *landing(const FileRows *rows, const Member *member, long shift)
+{
+    long first = member->loop->first + shift, last = member->loop->last + shift;
+    const Construct *loop = loop_starting(rows, member, shift);
+    if (!loop && first > 0)
+        loop = loop_holding(rows->file, (unsigned)first, (unsigned)last);
+    if (!loop && first > 0)
+        loop = loop_at(rows->file, (unsigned)last);
+    return loop ? collapsed_loop(loop) : NULL;
+}
+
+static void refuse_as_changed(Arena *arena, Placement *loop)
+{
+    refuse(loop, UNPLACED_CHANGED,
+           arena_printf(arena,
+                        "lines %u to %u of %s are not clearly this loop, as the file may have "
+                        "changed since the run; use --profiled-at or --map",
+                        loop->row->first_line, loop->row->last_line, loop->file->path));
+}
+
+static size_t best_shift(const FileRows *rows, const Member *member)
+{
+    const double *worths = &rows->worths[member->range * rows->shifts.count];
+    size_t best = 0;
+    for (size_t i = 1; i < rows->shifts.count; i++)
+        best = worths[i] > worths[best] ? i : best;
+    return best;
+}
+
+// Compilers leave out a loop's first or last line in whole series of loops, which a small shift
+// would also mend. So an edit has to mend a range that makes no sense, or give it another loop.
+static bool edit_is_needed(const FileRows *rows)
+{
+    ARRAY_EACH (range, &rows->ranges) {
+        long shift = rows->shifts.items[best_shift(rows, *range)];
+        if (shift && ((*range)->score <= SCORE_STRAY ||
+                      ((*range)->score < SCORE_GOOD &&
+                       landing(rows, *range, shift) != landing(rows, *range, 0))))
+            return true;
+    }
+    return false;
+}
+
+static void move_if_clear(const FileRows *rows, const Member *member)
+{
+    Arena *arena = rows->placing->arena;
+    Placement *loop = member->loop;
+    size_t count = rows->shifts.count, best = best_shift(rows, member);
+    const double *worths = &rows->worths[member->range * count];
+    long shift = rows->shifts.items[best];
+    int score = range_score(rows->placing, member->unit, loop, rows->file, shift);
+    const Construct *target = landing(rows, member, shift),
+                    *started = loop_starting(rows, member, shift);
+    bool clear = score > 0 || started;
+    for (size_t i = 0; clear && i < count; i++)
+        clear = worths[i] + CLEAR_MARGIN <= worths[best] ||
+                landing(rows, member, rows->shifts.items[i]) == target;
+    if (!clear) {
+        refuse_as_changed(arena, loop);
+        return;
+    }
+    loop->first = (unsigned)(loop->first + shift);
+    loop->last = score < SCORE_GOOD && started ? last_statement_line(started)
+                                               : (unsigned)(loop->last + shift);
+    if (shift)
+        loop->doubt = arena_printf(
+            arena, "the file has changed, and this part now stands %ld line%s further %s",
+            labs(shift), plural((double)labs(shift)), shift > 0 ? "down" : "up");
+    else if (score < SCORE_WHOLE)
+        loop->doubt = "the file has changed, but seemingly not above this line";
+}
+
+static void settle_file(FileRows *rows)
+{
+    if (!list_ranges(rows))
+        return;
+    propose_shifts(rows);
+    bool shifted = align(rows) > 0.25 && edit_is_needed(rows);
+    size_t broken = 0, good = 0, moved = 0, refused = 0;
+    ARRAY_EACH (range, &rows->ranges) {
+        broken += (*range)->score == SCORE_BROKEN;
+        good += (*range)->score >= SCORE_GOOD;
+    }
+    // A stray range among many good ones is the compiler's doing, or a #line directive's.
+    bool changed = shifted || 3 * broken > good;
+    ARRAY_EACH (member, &rows->members) {
+        unsigned first = member->loop->first;
+        if (changed)
+            move_if_clear(rows, member);
+        else if (member->score == SCORE_BROKEN)
+            refuse_as_changed(rows->placing->arena, member->loop);
+        moved += member->loop->first != first;
+        refused += member->loop->refusal != NULL;
+    }
+    if (changed)
+        context_warn(rows->placing->context, rows->file->location, 0,
+                     "seems to have changed since the run (loop rows moved: %zu, left unplaced: "
+                     "%zu); --profiled-at REV uses the profiled revision",
+                     moved, refused);
+}
+
+void follow_edits(Placing *placing)
+{
+    Table by_file = {0};
+    ARRAY(FileRows *) files = {0};
+    ARRAY_EACH (unit, &placing->units) {
+        ARRAY_EACH (loop, &unit->loops) {
+            if (!is_open(loop) || !loop->file || !loop->last || unit->head->refusal)
+                continue;
+            // Two reports may be of two revisions.
+            const void *key[] = {loop->file, &placing->profile->reports.items[loop->row->report]};
+            FileRows *rows = TABLE_ENTRY(placing->arena, &by_file, FileRows, key, sizeof key);
+            if (!rows->file)
+                ARRAY_PUSH(placing->arena, &files, rows);
+            rows->placing = placing;
+            rows->file = loop->file;
+            ARRAY_PUSH(placing->arena, &rows->members, (Member){.unit = unit, .loop = loop});
+        }
+    }
+    ARRAY_EACH (rows, &files)
+        settle_file(*rows);
+}

@@ -1,0 +1,46 @@
+#include "line_shifts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// One range that fits exactly does not pay for an edit, and small edits are likelier than large.
+static double edit_cost(long from, long to)
+{
+    return from == to ? 0 : 5.5 + log2((double)labs(to - from)) / 2;
+}
+
+double *alignment_worths(Arena *arena, const Alignment *alignment)
+{
+    size_t ranges = alignment->range_count, count = alignment->shift_count;
+    const long *shifts = alignment->shifts;
+    double *costs = ARENA_NEW_ARRAY(arena, double, count *count);
+    double *above = ARENA_NEW_ARRAY(arena, double, ranges *count),
+           *below = ARENA_NEW_ARRAY(arena, double, ranges *count);
+    for (size_t i = 0; i < count * count; i++)
+        costs[i] = edit_cost(shifts[i / count], shifts[i % count]);
+    for (size_t to = 0; to < count; to++)
+        above[to] = alignment->scores[to] - costs[to];
+    for (size_t step = 1; step < ranges; step++) {
+        size_t down = step, up = ranges - 1 - step;
+        // Deleted lines cannot be more than there were between two ranges.
+        long gap_above = alignment->lines[down] - alignment->lines[down - 1],
+             gap_below = alignment->lines[up + 1] - alignment->lines[up];
+        for (size_t own = 0; own < count; own++) {
+            double best_above = -INFINITY, best_below = -INFINITY;
+            for (size_t other = 0; other < count; other++) {
+                double cost = costs[own * count + other];
+                if (own == other || shifts[other] - shifts[own] < gap_above)
+                    best_above = fmax(best_above, above[(down - 1) * count + other] - cost);
+                if (own == other || shifts[own] - shifts[other] < gap_below)
+                    best_below =
+                        fmax(best_below, below[(up + 1) * count + other] +
+                                             alignment->scores[(up + 1) * count + other] - cost);
+            }
+            above[down * count + own] = best_above + alignment->scores[down * count + own];
+            below[up * count + own] = best_below;
+        }
+    }
+    for (size_t i = 0; i < ranges * count; i++)
+        above[i] += below[i];
+    return above;
+}

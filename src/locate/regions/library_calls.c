@@ -1,0 +1,76 @@
+// When all of a region's lines are a library's, the application's calls into that library are the
+// places that the user can choose from with --map.
+#include "placing.h"
+
+#include <string.h>
+
+// The outermost namespace of the function that holds the construct, or else the function's name.
+static const char *library_name(Arena *arena, const Construct *construct)
+{
+    const Construct *function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
+    if (!function || !function->is_template)
+        return NULL;
+    return *function->scope ? arena_strndup(arena, function->scope, strcspn(function->scope, ":"))
+                            : function->name;
+}
+
+static bool starts_scope(const char *scope, const char *name)
+{
+    return scope && starts_with(scope, name) && !is_identifier_byte(scope[strlen(name)]);
+}
+
+// Headers are left out: the library's own are full of its name.
+static SourceFiles files_that_mention(Placing *placing, const char *name)
+{
+    SourceFiles files = {0};
+    ARRAY_EACH (file, tree_files(placing->tree)) {
+        const char *extension = strrchr((*file)->path, '.');
+        if ((*file)->language == LANGUAGE_CXX && extension &&
+            (extension[1] == 'c' || extension[1] == 'C') && source_load(placing->context, *file) &&
+            strstr((*file)->content.bytes, name))
+            ARRAY_PUSH(placing->arena, &files, *file);
+    }
+    return files;
+}
+
+static Strings find_calls(Placing *placing, const char *name, const Table *taken)
+{
+    Strings calls = {0};
+    SourceFiles files = files_that_mention(placing, name);
+    index_files(placing, &files);
+    ARRAY_EACH (file, &files) {
+        ARRAY_EACH (construct, &(*file)->outline->constructs) {
+            const Call *call = (*construct)->holder;
+            if (!call || table_find(taken, construct, sizeof *construct) ||
+                !(starts_scope(call->qualifier, name) || same_string(call->name, name)))
+                continue;
+            const char *text =
+                arena_printf(placing->arena, "%s:%u", (*file)->path, call->range.start.line);
+            if (!calls.count || !same_string(calls.items[calls.count - 1], text))
+                ARRAY_PUSH(placing->arena, &calls, text);
+        }
+    }
+    return calls;
+}
+
+void list_library_calls(Placing *placing)
+{
+    Table taken = {0}, calls_by_library = {0};
+    if (tree_files(placing->tree)->count > SMALL_TREE_FILES)
+        return;
+    ARRAY_EACH (unit, &placing->units)
+        *table_slot(placing->arena, &taken, &unit->head->construct, sizeof unit->head->construct) =
+            unit;
+    ARRAY_EACH (unit, &placing->units) {
+        bool wanted = unit->shared && unit->head->inferred && !unit->head->candidates.count;
+        const char *name = wanted ? library_name(placing->arena, unit->head->construct) : NULL;
+        if (!name)
+            continue;
+        void **calls = table_slot_string(placing->arena, &calls_by_library, name);
+        if (!*calls) {
+            *calls = ARENA_NEW(placing->arena, Strings);
+            *(Strings *)*calls = find_calls(placing, name, &taken);
+        }
+        unit->head->candidates = *(Strings *)*calls;
+    }
+}

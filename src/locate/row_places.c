@@ -1,0 +1,97 @@
+// Small questions about rows and their places, which every step asks.
+#include "placing.h"
+
+#include <math.h>
+#include <string.h>
+
+bool is_open(const Placement *placement)
+{
+    return !placement->construct && !placement->refusal;
+}
+
+void place(Placement *placement, const Construct *construct, bool inferred, const char *evidence)
+{
+    placement->construct = construct;
+    placement->inferred = inferred;
+    placement->evidence = evidence;
+    placement->refusal = NULL;
+    placement->candidates = (Strings){0};
+}
+
+void refuse(Placement *placement, UnplacedReason reason, const char *detail)
+{
+    placement->construct = NULL;
+    placement->reason = reason;
+    placement->refusal = detail;
+}
+
+void refuse_unit(Unit *unit, UnplacedReason reason, const char *detail)
+{
+    refuse(unit->head, reason, detail);
+    ARRAY_EACH (loop, &unit->loops)
+        refuse(loop, reason, detail);
+}
+
+const char *place_text(Arena *arena, const Construct *construct)
+{
+    return arena_printf(arena, "%s:%u", construct->file->path, construct->header.start.line);
+}
+
+Strings places_text(Arena *arena, const Constructs *constructs)
+{
+    enum { MOST_LISTED = 40 };
+    Strings places = {0};
+    for (size_t i = 0; i < constructs->count && i < MOST_LISTED; i++)
+        ARRAY_PUSH(arena, &places, place_text(arena, constructs->items[i]));
+    return places;
+}
+
+bool unit_is_anonymous(const Unit *unit)
+{
+    // A template from outside the tree, such as std::for_each or Kokkos, runs the user's code.
+    return !unit->symbol.name ||
+           (!unit->function && !unit->definitions.count && unit->symbol.is_template);
+}
+
+bool unit_looks_outlined(const Placing *placing, const Unit *unit)
+{
+    if (unit->symbol.outlining != OUTLINED_NO || !unit->symbol.cut_off)
+        return unit->symbol.outlining != OUTLINED_NO;
+    const Row *row = unit->head->row;
+    if (row->options && !ends_with(row->options, "..."))
+        return strstr(row->options, "openmp") != NULL;
+    const Report *report = &placing->profile->reports.items[row->report];
+    for (size_t i = report->first_run; i < report->first_run + report->run_count; i++) {
+        double processes = placing->profile->runs.items[i].processes;
+        if (row_figures(placing->profile, row, i)->threads > (processes >= 1 ? processes : 1))
+            return true;
+    }
+    return false;
+}
+
+void add_once(Arena *arena, Constructs *constructs, const Construct *construct)
+{
+    ARRAY_EACH (listed, constructs)
+        if (*listed == construct)
+            return;
+    ARRAY_PUSH(arena, constructs, construct);
+}
+
+const Placement *hottest_loop(const Placing *placing, const Unit *unit)
+{
+    const Placement *hottest = NULL;
+    ARRAY_EACH (loop, &unit->loops)
+        if (loop->construct && (!hottest || row_weight(placing->profile, loop->row) >
+                                                row_weight(placing->profile, hottest->row)))
+            hottest = loop;
+    return hottest;
+}
+
+void place_unit(Placing *placing, Unit *unit, SiteKind kind, const Construct *construct,
+                const char *evidence, const char *doubt)
+{
+    doubt = doubt ? doubt : unit->doubt;
+    unit->kind = kind;
+    place(unit->head, construct, doubt != NULL,
+          doubt ? arena_printf(placing->arena, "%s; %s", evidence, doubt) : evidence);
+}

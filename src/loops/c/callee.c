@@ -1,0 +1,200 @@
+// What a call means to a vectorizer: a body to inline, an instruction, or a real call.
+#include "lower.h"
+
+#include "ovannotate/base/words.h"
+
+#include "ovannotate/base/text.h"
+
+#include <string.h>
+
+enum { MOST_CALL_DEPTH = 6, MOST_INLINED_BYTES = 4000, PRAGMA_REACH = 240 };
+
+static const struct {
+    CalleeKind kind;
+    const char *names;
+} MATH_FUNCTIONS[] = {
+    {CALLEE_EXTREME, "min max fmin fmax"},
+    {CALLEE_ROOT, "sqrt"},
+    {CALLEE_MATH, "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 "
+                  "exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc sincos"},
+    {CALLEE_PURE, "abs labs llabs fabs copysign floor ceil trunc round rint nearbyint lround lrint "
+                  "fma fdim isnan isinf isfinite signbit creal cimag conj real imag norm clamp "
+                  "expect popcount clz ctz omp_get_thread_num omp_get_num_threads"},
+};
+
+// Compilers expand these in place, or hoist them.
+static const char EXPANDED[] = "memcpy memmove memset memcmp strlen strcmp alloca __errno_location "
+                               "__assert_fail __ctype_b_loc toupper tolower";
+static const char GROWING[] = "push_back emplace_back insert emplace resize operator<< operator>>";
+
+static bool is_standard(Arena *arena, CXCursor declaration)
+{
+    CXCursor outermost = clang_getNullCursor();
+    for (; clang_isDeclaration(declaration.kind);
+         declaration = clang_getCursorSemanticParent(declaration))
+        if (declaration.kind == CXCursor_Namespace)
+            outermost = declaration;
+    return same_string(cursor_name(arena, outermost), "std");
+}
+
+static bool is_standard_class(Arena *arena, CXCursor declaration, const char *names)
+{
+    return word_in(cursor_name(arena, declaration), names) && is_standard(arena, declaration);
+}
+
+static const char CONTIGUOUS[] = "vector array span valarray unique_ptr shared_ptr basic_string";
+
+bool is_contiguous_container(Arena *arena, CXType type)
+{
+    return is_standard_class(arena, clang_getTypeDeclaration(clang_getCanonicalType(type)),
+                             CONTIGUOUS);
+}
+
+// `sinf` and `__builtin_sin` are `sin`.
+static CalleeKind math_kind(Arena *arena, const char *name)
+{
+    if (starts_with(name, "__builtin_"))
+        name += strlen("__builtin_");
+    const char *stem = ends_with(name, "f") || ends_with(name, "l")
+                           ? arena_strndup(arena, name, strlen(name) - 1)
+                           : name;
+    for (size_t i = 0; i < COUNT_OF(MATH_FUNCTIONS); i++)
+        if (word_in(name, MATH_FUNCTIONS[i].names) || word_in(stem, MATH_FUNCTIONS[i].names))
+            return MATH_FUNCTIONS[i].kind;
+    return CALLEE_OPAQUE;
+}
+
+static bool excerpt_has(const Excerpt *excerpt, const char *text)
+{
+    return memmem(excerpt->bytes + excerpt->start, excerpt->end - excerpt->start, text,
+                  strlen(text)) != NULL;
+}
+
+// Without -fopenmp the AST lacks the directive.
+static bool is_declared_simd(CXCursor function)
+{
+    Excerpt head = cursor_excerpt(clang_getCanonicalCursor(function));
+    size_t least = head.start > PRAGMA_REACH ? head.start - PRAGMA_REACH : 0;
+    while (head.start > least && !strchr(";}", head.bytes[head.start - 1]))
+        head.start--;
+    return excerpt_has(&head, "simd");
+}
+
+static bool never_returns(Arena *arena, CXCursor function, const char *name)
+{
+    const char *type = string_take(arena, clang_getTypeSpelling(clang_getCursorType(function)));
+    return strstr(type, "noreturn") || word_in(name, "exit abort _Exit MPI_Abort");
+}
+
+// False when the body is absent, or cannot be trusted.
+static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
+{
+    CXCursor body = cursor_child(definition, CXCursor_CompoundStmt);
+    if (clang_Cursor_isNull(body) || lowering->call_depth >= MOST_CALL_DEPTH)
+        return false;
+    Excerpt text = cursor_excerpt(body);
+    if (text.end - text.start > MOST_INLINED_BYTES || excerpt_has(&text, "#if") ||
+        error_within(lowering->errors, &text))
+        return false;
+    bool damaged = lowering->damaged, unsupported = lowering->unsupported;
+    lowering->damaged = lowering->unsupported = false;
+    lowering->call_depth++;
+    for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)
+        ARRAY_PUSH(lowering->arena, &callee->parameters,
+                   lower_variable(lowering, clang_Cursor_getArgument(definition, (unsigned)i)));
+    callee->body = lower(lowering, body);
+    lowering->call_depth--;
+    // An empty body may be one that we blanked.
+    bool whole = !lowering->damaged && !lowering->unsupported && callee->body->operands.count;
+    lowering->damaged = damaged;
+    lowering->unsupported = unsupported;
+    return whole;
+}
+
+// A function that the compiler may inline, known only by its declaration.
+static CalleeKind kind_by_declaration(Arena *arena, CXCursor function, const char *name)
+{
+    CXCursor owner = clang_getCursorSemanticParent(function);
+    if (is_standard_class(arena, owner, "function") && same_string(name, "operator()"))
+        return CALLEE_INDIRECT;
+    if (is_standard_class(arena, owner, "map unordered_map") && word_in(name, "operator[] at find"))
+        return CALLEE_LIBRARY;
+    if (is_standard(arena, function) && word_in(name, GROWING) &&
+        !is_standard_class(arena, owner, "bitset"))
+        return CALLEE_LIBRARY;
+    if (function.kind != CXCursor_CXXMethod)
+        return CALLEE_OPAQUE;
+    if (type_is_reference(clang_getCursorResultType(function)) &&
+        word_in(name, "operator[] operator() at"))
+        return is_standard_class(arena, owner, CONTIGUOUS) ? CALLEE_ELEMENT : CALLEE_ACCESSOR;
+    return word_in(name, "size length extent data get rows cols") ? CALLEE_PURE : CALLEE_OPAQUE;
+}
+
+static bool is_compiled_apart(CXCursor function)
+{
+    return clang_Cursor_isNull(clang_getCursorDefinition(function)) &&
+           !clang_Cursor_isFunctionInlined(function) &&
+           clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)) &&
+           clang_getCursorLinkage(function) == CXLinkage_External &&
+           !clang_CXXMethod_isDefaulted(function) && !is_declared_simd(function) &&
+           !cursor_has_child(function, CXCursor_ConstAttr) &&
+           !cursor_has_child(function, CXCursor_PureAttr);
+}
+
+static CalleeKind classify(Lowering *lowering, CXCursor function, Callee *callee)
+{
+    Arena *arena = lowering->arena;
+    const char *name = callee->name;
+    CXCursor definition = clang_getCursorDefinition(function);
+    bool is_system = clang_Location_isInSystemHeader(clang_getCursorLocation(function));
+    if (!is_system && lower_body(lowering, definition, callee))
+        return CALLEE_INLINE;
+    CalleeKind math = math_kind(arena, name);
+    if (math != CALLEE_OPAQUE && !callee->has_object && (is_system || !is_compiled_apart(function)))
+        return math;
+    if (starts_with(name, "__builtin_") || word_in(name, EXPANDED))
+        return CALLEE_OPAQUE;
+    if (never_returns(arena, function, name))
+        return CALLEE_TERMINATING;
+    if (is_compiled_apart(function))
+        return is_system ? CALLEE_LIBRARY : CALLEE_EXTERNAL;
+    return kind_by_declaration(arena, function, name);
+}
+
+static bool is_dispatched(CXCursor call, CXCursor method)
+{
+    return clang_Cursor_isDynamicCall(call) && !cursor_has_child(method, CXCursor_CXXFinalAttr) &&
+           !cursor_has_child(clang_getCursorSemanticParent(method), CXCursor_CXXFinalAttr);
+}
+
+const Callee *lower_callee(Lowering *lowering, CXCursor call)
+{
+    Arena *arena = lowering->arena;
+    CXCursor target = clang_getCursorReferenced(call);
+    Callee *callee = ARENA_NEW(arena, Callee);
+    callee->name = cursor_name(arena, target);
+    callee->has_object =
+        (target.kind == CXCursor_CXXMethod || target.kind == CXCursor_ConversionFunction) &&
+        !clang_CXXMethod_isStatic(target);
+    if (target.kind != CXCursor_FunctionDecl && target.kind != CXCursor_CXXMethod &&
+        target.kind != CXCursor_ConversionFunction) {
+        if (type_describe(clang_getCursorType(target)).kind == TYPE_POINTER)
+            callee->kind = CALLEE_INDIRECT;
+        return callee;
+    }
+    // C takes a macro from a missing header for a function without a prototype.
+    lowering->damaged |=
+        clang_isInvalidDeclaration(target) ||
+        (lowering->errors->count && clang_getCursorType(target).kind == CXType_FunctionNoProto &&
+         clang_Cursor_isNull(clang_getCursorDefinition(target)));
+    if (is_dispatched(call, target)) {
+        callee->kind = CALLEE_INDIRECT;
+        return callee;
+    }
+    void **slot = declaration_slot(arena, &lowering->callees, target);
+    if (!*slot) {
+        *slot = callee; // opaque until classified, which ends recursion
+        callee->kind = classify(lowering, target, callee);
+    }
+    return *slot;
+}

@@ -1,0 +1,255 @@
+#include "includes.h"
+
+#include "ovannotate/base/words.h"
+
+#include "ovannotate/base/text.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+// Past this much of the tree's headers, the errors that follow a missing one take seconds.
+enum { MOST_BYTES_IN_VAIN = 1 << 18, MOST_CONDITIONS = 64 };
+
+typedef struct {
+    const char *name;
+    bool quoted, conditional;
+} Include;
+
+typedef struct {
+    const char *name, *text;
+} Macro;
+
+typedef struct {
+    ARRAY(Include) includes;
+    ARRAY(Macro) macros; // function-like, and under a condition
+} Directives;
+
+typedef struct {
+    Arena *arena;
+    Directives *found;
+    unsigned depth;
+    uint64_t conditions; // a bit for each open #if that is no include guard
+    const char *guard;   // what the directive just before tested with #ifndef
+} Scan;
+
+static const char *take_word(Arena *arena, const char **at)
+{
+    const char *start = *at + strspn(*at, " \t"), *end = start;
+    while (is_identifier_byte(*end))
+        end++;
+    *at = end;
+    return arena_strndup(arena, start, (size_t)(end - start));
+}
+
+static uint64_t innermost_bit(const Scan *scan)
+{
+    return scan->depth && scan->depth <= MOST_CONDITIONS ? 1ULL << (scan->depth - 1) : 0;
+}
+
+static void scan_include(Scan *scan, const char *at)
+{
+    at += strspn(at, " \t");
+    if (*at != '"' && *at != '<')
+        return;
+    const char *name = arena_strndup(scan->arena, at + 1, strcspn(at + 1, "\">\n"));
+    ARRAY_PUSH(scan->arena, &scan->found->includes,
+               (Include){name, *at == '"', scan->conditions != 0});
+}
+
+static void scan_directive(Scan *scan, const char *at)
+{
+    const char *word = take_word(scan->arena, &at), *guard = scan->guard;
+    scan->guard = NULL;
+    if (word_in(word, "if ifdef ifndef")) {
+        scan->depth++;
+        scan->conditions |= innermost_bit(scan);
+        if (same_string(word, "ifndef"))
+            scan->guard = take_word(scan->arena, &at);
+    } else if (word_in(word, "else elif")) {
+        scan->conditions |= innermost_bit(scan);
+    } else if (same_string(word, "endif")) {
+        scan->conditions &= ~innermost_bit(scan);
+        scan->depth -= scan->depth > 0;
+    } else if (same_string(word, "include")) {
+        scan_include(scan, at);
+    } else if (same_string(word, "define")) {
+        const char *name = take_word(scan->arena, &at);
+        if (same_string(name, guard) && *at != '(')
+            scan->conditions &= ~innermost_bit(scan);
+        else if (*at == '(' && scan->conditions)
+            ARRAY_PUSH(scan->arena, &scan->found->macros,
+                       (Macro){name, arena_strndup(scan->arena, at, strcspn(at, "\n"))});
+    }
+}
+
+// The start of the next line that does not begin inside a comment.
+static const char *next_line(const char *at)
+{
+    for (;;) {
+        at += strcspn(at, "\n/\"");
+        const char *close;
+        if (at[0] == '/' && at[1] == '*')
+            at = (close = strstr(at + 2, "*/")) ? close + 2 : at + strlen(at);
+        else if (at[0] == '/')
+            at += at[1] == '/' ? strcspn(at, "\n") : 1;
+        else if (at[0] == '"')
+            at = *(close = at + 1 + strcspn(at + 1, "\"\n")) == '"' ? close + 1 : close;
+        else
+            return at + (*at == '\n');
+    }
+}
+
+static const Directives *directives_of(Context *context, Table *cache, SourceFile *file)
+{
+    void **slot = table_slot(context->arena, cache, &file, sizeof file);
+    if (*slot)
+        return *slot;
+    Scan scan = {context->arena, *slot = ARENA_NEW(context->arena, Directives)};
+    if (!source_load(context, file))
+        return scan.found;
+    for (const char *at = source_line(file, 1).bytes; at && *at; at = next_line(at)) {
+        at += strspn(at, " \t");
+        if (*at == '#')
+            scan_directive(&scan, at + 1);
+    }
+    return scan.found;
+}
+
+typedef struct {
+    SourceFile *file;
+    bool conditional;
+} Visit;
+
+typedef struct {
+    Context *context;
+    const Tree *tree;
+    SourceFile *main;
+    const Strings *folders;
+    ARRAY(Visit) visits;
+    Table visited[2]; // by whether the visit is conditional
+    Table added, macros;
+    const char *generated; // a header that the build would make
+    size_t bytes;
+    Includes found;
+} Walk;
+
+static bool first_time(Arena *arena, Table *seen, const void *key, size_t length)
+{
+    void **slot = table_slot(arena, seen, key, length);
+    bool first = !*slot;
+    *slot = seen;
+    return first;
+}
+
+static void add_folder(Walk *walk, const char *flag, const char *folder)
+{
+    Arena *arena = walk->context->arena;
+    const char *word = arena_printf(arena, "%s%s", flag, folder);
+    if (first_time(arena, &walk->added, word, strlen(word)))
+        ARRAY_PUSH(arena, &walk->found.flags, word);
+}
+
+// Whether anything is at that path. `*file` becomes it, if the tree has it.
+static bool probe(Walk *walk, const char *folder, const char *name, SourceFile **file)
+{
+    struct stat wanted, other;
+    if (stat(path_join(walk->context->arena, folder, name), &wanted) != 0 ||
+        S_ISDIR(wanted.st_mode))
+        return false;
+    if (!S_ISREG(wanted.st_mode)) // the parser would wait for ever
+        walk->found.hopeless = name;
+    SourceFiles namesakes = tree_namesakes(walk->tree, path_base_name(name));
+    ARRAY_EACH (namesake, &namesakes)
+        if (stat((*namesake)->location, &other) == 0 && other.st_ino == wanted.st_ino &&
+            other.st_dev == wanted.st_dev)
+            *file = *namesake;
+    return true;
+}
+
+// Among namesakes, the one nearest to the main file: a shared header includes its back end's.
+static SourceFile *infer(Walk *walk, const Include *include)
+{
+    SourceFile *file = tree_resolve_include(walk->tree, walk->main, include->name);
+    if (!file || !ends_with(file->location, include->name))
+        return file;
+    Arena *arena = walk->context->arena;
+    size_t length = strlen(file->location) - strlen(include->name);
+    // The system's headers win over an angled namesake in the tree.
+    add_folder(walk, include->quoted ? "-iquote" : "-idirafter",
+               length ? arena_strndup(arena, file->location, length) : ".");
+    return file;
+}
+
+static bool is_generated(const Walk *walk, const char *name)
+{
+    static const char *const suffixes[] = {".in", ".cmake", ".cmake.in"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (tree_namesakes(walk->tree, arena_printf(walk->context->arena, "%s%s",
+                                                    path_base_name(name), suffixes[i]))
+                .count)
+            return true;
+    return false;
+}
+
+// NULL for a header from outside the tree.
+static SourceFile *resolve(Walk *walk, const SourceFile *from, const Include *include)
+{
+    const char *name = include->name;
+    SourceFile *file = NULL;
+    if ((include->quoted || *name == '/') &&
+        probe(walk, path_folder(walk->context->arena, from->location), name, &file))
+        return file;
+    ARRAY_EACH (folder, walk->folders)
+        if (probe(walk, *folder, name, &file))
+            return file;
+    if (!include->quoted && (!strpbrk(name, "./") || probe(walk, "/usr/include", name, &file)))
+        return NULL;
+    file = infer(walk, include);
+    if (!file && !include->conditional && !walk->generated && is_generated(walk, name))
+        walk->generated = name;
+    return file;
+}
+
+static void schedule(Walk *walk, Visit visit)
+{
+    Arena *arena = walk->context->arena;
+    if (first_time(arena, &walk->visited[visit.conditional], &visit.file, sizeof visit.file))
+        ARRAY_PUSH(arena, &walk->visits, visit);
+}
+
+static void visit_file(Walk *walk, Table *cache, Visit visit)
+{
+    Arena *arena = walk->context->arena;
+    const Directives *directives = directives_of(walk->context, cache, visit.file);
+    walk->bytes += visit.conditional ? 0 : visit.file->content.length;
+    ARRAY_EACH (macro, &directives->macros) {
+        void **first = table_slot_string(arena, &walk->macros, macro->name);
+        if (*first && !same_string(((Macro *)*first)->text, macro->text))
+            *table_slot_string(arena, &walk->found.variant_macros, macro->name) = macro;
+        *first = macro;
+    }
+    ARRAY_EACH (written, &directives->includes) {
+        Include include = *written;
+        include.conditional |= visit.conditional;
+        SourceFile *header = resolve(walk, visit.file, &include);
+        if (header)
+            schedule(walk, (Visit){header, include.conditional});
+        else if (!include.conditional && !include.quoted &&
+                 !strings_contain(&walk->found.external, include.name))
+            ARRAY_PUSH(arena, &walk->found.external, include.name);
+    }
+}
+
+Includes includes_follow(Context *context, const Tree *tree, Table *cache, SourceFile *file,
+                         const Strings *folders)
+{
+    Walk walk = {context, tree, file, folders};
+    add_folder(&walk, "-iquote", path_folder(context->arena, file->location));
+    schedule(&walk, (Visit){file, false});
+    for (size_t i = 0; i < walk.visits.count && !walk.found.hopeless; i++) {
+        visit_file(&walk, cache, walk.visits.items[i]);
+        if (walk.generated && file->language == LANGUAGE_CXX && walk.bytes > MOST_BYTES_IN_VAIN)
+            walk.found.hopeless = walk.generated;
+    }
+    return walk.found;
+}

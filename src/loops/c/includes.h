@@ -1,0 +1,16 @@
+// What a file includes, found without a preprocessor: it tells how to parse the file, or not to.
+#pragma once
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/source/tree.h"
+
+typedef struct {
+    Strings flags;        // that make the tree's own headers found
+    Strings external;     // the headers from outside the tree that are always included
+    const char *hopeless; // the header for want of which a parse would be slow and in vain, or NULL
+    Table variant_macros; // the function-like macros that #if arms define in different ways
+} Includes;
+
+// `folders` are those of the known -I flags. `cache` starts empty, and is shared between files.
+Includes includes_follow(Context *context, const Tree *tree, Table *cache, SourceFile *file,
+                         const Strings *folders);

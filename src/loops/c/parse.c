@@ -1,0 +1,208 @@
+#include "ovannotate/loops/parse.h"
+
+#include "extract.h"
+#include "flags.h"
+#include "includes.h"
+#include "prepare.h"
+#include "system_headers.h"
+
+// The headers from outside the tree, precompiled once for the C++ files that share their flags.
+// Their function bodies are skipped, which is most of the saving.
+typedef struct {
+    Strings flags, headers;
+    const char *source, *compiled; // `compiled` is NULL when that failed
+    CXIndex index;
+} Preamble;
+
+typedef struct {
+    SourceFile *file;
+    HotLoops loops;
+    ParseFlags flags;
+    Includes includes;
+    Preamble *preamble; // or NULL
+    CXIndex index;
+} Unit;
+
+typedef struct {
+    ARRAY(Unit *) units;
+    ARRAY(Preamble *) preambles;
+    Toolchain toolchain;
+} Batch;
+
+static void plan_unit(Context *context, const BuildOptions *options, const Tree *tree,
+                      Database *database, Table *headers, Unit *unit)
+{
+    Arena *arena = context->arena;
+    Build reported = build_from_report(arena, site_compiler_options(unit->loops.items[0]->site));
+    unit->flags =
+        parse_flags(arena, unit->file->language, database_command(arena, database, unit->file),
+                    &options->flags, &reported);
+    unit->includes =
+        includes_follow(context, tree, headers, unit->file, &unit->flags.include_folders);
+    ARRAY_EACH (each, &unit->loops) {
+        HotLoop *hot = *each;
+        if ((hot->detail = unit->includes.hopeless))
+            hot->obstacle = OBSTACLE_HEADER;
+        else if ((hot->detail = undecided_condition(arena, hot->loop, unit->flags.knows_macros,
+                                                    &unit->includes.variant_macros)))
+            hot->obstacle = OBSTACLE_CONDITION;
+    }
+    ARRAY_KEEP(hot, &unit->loops, !(*hot)->obstacle);
+}
+
+static void share_preamble(Arena *arena, Batch *batch, Table *by_flags, Unit *unit)
+{
+    if (unit->file->language != LANGUAGE_CXX || !unit->includes.external.count)
+        return;
+    void **slot = table_slot_string(arena, by_flags, join_strings(arena, &unit->flags.words, "\n"));
+    if (!*slot) {
+        Preamble *preamble = *slot = ARENA_NEW(arena, Preamble);
+        strings_append(arena, &preamble->flags, &unit->flags.words);
+        ARRAY_PUSH(arena, &batch->preambles, preamble);
+    }
+    unit->preamble = *slot;
+    ARRAY_EACH (header, &unit->includes.external)
+        if (!strings_contain(&unit->preamble->headers, *header))
+            ARRAY_PUSH(arena, &unit->preamble->headers, *header);
+}
+
+static Batch plan_batch(Context *context, const BuildOptions *options, const Tree *tree,
+                        Database *database, const HotLoops *loops)
+{
+    Arena *arena = context->arena;
+    Batch all = {0}, batch = {0};
+    Table by_file = {0}, by_flags = {0}, headers = {0};
+    ARRAY_EACH (hot, loops) {
+        SourceFile *file = (*hot)->loop->file;
+        if (!(*hot)->wants_syntax)
+            continue;
+        Unit *unit = TABLE_ENTRY(arena, &by_file, Unit, &file, sizeof file);
+        if (!unit->file)
+            ARRAY_PUSH(arena, &all.units, unit);
+        unit->file = file;
+        ARRAY_PUSH(arena, &unit->loops, *hot);
+    }
+    ARRAY_EACH (unit, &all.units) {
+        plan_unit(context, options, tree, database, &headers, *unit);
+        if ((*unit)->loops.count) {
+            share_preamble(arena, &batch, &by_flags, *unit);
+            ARRAY_PUSH(arena, &batch.units, *unit);
+        }
+    }
+    return batch;
+}
+
+static void write_preamble(Arena *arena, Toolchain *toolchain, Preamble *preamble, size_t number)
+{
+    Text text = {.arena = arena};
+    // Each file reports its own missing headers.
+    ARRAY_EACH (header, &preamble->headers)
+        text_addf(&text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", *header, *header);
+    const char *name = arena_printf(arena, "preamble-%zu", number);
+    preamble->source = toolchain_write(arena, toolchain, name, text_string(&text));
+    preamble->compiled = toolchain_path(arena, toolchain, arena_printf(arena, "%s.pch", name));
+    strings_append(arena, &preamble->flags, &toolchain->flags);
+    ARRAY_PUSH(arena, &preamble->flags, "-xc++-header");
+}
+
+static void compile_preamble(Arena *arena, size_t index, void *data)
+{
+    (void)arena;
+    Preamble *preamble = ((Batch *)data)->preambles.items[index];
+    CXTranslationUnit parsed = NULL;
+    if (preamble->source)
+        parsed = clang_parseTranslationUnit(
+            preamble->index, preamble->source, preamble->flags.items, (int)preamble->flags.count,
+            NULL, 0,
+            CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization |
+                CXTranslationUnit_SkipFunctionBodies);
+    if (!parsed || clang_getNumDiagnostics(parsed) ||
+        clang_saveTranslationUnit(parsed, preamble->compiled, 0) != CXSaveError_None)
+        preamble->compiled = NULL;
+    clang_disposeTranslationUnit(parsed);
+}
+
+static void parse_unit(Arena *arena, size_t index, void *data)
+{
+    const Batch *batch = data;
+    const Unit *unit = batch->units.items[index];
+    Strings words = {0};
+    strings_append(arena, &words, &unit->flags.words);
+    strings_append(arena, &words, &unit->includes.flags);
+    strings_append(arena, &words, &batch->toolchain.flags);
+    if (unit->preamble && unit->preamble->compiled) {
+        ARRAY_PUSH(arena, &words, "-include-pch");
+        ARRAY_PUSH(arena, &words, unit->preamble->compiled);
+    }
+    // No file's name may pass for a flag or a response file.
+    const char *location = unit->file->location;
+    struct CXUnsavedFile source = {
+        *location == '/' ? location : arena_printf(arena, "./%s", location),
+        prepare_source(arena, unit->file, &unit->loops), unit->file->content.length};
+    CXTranslationUnit parsed =
+        clang_parseTranslationUnit(unit->index, source.Filename, words.items, (int)words.count,
+                                   &source, 1, CXTranslationUnit_KeepGoing);
+    if (parsed) {
+        extract_loops(arena, parsed, &unit->loops);
+        clang_disposeTranslationUnit(parsed);
+        return;
+    }
+    ARRAY_EACH (hot, &unit->loops) {
+        (*hot)->obstacle = OBSTACLE_ERROR;
+        (*hot)->detail = "libclang gave up on the file";
+    }
+}
+
+// Indexes are made on this thread, because making one sets up libclang's globals.
+static void run_batch(Context *context, Batch *batch)
+{
+    batch->toolchain = toolchain_open(context->arena);
+    for (size_t i = 0; i < batch->preambles.count; i++) {
+        write_preamble(context->arena, &batch->toolchain, batch->preambles.items[i], i);
+        batch->preambles.items[i]->index = clang_createIndex(1, 0);
+    }
+    ARRAY_EACH (unit, &batch->units)
+        (*unit)->index = clang_createIndex(1, 0);
+    parallel_for(context, "reading headers", batch->preambles.count, compile_preamble, batch);
+    parallel_for(context, "parsing hot loops", batch->units.count, parse_unit, batch);
+    ARRAY_EACH (preamble, &batch->preambles)
+        clang_disposeIndex((*preamble)->index);
+    ARRAY_EACH (unit, &batch->units)
+        clang_disposeIndex((*unit)->index);
+    toolchain_close(&batch->toolchain);
+}
+
+static void warn_once(Context *context, const HotLoops *loops, ParseObstacle obstacle)
+{
+    static const struct {
+        const char *before, *after, *remedy;
+    } wording[OBSTACLE_KINDS] = {
+        [OBSTACLE_HEADER] = {"the header ", " was not found",
+                             "pass a configured build folder with -p, or -I flags after --"},
+        [OBSTACLE_ERROR] = {"it does not parse (", ")",
+                            "pass a configured build folder with -p, or the flags after --"},
+        [OBSTACLE_CONDITION] = {"", "", "pass the build folder with -p, or the -D flags after --"},
+    };
+    const HotLoop *first = NULL;
+    size_t count = 0;
+    ARRAY_EACH (hot, loops)
+        if ((*hot)->obstacle == obstacle && !count++)
+            first = *hot;
+    if (!first)
+        return;
+    const char *others = count > 1 ? arena_printf(context->arena, " and %zu more", count - 1) : "";
+    context_warn(context, first->loop->file->location, first->loop->header.start.line,
+                 "few vectorization hints for this loop%s, because %s%s%s; %s", others,
+                 wording[obstacle].before, first->detail, wording[obstacle].after,
+                 wording[obstacle].remedy);
+}
+
+void parse_loops(Context *context, const BuildOptions *options, const Tree *tree,
+                 Database *database, const HotLoops *loops)
+{
+    Batch batch = plan_batch(context, options, tree, database, loops);
+    if (batch.units.count)
+        run_batch(context, &batch);
+    for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle < OBSTACLE_KINDS; obstacle++)
+        warn_once(context, loops, obstacle);
+}

@@ -1,0 +1,169 @@
+#include "prepare.h"
+
+#include "ovannotate/base/words.h"
+
+#include <string.h>
+
+// A shorter function may be an accessor that a macro calls, and costs nothing to keep.
+enum { LEAST_BLANKED_BYTES = 400, CALL_ROUNDS = 3 };
+
+static void need_calls(Arena *arena, Table *needed, const Construct *function, Range within)
+{
+    ARRAY_EACH (call, &function->calls)
+        if (call->range.start.offset >= within.start.offset &&
+            call->range.start.offset < within.end.offset)
+            *table_slot_string(arena, needed, call->name) = call;
+}
+
+// The names that the loops call, directly or nearly so.
+static Table needed_functions(Arena *arena, const Outline *outline, const HotLoops *loops)
+{
+    Table needed = {0};
+    ARRAY_EACH (hot, loops) {
+        const Construct *function = construct_enclosing((*hot)->loop, CONSTRUCT_FUNCTION);
+        if (function)
+            need_calls(arena, &needed, function, (*hot)->loop->range);
+    }
+    for (int round = 0; round < CALL_ROUNDS; round++)
+        ARRAY_EACH (each, &outline->constructs)
+            if ((*each)->kind == CONSTRUCT_FUNCTION && table_find_string(&needed, (*each)->name))
+                need_calls(arena, &needed, *each, (*each)->range);
+    return needed;
+}
+
+// The index of the brace that opens the body, or 0 when the declaration needs its body or the brace
+// is in doubt.
+static size_t body_start(const Construct *function)
+{
+    const SourceFile *file = function->file;
+    const Outline *outline = file->outline;
+    int depth = 0;
+    for (size_t i = outline_token_from(outline, function->range.start.offset);
+         i < outline->tokens.count && outline->tokens.items[i].offset < function->range.end.offset;
+         i++) {
+        const Token *token = &outline->tokens.items[i];
+        depth += token_in(file, token, "(") - token_in(file, token, ")");
+        if (token->in_directive ||
+            (!depth && token_in(file, token, "auto constexpr consteval : try")))
+            break;
+        if (!depth && token_in(file, token, "{"))
+            return i;
+    }
+    return 0;
+}
+
+// Directives stay, since a #define or an #endif in a body reaches beyond it.
+static void blank_body(char *text, const Construct *function)
+{
+    const Outline *outline = function->file->outline;
+    size_t first = body_start(function),
+           end = outline_token_from(outline, function->range.end.offset);
+    if (!first || !token_in(function->file, &outline->tokens.items[end - 1], "}") ||
+        (function->branch && function->branch->last_line < function->range.end.line))
+        return;
+    for (size_t i = first + 1; i + 1 < end; i++) {
+        const Token *token = &outline->tokens.items[i];
+        if (token_is_code(token))
+            memset(text + token->offset, ' ', token->length);
+    }
+}
+
+// Rewrites the directive that opens the arm as #if or #elif with that condition.
+static void force_arm(char *text, const SourceFile *file, const Branch *arm, char condition)
+{
+    Bytes line = source_line(file, arm->first_line);
+    const char *word = arm->previous ? "#elif " : "#if ";
+    size_t length = strlen(word);
+    if (!arm->condition || line.length <= length || line.bytes[line.length - 1] == '\\' ||
+        line.bytes[strspn(line.bytes, " \t")] != '#')
+        return;
+    char *start = text + (line.bytes - file->content.bytes);
+    const char *comment = memmem(line.bytes, line.length, "/*", 2);
+    memset(start, ' ', comment ? (size_t)(comment - line.bytes) : line.length);
+    memcpy(start, word, length); // NOLINT(bugprone-not-null-terminated-result): part of a line
+    start[length] = condition;
+}
+
+// Other arms with that condition went the same way, and may declare what the loop uses.
+static void force_condition(char *text, const SourceFile *file, const char *condition, char truth)
+{
+    ARRAY_EACH (arm, &file->outline->branches)
+        if (same_string((*arm)->condition, condition))
+            force_arm(text, file, *arm, truth);
+}
+
+static bool holds_any(const Construct *function, const HotLoops *loops)
+{
+    ARRAY_EACH (hot, loops)
+        if ((*hot)->loop->range.start.offset >= function->range.start.offset &&
+            (*hot)->loop->range.start.offset < function->range.end.offset)
+            return true;
+    return false;
+}
+
+const char *prepare_source(Arena *arena, const SourceFile *file, const HotLoops *loops)
+{
+    char *text = arena_strndup(arena, file->content.bytes, file->content.length);
+    Table needed = needed_functions(arena, file->outline, loops);
+    ARRAY_EACH (each, &file->outline->constructs) {
+        const Construct *function = *each;
+        if (function->kind == CONSTRUCT_FUNCTION && !function->parent &&
+            function->range.end.offset - function->range.start.offset >= LEAST_BLANKED_BYTES &&
+            !starts_with(function->name, "operator") &&
+            !table_find_string(&needed, function->name) && !holds_any(function, loops))
+            blank_body(text, function);
+    }
+    // Where two loops disagree, the first and hottest has the last word.
+    for (size_t i = loops->count; i-- > 0;) {
+        for (const Branch *arm = loops->items[i]->loop->branch; arm; arm = arm->parent) {
+            force_condition(text, file, arm->condition, '1');
+            for (const Branch *earlier = arm->previous; earlier; earlier = earlier->previous)
+                force_condition(text, file, earlier->condition, '0');
+        }
+    }
+    return text;
+}
+
+static bool arm_has_code(const SourceFile *file, const Branch *arm)
+{
+    const Outline *outline = file->outline;
+    uint32_t start = (uint32_t)(source_line(file, arm->first_line).bytes - file->content.bytes);
+    for (size_t i = outline_token_from(outline, start); i < outline->tokens.count; i++) {
+        const Token *token = &outline->tokens.items[i];
+        if (token_is_code(token))
+            return source_position(file, token->offset).line <= arm->last_line;
+    }
+    return false;
+}
+
+static const char *undecided_arm(Arena *arena, const Construct *loop, bool knows_macros)
+{
+    ARRAY_EACH (each, &loop->file->outline->branches) {
+        const Branch *arm = *each, *first = arm;
+        if (arm->first_line <= loop->range.start.line || arm->first_line > loop->range.end.line)
+            continue;
+        while (first->previous)
+            first = first->previous;
+        const char *condition = arm->condition ? arm->condition : first->condition;
+        // The compiler's own macros, such as __AVX2__, are not ours even when the flags are known.
+        if (condition && !word_in(condition, "0 1") && (!knows_macros || strstr(condition, "__")) &&
+            arm_has_code(loop->file, arm))
+            return arena_printf(arena, "part of it is under #if %s", condition);
+    }
+    return NULL;
+}
+
+const char *undecided_condition(Arena *arena, const Construct *loop, bool knows_macros,
+                                const Table *variant_macros)
+{
+    const Outline *outline = loop->file->outline;
+    size_t end = knows_macros ? 0 : outline_token_from(outline, loop->range.end.offset);
+    for (size_t i = outline_token_from(outline, loop->range.start.offset); i < end; i++) {
+        const Token *token = &outline->tokens.items[i];
+        const char *name = loop->file->content.bytes + token->offset;
+        if (token_is_code(token) && table_find(variant_macros, name, token->length))
+            return arena_printf(arena, "the macro %.*s has several definitions", (int)token->length,
+                                name);
+    }
+    return undecided_arm(arena, loop, knows_macros);
+}

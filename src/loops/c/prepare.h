@@ -1,0 +1,13 @@
+// A source file as the parser gets it. Every byte keeps its offset.
+#pragma once
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/loops/hot_loop.h"
+
+// The file without the bodies that the loops do not need, and with the #if arms that hold the loops
+// turned on: the profile shows that they were compiled.
+const char *prepare_source(Arena *arena, const SourceFile *file, const HotLoops *loops);
+
+// What in the loop depends on macros that we do not know, in words, or NULL.
+const char *undecided_condition(Arena *arena, const Construct *loop, bool knows_macros,
+                                const Table *variant_macros);

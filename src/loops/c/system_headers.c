@@ -1,0 +1,123 @@
+#include "system_headers.h"
+
+#include "cursor.h"
+#include "ovannotate/base/files.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// Most HPC code includes these two, and few laptops have them. Without their types, every struct
+// that holds a communicator is invalid. They are searched last.
+static const char MPI_STAND_IN[] =
+    "#pragma once\n"
+    "typedef int MPI_Comm, MPI_Group, MPI_Request, MPI_Datatype, MPI_Op, MPI_Info, MPI_Win,\n"
+    "    MPI_File, MPI_Errhandler, MPI_Fint, MPI_Message;\n"
+    "enum { MPI_UNSIGNED, MPI_UNSIGNED_LONG, MPI_LONG_LONG, MPI_LONG_LONG_INT };\n"
+    "typedef long MPI_Aint, MPI_Offset, MPI_Count;\n"
+    "typedef struct { int MPI_SOURCE, MPI_TAG, MPI_ERROR; } MPI_Status;\n"
+    "typedef void MPI_User_function(void *, void *, int *, MPI_Datatype *);\n"
+    "enum { MPI_SUCCESS, MPI_COMM_WORLD, MPI_COMM_NULL, MPI_COMM_SELF, MPI_REQUEST_NULL,\n"
+    "    MPI_CHAR, MPI_BYTE, MPI_INT, MPI_LONG, MPI_FLOAT, MPI_DOUBLE, MPI_SUM, MPI_MIN, MPI_MAX "
+    "};\n";
+static const char OPENMP_STAND_IN[] =
+    "#pragma once\n"
+    "typedef struct { void *lock; } omp_lock_t, omp_nest_lock_t;\n"
+    "int omp_get_thread_num(void), omp_get_num_threads(void), omp_get_max_threads(void);\n"
+    "double omp_get_wtime(void);\n"
+    "void omp_set_lock(omp_lock_t *), omp_unset_lock(omp_lock_t *);\n";
+
+// Errors only, and all of them: a hint must know whether its loop has one. Old code's pointer
+// conversions are no reason to give up, but a macro that is taken for a function is.
+static const char *const COMMON_FLAGS[] = {
+    "-Wno-everything",
+    "-Werror=implicit-function-declaration",
+    "-ferror-limit=500",
+    "-fno-spell-checking",
+};
+
+// The folder of the first match, or NULL.
+static const char *glob_folder(Arena *arena, const char *pattern)
+{
+    glob_t matches;
+    const char *folder = NULL;
+    if (glob(pattern, 0, NULL, &matches) == 0)
+        folder = path_folder(arena, matches.gl_pathv[0]);
+    globfree(&matches);
+    return folder;
+}
+
+// libclang looks for stddef.h and its like in the wrong place on most systems. They lie near the
+// library that is loaded, wherever that was installed.
+static const char *builtin_headers(Arena *arena)
+{
+    Dl_info library;
+    if (!dladdr(dlsym(RTLD_DEFAULT, "clang_createIndex"), &library))
+        return NULL;
+    const char *version = string_take(arena, clang_getClangVersion());
+    long major = strtol(version + strcspn(version, "0123456789"), NULL, 10);
+    const char *folder = path_folder(arena, library.dli_fname);
+    const char *places[] = {folder, arena_printf(arena, "%s/../lib", folder),
+                            arena_printf(arena, "/usr/lib/llvm-%ld/lib", major)};
+    const char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(places) && !found; i++)
+        found = glob_folder(
+            arena, arena_printf(arena, "%s/clang/%ld*/include/stddef.h", places[i], major));
+    return found;
+}
+
+const char *toolchain_path(Arena *arena, Toolchain *toolchain, const char *name)
+{
+    if (!toolchain->folder)
+        return NULL;
+    const char *path = path_join(arena, toolchain->folder, name);
+    ARRAY_PUSH(arena, &toolchain->files, path);
+    return path;
+}
+
+const char *toolchain_write(Arena *arena, Toolchain *toolchain, const char *name, const char *text)
+{
+    const char *path = toolchain_path(arena, toolchain, name);
+    FILE *file = path ? fopen(path, "we") : NULL;
+    if (!file)
+        return NULL;
+    bool written = fputs(text, file) >= 0;
+    return fclose(file) == 0 && written ? path : NULL;
+}
+
+static void add_flag(Arena *arena, Toolchain *toolchain, const char *flag, const char *folder)
+{
+    if (folder)
+        ARRAY_PUSH(arena, &toolchain->flags, arena_printf(arena, "%s%s", flag, folder));
+}
+
+Toolchain toolchain_open(Arena *arena)
+{
+    const char *parent = getenv("TMPDIR");
+    Toolchain toolchain = {
+        mkdtemp(arena_printf(arena, "%s/ovannotate-XXXXXX", parent && *parent ? parent : "/tmp"))};
+    for (size_t i = 0; i < COUNT_OF(COMMON_FLAGS); i++)
+        ARRAY_PUSH(arena, &toolchain.flags, COMMON_FLAGS[i]);
+    const char *builtin = builtin_headers(arena);
+    if (builtin)
+        add_flag(arena, &toolchain, "-resource-dir=", path_folder(arena, builtin));
+    else // libclang was installed without clang; gcc's will do
+        add_flag(arena, &toolchain, "-idirafter",
+                 glob_folder(arena, "/usr/lib*/gcc/*/*/include/stddef.h"));
+    toolchain_write(arena, &toolchain, "mpi.h", MPI_STAND_IN);
+    toolchain_write(arena, &toolchain, "omp.h", OPENMP_STAND_IN);
+    add_flag(arena, &toolchain, "-idirafter", toolchain.folder);
+    return toolchain;
+}
+
+void toolchain_close(Toolchain *toolchain)
+{
+    ARRAY_EACH (path, &toolchain->files)
+        unlink(*path);
+    if (toolchain->folder)
+        rmdir(toolchain->folder);
+    *toolchain = (Toolchain){0};
+}

@@ -1,0 +1,18 @@
+sources = files(
+  'c/callee.c',
+  'c/cursor.c',
+  'c/extract.c',
+  'c/flags.c',
+  'c/includes.c',
+  'c/lower.c',
+  'c/operators.c',
+  'c/parse.c',
+  'c/prepare.c',
+  'c/system_headers.c',
+  'trace/calls.c',
+  'trace/cells.c',
+  'trace/expressions.c',
+  'trace/statements.c',
+  'trace/trace.c',
+  'trace/value.c',
+)

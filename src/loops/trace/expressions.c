@@ -1,0 +1,239 @@
+// Running expressions.
+#include "machine.h"
+
+#include "ovannotate/base/words.h"
+
+#include "ovannotate/base/text.h"
+
+#include <string.h>
+
+enum { MOST_STEPS = 500000, WIDEST_SHIFT = 32 };
+
+static Place temporary(Value value)
+{
+    return (Place){.value = value};
+}
+
+static Place memory(Value address)
+{
+    return (Place){.in_memory = true, .value = address};
+}
+
+// The row of a variable-length array has a size that only the run knows.
+static Value scale(Machine *machine, Value index, long size, Atom array)
+{
+    Algebra *algebra = machine->algebra;
+    return value_multiply(
+        algebra, index,
+        size ? value_integer(algebra, size)
+             : value_of_atom(algebra, atom_named(algebra, "size", &array, sizeof array, false)));
+}
+
+Place element_place(Machine *machine, Value array, Value index, const Node *element)
+{
+    // Each dimension has a size of its own.
+    Atom dimension = array.array + 2 * (Atom)array.count;
+    return memory(
+        value_add(machine->algebra, array, scale(machine, index, element->type.size, dimension)));
+}
+
+static Place locate_variable(Machine *machine, const Variable *variable)
+{
+    Cell *cell = variable_cell(machine, variable);
+    if (cell->alias)
+        return *cell->alias;
+    if (cell->type != TYPE_ARRAY && cell->type != TYPE_RECORD)
+        return (Place){cell};
+    Value address = variable_atom(machine, variable);
+    address.is_private = cell->is_local;
+    return memory(address);
+}
+
+static Place locate_member(Machine *machine, const Node *node)
+{
+    Algebra *algebra = machine->algebra;
+    Value object = evaluate(machine, node->operands.items[0]);
+    Atom field = atom_named(algebra, "field", node->name, strlen(node->name), false);
+    Value address = value_add(algebra, object, value_of_atom(algebra, field));
+    address.array = atom_named(algebra, node->name, &object.array, sizeof object.array, false);
+    return memory(address);
+}
+
+static Value compare(Machine *machine, const char *symbol, Value left, Value right)
+{
+    long difference;
+    if (value_is_integer(value_subtract(machine->algebra, left, right), &difference))
+        return value_integer(machine->algebra, word_in(symbol, difference < 0   ? "< <= !="
+                                                               : difference > 0 ? "> >= !="
+                                                                                : "<= >= =="));
+    Value value = value_apply(machine->algebra, symbol, left, right);
+    value.is_comparison = !word_in(symbol, "== !=");
+    return value;
+}
+
+static Value divide(Machine *machine, const Node *node, Value left, Value right)
+{
+    long dividend, divisor;
+    bool is_real = node->type.kind == TYPE_REAL;
+    if (node->type.kind == TYPE_INTEGER && value_is_integer(left, &dividend) && dividend >= 0 &&
+        value_is_integer(right, &divisor) && divisor > 0)
+        return value_integer(machine->algebra,
+                             *node->name == '/' ? dividend / divisor : dividend % divisor);
+    Value value = value_apply(machine->algebra, node->name, left, right);
+    if (*node->name == '/' && is_real)
+        value.folds[FOLD_PRODUCT] = left.folds[FOLD_PRODUCT] & ~right.origin.carried;
+    if (value_varies(value) && right.origin.run_time && !value.origin.unknown &&
+        (is_real || node->type.kind == TYPE_INTEGER) && !machine->path.guard.origin.optional)
+        ARRAY_PUSH(machine->arena, &machine->trace->divisions,
+                   (Division){blamed(machine, node),
+                              machine->frame->call ? NULL : node->operands.items[1], is_real,
+                              value_varies(right),
+                              value_slope(machine->algebra, left, ITERATION, &(Value){0})});
+    return value;
+}
+
+static Value add(Machine *machine, const Node *node, Value left, Value right)
+{
+    Algebra *algebra = machine->algebra;
+    if (node->type.kind == TYPE_POINTER) {
+        bool swapped = node->operands.items[0]->type.kind == TYPE_INTEGER;
+        Value pointer = swapped ? right : left;
+        right = scale(machine, swapped ? left : right, node->type.target_size, pointer.array);
+        left = pointer;
+    }
+    return *node->name == '+' ? value_add(algebra, left, right)
+                              : value_subtract(algebra, left, right);
+}
+
+// `node` is a binary operator, a compound assignment, or ++ or --.
+static Value operate(Machine *machine, const Node *node, Value left, Value right)
+{
+    Algebra *algebra = machine->algebra;
+    const char *symbol = node->name;
+    long count;
+    if (word_in(symbol, "+ - ++ --"))
+        return add(machine, node, left, right);
+    if (word_in(symbol, "/ %"))
+        return divide(machine, node, left, right);
+    if (word_in(symbol, "< <= > >= == !="))
+        return compare(machine, symbol, left, right);
+    if (same_string(symbol, "*") && node->type.kind != TYPE_REAL)
+        return value_multiply(algebra, left, right);
+    if (same_string(symbol, "<<") && value_is_integer(right, &count) && count >= 0 &&
+        count < WIDEST_SHIFT)
+        return value_multiply(algebra, left, value_integer(algebra, 1L << count));
+    if (same_string(symbol, ","))
+        return right;
+    Value value = value_apply(algebra, symbol, left, right);
+    if (same_string(symbol, "*"))
+        value.folds[FOLD_PRODUCT] = value_fold(left, right, FOLD_PRODUCT);
+    else if (word_in(symbol, "& | ^ && ||"))
+        value.folds[FOLD_BITS] = value_fold(left, right, FOLD_BITS);
+    else if (same_string(symbol, "?"))
+        value.origin.unknown = true;
+    return value;
+}
+
+static Value run_binary(Machine *machine, const Node *node)
+{
+    Value left = evaluate(machine, node->operands.items[0]);
+    return operate(machine, node, left, evaluate(machine, node->operands.items[1]));
+}
+
+static Value run_assignment(Machine *machine, const Node *node)
+{
+    const Node *target = node->operands.items[0], *source = node->operands.items[1];
+    Value value = evaluate(machine, source);
+    if (source->type.kind == TYPE_RECORD)
+        access_record(machine, source, value, false);
+    Place place = locate(machine, target);
+    if (*node->name)
+        value = operate(machine, node, place_read(machine, place, target), value);
+    place_write(machine, place, target, value);
+    return value;
+}
+
+static Value run_increment(Machine *machine, const Node *node)
+{
+    const Node *target = node->operands.items[0];
+    Place place = locate(machine, target);
+    Value before = place_read(machine, place, target);
+    Value after = operate(machine, node, before, value_integer(machine->algebra, 1));
+    place_write(machine, place, target, after);
+    return node->number ? before : after;
+}
+
+static Value run_unary(Machine *machine, const Node *node)
+{
+    const Node *operand = node->operands.items[0];
+    if (word_in(node->name, "++ --"))
+        return run_increment(machine, node);
+    if (word_in(node->name, "& ?")) {
+        Place place = locate(machine, operand);
+        if (place.cell)
+            place_lose(machine, place);
+        return place.in_memory && *node->name == '&' ? place.value
+                                                     : value_unknown(machine->algebra);
+    }
+    Value value = evaluate(machine, operand), zero = {0};
+    if (same_string(node->name, "!"))
+        return compare(machine, "==", value, zero);
+    if (same_string(node->name, "-"))
+        return value_subtract(machine->algebra, zero, value);
+    return same_string(node->name, "+") ? value
+                                        : value_apply(machine->algebra, node->name, value, zero);
+}
+
+static Value run_opaque(Machine *machine, const Node *node)
+{
+    Value value = value_unknown(machine->algebra);
+    ARRAY_EACH (operand, &node->operands) {
+        Carriers carried = evaluate(machine, *operand).origin.carried;
+        machine->used |= carried;
+        value.origin.carried |= carried;
+    }
+    return value;
+}
+
+Place locate(Machine *machine, const Node *node)
+{
+    Algebra *algebra = machine->algebra;
+    machine->failed |= ++machine->steps > MOST_STEPS;
+    if (machine->failed)
+        return temporary(value_unknown(algebra));
+    switch (node->kind) {
+    case NODE_INTEGER:
+        return temporary(value_integer(algebra, node->number));
+    case NODE_CONSTANT:
+        return temporary(
+            value_of_atom(algebra, atom_named(algebra, "constant", &node, sizeof node, false)));
+    case NODE_VARIABLE:
+        return locate_variable(machine, node->variable);
+    case NODE_THIS:
+        return temporary(machine->frame->object);
+    case NODE_MEMBER:
+        return locate_member(machine, node);
+    case NODE_SUBSCRIPT: {
+        Value array = evaluate(machine, node->operands.items[0]);
+        return element_place(machine, array, evaluate(machine, node->operands.items[1]), node);
+    }
+    case NODE_UNARY:
+        return same_string(node->name, "*") ? memory(evaluate(machine, node->operands.items[0]))
+                                            : temporary(run_unary(machine, node));
+    case NODE_BINARY:
+        return temporary(run_binary(machine, node));
+    case NODE_ASSIGN:
+        return temporary(run_assignment(machine, node));
+    case NODE_CALL:
+        return run_call(machine, node);
+    case NODE_OPAQUE:
+        return temporary(run_opaque(machine, node));
+    default:
+        return temporary(run_statement(machine, node));
+    }
+}
+
+Value evaluate(Machine *machine, const Node *node)
+{
+    return place_read(machine, locate(machine, node), node);
+}

@@ -1,0 +1,73 @@
+// Arithmetic on a row's or site's figures, where any of them may be missing.
+#include "ovannotate/model/profile.h"
+
+#include <math.h>
+
+static double sum(double a, double b)
+{
+    return isnan(a) ? b : isnan(b) ? a : a + b;
+}
+
+void figures_add(Figures *total, const Figures *part, double *largest_part)
+{
+    if (!figures_present(part))
+        return;
+    if (!figures_present(total)) {
+        *total = *part;
+        *largest_part = part->coverage;
+        return;
+    }
+    Figures result = part->coverage > *largest_part ? *part : *total;
+    *largest_part = fmax(*largest_part, part->coverage);
+    result.coverage = total->coverage + part->coverage;
+    result.max_seconds = sum(total->max_seconds, part->max_seconds);
+    result.wall_seconds = sum(total->wall_seconds, part->wall_seconds);
+    result.threads = fmax(total->threads, part->threads);
+    double thread_seconds =
+        sum(total->mean_seconds * total->threads, part->mean_seconds * part->threads);
+    if (!isnan(result.mean_seconds) && result.threads > 0)
+        result.mean_seconds = thread_seconds / result.threads;
+    if (result.coverage > 0 && !isnan(result.gflops))
+        result.gflops =
+            sum(total->gflops * total->coverage, part->gflops * part->coverage) / result.coverage;
+    *total = result;
+}
+
+static double difference(double whole, double part)
+{
+    return isnan(whole) || isnan(part) ? whole : fmax(0, whole - part);
+}
+
+void figures_subtract(Figures *whole, const Figures *part)
+{
+    whole->coverage = difference(whole->coverage, part->coverage);
+    whole->max_seconds = difference(whole->max_seconds, part->max_seconds);
+    whole->wall_seconds = difference(whole->wall_seconds, part->wall_seconds);
+    whole->mean_seconds = difference(whole->mean_seconds, part->mean_seconds);
+}
+
+double figures_mean(const Figures *figures, const Run *run)
+{
+    if (!isnan(figures->mean_seconds))
+        return figures->mean_seconds;
+    // The column is rounded to hundredths of a second, so the coverage has more digits.
+    double wall = figures->coverage * run->seconds / 100;
+    if (isnan(wall) || (run->seconds > 100 && !isnan(figures->wall_seconds)) ||
+        fabs(wall - figures->wall_seconds) > 0.01)
+        wall = figures->wall_seconds;
+    double mean = figures->threads > 0 && run->threads > figures->threads
+                      ? wall * run->threads / figures->threads
+                      : wall;
+    return isnan(mean) ? mean : fmin(mean, fmin(figures->max_seconds, run->seconds));
+}
+
+double figures_seconds(const Figures *figures, const Run *run)
+{
+    return isnan(figures->max_seconds) ? figures_mean(figures, run) : figures->max_seconds;
+}
+
+double figures_share(const Figures *figures, const Run *run)
+{
+    double share = 100 * figures_seconds(figures, run) / run->seconds;
+    return isfinite(share) ? fmin(share, 100) : figures->coverage;
+}

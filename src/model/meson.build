@@ -1,0 +1,7 @@
+sources = files(
+  'figures.c',
+  'hint.c',
+  'names.c',
+  'profile.c',
+  'site.c',
+)

@@ -1,0 +1,55 @@
+// What there is to say about one site.
+#include "ovannotate/model/site.h"
+
+#include "ovannotate/base/text.h"
+
+#include <math.h>
+
+void site_move(Arena *arena, Site *site, const Construct *construct)
+{
+    const Construct *function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
+    site->file = construct->file;
+    site->construct = construct;
+    site->header = construct->header;
+    site->range = construct->range;
+    site->function = function ? construct_qualified_name(arena, function) : "";
+    if (construct->holder && site->kind == SITE_REGION) {
+        const Position *start = &construct->holder->range.start;
+        Bytes line = source_line(site->file, start->line);
+        uint32_t line_end = (uint32_t)(line.bytes + line.length - site->file->content.bytes);
+        site->range = construct->holder->range;
+        site->header = (Range){*start, site->range.end.line == start->line
+                                           ? site->range.end
+                                           : source_position(site->file, line_end)};
+    }
+}
+
+const Site *site_hotspot(const Site *site)
+{
+    while (site->parent)
+        site = site->parent;
+    return site;
+}
+
+double site_gain(const Site *site)
+{
+    double gain = NAN;
+    ARRAY_EACH (hint, &site->hints)
+        gain = fmax(gain, (*hint)->gain_seconds);
+    ARRAY_EACH (child, &site->children)
+        gain = fmax(gain, site_gain(*child));
+    return gain;
+}
+
+const char *site_compiler_options(const Site *site)
+{
+    const Site *hotspot = site_hotspot(site);
+    const char *options = NULL;
+    ARRAY_EACH (row, &hotspot->rows) {
+        // In a comparison each row may be another compiler's.
+        if (options && (*row)->options && !same_string(options, (*row)->options))
+            return NULL;
+        options = options ? options : (*row)->options;
+    }
+    return options;
+}

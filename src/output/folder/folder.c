@@ -1,0 +1,87 @@
+// What the output folder holds.
+#include "replace.h"
+#include "writers.h"
+
+static bool add_written(const Output *output, FolderFiles *files, const char *name,
+                        const char *format)
+{
+    Text text = {.arena = output->context->arena};
+    if (!writer_find(format)->write(output, &text))
+        return false;
+    ARRAY_PUSH(text.arena, files, (FolderFile){name, {text_string(&text), text.length}});
+    return true;
+}
+
+// With several --src, each gets a folder of its own, named after its last component.
+static const char *root_folder(const Output *output, const char *root)
+{
+    Arena *arena = output->context->arena;
+    const Strings *roots = &tree_options(output->hotspots->tree)->roots;
+    Strings taken = {0};
+    for (size_t i = 0; roots->count > 1 && i < roots->count; i++) {
+        const char *resolved = path_resolve(arena, roots->items[i]);
+        const char *base = resolved && resolved[1] ? path_base_name(resolved) : "src";
+        const char *name = base;
+        for (unsigned n = 2; strings_contain(&taken, name); n++)
+            name = arena_printf(arena, "%s-%u", base, n);
+        if (same_string(roots->items[i], root))
+            return name;
+        ARRAY_PUSH(arena, &taken, name);
+    }
+    return ".";
+}
+
+static void add_copies(const Output *output, FolderFiles *files)
+{
+    Arena *arena = output->context->arena;
+    Table by_file = {0};
+    ARRAY(Sites *) groups = {0};
+    ARRAY_EACH (site, &output->hotspots->sites) {
+        if (!(*site)->shown)
+            continue;
+        Sites *group = TABLE_ENTRY(arena, &by_file, Sites, &(*site)->file, sizeof(SourceFile *));
+        if (!group->count)
+            ARRAY_PUSH(arena, &groups, group);
+        ARRAY_PUSH(arena, group, *site);
+    }
+    ARRAY_EACH (group, &groups) {
+        const SourceFile *file = (*group)->items[0]->file;
+        const char *path = path_join(arena, root_folder(output, file->root), file->path);
+        ARRAY_PUSH(arena, files,
+                   (FolderFile){path, annotate_file(arena, output->hotspots, *group)});
+    }
+}
+
+static bool folder_holds(Arena *arena, const char *folder, const char *path)
+{
+    const char *outer = path_resolve(arena, folder), *inner = path_resolve(arena, path);
+    return outer && inner && starts_with(path_join(arena, inner, ""), path_join(arena, outer, ""));
+}
+
+static bool check_folder(const Output *output)
+{
+    Context *context = output->context;
+    const char *folder = output->options->folder;
+    if (!*folder)
+        return context_fail(context, NULL, 0, "-o needs the name of a folder");
+    ARRAY_EACH (root, &tree_options(output->hotspots->tree)->roots)
+        if (folder_holds(context->arena, folder, *root))
+            return context_fail(
+                context, folder, 0,
+                "the output folder would replace the sources in %s; name another with -o", *root);
+    if (folder_holds(context->arena, folder, "."))
+        return context_fail(context, folder, 0,
+                            "the output folder is replaced whole, so it cannot hold the current "
+                            "folder; name another with -o");
+    return true;
+}
+
+bool write_folder(const Output *output)
+{
+    FolderFiles files = {0};
+    add_copies(output, &files);
+    return check_folder(output) && add_written(output, &files, "hotspots.quickfix", "quickfix") &&
+           add_written(output, &files, "hotspots.json", "json") &&
+           add_written(output, &files, "index.html", "html") &&
+           folder_replace(output->context, output->options->folder, &files);
+}

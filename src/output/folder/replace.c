@@ -1,0 +1,290 @@
+// The new folder is built in a hidden workshop beside the old one, and the two then change places.
+// The marker file lists what we wrote with its checksum, so all else is known to be the user's.
+#include "replace.h"
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/source/tree.h"
+#include "writers.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_FILE_BYTES = 1 << 30, WALK_DESCRIPTORS = 16 };
+
+typedef struct {
+    Context *context;
+    Arena *arena;
+    const char *name;   // as the user gave it
+    const char *target; // with links resolved
+    const char *workshop, *fresh, *retired;
+    Table written; // from a path in the old marker to its line there
+} Replacement;
+
+static bool fail(const Replacement *replacement, const char *action)
+{
+    return context_fail(replacement->context, replacement->name, 0,
+                        "cannot %s: %s; -o names another folder", action, strerror(errno));
+}
+
+static bool exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+// Makes the folders on the way to `path`. Whoever then uses the path learns of a failure.
+static void make_parents(Arena *arena, const char *path)
+{
+    const char *parent = path_folder(arena, path);
+    if (!exists(parent) && !same_string(parent, path)) {
+        make_parents(arena, parent);
+        mkdir(parent, 0777);
+    }
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+static bool remove_all(const char *path)
+{
+    return !exists(path) || nftw(path, remove_entry, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS) == 0;
+}
+
+static bool list_folder(Arena *arena, const char *path, Strings *names)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!same_string(entry->d_name, ".") && !same_string(entry->d_name, ".."))
+            ARRAY_PUSH(arena, names, arena_strdup(arena, entry->d_name));
+    closedir(folder);
+    return true;
+}
+
+static bool create_file(Arena *arena, const char *path, Bytes content)
+{
+    make_parents(arena, path);
+    FILE *file = fopen(path, "wxe");
+    if (!file)
+        return false;
+    bool whole = fwrite(content.bytes, 1, content.length, file) == content.length;
+    return fclose(file) == 0 && whole;
+}
+
+static const char *marker_line(Arena *arena, const char *path, Bytes content)
+{
+    return arena_printf(arena, "%016" PRIx64 " %s", checksum(content), printable(arena, path));
+}
+
+static bool stays_inside(Arena *arena, const char *path)
+{
+    return *path && *path != '/' && !strstr(arena_printf(arena, "/%s/", path), "/../");
+}
+
+static bool write_fresh(const Replacement *replacement, const FolderFiles *files)
+{
+    Arena *arena = replacement->arena;
+    Text marker = {.arena = arena};
+    text_add(&marker, "ovannotate made this folder. Its next run replaces these files:\n");
+    ARRAY_EACH (file, files) {
+        if (!stays_inside(arena, file->path))
+            return context_fail(replacement->context, replacement->name, 0,
+                                "%s would lie outside this folder", file->path);
+        if (!create_file(arena, path_join(arena, replacement->fresh, file->path), file->content))
+            return fail(replacement, arena_printf(arena, "write %s", file->path));
+        text_addf(&marker, "%s\n", marker_line(arena, file->path, file->content));
+    }
+    return create_file(arena, path_join(arena, replacement->fresh, OUTPUT_MARKER),
+                       (Bytes){marker.bytes, marker.length}) ||
+           fail(replacement, "write " OUTPUT_MARKER);
+}
+
+// False for a folder that is neither ours nor empty.
+static bool read_marker(Replacement *replacement)
+{
+    Arena *arena = replacement->arena;
+    Strings names = {0};
+    if (!list_folder(arena, replacement->target, &names))
+        return fail(replacement, "use this as the output folder");
+    if (!names.count)
+        return true;
+    Bytes marker;
+    if (file_read(arena, path_join(arena, replacement->target, OUTPUT_MARKER), MOST_FILE_BYTES,
+                  &marker))
+        return context_fail(replacement->context, replacement->name, 0,
+                            "ovannotate did not make this folder, and will not overwrite it; "
+                            "name another with -o");
+    for (char *rest = arena_strdup(arena, marker.bytes); rest;) {
+        char *line = strsep(&rest, "\n"), *space = strchr(line, ' ');
+        if (space)
+            *table_slot_string(arena, &replacement->written, space + 1) = line;
+    }
+    return true;
+}
+
+static bool is_ours(const Replacement *replacement, const char *path)
+{
+    if (same_string(path, OUTPUT_MARKER))
+        return true;
+    Arena *scratch = arena_create();
+    const char *line = table_find_string(&replacement->written, printable(scratch, path));
+    Bytes content;
+    bool ours = line &&
+                !file_read(scratch, path_join(scratch, replacement->target, path), MOST_FILE_BYTES,
+                           &content) &&
+                same_string(line, marker_line(scratch, path, content));
+    arena_destroy(scratch);
+    return ours;
+}
+
+// Where something of the user's goes in the new folder: beside ours, if that has taken its name.
+static const char *free_name(const Replacement *replacement, const char *path, const char *wanted)
+{
+    Arena *arena = replacement->arena;
+    const char *name = wanted;
+    // A name that an earlier run gave is still to be carried over.
+    for (unsigned n = 1; exists(path_join(arena, replacement->fresh, name)) ||
+                         (name != wanted && exists(path_join(arena, replacement->target, name)));
+         n++)
+        name = arena_printf(arena, "%s.kept-%u", wanted, n);
+    if (name != wanted)
+        context_warn(replacement->context, path_join(arena, replacement->name, path), 0,
+                     "changed since the last run, so kept as %s", path_base_name(name));
+    return name;
+}
+
+// Links what is the user's at `path` in the old folder to `wanted` in the new one.
+static bool carry_over(const Replacement *replacement, const char *path, const char *wanted)
+{
+    Arena *arena = replacement->arena;
+    const char *source = path_join(arena, replacement->target, path);
+    const char *action = arena_printf(arena, "keep %s", path);
+    struct stat status;
+    if (lstat(source, &status) != 0)
+        return fail(replacement, action);
+    if (S_ISREG(status.st_mode) && is_ours(replacement, path))
+        return true;
+    if (!S_ISDIR(status.st_mode) || !is_folder(path_join(arena, replacement->fresh, wanted)))
+        wanted = free_name(replacement, path, wanted);
+    const char *destination = path_join(arena, replacement->fresh, wanted);
+    if (!S_ISDIR(status.st_mode))
+        return linkat(AT_FDCWD, source, AT_FDCWD, destination, 0) == 0 || fail(replacement, action);
+
+    Strings names = {0};
+    if (!list_folder(arena, source, &names) ||
+        (mkdir(destination, status.st_mode | S_IRWXU) != 0 && errno != EEXIST))
+        return fail(replacement, action);
+    ARRAY_EACH (name, &names)
+        if (!carry_over(replacement, path_join(arena, path, *name),
+                        path_join(arena, wanted, *name)))
+            return false;
+    if (names.count)
+        rmdir(destination); // succeeds only if all that it held was ours, and is no longer written
+    return true;
+}
+
+static bool swap_in(const Replacement *replacement)
+{
+    const char *target = replacement->target;
+    if (renameat2(AT_FDCWD, replacement->fresh, AT_FDCWD, target, RENAME_EXCHANGE) == 0)
+        return true;
+    // NFS and Lustre cannot exchange. Between these two steps, restore() is the way back.
+    return (rename(target, replacement->retired) == 0 && rename(replacement->fresh, target) == 0) ||
+           fail(replacement, "replace the output folder");
+}
+
+static bool restore(const Replacement *replacement)
+{
+    return exists(replacement->target) || !exists(replacement->retired) ||
+           rename(replacement->retired, replacement->target) == 0;
+}
+
+static bool replace(Replacement *replacement, const FolderFiles *files)
+{
+    Arena *arena = replacement->arena;
+    const char *marker = path_join(arena, replacement->workshop, OUTPUT_MARKER);
+    if (!restore(replacement) || !remove_all(replacement->fresh) ||
+        !remove_all(replacement->retired))
+        return fail(replacement, "clear up after an interrupted run");
+    if (!exists(marker) && !create_file(arena, marker, (Bytes){"", 0}))
+        return fail(replacement, "write beside the output folder");
+    struct stat status;
+    if (lstat(replacement->target, &status) != 0)
+        return write_fresh(replacement, files) &&
+               (rename(replacement->fresh, replacement->target) == 0 ||
+                fail(replacement, "make the output folder"));
+    if (!read_marker(replacement) || !write_fresh(replacement, files) ||
+        !carry_over(replacement, ".", "."))
+        return false;
+    chmod(replacement->fresh, status.st_mode);
+    return swap_in(replacement);
+}
+
+// Waits for any other run that writes the same folder. -1 on failure.
+static int enter_workshop(const char *workshop)
+{
+    for (;;) {
+        if (mkdir(workshop, 0777) != 0 && errno != EEXIST)
+            return -1;
+        int descriptor = open(workshop, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        if (descriptor < 0 && errno == ENOENT)
+            continue;
+        if (descriptor < 0)
+            return -1;
+        flock(descriptor, LOCK_EX); // not every file system has locks
+        struct stat held, current;
+        if (fstat(descriptor, &held) == 0 && lstat(workshop, &current) == 0 &&
+            held.st_ino == current.st_ino)
+            return descriptor;
+        close(descriptor);
+    }
+}
+
+static const char *resolve_target(Arena *arena, const char *folder)
+{
+    const char *resolved = path_resolve(arena, folder);
+    if (resolved)
+        return resolved;
+    size_t length = strlen(folder);
+    while (length > 1 && folder[length - 1] == '/')
+        length--;
+    return arena_strndup(arena, folder, length);
+}
+
+bool folder_replace(Context *context, const char *folder, const FolderFiles *files)
+{
+    Arena *arena = context->arena;
+    const char *target = resolve_target(arena, folder);
+    const char *workshop =
+        path_join(arena, path_folder(arena, target),
+                  arena_printf(arena, ".%s.ovannotate-work", path_base_name(target)));
+    Replacement replacement = {context,
+                               arena,
+                               folder,
+                               target,
+                               workshop,
+                               path_join(arena, workshop, "new"),
+                               path_join(arena, workshop, "old")};
+    make_parents(arena, workshop);
+    int lock = enter_workshop(workshop);
+    if (lock < 0)
+        return fail(&replacement, "write beside the output folder");
+    bool replaced = replace(&replacement, files);
+    if (restore(&replacement))
+        remove_all(workshop);
+    close(lock);
+    return replaced;
+}

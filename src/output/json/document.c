@@ -1,0 +1,231 @@
+// --format json, which is also a report that a later run can read. docs/json.md lists the fields.
+#include "rows.h"
+#include "writers.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { FORMAT_VERSION = 1 };
+enum { SITE_DIGITS = 2, RUN_DIGITS = 4 }; // significant
+
+static const char *const report_kinds[] = {"single", "scalability", "comparison"};
+
+static void set_rounded(json_object *object, const char *key, double value)
+{
+    json_set(object, key, json_number(value, SITE_DIGITS));
+}
+
+static json_object *hint_value(Arena *arena, const Hint *hint)
+{
+    json_object *object = json_object_new_object();
+    json_set_string(object, "rule", hint->rule);
+    json_set_string(object, "brief", hint->brief);
+    json_set_string(object, "message", hint_message(arena, hint));
+    set_rounded(object, "gain_seconds", hint->gain_seconds);
+    return object;
+}
+
+static json_object *finding_index(const Hotspots *hotspots, const Hint *finding)
+{
+    for (size_t i = 0; finding && i < hotspots->hints.count; i++)
+        if (hotspots->hints.items[i] == finding)
+            return json_object_new_int64((int64_t)i);
+    return NULL;
+}
+
+static void add_site_hints(const Document *document, json_object *object, const Site *site)
+{
+    json_object *hints = json_set_array(object, "hints");
+    ARRAY_EACH (hint, &site->hints) {
+        json_object *entry = hint_value(document->arena, *hint);
+        Position at = (*hint)->at.line ? (*hint)->at : site->header.start;
+        json_set_integer(entry, "line", at.line);
+        json_set_integer(entry, "column", at.column);
+        json_set(entry, "finding", finding_index(document->hotspots, (*hint)->finding));
+        json_object_array_add(hints, entry);
+    }
+}
+
+static void add_site_runs(const Document *document, json_object *object, const Site *site)
+{
+    json_object *runs = json_set_object(object, "runs");
+    for (size_t i = 0; i < document->profile->runs.count; i++) {
+        const Run *run = &document->profile->runs.items[i];
+        const Figures *figures = &site->figures[i];
+        if (!figures_present(figures)) {
+            json_set(runs, document->run_names[i], NULL);
+            continue;
+        }
+        json_object *entry = json_set_object(runs, document->run_names[i]);
+        set_rounded(entry, "seconds", figures_seconds(figures, run));
+        json_set_boolean(entry, "estimated", isnan(figures->max_seconds));
+        set_rounded(entry, "percent", figures->coverage);
+        set_rounded(entry, "own_percent", site->own[i].coverage);
+        set_rounded(entry, "mean_seconds", figures->mean_seconds);
+        set_rounded(entry, "deviation_seconds", figures->deviation_seconds);
+        set_rounded(entry, "threads", figures->threads);
+        set_rounded(entry, "gflops", figures->gflops);
+        set_rounded(entry, "efficiency", figures->efficiency);
+    }
+}
+
+static json_object *site_value(Document *document, const Site *site)
+{
+    json_object *object = json_object_new_object();
+    json_set_integer(object, "id", (int64_t)site->id);
+    json_set(object, "parent",
+             site->parent ? json_object_new_int64((int64_t)site->parent->id) : NULL);
+    json_set_integer(object, "rank", site->rank);
+    json_set_string(object, "root", site->file->root);
+    add_place(document->arena, object, site);
+    json_set_integer(object, "column", site->header.start.column);
+    json_set_integer(object, "end_line", site->range.end.line);
+    json_set_integer(object, "end_column", site->range.end.column);
+    json_set_string(object, "fingerprint", document->fingerprints[site->id]);
+    json_set_string(object, "instance", site->instance);
+    json_set_string(object, "evidence", site->evidence);
+    json_set(object, "candidates", json_strings(&site->candidates));
+    json_set_boolean(object, "edited", site->edited);
+    json_set_string(object, "run", document->run_names[site->run]);
+    set_rounded(object, "seconds", site->seconds);
+    json_set_boolean(object, "estimated", site->estimated);
+    set_rounded(object, "percent", site->percent);
+    set_rounded(object, "share", site->share);
+    json_set_string(object, "heat", heat_name(site_heat(site)));
+    json_set_string(object, "label", site_label(document->arena, site));
+    add_site_runs(document, object, site);
+    add_site_hints(document, object, site);
+    if (document->stored)
+        add_rows(document, object, site);
+    return json_freeze(object);
+}
+
+static json_object *unplaced_value(Document *document, const Unplaced *unplaced)
+{
+    json_object *object = json_object_new_object();
+    json_set(object, "row", row_value(document, unplaced->row));
+    json_set_string(object, "reason", unplaced_reason_name(unplaced->reason));
+    json_set_string(object, "detail", unplaced->detail);
+    json_set(object, "candidates", json_strings(&unplaced->candidates));
+    return json_freeze(object);
+}
+
+static json_object *run_value(const Document *document, size_t index)
+{
+    const Run *run = &document->profile->runs.items[index];
+    json_object *object = json_object_new_object();
+    json_set_string(object, "name", run->name);
+    json_set_integer(object, "report_index", (int64_t)run->report);
+    json_set(object, "seconds", json_number(run->seconds, RUN_DIGITS));
+    set_rounded(object, "threads", run->threads);
+    set_rounded(object, "processes", run->processes);
+    json_set_string(object, "settings", run->settings);
+    const Accounting *accounting = &document->hotspots->accounting[index];
+    json_object *shares = json_set_object(object, "accounting");
+    set_rounded(shares, "placed", accounting->placed);
+    set_rounded(shares, "openmp", accounting->openmp);
+    set_rounded(shares, "mpi", accounting->mpi);
+    set_rounded(shares, "libraries", accounting->libraries);
+    set_rounded(shares, "unplaced", accounting->unplaced);
+    return json_freeze(object);
+}
+
+static void add_profile(const Document *document, json_object *root)
+{
+    const Profile *profile = document->profile;
+    bool complete = true;
+    for (size_t i = 0; i < profile->rows.count; i++)
+        complete &= document->presence[i] != ROW_LEFT_OUT;
+    json_set_string(root, "kind", report_kinds[profile->kind]);
+    json_set_boolean(root, "complete", complete);
+    json_object *reports = json_set_array(root, "reports");
+    ARRAY_EACH (report, &profile->reports) {
+        json_object *entry = json_object_new_object();
+        json_set_string(entry, "path", report->path);
+        json_set_string(entry, "kind", report_kinds[report->kind]);
+        json_object_array_add(reports, json_freeze(entry));
+    }
+    json_object *runs = json_set_array(root, "runs");
+    for (size_t i = 0; i < profile->runs.count; i++)
+        json_object_array_add(runs, run_value(document, i));
+    json_set_string(root, "run", document->run_names[document->hotspots->run]);
+}
+
+static void add_whole_run_hints(const Document *document, json_object *root)
+{
+    json_object *findings = json_set_array(root, "hints");
+    ARRAY_EACH (hint, &document->hotspots->hints) {
+        json_object *entry = hint_value(document->arena, *hint);
+        json_object *ids = json_set_array(entry, "sites");
+        ARRAY_EACH (site, &(*hint)->sites)
+            if ((*site)->shown)
+                json_object_array_add(ids, json_object_new_int64((int64_t)(*site)->id));
+        json_object_array_add(findings, json_freeze(entry));
+    }
+}
+
+static void add_findings(const Document *document, json_object *root)
+{
+    static const char *const kinds[] = {"hotspot", "loop", "hint", "whole-run", "place"};
+    json_object *array = json_set_array(root, "findings");
+    Findings findings = findings_list(document->arena, document->hotspots);
+    ARRAY_EACH (finding, &findings) {
+        json_object *entry = json_object_new_object();
+        json_set_string(entry, "kind", kinds[finding->kind]);
+        json_set_integer(entry, "site", (int64_t)finding->site->id);
+        json_set_string(entry, "rule", finding->rule);
+        json_set_string(entry, "severity", finding_severity(finding));
+        json_set_string(entry, "file", finding->site->file->location);
+        json_set_integer(entry, "line", finding->range.start.line);
+        json_set_integer(entry, "column", finding->range.start.column);
+        json_set_string(entry, "message", finding->message);
+        json_object_array_add(array, json_freeze(entry));
+    }
+}
+
+json_object *json_document(const Output *output, bool stored)
+{
+    Arena *arena = output->context->arena;
+    const Hotspots *hotspots = output->hotspots;
+    const Profile *profile = hotspots->profile;
+    Document document = {
+        .arena = arena,
+        .hotspots = hotspots,
+        .profile = profile,
+        .run_names = ARENA_NEW_ARRAY(arena, const char *, profile->runs.count),
+        .stored = stored,
+        .fingerprints = site_fingerprints(output),
+        .presence = choose_rows(arena, hotspots),
+        .options = json_object_new_array(),
+    };
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        const char *name = profile->runs.items[i].name;
+        document.run_names[i] = valid_utf8(arena, name, strlen(name));
+    }
+
+    json_object *root = json_object_new_object();
+    json_set_integer(root, "format", FORMAT_VERSION);
+    json_set_string(root, "summary", accounting_text(arena, hotspots));
+    add_profile(&document, root);
+    add_whole_run_hints(&document, root);
+    json_object *sites = json_set_array(root, "sites");
+    ARRAY_EACH (site, &hotspots->sites)
+        if ((*site)->shown)
+            json_object_array_add(sites, site_value(&document, *site));
+    json_object *unplaced_rows = json_set_array(root, "unplaced");
+    ARRAY_EACH (unplaced, &hotspots->unplaced)
+        if (unplaced->shown)
+            json_object_array_add(unplaced_rows, unplaced_value(&document, unplaced));
+    if (stored) {
+        add_findings(&document, root);
+        add_hidden(&document, root);
+    }
+    json_set(root, "compiler_options", document.options);
+    return root;
+}
+
+bool write_json(const Output *output, Text *text)
+{
+    json_print(text, json_document(output, true));
+    return true;
+}

@@ -1,0 +1,29 @@
+// The part of the JSON document that makes it a report for later runs.
+#pragma once
+
+#include "ovannotate/base/json.h"
+#include "ovannotate/base/table.h"
+#include "ovannotate/model/hotspots.h"
+
+typedef enum { ROW_LEFT_OUT, ROW_SHOWN, ROW_HIDDEN } RowPresence;
+
+typedef struct {
+    Arena *arena;
+    const Hotspots *hotspots;
+    const Profile *profile;
+    bool stored;               // as for json_document()
+    const char **run_names;    // in valid UTF-8
+    const char **fingerprints; // by site id
+    RowPresence *presence;     // by row index
+    json_object *options;      // each compiler command once
+    Table option_numbers;      // from a command to its place there, from 1
+} Document;
+
+// Beside what is shown, the file needs the small loops that its figures add up from, and every
+// row that one of its rows refers to.
+RowPresence *choose_rows(Arena *arena, const Hotspots *hotspots);
+json_object *row_value(Document *document, const Row *row);
+void add_rows(Document *document, json_object *object, const Site *site);
+// What a later run needs to find the construct again.
+void add_place(Arena *arena, json_object *object, const Site *site);
+void add_hidden(Document *document, json_object *root);

@@ -1,0 +1,63 @@
+// Names for sites that outlast new timings and moved lines.
+#include "ovannotate/revision/revision.h"
+#include "writers.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+uint64_t checksum(Bytes content)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < content.length; i++)
+        hash = (hash ^ (unsigned char)content.bytes[i]) * 0x100000001b3;
+    return hash;
+}
+
+const char *fingerprint_take(Arena *arena, Table *taken, const char *identity)
+{
+    size_t *uses = TABLE_ENTRY(arena, taken, size_t, identity, strlen(identity));
+    Text text = {.arena = arena};
+    text_addf(&text, "%s%zu", identity, (*uses)++);
+    return arena_printf(arena, "%016" PRIx64, checksum((Bytes){text.bytes, text.length}));
+}
+
+const char *repository_path(Context *context, Table *known, const SourceFile *file)
+{
+    void **path = table_slot(context->arena, known, &file, sizeof file);
+    if (!*path)
+        *path = (void *)revision_repository_path(context, file);
+    return *path;
+}
+
+static void add_identity(Text *text, const char *path, const Site *site)
+{
+    Arena *arena = text->arena;
+    text_addf(text, "%s\n%s\n%s\n%s\n%u\n%s\n", site_kind_name(site->kind), path,
+              site->function ? site->function : "", construct_signature(arena, site->construct),
+              construct_ordinal(arena, site->construct), site->instance ? site->instance : "");
+}
+
+static const char *site_identity(Context *context, Table *paths, const Site *site)
+{
+    Text text = {.arena = context->arena};
+    add_identity(&text, repository_path(context, paths, site->file), site);
+    // An inlined loop is another site in each hotspot that it was inlined into.
+    const Site *hotspot = site_hotspot(site);
+    if (site != hotspot &&
+        (hotspot->instance || !construct_holds(hotspot->construct, site->construct)))
+        add_identity(&text, repository_path(context, paths, hotspot->file), hotspot);
+    return text_string(&text);
+}
+
+const char **site_fingerprints(const Output *output)
+{
+    Context *context = output->context;
+    const Sites *sites = &output->hotspots->sites;
+    const char **fingerprints = ARENA_NEW_ARRAY(context->arena, const char *, sites->count);
+    Table taken = {0}, paths = {0};
+    ARRAY_EACH (site, sites)
+        if ((*site)->shown)
+            fingerprints[(*site)->id] =
+                fingerprint_take(context->arena, &taken, site_identity(context, &paths, *site));
+    return fingerprints;
+}

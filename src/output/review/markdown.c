@@ -1,0 +1,196 @@
+// A summary for a pull request's comment or a job's page.
+#include "review.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// A comment on GitHub holds 65,536 characters. The parts share a little less than that.
+enum { FINDINGS_BYTES = 8000, TABLE_BYTES = 20000, HINTS_BYTES = 28000, UNPLACED_BYTES = 4000 };
+enum { LONGEST_TEXT = 1000, MOST_RUN_COLUMNS = 8 };
+
+typedef struct {
+    const Output *output;
+    Arena *arena;
+    Text *text;
+    Table paths, said;
+    size_t limit;    // the length at which the current part is full
+    size_t left_out; // of the current part's entries
+} Summary;
+
+static bool needs_backslash(const char *start, const char *at)
+{
+    if (*at == '_') // inside a word it is no emphasis
+        return at == start || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
+    if (*at == '.') // www.example.org would be a link
+        return at - start >= 3 && starts_with(at - 3, "www");
+    return strchr("\\`*[]<>|&~$", *at) || starts_with(at, ":/");
+}
+
+// As text: not markup, nor a mention, nor the number of an issue.
+static const char *escaped(Arena *arena, const char *words)
+{
+    Text text = {.arena = arena};
+    const char *start = one_line(arena, words, strlen(words), LONGEST_TEXT);
+    for (const char *at = start; *at; at++) {
+        text_add(&text, needs_backslash(start, at) ? "\\" : "");
+        text_add_bytes(&text, at, 1);
+        if (*at == '@' || (*at == '#' && isdigit((unsigned char)at[1])))
+            text_add(&text, "&#8288;");
+    }
+    return text_string(&text);
+}
+
+static void start_part(Summary *summary, size_t bytes)
+{
+    summary->limit = summary->text->length + bytes;
+    summary->left_out = 0;
+}
+
+// Once one entry does not fit, no cooler one goes in either.
+static void add_entry(Summary *summary, const char *entry)
+{
+    if (summary->left_out || summary->text->length + strlen(entry) > summary->limit)
+        summary->left_out++;
+    else
+        text_add(summary->text, entry);
+}
+
+static void end_part(const Summary *summary)
+{
+    if (summary->left_out)
+        text_addf(summary->text, "\nLeft out %zu more, to fit in a comment.\n", summary->left_out);
+}
+
+static const char *place_text(Summary *summary, const Site *site, unsigned line)
+{
+    const char *path = repository_path(summary->output->context, &summary->paths, site->file);
+    return escaped(summary->arena, arena_printf(summary->arena, "%s:%u", path, line));
+}
+
+static const char *hint_entry(Summary *summary, const char *lead, const Site *site,
+                              const Hint *hint)
+{
+    Arena *arena = summary->arena;
+    const char *words = arena_printf(arena, "%s%s", hint_text(arena, &summary->said, site, hint),
+                                     hint_aside(arena, hint));
+    return arena_printf(arena, "- %s, `%s`: %s\n", lead, hint->rule, escaped(arena, words));
+}
+
+static void add_whole_run(Summary *summary)
+{
+    const char *gap = "\n";
+    start_part(summary, FINDINGS_BYTES);
+    ARRAY_EACH (finding, &summary->output->hotspots->hints) {
+        if (review_includes(summary->output, *finding)) {
+            text_add(summary->text, gap);
+            add_entry(summary, hint_entry(summary, "**Whole run**", NULL, *finding));
+            gap = "";
+        }
+    }
+    end_part(summary);
+}
+
+static size_t run_columns(const Profile *profile)
+{
+    return profile->kind == REPORT_COMPARISON && profile->runs.count <= MOST_RUN_COLUMNS
+               ? profile->runs.count
+               : 0;
+}
+
+static const char *table_row(Summary *summary, const Site *site)
+{
+    Arena *arena = summary->arena;
+    const Hotspots *hotspots = summary->output->hotspots;
+    Text row = {.arena = arena};
+    text_addf(&row, "| %s | %s%s%s%s | %s |",
+              site->parent ? "" : arena_printf(arena, "**%u**", site->rank),
+              escaped(arena, site_name(arena, site)),
+              site->instance
+                  ? escaped(arena, arena_printf(arena, ", row %s", site_instance(arena, site)))
+                  : "",
+              site->inferred ? " *(inferred)*" : "", site->edited ? " *(edited)*" : "",
+              place_text(summary, site, site->header.start.line));
+    size_t columns = run_columns(hotspots->profile);
+    for (size_t run = 0; run < (columns ? columns : 1); run++)
+        text_addf(&row, " %s |",
+                  escaped(arena, site_run_time(arena, hotspots, site, columns ? run : site->run)));
+    text_addf(&row, " %s |", percent_text(arena, site->percent));
+    const Hint *hint = site->parent ? NULL : site_main_hint(site);
+    const char *gain = hint ? gain_text(arena, hint) : NULL;
+    text_addf(&row, " %s%s%s |\n", hint ? escaped(arena, hint->brief) : "", gain ? ", " : "",
+              gain ? gain : "");
+    return text_string(&row);
+}
+
+static void add_table(Summary *summary)
+{
+    const Hotspots *hotspots = summary->output->hotspots;
+    Text *text = summary->text;
+    size_t columns = run_columns(hotspots->profile);
+    start_part(summary, TABLE_BYTES);
+    text_add(text, "\n| Rank | What | Where |");
+    for (size_t run = 0; run < columns; run++)
+        text_addf(text, " %s |",
+                  escaped(summary->arena,
+                          short_name(summary->arena, hotspots->profile->runs.items[run].name)));
+    text_addf(text, "%s CPU time | Main hint |\n|--:|---|---|", columns ? "" : " Slowest thread |");
+    for (size_t run = 0; run < (columns ? columns : 1); run++)
+        text_add(text, "--:|");
+    text_add(text, "--:|---|\n");
+    ARRAY_EACH (site, &hotspots->sites)
+        if ((*site)->shown && site_is_listed(*site))
+            add_entry(summary, table_row(summary, *site));
+    end_part(summary);
+}
+
+static void add_hints(Summary *summary)
+{
+    Arena *arena = summary->arena;
+    const char *heading = "\n### Hints\n\n";
+    start_part(summary, HINTS_BYTES);
+    Findings findings = findings_standalone(arena, summary->output->hotspots);
+    ARRAY_EACH (finding, &findings) {
+        if (finding->kind != FINDING_HINT)
+            continue;
+        const char *place = place_text(summary, finding->site, finding->range.start.line);
+        text_add(summary->text, heading);
+        add_entry(summary,
+                  hint_entry(summary,
+                             arena_printf(arena, "**%u** at %s", finding->site->rank, place),
+                             finding->site, finding->hint));
+        heading = "";
+    }
+    end_part(summary);
+}
+
+static void add_unplaced(Summary *summary)
+{
+    Arena *arena = summary->arena;
+    Strings lines = unplaced_lines(arena, summary->output->hotspots);
+    if (lines.count)
+        text_add(summary->text, "\n### Rows without a place\n\n");
+    start_part(summary, UNPLACED_BYTES);
+    ARRAY_EACH (line, &lines)
+        add_entry(summary, arena_printf(arena, "- Not placed: %s\n", escaped(arena, *line)));
+    end_part(summary);
+}
+
+bool write_markdown(const Output *output, Text *text)
+{
+    Arena *arena = output->context->arena;
+    Summary summary = {output, arena, text};
+    text_add(text, output->options->only_touched ? "## Hotspots that this change touches\n"
+                                                 : "## Hotspots\n");
+    text_addf(text, "\nIn the profile, %s.\n",
+              escaped(arena, profile_text(arena, output->hotspots)));
+    add_whole_run(&summary);
+    const char *nothing = nothing_shown_text(output);
+    if (nothing)
+        text_addf(text, "\n%s\n", nothing);
+    else
+        add_table(&summary);
+    add_hints(&summary);
+    add_unplaced(&summary);
+    text_addf(text, "\n%s.\n", escaped(arena, accounting_text(arena, output->hotspots)));
+    return true;
+}

@@ -1,0 +1,71 @@
+#include "ovannotate/read/read.h"
+
+#include "ovannotate/base/text.h"
+#include "readers.h"
+#include "runs.h"
+
+#include <string.h>
+
+static bool is_page(const char *text)
+{
+    return strstr(text, "</table>") ||
+           (*text == '<' && (strcasestr(text, "<html") || strcasestr(text, "<table")));
+}
+
+static bool is_named_like_lprof(const char *path)
+{
+    const char *name = path_base_name(path);
+    return same_string(name, "lprof_functions.csv") || same_string(name, "lprof_loops.csv");
+}
+
+// A file's content decides how it is read. Its name only tells where the rest of it is.
+static bool read_input(Reading *reading, const char *path)
+{
+    if (!same_string(path, "-") && is_folder(path))
+        return read_folder(reading, path) && reading_add_report(reading, path);
+    Bytes text;
+    if (!reading_load_stream(reading, path, &text))
+        return false;
+    const char *start = text.bytes + strspn(text.bytes, " \t\r\n");
+    const char *folder = !same_string(path, "-") && is_regular_file(path)
+                             ? path_folder(reading->scratch, path)
+                             : NULL;
+    if (*start == '{')
+        return read_stored(reading, &text, path);
+    bool read;
+    if (is_page(start))
+        read = read_page(reading, &text, folder);
+    else if (!is_lprof_table(reading->scratch, text.bytes))
+        read = read_text_table(reading, text.bytes);
+    else if (folder && is_named_like_lprof(path))
+        read = read_folder(reading, folder);
+    else
+        read = read_lprof_table(reading, text.bytes);
+    return read && reading_add_report(reading, path);
+}
+
+Profile *profile_read(Context *context, const Strings *paths)
+{
+    if (!paths->count) {
+        context_fail(context, NULL, 0, "no report was given");
+        return NULL;
+    }
+    Profile *profile = ARENA_NEW(context->arena, Profile);
+    size_t *run_ends = ARENA_NEW_ARRAY(context->arena, size_t, paths->count);
+    for (size_t i = 0; i < paths->count; i++) {
+        Reading reading = {context,
+                           arena_create(),
+                           profile,
+                           paths->items[i],
+                           .first_run = profile->runs.count,
+                           .first_row = profile->rows.count};
+        bool read = read_input(&reading, paths->items[i]);
+        arena_destroy(reading.scratch);
+        if (!read)
+            return NULL;
+        run_ends[i] = profile->runs.count;
+    }
+    profile->kind = profile->reports.count > 1 ? REPORT_COMPARISON : profile->reports.items[0].kind;
+    runs_name(context->arena, profile, paths, run_ends);
+    return profile;
+}

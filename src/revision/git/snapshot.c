@@ -1,0 +1,132 @@
+#include "snapshot.h"
+
+#include "git.h"
+#include "repository.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Change *change;
+    SourceFile *file;
+} Wanted;
+typedef ARRAY(Wanted) WantedFiles;
+
+// Reads "OBJECT blob SIZE" and moves past its line. False for "OBJECT missing".
+static bool read_size(const char **cursor, size_t *size)
+{
+    const char *type = strchrnul(*cursor, ' ');
+    if (!starts_with(type, " blob "))
+        return false;
+    char *end;
+    *size = strtoull(type + strlen(" blob "), &end, 10);
+    *cursor = end + 1;
+    return true;
+}
+
+static bool ask_for_blobs(Context *context, const WantedFiles *wanted, const char *mode,
+                          Bytes *answers)
+{
+    Text names = {.arena = context->arena};
+    ARRAY_EACH (each, wanted)
+        if (!each->file->unreadable)
+            text_addf(&names, "%s\n", each->change->blob);
+    GitCall call = {wanted->items[0].change->repository, NULL, {names.bytes, names.length}};
+    return git_require(context, call, GIT_WORDS("cat-file", mode), answers);
+}
+
+// `wanted` are all of one repository. Sizes come first, so that no large data file is loaded.
+static bool load_blobs(Context *context, const WantedFiles *wanted)
+{
+    Bytes answers;
+    size_t size = 0;
+    if (!ask_for_blobs(context, wanted, "--batch-check", &answers))
+        return false;
+    const char *cursor = answers.bytes;
+    ARRAY_EACH (each, wanted) {
+        if (!read_size(&cursor, &size))
+            return context_fail(context, each->file->location, 0,
+                                "the repository lacks this file's earlier content");
+        each->file->unreadable = size > SOURCE_MOST_BYTES;
+    }
+    if (!ask_for_blobs(context, wanted, "--batch", &answers))
+        return false;
+    cursor = answers.bytes;
+    ARRAY_EACH (each, wanted) {
+        if (each->file->unreadable || !read_size(&cursor, &size))
+            continue;
+        each->file->content = (Bytes){arena_strndup(context->arena, cursor, size), size};
+        cursor += size + 1;
+    }
+    return true;
+}
+
+// NULL when the file was not among the sources.
+static SourceFile *add_earlier_file(Context *context, Tree *tree, const Change *change)
+{
+    if (change->now && same_string(change->old_path, change->new_path))
+        return tree_add(context, tree, change->now->root, change->now->path);
+    if (same_string(change->old_path, change->new_path))
+        return NULL;
+    ARRAY_EACH (root, &tree_options(tree)->roots) {
+        const char *resolved = path_resolve(context->arena, *root);
+        const char *path = resolved ? path_below(resolved, change->old_path) : NULL;
+        if (path && (change->now || !path_is_excluded(&tree_options(tree)->excludes, path)))
+            return tree_add(context, tree, *root, path);
+    }
+    if (!change->now)
+        return NULL;
+    // It has moved into a --src from elsewhere in the repository.
+    return tree_add(context, tree, change->repository,
+                    path_below(change->repository, change->old_path));
+}
+
+static void set_successor(Arena *arena, Snapshot *snapshot, const SourceFile *then, SourceFile *now)
+{
+    *table_slot(arena, &snapshot->successors, &then, sizeof then) = now;
+}
+
+Snapshot *snapshot_read(Context *context, const char *revision, const Tree *working)
+{
+    Arena *arena = context->arena;
+    Changes changes;
+    if (!changes_read(context, working, (Baseline){"--profiled-at", revision}, &changes))
+        return NULL;
+    Snapshot *snapshot = ARENA_NEW(arena, Snapshot);
+    *snapshot = (Snapshot){revision, tree_create(context, tree_options(working))};
+    ARRAY_EACH (file, tree_files(working))
+        if (!change_of(&changes, *file))
+            set_successor(arena, snapshot,
+                          tree_add(context, snapshot->tree, (*file)->root, (*file)->path), *file);
+
+    WantedFiles wanted = {0};
+    ARRAY_EACH (each, &changes.all) {
+        const Change *change = *each;
+        if (change->now && change->now->language != LANGUAGE_OTHER)
+            ARRAY_PUSH(arena, &snapshot->changed_now, change->now);
+        SourceFile *then =
+            change->old_path ? add_earlier_file(context, snapshot->tree, change) : NULL;
+        if (!then)
+            continue;
+        set_successor(arena, snapshot, then, change->now);
+        if (then->language != LANGUAGE_OTHER)
+            ARRAY_PUSH(arena, &snapshot->changed_then, then);
+        if (wanted.count && wanted.items[0].change->repository != change->repository) {
+            if (!load_blobs(context, &wanted))
+                return NULL;
+            wanted.count = 0;
+        }
+        ARRAY_PUSH(arena, &wanted, (Wanted){change, then});
+    }
+    return !wanted.count || load_blobs(context, &wanted) ? snapshot : NULL;
+}
+
+Tree *snapshot_tree(const Snapshot *snapshot)
+{
+    return snapshot->tree;
+}
+
+SourceFile *snapshot_successor(const Snapshot *snapshot, const SourceFile *file)
+{
+    return table_find(&snapshot->successors, &file, sizeof file);
+}

@@ -1,0 +1,15 @@
+// The sources of an earlier revision, as a tree. Only the files that differ are read from git.
+#pragma once
+
+#include "changes.h"
+
+#include "ovannotate/revision/revision.h"
+
+struct Snapshot {
+    const char *revision;
+    Tree *tree;
+    Table successors; // from a file of `tree` to the working tree's; deleted files have none
+    SourceFiles changed_then, changed_now; // the files that differ, on either side
+};
+
+SourceFile *snapshot_successor(const Snapshot *snapshot, const SourceFile *file);

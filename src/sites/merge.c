@@ -1,0 +1,199 @@
+// Merges placed rows into sites: one for each construct, nested as the source is.
+#include "building.h"
+
+#include "ovannotate/source/queries.h"
+
+#include <string.h>
+
+typedef ARRAY(RowGroup *) RowGroups;
+
+typedef struct {
+    Building *building;
+    Arena *arena;
+    Table hotspots; // by construct, kind and instance
+    Table loops;    // by hotspot and construct
+    Table sharers;  // the groups at each shared construct
+} Merging;
+
+static Site *new_site(Merging *merging, SiteKind kind, const SiteRow *row)
+{
+    size_t run_count = merging->building->profile->runs.count;
+    Site *site = ARENA_NEW(merging->arena, Site);
+    *site = (Site){.kind = kind,
+                   .inferred = row->place.inferred,
+                   .evidence = row->place.evidence,
+                   .candidates = row->place.candidates};
+    site_move(merging->arena, site, row->place.construct);
+    site->figures = ARENA_NEW_ARRAY(merging->arena, Figures, run_count);
+    site->own = ARENA_NEW_ARRAY(merging->arena, Figures, run_count);
+    for (size_t run = 0; run < run_count; run++)
+        site->figures[run] = site->own[run] = figures_absent();
+    return site;
+}
+
+static void add_row(Merging *merging, Site *site, SiteRow *row)
+{
+    ARRAY_PUSH(merging->arena, &site->rows, (Row *)row->place.row);
+    row->site = site;
+    if (site->inferred && !row->place.inferred) {
+        site->inferred = false;
+        site->evidence = row->place.evidence;
+        site->candidates = row->place.candidates;
+    }
+}
+
+static RowGroups *sharers_of(Merging *merging, const RowGroup *group)
+{
+    return TABLE_ENTRY(merging->arena, &merging->sharers, RowGroups, &group->head->place.construct,
+                       sizeof group->head->place.construct);
+}
+
+// What tells a row from the others that one run has at the same construct, or NULL.
+static const char *instance_of(Merging *merging, const RowGroup *group)
+{
+    const Row *row = group->head->place.row;
+    ARRAY_EACH (other, group->head->place.shared ? sharers_of(merging, group) : &(RowGroups){0}) {
+        if (*other == group ||
+            !rows_share_a_run(merging->building->profile, row, (*other)->head->place.row))
+            continue;
+        bool distinct = !ends_with(row->name, "...") || !row->line;
+        return distinct ? row->full_name
+                        : arena_printf(merging->arena, "on line %u of the report", row->line);
+    }
+    return NULL;
+}
+
+static Site *hotspot_of(Merging *merging, RowGroup *group, Sites *hotspots)
+{
+    const char *instance = instance_of(merging, group);
+    const char *key =
+        arena_printf(merging->arena, "%p %d %s", (const void *)group->head->place.construct,
+                     group->head->place.kind, instance ? instance : "");
+    Site **site = (Site **)table_slot_string(merging->arena, &merging->hotspots, key);
+    if (instance && !group->head->place.inferred) {
+        group->head->place.inferred = true;
+        group->head->place.evidence = arena_printf(
+            merging->arena,
+            "%s; several kernels share this template, and their lines do not say which this is",
+            group->head->place.evidence);
+    }
+    if (!*site) {
+        *site = new_site(merging, group->head->place.kind, group->head);
+        (*site)->instance = instance;
+        ARRAY_PUSH(merging->arena, hotspots, *site);
+    }
+    add_row(merging, *site, group->head);
+    return *site;
+}
+
+static Site **loop_slot(Merging *merging, const Site *hotspot, const Construct *construct)
+{
+    const void *key[] = {hotspot, construct};
+    return (Site **)table_slot(merging->arena, &merging->loops, key, sizeof key);
+}
+
+// Text keeps the tree's order and not its depth. The row after a parent is its child; any other
+// belongs to the nearest earlier parent whose source holds it.
+static void link_binary_parents(Building *building, const RowGroup *group)
+{
+    ARRAY_EACH (loop, &group->loops) {
+        SiteRow *previous = loop > group->loops.items ? loop - 1 : NULL;
+        if (loop->place.row->nesting_known || loop->place.row->parent) {
+            loop->parent =
+                loop->place.row->parent ? &building->rows[loop->place.row->parent->index] : NULL;
+        } else if (previous && previous->place.row->has_children) {
+            loop->parent = previous;
+        } else if (previous && loop->place.construct) {
+            SiteRow *parent = previous->parent;
+            while (parent && !(parent->place.construct &&
+                               construct_holds(parent->place.construct, loop->place.construct) &&
+                               (parent->place.construct != loop->place.construct ||
+                                !loop->place.row->has_children)))
+                parent = parent->parent;
+            loop->parent = parent;
+        }
+    }
+}
+
+static bool is_within(const Site *site, const Site *ancestor)
+{
+    while (site && site != ancestor)
+        site = site->parent;
+    return site != NULL;
+}
+
+static Site *site_around(Merging *merging, const Site *hotspot, const Construct *construct)
+{
+    for (; construct; construct = construct->parent) {
+        const void *key[] = {hotspot, construct};
+        Site *site = table_find(&merging->loops, key, sizeof key);
+        if (site || construct == hotspot->construct)
+            return site;
+    }
+    return NULL;
+}
+
+// The loop around the only call that the hotspot's own code makes to an inlined function.
+static Site *site_around_call(Merging *merging, const Site *hotspot, const Construct *inlined)
+{
+    const Construct *caller = construct_enclosing(hotspot->construct, CONSTRUCT_FUNCTION);
+    const Construct *callee = construct_enclosing(inlined, CONSTRUCT_FUNCTION);
+    const Call *only = NULL;
+    if (!caller || !callee || caller == callee)
+        return NULL;
+    ARRAY_EACH (call, &caller->calls) {
+        if (!same_string(call->name, callee->name) ||
+            !construct_holds_line(hotspot->construct, call->range.start.line))
+            continue;
+        if (only)
+            return NULL;
+        only = call;
+    }
+    return only ? site_around(merging, hotspot, loop_at(caller->file, only->range.start.line))
+                : NULL;
+}
+
+static void nest(Merging *merging, Site *hotspot, const SiteRow *loop)
+{
+    Site *site = loop->site, *parent = site_around(merging, hotspot, site->construct->parent);
+    for (const SiteRow *outer = loop->parent; !parent && outer; outer = outer->parent)
+        if (outer->site && !is_within(outer->site, site) &&
+            !construct_holds(site->construct, outer->place.construct))
+            parent = outer->site;
+    if (!parent && !loop->place.row->nesting_known)
+        parent = site_around_call(merging, hotspot, site->construct);
+    site->parent = parent && !is_within(parent, site) ? parent : hotspot;
+    ARRAY_PUSH(merging->arena, &site->parent->children, site);
+}
+
+static void add_loop_sites(Merging *merging, const RowGroup *group)
+{
+    link_binary_parents(merging->building, group);
+    ARRAY_EACH (loop, &group->loops) {
+        Site **site = loop->place.construct
+                          ? loop_slot(merging, group->head->site, loop->place.construct)
+                          : NULL;
+        if (site && !*site)
+            *site = new_site(merging, SITE_LOOP, loop);
+        if (site)
+            add_row(merging, *site, loop);
+    }
+}
+
+void merge_rows(Building *building, Hotspots *hotspots)
+{
+    Merging merging = {.building = building, .arena = building->arena};
+    ARRAY_EACH (group, &building->groups)
+        if (group->head->place.construct && group->head->place.shared)
+            ARRAY_PUSH(merging.arena, sharers_of(&merging, group), group);
+    ARRAY_EACH (group, &building->groups) {
+        if (group->head->place.construct) {
+            hotspot_of(&merging, group, &hotspots->ranked);
+            add_loop_sites(&merging, group);
+        }
+    }
+    ARRAY_EACH (group, &building->groups)
+        ARRAY_EACH (loop, &group->loops)
+            if (loop->site && !loop->site->parent)
+                nest(&merging, group->head->site, loop);
+}

@@ -1,0 +1,7 @@
+sources = files(
+  'merge.c',
+  'rank.c',
+  'remove.c',
+  'sites.c',
+  'totals.c',
+)

@@ -1,0 +1,166 @@
+// Adds up the rows' figures for each site and run, and chooses the run that each site speaks of.
+#include "building.h"
+
+#include "ovannotate/symbols/origin.h"
+
+#include <math.h>
+
+// The row's own figures, which a few reports only give together with its inner loops'.
+static Figures *own_figures(Building *building, size_t run)
+{
+    const Profile *profile = building->profile;
+    Figures *own = ARENA_NEW_ARRAY(building->arena, Figures, profile->rows.count);
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        const SiteRow *row = &building->rows[i];
+        own[i] = *row_figures(profile, row->place.row, run);
+        if (row->place.row->counts_inner_loops && row->parent)
+            figures_subtract(&own[row->parent->place.row->index], &own[i]);
+    }
+    return own;
+}
+
+static void add_own_figures(Building *building, const Hotspots *hotspots, size_t run,
+                            double *largest)
+{
+    const Profile *profile = building->profile;
+    const Figures *corrected = NULL;
+    for (size_t i = 0; i < hotspots->sites.count; i++)
+        largest[i] = 0;
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        // An unplaced loop's time is still spent within the loop around it.
+        const SiteRow *row = &building->rows[i], *holder = row;
+        while (!holder->site && holder->parent)
+            holder = holder->parent;
+        if (row->place.row->counts_inner_loops && !corrected)
+            corrected = own_figures(building, run);
+        const Figures *figures = row->place.row->counts_inner_loops
+                                     ? &corrected[i]
+                                     : row_figures(profile, row->place.row, run);
+        if (holder->site)
+            figures_add(&holder->site->own[run], figures, &largest[holder->site->id]);
+    }
+}
+
+static void add_inner_loops(const Hotspots *hotspots, size_t run, double *largest)
+{
+    ARRAY_EACH (site, &hotspots->sites)
+        (*site)->figures[run] = (*site)->own[run];
+    for (size_t i = hotspots->sites.count; i-- > 0;) {
+        const Site *site = hotspots->sites.items[i];
+        Site *parent = site->parent;
+        if (parent && parent->kind == SITE_LOOP)
+            figures_add(&parent->figures[run], &site->figures[run], &largest[parent->id]);
+        else if (parent)
+            figures_subtract(&parent->own[run], &site->figures[run]);
+    }
+    // Different threads are slowest in different loops, so a sum of maxima overshoots.
+    ARRAY_EACH (site, &hotspots->sites) {
+        Figures *figures = &(*site)->figures[run];
+        double most = (*site)->parent ? (*site)->parent->figures[run].max_seconds
+                                      : hotspots->profile->runs.items[run].seconds;
+        if (figures->max_seconds > most && ((*site)->parent || (*site)->rows.count > 1))
+            figures->max_seconds = most;
+    }
+}
+
+static bool choose_run(Building *building, Hotspots *hotspots, const char *wanted, bool *eligible)
+{
+    const Profile *profile = building->profile;
+    Strings names = {0};
+    bool any = false;
+    for (size_t run = 0; run < profile->runs.count; run++) {
+        ARRAY_PUSH(building->arena, &names, profile->runs.items[run].name);
+        eligible[run] =
+            wanted ? same_string(wanted, names.items[run]) : run_is_representative(profile, run);
+        if (eligible[run] &&
+            (!any || profile->runs.items[run].seconds > profile->runs.items[hotspots->run].seconds))
+            hotspots->run = run;
+        any |= eligible[run];
+    }
+    hotspots->run_chosen = wanted != NULL;
+    return any ||
+           context_fail(building->context, NULL, 0, "--run: there is no run '%s'; the runs are %s",
+                        wanted, join_strings(building->arena, &names, ", "));
+}
+
+static size_t slowest_run(const Hotspots *hotspots, const Site *site, const bool *eligible)
+{
+    size_t slowest = hotspots->run;
+    double most = -1;
+    for (size_t run = 0; run < hotspots->profile->runs.count; run++) {
+        double seconds = figures_seconds(&site->figures[run], &hotspots->profile->runs.items[run]);
+        seconds = isnan(seconds) ? site->figures[run].coverage : seconds;
+        if (eligible[run] && seconds > most) {
+            slowest = run;
+            most = seconds;
+        }
+    }
+    return slowest;
+}
+
+static void set_headline_figures(const Hotspots *hotspots, Site *site, const bool *eligible)
+{
+    site->run = site->parent ? site->parent->run : slowest_run(hotspots, site, eligible);
+    const Figures *figures = &site->figures[site->run];
+    const Run *run = &hotspots->profile->runs.items[site->run];
+    if (!figures_present(figures))
+        return;
+    site->seconds = figures_seconds(figures, run);
+    site->estimated = isnan(figures->max_seconds);
+    site->percent = figures->coverage;
+    site->share = figures_share(figures, run);
+    if (site->parent && site->seconds > site->parent->seconds) {
+        site->seconds = site->parent->seconds;
+        site->share = site->parent->share;
+    }
+}
+
+static Accounting account(const Building *building, size_t run)
+{
+    Accounting totals = {0};
+    double mpi_threads = 1;
+    ARRAY_EACH (group, &building->groups) {
+        const SiteRow *head = group->head;
+        const Figures *figures = row_figures(building->profile, head->place.row, run);
+        Origin origin = head->site ? ORIGIN_APPLICATION : row_origin(head->place.row);
+        double *total = head->site                               ? &totals.placed
+                        : origin == ORIGIN_OPENMP                ? &totals.openmp
+                        : origin == ORIGIN_MPI                   ? &totals.mpi
+                        : head->place.reason == UNPLACED_LIBRARY ? &totals.libraries
+                                                                 : &totals.unplaced;
+        *total += fmax(0, figures->coverage);
+        mpi_threads = origin == ORIGIN_MPI ? fmax(mpi_threads, figures->threads) : mpi_threads;
+    }
+    // An OpenMP runtime gives up the processor through libc, on more threads than call MPI.
+    ARRAY_EACH (group, &building->groups) {
+        const Row *row = group->head->place.row;
+        const Figures *figures = row_figures(building->profile, row, run);
+        if (totals.openmp > 0 && !group->head->site && figures->threads > mpi_threads &&
+            row_origin(row) == ORIGIN_SYSTEM && row_is_waiting(row)) {
+            totals.openmp += figures->coverage;
+            totals.libraries = fmax(0, totals.libraries - figures->coverage);
+        }
+    }
+    return totals;
+}
+
+bool add_totals(Building *building, Hotspots *hotspots, const char *wanted_run)
+{
+    bool *eligible = ARENA_NEW_ARRAY(building->arena, bool, building->profile->runs.count);
+    if (!choose_run(building, hotspots, wanted_run, eligible))
+        return false;
+    // This lists the sites, parents first. Their order is settled once they have figures.
+    hotspots_rank(building->context, hotspots, SORT_TIME);
+    hotspots->accounting =
+        ARENA_NEW_ARRAY(building->arena, Accounting, building->profile->runs.count);
+    double *largest = ARENA_NEW_ARRAY(building->arena, double, hotspots->sites.count);
+    for (size_t run = 0; run < building->profile->runs.count; run++) {
+        add_own_figures(building, hotspots, run, largest);
+        add_inner_loops(hotspots, run, largest);
+        hotspots->accounting[run] = account(building, run);
+    }
+    ARRAY_EACH (site, &hotspots->sites)
+        set_headline_figures(hotspots, *site, eligible);
+
+    return true;
+}

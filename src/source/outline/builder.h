@@ -1,0 +1,40 @@
+// Collects what a language's scanner finds in one file, and turns it into an outline.
+#pragma once
+
+#include "ovannotate/base/table.h"
+#include "preprocessor/arms.h"
+
+// Where a piece of code is. `order` counts the pieces as the compiler meets them, which tells
+// apart those that one macro brings to the same bytes.
+typedef struct {
+    uint32_t start, end;
+    uint32_t order, arm;
+} Place;
+
+typedef struct {
+    Arena *arena;   // for the outline
+    Arena *scratch; // for what only the scanner needs
+    SourceFile *file;
+    Outline *outline;
+    Conditionals conditionals;
+    Table known; // kind and order -> Draft
+    ARRAY(struct Draft *) drafts;
+    unsigned too_deep_line; // where the nesting first passed the limit, or 0
+} Builder;
+
+Builder builder_create(Arena *arena, SourceFile *file);
+// Takes the text of a preprocessor line after its '#': branches, definitions and includes.
+void builder_read_preprocessor_line(Builder *builder, const char *text, unsigned line);
+// A construct that begins at `first`. Later passes get the same one again.
+Construct *builder_open(Builder *builder, ConstructKind kind, Place first, Place header);
+// Makes the construct reach at least to `last`.
+void builder_extend(Builder *builder, Construct *construct, Place last);
+Range builder_range(const Builder *builder, uint32_t start, uint32_t end);
+void builder_note_too_deep(Builder *builder, Place place);
+// Nests the constructs, hands the outline to the file and frees the scratch memory.
+void builder_finish(Builder *builder);
+
+// The name in `include "name"` or `include <name>`; NULL for any other line.
+const char *included_name(Arena *arena, const char *text);
+// The preprocessor line after the '#' at `*at`, without comments and splices. Moves to its end.
+const char *read_preprocessor_line(Arena *arena, const char **at);

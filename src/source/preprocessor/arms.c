@@ -1,0 +1,317 @@
+#include "arms.h"
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/base/words.h"
+
+typedef struct Group {
+    ARRAY(Arm *) arms;
+    Arm *parent;
+    bool starts_mid_statement, ends_mid_statement;
+    bool settled;    // an arm so far is always taken
+    bool tangled;    // its arms cannot be read in a row
+    bool unbalanced; // an arm opens or closes a block for the code outside
+    bool chosen;     // in this pass
+} Group;
+
+struct Arm {
+    Branch *branch; // NULL for the file and its include guard
+    Group *group;
+    uint32_t number;
+    int opens;
+    bool dead, has_code;
+    bool active, read, wanted;
+};
+
+static Arm *add_arm(Conditionals *conditionals, Group *group)
+{
+    Arm *arm = ARENA_NEW(conditionals->scratch, Arm);
+    *arm = (Arm){.group = group, .number = (uint32_t)conditionals->arms.count};
+    ARRAY_PUSH(conditionals->scratch, &conditionals->arms, arm);
+    return conditionals->current = arm;
+}
+
+Conditionals conditionals_create(Arena *arena, Arena *scratch)
+{
+    Conditionals conditionals = {.arena = arena, .scratch = scratch};
+    add_arm(&conditionals, NULL)->active = true;
+    return conditionals;
+}
+
+typedef enum { NEVER, MAYBE, ALWAYS } Truth;
+
+// Knows "0", "(1)", "0 && X" and "1 || X".
+static Truth constant_truth(const char *condition)
+{
+    if (!condition)
+        return ALWAYS;
+    const char *word = condition + strspn(condition, "( ");
+    size_t length = word_length(word);
+    const char *rest = word + length + strspn(word + length, ") ");
+    if (strchr(rest, '?'))
+        return MAYBE;
+    if (*rest && word != condition)
+        return MAYBE;
+    if (word_in_list(word, length, "0 false"))
+        return !*rest || (starts_with(rest, "&&") && !strstr(rest, "||")) ? NEVER : MAYBE;
+    bool holds = !*rest || starts_with(rest, "||");
+    return holds && word_in_list(word, length, "1 true") ? ALWAYS : MAYBE;
+}
+
+static void open_arm(Conditionals *conditionals, Group *group, const char *condition, unsigned line)
+{
+    Arm *arm = add_arm(conditionals, group);
+    arm->branch = ARENA_NEW(conditionals->arena, Branch);
+    *arm->branch = (Branch){
+        .condition = condition,
+        .previous = group->arms.count ? group->arms.items[group->arms.count - 1]->branch : NULL,
+        .parent = group->parent->branch,
+        .first_line = line,
+    };
+    Truth truth = constant_truth(condition);
+    arm->dead = group->parent->dead || group->settled || truth == NEVER;
+    group->settled |= truth == ALWAYS;
+    ARRAY_PUSH(conditionals->scratch, &group->arms, arm);
+    conditionals->mid_statement = group->starts_mid_statement;
+}
+
+static void close_arm(Conditionals *conditionals, unsigned last_line)
+{
+    Arm *arm = conditionals->current;
+    Group *group = arm->group;
+    arm->branch->last_line = last_line;
+    group->ends_mid_statement |= conditionals->mid_statement;
+    group->unbalanced |= arm->opens != 0;
+}
+
+static void close_group(Conditionals *conditionals, unsigned line)
+{
+    Group *group = conditionals->current->group;
+    close_arm(conditionals, line - 1);
+    size_t with_code = 0;
+    ARRAY_EACH (arm, &group->arms) {
+        (*arm)->branch->endif_line = line;
+        if ((*arm)->has_code && with_code++ == 0)
+            group->parent->opens += (*arm)->opens;
+    }
+    group->parent->has_code |= with_code > 0;
+    group->tangled = group->unbalanced ||
+                     (with_code > 1 && (group->starts_mid_statement || group->ends_mid_statement));
+    conditionals->mid_statement = group->ends_mid_statement;
+    conditionals->current = group->parent;
+}
+
+static const char *read_condition(Arena *arena, const char *keyword, size_t length)
+{
+    const char *rest = skip_blanks(keyword + length);
+    if (word_in_list(keyword, length, "if elif"))
+        return arena_strdup(arena, rest);
+    if (word_in_list(keyword, length, "else"))
+        return NULL;
+    return arena_printf(arena, "%sdefined(%.*s)", keyword[length - 4] == 'n' ? "!" : "",
+                        (int)word_length(rest), rest);
+}
+
+bool conditionals_read(Conditionals *conditionals, const char *text, unsigned line)
+{
+    size_t length = word_length(text);
+    Group *group = conditionals->current->group;
+    if (word_in_list(text, length, "if ifdef ifndef")) {
+        if (++conditionals->depth > MOST_NESTING) {
+            if (!conditionals->too_deep_line)
+                conditionals->too_deep_line = line;
+            return true;
+        }
+        group = ARENA_NEW(conditionals->scratch, Group);
+        group->parent = conditionals->current;
+        group->starts_mid_statement = conditionals->mid_statement;
+        ARRAY_PUSH(conditionals->scratch, &conditionals->groups, group);
+    } else if (word_in_list(text, length, "else elif elifdef elifndef")) {
+        if (!group || conditionals->depth > MOST_NESTING)
+            return true;
+        close_arm(conditionals, line - 1);
+    } else {
+        bool ends = word_in_list(text, length, "endif");
+        if (ends && group && conditionals->depth-- <= MOST_NESTING)
+            close_group(conditionals, line);
+        return ends;
+    }
+    open_arm(conditionals, group, read_condition(conditionals->arena, text, length), line);
+    return true;
+}
+
+void conditionals_note_code(Conditionals *conditionals, int opens, bool ends_statement)
+{
+    conditionals->current->has_code = true;
+    conditionals->current->opens += opens;
+    conditionals->mid_statement = !ends_statement;
+}
+
+uint32_t conditionals_arm(const Conditionals *conditionals)
+{
+    return conditionals->current->number;
+}
+
+bool conditionals_in_dead_code(const Conditionals *conditionals)
+{
+    return conditionals->current->dead || conditionals->depth > MOST_NESTING;
+}
+
+// `#ifndef X`, `#define X`, and all of the file's code in between.
+static Arm *find_include_guard(const Conditionals *conditionals, const Outline *outline,
+                               const SourceFile *file)
+{
+    if (!conditionals->groups.count || !outline->definitions.count)
+        return NULL;
+    const Group *group = conditionals->groups.items[0];
+    Arm *arm = group->arms.items[0];
+    const struct Definition *definition = &outline->definitions.items[0];
+    const char *condition = arm->branch->condition;
+    const char *test = *condition == '!' ? after_word(skip_blanks(condition + 1), "defined") : NULL;
+    const char *rest = test ? after_word(test + strspn(test, "( "), definition->name) : NULL;
+    if (group->arms.count > 1 || definition->branch != arm->branch || !definition->value || !rest ||
+        rest[strspn(rest, ") ")] || (*definition->value && !arm->has_code))
+        return NULL;
+    ARRAY_EACH (token, &outline->tokens) {
+        if (token->kind == TOKEN_COMMENT || token->in_directive)
+            continue;
+        if (source_position(file, token->offset).line < arm->branch->first_line)
+            return NULL;
+        break;
+    }
+    for (size_t i = outline->tokens.count; i--;) {
+        const Token *token = &outline->tokens.items[i];
+        if (token->kind != TOKEN_COMMENT && !token->in_directive)
+            return source_position(file, token->offset).line < arm->branch->endif_line ? arm : NULL;
+    }
+    return arm;
+}
+
+void conditionals_finish(Conditionals *conditionals, Outline *outline, const SourceFile *file)
+{
+    while (conditionals->current->group)
+        close_group(conditionals, (unsigned)file->line_starts.count + 1);
+    Arm *guard = find_include_guard(conditionals, outline, file);
+    const Branch *removed = guard ? guard->branch : NULL;
+    if (guard)
+        guard->branch = NULL;
+    ARRAY_EACH (definition, &outline->definitions)
+        if (definition->branch == removed)
+            definition->branch = NULL;
+    ARRAY_EACH (arm, &conditionals->arms) {
+        Branch *branch = (*arm)->branch;
+        if (!branch)
+            continue;
+        if (branch->parent == removed)
+            branch->parent = NULL;
+        ARRAY_PUSH(conditionals->arena, &outline->branches, branch);
+    }
+}
+
+// A block that one group opens, another closes: a pass takes their conditions the same way.
+typedef struct {
+    Arena *arena;
+    Table values; // condition -> "true" or "false"
+} Assumptions;
+
+// The same for `#ifdef A`, `#if defined A` and `#if !defined(A)`.
+static const char *positive_form(Arena *arena, const char *condition, bool *negated)
+{
+    *negated = *condition == '!' && !strpbrk(condition, "&|=<>");
+    Text form = {.arena = arena};
+    for (const char *at = condition + *negated; *at; at++)
+        if (!is_one_of(*at, " ()"))
+            text_add_bytes(&form, at, 1);
+    return text_string(&form);
+}
+
+static Truth assumed_truth(const Assumptions *assumptions, const Arm *arm)
+{
+    if (arm->dead)
+        return NEVER;
+    if (!arm->group->unbalanced || !arm->branch || !arm->branch->condition)
+        return MAYBE;
+    bool negated;
+    const char *value = table_find_string(
+        &assumptions->values, positive_form(assumptions->arena, arm->branch->condition, &negated));
+    if (!value)
+        return MAYBE;
+    return same_string(value, "true") != negated ? ALWAYS : NEVER;
+}
+
+static void choose_arm(Assumptions *assumptions, Group *group, Arm *chosen)
+{
+    group->chosen = chosen->active = true;
+    for (Arm **arm = group->arms.items; group->unbalanced; arm++) {
+        if ((*arm)->branch && (*arm)->branch->condition) {
+            bool negated;
+            const char *condition =
+                positive_form(assumptions->arena, (*arm)->branch->condition, &negated);
+            *table_slot_string(assumptions->arena, &assumptions->values, condition) =
+                (*arm == chosen) != negated ? "true" : "false";
+        }
+        if (*arm == chosen)
+            break;
+    }
+}
+
+// With `wanted_only`, it decides just the groups that have code left to read.
+static void choose_arms(Conditionals *conditionals, Assumptions *assumptions, bool wanted_only)
+{
+    ARRAY_EACH (each, &conditionals->groups) {
+        Group *group = *each;
+        if (!group->parent->active || group->chosen)
+            continue;
+        ARRAY_EACH (arm, &group->arms) {
+            if (!group->tangled) {
+                (*arm)->active = !(*arm)->dead;
+                continue;
+            }
+            Truth truth = assumed_truth(assumptions, *arm);
+            bool useful = wanted_only ? (*arm)->wanted : (*arm)->has_code || group->unbalanced;
+            if (truth == ALWAYS || (truth == MAYBE && useful)) {
+                choose_arm(assumptions, group, *arm);
+                break;
+            }
+        }
+    }
+}
+
+bool conditionals_next_pass(Conditionals *conditionals)
+{
+    if (conditionals->passes == MOST_PASSES)
+        return false;
+    Arm **arms = conditionals->arms.items;
+    for (size_t i = 1; i < conditionals->arms.count; i++) {
+        arms[i]->wanted = arms[i]->has_code && !arms[i]->read;
+        arms[i]->active = arms[i]->group->chosen = false;
+    }
+    for (size_t i = conditionals->arms.count; --i;)
+        arms[i]->group->parent->wanted |= arms[i]->wanted;
+    Assumptions assumptions = {.arena = conditionals->scratch};
+    choose_arms(conditionals, &assumptions, true);
+    choose_arms(conditionals, &assumptions, false);
+    bool anything_new = conditionals->passes++ == 0;
+    ARRAY_EACH (arm, &conditionals->arms) {
+        anything_new |= (*arm)->active && (*arm)->has_code && !(*arm)->read;
+        (*arm)->read |= (*arm)->active;
+    }
+    return anything_new;
+}
+
+bool arm_is_active(const Conditionals *conditionals, uint32_t arm)
+{
+    return conditionals->arms.items[arm]->active;
+}
+
+const Branch *arm_branch(const Conditionals *conditionals, uint32_t arm)
+{
+    return conditionals->arms.items[arm]->branch;
+}
+
+bool branch_excludes_line(const Branch *branch, unsigned line)
+{
+    for (; branch && line > branch->last_line; branch = branch->parent)
+        if (line < branch->endif_line)
+            return true;
+    return false;
+}

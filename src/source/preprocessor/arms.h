@@ -1,0 +1,42 @@
+// A file's #if groups, and which of their arms to read together.
+//
+// Where every arm holds whole statements, all are read one after the other. Elsewhere that would
+// tangle their braces or headers, so the file is read in several passes, with one arm of each such
+// group in a pass.
+#pragma once
+
+#include "ovannotate/source/outline.h"
+
+enum { MOST_NESTING = 1000, MOST_PASSES = 32 };
+
+typedef struct Arm Arm;
+
+typedef struct {
+    Arena *arena, *scratch; // for the branches, and for the rest
+    ARRAY(Arm *) arms;      // in source order; the first stands for the file
+    ARRAY(struct Group *) groups;
+    Arm *current;
+    bool mid_statement;
+    unsigned depth, passes;
+    unsigned too_deep_line; // where the nesting first passed the limit, or 0
+} Conditionals;
+
+Conditionals conditionals_create(Arena *arena, Arena *scratch);
+// Takes a preprocessor line without its '#'. False when it is not of the #if family.
+bool conditionals_read(Conditionals *conditionals, const char *text, unsigned line);
+// Tells of a piece of code in the current arm: how many blocks it opens (or closes, if negative),
+// and whether a statement may end with it.
+void conditionals_note_code(Conditionals *conditionals, int opens, bool ends_statement);
+// The current arm's number, and whether no setting compiles it.
+uint32_t conditionals_arm(const Conditionals *conditionals);
+bool conditionals_in_dead_code(const Conditionals *conditionals);
+// Closes what is still open, and fills in the outline's branches.
+void conditionals_finish(Conditionals *conditionals, Outline *outline, const SourceFile *file);
+
+// Chooses the arms of the next pass. False when all have been read.
+bool conditionals_next_pass(Conditionals *conditionals);
+bool arm_is_active(const Conditionals *conditionals, uint32_t arm);
+const Branch *arm_branch(const Conditionals *conditionals, uint32_t arm);
+
+// Whether the line is in a later arm of an #if that the branch is in.
+bool branch_excludes_line(const Branch *branch, unsigned line);

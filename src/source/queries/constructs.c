@@ -1,0 +1,98 @@
+// Questions about the constructs of a finished outline.
+#include "ovannotate/base/words.h"
+#include "preprocessor/arms.h"
+
+bool construct_holds_line(const Construct *construct, unsigned line)
+{
+    return construct->range.start.line <= line && line <= construct->range.end.line &&
+           !branch_excludes_line(construct->branch, line);
+}
+
+bool construct_holds(const Construct *outer, const Construct *inner)
+{
+    for (const Construct *above = inner; above; above = above->parent) {
+        if (above == outer)
+            return true;
+        for (const Construct *twin = above->twin; twin; twin = twin->twin)
+            if (twin == outer)
+                return construct_holds_line(outer, inner->header.start.line);
+    }
+    return false;
+}
+
+const Construct *construct_enclosing(const Construct *construct, ConstructKind kind)
+{
+    while (construct && construct->kind != kind)
+        construct = construct->parent;
+    return construct;
+}
+
+const Construct *outline_construct_at(const Outline *outline, unsigned line)
+{
+    size_t low = 0, high = outline->constructs.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (outline->constructs.items[middle]->range.start.line <= line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Construct *construct = low ? outline->constructs.items[low - 1] : NULL;
+    while (construct && !construct_holds_line(construct, line))
+        construct = construct->parent;
+    return construct;
+}
+
+const char *construct_qualified_name(Arena *arena, const Construct *function)
+{
+    if (!function->scope || !*function->scope)
+        return function->name;
+    return arena_printf(arena, "%s::%s", function->scope, function->name);
+}
+
+size_t outline_token_from(const Outline *outline, uint32_t offset)
+{
+    size_t low = 0, high = outline->tokens.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (outline->tokens.items[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Or the sentinel that a continued directive repeats.
+static bool is_continuation_mark(const SourceFile *file, const Token *token)
+{
+    enum { MARK_COLUMN = 6 };
+    if (!source_is_fortran(file) || token->kind != TOKEN_PUNCTUATION)
+        return false;
+    return is_one_of(file->content.bytes[token->offset], "&!") ||
+           (file->language == LANGUAGE_FORTRAN_FIXED &&
+            source_position(file, token->offset).column <= MARK_COLUMN);
+}
+
+const char *construct_signature(Arena *arena, const Construct *construct)
+{
+    const SourceFile *file = construct->file;
+    const Outline *outline = file->outline;
+    Text text = {.arena = arena};
+    size_t first = outline_token_from(outline, construct->header.start.offset);
+    for (size_t i = first; i < outline->tokens.count; i++) {
+        const Token *token = &outline->tokens.items[i];
+        const char *bytes = file->content.bytes + token->offset;
+        if (token->offset >= construct->header.end.offset)
+            break;
+        if (token->kind != TOKEN_COMMENT && (i == first || !is_continuation_mark(file, token)))
+            text_add_bytes(&text, bytes, token->length);
+    }
+    return source_is_fortran(file) ? lower_case_copy(arena, text.bytes, text.length)
+                                   : text_string(&text);
+}
+
+unsigned construct_ordinal(__attribute__((unused)) Arena *arena, const Construct *construct)
+{
+    return construct->ordinal;
+}

@@ -1,0 +1,74 @@
+// Tells the application's rows from those of runtimes and other people's libraries.
+#include "ovannotate/symbols/origin.h"
+
+#include "ovannotate/base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *const openmp_modules[] = {"libomp[.-]*", "libiomp*",  "libgomp*",  "libnvomp*",
+                                             "libcraymp*",  "libxlsmp*", "libfjomp*", NULL};
+static const char *const openmp_names[] = {"__kmp*", "kmp_*",  "_Z*__kmp_*",
+                                           "GOMP_*", "gomp_*", NULL};
+static const char *const mpi_modules[] = {
+    "libmpi*",    "libopen-pal*", "libopen-rte*", "libpmi*",     "mca_*",   "libuc[cmpst][._]*",
+    "libfabric*", "lib*-fi.so*",  "libpsm*",      "libibverbs*", "libmlx*", "libhcoll*",
+    NULL};
+static const char *const mpi_names[] = {"MPI_[A-Z]*", "PMPI_*", "MPI[DR]*_*",
+                                        "ompi_*",     "opal_*", NULL};
+static const char *const system_modules[] = {
+    "lib[cm].so*", "lib[cm]-[0-9]*", "libmvec*",   "ld-*.so*",  "ld.so*",     "libdl[.-]*",
+    "librt[.-]*",  "libpthread*",    "libstdc++*", "libc++*",   "libgcc*",    "libgfortran*",
+    "libflang*",   "libimf*",        "libsvml*",   "libintlc*", "libifcore*", "libmkl*",
+    "\\[*\\]",     "Unknown module", NULL};
+static const char *const system_names[] = {"unknown_function",
+                                           "unknown_kernel_region",
+                                           "@plt*",
+                                           "*@plt",
+                                           "__intel_*",
+                                           "_intel_fast_*",
+                                           "__svml_*",
+                                           "__libm_*",
+                                           NULL};
+
+static bool matches(const char *const *patterns, const char *text)
+{
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, text, 0) == 0)
+            return true;
+    return false;
+}
+
+bool is_shared_library(const char *module)
+{
+    return ends_with(module, ".so") || strstr(module, ".so.");
+}
+
+Origin row_origin(const Row *row)
+{
+    row = row->kind == ROW_LOOP ? row->function : row;
+    // Names in a stripped runtime are wrong, so its module decides.
+    bool library = is_shared_library(row->module);
+    if (row->category == CATEGORY_OPENMP || (library && matches(openmp_modules, row->module)))
+        return ORIGIN_OPENMP;
+    if (row->category == CATEGORY_MPI || (library && matches(mpi_modules, row->module)))
+        return ORIGIN_MPI;
+    if (matches(system_modules, row->module) || matches(system_names, row->name))
+        return ORIGIN_SYSTEM;
+    if (matches(openmp_names, row->name))
+        return ORIGIN_OPENMP;
+    if (matches(mpi_names, row->name))
+        return ORIGIN_MPI;
+    return library && row->category != CATEGORY_EXECUTABLE ? ORIGIN_SHARED_LIBRARY
+                                                           : ORIGIN_APPLICATION;
+}
+
+bool row_is_waiting(const Row *row)
+{
+    static const char *const words[] = {
+        "barrier", "wait", "yield", "spin", "futex", "done_check", "hardware_timestamp"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasestr(row->name, words[i]))
+            return true;
+    return false;
+}

@@ -1,0 +1,128 @@
+#include "ovannotate/toolchain/build.h"
+
+#include "ovannotate/base/files.h"
+#include "ovannotate/base/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+Strings command_split(Arena *arena, const char *command)
+{
+    Strings words = {0};
+    char *word = arena_alloc(arena, strlen(command) + 1, 1);
+    for (const char *at = command; *at;) {
+        if (isspace((unsigned char)*at)) {
+            at++;
+            continue;
+        }
+        char *end = word, quote = 0;
+        for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+            if (*at == '\\' && at[1] && quote != '\'')
+                *end++ = *++at;
+            else if (*at == quote)
+                quote = 0;
+            else if (!quote && (*at == '"' || *at == '\''))
+                quote = *at;
+            else
+                *end++ = *at;
+        }
+        ARRAY_PUSH(arena, &words, word);
+        word = end + 1;
+    }
+    return words;
+}
+
+static void read_compiler(Build *build)
+{
+    const Strings *words = &build->words;
+    if (words->count > 2 && same_string(words->items[0], "GNU")) {
+        build->compiler = COMPILER_GCC;
+        build->version = strtol(words->items[2], NULL, 10);
+        return;
+    }
+    for (size_t i = 0; i < words->count && words->items[i][0] != '-'; i++) {
+        const char *name = path_base_name(words->items[i]);
+        if (starts_with(name, "Intel") || word_in(name, "icx icpx icc icpc ifx ifort"))
+            build->compiler = COMPILER_INTEL;
+        else if (!build->compiler && strstr(name, "clang"))
+            build->compiler = COMPILER_CLANG;
+    }
+    if (strings_contain(words, "--intel"))
+        build->compiler = COMPILER_INTEL;
+    // Intel's compilers relax floating point, and call their own vector functions, by default.
+    build->reorders_sums = build->has_vector_math = build->compiler == COMPILER_INTEL;
+}
+
+static void read_target(Build *build, const char *flag, const char *next)
+{
+    if (starts_with(flag, "-march=") || starts_with(flag, "-mcpu="))
+        build->has_target |= !word_in(strchr(flag, '=') + 1, "x86-64 nocona armv8-a generic");
+    else if (same_string(flag, "-x"))
+        build->has_target |= !starts_with(next, "c") || starts_with(next, "core");
+    else if (starts_with(flag, "-x"))
+        build->has_target |= !word_in(flag, "-xc -xc++");
+    else if (starts_with(flag, "-mavx") || starts_with(flag, "-ax") || starts_with(flag, "-tp") ||
+             word_in(flag, "-fast -target-cpu -mfma"))
+        build->has_target = true;
+    build->is_arm |= same_string(flag, "-mlittle-endian") || starts_with(flag, "-march=armv");
+}
+
+static void read_arithmetic(Build *build, const char *flag, const char *next)
+{
+    if (word_in(flag, "-ffast-math -Ofast -ffp-model=fast -ffp-model=aggressive -fast"))
+        build->reorders_sums = build->ignores_errno = true;
+    else if (word_in(flag, "-fassociative-math -funsafe-math-optimizations"))
+        build->reorders_sums = true;
+    else if (word_in(flag, "-fno-fast-math -fno-associative-math -fp-model=precise "
+                           "-fp-model=strict -ffp-model=precise -ffp-model=strict") ||
+             (same_string(flag, "-fp-model") && !starts_with(next, "fast")))
+        build->reorders_sums = false;
+    else if (word_in(flag, "-fno-math-errno -fmath-errno"))
+        build->ignores_errno = starts_with(flag, "-fno");
+    else if (starts_with(flag, "-fveclib=") || starts_with(flag, "-mveclibabi="))
+        build->has_vector_math = !ends_with(flag, "=none");
+}
+
+static void read_optimization(Build *build, const char *flag)
+{
+    if (starts_with(flag, "-O"))
+        build->optimization = flag;
+    else if (word_in(flag, "-fno-tree-vectorize -fno-tree-loop-vectorize -fno-vectorize -no-vec"))
+        build->disabler = flag;
+    else if (word_in(flag, "-ftree-vectorize -ftree-loop-vectorize -fvectorize -fprofile-use")) {
+        build->disabler = NULL;
+        build->vectorizer_asked = true;
+    } else if (starts_with(flag, "-fvect-cost-model"))
+        build->cost_model_chosen = true;
+    else if (starts_with(flag, "-flto") || same_string(flag, "-ipo"))
+        build->links_whole = true;
+}
+
+Build build_from_words(Strings words, bool whole)
+{
+    Build build = {.words = words, .whole = whole};
+    read_compiler(&build);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *flag = words.items[i], *next = i + 1 < words.count ? words.items[i + 1] : "";
+        read_optimization(&build, flag);
+        read_target(&build, flag, next);
+        read_arithmetic(&build, flag, next);
+    }
+    // gcc calls glibc's vector functions once it may relax floating point.
+    build.has_vector_math |=
+        build.compiler == COMPILER_GCC && build.reorders_sums && build.ignores_errno;
+    return build;
+}
+
+Build build_from_report(Arena *arena, const char *options)
+{
+    Strings words = command_split(arena, options ? options : "");
+    bool cut_off = words.count && ends_with(words.items[words.count - 1], "...");
+    words.count -= cut_off;
+    // A compiler's name alone means that the flags were not recorded.
+    bool has_flags = false;
+    ARRAY_EACH (word, &words)
+        has_flags |= (*word)[0] == '-' && (*word)[1];
+    return build_from_words(words, has_flags && !cut_off);
+}

@@ -1,0 +1,154 @@
+#include "ovannotate/toolchain/database.h"
+
+#include "ovannotate/model/profile.h"
+#include "ovannotate/toolchain/build.h"
+
+#include <dirent.h>
+#include <json.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char DATABASE_NAME[] = "compile_commands.json";
+
+static const char *string_field(Arena *arena, json_object *object, const char *key)
+{
+    json_object *field = json_object_object_get(object, key);
+    return json_object_is_type(field, json_type_string)
+               ? arena_strdup(arena, json_object_get_string(field))
+               : NULL;
+}
+
+static bool read_command(Arena *arena, const char *path, json_object *entry, Command *command)
+{
+    const char *folder = string_field(arena, entry, "directory");
+    const char *file = string_field(arena, entry, "file");
+    if (!folder || !file)
+        return false;
+    command->folder = path_join(arena, path_folder(arena, path), folder);
+    command->file = path_join(arena, command->folder, file);
+    json_object *words = json_object_object_get(entry, "arguments");
+    if (!json_object_is_type(words, json_type_array))
+        return (command->line = string_field(arena, entry, "command")) != NULL;
+    for (size_t i = 0; i < json_object_array_length(words); i++) {
+        json_object *word = json_object_array_get_idx(words, i);
+        if (!json_object_is_type(word, json_type_string))
+            return false;
+        ARRAY_PUSH(arena, &command->words, arena_strdup(arena, json_object_get_string(word)));
+    }
+    return true;
+}
+
+// What is wrong with the file, or NULL.
+static const char *read_database(Arena *arena, const char *path, Database *database)
+{
+    Bytes content;
+    int error = file_read(arena, path, REPORT_MOST_BYTES, &content);
+    if (error)
+        return strerror(error);
+    enum json_tokener_error fault;
+    json_object *list = json_tokener_parse_verbose(content.bytes, &fault);
+    if (!list && fault != json_tokener_success)
+        return arena_printf(arena, "not JSON: %s", json_tokener_error_desc(fault));
+    const char *problem = json_object_is_type(list, json_type_array) ? NULL : "not a JSON array";
+    for (size_t i = 0; !problem && i < json_object_array_length(list); i++) {
+        Command command = {0};
+        if (read_command(arena, path, json_object_array_get_idx(list, i), &command))
+            ARRAY_PUSH(arena, &database->commands, command);
+        else
+            problem = arena_printf(arena, "entry %zu lacks its directory, file or command", i + 1);
+    }
+    json_object_put(list);
+    return problem;
+}
+
+static int is_build_folder(const struct dirent *entry)
+{
+    return starts_with(entry->d_name, "build") || starts_with(entry->d_name, "cmake-build");
+}
+
+// With several build folders, nothing says which one was profiled.
+static const char *find_database(Arena *arena, const char *root)
+{
+    const char *path = path_join(arena, root, DATABASE_NAME), *found = NULL;
+    if (is_regular_file(path))
+        return path;
+    struct dirent **entries = NULL;
+    int count = scandir(root, &entries, is_build_folder, NULL), matches = 0;
+    for (int i = 0; i < count; i++) {
+        path = path_join(arena, path_join(arena, root, entries[i]->d_name), DATABASE_NAME);
+        if (is_regular_file(path) && !matches++)
+            found = path;
+        free(entries[i]);
+    }
+    free(entries);
+    return matches == 1 ? found : NULL;
+}
+
+bool database_open(Context *context, const BuildOptions *options, const Tree *tree,
+                   Database *database)
+{
+    Arena *arena = context->arena;
+    *database = (Database){0};
+    const char *given = options->folder, *problem;
+    if (given) {
+        const char *path = is_regular_file(given) ? given : path_join(arena, given, DATABASE_NAME);
+        problem = read_database(arena, path, database);
+        return !problem || context_fail(context, path, 0, "%s", problem);
+    }
+    ARRAY_EACH (root, &tree_options(tree)->roots) {
+        const char *path = find_database(arena, *root);
+        if (path && (problem = read_database(arena, path, database)))
+            context_warn(context, path, 0, "%s; going on without the rest of it", problem);
+    }
+    return true;
+}
+
+static size_t shared_prefix(const char *a, const char *b)
+{
+    size_t folders = 0;
+    for (; *a && *a == *b; a++, b++)
+        folders += *a == '/';
+    return folders;
+}
+
+static Command *choose_command(Arena *arena, const Database *database, const SourceFile *file)
+{
+    const char *location = path_resolve(arena, file->location), *name = path_base_name(file->path);
+    const char *root = path_resolve(arena, file->root);
+    if (!location || !root)
+        return NULL;
+    Command *moved = NULL, *neighbour = NULL;
+    size_t nearest = shared_prefix(location, root);
+    ARRAY_EACH (command, &database->commands) {
+        if (same_string(path_base_name(command->file), name)) {
+            const char *resolved = path_resolve(arena, command->file);
+            if (same_string(resolved, location))
+                return command;
+            // A database from another machine has the same paths under another root.
+            if (!moved && !resolved &&
+                ends_with(command->file, arena_printf(arena, "/%s", file->path)))
+                moved = command;
+        }
+        size_t shared = shared_prefix(location, command->file);
+        if (shared > nearest) {
+            nearest = shared;
+            neighbour = command;
+        }
+    }
+    const char *dot = strrchr(name, '.');
+    bool is_header = !dot || (dot[1] != 'c' && dot[1] != 'C' && dot[1] != 'f' && dot[1] != 'F');
+    return moved ? moved : is_header ? neighbour : NULL;
+}
+
+const Command *database_command(Arena *arena, Database *database, const SourceFile *file)
+{
+    static Command none;
+    void **slot = table_slot(arena, &database->chosen, &file, sizeof file);
+    if (!*slot) {
+        Command *command = choose_command(arena, database, file);
+        if (command && !command->words.count && command->line)
+            command->words = command_split(arena, command->line);
+        *slot = command ? command : &none;
+    }
+    return *slot == &none ? NULL : *slot;
+}

@@ -1,0 +1,6 @@
+sources = files(
+  'build.c',
+  'database.c',
+  'remarks/text.c',
+  'remarks/yaml.c',
+)

@@ -1,0 +1,171 @@
+// gcc's -fopt-info-vec and clang's -Rpass lines: "file:line:column: label: message".
+#include "ovannotate/toolchain/remarks.h"
+
+#include "ovannotate/base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_TEXT = 160, MOST_DIGITS = 9 };
+
+static const char *after(const char *text, const char *prefix)
+{
+    return starts_with(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
+// Up to the first of the `ends`, without a final full stop.
+static const char *tidy(Arena *arena, const char *text, const char *const *ends)
+{
+    size_t length = strlen(text);
+    for (; *ends; ends++) {
+        const char *end = memmem(text, length, *ends, strlen(*ends));
+        length = end ? (size_t)(end - text) : length;
+    }
+    while (length && strchr(". :", text[length - 1]))
+        length--;
+    return one_line(arena, text, length, LONGEST_TEXT);
+}
+
+bool remark_from_clang(Arena *arena, const char *message, Remark *remark)
+{
+    // What follows is advice, in terms of clang's own pragmas.
+    static const char *const ends[] = {" [-", ". ", "; ", " (Force", "\n", NULL};
+    const char *rest;
+    remark->compiler = COMPILER_CLANG;
+    remark->cause_line = remark->line;
+    remark->cause_column = remark->column;
+    remark->text = "";
+    if ((rest = after(message, "vectorized loop (vectorization width: "))) {
+        remark->kind = REMARK_VECTORIZED;
+        remark->text = arena_printf(arena, "with %s lanes",
+                                    one_line(arena, rest, strcspn(rest, ",)"), LONGEST_TEXT));
+    } else if ((rest = after(message, "loop not vectorized"))) {
+        // The warning about a pragma that could not be honoured gives no reason.
+        bool has_reason = starts_with(rest, ": ") && !strstr(rest, "the optimizer was unable");
+        remark->kind = has_reason ? REMARK_REASON : REMARK_FAILED;
+        remark->text = has_reason ? tidy(arena, rest + 2, ends) : "";
+    } else if (starts_with(message, "the cost-model indicates that vectorization")) {
+        remark->kind = REMARK_REASON;
+        remark->text = tidy(arena, message, ends);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+// The line without the colours of a terminal, or the no-break spaces of a log on a web page.
+static char *plain_line(Arena *arena, const char *bytes, size_t length)
+{
+    char *line = arena_strndup(arena, bytes, length), *end = line;
+    for (const char *at = line; *at; at++) {
+        if (starts_with(at, "\x1b[")) {
+            at += 1 + strspn(at + 2, "0123456789;");
+            at += at[1] != '\0';
+        } else if (starts_with(at, "\xc2\xa0")) {
+            *end++ = ' ';
+            at++;
+        } else {
+            *end++ = *at;
+        }
+    }
+    while (end > line && isspace((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return line;
+}
+
+// Takes ":123" off the end of the text. 0 when it does not end so.
+static unsigned take_number(char *text)
+{
+    char *colon = strrchr(text, ':');
+    size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
+    if (!digits || digits > MOST_DIGITS || colon[1 + digits])
+        return 0;
+    *colon = '\0';
+    return (unsigned)strtoul(colon + 1, NULL, 10);
+}
+
+// The message after that label, with the place before it in `remark`; or NULL.
+static const char *split(char *line, const char *label, Remark *remark)
+{
+    char *found = strstr(line, label);
+    if (!found)
+        return NULL;
+    *found = '\0';
+    unsigned last = take_number(line), before = take_number(line);
+    *remark = (Remark){.path = line + strspn(line, " \t"),
+                       .line = before ? before : last,
+                       .column = before ? last : 0,
+                       .compiler = COMPILER_GCC,
+                       .text = ""};
+    if (starts_with(remark->path, "\xef\xbb\xbf"))
+        remark->path += 3;
+    found += strlen(label);
+    return remark->line ? found + strspn(found, " ") : NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    Remarks *remarks;
+    bool awaits_reason; // the last remark is gcc's verdict, and its reason is the next miss
+} Reader;
+
+static void read_gcc_miss(Reader *reader, const char *message, Remark remark)
+{
+    // After a second colon, gcc prints its own intermediate code.
+    static const char *const ends[] = {": ", " _", " *", " MEM", " D.", NULL};
+    bool is_verdict = starts_with(message, "couldn't vectorize loop");
+    if (is_verdict) {
+        remark.kind = REMARK_FAILED;
+        ARRAY_PUSH(reader->arena, reader->remarks, remark);
+    } else if (reader->awaits_reason) {
+        Remark *verdict = &reader->remarks->items[reader->remarks->count - 1];
+        const char *reason = after(message, "not vectorized");
+        verdict->kind = REMARK_REASON;
+        verdict->text =
+            tidy(reader->arena, reason ? reason + strspn(reason, ":, ") : message, ends);
+        if (same_string(verdict->path, remark.path)) {
+            verdict->cause_line = remark.line;
+            verdict->cause_column = remark.column;
+        }
+    }
+    reader->awaits_reason = is_verdict;
+}
+
+static void read_line(Reader *reader, char *line)
+{
+    Remark remark;
+    const char *message, *size;
+    if ((message = split(line, ": missed: ", &remark))) {
+        read_gcc_miss(reader, message, remark);
+        return;
+    }
+    if ((message = split(line, ": optimized: ", &remark))) {
+        if (!starts_with(message, "loop vectorized"))
+            return;
+        remark.kind = REMARK_VECTORIZED;
+        if ((size = after(message, "loop vectorized using ")) && isdigit((unsigned char)*size))
+            remark.text =
+                arena_printf(reader->arena, "with %lu-byte vectors", strtoul(size, NULL, 10));
+    } else if ((!(message = split(line, ": remark: ", &remark)) &&
+                !(message = split(line, ": warning: ", &remark))) ||
+               !remark_from_clang(reader->arena, message, &remark)) {
+        return;
+    }
+    reader->awaits_reason = false;
+    ARRAY_PUSH(reader->arena, reader->remarks, remark);
+}
+
+void remarks_parse_text(Arena *arena, Bytes content, Remarks *remarks)
+{
+    Reader reader = {arena, remarks};
+    for (size_t start = 0, end; start < content.length; start = end + 1) {
+        const char *line = content.bytes + start;
+        for (end = start;
+             end < content.length && content.bytes[end] != '\n' && content.bytes[end] != '\r';)
+            end++;
+        if (memmem(line, end - start, "vectoriz", strlen("vectoriz")) || reader.awaits_reason)
+            read_line(&reader, plain_line(arena, line, end - start));
+    }
+}

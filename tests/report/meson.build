@@ -1,4 +1,0 @@
-profile_rules = files('profile_rules.c')
-foreach name : ['text', 'saved', 'disk', 'shapes', 'stored']
-  test_files += {'report-' + name: files('test_@0@.c'.format(name), 'reports.c') + profile_rules}
-endforeach

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "ovannotate/profile.h"
-
-// The first promise of profile.h that the profile breaks, or NULL.
-const char *profile_broken_rule(const Profile *profile);
