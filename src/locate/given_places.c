@@ -26,18 +26,18 @@ static SourceFiles files_like(Placing *placing, const char *path)
     return best;
 }
 
-static void pin_head(Unit *unit, SiteKind kind, const Construct *construct, bool inferred,
-                     const char *evidence)
+static void give_place(RowGroup *group, SiteKind kind, const Construct *construct, bool inferred,
+                       const char *evidence)
 {
-    unit->kind = kind;
-    unit->pinned = true;
-    place(unit->head, construct, inferred, evidence);
-    ARRAY_EACH (loop, &unit->loops)
+    group->kind = kind;
+    group->given = true;
+    place(group->head, construct, inferred, evidence);
+    ARRAY_EACH (loop, &group->loops)
         loop->refusal = NULL;
-    unit->home = construct->file;
+    group->given_file = construct->file;
     // A kernel's function is not the one whose code the row is.
     if (construct->kind != CONSTRUCT_LAMBDA)
-        unit->function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
+        group->function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
 }
 
 // The outlined directive or the lambda's call that starts on the line; else what holds the line.
@@ -73,18 +73,18 @@ static bool is_named_by(const Row *row, const char *name)
     return same_string(row->name, name) || same_string(row->full_name, name);
 }
 
-static bool map_row(Placing *placing, Unit *unit, Placement *placement, SourceFile *file,
+static bool map_row(Placing *placing, RowGroup *group, Placement *placement, SourceFile *file,
                     unsigned line)
 {
-    bool outlined = unit_looks_outlined(placing, unit), is_head = placement == unit->head;
+    bool outlined = unit_looks_outlined(placing, group), is_head = placement == group->head;
     const Construct *construct = is_head ? head_at(file, line, outlined) : loop_at(file, line);
     if (!construct)
         return context_fail(placing->context, file->location, line, "--map needs a %s there",
                             is_head ? "function, directive or lambda" : "loop");
     if (is_head)
-        pin_head(unit,
-                 outlined || construct->kind == CONSTRUCT_DIRECTIVE ? SITE_REGION : SITE_FUNCTION,
-                 construct, false, "--map");
+        give_place(group,
+                   outlined || construct->kind == CONSTRUCT_DIRECTIVE ? SITE_REGION : SITE_FUNCTION,
+                   construct, false, "--map");
     else
         place(placement, collapsed_loop(construct), false, "--map");
     return true;
@@ -107,8 +107,8 @@ static bool apply_map(Placing *placing, const char *map)
                         : "--map: no such file in the tree");
     index_files(placing, &files);
     const Row *found = NULL;
-    ARRAY_EACH (unit, &placing->units) {
-        for (Placement *placement = unit->head; placement <= unit->head + unit->loops.count;
+    ARRAY_EACH (group, &placing->groups) {
+        for (Placement *placement = group->head; placement <= group->head + group->loops.count;
              placement++) {
             if (!is_named_by(placement->row, name))
                 continue;
@@ -118,7 +118,7 @@ static bool apply_map(Placing *placing, const char *map)
                                     "on line N of the report",
                                     name);
             found = placement->row;
-            if (!map_row(placing, unit, placement, files.items[0], (unsigned)line))
+            if (!map_row(placing, group, placement, files.items[0], (unsigned)line))
                 return false;
         }
     }
@@ -129,40 +129,41 @@ static bool apply_map(Placing *placing, const char *map)
 }
 
 // Besides its own name, it may have one from bind(c) or a macro, or be an inlined callee.
-static bool is_plausible_function(Placing *placing, const Unit *unit, const Construct *function)
+static bool is_plausible_function(Placing *placing, const RowGroup *group,
+                                  const Construct *function)
 {
-    if (!unit->symbol.name || unit->symbol.outlining == OUTLINED_UNNUMBERED ||
-        strcasestr(unit->symbol.name, function->name))
+    if (!group->symbol.name || group->symbol.outlining == OUTLINED_UNNUMBERED ||
+        strcasestr(group->symbol.name, function->name))
         return true;
-    Constructs namesakes = functions_named(placing, unit->symbol.name);
+    Constructs namesakes = functions_named(placing, group->symbol.name);
     ARRAY_EACH (namesake, &namesakes)
         if ((*namesake)->file == function->file)
             return *namesake == function;
     return true;
 }
 
-static void pin_from_binary(Placing *placing, Unit *unit, const BinaryPlace *found)
+static void give_place_from_binary(Placing *placing, RowGroup *group, const BinaryPlace *found)
 {
     SourceFiles files = files_like(placing, found->path);
     if (files.count != 1)
         return;
-    bool outlined = unit->symbol.outlining != OUTLINED_NO;
+    bool outlined = group->symbol.outlining != OUTLINED_NO;
     const Construct *construct = head_at(
-        files.items[0], found->line, outlined || unit->symbol.in_lambda || unit->symbol.cut_off);
+        files.items[0], found->line, outlined || group->symbol.in_lambda || group->symbol.cut_off);
     const Construct *function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
-    unit->home = files.items[0];
+    group->given_file = files.items[0];
     // After an edit the line may be another construct's, so it must be this one's own start.
     const Construct *bound = construct ? bound_loop(construct) : NULL;
     unsigned latest = !construct ? 0
                       : bound    ? bound->header.end.line
                                  : construct->header.end.line + MOST_LINES_TO_BODY;
-    if (!function || !is_plausible_function(placing, unit, function) || found->line > latest ||
+    if (!function || !is_plausible_function(placing, group, function) || found->line > latest ||
         (outlined && construct->kind != CONSTRUCT_DIRECTIVE))
         return;
     // A template's region may run a kernel, which its loops will show.
-    unit->function = function;
-    unit->from_binary = construct;
-    unit->pinned = true;
+    group->function = function;
+    group->from_binary = construct;
+    group->given = true;
 }
 
 static bool apply_binary(Placing *placing, const char *path)
@@ -172,17 +173,17 @@ static bool apply_binary(Placing *placing, const char *path)
         return false;
     const BinaryPlace *places = binary_place_rows(placing->context, binary, placing->profile);
     SourceFiles files = {0};
-    ARRAY_EACH (unit, &placing->units) {
-        const char *source = places[unit->head->row->index].path;
+    ARRAY_EACH (group, &placing->groups) {
+        const char *source = places[group->head->row->index].path;
         SourceFiles found =
-            source && is_open(unit->head) ? files_like(placing, source) : (SourceFiles){0};
+            source && is_open(group->head) ? files_like(placing, source) : (SourceFiles){0};
         if (found.count == 1)
             ARRAY_PUSH(placing->arena, &files, found.items[0]);
     }
     index_files(placing, &files);
-    ARRAY_EACH (unit, &placing->units)
-        if (places[unit->head->row->index].path && is_open(unit->head))
-            pin_from_binary(placing, unit, &places[unit->head->row->index]);
+    ARRAY_EACH (group, &placing->groups)
+        if (places[group->head->row->index].path && is_open(group->head))
+            give_place_from_binary(placing, group, &places[group->head->row->index]);
     return true;
 }
 
@@ -228,8 +229,8 @@ static void apply_stored(Placing *placing)
     index_files(placing, &files);
     ARRAY_EACH (file, &files)
         add_stored_keys(placing, &constructs, *file);
-    ARRAY_EACH (unit, &placing->units) {
-        for (Placement *placement = unit->head; placement <= unit->head + unit->loops.count;
+    ARRAY_EACH (group, &placing->groups) {
+        for (Placement *placement = group->head; placement <= group->head + group->loops.count;
              placement++) {
             const StoredPlace *stored = placement->row->stored;
             SourceFile *file = stored_file(placing, placement);
@@ -239,22 +240,22 @@ static void apply_stored(Placing *placing)
                                                     stored->header, stored->ordinal))
                      : NULL;
             const char *evidence = "the stored report had it at this construct";
-            if (construct && placement == unit->head) {
-                pin_head(unit, same_string(stored->kind, "region") ? SITE_REGION : SITE_FUNCTION,
-                         construct, stored->inferred, evidence);
-                unit->shared = stored->inferred && unit->kind == SITE_REGION &&
-                               construct->kind != CONSTRUCT_DIRECTIVE &&
-                               construct->kind != CONSTRUCT_LAMBDA;
+            if (construct && placement == group->head) {
+                give_place(group, same_string(stored->kind, "region") ? SITE_REGION : SITE_FUNCTION,
+                           construct, stored->inferred, evidence);
+                group->shared = stored->inferred && group->kind == SITE_REGION &&
+                                construct->kind != CONSTRUCT_DIRECTIVE &&
+                                construct->kind != CONSTRUCT_LAMBDA;
             } else if (construct) {
                 place(placement, construct, stored->inferred, evidence);
-            } else if (file && placement == unit->head) {
-                unit->home = file;
+            } else if (file && placement == group->head) {
+                group->given_file = file;
             }
         }
     }
 }
 
-bool pin_rows(Placing *placing)
+bool apply_given_places(Placing *placing)
 {
     ARRAY_EACH (map, &placing->options->maps)
         if (!apply_map(placing, *map))

@@ -57,13 +57,13 @@ bool leads_to(Placing *placing, const Construct *caller, const Construct *callee
            table_find_string(&reach_of(placing, caller)->names, callee->name);
 }
 
-bool can_have_inlined(Placing *placing, const Unit *unit, const Construct *construct)
+bool can_have_inlined(Placing *placing, const RowGroup *group, const Construct *construct)
 {
     const Construct *holder = construct_enclosing(construct, CONSTRUCT_FUNCTION);
-    if (!unit->function || !holder)
+    if (!group->function || !holder)
         return true;
     // A template runs whatever lambda it is handed.
-    bool generic = unit->symbol.is_template || unit->function->is_template;
+    bool generic = group->symbol.is_template || group->function->is_template;
     return (generic && construct_enclosing(construct, CONSTRUCT_LAMBDA)) ||
-           leads_to(placing, unit->function, holder);
+           leads_to(placing, group->function, holder);
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void start_units(Placing *placing)
+static void group_rows(Placing *placing)
 {
     const Rows *rows = &placing->profile->rows;
     placing->placements = ARENA_NEW_ARRAY(placing->arena, Placement, rows->count);
@@ -14,12 +14,12 @@ static void start_units(Placing *placing)
                                  .first = row->first_line ? row->first_line : row->last_line,
                                  .last = row->last_line};
         if (row->kind == ROW_FUNCTION)
-            ARRAY_PUSH(placing->arena, &placing->units,
-                       (Unit){.head = placement,
-                              .loops = {placement + 1, 0},
-                              .symbol = symbol_decode(placing->arena, row->full_name)});
-        else if (placing->units.items)
-            placing->units.items[placing->units.count - 1].loops.count++;
+            ARRAY_PUSH(placing->arena, &placing->groups,
+                       (RowGroup){.head = placement,
+                                  .loops = {placement + 1, 0},
+                                  .symbol = symbol_decode(placing->arena, row->full_name)});
+        else if (placing->groups.items)
+            placing->groups.items[placing->groups.count - 1].loops.count++;
     }
 }
 
@@ -29,16 +29,16 @@ static void place_rows(Placing *placing)
     choose_files(placing);
     choose_functions(placing);
     follow_edits(placing);
-    ARRAY_EACH (unit, &placing->units) {
-        place_loops(placing, unit);
-        place_head(placing, unit);
+    ARRAY_EACH (group, &placing->groups) {
+        place_loops(placing, group);
+        place_head(placing, group);
     }
     infer_from_other_runs(placing);
     settle_open_heads(placing);
     refuse_unproven_libraries(placing);
     refuse_lone_main(placing);
-    ARRAY_EACH (unit, &placing->units)
-        place_loops_by_region(placing, unit);
+    ARRAY_EACH (group, &placing->groups)
+        place_loops_by_region(placing, group);
     list_library_calls(placing);
 }
 
@@ -59,15 +59,15 @@ Place *locate_rows(Context *context, const LocateOptions *options, const BuildOp
                    const Profile *profile, Tree *tree)
 {
     Placing placing = {context, context->arena, options, build, profile, tree};
-    start_units(&placing);
+    group_rows(&placing);
     refuse_foreign_rows(&placing);
-    if (!pin_rows(&placing))
+    if (!apply_given_places(&placing))
         return NULL;
     place_rows(&placing);
     Place *places = ARENA_NEW_ARRAY(context->arena, Place, profile->rows.count);
-    ARRAY_EACH (unit, &placing.units) {
-        places[unit->head->row->index] = place_of(unit->head, unit->kind, unit->shared);
-        ARRAY_EACH (loop, &unit->loops)
+    ARRAY_EACH (group, &placing.groups) {
+        places[group->head->row->index] = place_of(group->head, group->kind, group->shared);
+        ARRAY_EACH (loop, &group->loops)
             places[loop->row->index] = place_of(loop, SITE_LOOP, false);
     }
     return places;

@@ -151,33 +151,33 @@ static void define_from_file(Evaluator *evaluator, const Construct *construct)
     }
 }
 
-static void define_known(Evaluator *evaluator, const Placing *placing, const Unit *unit,
+static void define_known(Evaluator *evaluator, const Placing *placing, const RowGroup *group,
                          const Construct *first)
 {
     Strings flags = {0};
     char *rest =
-        arena_strdup(evaluator->arena, unit->head->row->options ? unit->head->row->options : "");
+        arena_strdup(evaluator->arena, group->head->row->options ? group->head->row->options : "");
     while (rest)
         ARRAY_PUSH(evaluator->arena, &flags, strsep(&rest, " "));
     define_from_flags(evaluator, &flags);
     define_from_flags(evaluator, &placing->build->flags);
     define_from_file(evaluator, first);
-    if (unit->symbol.outlining != OUTLINED_NO)
+    if (group->symbol.outlining != OUTLINED_NO)
         define(evaluator, "_OPENMP");
 }
 
-static bool agrees_with_places(Evaluator *evaluator, const Unit *unit, const SourceFile *file)
+static bool agrees_with_places(Evaluator *evaluator, const RowGroup *group, const SourceFile *file)
 {
-    bool agrees =
-        !unit->function || unit->function->file != file || is_compiled(evaluator, unit->function);
-    ARRAY_EACH (loop, &unit->loops)
+    bool agrees = !group->function || group->function->file != file ||
+                  is_compiled(evaluator, group->function);
+    ARRAY_EACH (loop, &group->loops)
         if (loop->construct && loop->construct->file == file &&
             loop_starts_at(loop->construct, loop->first))
             agrees &= is_compiled(evaluator, loop->construct);
     return agrees;
 }
 
-bool for_each_setting(Placing *placing, const Unit *unit, const Constructs *constructs,
+bool for_each_setting(Placing *placing, const RowGroup *group, const Constructs *constructs,
                       SettingVisitor *visit, void *data)
 {
     bool conditional = false;
@@ -188,7 +188,7 @@ bool for_each_setting(Placing *placing, const Unit *unit, const Constructs *cons
         return true;
     }
     Evaluator evaluator = {.arena = arena_create()};
-    define_known(&evaluator, placing, unit, constructs->items[0]);
+    define_known(&evaluator, placing, group, constructs->items[0]);
     Constructs compiled = {0};
     for (; evaluator.unknowns.count <= MOST_UNKNOWNS &&
            evaluator.setting < 1U << evaluator.unknowns.count;
@@ -197,7 +197,7 @@ bool for_each_setting(Placing *placing, const Unit *unit, const Constructs *cons
         ARRAY_EACH (construct, constructs)
             if (is_compiled(&evaluator, *construct))
                 ARRAY_PUSH(evaluator.arena, &compiled, *construct);
-        if (agrees_with_places(&evaluator, unit, constructs->items[0]->file))
+        if (agrees_with_places(&evaluator, group, constructs->items[0]->file))
             visit(&compiled, data);
     }
     bool complete = evaluator.unknowns.count <= MOST_UNKNOWNS;
@@ -217,10 +217,10 @@ static void note_compiled(const Constructs *compiled, void *data)
         *table_slot(all->arena, &all->seen, construct, sizeof *construct) = all;
 }
 
-Constructs maybe_compiled(Placing *placing, const Unit *unit, const Constructs *constructs)
+Constructs maybe_compiled(Placing *placing, const RowGroup *group, const Constructs *constructs)
 {
     Union all = {.arena = placing->arena};
-    bool complete = for_each_setting(placing, unit, constructs, note_compiled, &all);
+    bool complete = for_each_setting(placing, group, constructs, note_compiled, &all);
     Constructs kept = {0};
     ARRAY_EACH (construct, constructs)
         if (!complete || table_find(&all.seen, construct, sizeof *construct))

@@ -25,10 +25,10 @@ void refuse(Placement *placement, UnplacedReason reason, const char *detail)
     placement->refusal = detail;
 }
 
-void refuse_unit(Unit *unit, UnplacedReason reason, const char *detail)
+void refuse_group(RowGroup *group, UnplacedReason reason, const char *detail)
 {
-    refuse(unit->head, reason, detail);
-    ARRAY_EACH (loop, &unit->loops)
+    refuse(group->head, reason, detail);
+    ARRAY_EACH (loop, &group->loops)
         refuse(loop, reason, detail);
 }
 
@@ -46,18 +46,18 @@ Strings places_text(Arena *arena, const Constructs *constructs)
     return places;
 }
 
-bool unit_is_anonymous(const Unit *unit)
+bool group_is_anonymous(const RowGroup *group)
 {
     // A template from outside the tree, such as std::for_each or Kokkos, runs the user's code.
-    return !unit->symbol.name ||
-           (!unit->function && !unit->definitions.count && unit->symbol.is_template);
+    return !group->symbol.name ||
+           (!group->function && !group->definitions.count && group->symbol.is_template);
 }
 
-bool unit_looks_outlined(const Placing *placing, const Unit *unit)
+bool unit_looks_outlined(const Placing *placing, const RowGroup *group)
 {
-    if (unit->symbol.outlining != OUTLINED_NO || !unit->symbol.cut_off)
-        return unit->symbol.outlining != OUTLINED_NO;
-    const Row *row = unit->head->row;
+    if (group->symbol.outlining != OUTLINED_NO || !group->symbol.cut_off)
+        return group->symbol.outlining != OUTLINED_NO;
+    const Row *row = group->head->row;
     if (row->options && !ends_with(row->options, "..."))
         return strstr(row->options, "openmp") != NULL;
     const Report *report = &placing->profile->reports.items[row->report];
@@ -77,21 +77,21 @@ void add_once(Arena *arena, Constructs *constructs, const Construct *construct)
     ARRAY_PUSH(arena, constructs, construct);
 }
 
-const Placement *hottest_loop(const Placing *placing, const Unit *unit)
+const Placement *hottest_loop(const Placing *placing, const RowGroup *group)
 {
     const Placement *hottest = NULL;
-    ARRAY_EACH (loop, &unit->loops)
+    ARRAY_EACH (loop, &group->loops)
         if (loop->construct && (!hottest || row_weight(placing->profile, loop->row) >
                                                 row_weight(placing->profile, hottest->row)))
             hottest = loop;
     return hottest;
 }
 
-void place_unit(Placing *placing, Unit *unit, SiteKind kind, const Construct *construct,
-                const char *evidence, const char *doubt)
+void place_group(Placing *placing, RowGroup *group, SiteKind kind, const Construct *construct,
+                 const char *evidence, const char *doubt)
 {
-    doubt = doubt ? doubt : unit->doubt;
-    unit->kind = kind;
-    place(unit->head, construct, doubt != NULL,
+    doubt = doubt ? doubt : group->doubt;
+    group->kind = kind;
+    place(group->head, construct, doubt != NULL,
           doubt ? arena_printf(placing->arena, "%s; %s", evidence, doubt) : evidence);
 }

@@ -101,8 +101,8 @@ static void read_clang_suffix(const char *suffixes, Symbol *symbol)
         symbol->depth++;
     last += strlen(marker);
     last += strspn(last, ".");
-    symbol->debug_twin = starts_with(last, "_debug__");
-    last += symbol->debug_twin ? strlen("_debug__") : 0;
+    symbol->is_debug_body = starts_with(last, "_debug__");
+    last += symbol->is_debug_body ? strlen("_debug__") : 0;
     symbol->outlining = OUTLINED_CLANG;
     symbol->number = number_at(last + strspn(last, "."));
 }

@@ -30,7 +30,8 @@ static const char *construct_fault(Arena *scratch, const Construct *construct)
     ARRAY_EACH (child, &construct->children)
         if ((*child)->parent != construct || !construct_holds(construct, *child))
             return "a child has another parent";
-    if (construct->twin && (construct->twin->index >= construct->index || !construct->twin->branch))
+    if (construct->earlier_header && (construct->earlier_header->index >= construct->index ||
+                                      !construct->earlier_header->branch))
         return "its twin is in no earlier arm";
     if (construct->kind == CONSTRUCT_FUNCTION &&
         (!construct->name || !construct->scope || !construct_qualified_name(scratch, construct)))

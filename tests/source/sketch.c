@@ -51,8 +51,8 @@ const char *sketch(const SourceFile *file)
             text_add(&text, " ");
         text_addf(&text, "%u-%u %s", construct->header.start.line, construct->range.end.line,
                   describe(construct));
-        if (construct->twin)
-            text_addf(&text, ", twin of %u", construct->twin->header.start.line);
+        if (construct->earlier_header)
+            text_addf(&text, ", twin of %u", construct->earlier_header->header.start.line);
         text_add(&text, "\n");
     }
     return text_string(&text);

@@ -65,8 +65,8 @@ struct Construct {
     Constructs children;
     const Branch *branch; // the innermost one that holds the header, or NULL
     // Headers in several arms of one #if may share the body that follows. Each has its whole range,
-    // the last has the body's constructs as children, and `twin` leads to the one before.
-    const Construct *twin;
+    // the last has the body's constructs as children, and `earlier_header` is the one before it.
+    const Construct *earlier_header;
     unsigned ordinal; // see construct_ordinal()
 
     // Functions. Fortran names are lower case; a main program is named as in its PROGRAM line.

@@ -28,10 +28,10 @@ typedef struct {
     bool is_program;
     Outlining outlining;
     bool is_task;
-    unsigned depth;   // of a clang region inside others of its function; 0 for an outermost one
-    bool debug_twin;  // clang's ..._debug__ body of a region, which has a number of its own
-    long number;      // -1 without one
-    uint64_t address; // from "#0x...", else 0
+    unsigned depth;     // of a clang region inside others of its function; 0 for an outermost one
+    bool is_debug_body; // clang's ..._debug__ body of a region, which has a number of its own
+    long number;        // -1 without one
+    uint64_t address;   // from "#0x...", else 0
 } Symbol;
 
 Symbol symbol_decode(Arena *arena, const char *text);

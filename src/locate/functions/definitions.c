@@ -58,10 +58,10 @@ static int scope_fit(const Symbol *symbol, const Construct *function)
              !same_string(symbol->name, last_component(written))));
 }
 
-static bool holds_a_line(const Unit *unit, const Construct *function)
+static bool holds_a_line(const RowGroup *group, const Construct *function)
 {
     const char *base_name = path_base_name(function->file->path);
-    ARRAY_EACH (loop, &unit->loops)
+    ARRAY_EACH (loop, &group->loops)
         if (same_string(loop->row->file, base_name) &&
             (construct_holds_line(function, loop->row->first_line) ||
              construct_holds_line(function, loop->row->last_line)))
@@ -70,9 +70,9 @@ static bool holds_a_line(const Unit *unit, const Construct *function)
 }
 
 // How well a C or C++ definition answers to the symbol; 0 when it does not.
-static int c_fit(Arena *arena, const Unit *unit, const Construct *function)
+static int c_fit(Arena *arena, const RowGroup *group, const Construct *function)
 {
-    const Symbol *symbol = &unit->symbol;
+    const Symbol *symbol = &group->symbol;
     int scope = scope_fit(symbol, function), signature = signature_fit(arena, symbol, function);
     // A name that is cut off in its template arguments may be a class's, not its constructor's.
     if (symbol->is_template && !symbol->has_parameters &&
@@ -82,22 +82,22 @@ static int c_fit(Arena *arena, const Unit *unit, const Construct *function)
     if (scope && signature >= 0 && (scope == 2 || !foreign))
         return 2 + 1000 * scope + signature;
     // Macros may hide parameters, and extern "C" a namespace: then the lines have to vouch for it.
-    return holds_a_line(unit, function);
+    return holds_a_line(group, function);
 }
 
-static void add_c_definitions(Placing *placing, Unit *unit)
+static void add_c_definitions(Placing *placing, RowGroup *group)
 {
-    const Symbol *symbol = &unit->symbol;
+    const Symbol *symbol = &group->symbol;
     Constructs namesakes = functions_named(placing, symbol->fortran ? symbol->plain : symbol->name);
     int *fits = ARENA_NEW_ARRAY(placing->arena, int, namesakes.count), best = 1;
     for (size_t i = 0; i < namesakes.count; i++) {
         if (!source_is_fortran(namesakes.items[i]->file))
-            fits[i] = symbol->fortran ? 1 : c_fit(placing->arena, unit, namesakes.items[i]);
+            fits[i] = symbol->fortran ? 1 : c_fit(placing->arena, group, namesakes.items[i]);
         best = fits[i] > best ? fits[i] : best;
     }
     for (size_t i = 0; i < namesakes.count; i++)
-        if (fits[i] == best || (fits[i] && holds_a_line(unit, namesakes.items[i])))
-            ARRAY_PUSH(placing->arena, &unit->definitions, namesakes.items[i]);
+        if (fits[i] == best || (fits[i] && holds_a_line(group, namesakes.items[i])))
+            ARRAY_PUSH(placing->arena, &group->definitions, namesakes.items[i]);
 }
 
 typedef struct {
@@ -135,45 +135,45 @@ static bool is_in_module(const Construct *function, const char *module)
            (length == strlen(module) && strncasecmp(function->scope, module, length) == 0);
 }
 
-static void add_fortran_definitions(Placing *placing, Unit *unit)
+static void add_fortran_definitions(Placing *placing, RowGroup *group)
 {
-    Procedures procedures = procedures_of(placing->arena, &unit->symbol);
+    Procedures procedures = procedures_of(placing->arena, &group->symbol);
     ARRAY_EACH (procedure, &procedures) {
         Constructs namesakes = functions_named(placing, procedure->name);
         ARRAY_EACH (function, &namesakes)
             if (source_is_fortran((*function)->file) &&
-                (is_in_module(*function, procedure->module) || holds_a_line(unit, *function)))
-                ARRAY_PUSH(placing->arena, &unit->definitions, *function);
+                (is_in_module(*function, procedure->module) || holds_a_line(group, *function)))
+                ARRAY_PUSH(placing->arena, &group->definitions, *function);
     }
 }
 
 // A macro may add a prefix or a precision to the name that the source gives a function.
-static void add_renamed_definitions(Placing *placing, Unit *unit)
+static void add_renamed_definitions(Placing *placing, RowGroup *group)
 {
     enum { SHORTEST_STEM = 4 };
-    ARRAY_EACH (loop, &unit->loops) {
+    ARRAY_EACH (loop, &group->loops) {
         SourceFiles files =
             loop->row->file ? tree_namesakes(placing->tree, loop->row->file) : (SourceFiles){0};
         ARRAY_EACH (file, &files) {
             const Construct *function = function_at(*file, loop->row->first_line);
             if (function && strlen(function->name) >= SHORTEST_STEM &&
-                !same_string(unit->symbol.name, function->name) &&
-                strcasestr(unit->symbol.name, function->name) &&
+                !same_string(group->symbol.name, function->name) &&
+                strcasestr(group->symbol.name, function->name) &&
                 range_fit(*file, loop->row->first_line, loop->row->last_line) == FIT_WHOLE)
-                ARRAY_PUSH(placing->arena, &unit->definitions, function);
+                ARRAY_PUSH(placing->arena, &group->definitions, function);
         }
-        if (unit->definitions.count) {
-            unit->doubt = "the source spells the function's name differently";
+        if (group->definitions.count) {
+            group->doubt = "the source spells the function's name differently";
             return;
         }
     }
 }
 
-static void match_definitions(Placing *placing, Unit *unit)
+static void match_definitions(Placing *placing, RowGroup *group)
 {
-    unit->definitions.count = 0;
-    add_c_definitions(placing, unit);
-    add_fortran_definitions(placing, unit);
+    group->definitions.count = 0;
+    add_c_definitions(placing, group);
+    add_fortran_definitions(placing, group);
 }
 
 static void add_namesakes(Placing *placing, Table *seen, const char *path, SourceFiles *files)
@@ -190,34 +190,34 @@ static void index_named_files(Placing *placing)
 {
     Table seen = {0};
     SourceFiles files = {0};
-    ARRAY_EACH (unit, &placing->units) {
-        if (unit->head->refusal)
+    ARRAY_EACH (group, &placing->groups) {
+        if (group->head->refusal)
             continue;
-        ARRAY_EACH (span, &unit->head->row->spans)
+        ARRAY_EACH (span, &group->head->row->spans)
             add_namesakes(placing, &seen, span->path, &files);
-        ARRAY_EACH (loop, &unit->loops)
+        ARRAY_EACH (loop, &group->loops)
             if (loop->row->file)
                 add_namesakes(placing, &seen, loop->row->file, &files);
     }
     index_files(placing, &files);
 }
 
-bool unit_names_file(const Unit *unit, const SourceFile *file)
+bool group_names_file(const RowGroup *group, const SourceFile *file)
 {
     const char *base_name = path_base_name(file->path);
-    ARRAY_EACH (span, &unit->head->row->spans)
+    ARRAY_EACH (span, &group->head->row->spans)
         if (same_string(path_base_name(span->path), base_name))
             return true;
-    ARRAY_EACH (loop, &unit->loops)
+    ARRAY_EACH (loop, &group->loops)
         if (same_string(loop->row->file, base_name))
             return true;
     return false;
 }
 
-static bool is_defined_in_named_file(const Unit *unit)
+static bool is_defined_in_named_file(const RowGroup *group)
 {
-    ARRAY_EACH (function, &unit->definitions)
-        if (unit_names_file(unit, (*function)->file))
+    ARRAY_EACH (function, &group->definitions)
+        if (group_names_file(group, (*function)->file))
             return true;
     return false;
 }
@@ -239,11 +239,11 @@ static void add_search_terms(Arena *arena, const Symbol *symbol, Strings *identi
         ARRAY_PUSH(arena, identifiers, procedures.items[i].name);
 }
 
-static void search_tree(Placing *placing, const Units *wanted)
+static void search_tree(Placing *placing, const RowGroups *wanted)
 {
     Strings identifiers = {0};
-    ARRAY_EACH (unit, wanted)
-        add_search_terms(placing->arena, &(*unit)->symbol, &identifiers);
+    ARRAY_EACH (group, wanted)
+        add_search_terms(placing->arena, &(*group)->symbol, &identifiers);
     SourceFiles *found = tree_search_definitions(placing->context, placing->tree, &identifiers),
                 files = {0};
     for (size_t i = 0; i < identifiers.count; i++)
@@ -255,22 +255,22 @@ static void search_tree(Placing *placing, const Units *wanted)
 void find_definitions(Placing *placing)
 {
     index_named_files(placing);
-    Units wanted = {0};
-    ARRAY_EACH (unit, &placing->units) {
-        if (!is_open(unit->head) || unit->function || !unit->symbol.name)
+    RowGroups wanted = {0};
+    ARRAY_EACH (group, &placing->groups) {
+        if (!is_open(group->head) || group->function || !group->symbol.name)
             continue;
-        match_definitions(placing, unit);
-        if (is_defined_in_named_file(unit)) {
-            ARRAY_KEEP(function, &unit->definitions, unit_names_file(unit, (*function)->file));
+        match_definitions(placing, group);
+        if (is_defined_in_named_file(group)) {
+            ARRAY_KEEP(function, &group->definitions, group_names_file(group, (*function)->file));
         } else {
-            ARRAY_PUSH(placing->arena, &wanted, unit);
+            ARRAY_PUSH(placing->arena, &wanted, group);
         }
     }
     if (wanted.count)
         search_tree(placing, &wanted);
-    ARRAY_EACH (unit, &wanted) {
-        match_definitions(placing, *unit);
-        if (!(*unit)->definitions.count && !(*unit)->symbol.has_parameters)
-            add_renamed_definitions(placing, *unit);
+    ARRAY_EACH (group, &wanted) {
+        match_definitions(placing, *group);
+        if (!(*group)->definitions.count && !(*group)->symbol.has_parameters)
+            add_renamed_definitions(placing, *group);
     }
 }

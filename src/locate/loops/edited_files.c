@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    const Unit *unit;
+    const RowGroup *group;
     Placement *loop;
     size_t range; // its index among the distinct ranges
     int score;    // where it is
@@ -46,7 +46,7 @@ static bool list_ranges(FileRows *rows)
     int shortfall = 0, worst = 0;
     ARRAY_EACH (member, &rows->members) {
         const Placement *previous = member > rows->members.items ? member[-1].loop : NULL;
-        member->score = range_score(rows->placing, member->unit, member->loop, rows->file, 0);
+        member->score = range_score(rows->placing, member->group, member->loop, rows->file, 0);
         if (!previous || previous->first != member->loop->first ||
             previous->last != member->loop->last) {
             ARRAY_PUSH(rows->placing->arena, &rows->ranges, member);
@@ -79,7 +79,8 @@ typedef struct {
 static void propose(const FileRows *rows, Proposals *proposals, const Member *probe, long shift)
 {
     Arena *arena = rows->placing->arena;
-    int score = shift ? range_score(rows->placing, probe->unit, probe->loop, rows->file, shift) : 0;
+    int score =
+        shift ? range_score(rows->placing, probe->group, probe->loop, rows->file, shift) : 0;
     if (score < SCORE_GOOD)
         return;
     Proposal *proposal = TABLE_ENTRY(arena, &proposals->by_shift, Proposal, &shift, sizeof shift);
@@ -126,7 +127,7 @@ static const Construct *loop_starting(const FileRows *rows, const Member *member
     long line = member->loop->first + shift;
     const Construct *loop = line > 0 ? loop_at(rows->file, (unsigned)line) : NULL;
     return loop && loop_starts_at(loop, (unsigned)line) &&
-                   can_have_inlined(rows->placing, member->unit, loop)
+                   can_have_inlined(rows->placing, member->group, loop)
                ? loop
                : NULL;
 }
@@ -142,7 +143,7 @@ static double align(FileRows *rows)
     for (size_t i = 0; i < rows->ranges.count * count; i++) {
         const Member *member = rows->ranges.items[i / count];
         long shift = rows->shifts.items[i % count];
-        int score = range_score(rows->placing, member->unit, member->loop, rows->file, shift);
+        int score = range_score(rows->placing, member->group, member->loop, rows->file, shift);
         rows->scores[i] =
             score < SCORE_GROWN && loop_starting(rows, member, shift) ? SCORE_GROWN : score;
         lines[i / count] = member->loop->first;
@@ -206,7 +207,7 @@ static void move_if_clear(const FileRows *rows, const Member *member)
     size_t count = rows->shifts.count, best = best_shift(rows, member);
     const double *worths = &rows->worths[member->range * count];
     long shift = rows->shifts.items[best];
-    int score = range_score(rows->placing, member->unit, loop, rows->file, shift);
+    int score = range_score(rows->placing, member->group, loop, rows->file, shift);
     const Construct *target = landing(rows, member, shift),
                     *started = loop_starting(rows, member, shift);
     bool clear = score > 0 || started;
@@ -261,9 +262,9 @@ void follow_edits(Placing *placing)
 {
     Table by_file = {0};
     ARRAY(FileRows *) files = {0};
-    ARRAY_EACH (unit, &placing->units) {
-        ARRAY_EACH (loop, &unit->loops) {
-            if (!is_open(loop) || !loop->file || !loop->last || unit->head->refusal)
+    ARRAY_EACH (group, &placing->groups) {
+        ARRAY_EACH (loop, &group->loops) {
+            if (!is_open(loop) || !loop->file || !loop->last || group->head->refusal)
                 continue;
             // Two reports may be of two revisions.
             const void *key[] = {loop->file, &placing->profile->reports.items[loop->row->report]};
@@ -272,7 +273,7 @@ void follow_edits(Placing *placing)
                 ARRAY_PUSH(placing->arena, &files, rows);
             rows->placing = placing;
             rows->file = loop->file;
-            ARRAY_PUSH(placing->arena, &rows->members, (Member){.unit = unit, .loop = loop});
+            ARRAY_PUSH(placing->arena, &rows->members, (Member){.group = group, .loop = loop});
         }
     }
     ARRAY_EACH (rows, &files)

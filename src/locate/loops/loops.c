@@ -29,7 +29,7 @@ static const Construct *innermost_holding(const SourceFile *file, unsigned first
         if (child && !construct_holds(construct, child))
             continue;
         for (const Construct *loop = construct; loop && loop->kind == CONSTRUCT_LOOP;
-             loop = loop->twin)
+             loop = loop->earlier_header)
             if (loop_holds_line(loop, first))
                 return loop;
         if (construct->kind == CONSTRUCT_LAMBDA && lambda_holds_line(construct, first) &&
@@ -54,21 +54,21 @@ static const Construct *outer_at_first_line(const Lines *lines)
 }
 
 // How much one end of a range that stretches over two functions deserves to be believed.
-static int end_rank(Placing *placing, const Unit *unit, const SourceFile *file, unsigned line)
+static int end_rank(Placing *placing, const RowGroup *group, const SourceFile *file, unsigned line)
 {
     const Construct *loop = innermost_holding(file, line, line, NULL);
-    if (!loop || !can_have_inlined(placing, unit, loop))
+    if (!loop || !can_have_inlined(placing, group, loop))
         return 0;
-    if (unit->function ? construct_holds(unit->function, loop) : outlined_around(loop) != NULL)
+    if (group->function ? construct_holds(group->function, loop) : outlined_around(loop) != NULL)
         return 3;
     return loop->kind == CONSTRUCT_LOOP && loop_starts_at(loop, line) ? 2 : 1;
 }
 
 // False when neither end is better.
-static bool keep_one_end(Placing *placing, const Unit *unit, Lines *lines)
+static bool keep_one_end(Placing *placing, const RowGroup *group, Lines *lines)
 {
-    int first = end_rank(placing, unit, lines->file, lines->first),
-        last = end_rank(placing, unit, lines->file, lines->last);
+    int first = end_rank(placing, group, lines->file, lines->first),
+        last = end_rank(placing, group, lines->file, lines->last);
     if (first > last)
         lines->last = lines->first;
     else
@@ -125,18 +125,18 @@ static const Construct *next_level_up(const Placement *placement, const Lines *l
 }
 
 // Neither end is in a loop, but the child is the row's own code, and so is the loop around it.
-static const Construct *loop_around_own_child(const Unit *unit, Lines *lines)
+static const Construct *loop_around_own_child(const RowGroup *group, Lines *lines)
 {
     const Construct *outer = lines->child ? outer_loop(lines->child) : NULL;
     lines->doubt = "its ends lie in no loop, and this one holds its inner loop";
-    return outer && unit->function && construct_holds(unit->function, outer) &&
+    return outer && group->function && construct_holds(group->function, outer) &&
                    outlined_around(outer) == outlined_around(lines->child)
                ? outer
                : NULL;
 }
 
-static const Construct *find_loop(Placing *placing, const Unit *unit, const Placement *placement,
-                                  Lines *lines)
+static const Construct *find_loop(Placing *placing, const RowGroup *group,
+                                  const Placement *placement, Lines *lines)
 {
     const Row *row = placement->row;
     const Construct *loop = next_level_up(placement, lines);
@@ -144,8 +144,8 @@ static const Construct *find_loop(Placing *placing, const Unit *unit, const Plac
     if (loop)
         return loop;
     if (function_at(lines->file, lines->first) != function_at(lines->file, lines->last) &&
-        !keep_one_end(placing, unit, lines))
-        return loop_around_own_child(unit, lines);
+        !keep_one_end(placing, group, lines))
+        return loop_around_own_child(group, lines);
     const Construct *function = function_at(lines->file, lines->last);
     const Construct *child =
         function && lines->child && construct_holds(function, lines->child) ? lines->child : NULL;
@@ -165,56 +165,57 @@ static const Construct *find_loop(Placing *placing, const Unit *unit, const Plac
 }
 
 // A library such as Kokkos runs the call operator of the class that its symbol names.
-static const Construct *functor_at(const Unit *unit, const Placement *loop)
+static const Construct *functor_at(const RowGroup *group, const Placement *loop)
 {
     const Construct *function = function_at(loop->file, loop->first);
-    if (!function || !unit->symbol.is_template || loop->first == loop->last ||
+    if (!function || !group->symbol.is_template || loop->first == loop->last ||
         !construct_holds_line(function, loop->last) || !same_string(function->name, "operator()"))
         return NULL;
     const char *class_name = last_component(function->scope);
-    return *class_name && strstr(unit->head->row->full_name, class_name) ? function : NULL;
+    return *class_name && strstr(group->head->row->full_name, class_name) ? function : NULL;
 }
 
 // Headers in several arms of an #if may share one body. NULL when nothing tells which was built.
-static const Construct *choose_twin(Placing *placing, const Unit *unit, Placement *loop,
-                                    const Construct *last)
+static const Construct *choose_header(Placing *placing, const RowGroup *group, Placement *loop,
+                                      const Construct *last)
 {
-    Constructs twins = {0};
-    for (const Construct *twin = last; twin; twin = twin->twin) {
-        if (loop_starts_at(twin, loop->first) || !last->twin || last->kind != CONSTRUCT_LOOP)
-            return twin;
-        ARRAY_PUSH(placing->arena, &twins, twin);
+    Constructs headers = {0};
+    for (const Construct *header = last; header; header = header->earlier_header) {
+        if (loop_starts_at(header, loop->first) || !last->earlier_header ||
+            last->kind != CONSTRUCT_LOOP)
+            return header;
+        ARRAY_PUSH(placing->arena, &headers, header);
     }
-    twins = maybe_compiled(placing, unit, &twins);
-    if (twins.count == 1)
-        return twins.items[0];
+    headers = maybe_compiled(placing, group, &headers);
+    if (headers.count == 1)
+        return headers.items[0];
     refuse(loop, UNPLACED_AMBIGUOUS,
            "several arms of an #if have a header for this loop; give the build's -D flags after "
            "--, or use --map");
-    loop->candidates = places_text(placing->arena, &twins);
+    loop->candidates = places_text(placing->arena, &headers);
     return NULL;
 }
 
-static void place_loop(Placing *placing, Unit *unit, Placement *loop)
+static void place_loop(Placing *placing, RowGroup *group, Placement *loop)
 {
     const Row *row = loop->row;
     const Placement *next = loop + 1;
     bool has_child =
-        row->has_children && next < unit->loops.items + unit->loops.count && next->construct;
+        row->has_children && next < group->loops.items + group->loops.count && next->construct;
     Lines lines = {loop->file,
                    loop->first,
                    loop->last,
                    has_child && next->construct->file == loop->file ? next->construct : NULL,
                    has_child ? construct_enclosing(next->construct, CONSTRUCT_FUNCTION) : NULL,
                    loop->doubt};
-    const Construct *construct = find_loop(placing, unit, loop, &lines);
-    construct = construct ? construct : functor_at(unit, loop);
-    construct = construct ? choose_twin(placing, unit, loop, construct) : NULL;
+    const Construct *construct = find_loop(placing, group, loop, &lines);
+    construct = construct ? construct : functor_at(group, loop);
+    construct = construct ? choose_header(placing, group, loop, construct) : NULL;
     if (!construct)
         return;
     // A header's functions are often reached through others that were never outlined.
-    if (!can_have_inlined(placing, unit, construct)) {
-        if (construct->file == unit->function->file ||
+    if (!can_have_inlined(placing, group, construct)) {
+        if (construct->file == group->function->file ||
             range_fit(loop->file, loop->first, loop->last) < FIT_WITHIN)
             return;
         if (range_fit(loop->file, loop->first, loop->last) < FIT_START)
@@ -228,13 +229,13 @@ static void place_loop(Placing *placing, Unit *unit, Placement *loop)
           lines.doubt ? arena_printf(placing->arena, "%s; %s", evidence, lines.doubt) : evidence);
 }
 
-void place_loops(Placing *placing, Unit *unit)
+void place_loops(Placing *placing, RowGroup *group)
 {
     // Backwards, so that each row's child has its place first.
-    for (size_t i = unit->loops.count; i-- > 0;) {
-        Placement *loop = &unit->loops.items[i];
-        if (is_open(loop) && loop->file && loop->last && !unit->head->refusal)
-            place_loop(placing, unit, loop);
+    for (size_t i = group->loops.count; i-- > 0;) {
+        Placement *loop = &group->loops.items[i];
+        if (is_open(loop) && loop->file && loop->last && !group->head->refusal)
+            place_loop(placing, group, loop);
     }
 }
 
@@ -274,7 +275,7 @@ static void refuse_loop(Placing *placing, Placement *loop)
 }
 
 // Whether the range lies in code that has no loop of its own: an accessor, or an intrinsic.
-static bool is_in_accessor(const Unit *unit, const Placement *loop)
+static bool is_in_accessor(const RowGroup *group, const Placement *loop)
 {
     if (!loop->file)
         return loop->row->file &&
@@ -283,32 +284,33 @@ static bool is_in_accessor(const Unit *unit, const Placement *loop)
     // A range over several functions with inner loops may hold a whole inlined loop.
     bool one_function = function == function_at(loop->file, loop->first);
     return function && (one_function || !loop->row->has_children) &&
-           !construct_holds(function, unit->head->construct) &&
+           !construct_holds(function, group->head->construct) &&
            range_fit(loop->file, loop->first, loop->last) == FIT_NONE;
 }
 
-static const Construct *loop_by_region(Placing *placing, const Unit *unit, const Placement *loop)
+static const Construct *loop_by_region(Placing *placing, const RowGroup *group,
+                                       const Placement *loop)
 {
-    const Construct *scope = unit->head->construct, *bound = bound_loop(scope);
+    const Construct *scope = group->head->construct, *bound = bound_loop(scope);
     Constructs loops = constructs_within(placing->arena, scope, CONSTRUCT_LOOP);
-    bool accessor = is_in_accessor(unit, loop);
+    bool accessor = is_in_accessor(group, loop);
     if (accessor && loops.count && collapsed_loop(loops.items[loops.count - 1]) == loops.items[0])
         return loops.items[0];
     // Everything that a worksharing loop's region runs is within that loop.
-    bool outermost = loop->row->nesting_known ? !loop->row->parent : loop == unit->loops.items;
-    bool only_loop = unit->loops.count == 1 && (accessor || loops.count == 1);
+    bool outermost = loop->row->nesting_known ? !loop->row->parent : loop == group->loops.items;
+    bool only_loop = group->loops.count == 1 && (accessor || loops.count == 1);
     return bound && outermost && (only_loop || (accessor && loop->row->has_children)) ? bound
                                                                                       : NULL;
 }
 
-void place_loops_by_region(Placing *placing, Unit *unit)
+void place_loops_by_region(Placing *placing, RowGroup *group)
 {
-    ARRAY_EACH (loop, &unit->loops) {
-        if (unit->head->refusal && (loop->construct || is_open(loop)))
-            refuse(loop, unit->head->reason, unit->head->refusal);
+    ARRAY_EACH (loop, &group->loops) {
+        if (group->head->refusal && (loop->construct || is_open(loop)))
+            refuse(loop, group->head->reason, group->head->refusal);
         if (!is_open(loop))
             continue;
-        const Construct *construct = loop_by_region(placing, unit, loop);
+        const Construct *construct = loop_by_region(placing, group, loop);
         if (construct)
             place(
                 loop, construct, true,

@@ -15,11 +15,12 @@ static bool has_code(const SourceFile *file, long line)
     return false;
 }
 
-static bool is_foreign(Placing *placing, const Unit *unit, const SourceFile *file, unsigned line)
+static bool is_foreign(Placing *placing, const RowGroup *group, const SourceFile *file,
+                       unsigned line)
 {
     const Construct *construct = outline_construct_at(file->outline, line);
-    return unit->function && unit->function->file == file &&
-           (!construct || !can_have_inlined(placing, unit, construct));
+    return group->function && group->function->file == file &&
+           (!construct || !can_have_inlined(placing, group, construct));
 }
 
 // The outlined directive that has this line. The code around a region ends there, and the code
@@ -30,8 +31,8 @@ static const Construct *region_opened_at(const SourceFile *file, unsigned line)
     return directive && line <= directive->header.end.line ? directive : NULL;
 }
 
-static int score_within(const Unit *unit, const Row *row, const Construct *loop, unsigned first,
-                        unsigned last)
+static int score_within(const RowGroup *group, const Row *row, const Construct *loop,
+                        unsigned first, unsigned last)
 {
     const Construct *region = region_opened_at(loop->file, last);
     bool starts = loop_starts_at(loop, first), ends = last >= last_statement_line(loop);
@@ -46,8 +47,8 @@ static int score_within(const Unit *unit, const Row *row, const Construct *loop,
     // A row without inner loops seldom ends within one.
     if (!row->has_children && collapsed_loop(loop_at(loop->file, last)) != collapsed_loop(loop))
         score -= 2;
-    bool outside_region = unit->symbol.outlining != OUTLINED_NO && !outlined_around(loop);
-    return score - (outside_region && (!unit->function || construct_holds(unit->function, loop)));
+    bool outside_region = group->symbol.outlining != OUTLINED_NO && !outlined_around(loop);
+    return score - (outside_region && (!group->function || construct_holds(group->function, loop)));
 }
 
 static int score_of_ends(const Row *row, const SourceFile *file, unsigned first, unsigned last)
@@ -65,17 +66,17 @@ static int score_of_ends(const Row *row, const SourceFile *file, unsigned first,
     return at_first || at_last ? 0 : -1;
 }
 
-int range_score(Placing *placing, const Unit *unit, const Placement *loop, const SourceFile *file,
-                long shift)
+int range_score(Placing *placing, const RowGroup *group, const Placement *loop,
+                const SourceFile *file, long shift)
 {
     // No instruction has a blank line or a comment, or only lines of a function that is never
     // called.
     if (!has_code(file, loop->first + shift) || !has_code(file, loop->last + shift))
         return SCORE_BROKEN;
     unsigned first = (unsigned)(loop->first + shift), last = (unsigned)(loop->last + shift);
-    if (is_foreign(placing, unit, file, first) && is_foreign(placing, unit, file, last))
+    if (is_foreign(placing, group, file, first) && is_foreign(placing, group, file, last))
         return SCORE_BROKEN;
     const Construct *holder = loop_holding(file, first, last);
-    return holder && loop_at(file, last) ? score_within(unit, loop->row, holder, first, last)
+    return holder && loop_at(file, last) ? score_within(group, loop->row, holder, first, last)
                                          : score_of_ends(loop->row, file, first, last);
 }

@@ -58,12 +58,12 @@ void list_library_calls(Placing *placing)
     Table taken = {0}, calls_by_library = {0};
     if (tree_files(placing->tree)->count > SMALL_TREE_FILES)
         return;
-    ARRAY_EACH (unit, &placing->units)
-        *table_slot(placing->arena, &taken, &unit->head->construct, sizeof unit->head->construct) =
-            unit;
-    ARRAY_EACH (unit, &placing->units) {
-        bool wanted = unit->shared && unit->head->inferred && !unit->head->candidates.count;
-        const char *name = wanted ? library_name(placing->arena, unit->head->construct) : NULL;
+    ARRAY_EACH (group, &placing->groups)
+        *table_slot(placing->arena, &taken, &group->head->construct,
+                    sizeof group->head->construct) = group;
+    ARRAY_EACH (group, &placing->groups) {
+        bool wanted = group->shared && group->head->inferred && !group->head->candidates.count;
+        const char *name = wanted ? library_name(placing->arena, group->head->construct) : NULL;
         if (!name)
             continue;
         void **calls = table_slot_string(placing->arena, &calls_by_library, name);
@@ -71,6 +71,6 @@ void list_library_calls(Placing *placing)
             *calls = ARENA_NEW(placing->arena, Strings);
             *(Strings *)*calls = find_calls(placing, name, &taken);
         }
-        unit->head->candidates = *(Strings *)*calls;
+        group->head->candidates = *(Strings *)*calls;
     }
 }

@@ -115,24 +115,24 @@ static unsigned nesting_depth(const Construct *directive)
 
 static bool same_series(const Symbol *a, const Symbol *b)
 {
-    return a->outlining == b->outlining && a->depth == b->depth && a->debug_twin == b->debug_twin &&
-           same_string(a->plain, b->plain);
+    return a->outlining == b->outlining && a->depth == b->depth &&
+           a->is_debug_body == b->is_debug_body && same_string(a->plain, b->plain);
 }
 
-static void count_siblings(Placing *placing, const Unit *unit, Search *search)
+static void count_siblings(Placing *placing, const RowGroup *group, Search *search)
 {
-    Units siblings = sibling_units(placing, unit);
+    RowGroups siblings = sibling_groups(placing, group);
     Table seen = {0};
-    search->before = unit->symbol.number >= 0;
+    search->before = group->symbol.number >= 0;
     ARRAY_EACH (sibling, &siblings) {
         long number = (*sibling)->symbol.number;
-        if (!same_series(&(*sibling)->symbol, &unit->symbol) || number < 0 ||
+        if (!same_series(&(*sibling)->symbol, &group->symbol) || number < 0 ||
             table_find(&seen, &number, sizeof number))
             continue;
         *table_slot(placing->arena, &seen, &number, sizeof number) = search;
         search->highest = number > search->highest ? number : search->highest;
-        search->before += number < unit->symbol.number;
-        search->after += number > unit->symbol.number;
+        search->before += number < group->symbol.number;
+        search->after += number > group->symbol.number;
     }
 }
 
@@ -164,22 +164,23 @@ static bool suits_symbol(const Symbol *symbol, const Construct *directive)
     }
 }
 
-Constructs directives_by_number(Placing *placing, const Unit *unit, const Construct *scope)
+Constructs directives_by_number(Placing *placing, const RowGroup *group, const Construct *scope)
 {
-    const Symbol *symbol = &unit->symbol;
+    const Symbol *symbol = &group->symbol;
     Constructs directives = outlined_within(placing->arena, scope);
     ARRAY_KEEP(directive, &directives, suits_symbol(symbol, *directive));
     SettingVisitor *count = NULL;
-    if (symbol->outlining == OUTLINED_GCC && !numbers_run_through_file(unit->head->row))
+    if (symbol->outlining == OUTLINED_GCC && !numbers_run_through_file(group->head->row))
         count = count_like_gcc;
     else if (symbol->outlining == OUTLINED_CLANG && symbol->depth == 0)
         count = count_like_clang;
     if (!count)
-        return maybe_compiled(placing, unit, &directives);
+        return maybe_compiled(placing, group, &directives);
     Search search = {.arena = placing->arena,
                      .symbol = symbol,
                      .highest = symbol->number,
                      .may_discard = has_if_constexpr(scope)};
-    count_siblings(placing, unit, &search);
-    return for_each_setting(placing, unit, &directives, count, &search) ? search.found : directives;
+    count_siblings(placing, group, &search);
+    return for_each_setting(placing, group, &directives, count, &search) ? search.found
+                                                                         : directives;
 }

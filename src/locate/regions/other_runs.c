@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Twins' coverages differ by at most the first ratio, and any rival's by at least the second.
+// Comparison' coverages differ by at most the first ratio, and any rival's by at least the second.
 #define ALIKE 1.2
 #define APART 1.5
 // Rows that also share a clang number may differ more, as they come from other machines.
@@ -21,12 +21,13 @@ enum { BYTES_PER_REGION = 16 << 10 };
 
 typedef struct {
     Placing *placing;
-    Units *by_run; // the application's rows that have enough time to compare: a few hundred at most
-} Twins;
+    RowGroups
+        *by_run; // the application's rows that have enough time to compare: a few hundred at most
+} Comparison;
 
-static double coverage(const Twins *twins, const Unit *unit, size_t run)
+static double coverage(const Comparison *comparison, const RowGroup *group, size_t run)
 {
-    return row_figures(twins->placing->profile, unit->head->row, run)->coverage;
+    return row_figures(comparison->placing->profile, group->head->row, run)->coverage;
 }
 
 static double ratio(double a, double b)
@@ -34,47 +35,47 @@ static double ratio(double a, double b)
     return a > b ? a / b : b / a;
 }
 
-static bool is_nameless(const Unit *unit)
+static bool is_nameless(const RowGroup *group)
 {
-    return unit->symbol.outlining == OUTLINED_CLANG && !unit->symbol.name;
+    return group->symbol.outlining == OUTLINED_CLANG && !group->symbol.name;
 }
 
-static const Construct *proven_directive(const Unit *unit)
+static const Construct *proven_directive(const RowGroup *group)
 {
-    const Construct *construct = unit->head->construct;
-    return construct && !unit->head->inferred && construct->kind == CONSTRUCT_DIRECTIVE ? construct
-                                                                                        : NULL;
+    const Construct *construct = group->head->construct;
+    return construct && !group->head->inferred && construct->kind == CONSTRUCT_DIRECTIVE ? construct
+                                                                                         : NULL;
 }
 
-typedef bool Rivalry(const Unit *unit, const Unit *other);
+typedef bool RivalTest(const RowGroup *group, const RowGroup *other);
 
-static bool any_row(const Unit *unit, const Unit *other)
+static bool any_row(const RowGroup *group, const RowGroup *other)
 {
-    return unit && other;
+    return group && other;
 }
 
-static bool same_function(const Unit *unit, const Unit *other)
+static bool same_function(const RowGroup *group, const RowGroup *other)
 {
     return other->kind != SITE_FUNCTION && other->head->construct
-               ? construct_holds(unit->function, other->head->construct)
-               : other->function == unit->function && is_open(other->head);
+               ? construct_holds(group->function, other->head->construct)
+               : other->function == group->function && is_open(other->head);
 }
 
-static bool same_number(const Unit *unit, const Unit *other)
+static bool same_number(const RowGroup *group, const RowGroup *other)
 {
-    return is_nameless(other) && other->symbol.number == unit->symbol.number;
+    return is_nameless(other) && other->symbol.number == group->symbol.number;
 }
 
 // The one rival in a run whose coverage is like `wanted`, when every other one is far from it.
-static const Unit *lone_match(const Twins *twins, const Unit *unit, size_t run, double wanted,
-                              Rivalry *is_rival)
+static const RowGroup *lone_match(const Comparison *comparison, const RowGroup *group, size_t run,
+                                  double wanted, RivalTest *is_rival)
 {
     double alike = is_rival == same_number ? ALIKE_BY_NUMBER : ALIKE,
            apart = is_rival == same_number ? APART_BY_NUMBER : APART;
-    const Unit *match = NULL;
-    ARRAY_EACH (other, &twins->by_run[run]) {
-        double distance = ratio(coverage(twins, *other, run), wanted);
-        if (distance >= apart || !is_rival(unit, *other))
+    const RowGroup *match = NULL;
+    ARRAY_EACH (other, &comparison->by_run[run]) {
+        double distance = ratio(coverage(comparison, *other, run), wanted);
+        if (distance >= apart || !is_rival(group, *other))
             continue;
         if (match || distance > alike)
             return NULL;
@@ -83,36 +84,37 @@ static const Unit *lone_match(const Twins *twins, const Unit *unit, size_t run, 
     return match;
 }
 
-static const Unit *unit_at(const Twins *twins, size_t run, const Construct *directive)
+static const RowGroup *group_at(const Comparison *comparison, size_t run,
+                                const Construct *directive)
 {
-    ARRAY_EACH (unit, &twins->by_run[run])
-        if ((*unit)->head->construct == directive)
-            return *unit;
+    ARRAY_EACH (group, &comparison->by_run[run])
+        if ((*group)->head->construct == directive)
+            return *group;
     return NULL;
 }
 
-// The directive on which all other runs with a twin of this row agree.
-static const Construct *twin_directive(const Twins *twins, const Unit *unit, size_t run,
-                                       Rivalry *is_rival, size_t *twin_run)
+// The directive on which all other runs with a counterpart of this row agree.
+static const Construct *counterpart_directive(const Comparison *comparison, const RowGroup *group,
+                                              size_t run, RivalTest *is_rival, size_t *other_run)
 {
-    double wanted = coverage(twins, unit, run);
+    double wanted = coverage(comparison, group, run);
     const Construct *found = NULL;
-    if (lone_match(twins, unit, run, wanted, is_rival) != unit)
+    if (lone_match(comparison, group, run, wanted, is_rival) != group)
         return NULL;
-    for (size_t other = 0; other < twins->placing->profile->runs.count; other++) {
-        const Unit *twin =
-            figures_present(row_figures(twins->placing->profile, unit->head->row, other))
+    for (size_t other = 0; other < comparison->placing->profile->runs.count; other++) {
+        const RowGroup *counterpart =
+            figures_present(row_figures(comparison->placing->profile, group->head->row, other))
                 ? NULL
-                : lone_match(twins, unit, other, wanted, is_rival);
-        const Construct *directive = twin ? proven_directive(twin) : NULL;
+                : lone_match(comparison, group, other, wanted, is_rival);
+        const Construct *directive = counterpart ? proven_directive(counterpart) : NULL;
         if (!directive)
             continue;
         if (found && found != directive)
             return NULL;
         found = directive;
-        *twin_run = other;
+        *other_run = other;
     }
-    return found && !unit_at(twins, run, found) ? found : NULL;
+    return found && !group_at(comparison, run, found) ? found : NULL;
 }
 
 static Constructs file_directives(Arena *arena, const Construct *directive, long *index)
@@ -138,16 +140,16 @@ static bool number_fits(const Construct *directive, long index, long number)
     return index == 0 ? number < 0 : number >= index && number <= 2 * index + strings;
 }
 
-// The directive that `other` must be if it lies in the same file as `unit`, by their numbers and
-// addresses, provided that the twin run gives that directive the same time.
-static const Construct *neighbour_directive(const Twins *twins, const Unit *unit, const Unit *other,
-                                            const Constructs *directives, long index, size_t run,
-                                            size_t twin_run)
+// The directive that `other` must be if it lies in the same file as `group`, by their numbers and
+// addresses, provided that the counterpart run gives that directive the same time.
+static const Construct *neighbour_directive(const Comparison *comparison, const RowGroup *group,
+                                            const RowGroup *other, const Constructs *directives,
+                                            long index, size_t run, size_t other_run)
 {
     long gap =
-        (long)fmax(0, (double)other->symbol.number) - (long)fmax(0, (double)unit->symbol.number);
-    double distance = (double)other->symbol.address - (double)unit->symbol.address;
-    if (!is_nameless(other) || !other->symbol.address || !unit->symbol.address ||
+        (long)fmax(0, (double)other->symbol.number) - (long)fmax(0, (double)group->symbol.number);
+    double distance = (double)other->symbol.address - (double)group->symbol.address;
+    if (!is_nameless(other) || !other->symbol.address || !group->symbol.address ||
         distance * (double)gap <= 0)
         return NULL;
     for (long step = 2; step >= 1; step--) {
@@ -156,59 +158,63 @@ static const Construct *neighbour_directive(const Twins *twins, const Unit *unit
             fabs(distance) > (double)(BYTES_PER_REGION * labs(gap / step)) ||
             (other->symbol.number < 0) != (at == 0))
             continue;
-        const Unit *twin = unit_at(twins, twin_run, directives->items[at]);
-        if (twin && proven_directive(twin) &&
-            ratio(coverage(twins, twin, twin_run), coverage(twins, other, run)) <= ALIKE)
+        const RowGroup *counterpart = group_at(comparison, other_run, directives->items[at]);
+        if (counterpart && proven_directive(counterpart) &&
+            ratio(coverage(comparison, counterpart, other_run), coverage(comparison, other, run)) <=
+                ALIKE)
             return directives->items[at];
     }
     return NULL;
 }
 
-static void infer(const Twins *twins, Unit *unit, const Construct *directive, size_t twin_run,
-                  const char *witness)
+static void infer(const Comparison *comparison, RowGroup *group, const Construct *directive,
+                  size_t other_run, const char *witness)
 {
-    unit->kind = SITE_REGION;
-    place(unit->head, directive, true,
-          arena_printf(twins->placing->arena, "its time matches this region's in %s, and %s",
-                       twins->placing->profile->runs.items[twin_run].name, witness));
+    group->kind = SITE_REGION;
+    place(group->head, directive, true,
+          arena_printf(comparison->placing->arena, "its time matches this region's in %s, and %s",
+                       comparison->placing->profile->runs.items[other_run].name, witness));
 }
 
-static void infer_nameless(const Twins *twins, Unit *unit, size_t run)
+static void infer_nameless(const Comparison *comparison, RowGroup *group, size_t run)
 {
-    size_t twin_run = 0;
+    size_t other_run = 0;
     const Construct *directive =
-        unit->symbol.number > 0 ? twin_directive(twins, unit, run, same_number, &twin_run) : NULL;
+        group->symbol.number > 0
+            ? counterpart_directive(comparison, group, run, same_number, &other_run)
+            : NULL;
     if (directive) {
-        infer(twins, unit, directive, twin_run, "so does its number");
+        infer(comparison, group, directive, other_run, "so does its number");
         return;
     }
-    directive = twin_directive(twins, unit, run, any_row, &twin_run);
+    directive = counterpart_directive(comparison, group, run, any_row, &other_run);
     if (!directive)
         return;
     long index = 0;
-    Constructs directives = file_directives(twins->placing->arena, directive, &index);
-    bool witnessed = number_fits(directive, index, unit->symbol.number);
-    ARRAY_EACH (other, &twins->by_run[run]) {
+    Constructs directives = file_directives(comparison->placing->arena, directive, &index);
+    bool witnessed = number_fits(directive, index, group->symbol.number);
+    ARRAY_EACH (other, &comparison->by_run[run]) {
         const Construct *neighbour =
-            neighbour_directive(twins, unit, *other, &directives, index, run, twin_run);
+            neighbour_directive(comparison, group, *other, &directives, index, run, other_run);
         witnessed |= neighbour != NULL;
-        if (neighbour && is_open((*other)->head) && !unit_at(twins, run, neighbour))
-            infer(twins, *other, neighbour, twin_run,
+        if (neighbour && is_open((*other)->head) && !group_at(comparison, run, neighbour))
+            infer(comparison, *other, neighbour, other_run,
                   "its number and address fit those of another region of the file");
     }
     if (witnessed)
-        infer(twins, unit, directive, twin_run, "its number fits the file's regions");
+        infer(comparison, group, directive, other_run, "its number fits the file's regions");
     else
-        ARRAY_PUSH(twins->placing->arena, &unit->possible, directive);
+        ARRAY_PUSH(comparison->placing->arena, &group->possible, directive);
 }
 
-static void infer_within_function(const Twins *twins, Unit *unit, size_t run)
+static void infer_within_function(const Comparison *comparison, RowGroup *group, size_t run)
 {
-    size_t twin_run = 0;
-    const Construct *directive = twin_directive(twins, unit, run, same_function, &twin_run);
-    ARRAY_EACH (possible, &unit->possible)
+    size_t other_run = 0;
+    const Construct *directive =
+        counterpart_directive(comparison, group, run, same_function, &other_run);
+    ARRAY_EACH (possible, &group->possible)
         if (*possible == directive)
-            infer(twins, unit, directive, twin_run, "it names the same function");
+            infer(comparison, group, directive, other_run, "it names the same function");
 }
 
 // Two reports that have one name with one address are of the same binary, where each name is
@@ -218,25 +224,26 @@ static void copy_from_same_build(Placing *placing)
     Arena *arena = placing->arena;
     Table by_name = {0}, same_build = {0};
     for (int pass = 0; pass < 3; pass++) {
-        ARRAY_EACH (unit, &placing->units) {
-            const Row *row = unit->head->row;
-            Units *namesakes = TABLE_ENTRY(arena, &by_name, Units, row->name, strlen(row->name));
-            if (pass == 0 && unit->head->construct && unit->symbol.outlining != OUTLINED_NO)
-                ARRAY_PUSH(arena, namesakes, unit);
-            if (pass == 0 || !is_open(unit->head))
+        ARRAY_EACH (group, &placing->groups) {
+            const Row *row = group->head->row;
+            RowGroups *namesakes =
+                TABLE_ENTRY(arena, &by_name, RowGroups, row->name, strlen(row->name));
+            if (pass == 0 && group->head->construct && group->symbol.outlining != OUTLINED_NO)
+                ARRAY_PUSH(arena, namesakes, group);
+            if (pass == 0 || !is_open(group->head))
                 continue;
             ARRAY_EACH (other, namesakes) {
                 size_t pair[] = {row->report, (*other)->head->row->report};
                 bool *same = TABLE_ENTRY(arena, &same_build, bool, pair, sizeof pair);
-                *same |= pair[0] != pair[1] && unit->symbol.address;
+                *same |= pair[0] != pair[1] && group->symbol.address;
                 // A comparison joins rows of several builds under one name that has no address.
                 bool one_build =
-                    unit->symbol.address ||
+                    group->symbol.address ||
                     placing->profile->reports.items[row->report].kind != REPORT_COMPARISON;
-                if (pass == 2 && *same && one_build && is_open(unit->head)) {
-                    unit->kind = (*other)->kind;
-                    unit->shared = (*other)->shared;
-                    place(unit->head, (*other)->head->construct, true,
+                if (pass == 2 && *same && one_build && is_open(group->head)) {
+                    group->kind = (*other)->kind;
+                    group->shared = (*other)->shared;
+                    place(group->head, (*other)->head->construct, true,
                           arena_printf(arena,
                                        "%s, of the same binary, has this symbol with its loops",
                                        placing->profile->reports.items[pair[1]].path));
@@ -252,20 +259,20 @@ void infer_from_other_runs(Placing *placing)
     if (placing->profile->kind != REPORT_COMPARISON)
         return;
     copy_from_same_build(placing);
-    Twins twins = {placing, ARENA_NEW_ARRAY(placing->arena, Units, run_count)};
+    Comparison comparison = {placing, ARENA_NEW_ARRAY(placing->arena, RowGroups, run_count)};
     for (size_t run = 0; run < run_count; run++)
-        ARRAY_EACH (unit, &placing->units)
-            if (coverage(&twins, unit, run) >= LEAST_COVERAGE / APART_BY_NUMBER &&
-                row_origin(unit->head->row) <= ORIGIN_SHARED_LIBRARY)
-                ARRAY_PUSH(placing->arena, &twins.by_run[run], unit);
+        ARRAY_EACH (group, &placing->groups)
+            if (coverage(&comparison, group, run) >= LEAST_COVERAGE / APART_BY_NUMBER &&
+                row_origin(group->head->row) <= ORIGIN_SHARED_LIBRARY)
+                ARRAY_PUSH(placing->arena, &comparison.by_run[run], group);
     for (size_t run = 0; run < run_count; run++) {
-        ARRAY_EACH (unit, &twins.by_run[run]) {
-            if (!is_open((*unit)->head) || coverage(&twins, *unit, run) < LEAST_COVERAGE)
+        ARRAY_EACH (group, &comparison.by_run[run]) {
+            if (!is_open((*group)->head) || coverage(&comparison, *group, run) < LEAST_COVERAGE)
                 continue;
-            if (is_nameless(*unit))
-                infer_nameless(&twins, *unit, run);
-            else if ((*unit)->function)
-                infer_within_function(&twins, *unit, run);
+            if (is_nameless(*group))
+                infer_nameless(&comparison, *group, run);
+            else if ((*group)->function)
+                infer_within_function(&comparison, *group, run);
         }
     }
 }

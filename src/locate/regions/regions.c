@@ -4,33 +4,33 @@
 #include <string.h>
 
 // The lambda that the symbol names, where its loops or its being the only one show it.
-static const Construct *scope_of(Placing *placing, const Unit *unit)
+static const Construct *scope_of(Placing *placing, const RowGroup *group)
 {
-    if (!unit->function || !unit->symbol.in_lambda)
-        return unit->function;
-    Constructs lambdas = constructs_within(placing->arena, unit->function, CONSTRUCT_LAMBDA);
-    const Placement *loop = hottest_loop(placing, unit);
+    if (!group->function || !group->symbol.in_lambda)
+        return group->function;
+    Constructs lambdas = constructs_within(placing->arena, group->function, CONSTRUCT_LAMBDA);
+    const Placement *loop = hottest_loop(placing, group);
     ARRAY_EACH (lambda, &lambdas)
         if (loop && construct_holds(*lambda, loop->construct))
             return *lambda;
     // gcc's {lambda()#2} has at least one before it: it counts them all, or those of one signature.
     long position = 0, last = (long)lambdas.count;
-    ARRAY_KEEP(lambda, &lambdas, ++position >= unit->symbol.lambda_number || position == last);
-    if (unit->symbol.outlining != OUTLINED_NO)
+    ARRAY_KEEP(lambda, &lambdas, ++position >= group->symbol.lambda_number || position == last);
+    if (group->symbol.outlining != OUTLINED_NO)
         ARRAY_KEEP(lambda, &lambdas, outlined_within(placing->arena, *lambda).count > 0);
     return lambdas.count == 1 ? lambdas.items[0] : NULL;
 }
 
-// The outermost directives that hold the unit's loops.
-static Constructs directives_by_loops(Placing *placing, const Unit *unit)
+// The outermost directives that hold the group's loops.
+static Constructs directives_by_loops(Placing *placing, const RowGroup *group)
 {
     // gcc and clang outline before they inline, so their symbols name the directive's function.
-    bool may_be_inlined = !unit->function || unit->symbol.outlining == OUTLINED_UNNUMBERED ||
-                          unit->symbol.outlining == OUTLINED_AT_LINE;
+    bool may_be_inlined = !group->function || group->symbol.outlining == OUTLINED_UNNUMBERED ||
+                          group->symbol.outlining == OUTLINED_AT_LINE;
     Constructs holders = {0}, directives = {0};
-    ARRAY_EACH (loop, &unit->loops) {
+    ARRAY_EACH (loop, &group->loops) {
         const Construct *directive = outlined_around(loop->construct);
-        if (directive && (may_be_inlined || construct_holds(unit->function, directive)))
+        if (directive && (may_be_inlined || construct_holds(group->function, directive)))
             add_once(placing->arena, &holders, directive);
     }
     ARRAY_EACH (directive, &holders) {
@@ -38,18 +38,19 @@ static Constructs directives_by_loops(Placing *placing, const Unit *unit)
         ARRAY_EACH (other, &holders)
             is_inner |= other != directive && construct_holds(*other, *directive);
         // Directives in several arms of an #if may share one body.
-        for (const Construct *twin = *directive; twin && !is_inner; twin = twin->twin)
-            if (outlined_around(twin) == twin)
-                add_once(placing->arena, &directives, twin);
+        for (const Construct *header = *directive; header && !is_inner;
+             header = header->earlier_header)
+            if (outlined_around(header) == header)
+                add_once(placing->arena, &directives, header);
     }
-    return directives.count > 1 ? maybe_compiled(placing, unit, &directives) : directives;
+    return directives.count > 1 ? maybe_compiled(placing, group, &directives) : directives;
 }
 
 // An outlined function's first instructions have its directive's line.
-static const Construct *directive_by_spans(Placing *placing, const Unit *unit)
+static const Construct *directive_by_spans(Placing *placing, const RowGroup *group)
 {
     Constructs found = {0};
-    ARRAY_EACH (span, &unit->head->row->spans) {
+    ARRAY_EACH (span, &group->head->row->spans) {
         SourceFiles files = tree_namesakes(placing->tree, path_base_name(span->path));
         ARRAY_EACH (file, &files) {
             const Construct *directive =
@@ -58,7 +59,7 @@ static const Construct *directive_by_spans(Placing *placing, const Unit *unit)
                     : NULL;
             if (directive && span->first_line <= directive->header.end.line + 1 &&
                 construct_holds_line(directive, span->last_line) &&
-                (!unit->function || construct_holds(unit->function, directive)))
+                (!group->function || construct_holds(group->function, directive)))
                 add_once(placing->arena, &found, directive);
         }
     }
@@ -74,33 +75,34 @@ static bool holds_all(const Construct *outer, const Constructs *constructs)
 }
 
 // Intel's compilers inline first, so a caller's name may stand for its callee's region.
-static void add_inlinable_directives(Placing *placing, Unit *unit)
+static void add_inlinable_directives(Placing *placing, RowGroup *group)
 {
-    if (unit->symbol.outlining != OUTLINED_UNNUMBERED || strstr(unit->head->row->name, ".omp_par"))
+    if (group->symbol.outlining != OUTLINED_UNNUMBERED ||
+        strstr(group->head->row->name, ".omp_par"))
         return;
-    ARRAY_EACH (call, &unit->function->calls) {
+    ARRAY_EACH (call, &group->function->calls) {
         Constructs callees = functions_named(placing, call->name);
         ARRAY_EACH (callee, &callees) {
-            Constructs directives = (*callee)->file == unit->function->file
+            Constructs directives = (*callee)->file == group->function->file
                                         ? outlined_within(placing->arena, *callee)
                                         : (Constructs){0};
             ARRAY_EACH (directive, &directives)
-                add_once(placing->arena, &unit->possible, *directive);
+                add_once(placing->arena, &group->possible, *directive);
         }
     }
 }
 
 // Of several directives, only one may lead to the function that the loops were inlined from.
-static void narrow_by_calls(Placing *placing, Unit *unit)
+static void narrow_by_calls(Placing *placing, RowGroup *group)
 {
-    const Placement *loop = hottest_loop(placing, unit);
+    const Placement *loop = hottest_loop(placing, group);
     const Construct *callee =
         loop ? construct_enclosing(loop->construct, CONSTRUCT_FUNCTION) : NULL;
     bool any = false;
-    ARRAY_EACH (directive, &unit->possible)
+    ARRAY_EACH (directive, &group->possible)
         any |= callee && leads_to(placing, *directive, callee);
     if (any)
-        ARRAY_KEEP(directive, &unit->possible, leads_to(placing, *directive, callee));
+        ARRAY_KEEP(directive, &group->possible, leads_to(placing, *directive, callee));
 }
 
 static Constructs directives_in_lambdas(Arena *arena, const Construct *function)
@@ -114,50 +116,51 @@ static Constructs directives_in_lambdas(Arena *arena, const Construct *function)
     return all;
 }
 
-static void place_named_region(Placing *placing, Unit *unit, const Construct *scope,
+static void place_named_region(Placing *placing, RowGroup *group, const Construct *scope,
                                const Constructs *by_loops)
 {
-    unit->possible = scope ? directives_by_number(placing, unit, scope)
-                           : directives_in_lambdas(placing->arena, unit->function);
-    bool numbered = unit->possible.count == 1 && holds_all(unit->possible.items[0], by_loops);
-    const Construct *by_spans = directive_by_spans(placing, unit);
-    if (by_loops->count == 1 && !(numbered && unit->symbol.outlining == OUTLINED_GCC)) {
-        place_unit(placing, unit, SITE_REGION, by_loops->items[0], "it holds the row's loops",
-                   NULL);
+    group->possible = scope ? directives_by_number(placing, group, scope)
+                            : directives_in_lambdas(placing->arena, group->function);
+    bool numbered = group->possible.count == 1 && holds_all(group->possible.items[0], by_loops);
+    const Construct *by_spans = directive_by_spans(placing, group);
+    if (by_loops->count == 1 && !(numbered && group->symbol.outlining == OUTLINED_GCC)) {
+        place_group(placing, group, SITE_REGION, by_loops->items[0], "it holds the row's loops",
+                    NULL);
         return;
     }
     if (by_spans && !by_loops->count) {
-        place_unit(placing, unit, SITE_REGION, by_spans, "the report gives its lines", NULL);
+        place_group(placing, group, SITE_REGION, by_spans, "the report gives its lines", NULL);
         return;
     }
-    const char *doubt = unit->symbol.outlining == OUTLINED_NO
+    const char *doubt = group->symbol.outlining == OUTLINED_NO
                             ? "the name is cut off, so the row may be the function's own"
                             : NULL;
     if (by_loops->count && !numbered) {
-        unit->possible = *by_loops;
-    } else if (!unit->possible.count && scope) {
-        unit->possible = outlined_within(placing->arena, scope);
+        group->possible = *by_loops;
+    } else if (!group->possible.count && scope) {
+        group->possible = outlined_within(placing->arena, scope);
         doubt = "the symbol's number does not fit the function, which may have changed";
         // With several in the build, the one that is left may be any of them.
-        if (sibling_units(placing, unit).count > 1 || unit->symbol.outlining == OUTLINED_AT_LINE)
+        if (sibling_groups(placing, group).count > 1 || group->symbol.outlining == OUTLINED_AT_LINE)
             return;
     }
     if (!by_loops->count)
-        add_inlinable_directives(placing, unit);
-    if (unit->possible.count > 1)
-        narrow_by_calls(placing, unit);
-    if (unit->possible.count == 1)
-        place_unit(placing, unit, SITE_REGION, unit->possible.items[0],
-                   arena_printf(placing->arena, "the only directive in %s that the symbol can mean",
-                                unit->function->name),
-                   doubt);
+        add_inlinable_directives(placing, group);
+    if (group->possible.count > 1)
+        narrow_by_calls(placing, group);
+    if (group->possible.count == 1)
+        place_group(placing, group, SITE_REGION, group->possible.items[0],
+                    arena_printf(placing->arena,
+                                 "the only directive in %s that the symbol can mean",
+                                 group->function->name),
+                    doubt);
 }
 
-// The lambda or functor that has most of the unit's time, when a library runs it.
-static const Construct *kernel_of(const Placing *placing, const Unit *unit,
+// The lambda or functor that has most of the group's time, when a library runs it.
+static const Construct *kernel_of(const Placing *placing, const RowGroup *group,
                                   const Constructs *by_loops)
 {
-    const Placement *loop = hottest_loop(placing, unit);
+    const Placement *loop = hottest_loop(placing, group);
     const Construct *kernel = NULL;
     for (const Construct *outer = loop ? loop->construct : NULL; outer; outer = outer->parent) {
         if (outer->kind == CONSTRUCT_DIRECTIVE && directive_is_outlined(outer))
@@ -168,7 +171,7 @@ static const Construct *kernel_of(const Placing *placing, const Unit *unit,
     }
     // A lambda that the region's own function defines is a helper of that region.
     const Construct *host = construct_enclosing(
-        by_loops->count ? by_loops->items[0] : unit->function, CONSTRUCT_FUNCTION);
+        by_loops->count ? by_loops->items[0] : group->function, CONSTRUCT_FUNCTION);
     return kernel && (!host || (host->is_template && !construct_holds(host, kernel))) ? kernel
                                                                                       : NULL;
 }
@@ -186,12 +189,12 @@ static Constructs directives_that_call(Placing *placing, const Construct *functi
 
 // Whether a template's instances differ by more than types: it takes a callable, or has loops
 // from elsewhere.
-static bool runs_callers_code(const Unit *unit, const Construct *directive)
+static bool runs_callers_code(const RowGroup *group, const Construct *directive)
 {
     const Construct *function = construct_enclosing(directive, CONSTRUCT_FUNCTION);
     if (!function || !function->is_template)
         return false;
-    ARRAY_EACH (loop, &unit->loops)
+    ARRAY_EACH (loop, &group->loops)
         if (loop->construct && !construct_holds(function, loop->construct))
             return true;
     ARRAY_EACH (parameter, &function->parameters) {
@@ -205,17 +208,18 @@ static bool runs_callers_code(const Unit *unit, const Construct *directive)
     return false;
 }
 
-static void place_anonymous(Placing *placing, Unit *unit, SiteKind kind, const Constructs *by_loops)
+static void place_anonymous(Placing *placing, RowGroup *group, SiteKind kind,
+                            const Constructs *by_loops)
 {
-    const Placement *loop = hottest_loop(placing, unit);
+    const Placement *loop = hottest_loop(placing, group);
     const Construct *directive =
-        by_loops->count == 1 ? by_loops->items[0] : directive_by_spans(placing, unit);
-    unit->possible = *by_loops;
+        by_loops->count == 1 ? by_loops->items[0] : directive_by_spans(placing, group);
+    group->possible = *by_loops;
     if (kind == SITE_REGION && directive) {
-        unit->shared = runs_callers_code(unit, directive);
-        place_unit(placing, unit, kind, directive,
-                   loop ? "it holds the row's loops" : "the report gives its lines",
-                   loop && outlined_around(loop->construct) == directive ? loop->doubt : NULL);
+        group->shared = runs_callers_code(group, directive);
+        place_group(placing, group, kind, directive,
+                    loop ? "it holds the row's loops" : "the report gives its lines",
+                    loop && outlined_around(loop->construct) == directive ? loop->doubt : NULL);
         return;
     }
     const Construct *function =
@@ -226,15 +230,15 @@ static void place_anonymous(Placing *placing, Unit *unit, SiteKind kind, const C
                              ? directives_that_call(placing, function)
                              : (Constructs){0};
     if (callers.count == 1 && function->is_static) {
-        place_unit(placing, unit, kind, callers.items[0],
-                   arena_printf(placing->arena, "its loops were inlined from %s", function->name),
-                   "no other directive in the file calls that");
+        place_group(placing, group, kind, callers.items[0],
+                    arena_printf(placing->arena, "its loops were inlined from %s", function->name),
+                    "no other directive in the file calls that");
         return;
     }
-    unit->shared = true;
-    place_unit(placing, unit, kind, loop->construct, "its time is in this loop",
-               "nothing names the code that runs it, so choose that with --map");
-    unit->head->candidates = places_text(placing->arena, &callers);
+    group->shared = true;
+    place_group(placing, group, kind, loop->construct, "its time is in this loop",
+                "nothing names the code that runs it, so choose that with --map");
+    group->head->candidates = places_text(placing->arena, &callers);
 }
 
 static bool runs_on_most_threads(const Profile *profile, const Row *row)
@@ -248,46 +252,46 @@ static bool runs_on_most_threads(const Profile *profile, const Row *row)
 }
 
 // A cut-off name has lost its suffix. It is the function's if a loop lies outside the directives.
-static bool is_region(Placing *placing, const Unit *unit, const Construct *scope)
+static bool is_region(Placing *placing, const RowGroup *group, const Construct *scope)
 {
-    if (!unit_looks_outlined(placing, unit) || unit->symbol.outlining != OUTLINED_NO || !scope)
-        return unit_looks_outlined(placing, unit);
-    ARRAY_EACH (loop, &unit->loops)
+    if (!unit_looks_outlined(placing, group) || group->symbol.outlining != OUTLINED_NO || !scope)
+        return unit_looks_outlined(placing, group);
+    ARRAY_EACH (loop, &group->loops)
         if (loop->construct && construct_holds(scope, loop->construct) &&
             !outlined_around(loop->construct))
             return false;
     return outlined_within(placing->arena, scope).count > 0 &&
-           (unit->loops.count || runs_on_most_threads(placing->profile, unit->head->row));
+           (group->loops.count || runs_on_most_threads(placing->profile, group->head->row));
 }
 
-void place_head(Placing *placing, Unit *unit)
+void place_head(Placing *placing, RowGroup *group)
 {
-    if (!is_open(unit->head))
+    if (!is_open(group->head))
         return;
-    const Construct *scope = scope_of(placing, unit);
-    SiteKind kind = is_region(placing, unit, scope) ? SITE_REGION : SITE_FUNCTION;
+    const Construct *scope = scope_of(placing, group);
+    SiteKind kind = is_region(placing, group, scope) ? SITE_REGION : SITE_FUNCTION;
     Constructs by_loops =
-        kind == SITE_REGION ? directives_by_loops(placing, unit) : (Constructs){0};
+        kind == SITE_REGION ? directives_by_loops(placing, group) : (Constructs){0};
     const Construct *kernel =
-        kind == SITE_REGION || !unit->function ? kernel_of(placing, unit, &by_loops) : NULL;
-    const char *name = unit->head->row->full_name;
-    unit->shared = unit->symbol.is_template && !unit->symbol.in_lambda &&
-                   (strstr(name, "lambda") || strstr(name, "$_"));
+        kind == SITE_REGION || !group->function ? kernel_of(placing, group, &by_loops) : NULL;
+    const char *name = group->head->row->full_name;
+    group->shared = group->symbol.is_template && !group->symbol.in_lambda &&
+                    (strstr(name, "lambda") || strstr(name, "$_"));
     if (kernel) {
-        unit->shared = false;
-        place_unit(placing, unit, kind, kernel, "most of its time is in this kernel",
-                   "the directive is a library's");
-    } else if (unit->from_binary) {
-        unit->shared |= !unit->symbol.name && runs_callers_code(unit, unit->from_binary);
-        place_unit(placing, unit,
-                   unit->from_binary->kind == CONSTRUCT_DIRECTIVE ? SITE_REGION : SITE_FUNCTION,
-                   unit->from_binary, "the binary's debug information", NULL);
-    } else if (!unit->function) {
-        place_anonymous(placing, unit, kind, &by_loops);
+        group->shared = false;
+        place_group(placing, group, kind, kernel, "most of its time is in this kernel",
+                    "the directive is a library's");
+    } else if (group->from_binary) {
+        group->shared |= !group->symbol.name && runs_callers_code(group, group->from_binary);
+        place_group(placing, group,
+                    group->from_binary->kind == CONSTRUCT_DIRECTIVE ? SITE_REGION : SITE_FUNCTION,
+                    group->from_binary, "the binary's debug information", NULL);
+    } else if (!group->function) {
+        place_anonymous(placing, group, kind, &by_loops);
     } else if (kind == SITE_FUNCTION) {
-        place_unit(placing, unit, kind, scope ? scope : unit->function, "the function of that name",
-                   scope ? NULL : "the row is one of its lambdas");
+        place_group(placing, group, kind, scope ? scope : group->function,
+                    "the function of that name", scope ? NULL : "the row is one of its lambdas");
     } else {
-        place_named_region(placing, unit, scope, &by_loops);
+        place_named_region(placing, group, scope, &by_loops);
     }
 }

@@ -163,7 +163,7 @@ static Draft *find_parent(const Drafts *open, const Draft *draft)
     return NULL;
 }
 
-static const Construct *find_twin(const Drafts *open, const Draft *draft)
+static const Construct *find_earlier_header(const Drafts *open, const Draft *draft)
 {
     const Construct *construct = &draft->construct;
     if (!construct->branch || construct->range.end.line <= construct->branch->last_line)
@@ -215,7 +215,7 @@ static void nest_constructs(Builder *builder)
             continue;
         if (parent)
             adopt(builder, parent, draft);
-        draft->construct.twin = find_twin(&open, draft);
+        draft->construct.earlier_header = find_earlier_header(&open, draft);
         draft->construct.index = constructs->count;
         ARRAY_PUSH(builder->arena, constructs, &draft->construct);
         ARRAY_PUSH(builder->scratch, &open, draft);

@@ -13,8 +13,9 @@ bool construct_holds(const Construct *outer, const Construct *inner)
     for (const Construct *above = inner; above; above = above->parent) {
         if (above == outer)
             return true;
-        for (const Construct *twin = above->twin; twin; twin = twin->twin)
-            if (twin == outer)
+        for (const Construct *header = above->earlier_header; header;
+             header = header->earlier_header)
+            if (header == outer)
                 return construct_holds_line(outer, inner->header.start.line);
     }
     return false;
