@@ -3,7 +3,9 @@
 #include "ovannotate/driver/analysis.h"
 #include "ovannotate/hints/hints.h"
 #include "ovannotate/lsp/lsp.h"
+#include "ovannotate/output/escape.h"
 #include "ovannotate/output/output.h"
+#include "ovannotate/output/totals.h"
 
 #include <errno.h>
 #include <signal.h>

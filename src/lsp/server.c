@@ -1,5 +1,6 @@
 // The server's life: the handshake, dispatch, and telling the client what changed.
 #include "ovannotate/lsp/lsp.h"
+#include "ovannotate/output/totals.h"
 
 #include "documents/sync.h"
 #include "views/views.h"

@@ -1,5 +1,7 @@
 #include "workspace.h"
 
+#include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/positions.h"
 #include "watch.h"
 
 #include "ovannotate/driver/analysis.h"
@@ -99,7 +101,7 @@ static bool analyse(Load *load, const Load *earlier)
         keep_profiled_texts(context->arena, earlier->hotspots, tree);
     load->hotspots = analysis_run(context, &load->options, tree);
     if (load->hotspots)
-        load->findings = findings_list(context->arena, load->hotspots);
+        load->diagnostics = diagnostics_list(context->arena, load->hotspots);
     return load->hotspots;
 }
 

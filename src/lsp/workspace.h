@@ -5,7 +5,7 @@
 #include "settings.h"
 
 #include "ovannotate/base/table.h"
-#include "ovannotate/output/output.h"
+#include "ovannotate/output/diagnostics.h"
 
 // One analysis. All of it lives in its context's arena.
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     Options options;
     uint64_t stamp;
     const Hotspots *hotspots;
-    Findings findings;
+    Diagnostics diagnostics;
     Table documents; // from a SourceFile's location, for the files with shown sites
 } Load;
 

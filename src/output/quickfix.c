@@ -1,23 +1,13 @@
-// One `path:line:column: warning|note: text` line for each finding, as compilers print them.
-#include "writers.h"
+// One `path:line:column: warning|note: text` line for each diagnostic, as compilers print them.
+#include "formats.h"
+#include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/positions.h"
+#include "ovannotate/output/site_text.h"
+#include "text/hint_text.h"
 
 #include <ctype.h>
 #include <string.h>
-
-// Vim's default formats find places in `"x" 12: `, `x:12:`, `x(12):` and `x|12| `.
-const char *without_places(Arena *arena, const char *text)
-{
-    Text safe = {.arena = arena};
-    text = printable(arena, text);
-    for (const char *at = text; *at; at++) {
-        size_t digits = strchr(":(|", *at) ? strspn(at + 1, "0123456789") : 0;
-        const char *after = at + 1 + digits;
-        text_add_bytes(&safe, *at == '"' ? "'" : at, 1);
-        if (digits && (*at == '(' ? starts_with(after, "):") : *after == *at))
-            text_add(&safe, " ");
-    }
-    return text_string(&safe);
-}
 
 // As it is, so that it opens, unless it would break the line or steer a terminal.
 static void add_path(Text *text, const char *path)
@@ -26,17 +16,17 @@ static void add_path(Text *text, const char *path)
         text_add_bytes(text, iscntrl((unsigned char)*path) ? "?" : path, 1);
 }
 
-static void add_line(const Output *output, Text *text, const Finding *finding)
+static void add_line(const Output *output, Text *text, const Diagnostic *diagnostic)
 {
-    const SourceFile *file = finding->site->file;
+    const SourceFile *file = diagnostic->site->file;
     add_path(text, file->location);
-    text_addf(text, ":%u:%u: %s: %s\n", finding->range.start.line,
-              position_column(file, finding->range.start, output->options->columns),
-              finding_severity(finding), without_places(text->arena, finding->message));
+    text_addf(text, ":%u:%u: %s: %s\n", diagnostic->range.start.line,
+              position_column(file, diagnostic->range.start, output->options->columns),
+              diagnostic_severity(diagnostic), without_places(text->arena, diagnostic->message));
 }
 
 // The list is in order of time, so the largest gain may be far down it.
-static void add_gains(const Output *output, Text *text, const Finding *first)
+static void add_gains(const Output *output, Text *text, const Diagnostic *first)
 {
     Arena *arena = text->arena;
     Gains gains = largest_gains(arena, output->hotspots);
@@ -51,7 +41,7 @@ static void add_gains(const Output *output, Text *text, const Finding *first)
                                 format_seconds(arena, gain->hint->gain_seconds), where,
                                 gain->hint->brief));
     }
-    Finding note = {FINDING_WHOLE_RUN, first->site, .range = first->range};
+    Diagnostic note = {DIAGNOSTIC_WHOLE_RUN, first->site, .range = first->range};
     note.message = arena_printf(arena, "whole run: largest gains, as estimated: %s",
                                 join_strings(arena, &parts, "; "));
     add_line(output, text, &note);
@@ -59,11 +49,11 @@ static void add_gains(const Output *output, Text *text, const Finding *first)
 
 bool write_quickfix(const Output *output, Text *text)
 {
-    Findings findings = findings_list(output->context->arena, output->hotspots);
-    ARRAY_EACH (finding, &findings) {
-        add_line(output, text, finding);
-        if (finding == findings.items)
-            add_gains(output, text, finding);
+    Diagnostics diagnostics = diagnostics_list(output->context->arena, output->hotspots);
+    ARRAY_EACH (diagnostic, &diagnostics) {
+        add_line(output, text, diagnostic);
+        if (diagnostic == diagnostics.items)
+            add_gains(output, text, diagnostic);
     }
     return true;
 }

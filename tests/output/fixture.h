@@ -1,8 +1,10 @@
 // Hotspots made by hand on real outlines, so that the writers' tests choose every figure and hint.
 #pragma once
 
-#include "output/writers.h"
+#include "ovannotate/base/json.h"
+#include "ovannotate/base/table.h"
 #include "ovannotate/driver/options.h"
+#include "ovannotate/output/output.h"
 #include "ovannotate/sites/sites.h"
 #include "support.h"
 

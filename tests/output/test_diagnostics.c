@@ -1,5 +1,9 @@
 // The lines for editors, and real Vim reading them.
 #include "fixture.h"
+#include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
 
 #include <math.h>
 #include <string.h>
@@ -48,8 +52,8 @@ TEST(a_loop_is_listed_when_it_tells_something)
     SourceFile *file = fixture_file(fixture, "relax.c", relax_source);
     Site *bound = fixture_site(fixture, file, 4, fixture_site(fixture, file, 3, NULL, 40), 40);
     Site *only = fixture_site(fixture, file, 13, fixture_site(fixture, file, 11, NULL, 5), 5);
-    assert_false(site_is_listed(bound));
-    assert_true(site_is_listed(only));
+    assert_false(site_has_own_entry(bound));
+    assert_true(site_has_own_entry(only));
     fixture_hint(&bound->hints, "vector-call", "it calls f", NULL, 0);
     const char *list = fixture_write(fixture, "quickfix");
     assert_contains(list, ":4:5: note: it calls f");

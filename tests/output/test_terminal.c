@@ -1,5 +1,6 @@
 // The ranked list for people.
 #include "fixture.h"
+#include "output/text/wrap.h"
 
 #include <string.h>
 

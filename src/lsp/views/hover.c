@@ -1,11 +1,10 @@
 // The hover: a site's figures in each run, and its hints.
+#include "ovannotate/output/run_table.h"
+#include "ovannotate/output/site_text.h"
 #include "views.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
-
-enum { LONGEST_RUN_NAME = 40 };
 
 typedef struct {
     Text text;
@@ -45,66 +44,11 @@ static void add_paragraph(Hover *hover, const char *heading, const char *text)
     add_text(hover, text);
 }
 
-static const char *const headings[] = {"run",      "slowest", "mean",       "deviation",
-                                       "CPU time", "threads", "efficiency", "GFLOPS"};
-typedef struct {
-    const char *cells[COUNT_OF(headings)]; // NULL where the report has no figure
-} TableRow;
-
-static const char *seconds_cell(Arena *arena, double seconds)
-{
-    return isnan(seconds) ? NULL : format_seconds(arena, seconds);
-}
-
-static const char *number_cell(Arena *arena, double value, int decimals)
-{
-    return value > 0 ? arena_printf(arena, "%.*f", decimals, value) : NULL;
-}
-
-static TableRow run_row(Arena *arena, const Run *run, const Figures *figures)
-{
-    const char *name = one_line(arena, run->name, strlen(run->name), LONGEST_RUN_NAME);
-    if (!figures_present(figures))
-        return (TableRow){{name, "absent"}};
-    const char *slowest = seconds_cell(arena, figures_seconds(figures, run));
-    if (slowest && isnan(figures->max_seconds))
-        slowest = arena_printf(arena, "~%s", slowest);
-    return (TableRow){
-        {name, slowest, seconds_cell(arena, figures->mean_seconds),
-         seconds_cell(arena, figures->deviation_seconds), format_percent(arena, figures->coverage),
-         number_cell(arena, figures->threads, 0), number_cell(arena, figures->efficiency, 2),
-         number_cell(arena, figures->gflops, 1)}};
-}
-
-static int cell_width(const char *cell)
-{
-    return cell ? (int)text_width(cell, strlen(cell), UNIT_DISPLAY) : 0;
-}
-
-// In a code block, which lines up in every editor.
+// The table goes in a code block, so that its columns line up in every editor.
 static void add_runs(Hover *hover, const Site *site)
 {
-    Text *text = &hover->text;
-    const Profile *profile = hover->hotspots->profile;
-    TableRow *rows = ARENA_NEW_ARRAY(text->arena, TableRow, profile->runs.count + 1);
-    memcpy(rows[0].cells, headings, sizeof headings);
-    int widths[COUNT_OF(headings)] = {0};
-    for (size_t run = 0; run < profile->runs.count; run++) {
-        rows[run + 1] = run_row(text->arena, &profile->runs.items[run], &site->figures[run]);
-        for (size_t i = 0; i < COUNT_OF(headings); i++)
-            if (rows[run + 1].cells[i])
-                widths[i] = (int)fmax(fmax(widths[i], cell_width(headings[i])),
-                                      cell_width(rows[run + 1].cells[i]));
-    }
-    text_add(text, hover->markdown ? "\n\n```text" : "\n");
-    for (size_t row = 0; row <= profile->runs.count; row++) {
-        const char *const *cells = rows[row].cells;
-        text_addf(text, "\n%s%*s", cells[0], widths[0] - cell_width(cells[0]), "");
-        for (size_t i = 1; i < COUNT_OF(headings); i++)
-            if (widths[i])
-                text_addf(text, "  %*s", widths[i], cells[i] ? cells[i] : "-");
-    }
-    text_add(text, hover->markdown ? "\n```" : "");
+    text_addf(&hover->text, hover->markdown ? "\n\n```text\n%s\n```" : "\n\n%s",
+              site_runs_table(hover->text.arena, hover->hotspots, site));
 }
 
 static const char *site_heading(Arena *arena, const Marker *marker)

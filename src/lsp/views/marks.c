@@ -1,4 +1,5 @@
 // The views that stand in the text: diagnostics and inlay hints.
+#include "ovannotate/output/site_text.h"
 #include "views.h"
 
 #include <string.h>
@@ -30,14 +31,15 @@ json_object *view_location(View view, const Document *document, Extent extent)
     return location;
 }
 
-// Editors print a diagnostic's code behind its message, where a finding names its rule too.
-static const char *diagnostic_message(View view, const Marker *marker, const Finding *finding)
+// Editors print a diagnostic's code behind its message, where a diagnostic names its rule too.
+static const char *diagnostic_message(View view, const Marker *marker, const Diagnostic *diagnostic)
 {
-    const char *tag = arena_printf(view.arena, " [%s]", finding->rule);
-    size_t length = strlen(finding->message) - (ends_with(finding->message, tag) ? strlen(tag) : 0);
+    const char *tag = arena_printf(view.arena, " [%s]", diagnostic->rule);
+    size_t length =
+        strlen(diagnostic->message) - (ends_with(diagnostic->message, tag) ? strlen(tag) : 0);
     return arena_printf(view.arena, "%s%.*s",
                         marker->mark.state == MARK_EDITED ? "(" EDIT_NOTE ") " : "", (int)length,
-                        finding->message);
+                        diagnostic->message);
 }
 
 Markers document_markers(View view, const Document *document)
@@ -68,25 +70,26 @@ static void relate_to_hotspot(View view, json_object *diagnostic, const Marker *
                                  site_title(view.arena, hotspot.site)));
 }
 
-static void add_diagnostic(View view, json_object *diagnostics, const Finding *finding)
+static void add_diagnostic(View view, json_object *items, const Diagnostic *diagnostic)
 {
-    Marker marker = marker_of(view.workspace, finding->site);
+    Marker marker = marker_of(view.workspace, diagnostic->site);
     if (marker.mark.state == MARK_GONE)
         return;
-    Extent extent = marker_part(&marker, finding->range);
+    Extent extent = marker_part(&marker, diagnostic->range);
     // All over the header, it would crowd the hotspot's own figures out of the hover.
-    if (finding->kind == FINDING_WHOLE_RUN)
+    if (diagnostic->kind == DIAGNOSTIC_WHOLE_RUN)
         extent.start = extent.end;
-    json_object *diagnostic = json_push_object(diagnostics);
-    json_set(diagnostic, "range", view_range(view, marker.document, extent));
-    json_set_integer(diagnostic, "severity",
-                     finding->kind == FINDING_HOTSPOT ? SEVERITY_WARNING : SEVERITY_INFORMATION);
-    json_set_string(diagnostic, "source", "ovannotate");
-    json_set_string(diagnostic, "code", finding->rule);
-    json_set_string(diagnostic, "message", diagnostic_message(view, &marker, finding));
-    if (finding->kind == FINDING_LOOP &&
-        !construct_holds(site_hotspot(finding->site)->construct, finding->site->construct))
-        relate_to_hotspot(view, diagnostic, &marker);
+    json_object *item = json_push_object(items);
+    json_set(item, "range", view_range(view, marker.document, extent));
+    json_set_integer(item, "severity",
+                     diagnostic->kind == DIAGNOSTIC_HOTSPOT ? SEVERITY_WARNING
+                                                            : SEVERITY_INFORMATION);
+    json_set_string(item, "source", "ovannotate");
+    json_set_string(item, "code", diagnostic->rule);
+    json_set_string(item, "message", diagnostic_message(view, &marker, diagnostic));
+    if (diagnostic->kind == DIAGNOSTIC_LOOP &&
+        !construct_holds(site_hotspot(diagnostic->site)->construct, diagnostic->site->construct))
+        relate_to_hotspot(view, item, &marker);
 }
 
 json_object *view_no_diagnostics(const char *uri)
@@ -100,13 +103,13 @@ json_object *view_no_diagnostics(const char *uri)
 json_object *view_diagnostics(View view, const Document *document)
 {
     json_object *params = view_no_diagnostics(document->uri);
-    json_object *diagnostics = member(params, "/diagnostics", json_type_array);
+    json_object *items = member(params, "/diagnostics", json_type_array);
     if (document->open)
         json_set_integer(params, "version", document->version);
     if (document->profiled_arena)
-        ARRAY_EACH (finding, &view.workspace->load->findings)
-            if (site_document(view.workspace, finding->site) == document)
-                add_diagnostic(view, diagnostics, finding);
+        ARRAY_EACH (diagnostic, &view.workspace->load->diagnostics)
+            if (site_document(view.workspace, diagnostic->site) == document)
+                add_diagnostic(view, items, diagnostic);
     return params;
 }
 

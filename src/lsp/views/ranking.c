@@ -1,4 +1,7 @@
 // The ranked list: as a tree for clients that know ovannotate, and as symbols for the others.
+#include "ovannotate/output/positions.h"
+#include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
 #include "views.h"
 
 enum { SYMBOL_FUNCTION = 12 };
@@ -10,15 +13,16 @@ json_object *view_symbols(View view, const char *query)
     // Any other query is a search for a name, which the language's own server answers.
     if (!load || (*query && *query != '#'))
         return symbols;
-    ARRAY_EACH (finding, &load->findings) {
-        if (finding->kind != FINDING_HOTSPOT || !starts_with(finding->message, query))
+    ARRAY_EACH (diagnostic, &load->diagnostics) {
+        if (diagnostic->kind != DIAGNOSTIC_HOTSPOT || !starts_with(diagnostic->message, query))
             continue;
-        Marker marker = marker_of(view.workspace, finding->site);
+        Marker marker = marker_of(view.workspace, diagnostic->site);
         if (marker.mark.state == MARK_GONE)
             continue;
         json_object *symbol = json_push_object(symbols);
         const char *note = marker.mark.state == MARK_EDITED ? " (" EDIT_NOTE ")" : "";
-        json_set_string(symbol, "name", arena_printf(view.arena, "%s%s", finding->message, note));
+        json_set_string(symbol, "name",
+                        arena_printf(view.arena, "%s%s", diagnostic->message, note));
         json_set_integer(symbol, "kind", SYMBOL_FUNCTION);
         json_set(symbol, "location", view_location(view, marker.document, marker.header));
     }
@@ -91,12 +95,12 @@ static json_object *view_profile(View view, const Load *load)
         if ((*site)->shown)
             add_site(view, ranked, *site);
     json_object *hints = json_set_array(profile, "hints");
-    ARRAY_EACH (finding, &load->findings) {
-        if (finding->kind != FINDING_WHOLE_RUN)
+    ARRAY_EACH (diagnostic, &load->diagnostics) {
+        if (diagnostic->kind != DIAGNOSTIC_WHOLE_RUN)
             continue;
-        Marker marker = marker_of(view.workspace, finding->site);
-        json_set(add_hint(view, hints, finding->hint), "location",
-                 location_of(view, &marker, finding->range));
+        Marker marker = marker_of(view.workspace, diagnostic->site);
+        json_set(add_hint(view, hints, diagnostic->hint), "location",
+                 location_of(view, &marker, diagnostic->range));
     }
     Strings unplaced = unplaced_lines(view.arena, hotspots);
     json_set(profile, "unplaced", json_strings(&unplaced));

@@ -1,6 +1,13 @@
 // A copy of a source file with a short comment on each hot line, and the details at its end.
+#include "annotate.h"
+
 #include "comments.h"
-#include "writers.h"
+#include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/run_table.h"
+#include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
+#include "text/hint_text.h"
+#include "text/wrap.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -12,7 +19,7 @@ typedef struct {
     const Hotspots *hotspots;
     CommentStyle style;
     Text text;
-    Table said; // the advice that this file has had
+    Table printed; // the advice that this file has had
 } Copy;
 
 static int by_position(const void *left, const void *right)
@@ -105,8 +112,8 @@ static void add_hint(Copy *copy, const Site *site, const Hint *hint)
     const char *line = hint->at.line ? arena_printf(arena, " at line %u", hint->at.line) : "";
     add_paragraph(copy, 2, 2,
                   arena_printf(arena, "%s%s: %s%s", hint->rule, line, hint->evidence,
-                               hint_aside(arena, hint)));
-    if (hint->advice && !hint->finding && !advice_reference(arena, &copy->said, site, hint))
+                               hint_suffix(arena, hint)));
+    if (hint->advice && !hint->finding && !advice_reference(arena, &copy->printed, site, hint))
         add_paragraph(copy, 4, 3, arena_printf(arena, "-> %s", hint->advice));
 }
 
@@ -119,7 +126,7 @@ static void add_site_details(Copy *copy, const Site *site)
                                site_headline(arena, copy->hotspots, site)));
     if (copy->hotspots->profile->kind == REPORT_SCALABILITY && !site->parent)
         add_paragraph(copy, 2, 2, site_series_text(arena, copy->hotspots, site));
-    const char *caveat = caveat_to_say(arena, &copy->said, site);
+    const char *caveat = caveat_or_reference(arena, &copy->printed, site);
     if (caveat)
         add_paragraph(copy, 2, 2, caveat);
     ARRAY_EACH (hint, &site->hints)
@@ -147,7 +154,7 @@ static void add_details(Copy *copy, const Sites *sites)
     add_paragraph(copy, 0, 0,
                   "Seconds are those of the slowest thread, and percentages are of all CPU time.");
     ARRAY_EACH (site, sites)
-        if (site_is_listed(*site) || (*site)->hints.count)
+        if (site_has_own_entry(*site) || (*site)->hints.count)
             add_site_details(copy, *site);
     ARRAY_EACH (finding, &copy->hotspots->hints) {
         if (concerns_file(*finding, copy->style.file)) {

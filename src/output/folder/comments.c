@@ -1,7 +1,7 @@
 #include "comments.h"
 
+#include "ovannotate/output/escape.h"
 #include "ovannotate/source/outline.h"
-#include "writers.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,16 +1,10 @@
 // What the output folder holds.
+#include "annotate.h"
+#include "formats.h"
+#include "ovannotate/base/table.h"
+#include "page/page.h"
 #include "replace.h"
-#include "writers.h"
-
-static bool add_written(const Output *output, FolderFiles *files, const char *name,
-                        const char *format)
-{
-    Text text = {.arena = output->context->arena};
-    if (!writer_find(format)->write(output, &text))
-        return false;
-    ARRAY_PUSH(text.arena, files, (FolderFile){name, {text_string(&text), text.length}});
-    return true;
-}
+#include "json/document.h"
 
 // With several --src, each gets a folder of its own, named after its last component.
 static const char *root_folder(const Output *output, const char *root)
@@ -76,12 +70,25 @@ static bool check_folder(const Output *output)
     return true;
 }
 
+static void add_text(FolderFiles *files, const char *name, const Text *text)
+{
+    ARRAY_PUSH(text->arena, files, (FolderFile){name, {text_string(text), text->length}});
+}
+
 bool write_folder(const Output *output)
 {
+    if (!check_folder(output))
+        return false;
+    Text quickfix = {.arena = output->context->arena}, json = quickfix, page = quickfix;
+    write_quickfix(output, &quickfix);
+    JsonDocuments documents = json_documents(output, true, true);
+    json_print(&json, documents.stored);
+    page_print(output, &page, documents.for_page);
+
     FolderFiles files = {0};
     add_copies(output, &files);
-    return check_folder(output) && add_written(output, &files, "hotspots.quickfix", "quickfix") &&
-           add_written(output, &files, "hotspots.json", "json") &&
-           add_written(output, &files, "index.html", "html") &&
-           folder_replace(output->context, output->options->folder, &files);
+    add_text(&files, "hotspots.quickfix", &quickfix);
+    add_text(&files, "hotspots.json", &json);
+    add_text(&files, "index.html", &page);
+    return folder_replace(output->context, output->options->folder, &files);
 }

@@ -2,9 +2,10 @@
 // The marker file lists what we wrote with its checksum, so all else is known to be the user's.
 #include "replace.h"
 
+#include "fingerprints.h"
 #include "ovannotate/base/table.h"
+#include "ovannotate/output/escape.h"
 #include "ovannotate/source/tree.h"
-#include "writers.h"
 
 #include <dirent.h>
 #include <errno.h>

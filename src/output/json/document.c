@@ -1,6 +1,12 @@
 // --format json, which is also a report that a later run can read. docs/json.md lists the fields.
+#include "document.h"
+
+#include "fingerprints.h"
+#include "formats.h"
+#include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
 #include "rows.h"
-#include "writers.h"
 
 #include <math.h>
 #include <string.h>
@@ -69,7 +75,7 @@ static void add_site_runs(const Document *document, json_object *object, const S
     }
 }
 
-static json_object *site_value(Document *document, const Site *site)
+static json_object *site_value(const Document *document, const Site *site)
 {
     json_object *object = json_object_new_object();
     json_set_integer(object, "id", (int64_t)site->id);
@@ -95,9 +101,7 @@ static json_object *site_value(Document *document, const Site *site)
     json_set_string(object, "label", site_label(document->arena, site));
     add_site_runs(document, object, site);
     add_site_hints(document, object, site);
-    if (document->stored)
-        add_rows(document, object, site);
-    return json_freeze(object);
+    return object;
 }
 
 static json_object *unplaced_value(Document *document, const Unplaced *unplaced)
@@ -164,68 +168,108 @@ static void add_whole_run_hints(const Document *document, json_object *root)
     }
 }
 
-static void add_findings(const Document *document, json_object *root)
+static void add_diagnostics(const Document *document, json_object *root)
 {
     static const char *const kinds[] = {"hotspot", "loop", "hint", "whole-run", "place"};
     json_object *array = json_set_array(root, "findings");
-    Findings findings = findings_list(document->arena, document->hotspots);
-    ARRAY_EACH (finding, &findings) {
+    Diagnostics diagnostics = diagnostics_list(document->arena, document->hotspots);
+    ARRAY_EACH (diagnostic, &diagnostics) {
         json_object *entry = json_object_new_object();
-        json_set_string(entry, "kind", kinds[finding->kind]);
-        json_set_integer(entry, "site", (int64_t)finding->site->id);
-        json_set_string(entry, "rule", finding->rule);
-        json_set_string(entry, "severity", finding_severity(finding));
-        json_set_string(entry, "file", finding->site->file->location);
-        json_set_integer(entry, "line", finding->range.start.line);
-        json_set_integer(entry, "column", finding->range.start.column);
-        json_set_string(entry, "message", finding->message);
+        json_set_string(entry, "kind", kinds[diagnostic->kind]);
+        json_set_integer(entry, "site", (int64_t)diagnostic->site->id);
+        json_set_string(entry, "rule", diagnostic->rule);
+        json_set_string(entry, "severity", diagnostic_severity(diagnostic));
+        json_set_string(entry, "file", diagnostic->site->file->location);
+        json_set_integer(entry, "line", diagnostic->range.start.line);
+        json_set_integer(entry, "column", diagnostic->range.start.column);
+        json_set_string(entry, "message", diagnostic->message);
         json_object_array_add(array, json_freeze(entry));
     }
 }
 
-json_object *json_document(const Output *output, bool stored)
+static Document document_open(const Output *output)
 {
     Arena *arena = output->context->arena;
-    const Hotspots *hotspots = output->hotspots;
-    const Profile *profile = hotspots->profile;
+    const Profile *profile = output->hotspots->profile;
     Document document = {
         .arena = arena,
-        .hotspots = hotspots,
+        .hotspots = output->hotspots,
         .profile = profile,
         .run_names = ARENA_NEW_ARRAY(arena, const char *, profile->runs.count),
-        .stored = stored,
         .fingerprints = site_fingerprints(output),
-        .presence = choose_rows(arena, hotspots),
-        .options = json_object_new_array(),
+        .presence = choose_rows(arena, output->hotspots),
     };
     for (size_t i = 0; i < profile->runs.count; i++) {
         const char *name = profile->runs.items[i].name;
         document.run_names[i] = valid_utf8(arena, name, strlen(name));
     }
+    return document;
+}
 
+// A document with the members of `head`, which it shares, and an empty list of sites.
+static json_object *start_root(json_object *head)
+{
     json_object *root = json_object_new_object();
-    json_set_integer(root, "format", FORMAT_VERSION);
-    json_set_string(root, "summary", accounting_text(arena, hotspots));
-    add_profile(&document, root);
-    add_whole_run_hints(&document, root);
-    json_object *sites = json_set_array(root, "sites");
-    ARRAY_EACH (site, &hotspots->sites)
-        if ((*site)->shown)
-            json_object_array_add(sites, site_value(&document, *site));
-    json_object *unplaced_rows = json_set_array(root, "unplaced");
-    ARRAY_EACH (unplaced, &hotspots->unplaced)
-        if (unplaced->shown)
-            json_object_array_add(unplaced_rows, unplaced_value(&document, unplaced));
-    if (stored) {
-        add_findings(&document, root);
-        add_hidden(&document, root);
-    }
-    json_set(root, "compiler_options", document.options);
+    json_object_object_foreach(head, key, value) json_set(root, key, json_object_get(value));
+    json_set_array(root, "sites");
     return root;
+}
+
+// Adds the site as it is at this moment. The caller keeps `site`, and may add to it.
+static void add_site(json_object *root, json_object *site)
+{
+    json_object_array_add(json_object_object_get(root, "sites"),
+                          json_freeze(json_object_get(site)));
+}
+
+// Adds what follows the sites. Each document numbers the compiler commands of its own rows.
+static void finish_root(Document *document, json_object *root, bool stored)
+{
+    json_object *unplaced_rows = json_set_array(root, "unplaced");
+    ARRAY_EACH (unplaced, &document->hotspots->unplaced)
+        if (unplaced->shown)
+            json_object_array_add(unplaced_rows, unplaced_value(document, unplaced));
+    if (stored) {
+        add_diagnostics(document, root);
+        add_hidden(document, root);
+    }
+    json_set(root, "compiler_options", json_strings(&document->options));
+    document->options = (Strings){0};
+    document->option_numbers = (Table){0};
+}
+
+JsonDocuments json_documents(const Output *output, bool stored, bool for_page)
+{
+    Document document = document_open(output);
+    json_object *head = json_object_new_object();
+    json_set_integer(head, "format", FORMAT_VERSION);
+    json_set_string(head, "summary", accounting_text(document.arena, document.hotspots));
+    add_profile(&document, head);
+    add_whole_run_hints(&document, head);
+    JsonDocuments roots = {stored ? start_root(head) : NULL, for_page ? start_root(head) : NULL};
+    json_object_put(head);
+
+    ARRAY_EACH (site, &document.hotspots->sites) {
+        if (!(*site)->shown)
+            continue;
+        json_object *value = site_value(&document, *site);
+        if (for_page)
+            add_site(roots.for_page, value);
+        if (stored) {
+            add_rows(&document, value, *site);
+            add_site(roots.stored, value);
+        }
+        json_object_put(value);
+    }
+    if (stored)
+        finish_root(&document, roots.stored, true);
+    if (for_page)
+        finish_root(&document, roots.for_page, false);
+    return roots;
 }
 
 bool write_json(const Output *output, Text *text)
 {
-    json_print(text, json_document(output, true));
+    json_print(text, json_documents(output, true, false).stored);
     return true;
 }

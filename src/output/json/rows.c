@@ -59,8 +59,8 @@ static void add_row_options(Document *document, json_object *object, const char 
     size_t *number =
         TABLE_ENTRY(document->arena, &document->option_numbers, size_t, options, strlen(options));
     if (!*number) {
-        json_object_array_add(document->options, json_string(options));
-        *number = json_object_array_length(document->options);
+        ARRAY_PUSH(document->arena, &document->options, options);
+        *number = document->options.count;
     }
     json_set_integer(object, "options", (int64_t)*number - 1);
 }

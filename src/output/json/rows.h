@@ -11,11 +11,10 @@ typedef struct {
     Arena *arena;
     const Hotspots *hotspots;
     const Profile *profile;
-    bool stored;               // as for json_document()
     const char **run_names;    // in valid UTF-8
     const char **fingerprints; // by site id
     RowPresence *presence;     // by row index
-    json_object *options;      // each compiler command once
+    Strings options;           // each compiler command once
     Table option_numbers;      // from a command to its place there, from 1
 } Document;
 

@@ -1,8 +1,9 @@
 #include "page.h"
 
+#include "formats.h"
 #include "frame.h"
 #include "view.h"
-#include "writers.h"
+#include "json/document.h"
 
 #include <string.h>
 
@@ -16,13 +17,17 @@ static void add_script_data(Text *text, const char *json)
     text_add(text, json);
 }
 
-bool write_html(const Output *output, Text *text)
+void page_print(const Output *output, Text *text, json_object *data)
 {
-    json_object *data = json_document(output, false);
     json_set(data, "view", page_view(output));
     text_add(text, page_before_data);
     add_script_data(text, json_object_to_json_string_ext(data, JSON_C_TO_STRING_NOSLASHESCAPE));
     text_add(text, page_after_data);
     json_object_put(data);
+}
+
+bool write_html(const Output *output, Text *text)
+{
+    page_print(output, text, json_documents(output, false, true).for_page);
     return true;
 }

@@ -1,7 +1,8 @@
 #include "view.h"
 
+#include "ovannotate/output/positions.h"
+#include "ovannotate/output/site_text.h"
 #include "source.h"
-#include "writers.h"
 
 #include <math.h>
 

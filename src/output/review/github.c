@@ -1,6 +1,8 @@
 // GitHub Actions workflow commands. A step may show ten warnings and ten notices, so each site's
 // hints share its annotation: hotspots are the warnings, and all else the notices.
-#include "review.h"
+#include "annotations.h"
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/positions.h"
 
 #include <string.h>
 #include <unistr.h>
@@ -26,14 +28,14 @@ static void add_escaped(Text *text, const char *string, const char *special)
 static const char *command_message(Arena *arena, const Command *command)
 {
     Text text = {.arena = arena};
-    text_add(&text, command->lead->finding.message);
+    text_add(&text, command->lead->diagnostic.message);
     for (size_t i = 1; i <= command->hint_count; i++) {
-        const Finding *finding = &command->lead[i].finding;
-        const Hint *hint = finding->hint;
+        const Diagnostic *diagnostic = &command->lead[i].diagnostic;
+        const Hint *hint = diagnostic->hint;
         const char *line = "";
-        if (hint->at.line || finding->site != command->lead->finding.site)
+        if (hint->at.line || diagnostic->site != command->lead->diagnostic.site)
             line = arena_printf(arena, " at line %u",
-                                hint->at.line ? hint->at.line : finding->range.start.line);
+                                hint->at.line ? hint->at.line : diagnostic->range.start.line);
         text_addf(&text, "\n%s%s: %s", hint->rule, line,
                   printable(arena, hint_message(arena, hint)));
     }
@@ -48,19 +50,20 @@ static const char *command_message(Arena *arena, const Command *command)
 static void add_command(Text *text, const char *level, const Command *command)
 {
     Arena *arena = text->arena;
-    const Finding *finding = &command->lead->finding;
-    const Site *site = finding->site;
+    const Diagnostic *diagnostic = &command->lead->diagnostic;
+    const Site *site = diagnostic->site;
     text_addf(text, "::%s file=", level);
     add_escaped(text, command->lead->path, "%:,");
-    text_addf(text, ",line=%u,endLine=%u,col=%u,endColumn=%u,title=", finding->range.start.line,
-              finding->range.end.line,
-              position_column(site->file, finding->range.start, UNIT_UTF16),
-              position_column(site->file, finding->range.end, UNIT_UTF16));
-    add_escaped(text,
-                finding->hint ? arena_printf(arena, "Whole run: %s", finding->rule)
-                              : arena_printf(arena, "%s #%u",
-                                             site->parent ? "Hot loop of" : "Hotspot", site->rank),
-                "%:,");
+    text_addf(text, ",line=%u,endLine=%u,col=%u,endColumn=%u,title=", diagnostic->range.start.line,
+              diagnostic->range.end.line,
+              position_column(site->file, diagnostic->range.start, UNIT_UTF16),
+              position_column(site->file, diagnostic->range.end, UNIT_UTF16));
+    add_escaped(
+        text,
+        diagnostic->hint
+            ? arena_printf(arena, "Whole run: %s", diagnostic->rule)
+            : arena_printf(arena, "%s #%u", site->parent ? "Hot loop of" : "Hotspot", site->rank),
+        "%:,");
     text_add(text, "::");
     add_escaped(text, command_message(arena, command), "%");
     text_add(text, "\n");
@@ -69,9 +72,10 @@ static void add_command(Text *text, const char *level, const Command *command)
 static int by_importance(const void *left, const void *right)
 {
     const Annotation *a = ((const Command *)left)->lead, *b = ((const Command *)right)->lead;
-    if (a->finding.kind != b->finding.kind)
-        return a->finding.kind == FINDING_WHOLE_RUN ? -1 : 1;
-    int hotter = a->finding.hint ? 0 : COMPARE(b->finding.site->seconds, a->finding.site->seconds);
+    if (a->diagnostic.kind != b->diagnostic.kind)
+        return a->diagnostic.kind == DIAGNOSTIC_WHOLE_RUN ? -1 : 1;
+    int hotter =
+        a->diagnostic.hint ? 0 : COMPARE(b->diagnostic.site->seconds, a->diagnostic.site->seconds);
     return hotter ? hotter : COMPARE(a->order, b->order);
 }
 
@@ -103,10 +107,12 @@ bool write_github(const Output *output, Text *text)
     Commands warnings = {0}, notices = {0};
     for (size_t i = 0; i < annotations.count; i++) {
         Command command = {&annotations.items[i], 0};
-        for (; i + 1 < annotations.count && annotations.items[i + 1].finding.kind == FINDING_HINT;
+        for (; i + 1 < annotations.count &&
+               annotations.items[i + 1].diagnostic.kind == DIAGNOSTIC_HINT;
              i++)
             command.hint_count++;
-        Commands *level = command.lead->finding.kind == FINDING_HOTSPOT ? &warnings : &notices;
+        Commands *level =
+            command.lead->diagnostic.kind == DIAGNOSTIC_HOTSPOT ? &warnings : &notices;
         ARRAY_PUSH(arena, level, command);
     }
     ARRAY_SORT(&notices, by_importance);

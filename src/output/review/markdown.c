@@ -1,5 +1,12 @@
 // A summary for a pull request's comment or a job's page.
-#include "review.h"
+#include "annotations.h"
+#include "fingerprints.h"
+#include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/run_table.h"
+#include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
+#include "text/hint_text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -12,7 +19,7 @@ typedef struct {
     const Output *output;
     Arena *arena;
     Text *text;
-    Table paths, said;
+    Table paths, printed;
     size_t limit;    // the length at which the current part is full
     size_t left_out; // of the current part's entries
 } Summary;
@@ -71,8 +78,8 @@ static const char *hint_entry(Summary *summary, const char *lead, const Site *si
                               const Hint *hint)
 {
     Arena *arena = summary->arena;
-    const char *words = arena_printf(arena, "%s%s", hint_text(arena, &summary->said, site, hint),
-                                     hint_aside(arena, hint));
+    const char *words = arena_printf(arena, "%s%s", hint_text(arena, &summary->printed, site, hint),
+                                     hint_suffix(arena, hint));
     return arena_printf(arena, "- %s, `%s`: %s\n", lead, hint->rule, escaped(arena, words));
 }
 
@@ -138,7 +145,7 @@ static void add_table(Summary *summary)
         text_add(text, "--:|");
     text_add(text, "--:|---|\n");
     ARRAY_EACH (site, &hotspots->sites)
-        if ((*site)->shown && site_is_listed(*site))
+        if ((*site)->shown && site_has_own_entry(*site))
             add_entry(summary, table_row(summary, *site));
     end_part(summary);
 }
@@ -148,16 +155,16 @@ static void add_hints(Summary *summary)
     Arena *arena = summary->arena;
     const char *heading = "\n### Hints\n\n";
     start_part(summary, HINTS_BYTES);
-    Findings findings = findings_standalone(arena, summary->output->hotspots);
-    ARRAY_EACH (finding, &findings) {
-        if (finding->kind != FINDING_HINT)
+    Diagnostics diagnostics = diagnostics_standalone(arena, summary->output->hotspots);
+    ARRAY_EACH (diagnostic, &diagnostics) {
+        if (diagnostic->kind != DIAGNOSTIC_HINT)
             continue;
-        const char *place = place_text(summary, finding->site, finding->range.start.line);
+        const char *place = place_text(summary, diagnostic->site, diagnostic->range.start.line);
         text_add(summary->text, heading);
         add_entry(summary,
                   hint_entry(summary,
-                             arena_printf(arena, "**%u** at %s", finding->site->rank, place),
-                             finding->site, finding->hint));
+                             arena_printf(arena, "**%u** at %s", diagnostic->site->rank, place),
+                             diagnostic->site, diagnostic->hint));
         heading = "";
     }
     end_part(summary);

@@ -1,6 +1,8 @@
 // SARIF 2.1.0, with the fields that GitHub's code scanning requires beyond the schema's.
+#include "annotations.h"
+#include "fingerprints.h"
 #include "ovannotate/hints/hints.h"
-#include "review.h"
+#include "ovannotate/output/positions.h"
 
 #include <libxml/parser.h> // xmlFree, whose own header differs between versions
 #include <libxml/uri.h>
@@ -83,8 +85,8 @@ static void add_location(Arena *arena, json_object *location, const char *path,
 
 static void add_primary_location(Arena *arena, json_object *result, const Annotation *annotation)
 {
-    const Site *site = annotation->finding.site;
-    Range range = annotation->finding.range;
+    const Site *site = annotation->diagnostic.site;
+    Range range = annotation->diagnostic.range;
     json_object *location = json_push_object(json_set_array(result, "locations"));
     add_location(arena, location, annotation->path, site->file, range);
     if (site->range.start.line <= range.start.line && range.end.line <= site->range.end.line) {
@@ -119,14 +121,15 @@ static const char *add_related(const Output *output, json_object *result, const 
 static json_object *result_value(const Output *output, const Annotation *annotation)
 {
     Arena *arena = output->context->arena;
-    const Finding *finding = &annotation->finding;
+    const Diagnostic *diagnostic = &annotation->diagnostic;
     json_object *result = json_object_new_object();
-    json_set_string(result, "ruleId", finding->rule);
+    json_set_string(result, "ruleId", diagnostic->rule);
     json_set_string(result, "level", annotation_is_warning(annotation) ? "warning" : "note");
     add_primary_location(arena, result, annotation);
-    const char *links =
-        finding->kind == FINDING_WHOLE_RUN ? add_related(output, result, finding->hint) : "";
-    set_message(arena, result, finding->message, links);
+    const char *links = diagnostic->kind == DIAGNOSTIC_WHOLE_RUN
+                            ? add_related(output, result, diagnostic->hint)
+                            : "";
+    set_message(arena, result, diagnostic->message, links);
     // GitHub's upload action adds its own key, and warns if that is there with another value.
     json_set_string(json_set_object(result, "partialFingerprints"), "ovannotateSite/v1",
                     annotation->fingerprint);

@@ -1,5 +1,11 @@
 // The first screen of the terminal's output.
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/run_table.h"
+#include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
 #include "screen.h"
+#include "text/hint_text.h"
+#include "text/wrap.h"
 
 #include <string.h>
 

@@ -1,5 +1,10 @@
 #include "screen.h"
 
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/site_text.h"
+#include "text/hint_text.h"
+#include "text/wrap.h"
+
 #include <string.h>
 
 enum { NARROWEST = 50, USUAL_WIDTH = 100, WIDEST = 120 };
@@ -77,12 +82,12 @@ void screen_hint(Screen *screen, size_t indent, const Site *site, const Hint *hi
 {
     Arena *arena = screen->arena;
     const char *reference =
-        hint->finding ? NULL : advice_reference(arena, &screen->said, site, hint);
+        hint->finding ? NULL : advice_reference(arena, &screen->printed, site, hint);
     // The brief will do where a finding has the rest, or an excerpt shows another case of the same.
     const char *words =
         hint->finding || (reference && hint->at.line) ? hint->brief : hint->evidence;
     Text text = {.arena = arena};
-    text_addf(&text, "%s%s", words, hint_aside(arena, hint));
+    text_addf(&text, "%s%s", words, hint_suffix(arena, hint));
     if (reference)
         text_addf(&text, "; advice %s", reference);
     screen_paragraph(screen, indent, STYLE_RULE, arena_printf(arena, "%s:", hint->rule),

@@ -1,7 +1,8 @@
 // Laying out text for a terminal. All that is passed in must be printable.
 #pragma once
 
-#include "writers.h"
+#include "ovannotate/base/table.h"
+#include "ovannotate/output/output.h"
 
 typedef enum {
     STYLE_PLAIN,
@@ -20,7 +21,7 @@ typedef struct {
     Text *text;
     bool color;
     size_t width;
-    Table said; // advice
+    Table printed; // advice
 } Screen;
 
 Screen screen_open(const Output *output, Text *text);

@@ -1,5 +1,11 @@
 // The ranked list for people: each hotspot with its source lines, figures and hints.
+#include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
 #include "screen.h"
+#include "text/hint_text.h"
+#include "text/wrap.h"
 
 #include <string.h>
 
@@ -52,15 +58,16 @@ static bool starts_listed_loop(const Site *site, unsigned line)
 {
     ARRAY_EACH (loop, &site->children)
         if ((*loop)->shown && (*loop)->file == site->file && site_start(*loop).line == line &&
-            site_is_listed(*loop))
+            site_has_own_entry(*loop))
             return true;
     return false;
 }
 
 static void add_notes(Screen *screen, const Site *site, size_t depth)
 {
-    const char *caveat =
-        site_is_listed(site) ? caveat_to_say(screen->arena, &screen->said, site) : NULL;
+    const char *caveat = site_has_own_entry(site)
+                             ? caveat_or_reference(screen->arena, &screen->printed, site)
+                             : NULL;
     if (caveat)
         screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "!", caveat);
     unsigned line = site_start(site).line;
@@ -82,13 +89,14 @@ static void add_loops(Screen *screen, const Site *parent, size_t depth, const So
         if (!loop->shown)
             continue;
         // Without figures of its own, a loop still shows the nest.
-        bool listed = site_is_listed(loop) || loop->hints.count || !loop_is_its_parent(loop);
+        bool listed =
+            site_has_own_entry(loop) || loop->hints.count || !loop_shares_parent_line(loop);
         if (listed) {
             if (loop->file != *file)
                 add_place(screen, loop);
             *file = loop->file;
             add_excerpt(screen, loop->file, site_start(loop), depth,
-                        site_is_listed(loop) ? loop : NULL);
+                        site_has_own_entry(loop) ? loop : NULL);
             add_notes(screen, loop, depth);
         }
         add_loops(screen, loop, depth + listed, file);

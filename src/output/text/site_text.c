@@ -1,20 +1,14 @@
 // Sites in words, the same in every output.
-#include "writers.h"
+#include "ovannotate/output/site_text.h"
+
+#include "hint_text.h"
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/run_table.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_LABEL = 120, LONGEST_INSTANCE = 60, RANKS_LISTED = 8, CANDIDATES_LISTED = 3 };
-
-const char *printable(Arena *arena, const char *string)
-{
-    return one_line(arena, string, strlen(string), SIZE_MAX);
-}
-
-const char *short_name(Arena *arena, const char *name)
-{
-    return one_line(arena, name, strlen(name), LONGEST_LABEL);
-}
+enum { LONGEST_INSTANCE = 60, CANDIDATES_LISTED = 3 };
 
 const char *site_name(Arena *arena, const Site *site)
 {
@@ -94,45 +88,6 @@ const char *site_figures_text(Arena *arena, const Hotspots *hotspots, const Site
     return text_string(&text);
 }
 
-const char *site_run_time(Arena *arena, const Hotspots *hotspots, const Site *site, size_t run)
-{
-    const Figures *figures = &site->figures[run];
-    if (!figures_present(figures))
-        return "-";
-    double seconds = figures_seconds(figures, &hotspots->profile->runs.items[run]);
-    return isnan(seconds) ? format_percent(arena, figures->coverage)
-                          : time_text(arena, seconds, isnan(figures->max_seconds));
-}
-
-const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site *site)
-{
-    const Profile *profile = hotspots->profile;
-    Text times = {.arena = arena}, names = {.arena = arena};
-    for (size_t run = 0; run < profile->runs.count; run++) {
-        const char *time = site_run_time(arena, hotspots, site, run);
-        text_addf(&times, "%s%.*s", run ? ", " : "", (int)strcspn(time, " "), time);
-        text_addf(&names, "%s%.0f", run ? ", " : "", profile->runs.items[run].threads);
-    }
-    return arena_printf(arena, "%s s on %s threads", text_string(&times), text_string(&names));
-}
-
-const char *site_runs_text(Arena *arena, const Hotspots *hotspots, const Site *site)
-{
-    const Profile *profile = hotspots->profile;
-    size_t count = profile->runs.count;
-    if (count < 2)
-        return NULL;
-    Text text = {.arena = arena};
-    for (size_t run = 0; run < count; run++)
-        if (run_is_named(profile, run))
-            text_addf(&text, "%s%s in %s", run ? ", " : "",
-                      figures_present(&site->figures[run])
-                          ? site_run_time(arena, hotspots, site, run)
-                          : "no row",
-                      short_name(arena, profile->runs.items[run].name));
-    return text_string(&text);
-}
-
 void add_candidates(Text *text, const Strings *candidates)
 {
     for (size_t i = 0; i < candidates->count && i < CANDIDATES_LISTED; i++)
@@ -173,13 +128,6 @@ const Hint *site_main_hint(const Site *site)
     return best;
 }
 
-const char *gain_text(Arena *arena, const Hint *hint)
-{
-    if (isnan(hint->gain_seconds))
-        return NULL;
-    return arena_printf(arena, "could save %s", format_seconds(arena, hint->gain_seconds));
-}
-
 const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *site)
 {
     Text text = {.arena = arena};
@@ -205,38 +153,4 @@ const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *si
                   hint->rule);
     }
     return printable(arena, text_string(&text));
-}
-
-const char *finding_ranks(Arena *arena, const Hint *finding)
-{
-    Text text = {.arena = arena};
-    unsigned listed[RANKS_LISTED];
-    size_t count = 0, more = 0;
-    ARRAY_EACH (site, &finding->sites) {
-        bool skip = !(*site)->shown;
-        for (size_t i = 0; i < count; i++)
-            skip |= listed[i] == (*site)->rank;
-        if (skip)
-            continue;
-        if (count == RANKS_LISTED) {
-            more++;
-            continue;
-        }
-        text_addf(&text, "%s#%u", count ? ", " : "", (*site)->rank);
-        listed[count++] = (*site)->rank;
-    }
-    if (more)
-        text_addf(&text, " and %zu more", more);
-    return count ? text_string(&text) : NULL;
-}
-
-const char *hint_aside(Arena *arena, const Hint *hint)
-{
-    const char *gain = gain_text(arena, hint), *ranks = finding_ranks(arena, hint);
-    Text text = {.arena = arena};
-    if (gain)
-        text_addf(&text, "; %s", gain);
-    if (ranks)
-        text_addf(&text, " (see %s)", ranks);
-    return text_string(&text);
 }

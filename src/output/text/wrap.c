@@ -1,5 +1,5 @@
 // Fitting printable text into columns of a screen.
-#include "writers.h"
+#include "wrap.h"
 
 #include <string.h>
 #include <unistr.h>

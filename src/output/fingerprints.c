@@ -1,6 +1,7 @@
 // Names for sites that outlast new timings and moved lines.
+#include "fingerprints.h"
+
 #include "ovannotate/revision/revision.h"
-#include "writers.h"
 
 #include <inttypes.h>
 #include <string.h>

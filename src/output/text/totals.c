@@ -1,5 +1,10 @@
 // The run as a whole in words: its length, what has no place, and where all the time went.
-#include "writers.h"
+#include "ovannotate/output/totals.h"
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/output/escape.h"
+#include "ovannotate/output/run_table.h"
+#include "ovannotate/output/site_text.h"
 
 #include <math.h>
 
@@ -16,11 +21,6 @@ typedef struct {
     const char *why;
     ARRAY(TimedRow) rows;
 } Group;
-
-bool run_is_named(const Profile *profile, size_t run)
-{
-    return profile->kind != REPORT_SCALABILITY || run == 0 || run == profile->runs.count - 1;
-}
 
 const char *profile_text(Arena *arena, const Hotspots *hotspots)
 {

@@ -1,11 +1,14 @@
 // What the formats for code review services share.
 #pragma once
 
-#include "writers.h"
+#include "formats.h"
+#include "ovannotate/base/json.h"
+#include "ovannotate/base/table.h"
+#include "ovannotate/output/diagnostics.h"
 
 typedef struct {
-    Finding finding;  // its message stands alone, and fits every service
-    const char *path; // from the repository's root
+    Diagnostic diagnostic; // its message stands alone, and fits every service
+    const char *path;      // from the repository's root
     const char *fingerprint;
     size_t order;
 } Annotation;

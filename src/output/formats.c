@@ -1,6 +1,4 @@
-#include "writers.h"
-
-#include "page/page.h"
+#include "formats.h"
 
 static const Writer writers[] = {
     {"terminal", write_terminal}, {"quickfix", write_quickfix}, {"json", write_json},

@@ -1,0 +1,11 @@
+// Makes text from a report or a source safe to print, so that it stays text wherever it is shown.
+#pragma once
+
+#include "ovannotate/base/text.h"
+
+// Valid UTF-8 on one line, without control characters.
+const char *printable(Arena *arena, const char *string);
+// The same, with a long C++ name cut short.
+const char *short_name(Arena *arena, const char *name);
+// Printable, and changed so that no editor takes it for a place: "k.c:12:" becomes "k.c: 12:".
+const char *without_places(Arena *arena, const char *text);

@@ -1,0 +1,20 @@
+// A site's figures in each run of the profile, as a table, as one of its cells or as a line.
+#pragma once
+
+#include "ovannotate/model/hotspots.h"
+
+// Lined up with spaces, without the columns that the report has no figures for:
+//
+//     run    slowest  CPU time  threads
+//     gcc     7.74 s     32.7%      192
+//     clang   absent         -        -
+const char *site_runs_table(Arena *arena, const Hotspots *hotspots, const Site *site);
+// The cell of a table of sites by runs: "7.74 s", "~7.74 s" for an estimate, "32.7%" when the
+// report has no times, or "-" when the run has no row there.
+const char *site_run_time(Arena *arena, const Hotspots *hotspots, const Site *site, size_t run);
+// "135.6, 68.20, 35.10 s on 2, 4, 8 threads".
+const char *site_series_text(Arena *arena, const Hotspots *hotspots, const Site *site);
+// "7.74 s in gcc, 6.10 s in clang", for the named runs. NULL with one run.
+const char *site_runs_text(Arena *arena, const Hotspots *hotspots, const Site *site);
+// Whether lines of text name the run. Of a scalability series they name only the first and last.
+bool run_is_named(const Profile *profile, size_t run);

@@ -1,0 +1,114 @@
+// Hints in words, and the choice of those with the largest gains.
+#include "hint_text.h"
+
+#include "ovannotate/output/site_text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { GAINS_LISTED = 5, RANKS_LISTED = 8 };
+
+const char *advice_reference(Arena *arena, Table *printed, const Site *site, const Hint *hint)
+{
+    if (!hint->advice)
+        return NULL;
+    const char **reference =
+        TABLE_ENTRY(arena, printed, const char *, hint->advice, strlen(hint->advice));
+    const char *earlier = *reference;
+    if (!earlier)
+        *reference = site ? arena_printf(arena, "as in #%u", site->rank) : "as for the whole run";
+    return earlier;
+}
+
+const char *hint_text(Arena *arena, Table *printed, const Site *site, const Hint *hint)
+{
+    const char *reference = advice_reference(arena, printed, site, hint);
+    return reference ? arena_printf(arena, "%s; advice %s", hint->evidence, reference)
+                     : hint_message(arena, hint);
+}
+
+const char *caveat_or_reference(Arena *arena, Table *printed, const Site *site)
+{
+    const char *caveat = site_caveat(arena, site);
+    if (!caveat || !site->inferred)
+        return caveat;
+    const char **reference = TABLE_ENTRY(arena, printed, const char *, caveat, strlen(caveat));
+    if (*reference)
+        return *reference;
+    *reference = arena_printf(arena, "%sinferred, as in #%u",
+                              site->edited ? "edited since the run; " : "", site->rank);
+    return caveat;
+}
+
+const Site *first_shown_site(const Hint *finding)
+{
+    ARRAY_EACH (site, &finding->sites)
+        if ((*site)->shown)
+            return *site;
+    return NULL;
+}
+
+const char *gain_text(Arena *arena, const Hint *hint)
+{
+    if (isnan(hint->gain_seconds))
+        return NULL;
+    return arena_printf(arena, "could save %s", format_seconds(arena, hint->gain_seconds));
+}
+
+static const char *finding_ranks(Arena *arena, const Hint *finding)
+{
+    Text text = {.arena = arena};
+    unsigned listed[RANKS_LISTED];
+    size_t count = 0, more = 0;
+    ARRAY_EACH (site, &finding->sites) {
+        bool skip = !(*site)->shown;
+        for (size_t i = 0; i < count; i++)
+            skip |= listed[i] == (*site)->rank;
+        if (skip)
+            continue;
+        if (count == RANKS_LISTED) {
+            more++;
+            continue;
+        }
+        text_addf(&text, "%s#%u", count ? ", " : "", (*site)->rank);
+        listed[count++] = (*site)->rank;
+    }
+    if (more)
+        text_addf(&text, " and %zu more", more);
+    return count ? text_string(&text) : NULL;
+}
+
+const char *hint_suffix(Arena *arena, const Hint *hint)
+{
+    const char *gain = gain_text(arena, hint), *ranks = finding_ranks(arena, hint);
+    Text text = {.arena = arena};
+    if (gain)
+        text_addf(&text, "; %s", gain);
+    if (ranks)
+        text_addf(&text, " (see %s)", ranks);
+    return text_string(&text);
+}
+
+static void offer_gain(Arena *arena, Gains *gains, Gain gain)
+{
+    if (isnan(gain.hint->gain_seconds) || gain.hint->finding)
+        return;
+    ARRAY_PUSH(arena, gains, gain);
+    size_t at = gains->count - 1;
+    for (; at && gains->items[at - 1].hint->gain_seconds < gain.hint->gain_seconds; at--)
+        gains->items[at] = gains->items[at - 1];
+    gains->items[at] = gain;
+    gains->count -= gains->count > GAINS_LISTED;
+}
+
+Gains largest_gains(Arena *arena, const Hotspots *hotspots)
+{
+    Gains gains = {0};
+    ARRAY_EACH (hint, &hotspots->hints)
+        offer_gain(arena, &gains, (Gain){*hint, NULL});
+    ARRAY_EACH (site, &hotspots->sites)
+        if ((*site)->shown)
+            ARRAY_EACH (hint, &(*site)->hints)
+                offer_gain(arena, &gains, (Gain){*hint, *site});
+    return gains;
+}
