@@ -1,5 +1,6 @@
 // What each review service requires, beyond its schema.
 #include "fixture.h"
+#include "ovannotate/output/escape.h"
 
 #include <string.h>
 
@@ -149,6 +150,13 @@ TEST(rdjson_counts_bytes)
     assert_string_equal(JSON_STRING(root, "/diagnostics/5/severity"), "INFO");
 }
 
+TEST(reviews_and_editors_escape_the_same_links)
+{
+    for (MarkdownReader reader = MARKDOWN_REVIEW; reader <= MARKDOWN_EDITOR; reader++)
+        assert_string_equal(markdown_escape(arena, "WWW.x http://y run:/z", reader),
+                            "WWW\\.x http\\://y run:/z");
+}
+
 TEST(under_diff_everything_is_on_a_changed_line)
 {
     Fixture *fixture = usual_sample();
@@ -245,6 +253,7 @@ RUN_TESTS(CASE(sarif_has_what_github_requires), CASE(sarif_escapes_messages_and_
           CASE(sarif_keeps_the_hottest_five_thousand), CASE(github_escapes_properties_and_messages),
           CASE(github_gets_ten_of_a_level_and_short_messages),
           CASE(gitlab_items_have_their_six_fields), CASE(rdjson_counts_bytes),
+          CASE(reviews_and_editors_escape_the_same_links),
           CASE(under_diff_everything_is_on_a_changed_line),
           CASE(fingerprints_outlast_timings_and_moved_lines),
           CASE(fingerprints_tell_twins_apart_whichever_is_hotter),

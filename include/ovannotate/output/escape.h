@@ -9,3 +9,12 @@ const char *printable(Arena *arena, const char *string);
 const char *short_name(Arena *arena, const char *name);
 // Printable, and changed so that no editor takes it for a place: "k.c:12:" becomes "k.c: 12:".
 const char *without_places(Arena *arena, const char *text);
+
+typedef enum {
+    // GitHub or GitLab, where the text may stand in a table and `$` starts a formula.
+    MARKDOWN_REVIEW,
+    // Some editors show the backslashes, so `a[i] * b` gets none. The text must not start a line.
+    MARKDOWN_EDITOR,
+} MarkdownReader;
+// Printable text, escaped so that it makes no emphasis, code, link, HTML or mention.
+const char *markdown_escape(Arena *arena, const char *text, MarkdownReader reader);

@@ -1,10 +1,8 @@
 // The hover: a site's figures in each run, and its hints.
+#include "ovannotate/output/escape.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "views.h"
-
-#include <ctype.h>
-#include <string.h>
 
 typedef struct {
     Text text;
@@ -12,26 +10,11 @@ typedef struct {
     const Hotspots *hotspots;
 } Hover;
 
-// Editors that show Markdown as it is also show its backslashes, so `A_diag_j[jj]` gets none. Only
-// what could become emphasis, code, a link or HTML in the middle of a paragraph is escaped.
-static bool needs_escape(const char *start, const char *at)
-{
-    if (*at == '_')
-        return at == start || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
-    if (*at == '*' || *at == '<' || *at == '&')
-        return at[1] != ' ' || (*at == '*' && (at == start || at[-1] != ' '));
-    return strchr("\\`~@", *at) || (*at == '(' && at > start && at[-1] == ']') ||
-           starts_with(at, "://") || (at - start >= 3 && strncasecmp(at - 3, "www.", 4) == 0);
-}
-
 static void add_text(Hover *hover, const char *text)
 {
-    text = one_line(hover->text.arena, text, strlen(text), SIZE_MAX);
-    for (const char *at = text; *at; at++) {
-        if (hover->markdown && needs_escape(text, at))
-            text_add(&hover->text, "\\");
-        text_add_bytes(&hover->text, at, 1);
-    }
+    Arena *arena = hover->text.arena;
+    text = printable(arena, text);
+    text_add(&hover->text, hover->markdown ? markdown_escape(arena, text, MARKDOWN_EDITOR) : text);
 }
 
 // Every paragraph opens with words of ours, so no text of a report can start a block.

@@ -8,7 +8,6 @@
 #include "ovannotate/output/totals.h"
 #include "text/hint_text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 // A comment on GitHub holds 65,536 characters. The parts share a little less than that.
@@ -24,27 +23,10 @@ typedef struct {
     size_t left_out; // of the current part's entries
 } Summary;
 
-static bool needs_backslash(const char *start, const char *at)
-{
-    if (*at == '_') // inside a word it is no emphasis
-        return at == start || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
-    if (*at == '.') // www.example.org would be a link
-        return at - start >= 3 && starts_with(at - 3, "www");
-    return strchr("\\`*[]<>|&~$", *at) || starts_with(at, ":/");
-}
-
-// As text: not markup, nor a mention, nor the number of an issue.
 static const char *escaped(Arena *arena, const char *words)
 {
-    Text text = {.arena = arena};
-    const char *start = one_line(arena, words, strlen(words), LONGEST_TEXT);
-    for (const char *at = start; *at; at++) {
-        text_add(&text, needs_backslash(start, at) ? "\\" : "");
-        text_add_bytes(&text, at, 1);
-        if (*at == '@' || (*at == '#' && isdigit((unsigned char)at[1])))
-            text_add(&text, "&#8288;");
-    }
-    return text_string(&text);
+    return markdown_escape(arena, one_line(arena, words, strlen(words), LONGEST_TEXT),
+                           MARKDOWN_REVIEW);
 }
 
 static void start_part(Summary *summary, size_t bytes)

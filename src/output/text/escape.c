@@ -1,6 +1,7 @@
 // Makes text from a report or a source safe to print.
 #include "ovannotate/output/escape.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -27,6 +28,36 @@ const char *without_places(Arena *arena, const char *text)
         text_add_bytes(&safe, *at == '"' ? "'" : at, 1);
         if (digits && (*at == '(' ? starts_with(after, "):") : *after == *at))
             text_add(&safe, " ");
+    }
+    return text_string(&safe);
+}
+
+// Whether the byte at `at`, in the text that begins at `start`, could be read as markup.
+static bool needs_backslash(const char *start, const char *at, MarkdownReader reader)
+{
+    if (*at == '_') // inside a word it is no emphasis
+        return at == start || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
+    bool makes_link =
+        starts_with(at, "://") || (at - start >= 3 && strncasecmp(at - 3, "www.", 4) == 0);
+    if (makes_link || strchr("\\`~", *at))
+        return true;
+    if (reader == MARKDOWN_REVIEW)
+        return strchr("*<&[]>|$", *at);
+    if (strchr("*<&", *at)) // with spaces around them, these are plain operators
+        return at[1] != ' ' || (*at == '*' && (at == start || at[-1] != ' '));
+    return *at == '@' || (*at == '(' && at > start && at[-1] == ']');
+}
+
+const char *markdown_escape(Arena *arena, const char *text, MarkdownReader reader)
+{
+    Text safe = {.arena = arena};
+    for (const char *at = text; *at; at++) {
+        text_add(&safe, needs_backslash(text, at, reader) ? "\\" : "");
+        text_add_bytes(&safe, at, 1);
+        // No backslash stops @name or #12 from becoming a link. An invisible word joiner does.
+        if (reader == MARKDOWN_REVIEW &&
+            (*at == '@' || (*at == '#' && isdigit((unsigned char)at[1]))))
+            text_add(&safe, "&#8288;");
     }
     return text_string(&safe);
 }
