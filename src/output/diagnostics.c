@@ -14,13 +14,6 @@ typedef struct {
     Table printed; // advice
 } Listing;
 
-Position site_start(const Site *site)
-{
-    Position own = site->construct->header.start;
-    bool moved = site->header.start.offset > own.offset;
-    return moved ? own : site->header.start;
-}
-
 const char *diagnostic_severity(const Diagnostic *diagnostic)
 {
     return diagnostic->kind == DIAGNOSTIC_HOTSPOT ? "warning" : "note";
@@ -48,10 +41,9 @@ bool site_has_own_entry(const Site *site)
 
 static void add_diagnostic(Listing *listing, Diagnostic diagnostic)
 {
-    Range range = diagnostic.site->header;
-    if (diagnostic.kind == DIAGNOSTIC_HINT && diagnostic.hint->at.line)
-        range = (Range){diagnostic.hint->at, diagnostic.hint->at};
-    diagnostic.range = range_first_line(diagnostic.site->file, range);
+    diagnostic.range = diagnostic.kind == DIAGNOSTIC_HINT
+                           ? hint_anchor(diagnostic.site, diagnostic.hint)
+                           : site_anchor(diagnostic.site);
     diagnostic.message = printable(listing->arena, diagnostic.message);
     ARRAY_PUSH(listing->arena, &listing->diagnostics, diagnostic);
 }

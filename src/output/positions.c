@@ -19,3 +19,15 @@ Range range_first_line(const SourceFile *file, Range range)
     range.end.column += length;
     return range;
 }
+
+Range site_anchor(const Site *site)
+{
+    return range_first_line(site->file, site->changed.start.line ? site->changed : site->header);
+}
+
+Range hint_anchor(const Site *site, const Hint *hint)
+{
+    if (!hint->at.line || hint->outside_diff)
+        return site_anchor(site);
+    return range_first_line(site->file, (Range){hint->at, hint->at});
+}

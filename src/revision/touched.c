@@ -101,21 +101,20 @@ static Anchor anchor_of(const Diff *diff, const Site *site, const Hunks *hunks)
     return best;
 }
 
-// GitHub hides an annotation unless all of its lines are in the diff.
-static void narrow(Site *site, const Hunks *hunks, unsigned line)
+// Records one line only, because GitHub hides an annotation unless all its lines are in the diff.
+static void record_changed_line(Site *site, const Hunks *hunks, unsigned line)
 {
-    Range narrowed = line_range(site->file, line);
-    if (line != site->header.start.line)
-        site->header = narrowed;
-    else if (line != site->header.end.line)
-        site->header.end = narrowed.end;
-    if (site->header.start.offset < site->range.start.offset)
-        site->header.start = site->range.start;
-    if (site->header.end.offset > site->range.end.offset)
-        site->header.end = site->range.end;
+    Range changed = line_range(site->file, line);
+    if (line == site->header.start.line)
+        changed = (Range){site->header.start,
+                          line == site->header.end.line ? site->header.end : changed.end};
+    if (changed.start.offset < site->range.start.offset)
+        changed.start = site->range.start;
+    if (changed.end.offset > site->range.end.offset)
+        changed.end = site->range.end;
+    site->changed = changed;
     ARRAY_EACH (hint, &site->hints)
-        if (!changes_line(hunks, (*hint)->at.line))
-            (*hint)->at = (Position){0};
+        (*hint)->outside_diff = !changes_line(hunks, (*hint)->at.line);
 }
 
 // Its loops must have been decided already. They may lie elsewhere, when they were inlined.
@@ -124,7 +123,7 @@ static void keep_if_touched(const Diff *diff, Site *site, const Hunks *hunks)
     Anchor anchor = anchor_of(diff, site, hunks);
     site->shown = anchor.closeness != UNTOUCHED;
     if (site->shown)
-        narrow(site, hunks, anchor.line);
+        record_changed_line(site, hunks, anchor.line);
     ARRAY_EACH (child, &site->children)
         site->shown |= (*child)->shown;
 }

@@ -163,7 +163,7 @@ TEST(under_diff_everything_is_on_a_changed_line)
     fixture->options.output.only_touched = true;
     Site **sites = fixture->hotspots.sites.items;
     sites[2]->shown = false;
-    sites[0]->header = sites[1]->header;
+    sites[0]->changed = sites[1]->header;
     fixture_hint(&fixture->hotspots.hints, "scaling", "about other code", NULL, 0);
     json_object *items = parse_json(fixture_write(fixture, "gitlab"));
     assert_int_equal(json_object_array_length(items), 5);

@@ -10,7 +10,7 @@ static json_object *since(const char *base)
     return ANALYSE("--src", "app", "--profiled-at", "profiled", "--diff", base);
 }
 
-// "kind path:line" of each shown site.
+// "kind path:line" of each shown site, with its changed line.
 static const char *touched_since(const char *base)
 {
     json_object *result = since(base);
@@ -19,7 +19,7 @@ static const char *touched_since(const char *base)
         json_object *site = json_at(result, "/sites/%zu", i);
         ARRAY_PUSH(arena, &sites,
                    arena_printf(arena, "%s %s:%d", JSON_STRING(site, "/kind"),
-                                JSON_STRING(site, "/path"), JSON_INT(site, "/line")));
+                                JSON_STRING(site, "/path"), JSON_INT(site, "/changed_line")));
     }
     return join_strings(arena, &sites, ", ");
 }
@@ -56,6 +56,20 @@ TEST(sites_point_at_the_changed_line)
     history_start();
     edit(KERNEL, "        w[row] = sum;", "\n        w[row] += sum;");
     assert_string_equal(touched_since("HEAD"), "region kernel.c:20, loop kernel.c:20");
+}
+
+TEST(sites_and_hints_keep_their_own_positions)
+{
+    history_start();
+    json_object *before = ANALYSE("--src", "app");
+    edit(KERNEL, "w[row] = sum", "w[row] += sum");
+    json_object *site = json_at(since("HEAD"), "/sites/0");
+    assert_int_equal(JSON_INT(site, "/line"), 14);
+    assert_int_equal(JSON_INT(site, "/changed_line"), 19);
+    assert_int_equal(JSON_INT(site, "/hints/0/line"), 14);
+    assert_null(json_object_object_get(json_at(before, "/sites/0"), "changed_line"));
+    assert_contains(RUN(ovannotate_path(), "report.txt", "--diff", "HEAD", "--format", "quickfix"),
+                    "kernel.c:19:9: warning");
 }
 
 TEST(a_deletion_touches_what_held_it)
@@ -147,7 +161,7 @@ TEST(ignores_how_the_user_likes_diffs)
 
 RUN_TESTS(CASE(gives_exactly_the_edited_loop_at_its_new_line),
           CASE(a_change_elsewhere_shows_nothing), CASE(sites_point_at_the_changed_line),
-          CASE(a_deletion_touches_what_held_it),
+          CASE(sites_and_hints_keep_their_own_positions), CASE(a_deletion_touches_what_held_it),
           CASE(a_change_in_a_region_leaves_its_serial_function_alone),
           CASE(a_pragma_touches_the_loop_below_it), CASE(a_rename_alone_touches_nothing),
           CASE(a_new_file_is_touched_throughout),

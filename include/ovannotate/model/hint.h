@@ -16,7 +16,8 @@ struct Hint {
     double gain_seconds;  // NAN without an estimate
     // run-difference: by how much a later run is slower than the first; negative when it is faster.
     double slowdown_percent;
-    Position at; // the expression at fault in the site's file; `line` is 0 for the whole site
+    Position at;       // the expression at fault in the site's file; `line` is 0 for the whole site
+    bool outside_diff; // with --diff: its site has a changed line, and `at` is not on one
     // Of a site's hint: the whole-run finding that speaks for it and its like. Lists print that
     // finding once, and only the brief here.
     const Hint *finding;

@@ -15,7 +15,9 @@ struct Site {
     // A region's directive, lambda or (when undecided) function. Never NULL. A loop site's is a
     // lambda where a library's loop runs that lambda as its body.
     const Construct *construct;
-    Range header, range;  // the construct's, or those of the call that holds the lambda
+    Range header, range; // the construct's, or those of the call that holds the lambda
+    // With --diff: the line of the site that the change touched. Otherwise its line is 0.
+    Range changed;
     const char *function; // the qualified name of the function that the construct stands in
     // Tells apart hotspots that share a construct, such as kernels in one library loop; else NULL.
     const char *instance;

@@ -32,7 +32,6 @@ Diagnostics diagnostics_standalone(Arena *arena, const Hotspots *hotspots);
 // "warning" for a hotspot, else "note".
 const char *diagnostic_severity(const Diagnostic *diagnostic);
 
-Position site_start(const Site *site);
 // Whether the loop and its parent are one thing to the reader: the loop is the parent's own
 // construct, or the loop of its `parallel for`.
 bool loop_shares_parent_line(const Site *loop);

@@ -12,7 +12,7 @@ Tree *snapshot_tree(const Snapshot *snapshot);
 // code was deleted become unplaced rows. Rank again afterwards.
 void revision_carry_sites(Context *context, Snapshot *snapshot, Hotspots *hotspots, Tree *working);
 
-// Hides what --diff does not touch, and narrows each remaining site's header to a changed line.
+// Hides what --diff does not touch, and sets Site.changed on the sites that it does.
 // It comes after selection and hints. False on failure.
 bool revision_keep_touched(Context *context, const char *revision, Hotspots *hotspots);
 

@@ -25,7 +25,7 @@ typedef struct {
 static int by_position(const void *left, const void *right)
 {
     const Site *a = *(Site *const *)left, *b = *(Site *const *)right;
-    unsigned first = site_start(a).line, second = site_start(b).line;
+    unsigned first = a->header.start.line, second = b->header.start.line;
     return first != second ? COMPARE(first, second) : COMPARE(a->id, b->id);
 }
 
@@ -72,8 +72,8 @@ static void add_source(Copy *copy, const Sites *ranked)
     ARRAY_SORT(&sites, by_position);
     size_t copied = 0;
     for (size_t first = 0, end = 0, offset; first < sites.count; first = end) {
-        Position start = site_start(sites.items[first]);
-        while (end < sites.count && site_start(sites.items[end]).line == start.line)
+        Position start = sites.items[first]->header.start;
+        while (end < sites.count && sites.items[end]->header.start.line == start.line)
             end++;
         if (!comment_place(&copy->style, start, &offset))
             continue;
@@ -122,7 +122,7 @@ static void add_site_details(Copy *copy, const Site *site)
     Arena *arena = copy->arena;
     add_gap(copy);
     add_paragraph(copy, 0, 0,
-                  arena_printf(arena, "Line %u: %s", site_start(site).line,
+                  arena_printf(arena, "Line %u: %s", site->header.start.line,
                                site_headline(arena, copy->hotspots, site)));
     if (copy->hotspots->profile->kind == REPORT_SCALABILITY && !site->parent)
         add_paragraph(copy, 2, 2, site_series_text(arena, copy->hotspots, site));

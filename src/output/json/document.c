@@ -87,6 +87,8 @@ static json_object *site_value(const Document *document, const Site *site)
     json_set_integer(object, "column", site->header.start.column);
     json_set_integer(object, "end_line", site->range.end.line);
     json_set_integer(object, "end_column", site->range.end.column);
+    if (site->changed.start.line)
+        json_set_integer(object, "changed_line", site->changed.start.line);
     json_set_string(object, "fingerprint", document->fingerprints[site->id]);
     json_set_string(object, "instance", site->instance);
     json_set_string(object, "evidence", site->evidence);

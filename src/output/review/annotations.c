@@ -29,9 +29,9 @@ Annotations review_annotations(const Output *output)
         bool whole_run = diagnostic->kind == DIAGNOSTIC_WHOLE_RUN;
         if (whole_run && !review_includes(output, diagnostic->hint))
             continue;
-        // Services show only what is on a changed line, and the header is on one.
+        // Every annotation of a site goes on the same changed line, its hints included.
         if (output->options->only_touched)
-            diagnostic->range = range_first_line(site->file, site->header);
+            diagnostic->range = site_anchor(site);
         diagnostic->message =
             one_line(arena, diagnostic->message, strlen(diagnostic->message), LONGEST_MESSAGE);
         const char *identity =

@@ -3,6 +3,7 @@
 #include "fingerprints.h"
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/escape.h"
+#include "ovannotate/output/positions.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
@@ -98,7 +99,7 @@ static const char *table_row(Summary *summary, const Site *site)
                   ? escaped(arena, arena_printf(arena, ", row %s", site_instance(arena, site)))
                   : "",
               site->inferred ? " *(inferred)*" : "", site->edited ? " *(edited)*" : "",
-              place_text(summary, site, site->header.start.line));
+              place_text(summary, site, site_anchor(site).start.line));
     size_t columns = run_columns(hotspots->profile);
     for (size_t run = 0; run < (columns ? columns : 1); run++)
         text_addf(&row, " %s |",

@@ -112,7 +112,7 @@ static const char *add_related(const Output *output, json_object *result, const 
         json_object *location = json_push_object(related);
         json_set_integer(location, "id", ++count);
         add_location(arena, location, repository_path(output->context, &paths, site->file),
-                     site->file, range_first_line(site->file, site->header));
+                     site->file, site_anchor(site));
         text_addf(&links, "%s[hotspot %u](%d)", count > 1 ? ", " : "\n", site->rank, count);
     }
     return text_string(&links);

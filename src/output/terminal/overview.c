@@ -1,5 +1,6 @@
 // The first screen of the terminal's output.
 #include "ovannotate/output/escape.h"
+#include "ovannotate/output/positions.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
@@ -14,7 +15,7 @@ enum { TIME_WIDTH = 9, RANK_WIDTH = 4, PLACE_WIDTH = 24, LEAST_COLUMN = 7, WIDES
 static const char *short_place(Arena *arena, const Site *site)
 {
     return arena_printf(arena, "%s:%u", printable(arena, path_base_name(site->file->path)),
-                        site->header.start.line);
+                        site_anchor(site).start.line);
 }
 
 static void add_gains(Screen *screen)

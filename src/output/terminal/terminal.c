@@ -1,6 +1,7 @@
 // The ranked list for people: each hotspot with its source lines, figures and hints.
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/escape.h"
+#include "ovannotate/output/positions.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
 #include "screen.h"
@@ -50,14 +51,15 @@ static void add_excerpt(Screen *screen, const SourceFile *file, Position start, 
 static void add_place(Screen *screen, const Site *site)
 {
     Arena *arena = screen->arena;
+    Position start = site_anchor(site).start;
     text_addf(screen->text, "%*s%s:%u:%u\n", INDENT, "", printable(arena, site->file->location),
-              site->header.start.line, site->header.start.column);
+              start.line, start.column);
 }
 
 static bool starts_listed_loop(const Site *site, unsigned line)
 {
     ARRAY_EACH (loop, &site->children)
-        if ((*loop)->shown && (*loop)->file == site->file && site_start(*loop).line == line &&
+        if ((*loop)->shown && (*loop)->file == site->file && (*loop)->header.start.line == line &&
             site_has_own_entry(*loop))
             return true;
     return false;
@@ -70,7 +72,7 @@ static void add_notes(Screen *screen, const Site *site, size_t depth)
                              : NULL;
     if (caveat)
         screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "!", caveat);
-    unsigned line = site_start(site).line;
+    unsigned line = site->header.start.line;
     ARRAY_EACH (entry, &site->hints) {
         const Hint *hint = *entry;
         if (hint->at.line && hint->at.line != line && !starts_listed_loop(site, hint->at.line)) {
@@ -95,7 +97,7 @@ static void add_loops(Screen *screen, const Site *parent, size_t depth, const So
             if (loop->file != *file)
                 add_place(screen, loop);
             *file = loop->file;
-            add_excerpt(screen, loop->file, site_start(loop), depth,
+            add_excerpt(screen, loop->file, loop->header.start, depth,
                         site_has_own_entry(loop) ? loop : NULL);
             add_notes(screen, loop, depth);
         }
@@ -134,7 +136,7 @@ static void add_hotspot(Screen *screen, const Site *site)
         figures = arena_printf(arena, "in %s, %s",
                                screen->hotspots->profile->runs.items[site->run].name, figures);
     screen_paragraph(screen, INDENT, STYLE_PLAIN, "", figures);
-    add_excerpt(screen, site->file, site_start(site), 0, NULL);
+    add_excerpt(screen, site->file, site->header.start, 0, NULL);
     add_notes(screen, site, 0);
     const SourceFile *file = site->file;
     add_loops(screen, site, 1, &file);
