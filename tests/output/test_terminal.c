@@ -136,7 +136,7 @@ TEST(nothing_overflows_or_steers_the_terminal)
 TEST(under_diff_the_place_is_the_change_and_the_excerpt_the_construct)
 {
     Fixture *fixture = sample();
-    fixture->hotspots.sites.items[0]->header = fixture->hotspots.sites.items[2]->header;
+    fixture->hotspots.sites.items[0]->changed = fixture->hotspots.sites.items[2]->header;
     const char *screen = fixture_write(fixture, "terminal");
     assert_contains(screen, "    src/relax.c:6:15\n");
     assert_contains(screen, " 3 | #pragma omp");
