@@ -4,6 +4,7 @@ sources = files(
   'follow/likeness.c',
   'follow/lineage.c',
   'follow/pairing.c',
+  'follow/text_pair.c',
   'git/changes.c',
   'git/git.c',
   'git/hunks.c',

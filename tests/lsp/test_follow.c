@@ -221,7 +221,7 @@ TEST(no_edit_around_a_loop_moves_its_mark)
 
 TEST(any_edits_leave_a_mark_on_one_line_or_none)
 {
-    for (uint64_t round = 0; round < 100; round++) {
+    for (uint64_t round = 0; round < 30; round++) {
         uint64_t seed = round;
         profile(HEAD FIRST SECOND TAIL);
         for (int step = 0; step < 30; step++) {

@@ -111,9 +111,12 @@ void document_read(Document *document)
 
 const Alignment *document_alignment(Document *document)
 {
-    if (!document->alignment.old)
+    if (!document->alignment.old) {
         document->alignment = align_lines(document->text_arena, &document->profiled,
                                           &document->text, document->origins);
+        document->alignment.texts = text_pair_create(document->text_arena, document->path,
+                                                     document->profiled.text, document->text.text);
+    }
     return &document->alignment;
 }
 

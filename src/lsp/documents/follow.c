@@ -1,7 +1,5 @@
 #include "follow.h"
 
-#include <string.h>
-
 #define NOWHERE SIZE_MAX
 
 typedef struct {
@@ -75,22 +73,6 @@ static Bytes code_of(const Buffer *buffer, Extent code)
     return (Bytes){buffer->code.bytes + code.start, code.end - code.start};
 }
 
-// Where `code` starts on a line without an equal, if it does so just once.
-static size_t only_unpaired(const Buffer *buffer, const size_t *equals, Bytes code)
-{
-    const char *all = buffer->code.bytes, *end = all + buffer->code.length;
-    size_t found = NOWHERE;
-    for (const char *at = all; (at = memmem(at, (size_t)(end - at), code.bytes, code.length));
-         at++) {
-        if (equals[buffer_code_line(buffer, (size_t)(at - all))] != NO_LINE)
-            continue;
-        if (found != NOWHERE)
-            return NOWHERE;
-        found = (size_t)(at - all);
-    }
-    return found;
-}
-
 // The construct's first line with a word after its header's, or NO_LINE.
 static size_t second_line(const Buffer *old, Extent code)
 {
@@ -101,26 +83,21 @@ static size_t second_line(const Buffer *old, Extent code)
     return NO_LINE;
 }
 
-// Finds a construct that was cut and pasted, or whose header was broken over other lines: by all
-// its code, or else by its first two lines.
+// Finds a construct that was cut and pasted, or whose header was broken over other lines.
 static size_t find_moved(const Alignment *alignment, Extent code)
 {
-    const Buffer *old = alignment->old, *new = alignment->new;
-    size_t second = second_line(old, code), ends[] = {code.end, code.end};
-    if (second != NO_LINE && second < buffer_code_line(old, code.end - 1))
-        ends[1] = old->lines.items[second + 1].code;
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        Bytes wanted = code_of(old, (Extent){code.start, ends[i]});
-        size_t found = only_unpaired(new, alignment->old_line, wanted);
-        if (found == NOWHERE || only_unpaired(old, alignment->new_line, wanted) == NOWHERE)
-            continue;
-        // While its body stands elsewhere, this is only a copy.
-        size_t body = second == NO_LINE ? NO_LINE : alignment->new_line[second];
-        if (body == NO_LINE ||
-            new->lines.items[body].code == found + (old->lines.items[second].code - code.start))
-            return found;
-    }
-    return NOWHERE;
+    Extent text = buffer_code_extent(alignment->old, code);
+    Move move;
+    if (!text_pair_follow(alignment->texts, text.start, text.end, &move))
+        return NOWHERE;
+    // A site may start before its construct, at the call that holds a lambda.
+    size_t lead = buffer_code_index(alignment->old, move.before) - code.start;
+    size_t header = buffer_code_index(alignment->new, move.after);
+    if (header < lead || header >= alignment->new->code.length)
+        return NOWHERE;
+    // A line that the diff has paired already belongs to another construct.
+    size_t line = buffer_code_line(alignment->new, header - lead);
+    return alignment->old_line[line] == NO_LINE ? header - lead : NOWHERE;
 }
 
 // The line that was typed over a header, when the lines around it are still there.

@@ -3,6 +3,8 @@
 
 #include "buffer.h"
 
+#include "ovannotate/revision/text_pair.h"
+
 #include <stdint.h>
 
 #define NO_LINE SIZE_MAX
@@ -12,6 +14,7 @@ typedef struct {
     size_t
         *new_line; // for each old line: the new one that it is, or NO_LINE. The pairs never cross.
     size_t *old_line; // and the other way round
+    TextPair *texts;  // finds the constructs whose header has no pair; set by the document
 } Alignment;
 
 // Lines of both texts that lie between the same two pairs.

@@ -81,7 +81,8 @@ static SourceFile *add_earlier_file(Context *context, Tree *tree, const Change *
                     path_below(change->repository, change->old_path));
 }
 
-static void set_successor(Arena *arena, Snapshot *snapshot, const SourceFile *then, SourceFile *now)
+void snapshot_set_successor(Arena *arena, Snapshot *snapshot, const SourceFile *then,
+                            SourceFile *now)
 {
     *table_slot(arena, &snapshot->successors, &then, sizeof then) = now;
 }
@@ -96,8 +97,9 @@ Snapshot *snapshot_read(Context *context, const char *revision, const Tree *work
     *snapshot = (Snapshot){revision, tree_create(context, tree_options(working))};
     ARRAY_EACH (file, tree_files(working))
         if (!change_of(&changes, *file))
-            set_successor(arena, snapshot,
-                          tree_add(context, snapshot->tree, (*file)->root, (*file)->path), *file);
+            snapshot_set_successor(arena, snapshot,
+                                   tree_add(context, snapshot->tree, (*file)->root, (*file)->path),
+                                   *file);
 
     WantedFiles wanted = {0};
     ARRAY_EACH (each, &changes.all) {
@@ -108,7 +110,7 @@ Snapshot *snapshot_read(Context *context, const char *revision, const Tree *work
             change->old_path ? add_earlier_file(context, snapshot->tree, change) : NULL;
         if (!then)
             continue;
-        set_successor(arena, snapshot, then, change->now);
+        snapshot_set_successor(arena, snapshot, then, change->now);
         if (then->language != LANGUAGE_OTHER)
             ARRAY_PUSH(arena, &snapshot->changed_then, then);
         if (wanted.count && wanted.items[0].change->repository != change->repository) {

@@ -12,4 +12,7 @@ struct Snapshot {
     SourceFiles changed_then, changed_now; // the files that differ, on either side
 };
 
+void snapshot_set_successor(Arena *arena, Snapshot *snapshot, const SourceFile *then,
+                            SourceFile *now);
+// What a file of the snapshot became in the working tree, or NULL when it was deleted.
 SourceFile *snapshot_successor(const Snapshot *snapshot, const SourceFile *file);
