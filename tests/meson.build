@@ -34,6 +34,7 @@ subdir('lsp')
 subdir('cli')
 subdir('corpora')
 subdir('editors')
+subdir('interface')
 subdir('page')
 
 foreach name, program_files : test_files
