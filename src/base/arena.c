@@ -1,3 +1,4 @@
+// The arena: memory is handed out from large zeroed blocks, and all blocks are freed together.
 #include "ovannotate/base/arena.h"
 
 #include <stdalign.h>

@@ -1,3 +1,4 @@
+// The functions behind the ARRAY macros, and a few for arrays of strings.
 #include "ovannotate/base/array.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Records a run's warnings and its first error, and words them for the user.
 #include "ovannotate/base/context.h"
 
 #include "ovannotate/base/text.h"

@@ -1,3 +1,4 @@
+// Reads whole files up to a limit on their size, and joins and splits paths.
 #include "ovannotate/base/files.h"
 
 #include "ovannotate/base/text.h"

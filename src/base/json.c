@@ -1,3 +1,4 @@
+// Builds and prints JSON with json-c, with valid UTF-8 and rounded numbers.
 #include "ovannotate/base/json.h"
 
 #include <float.h>

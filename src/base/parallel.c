@@ -1,3 +1,5 @@
+// parallel_for: threads take the next index from a shared counter until none is left. Each thread
+// allocates from an arena of its own, so only the counter needs a lock.
 #include "ovannotate/base/context.h"
 
 #include <pthread.h>
@@ -32,7 +34,7 @@ unsigned context_jobs(const Context *context)
     return count > MOST_BY_DEFAULT ? MOST_BY_DEFAULT : (unsigned)count;
 }
 
-static void *drain(void *argument)
+static void *work_until_done(void *argument)
 {
     Worker *worker = argument;
     Queue *queue = worker->queue;
@@ -55,7 +57,8 @@ void parallel_for(Context *context, const char *activity, size_t count, Parallel
 {
     Queue queue = {context, activity, work, data, count, 0, 0, PTHREAD_MUTEX_INITIALIZER};
     size_t jobs = context_jobs(context), started = 0;
-    // A last round with only a few tasks would leave processors idle: let those share them instead.
+    // Start a few more threads than processors where that saves a last round in which most
+    // processors would be idle.
     if (jobs > count || (!context->jobs && count < 2 * jobs))
         jobs = count;
     Worker *workers = ARENA_NEW_ARRAY(context->arena, Worker, jobs);
@@ -65,10 +68,11 @@ void parallel_for(Context *context, const char *activity, size_t count, Parallel
     // This thread is the last worker, and does the share of any that cannot be started.
     for (; started + 1 < jobs; started++) {
         workers[started] = (Worker){.queue = &queue, .arena = arena_child(context->arena)};
-        if (pthread_create(&workers[started].thread, &attributes, drain, &workers[started]) != 0)
+        if (pthread_create(&workers[started].thread, &attributes, work_until_done,
+                           &workers[started]) != 0)
             break;
     }
-    drain(&(Worker){.queue = &queue, .arena = context->arena});
+    work_until_done(&(Worker){.queue = &queue, .arena = context->arena});
     for (size_t i = 0; i < started; i++)
         pthread_join(workers[i].thread, NULL);
     pthread_attr_destroy(&attributes);

@@ -1,3 +1,4 @@
+// The hash table: uthash, with its memory taken from an arena.
 #include "ovannotate/base/table.h"
 
 #define uthash_malloc(size) arena_alloc(arena, 1, size)

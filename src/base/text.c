@@ -1,3 +1,4 @@
+// Growing strings, tests on strings, UTF-8, and the wording of times and percentages.
 #include "ovannotate/base/text.h"
 
 #include <math.h>

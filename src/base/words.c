@@ -1,3 +1,4 @@
+// Scans words, quotes and parentheses in NUL-terminated text.
 #include "ovannotate/base/words.h"
 
 #include <strings.h>

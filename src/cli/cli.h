@@ -7,6 +7,7 @@
 // --explain. False when there is no such rule.
 bool explain_rule(Context *context, const char *name, Text *text);
 
-// On a terminal, a run that takes longer than a glance shows what it is doing on standard error.
+// From here until progress_stop(), shows progress on standard error if that is a terminal and the
+// run has lasted half a second.
 void progress_start(Context *context);
 void progress_stop(void);

@@ -1,3 +1,4 @@
+// --explain: prints a rule's description and example from the table of rules.
 #include "cli.h"
 
 #include "ovannotate/hints/hints.h"

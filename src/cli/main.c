@@ -1,3 +1,5 @@
+// The command line: parses the arguments, runs the analysis, prints one format on standard output
+// and writes the output folder. Warnings, errors and the closing summary go to standard error.
 #include "cli.h"
 
 #include "ovannotate/driver/analysis.h"
@@ -17,13 +19,14 @@
 
 enum { STATUS_DONE, STATUS_GATE_TRIPPED, STATUS_BAD_INPUT };
 
-// Vim's :make reads standard error too.
-static void say(Arena *arena, const char *label, const char *message)
+// Prints a line on standard error. Vim's :make reads that too, so nothing in the line may look like
+// a file:line to jump to.
+static void print_message(Arena *arena, const char *label, const char *message)
 {
     fprintf(stderr, "ovannotate: %s%s\n", label, without_places(arena, message));
 }
 
-static bool print(Context *context, const Text *text)
+static bool print_output(Context *context, const Text *text)
 {
     if (fwrite(text_string(text), 1, text->length, stdout) == text->length && fflush(stdout) == 0)
         return true;
@@ -34,7 +37,7 @@ static bool print(Context *context, const Text *text)
 static void flush_warnings(Context *context)
 {
     ARRAY_EACH (warning, &context->warnings)
-        say(context->arena, "warning: ", problem_text(context->arena, warning));
+        print_message(context->arena, "warning: ", problem_text(context->arena, warning));
     context->warnings.count = 0;
 }
 
@@ -52,6 +55,7 @@ static const Writer *choose_writer(Context *context, const Options *options)
     return writer;
 }
 
+// What a writer needs: the results, and the colour and width of standard output.
 static Output describe_output(Context *context, const Options *options, const Hotspots *hotspots)
 {
     struct winsize size = {0};
@@ -64,21 +68,24 @@ static Output describe_output(Context *context, const Options *options, const Ho
                     size.ws_col};
 }
 
-static void say_closing_lines(const Options *options, const Output *output, const Writer *writer)
+// The unplaced rows, unless the format lists them itself, then the warnings and the summary.
+static void print_closing_lines(const Options *options, const Output *output, const Writer *writer)
 {
     Arena *arena = output->context->arena;
     bool lists_unplaced = writer->write == write_terminal || same_string(writer->name, "json") ||
                           same_string(writer->name, "html");
     Strings unplaced = lists_unplaced ? (Strings){0} : unplaced_lines(arena, output->hotspots);
     ARRAY_EACH (line, &unplaced)
-        say(arena, "not placed: ", *line);
+        print_message(arena, "not placed: ", *line);
     flush_warnings(output->context);
     const char *written = options->format || output->context->error.cause
                               ? ""
                               : arena_printf(arena, "; wrote %s", options->output.folder);
-    say(arena, "", arena_printf(arena, "%s%s", accounting_text(arena, output->hotspots), written));
+    print_message(arena, "",
+                  arena_printf(arena, "%s%s", accounting_text(arena, output->hotspots), written));
 }
 
+// The exit status of a run that succeeded: whether a rule of --fail-on fired.
 static int check_gates(Arena *arena, const Options *options, const Hotspots *hotspots)
 {
     const Site *site;
@@ -88,11 +95,13 @@ static int check_gates(Arena *arena, const Options *options, const Hotspots *hot
     const char *where =
         site ? arena_printf(arena, " in %s, line %u", site->file->location, site->header.start.line)
              : "";
-    say(arena, "",
+    print_message(
+        arena, "",
         arena_printf(arena, "--fail-on %s tripped%s: %s", hint->rule, where, hint->evidence));
     return STATUS_GATE_TRIPPED;
 }
 
+// The main command, from the reports to the output. Returns the exit status.
 static int annotate(Context *context, const Options *options)
 {
     const Writer *writer = choose_writer(context, options);
@@ -108,13 +117,14 @@ static int annotate(Context *context, const Options *options)
         return STATUS_BAD_INPUT;
     Output output = describe_output(context, options, hotspots);
     Text text = {.arena = context->arena};
-    if (!writer->write(&output, &text) || !print(context, &text))
+    if (!writer->write(&output, &text) || !print_output(context, &text))
         return STATUS_BAD_INPUT;
     bool written = options->format || write_folder(&output);
-    say_closing_lines(options, &output, writer);
+    print_closing_lines(options, &output, writer);
     return written ? check_gates(context->arena, options, hotspots) : STATUS_BAD_INPUT;
 }
 
+// Chooses between the language server, --help, --version, --explain and the main command.
 static int run(Context *context, const Strings *arguments)
 {
     Options options;
@@ -133,12 +143,13 @@ static int run(Context *context, const Strings *arguments)
         return annotate(context, &options);
     else if (!explain_rule(context, options.explain, &text))
         return STATUS_BAD_INPUT;
-    return print(context, &text) ? STATUS_DONE : STATUS_BAD_INPUT;
+    return print_output(context, &text) ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
 int main(int count, char **words)
 {
-    // Both come back as errors from write(), which can be explained and cleaned up after.
+    // With these signals ignored, a closed pipe or a file size limit makes write() fail, so that
+    // the cause can be reported and half-written files removed.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     Context context = {.arena = arena_create()};
@@ -148,7 +159,7 @@ int main(int count, char **words)
     int status = run(&context, &arguments);
     flush_warnings(&context);
     if (context.error.cause)
-        say(context.arena, "error: ", problem_text(context.arena, &context.error));
+        print_message(context.arena, "error: ", problem_text(context.arena, &context.error));
     arena_destroy(context.arena);
     return status;
 }

@@ -1,3 +1,4 @@
+// The progress line, such as "ovannotate: reading the sources, 12 of 40", redrawn in place.
 #include "cli.h"
 
 #include <stdio.h>

@@ -1,3 +1,10 @@
+// Parses the text of MAQAO's Name and Categories cells. The name
+//
+//     ►Loop 561 - ams.c:3664-3682 - exec [...]+
+//
+// has a marker (► for a row with children, ▼ if they are shown, ○ for a leaf), the loop's id, its
+// file and lines, its module, "[...]" if those lines cover several separate ranges, and the page's
+// button.
 #include "labels.h"
 
 #include "ovannotate/base/text.h"

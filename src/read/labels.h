@@ -19,11 +19,14 @@ typedef struct {
 
 // Whether the name starts like a loop's, with or without a marker.
 bool label_is_loop(const char *label);
+// Splits a name for which label_is_loop() holds. False if it lacks " - PLACE - MODULE". The place
+// is empty for a loop without debug information.
 bool label_parse_loop(const char *label, LoopLabel *loop);
+// Copies the label's id, file and lines to the loop's row.
 void label_apply(Reading *reading, const LoopLabel *label, Row *loop);
 
 // "FILE:A-B" or "FILE:A" in the first `length` bytes. Returns the length of FILE, or 0.
 size_t label_parse_range(const char *text, size_t length, unsigned *first, unsigned *last);
 
-// The largest share in "Exe (%): 2.00 OMP (%): 98.00".
+// The category with the largest share in a cell such as "Exe (%): 2.00 OMP (%): 98.00".
 Category category_of_shares(const char *shares);

@@ -1,9 +1,9 @@
 sources = files(
+  'choose_reader.c',
   'labels.c',
-  'read.c',
   'reading.c',
+  'run_estimates.c',
   'run_names.c',
-  'runs.c',
   'spans.c',
   'maqao/catalog.c',
   'maqao/comparison.c',

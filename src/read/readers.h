@@ -1,4 +1,5 @@
-// One reader for each layout. Each fills the reading, or fails in its context.
+// One reader for each layout. Each adds runs and rows to the reading. On bad input it records an
+// error in the reading's context and returns false.
 #pragma once
 
 #include "reading.h"
@@ -7,8 +8,9 @@
 bool read_text_table(Reading *reading, const char *text);
 // An experiment's folder, or its RESULTS, HTML or LProf folder.
 bool read_folder(Reading *reading, const char *folder);
-// `folder` has the pages that go with this one, or is NULL.
+// One of MAQAO's HTML pages. `folder` holds the pages that go with it, or is NULL.
 bool read_page(Reading *reading, const Bytes *text, const char *folder);
+// One CSV file of LProf, MAQAO's profiler, without the rest of its experiment.
 bool is_lprof_table(Arena *arena, const char *text);
 bool read_lprof_table(Reading *reading, const char *text);
 // An earlier hotspots.json. It may hold several reports, and adds them itself.

@@ -1,3 +1,5 @@
+// Loads a report's files as UTF-8 text, and adds its runs and rows to the profile within the
+// limits.
 #include "reading.h"
 
 #include "ovannotate/base/text.h"
@@ -26,6 +28,7 @@ unsigned reading_line_at(const Bytes *text, size_t offset)
     return line;
 }
 
+// Refuses anything but UTF-8, and drops a byte order mark.
 static bool check_text(Reading *reading, Bytes *text)
 {
     if (starts_with(text->bytes, "\xFF\xFE") || starts_with(text->bytes, "\xFE\xFF"))
@@ -204,11 +207,15 @@ size_t rows_count_loops(const Rows *rows, size_t function)
     return end - function - 1;
 }
 
+// The row's parent in the report's tree: the enclosing loop, else its function. NULL for a
+// function.
 static Row *row_above(const Row *row)
 {
     return row->parent ? row->parent : row->function;
 }
 
+// Links each row to its first child and next sibling, then walks the links. With loop 2 inside loop
+// 1, the rows "f, g, loop 2 of f, loop 1 of f" become "f, loop 1, loop 2, g".
 void reading_order_rows(Reading *reading)
 {
     Rows rows = reading_rows(reading);
@@ -226,7 +233,8 @@ void reading_order_rows(Reading *reading)
     while (row) {
         rows.items[count++] = row;
         Row *next = links[row->index - first].first_child;
-        // A stored loop may have lost its children, and then cannot pass for an innermost one.
+        // A stored report leaves out small loops. If all of a loop's children were left out, its
+        // nesting becomes unknown, so that it is not taken for an innermost loop.
         row->nesting_known &= next || !row->has_children;
         row->has_children = next && row->kind == ROW_LOOP;
         for (; !next && row; row = row_above(row))
@@ -237,6 +245,7 @@ void reading_order_rows(Reading *reading)
         rows.items[i]->index = first + i;
 }
 
+// Gives each loop its function's category and compiler options, and checks its depth.
 static bool complete_loops(Reading *reading)
 {
     Rows rows = reading_rows(reading);

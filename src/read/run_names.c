@@ -1,3 +1,11 @@
+// Names the runs. With one input they keep the report's names. With several, each input is labelled
+// by the part of its path that tells it from the others:
+//
+//     before.txt, after.txt            before, after
+//     gcc/report.txt, icx/report.txt   gcc, icx
+//     a.txt with two runs, b.txt       a:run_0, a:run_1, b
+//
+// A name that is still taken gets "#2", "#3" and so on.
 #include "ovannotate/base/text.h"
 #include "runs.h"
 

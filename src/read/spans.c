@@ -1,3 +1,5 @@
+// Reads lists of spans, such as "relax.cpp:11-19,grid.h:40-41", and derives loops' labels from
+// them.
 #include "spans.h"
 
 #include "labels.h"
@@ -17,7 +19,6 @@ void spans_add(Reading *reading, Row *row, const char *path, unsigned first, uns
 
 void spans_read(Reading *reading, Row *row, const char *list, char separator)
 {
-
     for (const char *start = list, *end = list; *start && *end;) {
         end = strchrnul(end + 1, separator);
         unsigned first, last;
@@ -35,7 +36,7 @@ static bool is_in_file(const Span *span, const char *file)
     return same_string(path_base_name(span->path), file);
 }
 
-void spans_label(Reading *reading, Row *loop, const char *file)
+void spans_set_loop_range(Reading *reading, Row *loop, const char *file)
 {
     loop->file = reading_keep(reading, file);
     loop->first_line = loop->last_line = 0;
@@ -73,7 +74,8 @@ static bool is_header(const char *path)
     return !dot || dot[1] == 'h' || dot[1] == 'H' || same_string(dot, ".tcc");
 }
 
-// The CSVs do not say which file has the loop itself. Headers are what gets inlined.
+// Guesses which of a loop's files holds the loop itself, since the CSV files do not say. Headers
+// usually hold inlined code, so another file wins; among equals, the longest span does.
 static const char *likely_file(const Row *loop)
 {
     const Span *best = loop->spans.items;
@@ -86,10 +88,11 @@ static const char *likely_file(const Row *loop)
     return path_base_name(best->path);
 }
 
+// Gives a loop from the CSV files the name that MAQAO's page would give it.
 static void write_label(Reading *reading, Row *loop)
 {
     if (!loop->file && loop->spans.count)
-        spans_label(reading, loop, likely_file(loop));
+        spans_set_loop_range(reading, loop, likely_file(loop));
     loop->scattered = loop->spans.count > 1;
     const char *place = !loop->file ? ""
                                     : arena_printf(reading->scratch, "%s:%u-%u", loop->file,
@@ -99,9 +102,10 @@ static void write_label(Reading *reading, Row *loop)
                      loop->module, loop->scattered ? " [...]" : "");
 }
 
-// MAQAO 2.12 labels an inlined loop with its own lines but its caller's file. The loop's spans
-// show it, and so do its parent's, which cover the loops inside.
-static void mend_file(Reading *reading, Row *loop)
+// MAQAO 2.12 labels an inlined loop with its own lines but its caller's file: "main.c:40-41" for a
+// loop at grid.h:40-41. If exactly one other file has a span that holds those lines, the loop is in
+// that file. A loop without spans uses its parent's, which cover the loops inside.
+static void correct_file(Reading *reading, Row *loop)
 {
     const Row *witness = loop->spans.count || !loop->parent ? loop : loop->parent;
     const char *other = NULL;
@@ -118,7 +122,8 @@ static void mend_file(Reading *reading, Row *loop)
         loop->file = reading_keep(reading, other);
 }
 
-// Where two of the loops' files share a base name, the function's span could be in either.
+// Replaces a base name in a function's spans, "k.c", by the full path that its loops' spans give,
+// "/app/k.c". A base name that two such paths share is left as it is.
 static void complete_paths(Arena *arena, Row *function, Row **loops, size_t count)
 {
     static char ambiguous;
@@ -138,7 +143,7 @@ static void complete_paths(Arena *arena, Row *function, Row **loops, size_t coun
     }
 }
 
-void spans_settle(Reading *reading)
+void spans_complete_rows(Reading *reading)
 {
     Rows rows = reading_rows(reading);
     for (size_t i = 0; i < rows.count; i++) {
@@ -146,7 +151,7 @@ void spans_settle(Reading *reading)
         if (row->kind == ROW_FUNCTION && row->spans.count)
             complete_paths(reading->scratch, row, rows.items + i + 1, rows_count_loops(&rows, i));
         if (row->kind == ROW_LOOP && row->file)
-            mend_file(reading, row);
+            correct_file(reading, row);
         if (row->kind == ROW_LOOP && !*row->name)
             write_label(reading, row);
     }

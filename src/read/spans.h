@@ -1,4 +1,5 @@
-// The source lines of rows, and what they tell about a loop's label.
+// Spans: the ranges of source lines that a row has instructions from, such as "k.c:12-13". A loop's
+// label names one file and one range; its spans are more exact, and include what was inlined.
 #pragma once
 
 #include "reading.h"
@@ -6,10 +7,11 @@
 void spans_add(Reading *reading, Row *row, const char *path, unsigned first, unsigned last);
 // Adds each "PATH:A-B" of the list.
 void spans_read(Reading *reading, Row *row, const char *list, char separator);
-// Sets the loop's range to the envelope of its spans in the file with that base name.
-void spans_label(Reading *reading, Row *loop, const char *file);
+// Sets the loop's file, and its range to the lowest and highest line of its spans in that file.
+void spans_set_loop_range(Reading *reading, Row *loop, const char *file);
 // Whether each of the inner row's spans lies in one of the outer row's.
 bool spans_hold(const Row *outer, const Row *inner);
-// Labels the loops that have no name, mends labels that their spans contradict, and gives a
-// function's spans the full paths of its loops'. The rows must be in the order of their tree.
-void spans_settle(Reading *reading);
+// Names the loops that have no name, corrects a label's file where the spans contradict it, and
+// gives a function's spans the full paths that its loops' spans have. The rows must be in the order
+// of their tree.
+void spans_complete_rows(Reading *reading);

@@ -3,7 +3,7 @@ sources = files(
   'symbol.c',
   'symbol_cxx.c',
   'symbol_fortran.c',
-  'binary/names.c',
+  'binary/symbol_index.c',
   'binary/rows.c',
 )
 sources += files(libdw.found() ? 'binary/dwarf.c' : 'binary/without_libdw.c')

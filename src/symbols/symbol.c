@@ -1,4 +1,8 @@
-// Takes the compiler's additions off a symbol, and reads what they say about OpenMP.
+// Decodes a symbol by taking off, in turn, what MAQAO and the compiler added to a function's name:
+//
+//     _Z5relaxi._omp_fn.1#0x4a6160   MAQAO's marks give the address
+//     _Z5relaxi._omp_fn.1            the suffixes say that it is gcc's outlined region number 1
+//     _Z5relaxi                      what is left is read as C++ or Fortran, or is a plain name
 #include "symbol_parts.h"
 
 #include "ovannotate/base/text.h"
@@ -24,7 +28,8 @@ static long number_at(const char *text)
     return isdigit((unsigned char)*text) ? strtol(text, NULL, 10) : -1;
 }
 
-// MAQAO's own: #0x4a6160 tells namesakes apart, and #omp#loop#2 marks a classic Intel region.
+// Cuts off what MAQAO appends: "#0x4a6160" is an address that tells functions of one name apart,
+// and "#omp#loop#2" marks a region of Intel's classic compiler.
 static void take_maqao_marks(char *name, Symbol *symbol)
 {
     char *mark = strstr(name, "#0x");
@@ -39,7 +44,8 @@ static void take_maqao_marks(char *name, Symbol *symbol)
     }
 }
 
-// Names that wrap the function's and end in the directive's line. Returns the function's.
+// Some compilers name a region by its function and its directive's line. For such a name, this
+// notes the line and returns the function's name. Any other name is returned unchanged.
 static char *take_line_wrapper(char *name, Symbol *symbol)
 {
     char *inner = NULL, *end = NULL;
@@ -93,6 +99,8 @@ static const char *take_suffixes(Arena *arena, char *name)
     return text_string(&suffixes);
 }
 
+// clang adds ".omp_outlined" once for each level of nested regions, and a number to make it unique:
+// ".omp_outlined.omp_outlined.7" has depth 1 and number 7.
 static void read_clang_suffix(const char *suffixes, Symbol *symbol)
 {
     static const char marker[] = ".omp_outlined";

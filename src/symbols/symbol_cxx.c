@@ -1,4 +1,6 @@
-// Reads a demangled C++ signature: its name and scope, without return type or template arguments.
+// Reads a demangled C++ signature, which may be cut off. "void sim::Grid<3>::scale(double, int)
+// const" gives the name "scale", the scope "sim::Grid", two parameters, `is_template` and
+// `is_const`.
 #include "symbol_parts.h"
 
 #include "ovannotate/base/text.h"
@@ -21,7 +23,7 @@ static const char *skip_brackets(const char *open)
     return at;
 }
 
-// Returns what follows the list.
+// Stores the parameters in the parentheses at `open`, and returns what follows them.
 static const char *read_parameters(Arena *arena, const char *open, Symbol *symbol)
 {
     symbol->has_parameters = true;
@@ -42,6 +44,8 @@ static const char *read_parameters(Arena *arena, const char *open, Symbol *symbo
     return at;
 }
 
+// The length of an operator's name, such as "operator+=" or "operator bool", or 0 if none starts
+// here.
 static size_t operator_length(const char *at)
 {
     size_t length = strlen("operator");
@@ -109,6 +113,8 @@ void symbol_read_cxx(Arena *arena, const char *signature, Symbol *symbol)
     set_name(arena, &components, symbol);
 }
 
+// Each name in a mangled symbol follows its length, so "_ZN3sim5scaleIdE" starts with sim::scale.
+// No name is set if the cut may have taken the last one.
 void symbol_read_mangled_start(Arena *arena, const char *mangled, Symbol *symbol)
 {
     Strings components = {0};

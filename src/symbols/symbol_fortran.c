@@ -1,4 +1,8 @@
-// Reads the ways in which Fortran compilers put a module's name into a procedure's symbol.
+// Reads a Fortran procedure's symbol. The procedure relax of the module grid is
+//
+//     __grid_MOD_relax   for gfortran
+//     grid_mp_relax_     for Intel
+//     _QMgridPrelax      for flang
 #include "symbol_parts.h"
 
 #include "ovannotate/base/text.h"

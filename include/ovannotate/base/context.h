@@ -33,4 +33,5 @@ const char *problem_text(Arena *arena, const Problem *problem);
 typedef void ParallelWork(Arena *arena, size_t index, void *data);
 void parallel_for(Context *context, const char *activity, size_t count, ParallelWork *work,
                   void *data);
+// How many threads to work with: `jobs`, or else the number of processors, up to a limit.
 unsigned context_jobs(const Context *context);

@@ -11,7 +11,8 @@ json_object *json_string(const char *string);
 json_object *json_number(double value, int digits);
 json_object *json_strings(const Strings *strings);
 
-// These take over the value. Keys are not copied: pass literals.
+// These add a member, and the object becomes the owner of its value. Keys are not copied: pass
+// literals.
 void json_set(json_object *object, const char *key, json_object *value);
 void json_set_string(json_object *object, const char *key, const char *string);
 void json_set_integer(json_object *object, const char *key, int64_t value);
@@ -21,8 +22,8 @@ json_object *json_set_object(json_object *object, const char *key);
 json_object *json_set_array(json_object *object, const char *key);
 json_object *json_push_object(json_object *array);
 
-// Trades a finished value for its text, which takes a fraction of the memory and prints on one
-// line. The result can be printed, but not inspected.
+// Replaces a finished value by its printed text, which takes a fraction of the memory and prints on
+// one line. The result can be added to a document, but its members cannot be read.
 json_object *json_freeze(json_object *value);
 // Appends the value, indented and with a final line end, and frees it.
 void json_print(Text *text, json_object *value);

@@ -49,12 +49,15 @@ uint32_t hash_bytes(const char *bytes, size_t length);
 size_t word_length(const char *text);
 // Whether the word is one of those in `list`, which spaces separate.
 bool word_in_list(const char *word, size_t length, const char *list);
+// The same for a NUL-terminated word.
 bool word_in(const char *word, const char *list);
 // The same in any letter case; the list is in lower case.
 bool folded_word_in_list(const char *word, size_t length, const char *list);
-// What follows `word` and any blanks if the text starts with that whole word, else NULL.
+// If the text starts with that whole word, returns what follows it and any blanks; otherwise NULL.
+// after_word("define  N 4", "define") is "N 4", and after_word("defined", "define") is NULL.
 const char *after_word(const char *text, const char *word);
-// The length of the backslash and line end that the text starts with, or 0.
+// A splice is a backslash and a line end, which joins two lines of C. Returns the length of the one
+// that the text starts with, or 0.
 size_t splice_length(const char *text);
 // Just past the closing quote, or the end of the line if there is none.
 const char *skip_quoted(const char *quote);

@@ -1,4 +1,5 @@
-// The read stage: reports in any layout become one profile.
+// The read stage: reports in any layout become one profile. A report is what MAQAO says of one or
+// more runs: a row for each function and loop, with its figures in each run.
 #pragma once
 
 #include "ovannotate/model/profile.h"

@@ -1,5 +1,13 @@
-// Outlines: a source file's functions, loops and OpenMP constructs, found without compiler flags.
-// They cover every #if branch except those that can never be compiled, such as `#if 0`.
+// Outlines: a source file's functions, lambdas, loops and OpenMP directives, found without compiler
+// flags. Each of these is a construct, and constructs nest as in the source:
+//
+//     void relax(int n, double *a) {       a function, which holds
+//     #pragma omp parallel for               a directive, which holds
+//         for (int i = 0; i < n; i++)          a loop
+//             a[i] *= 2;
+//     }
+//
+// An outline covers every #if branch except those that can never be compiled, such as `#if 0`.
 #pragma once
 
 #include "ovannotate/source/tree.h"
@@ -106,9 +114,10 @@ typedef struct Outline {
 // loops. Files of LANGUAGE_OTHER are read as C++.
 void outline_files(Context *context, Tree *tree, const SourceFiles *files);
 
-// False for the lines of #if arms that are never compiled together with its header.
+// Whether the line is within the construct. Lines of #if arms that are never compiled together with
+// its header are not.
 bool construct_holds_line(const Construct *construct, unsigned line);
-// True also for the construct itself.
+// Whether `inner` lies within `outer`, or is `outer` itself.
 bool construct_holds(const Construct *outer, const Construct *inner);
 // The nearest construct of that kind, starting with this one; NULL when there is none.
 const Construct *construct_enclosing(const Construct *construct, ConstructKind kind);

@@ -1,4 +1,5 @@
-// The index of the user's source trees. Files are listed at once, and read only when asked for.
+// The user's source tree: the list of all files under the --src folders. The list is made at the
+// start, but a file's content is read only when a stage asks for it.
 #pragma once
 
 #include "ovannotate/base/context.h"
@@ -54,7 +55,9 @@ Tree *tree_open(Context *context, const TreeOptions *options);
 // that are not on disk at their `location`.
 Tree *tree_create(Context *context, const TreeOptions *options);
 const TreeOptions *tree_options(const Tree *tree);
+// Lists one more file, by its path below the root.
 SourceFile *tree_add(Context *context, Tree *tree, const char *root, const char *path);
+// Whether a glob of --exclude matches the path or a folder above it.
 bool path_is_excluded(const Strings *excludes, const char *path);
 
 // All files, and those with one base name, in an order that does not depend on the file system.

@@ -12,11 +12,11 @@ typedef struct {
     unsigned line;
 } BinaryPlace;
 
-// NULL, with a failure, when the file is no binary or this build has no libdw. One without debug
-// information opens, with a warning, and places nothing.
+// Returns NULL and records an error if the file is no binary, or this build has no libdw. A binary
+// without debug information opens with a warning, and places no row.
 Binary *binary_open(Context *context, const char *path);
 
-// For each of the profile's rows, its place; `path` is NULL for loops and for rows that the binary
-// does not settle. A row is only answered for when this binary is the one that was profiled in a
-// run that has the row. A binary that fits no run gets a warning.
+// Returns a place for each of the profile's rows, by its index. `path` is NULL for loops, and for
+// rows that the binary cannot place. A row gets a place only if this binary is the one that was
+// profiled in one of the row's runs. A binary that fits no run gets a warning.
 BinaryPlace *binary_place_rows(Context *context, const Binary *binary, const Profile *profile);

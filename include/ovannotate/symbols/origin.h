@@ -1,4 +1,4 @@
-// Whose code a row is.
+// Tells whose code a row is: the application's, a runtime's or a library's.
 #pragma once
 
 #include "ovannotate/model/profile.h"
@@ -11,8 +11,9 @@ typedef enum {
     ORIGIN_MPI,
 } Origin;
 
+// Judges by the row's category, module and name. A loop has its function's origin.
 Origin row_origin(const Row *row);
-// Whether its name is that of a thread that waits, such as sched_yield.
+// Whether the function's name suggests that threads wait in it, as sched_yield does.
 bool row_is_waiting(const Row *row);
 
 // Whether a row's module is named like a shared library.

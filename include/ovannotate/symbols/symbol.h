@@ -1,4 +1,7 @@
-// What a row's name says about its source, whichever compiler made it.
+// Decodes a row's name, whichever compiler made it. Compilers outline an OpenMP region: they move
+// its body to a function of its own, with a name that they make up. "sim::relax(int) [clone
+// ._omp_fn.1]" gives the name "relax", the scope "sim", the parameter "int", OUTLINED_GCC and the
+// number 1.
 #pragma once
 
 #include "ovannotate/base/array.h"
@@ -19,7 +22,7 @@ typedef struct {
     const char *plain; // the symbol without clone suffixes, which a C function may be named
     Strings parameters;
     bool has_parameters; // a C++ signature
-    bool cut_off;        // the rest, with any clone suffix, is missing
+    bool cut_off;        // MAQAO cut the name short, so any suffix is missing
     bool is_const;
     bool is_template;
     bool in_lambda;     // the code of a lambda inside that function
@@ -35,5 +38,5 @@ typedef struct {
 } Symbol;
 
 Symbol symbol_decode(Arena *arena, const char *text);
-// The text itself when it is not a mangled name.
+// The C++ signature for a mangled name, and any other text unchanged.
 const char *symbol_demangle(Arena *arena, const char *text);

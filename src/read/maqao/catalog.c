@@ -1,3 +1,5 @@
+// The catalog is one hash table. A key is a letter, the module, and a number or a name: F for a
+// function's id, L for a loop's id, N for a function's name. The first row with a key keeps it.
 #include "catalog.h"
 
 #include "spans.h"
@@ -97,5 +99,5 @@ Row *catalog_add_loop(Catalog *catalog, Row *function, RowId id)
 void catalog_finish(Catalog *catalog)
 {
     reading_order_rows(catalog->reading);
-    spans_settle(catalog->reading);
+    spans_complete_rows(catalog->reading);
 }

@@ -18,16 +18,21 @@ typedef struct {
 } Catalog;
 
 Catalog catalog_start(Reading *reading);
+// Lets the row be found by this id, and a function also by its name.
 void catalog_enter(Catalog *catalog, Row *row, RowId id);
+// The id that the row was entered with; else its module and -1.
 RowId catalog_id(const Catalog *catalog, const Row *row);
-// "MODULE_ID". Where it is NULL or has no number, the id has only `module`.
+// Parses a page's "MODULE_ID": "app_5" is number 5 in the module app. If `object` is NULL or does
+// not end in a number, the result is `module` and -1.
 RowId catalog_parse_id(Catalog *catalog, const char *object, const char *module);
 
 // NULL when there is none. A function that lacks a number on either side is found by its name.
 Row *catalog_function(Catalog *catalog, RowId id, const char *name);
 Row *catalog_loop(Catalog *catalog, RowId id);
-// The function's loop with this id. A new one has no label yet. NULL past a limit.
+// The loop with this id, which is added to `function` if it is new. A new loop has no label yet.
+// NULL past the limit on rows.
 Row *catalog_add_loop(Catalog *catalog, Row *function, RowId id);
 
-// Ends the catalog's use: settles labels and paths, and puts the rows in the order of their tree.
+// Call this last. It sorts the rows into the order of their tree, and completes their labels and
+// paths.
 void catalog_finish(Catalog *catalog);

@@ -1,5 +1,11 @@
-// A comparison has one small table for each source function or loop, with the runs side by side:
-// their names, then their source regions, then a header, then one row for each binary's copy.
+// Reads the detail tables of a comparison's pages, which give functions their spans and add the
+// loops. There is a table for each source function or loop, with the runs side by side:
+//
+//     gcc                              | icx                              RUNS_ROW
+//     Source Regions | k.c:5-6         | Source Regions | k.c:5-6         REGIONS_ROW
+//     ASM Loop ID    | Cov (%) | ...   | ASM Loop ID    | Cov (%) | ...   HEADER_ROW
+//     12             | 40.5    | ...   | 31             | 38.0    | ...   a row for each compiled
+//     copy
 #include "pages.h"
 #include "spans.h"
 #include "tables/cells.h"
@@ -19,6 +25,7 @@ typedef struct {
 
 typedef void SideReader(Reading *reading, const Side *side, const HtmlRow *row, void *data);
 
+// Calls `read` for each run and each data row in which that run has an entry.
 static void read_sides(Reading *reading, const HtmlTable *table, SideReader *read, void *data)
 {
     const HtmlRow *rows = table->rows.items;
@@ -40,6 +47,7 @@ static void read_sides(Reading *reading, const HtmlTable *table, SideReader *rea
     }
 }
 
+// The number in this run's column whose header starts with `title`, or NAN.
 static double figure(const Side *side, const HtmlRow *row, const char *title)
 {
     const HtmlRow *header = &side->table->rows.items[HEADER_ROW];
@@ -70,8 +78,9 @@ static const char *match_key(Arena *arena, size_t run, const char *name, double 
     return arena_printf(arena, "%zu %.2f %.*s", run, coverage, (int)strcspn(name, "\n"), name);
 }
 
-// The main table joins namesakes from different sources, such as two programs' main.
-static Row *split_off(Reading *reading, Functions *functions, Row *row, const Side *side)
+// The main table has one row for functions of the same name in different sources, such as two
+// programs' main. This moves one run's figures to a row of their own, and returns that row.
+static Row *split_function(Reading *reading, Functions *functions, Row *row, const Side *side)
 {
     const void *key[] = {row, side->table};
     void **slot = table_slot(reading->scratch, &functions->copies, key, sizeof key);
@@ -86,6 +95,7 @@ static Row *split_off(Reading *reading, Functions *functions, Row *row, const Si
     return copy;
 }
 
+// Gives the function that this entry describes its spans, if exactly one row fits.
 static void read_function(Reading *reading, const Side *side, const HtmlRow *source, void *data)
 {
     Functions *functions = data;
@@ -100,7 +110,7 @@ static void read_function(Reading *reading, const Side *side, const HtmlRow *sou
     if (!*origin)
         *origin = (void *)side->table;
     if (*origin != side->table)
-        row = split_off(reading, functions, row, side);
+        row = split_function(reading, functions, row, side);
     if (row && !row->spans.count)
         spans_read(reading, row, side->regions, '\n');
 }
@@ -125,8 +135,10 @@ void comparison_add_regions(Reading *reading, const HtmlTables *functions_page)
             read_sides(reading, *table, read_function, &functions);
 }
 
-// The page does not name a loop's function. It must have the loop's lines, and time to spare.
-static Row *only_holder(const Table *by_path, const Row *loop, size_t run, double coverage)
+// The page does not name a loop's function. This returns the function whose spans hold the loop's
+// and whose coverage is at least the loop's, or NULL unless there is exactly one.
+static Row *only_function_holding(const Table *by_path, const Row *loop, size_t run,
+                                  double coverage)
 {
     const Rows *candidates = table_find_string(by_path, loop->spans.items[0].path);
     Row *holder = NULL;
@@ -141,14 +153,14 @@ static Row *only_holder(const Table *by_path, const Row *loop, size_t run, doubl
     return holder;
 }
 
-// The heading is "FILE: LINE - COVERAGE", after the box's arrow.
+// Takes the loop's file from the table's heading, such as "▶k.c: 5 - 40.5%".
 static void label_by_heading(Reading *reading, Row *loop, const char *heading)
 {
     heading += starts_with(heading, "▶") || starts_with(heading, "▼") ? strlen("▶") : 0;
     ARRAY_EACH (span, &loop->spans) {
         const char *file = path_base_name(span->path);
         if (!loop->file && starts_with(heading, file) && heading[strlen(file)] == ':')
-            spans_label(reading, loop, file);
+            spans_set_loop_range(reading, loop, file);
     }
 }
 
@@ -158,7 +170,7 @@ static void read_loop(Reading *reading, const Side *side, const HtmlRow *source,
     spans_read(reading, &draft, side->regions, '\n');
     double coverage = figure(side, source, "Cov"), id = figure(side, source, "ASM Loop ID");
     bool usable = draft.spans.count && coverage >= 0 && id >= 0 && id < INT32_MAX;
-    Row *function = usable ? only_holder(by_path, &draft, side->run, coverage) : NULL;
+    Row *function = usable ? only_function_holding(by_path, &draft, side->run, coverage) : NULL;
     Row *loop = function ? reading_add_loop(reading, function, "") : NULL;
     if (!loop)
         return;

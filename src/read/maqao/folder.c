@@ -1,5 +1,11 @@
-// Finds the parts of an experiment from any of its folders, and reads them together. The page
-// gives the runs and the tree; the CSVs and the static data refine its rows, or stand in for it.
+// Finds the parts of an experiment from any of its folders, and reads them together:
+//
+//     RESULTS/app_one_html/fcts_and_loops.html   the runs and the tree of rows      pages.c
+//     shared/lprof_npsu_run_0/lprof_*.csv        more exact figures of each run     lprof.c
+//     shared/lprof_npsu_run_0/lprof_*_HOST_*     each thread's times                threads.c
+//     static_data/                               nesting, vectorization, options    static_data.c
+//
+// Without the page, the CSV files give the rows.
 #include "lprof.h"
 #include "pages.h"
 #include "readers.h"
@@ -34,6 +40,7 @@ static bool has_tables(Arena *arena, const char *folder)
            file_in(arena, folder, "lprof_loops.csv");
 }
 
+// Looks for the page in each subfolder of `results`. Fails if several have one.
 static bool find_page_below(Reading *reading, const char *results, Parts *parts)
 {
     struct dirent **entries = NULL;
@@ -70,12 +77,13 @@ static void find_run_folders(Arena *arena, Parts *parts)
     }
 }
 
-// The folder that holds `name`, when that is the resolved path's last component.
-static const char *holder_of(Arena *arena, const char *resolved, const char *name)
+// The path's parent folder if its last component is `name`, and otherwise NULL.
+static const char *parent_if_named(Arena *arena, const char *resolved, const char *name)
 {
     return same_string(path_base_name(resolved), name) ? path_folder(arena, resolved) : NULL;
 }
 
+// `folder` may be one run's LProf folder, the pages' folder, RESULTS, or the experiment itself.
 static bool find_parts(Reading *reading, const char *folder, Parts *parts)
 {
     Arena *arena = reading->scratch;
@@ -83,16 +91,16 @@ static bool find_parts(Reading *reading, const char *folder, Parts *parts)
     resolved = resolved ? resolved : folder;
     const char *above = path_folder(arena, resolved);
     if (has_tables(arena, folder)) {
-        parts->experiment = holder_of(arena, above, "shared");
+        parts->experiment = parent_if_named(arena, above, "shared");
         ARRAY_PUSH(arena, &parts->run_folders, folder);
         const char *number = strrchr(path_base_name(resolved), '_');
         parts->first_run_number = number ? strtoul(number + 1, NULL, 10) : 0;
         return true;
     }
     if ((parts->page = page_in(arena, folder))) {
-        parts->experiment = holder_of(arena, above, "RESULTS");
+        parts->experiment = parent_if_named(arena, above, "RESULTS");
     } else {
-        const char *holder = holder_of(arena, resolved, "RESULTS");
+        const char *holder = parent_if_named(arena, resolved, "RESULTS");
         parts->experiment = holder ? holder : folder;
         if (!find_page_below(reading, holder ? folder : path_join(arena, folder, "RESULTS"), parts))
             return false;
@@ -134,6 +142,8 @@ static const char *name_in_configuration(Reading *reading, const char *experimen
     return arena_strndup(reading->scratch, name, strcspn(name, "\"\n"));
 }
 
+// Without a page, adds a run for each LProf folder, with the name that the experiment's settings
+// give it.
 static bool add_runs(Reading *reading, const Parts *parts)
 {
     for (size_t i = 0; i < parts->run_folders.count; i++) {
@@ -167,7 +177,8 @@ static bool read_table(Catalog *catalog, const char *folder, const char *name, s
                         "\"time_p\"");
 }
 
-// The runs share one binary, so a row that a run's table lacks took no time there, as on the page.
+// Gives zeroes to the rows that this run's CSV files lack. All runs use one binary, so such a row
+// exists in this run but got no samples. MAQAO's page shows zeroes too.
 static void zero_unsampled(Reading *reading, const char *folder, size_t run)
 {
     bool listed[] = {[ROW_FUNCTION] = file_in(reading->scratch, folder, "lprof_functions.csv"),

@@ -1,6 +1,10 @@
-// MAQAO writes a loop tree as a Lua table or as JSON with trailing commas. Both come down to the
-// same words, strings, numbers and brackets:
-//     _3 = { src = "a.c:1-9", src_regions = { { path = "/a.c", regions = { {1, 9} } } }, _4 = ...
+// Reads a function's loop tree, and gives its loops their parents, labels and spans. MAQAO writes
+// the tree as a Lua table, or as JSON with trailing commas. One scanner reads both, since they have
+// the same keys, strings, numbers and brackets. This is loop 3, with the span /a.c:1-9 and loop 4
+// inside:
+//
+//     _3 = { src = "a.c:1-9", src_regions = { { path = "/a.c", regions = { {1, 9} } } },
+//            _4 = { ... } }
 #include "labels.h"
 #include "lprof.h"
 #include "spans.h"
@@ -9,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+// An open bracket.
 typedef struct {
     const char *key; // that the bracket is the value of; "" in a list
     Row *loop;       // the innermost one around it, or NULL
@@ -31,6 +36,7 @@ static Level *top(const Walk *walk)
     return &walk->levels.items[walk->levels.count - 1];
 }
 
+// 3 for the key "_3", and -1 for a key that is no loop's.
 static long loop_number(const char *key)
 {
     size_t digits = *key == '_' ? strspn(key + 1, "0123456789") : 0;
@@ -47,7 +53,8 @@ static bool open_level(Walk *walk)
     RowId id = {catalog_id(walk->catalog, walk->function).module, loop_number(walk->key)};
     if (id.number >= 0 && !(loop = catalog_add_loop(walk->catalog, walk->function, id)))
         return false;
-    // A loop that has its place keeps it, so that no tree can close into a ring.
+    // A loop whose nesting is already set keeps it, so that a damaged file cannot make a loop its
+    // own ancestor.
     if (id.number >= 0 && !loop->nesting_known && !loop->parent && !loop->has_children &&
         loop->function == walk->function && (!outer || outer->function == walk->function)) {
         loop->parent = outer;
@@ -62,7 +69,8 @@ static bool open_level(Walk *walk)
     return true;
 }
 
-// A file's path may come before or after its regions.
+// At a closing bracket, a pair of numbers becomes a region. Regions become spans only when the
+// bracket that has their path closes, since the path may come before or after them.
 static void close_level(Walk *walk)
 {
     Level *level = top(walk);

@@ -1,3 +1,10 @@
+// Collects a page's tables with libxml2's event parser, since a document tree would take ten times
+// the page's size. The row
+//
+//     <tr id="_tr_9_1"><td data-_p="app_5"><span title="relax(int)">rel...</span></td></tr>
+//
+// has the id "_tr_9_1", and one cell with the text "rel...", the object "app_5" and the items
+// "relax(int)\n".
 #include "html.h"
 
 #include "tables/cells.h"
@@ -9,7 +16,7 @@
 
 enum { MOST_COLUMN_SPAN = 1000 };
 
-// Events rather than a tree: libxml2's nodes would take ten times the page's size.
+// The parser's state between events: the table, row and cell that are open.
 typedef struct {
     Arena *arena;
     htmlParserCtxtPtr parser;
@@ -112,9 +119,10 @@ static void start_cell(Collector *collector, const xmlChar **attributes)
     collector->in_cell = true;
 }
 
+// Handles a tag within a cell, which may start a list item or carry a tooltip.
 static void start_inside_cell(Collector *collector, const char *tag, const xmlChar **attributes)
 {
-    // A run's settings have nothing but their spans between them.
+    // These tags separate words: only <span> tags stand between a run's settings.
     if (strcmp(tag, "br") == 0 || strcmp(tag, "li") == 0 || strcmp(tag, "span") == 0)
         text_add(&collector->text, " ");
     if (strcmp(tag, "li") == 0)
@@ -185,7 +193,8 @@ static void ignore_script(void *parser, const xmlChar *characters, int length)
     (void)parser, (void)characters, (void)length;
 }
 
-// The script's `tooltips_texts = ['...', '...']`.
+// Newer pages keep their tooltips in a script, as `tooltips_texts = ['...', '...']`, and a cell
+// refers to one by its index. Returns those strings.
 static Strings read_tooltips(Arena *arena, const char *page)
 {
     static const char start[] = "tooltips_texts = [";

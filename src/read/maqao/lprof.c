@@ -1,3 +1,10 @@
+// Reads LProf's tables of functions and of loops, which have more exact figures than the page:
+//
+//     loop_id;module;function_name;function_id;source_info;level;exc_time_p;exc_time_s;
+//     2;app;relax;5;relax.cpp:12-13;Innermost;60;6;
+//
+// time_p is the coverage, and time_s the wall time. A line updates the row that has its module and
+// id, or adds a row.
 #include "lprof.h"
 
 #include "labels.h"
@@ -9,7 +16,8 @@
 #include <string.h>
 #include <strings.h>
 
-// From MAQAO 2.21 on each figure comes twice. A function's counts its loops, and a loop's does not.
+// From MAQAO 2.21 on, each figure has an inclusive and an exclusive column. Functions use the
+// inclusive one, which counts their loops, and loops the exclusive one.
 static size_t figure_column(const LprofTable *table, const char *name)
 {
     char prefixed[32];
@@ -70,7 +78,7 @@ Row *lprof_find_row(Catalog *catalog, const LprofTable *table)
                                    : find_function(catalog, table);
 }
 
-static Row *add_row(Catalog *catalog, const LprofTable *table)
+static Row *find_or_add_row(Catalog *catalog, const LprofTable *table)
 {
     Row *row = lprof_find_row(catalog, table);
     if (row)
@@ -115,7 +123,8 @@ static const char *find_fault(Arena *arena, const LprofTable *table)
     return NULL;
 }
 
-static void take(const LprofTable *table, size_t column, double *figure)
+// Overwrites the figure, unless the column has no number.
+static void take_figure(const LprofTable *table, size_t column, double *figure)
 {
     double value = csv_number(&table->csv, column);
     if (!isnan(value))
@@ -124,20 +133,21 @@ static void take(const LprofTable *table, size_t column, double *figure)
 
 static void read_figures(const LprofTable *table, Figures *figures)
 {
-    take(table, table->coverage, &figures->coverage);
-    take(table, table->wall, &figures->wall_seconds);
+    take_figure(table, table->coverage, &figures->coverage);
+    take_figure(table, table->wall, &figures->wall_seconds);
     // One thread's own file has zeroes or nothing in the other columns.
     if (table->threads != CSV_NO_COLUMN && !*csv_text(&table->csv, table->threads))
         return;
-    take(table, table->min, &figures->min_seconds);
-    take(table, table->mean, &figures->mean_seconds);
-    take(table, table->max, &figures->max_seconds);
-    take(table, table->deviation_coverage, &figures->deviation_coverage);
-    take(table, table->deviation_seconds, &figures->deviation_seconds);
-    take(table, table->threads, &figures->threads);
+    take_figure(table, table->min, &figures->min_seconds);
+    take_figure(table, table->mean, &figures->mean_seconds);
+    take_figure(table, table->max, &figures->max_seconds);
+    take_figure(table, table->deviation_coverage, &figures->deviation_coverage);
+    take_figure(table, table->deviation_seconds, &figures->deviation_seconds);
+    take_figure(table, table->threads, &figures->threads);
 }
 
-// The percentages of Exe, MPI, OMP, Math, System, Pthread, IO, String, Memory and Others.
+// The category with the largest share in "2.0,0,98.0,...", which lists Exe, MPI, OMP, Math, System,
+// Pthread, IO, String, Memory and Others.
 static Category largest_category(const char *shares)
 {
     static const Category first[] = {CATEGORY_EXECUTABLE, CATEGORY_MPI, CATEGORY_OPENMP};
@@ -158,7 +168,8 @@ static Category largest_category(const char *shares)
     return category;
 }
 
-static void describe(Reading *reading, const LprofTable *table, Row *row)
+// Fills in what the row still lacks: its spans, uncut name, symbol and category.
+static void read_description(Reading *reading, const LprofTable *table, Row *row)
 {
     const Csv *csv = &table->csv;
     if (!row->spans.count)
@@ -187,7 +198,7 @@ bool lprof_read(Catalog *catalog, LprofTable *table, size_t run)
             reading_skip(reading, line, "%s", fault);
             continue;
         }
-        Row *row = add_row(catalog, table);
+        Row *row = find_or_add_row(catalog, table);
         if (!row)
             return false;
         void **earlier = table_slot(reading->scratch, &seen, &row, sizeof row);
@@ -196,7 +207,7 @@ bool lprof_read(Catalog *catalog, LprofTable *table, size_t run)
             continue;
         }
         *earlier = row;
-        describe(reading, table, row);
+        read_description(reading, table, row);
         read_figures(table, &row->figures[run]);
     }
     return true;

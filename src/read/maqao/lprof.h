@@ -1,10 +1,11 @@
-// The files of an experiment folder, other than its pages.
+// Reads the files of an experiment folder other than its pages. LProf is MAQAO's profiler.
 #pragma once
 
 #include "catalog.h"
 #include "tables/csv.h"
 
-// lprof_functions.csv or lprof_loops.csv, of a run or of one thread.
+// lprof_functions.csv or lprof_loops.csv, of a run or of one thread. The numbers are the indexes of
+// its columns, or CSV_NO_COLUMN.
 typedef struct {
     Csv csv;
     RowKind kind;

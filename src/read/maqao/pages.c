@@ -1,3 +1,10 @@
+// Reads the "Functions and Loops" table from MAQAO's page. Its cells go to tables/rows.c, as a text
+// report's do. The markup adds the nesting, MAQAO's ids, and tooltips with uncut names and spans:
+//
+//     <tr id="_tr_9_1">   <td data-_p="app_5">►relax</td>                    <td>app</td> ...
+//     <tr id="_tr_9_1_1"> <td data-_p="app_2">○Loop 2 - k.c:12-13 - app</td> <td></td> ...
+//
+// loops_index.html, beside the page, adds the loops' vectorization figures.
 #include "pages.h"
 
 #include "spans.h"
@@ -14,6 +21,8 @@ typedef struct {
     Table rows_by_id;
 } Page;
 
+// The first table with a header row of MAQAO's. Sets `header` to that row's index, and leaves its
+// cells in `page->texts`.
 static const HtmlTable *find_table(Page *page, const HtmlTables *tables, size_t *header)
 {
     ARRAY_EACH (table, tables) {
@@ -66,7 +75,7 @@ static void read_tooltips(Page *page, const HtmlRow *source, Row *row)
 }
 
 // A row's id is its parent's and one more number: "_tr_28_2_1" lies in "_tr_28_2".
-static void nest(Page *page, const char *id, Row *row)
+static void nest_by_id(Page *page, const char *id, Row *row)
 {
     const char *last = id ? strrchr(id, '_') : NULL;
     if (!last)
@@ -92,7 +101,7 @@ static void read_row(Page *page, const HtmlRow *source)
     if (!row)
         return;
     read_tooltips(page, source, row);
-    nest(page, source->id, row);
+    nest_by_id(page, source->id, row);
     catalog_enter(page->catalog, row,
                   row->kind == ROW_FUNCTION
                       ? catalog_parse_id(page->catalog, source->cells[0].object, row->module)
@@ -142,7 +151,8 @@ static void read_loops_index(Catalog *catalog, const HtmlTables *tables)
     }
 }
 
-static bool read_beside(Catalog *catalog, const char *folder)
+// Reads the page about loops in the same folder, if there is one.
+static bool read_loops_page(Catalog *catalog, const char *folder)
 {
     Reading *reading = catalog->reading;
     bool compares = reading->kind == REPORT_COMPARISON;
@@ -194,7 +204,7 @@ bool pages_read(Catalog *catalog, const Bytes *text, const char *folder)
     if (reading->kind == REPORT_COMPARISON)
         comparison_add_regions(reading, &tables);
     const char *file = reading->file;
-    bool read = !reading_failed(reading) && (!folder || read_beside(catalog, folder));
+    bool read = !reading_failed(reading) && (!folder || read_loops_page(catalog, folder));
     reading->file = file;
     return read;
 }

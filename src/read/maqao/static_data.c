@@ -1,3 +1,10 @@
+// Reads what MAQAO found in the binary without running it, below an experiment's static_data/:
+//
+//     hierarchy/fct_app_5.json          the loop tree of function 5 of the module app
+//     cqa/app_2_cqa.csv                 how well loop 2 is vectorized, by MAQAO's analyzer CQA
+//     sources/compilation_options.csv   the compiler options of each source file
+//
+// Each is optional, and older versions keep the first two in other folders.
 #include "lprof.h"
 
 #include <math.h>
@@ -107,7 +114,7 @@ bool static_data_read(Catalog *catalog, const char *experiment)
 {
     Reading *reading = catalog->reading;
     const char *file = reading->file;
-    // The loop trees add rows, which then get their turn.
+    // A loop tree may add rows, so the count is read anew each time.
     for (size_t i = 0; i < reading_rows(reading).count; i++) {
         Row *row = reading_rows(reading).items[i];
         if (row->kind == ROW_FUNCTION && !read_loop_tree(catalog, experiment, row))

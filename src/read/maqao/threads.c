@@ -1,3 +1,9 @@
+// Reads each thread's time in each row. lprof_categorization.csv lists a run's threads:
+//
+//     Node;Process;Thread;Time (s);
+//     _ALL;_ALL;_ALL;10.001;          the whole run
+//     n1;70;_ALL;10.001;              a process
+//     n1;70;71;9.8;                   a thread, with the file lprof_functions_n1_70_71.csv
 #include "lprof.h"
 
 #include <math.h>
@@ -25,7 +31,8 @@ static void read_thread_file(Catalog *catalog, const char *path, size_t run, Thr
     arena_destroy(arena);
 }
 
-// Keeps the threads' times only if they are the ones that the row's figures came from.
+// Drops the threads' times unless their number and maximum agree with the row's figures. If they
+// do, fills in a missing deviation from them.
 static void check_thread_times(Figures *figures)
 {
     const ThreadTimes *times = &figures->thread_times;
@@ -55,7 +62,7 @@ static void read_thread(Catalog *catalog, const char *folder, size_t run, Thread
                          run, thread);
 }
 
-// The categorization lists the run's threads. The folder may also hold files of earlier runs.
+// Only the listed threads' files are read, since the folder may also hold files of earlier runs.
 void threads_read(Catalog *catalog, const char *folder, size_t run)
 {
     Reading *reading = catalog->reading;

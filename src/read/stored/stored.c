@@ -1,4 +1,11 @@
-// Reads back the JSON that docs/json.md describes.
+// Reads back a hotspots.json, which docs/json.md describes. Its rows lie in three lists:
+//
+//     {"sites":    [{"path": "k.c", "line": 4, "rows": [{"index": 0, "name": "relax", ...}]}],
+//      "hidden":   [{"rows": [{"index": 1, "loop_id": 7, "function": 0, ...}]}],
+//      "unplaced": [{"row": {"index": 2, "name": "memcpy", ...}}]}
+//
+// They are collected, sorted by their index and added to the profile. Each keeps the place that its
+// site had. Ranks and hints are not read, since later stages work them out again.
 #include "ovannotate/base/text.h"
 #include "readers.h"
 #include "spans.h"
@@ -10,17 +17,18 @@
 
 enum { NEWEST_FORMAT = 1 };
 
+// A row of the file. `row` is NULL until it has been added to the profile.
 typedef struct {
     int64_t index, report;
     json_object *json;
     const StoredPlace *place;
     Row *row;
-} Entry;
+} StoredRow;
 
 typedef struct {
     Reading *reading;
     json_object *root;
-    ARRAY(Entry) entries; // in the order of the reports, then of the rows
+    ARRAY(StoredRow) entries; // in the order of the reports, then of the rows
 } Stored;
 
 static json_object *member(json_object *object, const char *key, json_type type)
@@ -40,7 +48,7 @@ static const char *text_or(json_object *object, const char *key, const char *oth
     return value ? json_object_get_string(value) : otherwise;
 }
 
-static const char *kept_text(Reading *reading, json_object *object, const char *key)
+static const char *copied_text(Reading *reading, json_object *object, const char *key)
 {
     const char *text = text_or(object, key, NULL);
     return text ? reading_keep(reading, text) : NULL;
@@ -72,8 +80,8 @@ static bool flag(json_object *object, const char *key)
     return json_object_get_boolean(member(object, key, json_type_boolean));
 }
 
-// Its index among `words`, or 0.
-static int choice(json_object *object, const char *key, const char *const *words, size_t count)
+// The index among `words` of the string under `key`, or 0.
+static int word_index(json_object *object, const char *key, const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (same_string(words[i], text_or(object, key, NULL)))
@@ -87,8 +95,8 @@ static const StoredPlace *read_place(Reading *reading, json_object *site)
         return NULL;
     StoredPlace *place = ARENA_NEW(reading->context->arena, StoredPlace);
     *place = (StoredPlace){
-        .path = kept_text(reading, site, "path"),
-        .kind = kept_text(reading, site, "kind"),
+        .path = copied_text(reading, site, "path"),
+        .kind = copied_text(reading, site, "kind"),
         .function = reading_keep(reading, text_or(site, "function", "")),
         .header = reading_keep(reading, text_or(site, "signature", "")),
         .ordinal = line_number(site, "ordinal"),
@@ -102,12 +110,12 @@ static void add_entry(Stored *stored, json_object *row, const StoredPlace *place
 {
     ARRAY_PUSH(
         stored->reading->scratch, &stored->entries,
-        (Entry){integer_or(row, "index", -1), integer_or(row, "report_index", 0), row, place});
+        (StoredRow){integer_or(row, "index", -1), integer_or(row, "report_index", 0), row, place});
 }
 
 static int compare_entries(const void *left, const void *right)
 {
-    const Entry *a = left, *b = right;
+    const StoredRow *a = left, *b = right;
     return a->report != b->report ? COMPARE(a->report, b->report) : COMPARE(a->index, b->index);
 }
 
@@ -140,12 +148,12 @@ static bool collect_entries(Stored *stored)
     return true;
 }
 
-// NULL unless it was read before `entry`.
-static Row *referenced_row(const Stored *stored, const Entry *entry, const char *key)
+// The row whose index stands under `key`. NULL unless it was read before `entry`.
+static Row *referenced_row(const Stored *stored, const StoredRow *entry, const char *key)
 {
-    Entry wanted = {integer_or(entry->json, key, -1), entry->report};
-    const Entry *found = bsearch(&wanted, stored->entries.items, stored->entries.count,
-                                 sizeof wanted, compare_entries);
+    StoredRow wanted = {integer_or(entry->json, key, -1), entry->report};
+    const StoredRow *found = bsearch(&wanted, stored->entries.items, stored->entries.count,
+                                     sizeof wanted, compare_entries);
     return found ? found->row : NULL;
 }
 
@@ -178,9 +186,9 @@ static Row *read_function(const Stored *stored, json_object *json)
     if (!row)
         return NULL;
     if (text_or(json, "full_name", NULL))
-        row->full_name = kept_text(reading, json, "full_name");
-    row->symbol = kept_text(reading, json, "symbol");
-    row->category = (Category)choice(json, "category", categories, COUNT_OF(categories));
+        row->full_name = copied_text(reading, json, "full_name");
+    row->symbol = copied_text(reading, json, "symbol");
+    row->category = (Category)word_index(json, "category", categories, COUNT_OF(categories));
     json_object *all_options = json_object_object_get(stored->root, "compiler_options");
     size_t index = (size_t)integer_or(json, "options", INT32_MAX);
     json_object *options =
@@ -190,7 +198,7 @@ static Row *read_function(const Stored *stored, json_object *json)
     return row;
 }
 
-static Row *read_loop(const Stored *stored, const Entry *entry)
+static Row *read_loop(const Stored *stored, const StoredRow *entry)
 {
     Reading *reading = stored->reading;
     json_object *json = entry->json;
@@ -207,7 +215,7 @@ static Row *read_loop(const Stored *stored, const Entry *entry)
         return NULL;
     loop->parent = parent;
     loop->loop_id = (long)integer_or(json, "loop_id", 0);
-    loop->file = kept_text(reading, json, "file");
+    loop->file = copied_text(reading, json, "file");
     loop->first_line = line_number(json, "first_line");
     loop->last_line = line_number(json, "last_line");
     loop->scattered = flag(json, "scattered");
@@ -221,7 +229,7 @@ static Row *read_loop(const Stored *stored, const Entry *entry)
     return loop;
 }
 
-static bool read_row(const Stored *stored, Entry *entry)
+static bool read_row(const Stored *stored, StoredRow *entry)
 {
     Reading *reading = stored->reading;
     bool is_loop = member(entry->json, "loop_id", json_type_int);
@@ -242,7 +250,8 @@ static bool read_row(const Stored *stored, Entry *entry)
     return true;
 }
 
-// A report's runs are adjacent. `next` moves past them.
+// Adds one report's runs, which are adjacent in the file and start at `*next`. Moves `*next` past
+// them.
 static bool read_runs(const Stored *stored, size_t report, size_t *next)
 {
     Reading *reading = stored->reading;
@@ -257,7 +266,7 @@ static bool read_runs(const Stored *stored, size_t report, size_t *next)
         run->seconds = number(json, "seconds");
         run->threads = number(json, "threads");
         run->processes = number(json, "processes");
-        run->settings = kept_text(reading, json, "settings");
+        run->settings = copied_text(reading, json, "settings");
     }
     return reading->run_count ||
            READING_FAIL(reading, 0, "the file is damaged: a report has no runs");
@@ -275,11 +284,11 @@ static bool read_reports(Stored *stored, const char *path)
     reading->partial = !flag(stored->root, "complete");
     size_t next_run = 0, next = 0;
     for (size_t report = 0; report < length_of(reports); report++) {
-        reading->kind = (ReportKind)choice(json_object_array_get_idx(reports, report), "kind",
-                                           kinds, COUNT_OF(kinds));
+        reading->kind = (ReportKind)word_index(json_object_array_get_idx(reports, report), "kind",
+                                               kinds, COUNT_OF(kinds));
         if (!read_runs(stored, report, &next_run))
             return false;
-        Entry *entries = stored->entries.items;
+        StoredRow *entries = stored->entries.items;
         for (; next < stored->entries.count && (size_t)entries[next].report == report; next++)
             if (!read_row(stored, &entries[next]))
                 return false;

@@ -1,3 +1,8 @@
+// Splits text into cells, and reads numbers as spreadsheets and browsers leave them. Both lines
+// give the cells "f<a, b>" and "1.234,5", and the second cell is the number 1234.5:
+//
+//     "f<a, b>";1.234,5
+//     | f&lt;a, b&gt; | 1.234,5 |
 #include "cells.h"
 
 #include "reading.h"
@@ -10,7 +15,9 @@
 
 #define DIGITS "0123456789"
 
-// What browsers and word processors put in place of plain characters. None grows.
+// If the text starts with white space, or with a character that browsers put in place of a plain
+// one, returns its length and sets `plain`; otherwise returns 0. No replacement is longer than its
+// original, so it can be made in place.
 static size_t typographic_length(const char *at, const char **plain)
 {
     static const char *const pairs[][2] = {
@@ -80,6 +87,7 @@ static const char *closing_quote(const char *open, char separator)
     return after == separator || ends_row(after) ? quote : NULL;
 }
 
+// Appends one CSV or tab-separated cell to the buffer, without its quotes. Returns its end.
 static const char *scan_delimited_cell(CellScanner *scanner, const char *at)
 {
     const char *open = at + strspn(at, " ");
@@ -112,7 +120,8 @@ size_t cell_entity(const char *at, char *character)
     return 0;
 }
 
-// The bytes that one character of a Markdown cell takes up, or 0 where the cell ends.
+// Decodes one character of a Markdown cell, which may be an entity or have a backslash. Returns how
+// many bytes it takes, or 0 where the cell ends. `cell` is the text so far.
 static size_t markdown_character(const Text *cell, const char *at, char *character)
 {
     size_t entity_length = cell_entity(at, character);
@@ -151,6 +160,7 @@ const char *cells_next_line(const char *line_end)
     return line_end + (starts_with(line_end, "\r\n") ? 2 : *line_end != '\0');
 }
 
+// Copies the next line's cells to the buffer, each followed by a NUL.
 static void scan_row(CellScanner *scanner)
 {
     bool markdown = scanner->separator == '|';

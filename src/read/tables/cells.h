@@ -16,6 +16,7 @@ typedef struct {
 CellScanner cells_start(Arena *arena, const char *text, char separator);
 // Moves to the next row that has any text. False at the end.
 bool cells_next(CellScanner *scanner);
+// The start of the next line, from the end of this one.
 const char *cells_next_line(const char *line_end);
 Strings cells_copy(Arena *arena, const Strings *cells);
 // The decimal mark of the rows that the scanner has yet to read, or 0 when none proves it.
@@ -36,9 +37,11 @@ typedef enum {
 
 // `decimal_mark` is the table's '.' or ',', or 0. The value is NAN unless it is valid.
 NumberStatus cell_number(const char *cell, char decimal_mark, double *value);
+// Whether the cell is a number, or stands for a missing one.
 bool cell_is_figure(const char *cell);
 // Why the number cannot be a time, a count or a percentage: "is negative". NULL when it can.
 const char *cell_fault(NumberStatus status, double value, bool is_percent);
+// A sentence such as: "-3" under "Coverage" is negative.
 const char *cell_fault_text(Arena *arena, const char *cell, const char *header, const char *fault);
 // For MAQAO's own files. NAN unless it is a number.
 double cell_value(const char *cell);

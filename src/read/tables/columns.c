@@ -1,3 +1,12 @@
+// Interprets a table's header: which figure each column holds, and of which run. A report of one
+// experiment has the run's name in each header:
+//
+//     Name | Module | Coverage run_0 (%) | Coverage run_1 (%) | (run_1) Efficiency
+//
+// A comparison has each header once, and a second row that repeats the runs' names under each:
+//
+//     Name | Module | Coverage (%) | Time (s)
+//     gcc | icx | gcc | icx
 #include "columns.h"
 
 #include "cells.h"
@@ -6,7 +15,8 @@
 #include <string.h>
 #include <strings.h>
 
-// A header that starts with another comes before it.
+// The first match wins, so "Coverage Excluding Loops" must stand before "Coverage". `inclusive`
+// marks the headers of MAQAO 2.21 and later, whose plain figures count a loop's inner loops.
 static const struct {
     const char *words;
     ColumnKind kind;
@@ -80,7 +90,8 @@ static size_t length_without_unit(const char *text)
     return length;
 }
 
-// The run's name follows the metric, or leads it in brackets: "(run_1) Efficiency".
+// Splits a header into its kind and its run's name. The name follows the metric, "Coverage run_1
+// (%)", or leads it in brackets, "(run_1) Efficiency".
 static Header parse_header(const char *text)
 {
     const char *close = *text == '(' ? strrchr(text, ')') : NULL;
@@ -112,7 +123,8 @@ bool columns_are_header(const Strings *cells)
     return name && figure;
 }
 
-// Spreadsheets fill a merged cell's other places with nothing, or with the same text.
+// A comparison's headers, each once, and how many of them have a column for each run. Such a header
+// is a merged cell, which spreadsheets save followed by empty cells or by copies of it.
 static Strings spanning_headers(Arena *arena, const Strings *cells, size_t *per_run_count)
 {
     Strings headers = {0};
@@ -179,7 +191,9 @@ static bool read_comparison(Reading *reading, const Strings *cells, const String
     return true;
 }
 
-// The first run of this name that has no such column yet: two runs may share a name.
+// The run that a column belongs to: the first of that name without a column of this kind, since two
+// runs may share a name. `kinds_seen` has a bit for each kind, for each run. Returns the number of
+// runs if there is none.
 static size_t run_for(const Reading *reading, const char *name, const uint32_t *kinds_seen,
                       ColumnKind kind)
 {
@@ -209,7 +223,8 @@ static bool ends_with_known_run(const Reading *reading, const char *name)
     return false;
 }
 
-// Only a coverage or a time makes a run. Other columns of a run without them are passed over.
+// Sets the column's run. A coverage or a time with a new name adds a run; any other column with an
+// unknown name is ignored.
 static bool assign_run(Reading *reading, Column *column, uint32_t *kinds_seen)
 {
     Header header = parse_header(column->header);

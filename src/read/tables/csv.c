@@ -1,3 +1,7 @@
+// Reads a CSV file one row at a time, with its columns looked up by name:
+//
+//     loop_id;module;function_name;time_p;
+//     2;app;relax;60.00;
 #include "csv.h"
 
 #include <math.h>

@@ -1,3 +1,11 @@
+// Turns a table's rows, as cells that line up with its columns, into function and loop rows:
+//
+//     ►relax+                          | exec | 60    a function
+//     ►Loop 1 - k.c:3-9 - exec+        |      | 50    a loop of the last function above it
+//     ○Loop 2 - k.c:5-6 - exec         |      | 45    inside loop 1, which has children
+//
+// In the profile, a loop's figures are exclusive: they leave out its inner loops. If this table's
+// are inclusive, loop 1 ends up with 5.
 #include "rows.h"
 
 #include "cells.h"
@@ -13,6 +21,7 @@ RowReader rows_start(Reading *reading)
     return (RowReader){reading, .label.arena = reading->scratch};
 }
 
+// The row's first cell in a column of that kind that is not empty, or "".
 static const char *text_cell(const RowReader *reader, const Strings *cells, ColumnKind kind)
 {
     for (size_t i = 0; i < reader->columns.list.count && i < cells->count; i++)
@@ -22,6 +31,7 @@ static const char *text_cell(const RowReader *reader, const Strings *cells, Colu
     return "";
 }
 
+// The name without its marker and button. It lasts until the next call.
 static char *bare_label(RowReader *reader, const char *cell, Marker *marker)
 {
     reader->label.length = 0;
@@ -101,7 +111,9 @@ static bool has_own_share(const Columns *columns)
     return columns->has[COLUMN_OWN_COVERAGE] || columns->has[COLUMN_OWN_WALL];
 }
 
-// A leaf's inclusive figures are its own. Another loop's are dropped once its own share is known.
+// Replaces a loop's figures by those of the exclusive columns, if the table has them. Where such a
+// column is missing, a leaf keeps its inclusive figure, which is the same, and another loop gets
+// NAN.
 static void take_own_figures(const Columns *columns, const double *values, bool is_leaf,
                              Figures *figures)
 {
@@ -123,7 +135,8 @@ static Row *add_function(RowReader *reader, const char *name, const char *module
     return reader->function;
 }
 
-// Loops whose function's row is missing still have their place in the source.
+// Adds a stand-in for a function whose row is missing or unreadable, so that its loops can still be
+// placed.
 static bool add_missing_function(RowReader *reader, unsigned line, const char *module)
 {
     Reading *reading = reader->reading;
@@ -172,7 +185,7 @@ static Row *add_described_function(RowReader *reader, const char *name, const St
     return row;
 }
 
-// Such as a spreadsheet's total, which would count all time twice.
+// Whether the user added the row, such as a spreadsheet's total, which would count all time twice.
 static bool is_added_by_hand(const RowReader *reader, const char *name, Marker marker,
                              const Strings *cells)
 {
@@ -211,7 +224,13 @@ Row *rows_read(RowReader *reader, unsigned line, const Strings *cells)
     return row;
 }
 
-// A branch is followed by its first child. After a leaf, the depth is lost if a branch came before.
+// Text has no indentation, so the markers give only part of the nesting:
+//
+//     ►f
+//     ○Loop 1    directly in f, since no loop before it has children
+//     ►Loop 2    directly in f
+//     ○Loop 3    in loop 2, since a branch is followed by its first child
+//     ○Loop 4    in loop 2 or directly in f: its nesting is unknown
 void rows_nest_by_markers(RowReader *reader)
 {
     Rows rows = reading_rows(reader->reading);
@@ -236,8 +255,8 @@ void rows_nest_by_markers(RowReader *reader)
     }
 }
 
-// Without a telling header, inclusive loops give themselves away: together they exceed their
-// function, and none is smaller than a loop inside it.
+// Guesses whether loops count their inner loops, where the header does not say. They do if some
+// function's loops add up to more than the function, and no loop is smaller than one inside it.
 static bool loops_look_inclusive(const Rows *rows)
 {
     double left = NAN;
@@ -266,7 +285,8 @@ static void subtract_child(Figures *parent, const Figures *child)
     parent->max_seconds = NAN; // maxima of different threads cannot be subtracted
 }
 
-// `rows` are the loops of one function, with inclusive figures.
+// Subtracts each of one function's loops from its parent. If any loop's nesting is unknown, the
+// figures stay inclusive and are marked so.
 static void make_exclusive(Row **loops, size_t count, size_t run_count)
 {
     bool nesting_known = true;

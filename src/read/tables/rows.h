@@ -9,12 +9,12 @@ typedef struct {
     Reading *reading;
     Columns columns;
     char decimal_mark;
-    bool has_all_columns;     // as on MAQAO's own page
-    bool numbers_lines;       // whether rows keep their line, as in a text report
-    Row *function;            // that loops belong to; NULL when there is none
-    const char *skipped_name; // of the function before, if its row could not be read
-    ARRAY(Marker) markers;    // for each row of the report
-    double (*values)[COLUMN_KINDS];
+    bool has_all_columns;           // as on MAQAO's own page
+    bool numbers_lines;             // whether rows keep their line, as in a text report
+    Row *function;                  // that loops belong to; NULL when there is none
+    const char *skipped_name;       // of the function before, if its row could not be read
+    ARRAY(Marker) markers;          // for each row of the report
+    double (*values)[COLUMN_KINDS]; // the current row's numbers, by run and kind
     Text label;
 } RowReader;
 
@@ -24,7 +24,8 @@ RowReader rows_start(Reading *reading);
 Row *rows_read(RowReader *reader, unsigned line, const Strings *cells);
 // Warns of a row that cannot be read, and keeps its loops from the function before it.
 void rows_skip(RowReader *reader, unsigned line, const char *label, const char *cause);
-// For text: what the markers tell of the nesting.
+// Sets the loops' parents from the rows' markers, for a table that has nothing better.
 void rows_nest_by_markers(RowReader *reader);
-// Once the nesting is set, makes the loops' figures their own as far as it can be done.
+// Call this once the nesting is set. It corrects the figures that old versions of MAQAO compute
+// differently, and subtracts inner loops from the loops that count them, where it can.
 void rows_finish(RowReader *reader);

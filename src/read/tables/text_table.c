@@ -1,3 +1,11 @@
+// Reads MAQAO's "Functions and Loops" table from text that was copied or converted from its page:
+//
+//     Name                           | Module | Coverage run_0 (%) | Nb Threads run_0
+//     ►relax._omp_fn.0+              | exec   | 60.00              | 8
+//     ○Loop 1 - relax.c:5-6 - exec   |        | 50.00              | 8
+//
+// This file finds the header and the separator (a tab, bar, semicolon or comma), and lines each
+// row's cells up with the columns. columns.c interprets the header, and rows.c each row.
 #include "cells.h"
 #include "readers.h"
 #include "rows.h"
@@ -38,7 +46,8 @@ static bool find_header(CellScanner *scanner, const char *text)
     return false;
 }
 
-static bool refuse(Reading *reading, const char *text)
+// Says what the text is, as far as that can be told. Returns false.
+static bool fail_without_header(Reading *reading, const char *text)
 {
     if (!text[strspn(text, " \t\r\n")])
         return READING_FAIL(reading, 0, "the report is empty");
@@ -51,6 +60,7 @@ static bool refuse(Reading *reading, const char *text)
                         "a column such as \"Coverage\", between tabs, bars, commas or semicolons");
 }
 
+// Reads the header row, and the row of run names that follows it in a comparison.
 static bool read_header(TextTable *table)
 {
     Reading *reading = table->rows.reading;
@@ -69,7 +79,7 @@ static bool read_header(TextTable *table)
     return true;
 }
 
-// Above the table, "Run NAME" and its settings.
+// Reads the lines above the table that have "Run NAME" and then that run's settings.
 static void read_run_settings(const TextTable *table, const char *text, unsigned header_line)
 {
     Reading *reading = table->rows.reading;
@@ -79,7 +89,8 @@ static void read_run_settings(const TextTable *table, const char *text, unsigned
             reading_describe_run(reading, scanner.cells.items[0], scanner.cells.items[1]);
 }
 
-// A loop's Module cell is always empty, so its row shows whether empty cells survived.
+// Whether a Markdown converter dropped the table's empty cells. A loop's Module cell is always
+// empty, so they were kept if any loop's row has one.
 static bool loses_empty_cells(const TextTable *table)
 {
     if (table->scanner.separator != '|')
@@ -102,6 +113,7 @@ typedef struct {
     bool options, scalability, gflops;
 } Gaps;
 
+// Whether, under that guess, the column was empty, so that `cell` belongs to a later one.
 static bool is_gap(ColumnKind kind, const char *cell, const Gaps *gaps)
 {
     if (kind == COLUMN_CATEGORIES)
@@ -116,8 +128,10 @@ static bool holds_words(ColumnKind kind)
     return kind != COLUMN_OTHER && !column_is_numeric(kind);
 }
 
-// Whether the cells fill exactly the columns that are left by these gaps.
-static bool align(TextTable *table, const Strings *cells, const Gaps *gaps)
+// Tries one guess at which cells were dropped: deals the cells out to the other columns, into
+// `table->aligned`. False if cells run out or are left over, or a number lands in a column of
+// words.
+static bool align_with_gaps(TextTable *table, const Strings *cells, const Gaps *gaps)
 {
     size_t next = 0, last_gaps = 0;
     table->aligned.count = 0;
@@ -130,12 +144,15 @@ static bool align(TextTable *table, const Strings *cells, const Gaps *gaps)
         next += taken;
         last_gaps = taken ? 0 : last_gaps + is_scalability(column->kind);
     }
-    // Where only some runs have an efficiency and a speed-up, there is no telling which.
+    // Cells may be left over where only some runs have an efficiency and a speed-up. Which runs
+    // they belong to cannot be told, so they are dropped.
     size_t left = cells->count - next;
     return !left || (!gaps->gflops && left < last_gaps && left % 2 == 0);
 }
 
-// Some Markdown converters drop empty cells, which moves the values after them to the left.
+// Some Markdown converters drop empty cells, which moves the values after them to the left. This
+// puts them back, into `table->aligned`: under "Name | Module | Coverage", the row "Loop 1 ... |
+// 50" becomes "Loop 1 ... | | 50". False if no guess fits.
 static bool restore_empty_cells(TextTable *table, const Strings *cells)
 {
     static const Gaps likeliest_first[] = {
@@ -152,14 +169,14 @@ static bool restore_empty_cells(TextTable *table, const Strings *cells)
     for (size_t i = 0; i < COUNT_OF(likeliest_first); i++) {
         Gaps gaps = likeliest_first[i];
         gaps.is_loop = is_loop;
-        if (align(table, cells, &gaps))
+        if (align_with_gaps(table, cells, &gaps))
             return true;
     }
     return false;
 }
 
 // Whether the row stops before a figure that MAQAO always prints, or has one in a column of words.
-static bool is_out_of_line(const TextTable *table, const Strings *cells)
+static bool is_misaligned(const TextTable *table, const Strings *cells)
 {
     for (size_t i = 0; i < table->rows.columns.list.count; i++) {
         ColumnKind kind = table->rows.columns.list.items[i].kind;
@@ -193,7 +210,8 @@ static void read_row(TextTable *table)
         ARRAY_PUSH(rows->reading->scratch, &table->stray_lines, line);
         return;
     }
-    // Text after the last row is the rest of the page. Between rows, it may have been one.
+    // Text after the last row is the rest of the page, and is ignored. Text between two rows may be
+    // a damaged row, and gets a warning.
     ARRAY_EACH (stray, &table->stray_lines)
         reading_skip(rows->reading, *stray, "it has no figures");
     table->stray_lines.count = 0;
@@ -205,7 +223,7 @@ static void read_row(TextTable *table)
                   table->scanner.separator == ','
                       ? "it has more cells than the header; a cell with a comma needs quotes"
                       : "it has more cells than the header");
-    else if (!is_out_of_line(table, cells) && (!table->loses_empty_cells || has_gap))
+    else if (!is_misaligned(table, cells) && (!table->loses_empty_cells || has_gap))
         rows_read(rows, line, cells);
     else if (!has_gap && restore_empty_cells(table, cells))
         rows_read(rows, line, &table->aligned);
@@ -231,7 +249,7 @@ bool read_text_table(Reading *reading, const char *text)
     TextTable table = {rows_start(reading), cells_start(reading->scratch, text, '\t')};
     table.rows.numbers_lines = true;
     if (!find_header(&table.scanner, text))
-        return refuse(reading, text);
+        return fail_without_header(reading, text);
     unsigned header_line = table.scanner.line;
     if (!read_header(&table))
         return false;

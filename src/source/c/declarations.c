@@ -1,6 +1,9 @@
-// What stands outside function bodies: namespaces, classes and the definitions in them.
+// Reads what stands outside function bodies: namespaces, classes, and the definitions in them. It
+// keeps the scope, so that `namespace sim { struct Grid { void scale() {} }; }` gives the function
+// "scale" in "sim::Grid". Declarations without a body are skipped.
 #include "functions.h"
 
+// Reads the declarations in the braces at `open`, within that scope.
 static size_t read_scope(Parser *parser, size_t open, Scope scope)
 {
     if (parser_enter(parser, open)) {
@@ -45,7 +48,8 @@ static bool is_class_key(const Piece *piece)
                                             piece_is(piece, "union") || piece_is(piece, "enum"));
 }
 
-// Returns `key` when the class is only named here, as a return type is.
+// Reads the definition that starts with the keyword at `key`, such as `struct`. Returns `key` if
+// the class is only named here, as in a return type.
 static size_t read_class(Parser *parser, size_t key, bool is_template)
 {
     Name name = {0};
@@ -94,6 +98,7 @@ static size_t skip_template_head(const Parser *parser, size_t keyword)
     return index;
 }
 
+// Skips a keyword such as `static` or `template <...>`, and notes what it says of the declaration.
 static size_t read_specifier(Parser *parser, Declaration *declaration, size_t index)
 {
     const Piece *keyword = piece_at(parser, index);
@@ -171,7 +176,8 @@ void read_declarations(Parser *parser, size_t index, size_t end)
         index = read_declaration(parser, index, end);
 }
 
-// GNU C has functions inside functions, and so has a file in which a brace was never closed.
+// Functions are looked for too: GNU C nests them, and so does a file with a brace that is never
+// closed.
 size_t read_local_definition(Parser *parser, size_t index, size_t end)
 {
     Declaration declaration = {.first = index};

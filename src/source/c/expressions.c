@@ -1,7 +1,8 @@
-// Expressions, for the calls, lambdas and blocks in them.
+// Reads expressions for their calls and lambdas. `RAJA::forall<P>(range, [=](int i) { ... })` adds
+// a call of forall to the enclosing function, and a lambda whose `holder` is that call.
 #include "parser.h"
 
-// The index of a lambda's body, from that past its introducer; 0 if this is no lambda.
+// The index of a lambda's body, given the index just past its `[...]`. 0 if this is no lambda.
 static size_t find_lambda_body(const Parser *parser, size_t index)
 {
     bool in_type = false;
@@ -35,6 +36,7 @@ static size_t read_lambda(Parser *parser, size_t first, size_t introducer_end, s
     return skip_piece(parser, body);
 }
 
+// Whether an operand comes before this `[`, which then is a subscript and starts no lambda.
 static bool follows_operand(const Parser *parser, size_t index)
 {
     const Piece *before = piece_at(parser, index - 1);
@@ -91,6 +93,7 @@ static size_t read_call(Parser *parser, Name name, size_t open)
     return end;
 }
 
+// Reads what starts with an identifier: a call, a lambda that a macro introduces, or a plain name.
 static size_t read_named(Parser *parser, size_t index, size_t limit)
 {
     char next = mark_at(parser, index + 1);

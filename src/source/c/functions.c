@@ -1,3 +1,11 @@
+// Recognizes a function's definition without knowing any types. The last name with parentheses in a
+// declaration is the function's, and it is a definition if a body follows:
+//
+//     API(export) static double Grid::sum(int n) const { ... }
+//                                     ^name      ^parameters  ^body
+//
+// Member initializers, a trailing return type, a requires clause or K&R parameter declarations may
+// stand before the body.
 #include "functions.h"
 
 static bool starts_new_line(const Parser *parser, size_t index)
@@ -7,9 +15,10 @@ static bool starts_new_line(const Parser *parser, size_t index)
            source_position(file, piece_at(parser, index - 1)->place.start).line;
 }
 
-// Of two names with parentheses in one declaration, one is a macro: usually the first, which
-// stands for an attribute or a declaration of its own.
-static void propose(const Parser *parser, Declaration *declaration, Name name, size_t parameters)
+// Makes this name the declaration's. If it already has one, one of the two is a macro. That is
+// usually the first, which stands for an attribute or for a declaration of its own.
+static void propose_name(const Parser *parser, Declaration *declaration, Name name,
+                         size_t parameters)
 {
     if (declaration->parameters) {
         if (looks_like_macro(piece_at(parser, name.last)) &&
@@ -33,9 +42,9 @@ static size_t read_nested_declarator(Parser *parser, Declaration *declaration, s
     if (name.end == inner || !is_one_of(mark_at(parser, end), "(["))
         return read_enclosed(parser, open);
     if (opens_at(parser, name.end, '('))
-        propose(parser, declaration, name, name.end);
+        propose_name(parser, declaration, name, name.end);
     else if (opens_at(parser, end, '('))
-        propose(parser, declaration, name, end);
+        propose_name(parser, declaration, name, end);
     return skip_piece(parser, end);
 }
 
@@ -55,14 +64,15 @@ size_t read_declarator(Parser *parser, Declaration *declaration, size_t index)
         if (piece_at(parser, name.end + 1)->kind != TOKEN_IDENTIFIER || mark_at(parser, end) == '[')
             return name.end;
         if (opens_at(parser, end, '('))
-            propose(parser, declaration, read_name(parser, name.end + 1), end);
+            propose_name(parser, declaration, read_name(parser, name.end + 1), end);
         return skip_piece(parser, end);
     }
-    propose(parser, declaration, name, open);
+    propose_name(parser, declaration, name, open);
     return end;
 }
 
-// Braces that follow a name there initialize a member.
+// The body after a constructor's `: a(1), b{2}`. Braces that are followed by a comma or another
+// brace initialize a member, and are no body.
 static size_t find_body_after_initializers(const Parser *parser, size_t index, size_t end)
 {
     for (; index < end && mark_at(parser, index) != ';'; index = skip_piece(parser, index)) {
@@ -157,7 +167,8 @@ static void add_parameters(const Parser *parser, Construct *function, size_t ope
     }
 }
 
-static void describe(const Parser *parser, const Declaration *declaration, Construct *function)
+static void describe_function(const Parser *parser, const Declaration *declaration,
+                              Construct *function)
 {
     function->name = name_unqualified(parser, declaration->name);
     function->scope = join_scopes(parser->builder->arena,
@@ -181,7 +192,7 @@ size_t read_function(Parser *parser, const Declaration *declaration, size_t body
     Construct *function = parser_open(parser, CONSTRUCT_FUNCTION, declaration->first, name.last,
                                       is_word ? name.last + 1 : name.end);
     if (!function->name)
-        describe(parser, declaration, function);
+        describe_function(parser, declaration, function);
     Parser outer = *parser;
     parser->scope = (Scope){join_scopes(parser->builder->arena, function->scope, function->name),
                             outer.scope.space, function->is_template};

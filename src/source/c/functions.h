@@ -17,4 +17,5 @@ size_t read_declarator(Parser *parser, Declaration *declaration, size_t index);
 // The index of the body that the declaration's parameters lead to, or 0.
 size_t find_function_body(const Parser *parser, const Declaration *declaration, size_t index,
                           size_t end);
+// Adds the function to the outline and reads its body. Returns the index past the definition.
 size_t read_function(Parser *parser, const Declaration *declaration, size_t body);

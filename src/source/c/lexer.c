@@ -1,5 +1,7 @@
-// Tokens from libclang. Many files share one buffer, whose first byte makes the parser give up at
-// once: the lexer needs neither flags nor headers, and also sees the #if arms that are not taken.
+// Gets the tokens of C and C++ files from libclang. Starting libclang is slow, so many files are
+// joined in one buffer. That buffer starts with Ctrl-Z, at which the parser stops at once, but
+// clang_tokenize() still lexes any range of it. So no flags or headers are needed, and all #if arms
+// yield tokens.
 #include "c.h"
 #include "ovannotate/base/words.h"
 #include "tree/index.h"
@@ -23,7 +25,7 @@ struct Lexer {
 
 bool lexer_takes_as_c(const SourceFile *file)
 {
-    return file->language == LANGUAGE_C && !language_is_open(file->path);
+    return file->language == LANGUAGE_C && !extension_is_ambiguous(file->path);
 }
 
 static struct CXUnsavedFile join_files(Lexer *lexer, const SourceFiles *files, Arena *scratch)
@@ -99,7 +101,8 @@ static TokenKind kind_of(CXToken token)
     }
 }
 
-// libclang finds a token's end by lexing it again. The space before the next one tells as well.
+// A token's end: the next token's start, less the white space between them. Asking libclang would
+// lex the token again.
 static uint32_t end_before(const char *bytes, uint32_t start, uint32_t next)
 {
     uint32_t end = next;
@@ -109,7 +112,8 @@ static uint32_t end_before(const char *bytes, uint32_t start, uint32_t next)
     return end;
 }
 
-// Growing step by step would leave as much memory behind as the tokens take.
+// Allocates room for the whole file's tokens, estimated from the `count` in its first `bytes`.
+// Growing the array step by step would leave as much unused memory in the arena as the tokens take.
 static void reserve_tokens(Builder *builder, size_t count, size_t bytes)
 {
     size_t size = builder->file->content.length;

@@ -1,3 +1,6 @@
+// Runs the C and C++ parser over a file, once for each pass over its #if arms, and holds the
+// helpers that all its parts use. A pass selects its pieces, pairs their brackets and reads them as
+// declarations.
 #include "parser.h"
 
 #include "c.h"
@@ -42,7 +45,8 @@ void parser_close(Parser *parser, Construct *construct, size_t end)
     builder_extend(parser->builder, construct, piece_at(parser, last)->place);
 }
 
-// Braces are trusted over other brackets, and one that is never closed runs to the end.
+// Fills `partners`. In code with unbalanced brackets, braces win: in `{ ( }` the braces pair up,
+// and the parenthesis gets no partner. A brace that is never closed runs to the end of the file.
 static void pair_brackets(Parser *parser)
 {
     ARRAY(uint32_t) open = {0};

@@ -1,10 +1,12 @@
-// One pass over a file's pieces. It knows no types and never fails: it follows brackets and
-// keywords, and skips what it does not understand.
+// The C and C++ parser. It reads pieces: tokens after the macros that hide loops and pragmas have
+// been expanded (pieces.h). It knows no types and never fails: it follows brackets and keywords,
+// and skips what it does not understand. Positions are indexes into `pieces`, and an `end` is
+// exclusive.
 #pragma once
 
 #include "pieces.h"
 
-// The steps that a look ahead may take, which keeps the whole linear.
+// How many steps a look-ahead may take. The limit keeps the parser's time linear.
 enum { MOST_LOOK_AHEAD = 256 };
 
 typedef struct {
@@ -16,7 +18,7 @@ typedef struct {
 // The function whose body is being read.
 typedef struct {
     Construct *function;
-    Table labels; // name -> Piece
+    Table labels; // name -> the index of its piece
 } Body;
 
 typedef struct {
@@ -38,6 +40,7 @@ static inline const Piece *piece_at(const Parser *parser, size_t index)
     return index < parser->count ? parser->pieces[index] : &nothing;
 }
 
+// The piece's character if it is punctuation of one character, and otherwise 0.
 static inline char mark_at(const Parser *parser, size_t index)
 {
     return piece_at(parser, index)->mark;
@@ -67,6 +70,7 @@ void parser_leave(Parser *parser);
 // A construct that starts at `first`, with the pieces from `header` up to `header_end` as header.
 Construct *parser_open(Parser *parser, ConstructKind kind, size_t first, size_t header,
                        size_t header_end);
+// Ends the construct with the piece before `end`.
 void parser_close(Parser *parser, Construct *construct, size_t end);
 
 // Names (names.c). Each skip_* returns the index past what it skips, or `index` if that is not
@@ -82,6 +86,7 @@ Name read_name(const Parser *parser, size_t index);
 const char *name_unqualified(const Parser *parser, Name name);
 // Without template arguments; NULL when there is none.
 const char *name_qualifier(const Parser *parser, Name name);
+// Whether an identifier is spelled like a macro: without lower case, or as __host__ is.
 bool looks_like_macro(const Piece *piece);
 
 // Declarations (declarations.c). No read_* goes past `end`, and each returns where it stopped.

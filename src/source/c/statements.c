@@ -1,4 +1,9 @@
-// Statements, for the loops and OpenMP constructs among them.
+// Reads statements, and adds the loops and OpenMP directives among them to the outline:
+//
+//     for (...) s;  while (...) s;  do s; while (...);   loops, except for `do ... while (0)`
+//     again: ...; goto again;                            a loop from the label to the goto
+//     FOR_EACH(i, n) { ... }                             a loop, though the macro is unknown
+//     #pragma omp parallel                               a directive, with the next statement
 #include "parser.h"
 
 #include "outline/openmp.h"
@@ -12,7 +17,8 @@ bool starts_statement(const Piece *piece)
            piece_is(piece, "goto") || piece_is(piece, "case") || piece_is(piece, "try");
 }
 
-// The statement that another one governs. A level of nesting counts once, braces or not.
+// The body of an if, a loop or a directive. It counts as one level of nesting, with or without
+// braces.
 static size_t read_substatement(Parser *parser, size_t index, size_t end)
 {
     if (mark_at(parser, index) == '{')
@@ -33,8 +39,8 @@ static size_t read_condition(Parser *parser, size_t keyword)
     return opens_at(parser, index, '(') ? read_enclosed(parser, index) : index;
 }
 
-// The loops that one macro nests have one place in the source, and count as one. NULL for those
-// inside it.
+// Adds a loop to the outline. Nested loops that come from one macro have one place in the source
+// and count as one loop, so for the inner ones this returns NULL.
 static Construct *open_loop(Parser *parser, size_t index, size_t header_end, LoopForm form)
 {
     const Piece *keyword = piece_at(parser, index);
@@ -118,7 +124,8 @@ static size_t read_goto(Parser *parser, size_t index, size_t end)
     return next;
 }
 
-// `NAME(...)`, which no header of the tree defines, before a statement.
+// Whether this is `NAME(...)` used as a loop's header, where the tree does not define the macro. It
+// is if a block follows, or if a statement follows and the name has a word such as "for".
 static bool is_unknown_loop(const Parser *parser, size_t index)
 {
     const Piece *name = piece_at(parser, index);
@@ -154,7 +161,8 @@ static size_t read_directive(Parser *parser, size_t index, size_t end)
     return next;
 }
 
-// A label, an attribute, or a macro that stands before a statement for a pragma or for nothing.
+// Skips one thing that may stand before a statement: a label, an attribute, or a macro that expands
+// to a pragma or to nothing. Labels are recorded for read_goto(). Returns `index` if there is none.
 static size_t skip_prefix(Parser *parser, size_t index, size_t end)
 {
     const Piece *piece = piece_at(parser, index);

@@ -1,4 +1,8 @@
-// OpenMP directives, and the END directives that some of them may leave out.
+// Adds Fortran's OpenMP directives to the outline, and finds where each ends:
+//
+//     !$omp parallel    at its `!$omp end parallel`
+//     !$omp do          with the next loop, or at an `!$omp end do` right after that loop
+//     !$omp atomic      with the next statement
 #include "outline/openmp.h"
 #include "scanner.h"
 

@@ -1,4 +1,7 @@
-// The statements inside a procedure: loops of every kind, and calls.
+// Reads the statements inside a procedure, and adds their loops and calls to the outline. The text
+// has no blanks (statement.h), so assignments are told apart first: "do10i=1,n" starts a loop, but
+// "do10i=1.5" assigns to a variable. Besides DO, compilers make loops of WHERE, FORALL, an
+// assignment to an array, and a GOTO that jumps back.
 #include "scanner.h"
 
 #include <stdlib.h>
@@ -36,6 +39,7 @@ static void add_call(Scanner *scanner, const char *name, size_t length)
                       builder_range(builder, place.start, place.end)});
 }
 
+// Adds a call for each `name(` in that text, unless the name is known to be an array.
 static void add_calls(Scanner *scanner, const char *at, const char *end)
 {
     const Variables *variables = scanner_block(scanner).unit->variables;
@@ -48,6 +52,7 @@ static void add_calls(Scanner *scanner, const char *at, const char *end)
     }
 }
 
+// Reads what follows CALL. In `call grid%cells(i)%update(x)`, the procedure is the last part.
 static void read_call(Scanner *scanner, const char *name)
 {
     for (const char *part; *(part = statement_find(&scanner->statement, name, "%"));)
@@ -99,7 +104,8 @@ static void read_assignment(Scanner *scanner, const char *text, const char *equa
 {
     Block block = scanner_block(scanner);
     Shape shape = assignment_shape(block.unit->variables, &scanner->statement, text);
-    // Another file's variable may be an array. Inside a DO, that guess could take the DO's time.
+    // A variable from another file may be an array, so the assignment is taken for a loop. Inside a
+    // DO it is not, since a wrong guess there could be given the DO's time.
     if (shape == SHAPE_UNKNOWN && !block.in_loop &&
         variables_include_imports(block.unit->variables))
         shape = SHAPE_ARRAY;
@@ -121,6 +127,7 @@ static void read_goto(Scanner *scanner, const char *target)
     builder_extend(scanner->builder, loop, end_of_statement(scanner));
 }
 
+// Records where the statement's label stands, for a later GOTO that jumps back to it.
 static void note_label(Scanner *scanner)
 {
     const Statement *statement = &scanner->statement;
@@ -132,7 +139,7 @@ static void note_label(Scanner *scanner)
                 sizeof statement->label) = place;
 }
 
-// What may also follow a logical IF.
+// Reads a statement that may also follow `IF (...)`: an assignment, CALL, GOTO, WHERE or the like.
 static void read_action(Scanner *scanner, const char *text)
 {
     const char *rest;

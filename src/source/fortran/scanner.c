@@ -1,3 +1,7 @@
+// Outlines a Fortran file from its statements, with a stack of the blocks that are open.
+// SUBROUTINE, DO or a directive pushes a block and adds a construct; the matching END pops the
+// block and sets the construct's end. An END also closes any blocks inside that were left open, so
+// a missing END DO spoils only its own procedure.
 #include "scanner.h"
 
 #include "fortran.h"

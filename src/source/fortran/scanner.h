@@ -18,9 +18,9 @@ typedef enum {
 } BlockKind;
 
 // A module, or a procedure or main program.
-typedef struct Unit Unit;
-struct Unit {
-    Unit *host;
+typedef struct ProgramUnit ProgramUnit;
+struct ProgramUnit {
+    ProgramUnit *host;   // the unit that contains it
     const char *scope;   // for the procedures inside it
     Construct *function; // NULL for a module, the file, and a procedure in an interface
     Variables *variables;
@@ -31,11 +31,11 @@ struct Unit {
 typedef struct {
     BlockKind kind;
     Construct *construct; // may be NULL
-    Unit *unit;           // that it is or lies in
-    uint32_t label;       // that ends a DO
+    ProgramUnit *unit;    // the one that this block is, or lies in
+    uint32_t label;       // of the statement that ends a labelled DO
     bool in_loop;
-    // It grows no further unless its own END comes: a directive after its BLOCK construct, or a
-    // macro that only looks like a DO.
+    // The construct keeps its present end unless its own END comes. This holds for a directive
+    // after its BLOCK construct, and for a macro that may only look like a DO.
     bool complete;
 } Block;
 
@@ -44,28 +44,34 @@ typedef struct {
     Statement statement;
     Place previous; // the end of the statement before
     ARRAY(Block) blocks;
-    Unit file;
+    ProgramUnit file;
     Constructs just_closed; // directives whose optional END may follow
     Place loose;            // the first statement outside any unit, if `has_loose`
     bool has_loose;
 } Scanner;
 
+// The end of the current statement, for builder_extend().
 Place end_of_statement(const Scanner *scanner);
 // The innermost block; the file's if none is open.
 Block scanner_block(Scanner *scanner);
+// Pushes the block. Without a unit of its own, it gets that of the enclosing block.
 void scanner_open(Scanner *scanner, Block block);
-// Ends the innermost block of that kind with this statement, and those inside it before it.
+// Closes the innermost block of that kind at the end of this statement. Blocks still open inside it
+// end with the previous statement. False if no such block is open.
 bool scanner_close(Scanner *scanner, BlockKind kind);
-// Ends the blocks from that depth on before this statement.
+// Closes all blocks but the outermost `depth`, at the end of the previous statement.
 void scanner_close_from(Scanner *scanner, size_t depth);
 // Ends the innermost block with this statement.
 void scanner_close_innermost(Scanner *scanner);
 
-// False unless the statement starts, divides or ends a program unit, interface or type.
+// Reads a statement that starts or ends a program unit, interface or type, or is CONTAINS. False
+// for any other.
 bool read_unit_statement(Scanner *scanner);
 void read_directive_line(Scanner *scanner);
-// Ends the directives of that kind that have waited for this statement.
+// Closes the innermost directives of that kind, because the loop or statement that they apply to
+// ends here.
 void close_bound_directives(Scanner *scanner, BlockKind kind);
-// After the end of a BLOCK construct.
+// Call this after END BLOCK. A directive that applies to a BLOCK construct needs no END directive,
+// so it may end here.
 void complete_block_directive(Scanner *scanner);
 void read_executable_statement(Scanner *scanner);

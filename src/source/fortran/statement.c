@@ -1,3 +1,6 @@
+// Joins lines into statements, and splits them at semicolons. `DO 10 I = 1, &` and `N` become the
+// text "do10i=1,n". Each byte of the text keeps its offset in the file, and each bracket its
+// partner.
 #include "statement.h"
 
 static void add_byte(StatementReader *reader, char byte, uint32_t offset)
@@ -13,7 +16,8 @@ static void add_byte(StatementReader *reader, char byte, uint32_t offset)
         reader->partners.items[reader->open.items[--reader->open.count]] = index;
 }
 
-// False when a semicolon ends the statement before the line does.
+// Appends the line's tokens to the statement. False if a semicolon ends the statement before the
+// line ends.
 static bool add_line(StatementReader *reader, const Line *line, Place *place)
 {
     const Token *tokens = reader->builder->outline->tokens.items;

@@ -1,4 +1,6 @@
-// Program units, and the interfaces and types in them.
+// Reads the statements that start and end program units (modules, procedures and main programs),
+// interfaces and types. A subroutine relax after the CONTAINS of the module grid becomes a function
+// "relax" with the scope "grid". A procedure in an interface has no code, and becomes no construct.
 #include "scanner.h"
 
 static Construct *add_function(Scanner *scanner, Place first, Place header, const char *name)
@@ -9,14 +11,14 @@ static Construct *add_function(Scanner *scanner, Place first, Place header, cons
     return function;
 }
 
-static Unit *open_unit(Scanner *scanner, BlockKind kind, const char *name)
+static ProgramUnit *open_unit(Scanner *scanner, BlockKind kind, const char *name)
 {
     Builder *builder = scanner->builder;
     Block outer = scanner_block(scanner);
     size_t length = name_length(name);
     const char *copy = arena_strndup(builder->arena, name, length);
-    Unit *unit = ARENA_NEW(builder->scratch, Unit);
-    *unit = (Unit){
+    ProgramUnit *unit = ARENA_NEW(builder->scratch, ProgramUnit);
+    *unit = (ProgramUnit){
         .host = outer.unit,
         .scope = join_scopes(builder->arena, outer.unit->scope, copy),
         .variables = scanner->file.variables,
@@ -35,7 +37,8 @@ static Unit *open_unit(Scanner *scanner, BlockKind kind, const char *name)
     return unit;
 }
 
-// Any prefix may come first, even a macro, but in free form only as a word of its own.
+// The name in a SUBROUTINE or FUNCTION statement, or NULL: "f(x)" in "purereal(8)functionf(x)". Any
+// prefix may come first, even a macro, but in free form the keyword must start a word.
 static const char *find_procedure_name(const Scanner *scanner)
 {
     const Statement *statement = &scanner->statement;

@@ -1,3 +1,9 @@
+// Records which names are declared as arrays, to tell which assignments compile to loops. After
+// `real :: a(n), s`:
+//
+//     a = 0    a(2:n) = 1    s = sum(a)    are loops
+//     a(i) = 0    s = 1                    are not
+//     x = 0                                is unknown, as x is declared elsewhere
 #include "variables.h"
 
 static const Shape scalar = SHAPE_SCALAR, array = SHAPE_ARRAY;
@@ -37,7 +43,8 @@ static void declare(Arena *scratch, Variables *variables, const char *name, size
             variables = variables->host;
     }
     void **slot = table_slot(scratch, &variables->shapes, name, length);
-    // A variable's shape may come in a statement of its own. Components of two types may differ.
+    // A variable is an array if any statement says so, as in `real a` and then `dimension a(9)`.
+    // Components of all types share one table, so one is an array only if every type says so.
     if (!*slot || is_array != component)
         *slot = (void *)(is_array ? &array : &scalar);
 }
@@ -88,7 +95,7 @@ const char *find_assignment(const Statement *statement, const char *text)
     return *at == '=' && !*statement_find(statement, at, ",") ? at : NULL;
 }
 
-// Moves past a designator such as `a%b(i, :)`, or a function's call.
+// Moves past a variable such as `a%b(i, :)`, or a function's call, and returns its shape.
 static Shape read_designator(const Variables *variables, const Statement *statement,
                              const char **cursor)
 {

@@ -1,3 +1,6 @@
+// Splits an OpenMP directive into its words and its clauses. "parallel for simd collapse(2)" has
+// the words "parallel for simd" and the clauses "collapse(2)". The last word says that it applies
+// to a loop.
 #include "openmp.h"
 
 #include "ovannotate/base/words.h"
@@ -54,6 +57,8 @@ static const DirectiveWord *find_word(const char *text, bool fortran)
     return NULL;
 }
 
+// The text in the parentheses of the first clause whose name is in the list `clause`: "" if it has
+// no parentheses, and NULL if there is no such clause.
 static const char *find_clause(Arena *arena, const char *clauses, const char *clause)
 {
     for (const char *at = clauses; *at;) {

@@ -3,6 +3,7 @@
 
 #include "ovannotate/source/outline.h"
 
+// What a directive applies to: nothing, as barrier; the next block, as parallel; or the next loop.
 typedef enum { BINDS_NOTHING, BINDS_BLOCK, BINDS_LOOP } Binding;
 
 typedef struct {
@@ -12,4 +13,6 @@ typedef struct {
 
 // Takes what follows "omp", on one line. Fortran's is in lower case, and needs no spaces.
 Directive directive_parse(Arena *arena, const char *text, bool fortran);
+// Copies the words, the clauses and the collapse count to the construct, unless an earlier pass
+// did.
 void directive_describe(Arena *arena, Construct *construct, const Directive *directive);

@@ -1,4 +1,5 @@
-// Outlines a batch of files: shares them out over the threads, and each to its language's scanner.
+// Outlines a batch of files. It loads them, groups them into tasks of one language and about equal
+// size, and runs the tasks on several threads. A task hands each file to its language's scanner.
 #include "c/c.h"
 #include "fortran/fortran.h"
 #include "tree/index.h"

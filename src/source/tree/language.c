@@ -1,4 +1,6 @@
-// Which language a file is in.
+// Tells a file's language. The extension decides, except for .h and .inc, and for the form of
+// Fortran in a .f file. There each line votes: "x = 1;" for C, "end do" for Fortran, a "C" comment
+// in column 1 for fixed form, and a closing "&" for free form.
 #include "index.h"
 #include "ovannotate/base/words.h"
 
@@ -20,16 +22,17 @@ Language language_of_name(const char *path)
     return has_extension(path, "f for ftn f77 fpp fh fi") ? LANGUAGE_FORTRAN_FIXED : LANGUAGE_OTHER;
 }
 
-bool language_is_open(const char *path)
+bool extension_is_ambiguous(const char *path)
 {
     return has_extension(path, "h inc");
 }
 
-// How many lines speak for each reading of a file.
+// How many lines look like each language, and like each form of Fortran.
 typedef struct {
     size_t c, cxx, fortran, free_form, fixed_form;
 } Votes;
 
+// `first` points at the line's first byte that is not blank, and `last` is its last.
 static void vote_on_language(Votes *votes, const char *first, char last)
 {
     size_t length = word_length(first);
@@ -86,12 +89,12 @@ static Votes count_votes(const SourceFile *file)
 
 Language language_of_content(const SourceFile *file)
 {
-    bool open = language_is_open(file->path);
+    bool ambiguous = extension_is_ambiguous(file->path);
     // Some large codes keep free form in .F files, and tell the compiler with a flag.
-    if (!open && file->language != LANGUAGE_FORTRAN_FIXED)
+    if (!ambiguous && file->language != LANGUAGE_FORTRAN_FIXED)
         return file->language;
     Votes votes = count_votes(file);
-    if (open && votes.fortran <= votes.c)
+    if (ambiguous && votes.fortran <= votes.c)
         return votes.cxx ? LANGUAGE_CXX : file->language;
     return votes.free_form > votes.fixed_form ? LANGUAGE_FORTRAN_FREE : LANGUAGE_FORTRAN_FIXED;
 }

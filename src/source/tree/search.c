@@ -1,4 +1,12 @@
-// Finds the files that may define some functions, from their bytes alone.
+// Finds the files that may define some functions, from their bytes alone, so that only those need
+// an outline. Each word of each file is hashed and looked up among the wanted names. The text
+// around a hit then tells a possible definition from a mere use:
+//
+//     void relax(int n) {      listed
+//     subroutine relax(n)      listed
+//     x = relax(n);            not listed: a semicolon follows the parameters
+//
+// In doubt the file is listed.
 #include "index.h"
 #include "ovannotate/base/words.h"
 
@@ -12,7 +20,7 @@ enum {
     LOOK_AROUND = 4096, // bytes; what is still open by then counts as a definition
 };
 
-// The identifiers that are one word in lower case.
+// Indexes into `identifiers`, of those that are the same word in lower case.
 typedef ARRAY(size_t) Indexes;
 
 typedef struct {
@@ -61,6 +69,7 @@ static const char *skip_closing(const char *at, int depth, char open, char close
     return NULL;
 }
 
+// Whether the text after a name's parentheses could continue a definition. NULL means unknown.
 static bool may_follow_parameters(const char *next)
 {
     if (!next)
@@ -80,6 +89,7 @@ static const char *line_start(const char *bytes, const char *at)
     return start;
 }
 
+// Whether the word at this place in the file's bytes could be the name in a function's definition.
 static bool may_define_in_c(const char *bytes, const char *word, size_t length)
 {
     const char *next = skip_space(word + length);
@@ -96,6 +106,7 @@ static bool may_define_in_c(const char *bytes, const char *word, size_t length)
     return !after || !is_one_of(*after, ";,)") || !is_blank(*line_start(bytes, word));
 }
 
+// Whether the word follows SUBROUTINE or a like keyword, or may do so across a continuation line.
 static bool may_define_in_fortran(const char *bytes, const char *word)
 {
     const char *start = line_start(bytes, word), *end = word;
@@ -117,6 +128,7 @@ static const char *first_word(const char *identifier)
     return identifier + (*identifier == '~');
 }
 
+// The search within one file.
 typedef struct {
     const Search *search;
     Arena *arena, *scratch;
@@ -127,6 +139,7 @@ typedef struct {
     Table found; // indexes of the identifiers that this file is listed for
 } Scan;
 
+// Lists the file for each wanted identifier that this word may define.
 static void try_word(Scan *scan, const char *word, size_t length)
 {
     char key[LONGEST_WORD];
@@ -188,8 +201,9 @@ static void search_files(Arena *arena, size_t task, void *data)
         if (!source_peek(scratch, file, &content))
             continue;
         bool fortran = source_is_fortran(file);
-        Scan scan = {search, arena,         scratch,  &search->matches[task],
-                     file,   content.bytes, !fortran, fortran || language_is_open(file->path)};
+        Scan scan = {
+            search, arena,         scratch,  &search->matches[task],
+            file,   content.bytes, !fortran, fortran || extension_is_ambiguous(file->path)};
         if (scan.as_fortran || search->identifiers->count > FEW_IDENTIFIERS ||
             may_mention(search, content))
             scan_words(&scan, content);

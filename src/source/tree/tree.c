@@ -3,6 +3,7 @@
 
 #include "ovannotate/base/words.h"
 
+// The files that share a base name, as an entry of the tree's hash table.
 typedef struct Namesakes {
     struct Namesakes *next;
     uint32_t hash;
@@ -94,6 +95,9 @@ static Route route_between(const SourceFile *from, const SourceFile *to)
     return (Route){count_slashes(from->path + shared), count_slashes(to->path + shared)};
 }
 
+// The include path is unknown, so of the files whose path ends in `name`, the nearest to `from`
+// wins: the fewest folders up, then the fewest down. From a/b/k.c, "util.h" means a/b/util.h before
+// a/util.h, and that before c/util.h.
 SourceFile *tree_resolve_include(const Tree *tree, const SourceFile *from, const char *name)
 {
     size_t ups = 0;

@@ -1,4 +1,7 @@
-// Fills a tree from the file system, without a system call for each file.
+// Fills a tree from the file system. It walks each root in sorted order, follows symbolic links
+// last, and then merges the paths that lead to one file: with src/k.c and a link alias.c to it, the
+// tree has src/k.c, which is found under both base names. Types and inode numbers come from
+// readdir(), which spares a stat() for each file.
 #include "index.h"
 
 #include "ovannotate/base/text.h"
@@ -19,16 +22,17 @@ typedef struct {
 } Entry;
 typedef ARRAY(Entry) Entries;
 
+// A path below a root, with the --exclude globs for that root.
 typedef struct {
     const char *root, *path;
     const Strings *excludes;
-} Spot;
+} RootedPath;
 
-typedef struct Found Found;
-struct Found {
+typedef struct FoundFile FoundFile;
+struct FoundFile {
     const char *root, *path;
     ino_t inode;
-    Found *original; // an earlier path to the same file
+    FoundFile *original; // an earlier path to the same file
     SourceFile *file;
 };
 
@@ -36,8 +40,8 @@ typedef struct {
     Context *context;
     Arena *scratch;
     Table folders; // device and inode -> non-NULL
-    ARRAY(Found) files;
-    ARRAY(Spot) links; // followed last, so that a file goes by its real path
+    ARRAY(FoundFile) files;
+    ARRAY(RootedPath) links; // followed last, so that a file goes by its real path
 } Walk;
 
 // A glob matches a file or any folder above it, at any depth unless it starts with "./" or "/".
@@ -132,19 +136,19 @@ static bool read_folder(Walk *walk, const char *location, Entries *entries)
     return true;
 }
 
-static void add_file(Walk *walk, Spot spot, ino_t inode)
+static void add_file(Walk *walk, RootedPath file, ino_t inode)
 {
-    ARRAY_PUSH(walk->scratch, &walk->files, (Found){spot.root, spot.path, inode});
+    ARRAY_PUSH(walk->scratch, &walk->files, (FoundFile){file.root, file.path, inode});
 }
 
-static const char *spot_location(Arena *arena, Spot spot)
+static const char *location_of(Arena *arena, RootedPath entry)
 {
-    return *spot.path ? path_join(arena, spot.root, spot.path) : spot.root;
+    return *entry.path ? path_join(arena, entry.root, entry.path) : entry.root;
 }
 
-static void add_folder(Walk *walk, Spot folder)
+static void add_folder(Walk *walk, RootedPath folder)
 {
-    const char *location = spot_location(walk->scratch, folder);
+    const char *location = location_of(walk->scratch, folder);
     Entries entries = {0};
     if (!read_folder(walk, location, &entries)) {
         if (*folder.path)
@@ -154,31 +158,31 @@ static void add_folder(Walk *walk, Spot folder)
                          strerror(errno));
     }
     ARRAY_EACH (entry, &entries) {
-        Spot spot = {folder.root, path_join(walk->scratch, folder.path, entry->name),
-                     folder.excludes};
-        if (path_is_excluded(spot.excludes, spot.path))
+        RootedPath child = {folder.root, path_join(walk->scratch, folder.path, entry->name),
+                            folder.excludes};
+        if (path_is_excluded(child.excludes, child.path))
             continue;
         if (entry->type == DT_REG)
-            add_file(walk, spot, entry->inode);
+            add_file(walk, child, entry->inode);
         else if (entry->type == DT_DIR)
-            add_folder(walk, spot);
+            add_folder(walk, child);
         else if (entry->type == DT_LNK)
-            ARRAY_PUSH(walk->scratch, &walk->links, spot);
+            ARRAY_PUSH(walk->scratch, &walk->links, child);
     }
 }
 
 // A link to a folder above the root would bring in all that lies beside the tree.
-static bool leads_above_root(Arena *arena, Spot link)
+static bool leads_above_root(Arena *arena, RootedPath link)
 {
-    const char *target = path_resolve(arena, spot_location(arena, link));
+    const char *target = path_resolve(arena, location_of(arena, link));
     const char *root = path_resolve(arena, link.root);
     return !target || !root || starts_with(root, path_join(arena, target, ""));
 }
 
-static void follow_link(Walk *walk, Spot link)
+static void follow_link(Walk *walk, RootedPath link)
 {
     struct stat status;
-    if (stat(spot_location(walk->scratch, link), &status) != 0)
+    if (stat(location_of(walk->scratch, link), &status) != 0)
         return;
     if (S_ISREG(status.st_mode))
         add_file(walk, link, status.st_ino);
@@ -188,21 +192,23 @@ static void follow_link(Walk *walk, Spot link)
 
 static int compare_inodes(const void *a, const void *b)
 {
-    const Found *x = *(Found *const *)a, *y = *(Found *const *)b;
+    const FoundFile *x = *(FoundFile *const *)a, *y = *(FoundFile *const *)b;
     return x->inode == y->inode ? COMPARE(x, y) : COMPARE(x->inode, y->inode);
 }
 
-// Equal inode numbers only raise the question: devices share them, and some make them up.
+// Sets `original` for each path that leads to the same file as an earlier one. Equal inode numbers
+// are confirmed with stat(), since two devices may use the same number, and some file systems make
+// them up.
 static void find_originals(Walk *walk)
 {
     size_t count = walk->files.count;
-    Found **sorted = ARENA_NEW_ARRAY(walk->scratch, Found *, count);
+    FoundFile **sorted = ARENA_NEW_ARRAY(walk->scratch, FoundFile *, count);
     for (size_t i = 0; i < count; i++)
         sorted[i] = &walk->files.items[i];
     array_sort(sorted, count, sizeof *sorted, compare_inodes);
     Table firsts = {0};
     for (size_t i = 0; i < count; i++) {
-        Found *found = sorted[i];
+        FoundFile *found = sorted[i];
         struct stat status;
         bool shared = (i > 0 && sorted[i - 1]->inode == found->inode) ||
                       (i + 1 < count && sorted[i + 1]->inode == found->inode);
@@ -215,6 +221,7 @@ static void find_originals(Walk *walk)
     }
 }
 
+// Lets the file also be found under the base name of a link to it.
 static void add_alias(Arena *arena, Tree *tree, SourceFile *file, const char *name)
 {
     if (same_string(name, path_base_name(file->path)))
@@ -248,8 +255,8 @@ Tree *tree_open(Context *context, const TreeOptions *options)
         if (is_regular_file(path_join(walk.scratch, *root, OUTPUT_MARKER)))
             context_fail(context, *root, 0,
                          "this is ovannotate's own output; give --src the original sources");
-        add_folder(&walk,
-                   (Spot){*root, "", excludes_under(walk.scratch, &options->excludes, *root)});
+        add_folder(&walk, (RootedPath){*root, "",
+                                       excludes_under(walk.scratch, &options->excludes, *root)});
     }
     for (size_t i = 0; i < walk.links.count; i++)
         follow_link(&walk, walk.links.items[i]);

@@ -1,4 +1,7 @@
-// Reads ELF symbols and DWARF with libdw. Only the units that a report's rows lie in are decoded.
+// Reads a binary's function symbols and DWARF debug information with libdw. For a function's
+// address it finds the compile unit, then the function's entry (a "subprogram" DIE) with its
+// declared file and line, then the lines that its instructions come from. Only the compile units
+// that are asked for are decoded.
 #include "code.h"
 
 #include "ovannotate/base/files.h"
@@ -17,11 +20,11 @@ typedef struct {
     Dwarf_Die content; // the same, or its counterpart in a .dwo file
     Table subprograms; // from the address where any piece of one starts, to its Dwarf_Die
     bool indexed;
-} Unit;
+} CompileUnit;
 
 typedef struct {
     Dwarf_Addr start, end;
-    Unit *unit;
+    CompileUnit *unit;
 } UnitRange;
 
 typedef struct DebugInfo {
@@ -79,7 +82,8 @@ static int compare_ranges(const void *left, const void *right)
                : COMPARE(dwarf_dieoffset(&a->unit->root), dwarf_dieoffset(&b->unit->root));
 }
 
-// dwarf_addrdie() needs .debug_aranges, which clang does not write.
+// Lists the addresses of each compile unit. libdw's own look-up, dwarf_addrdie(), needs
+// .debug_aranges, which clang does not write.
 static void read_unit_ranges(Arena *arena, DebugInfo *debug)
 {
     Dwarf_Die root, split;
@@ -88,8 +92,8 @@ static void read_unit_ranges(Arena *arena, DebugInfo *debug)
          dwarf_get_units(debug->dwarf, cu, &cu, NULL, &type, &root, &split) == 0;) {
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
-        Unit *unit = ARENA_NEW(arena, Unit);
-        *unit = (Unit){.root = root, .content = split.addr ? split : root};
+        CompileUnit *unit = ARENA_NEW(arena, CompileUnit);
+        *unit = (CompileUnit){.root = root, .content = split.addr ? split : root};
         Dwarf_Addr base, start, end;
         for (ptrdiff_t next = 0; (next = dwarf_ranges(&root, next, &base, &start, &end)) > 0;)
             if (start > 1 && start < end) // the linker moves what it discards to 0 or 1
@@ -146,7 +150,7 @@ Binary *binary_open(Context *context, const char *path)
     return binary;
 }
 
-static Unit *unit_at(const DebugInfo *debug, Dwarf_Addr address)
+static CompileUnit *unit_at(const DebugInfo *debug, Dwarf_Addr address)
 {
     size_t low = 0, high = debug->ranges.count;
     while (low < high) {
@@ -163,8 +167,9 @@ static Unit *unit_at(const DebugInfo *debug, Dwarf_Addr address)
     return low && address < ranges[low - 1].end ? ranges[low - 1].unit : NULL;
 }
 
-// gcc nests an outlined region anywhere inside the function that it came from.
-static void index_subprograms(Arena *arena, Unit *unit, Dwarf_Die *parent, unsigned depth)
+// Enters every function below `parent` into `unit->subprograms`. It searches all levels, since gcc
+// nests an outlined region anywhere inside the function that it came from.
+static void index_subprograms(Arena *arena, CompileUnit *unit, Dwarf_Die *parent, unsigned depth)
 {
     Dwarf_Die die;
     if (depth > MOST_NESTING || dwarf_child(parent, &die) != 0)
@@ -193,7 +198,8 @@ static BinaryPlace place_in_unit(Arena *arena, Dwarf_Die *unit, const char *path
     return (BinaryPlace){path_join(arena, folder ? folder : ".", path), (unsigned)line};
 }
 
-// dwarf_decl_file() takes file 0 for none, though in DWARF 5 it is the unit's own.
+// The file and line that declare the function. dwarf_decl_file() will not do: it takes file 0 for
+// none, though in DWARF 5 that is the unit's own file.
 static BinaryPlace declared_place(Arena *arena, Dwarf_Die *subprogram)
 {
     Dwarf_Attribute attribute;
@@ -242,9 +248,10 @@ static size_t first_line_from(Dwarf_Lines *lines, size_t count, Dwarf_Addr addre
     return low;
 }
 
-// Adds the lines of those addresses. The first becomes the place, where there is none yet. flang
-// starts a region on no line, and ends its prologue on an unrelated one, so there the next counts.
-static void read_lines(Arena *arena, Unit *unit, Dwarf_Addr start, Dwarf_Addr end,
+// Adds the source lines of the addresses from `start` up to `end`. If `source` has no place yet,
+// the first line becomes its place. flang starts a region on line 0 and ends its prologue on an
+// unrelated line, so in that case the line after the prologue is taken.
+static void read_lines(Arena *arena, CompileUnit *unit, Dwarf_Addr start, Dwarf_Addr end,
                        CodeSource *source)
 {
     Dwarf_Lines *lines;
@@ -270,7 +277,8 @@ static void read_lines(Arena *arena, Unit *unit, Dwarf_Addr start, Dwarf_Addr en
     }
 }
 
-// Compilers and linkers fold identical functions into one, which keeps a single description.
+// Whether the entry is about another function than `code`. That happens when a compiler or linker
+// folds identical functions into one address, and keeps only one entry.
 static bool describes_another(Arena *arena, const Code *code, Dwarf_Die *subprogram)
 {
     const char *name = string_attribute(subprogram, DW_AT_name);
@@ -286,7 +294,7 @@ const CodeSource *code_source(Arena *arena, const Binary *binary, Code *code)
         return code->source;
     CodeSource *source = ARENA_NEW(arena, CodeSource);
     code->source = source;
-    Unit *unit = unit_at(binary->debug, code->address);
+    CompileUnit *unit = unit_at(binary->debug, code->address);
     if (!unit)
         return source;
     if (!unit->indexed)

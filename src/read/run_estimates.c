@@ -1,3 +1,5 @@
+// Estimates what a report does not state: each run's length, threads and processes, and a row's
+// missing coverage. A row with 25% coverage and 2 s of wall time implies a run of 8 s.
 #include "runs.h"
 
 #include "ovannotate/base/text.h"
@@ -25,7 +27,9 @@ static double spread_seconds(const Figures *figures, double run_threads)
     return isnan(share) ? each : each * share;
 }
 
-// Wall time is coverage times the run's length. Both are rounded, so fit the line through all rows.
+// The run's length, by least squares. Each row's wall time is its coverage times that length, but
+// both are rounded, so no single row gives it well. With `wall_only`, rows without a wall time are
+// left out, and otherwise theirs is estimated.
 static double fit_seconds(const Rows *rows, size_t run, double run_threads, bool wall_only)
 {
     double products = 0, squares = 0;
@@ -40,6 +44,9 @@ static double fit_seconds(const Rows *rows, size_t run, double run_threads, bool
     return squares > 0 ? 100 * products / squares : NAN;
 }
 
+// The run's length from the best figures at hand: wall times; else times per thread; else, without
+// any coverage, the sum of the functions. The last two are raised to the longest time of any
+// thread.
 static double estimate_seconds(const Rows *rows, size_t run, double run_threads)
 {
     double seconds = fit_seconds(rows, run, run_threads, true);
@@ -57,7 +64,7 @@ static double estimate_seconds(const Rows *rows, size_t run, double run_threads)
     return fmax(isnan(seconds) ? total : seconds, longest);
 }
 
-// A function whose own row is missing has at least its loops' time.
+// Gives a function that has no figures of its own the sum of its loops', which is a lower bound.
 static void add_up_loops(const Rows *rows, size_t function, size_t run)
 {
     Figures *sum = &rows->items[function]->figures[run];

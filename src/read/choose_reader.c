@@ -1,3 +1,10 @@
+// Tells each input's layout from its content, and hands it to that layout's reader:
+//
+//     a folder                                  read_folder
+//     text that starts with "{"                 read_stored
+//     HTML with a table                         read_page
+//     CSV with LProf's "function_name" column   read_lprof_table, or read_folder for its folder
+//     any other text                            read_text_table
 #include "ovannotate/read/read.h"
 
 #include "ovannotate/base/text.h"
@@ -18,7 +25,8 @@ static bool is_named_like_lprof(const char *path)
     return same_string(name, "lprof_functions.csv") || same_string(name, "lprof_loops.csv");
 }
 
-// A file's content decides how it is read. Its name only tells where the rest of it is.
+// Adds the report or reports at `path` to the profile. A file's content decides how it is read; its
+// name only tells whether files beside it belong to the same report.
 static bool read_input(Reading *reading, const char *path)
 {
     if (!same_string(path, "-") && is_folder(path))

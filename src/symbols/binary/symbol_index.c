@@ -1,3 +1,6 @@
+// Finds a binary's symbols by a report's name for them. Each symbol is listed raw and as MAQAO
+// shows it, without spaces. The list is sorted, so a name that was cut off finds all that start
+// with it: "sim::rel..." finds _ZN3sim5relaxEi, which is listed as "sim::relax(int)".
 #include "code.h"
 
 #include "ovannotate/base/text.h"
@@ -64,7 +67,7 @@ static size_t first_not_before(const Names *names, const char *text)
     return low;
 }
 
-// The cut may fall inside an HTML entity, which leaves "&am" or "&l".
+// Takes "..." off a name that MAQAO cut, and any half of an HTML entity before it, such as "&am".
 static void drop_ellipsis(char *text)
 {
     text[strlen(text) - strlen("...")] = '\0';
