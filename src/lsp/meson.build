@@ -10,6 +10,6 @@ sources = files(
   'documents/line_diff.c',
   'documents/sync.c',
   'views/hover.c',
-  'views/marks.c',
+  'views/diagnostics.c',
   'views/ranking.c',
 )

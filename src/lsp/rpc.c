@@ -1,6 +1,10 @@
+// Reads and writes the protocol's messages. Each is a header, an empty line and a JSON body:
+//
+//     Content-Length: 44
+//
+//     {"jsonrpc":"2.0","id":1,"method":"shutdown"}
 #include "rpc.h"
 
-#include <libxml/parser.h>
 #include <libxml/uri.h>
 #include <poll.h>
 #include <signal.h>
@@ -77,8 +81,8 @@ void rpc_request(const char *method, json_object *params)
     send_message(message);
 }
 
-// The body's length, or -1 when the header has none that can be used. The field is looked for
-// anywhere on a line, which finds the next message after a body of the wrong length.
+// Reads up to the empty line, and returns the body's length, or -1 without a usable one. The field
+// may stand anywhere on a line, so that the next message is found after a body of the wrong length.
 static long read_header(void)
 {
     static const char field[] = "content-length:";
@@ -178,12 +182,4 @@ const char *uri_to_path(Arena *arena, const char *uri)
             return xmlURIUnescapeString(uri + strlen(schemes[i]) - 1, 0,
                                         arena_alloc(arena, strlen(uri) + 1, 1));
     return NULL;
-}
-
-const char *path_to_uri(Arena *arena, const char *path)
-{
-    xmlChar *escaped = xmlURIEscapeStr((const xmlChar *)path, (const xmlChar *)"/");
-    const char *uri = arena_printf(arena, "file://%s", (const char *)escaped);
-    xmlFree(escaped);
-    return uri;
 }

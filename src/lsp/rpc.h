@@ -19,6 +19,7 @@ typedef struct {
     json_object *result; // of a response
 } RpcMessage;
 
+// Call it before anything is read.
 void rpc_start(void);
 // Whether input, or its end, arrives within that time.
 bool rpc_wait(int milliseconds);
@@ -41,4 +42,3 @@ size_t member_array(json_object *root, const char *pointer, json_object **array)
 
 // NULL unless it is a file URI of this machine.
 const char *uri_to_path(Arena *arena, const char *uri);
-const char *path_to_uri(Arena *arena, const char *path);

@@ -1,4 +1,9 @@
-// The server's life: the handshake, dispatch, and telling the client what changed.
+// The language server's main loop, on one thread. Messages only record what changed: a document's
+// text, or the settings. Once the input is quiet, or before a request is answered, the server loads
+// the reports if it must and publishes the diagnostics. Between messages it polls the disk.
+//
+//     initialize, didOpen, (quiet)    load the reports, publishDiagnostics
+//     didChange, didChange, hover     publishDiagnostics once, then the hover's answer
 #include "ovannotate/lsp/lsp.h"
 #include "ovannotate/output/totals.h"
 
@@ -26,7 +31,7 @@ typedef struct {
     int64_t next_poll;
 } Server;
 
-static void tell(const char *method, int type, const char *message)
+static void send_window_message(const char *method, int type, const char *message)
 {
     json_object *params = json_object_new_object();
     json_set_integer(params, "type", type);
@@ -37,36 +42,40 @@ static void tell(const char *method, int type, const char *message)
 static void log_load(Arena *scratch, const Load *load)
 {
     ARRAY_EACH (warning, &load->context.warnings)
-        tell("window/logMessage", MESSAGE_WARNING, problem_text(scratch, warning));
+        send_window_message("window/logMessage", MESSAGE_WARNING, problem_text(scratch, warning));
     if (!load->hotspots)
         return;
     Strings unplaced = unplaced_lines(scratch, load->hotspots);
     ARRAY_EACH (line, &unplaced)
-        tell("window/logMessage", MESSAGE_WARNING, arena_printf(scratch, "not placed: %s", *line));
-    tell("window/logMessage", MESSAGE_INFO,
-         arena_printf(scratch, "%s: %s", join_strings(scratch, &load->options.reports, ", "),
-                      accounting_text(scratch, load->hotspots)));
+        send_window_message("window/logMessage", MESSAGE_WARNING,
+                            arena_printf(scratch, "not placed: %s", *line));
+    send_window_message("window/logMessage", MESSAGE_INFO,
+                        arena_printf(scratch, "%s: %s",
+                                     join_strings(scratch, &load->options.reports, ", "),
+                                     accounting_text(scratch, load->hotspots)));
 }
 
+// Tells the client how the last load went: its warnings, and its summary or error.
 static void report_load(Arena *scratch, const Server *server)
 {
     const Workspace *workspace = &server->workspace;
     if (workspace->failure) {
         log_load(scratch, workspace->failure);
         // A client that gets the hotspots finds the error among them.
-        tell(server->wants_hotspots ? "window/logMessage" : "window/showMessage", MESSAGE_ERROR,
-             arena_printf(scratch, "ovannotate: %s%s",
-                          problem_text(scratch, &workspace->failure->context.error),
-                          workspace->load ? " (the earlier hotspots are still shown)" : ""));
+        send_window_message(
+            server->wants_hotspots ? "window/logMessage" : "window/showMessage", MESSAGE_ERROR,
+            arena_printf(scratch, "ovannotate: %s%s",
+                         problem_text(scratch, &workspace->failure->context.error),
+                         workspace->load ? " (the earlier hotspots are still shown)" : ""));
     } else if (workspace->load) {
         log_load(scratch, workspace->load);
     } else {
-        tell("window/logMessage", MESSAGE_INFO,
-             "no report is named, and the workspace has no MAQAO folder");
+        send_window_message("window/logMessage", MESSAGE_INFO,
+                            "no report is named, and the workspace has no MAQAO folder");
     }
 }
 
-// Whether anything was sent.
+// Sends the document's diagnostics if it changed, and has or had any. Returns whether it did.
 static bool publish(View view, Document *document)
 {
     if (document->former_uri)
@@ -81,7 +90,7 @@ static bool publish(View view, Document *document)
     return due;
 }
 
-static bool is_behind(const Server *server)
+static bool has_pending_work(const Server *server)
 {
     bool behind = server->workspace.needs_load;
     ARRAY_EACH (document, &server->workspace.documents)
@@ -89,9 +98,9 @@ static bool is_behind(const Server *server)
     return behind && server->phase == PHASE_SERVING;
 }
 
-static void catch_up(Arena *scratch, Server *server)
+static void do_pending_work(Arena *scratch, Server *server)
 {
-    if (!is_behind(server))
+    if (!has_pending_work(server))
         return;
     Workspace *workspace = &server->workspace;
     View view = {scratch, workspace};
@@ -109,6 +118,7 @@ static void catch_up(Arena *scratch, Server *server)
         rpc_notify("ovannotate/hotspotsChanged", view_hotspots(view));
 }
 
+// Whether the client's list at that JSON pointer has this string.
 static bool offers(json_object *params, const char *pointer, const char *choice)
 {
     json_object *offered;
@@ -118,7 +128,8 @@ static bool offers(json_object *params, const char *pointer, const char *choice)
     return false;
 }
 
-// Nothing here completes, formats or navigates: that is the job of the language's own server.
+// Takes the client's capabilities and settings, and returns ours. There is no completion,
+// formatting or navigation: the language's own server does those.
 static json_object *initialize(Server *server, json_object *params)
 {
     Workspace *workspace = &server->workspace;
@@ -126,7 +137,7 @@ static json_object *initialize(Server *server, json_object *params)
     settings_update(&workspace->settings,
                     settings_section(member(params, "/initializationOptions", json_type_object)));
     bool utf8 = offers(params, "/capabilities/general/positionEncodings", "utf-8");
-    workspace->unit = utf8 ? UNIT_BYTES : UNIT_UTF16;
+    workspace->columns = utf8 ? UNIT_BYTES : UNIT_UTF16;
     server->markdown = offers(params, "/capabilities/textDocument/hover/contentFormat", "markdown");
     server->refreshes_inlay_hints =
         member_is_true(params, "/capabilities/workspace/inlayHint/refreshSupport");
@@ -191,12 +202,12 @@ static void handle_request(Arena *scratch, Server *server, const RpcMessage *req
     } else if (initializes) {
         rpc_refuse(request->id, RPC_INVALID_REQUEST, "the server is initialized already");
     } else {
-        catch_up(scratch, server);
+        do_pending_work(scratch, server);
         answer(scratch, server, request);
     }
 }
 
-// Some clients send their settings, and others wait to be asked.
+// Some clients send their settings, and others wait to be asked. Without a section, this asks.
 static void take_settings(Server *server, json_object *section)
 {
     server->workspace.needs_load |= settings_update(&server->workspace.settings, section);
@@ -234,7 +245,7 @@ static bool handle_message(Arena *scratch, Server *server)
         handle_request(scratch, server, &message);
     else if (message.method && server->phase == PHASE_SERVING)
         handle_notification(scratch, server, &message);
-    else if (member(message.result, "/0", json_type_object)) // only settings are answered so
+    else if (member(message.result, "/0", json_type_object)) // answers workspace/configuration
         take_settings(server, member(message.result, "/0", json_type_object));
     return true;
 }
@@ -246,7 +257,7 @@ static int64_t milliseconds(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-// Returns the milliseconds until the next time.
+// Polls the disk if it is time to. Returns the milliseconds until the next poll.
 static int poll_when_due(Server *server)
 {
     int64_t start = milliseconds();
@@ -271,10 +282,10 @@ int lsp_serve(const Strings *arguments)
     for (bool serving = true; serving;) {
         Arena *scratch = arena_create();
         int pause = poll_when_due(&server);
-        if (rpc_wait(is_behind(&server) ? QUIET_MILLISECONDS : pause))
+        if (rpc_wait(has_pending_work(&server) ? QUIET_MILLISECONDS : pause))
             serving = handle_message(scratch, &server);
         else
-            catch_up(scratch, &server);
+            do_pending_work(scratch, &server);
         arena_destroy(scratch);
     }
     workspace_destroy(&server.workspace);

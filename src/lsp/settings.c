@@ -1,3 +1,6 @@
+// Works out the Options of a load. The client's settings win over the command line, and the
+// workspace gives the defaults. With `lsp old.txt --top 5` and {"reports": "new.txt"}, it reads
+// new.txt, shows five hotspots, and looks for sources in the workspace's folders.
 #include "settings.h"
 
 #include "watch.h"
@@ -11,6 +14,7 @@ static bool has_default_root(const Options *options)
     return options->tree.roots.count == 1 && same_string(options->tree.roots.items[0], ".");
 }
 
+// Whether one of the relative paths exists from the current folder.
 static bool any_is_here(const Strings *paths)
 {
     ARRAY_EACH (path, paths)
@@ -87,6 +91,7 @@ static Strings setting(Context *context, const Settings *settings, const char *n
     return strings;
 }
 
+// A setting whose paths are relative to the workspace's first folder.
 static Strings path_setting(Context *context, const Settings *settings, const char *name)
 {
     Strings paths = setting(context, settings, name);
@@ -96,7 +101,7 @@ static Strings path_setting(Context *context, const Settings *settings, const ch
     return paths;
 }
 
-// The options of both, then the compiler flags of both.
+// Joins two command lines. "--all -- -DA" and "--top 5 -- -DB" give "--all --top 5 -- -DA -DB".
 static Strings merge_arguments(Arena *arena, Strings first, Strings second)
 {
     Strings words = {0}, flags = {0}, both[] = {first, second};

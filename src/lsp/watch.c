@@ -1,3 +1,5 @@
+// A stamp is a hash of a file's inode, size and time of change. An experiment folder's stamp
+// combines those of its main tables.
 #include "watch.h"
 
 #include "ovannotate/base/files.h"
@@ -27,6 +29,7 @@ uint64_t file_stamp(const char *path)
     return mix(mix(stamp, (uint64_t)status.st_mtim.tv_sec), (uint64_t)status.st_mtim.tv_nsec);
 }
 
+// The paths in the folder that match a glob pattern.
 static Strings find_in(Arena *arena, const char *folder, const char *pattern)
 {
     Text escaped = {.arena = arena};
@@ -57,7 +60,8 @@ uint64_t reports_stamp(Arena *arena, const Strings *reports)
     return stamp;
 }
 
-// The date in a default name outlasts copying, which the files' own dates do not.
+// When the experiment ran: the date in a name such as maqao_2024-05-01_12-00-00, which survives
+// copying, or else the time of its table.
 static time_t experiment_time(const char *folder, const char *table)
 {
     struct tm date = {.tm_isdst = -1};

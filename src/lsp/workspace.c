@@ -1,3 +1,5 @@
+// Loads the reports, gives each file with shown sites a Document, and finds those sites in the
+// documents' current text.
 #include "workspace.h"
 
 #include "ovannotate/output/diagnostics.h"
@@ -5,6 +7,7 @@
 #include "watch.h"
 
 #include "ovannotate/driver/analysis.h"
+#include "ovannotate/output/escape.h"
 
 #include <malloc.h>
 #include <string.h>
@@ -31,7 +34,8 @@ static const char *resolved(Arena *arena, const char *path)
     return real ? real : path;
 }
 
-// Editors take two spellings of a path for two files, so keep the links in the workspace's.
+// The URI of a file as the editor would spell it. If the workspace's folder is a symbolic link, the
+// URI goes through that link, since editors take two spellings for two files.
 static const char *workspace_uri(Arena *arena, const Workspace *workspace, const char *real_path)
 {
     ARRAY_EACH (folder, &workspace->settings.folders) {
@@ -75,8 +79,9 @@ void workspace_prune(Workspace *workspace)
     workspace->documents.count = kept;
 }
 
-// The same reports still count the lines of the text that they were first placed on, whatever the
-// user has saved since.
+// For a reload of unchanged reports, as after a change of settings. Their line numbers still refer
+// to the text that they were first placed on, so the tree gets that text and not what was saved
+// since.
 static void keep_profiled_texts(Arena *arena, const Hotspots *earlier, Tree *tree)
 {
     Table texts = {0};
@@ -105,7 +110,8 @@ static bool analyse(Load *load, const Load *earlier)
     return load->hotspots;
 }
 
-static Document *mark_file(Arena *scratch, Workspace *workspace, const SourceFile *file)
+// The file's document, which is given the text that the sites were placed on.
+static Document *profiled_document(Arena *scratch, Workspace *workspace, const SourceFile *file)
 {
     Document *document = workspace_document(scratch, workspace, file->location);
     if (!document->open)
@@ -114,7 +120,7 @@ static Document *mark_file(Arena *scratch, Workspace *workspace, const SourceFil
     return document;
 }
 
-// `load` may be NULL.
+// Makes `load` the one that is shown, and updates the documents. NULL shows nothing.
 static void show(Workspace *workspace, Load *load)
 {
     Arena *scratch = arena_create();
@@ -123,7 +129,7 @@ static void show(Workspace *workspace, Load *load)
         const Site *site = load->hotspots->sites.items[i];
         if (!site->shown || table_find_string(&load->documents, site->file->location))
             continue;
-        Document *document = mark_file(scratch, workspace, site->file);
+        Document *document = profiled_document(scratch, workspace, site->file);
         *table_slot_string(load->context.arena, &load->documents, site->file->location) = document;
         *table_slot_string(scratch, &marked, document->path) = document;
     }
@@ -162,7 +168,7 @@ void workspace_load(Workspace *workspace)
         workspace->failure = load;
     }
 #ifdef __GLIBC__
-    // Parsing takes many times what stays, and glibc would keep it for the rest of the day.
+    // Parsing needs far more memory than the result, and glibc would not give it back by itself.
     malloc_trim(0);
 #endif
 }
@@ -181,6 +187,7 @@ void workspace_poll(Workspace *workspace)
             document_read(*document);
 }
 
+// Positions in a source file as offsets in its document, which has no byte order mark.
 static Extent profiled_extent(const SourceFile *file, Position start, Position end)
 {
     size_t bom = bom_length(file->content);
@@ -195,17 +202,17 @@ Document *site_document(const Workspace *workspace, const Site *site)
 
 Extent marker_part(const Marker *marker, Range range)
 {
-    return follow_part(document_alignment(marker->document), &marker->mark,
+    return follow_part(document_line_map(marker->document), &marker->followed,
                        profiled_extent(marker->site->file, range.start, range.end));
 }
 
 Marker marker_of(const Workspace *workspace, const Site *site)
 {
     Marker marker = {site, site_document(workspace, site)};
-    marker.mark =
-        follow_construct(document_alignment(marker.document),
+    marker.followed =
+        follow_construct(document_line_map(marker.document),
                          profiled_extent(site->file, site->header.start, site->range.end));
-    if (marker.mark.state != MARK_GONE)
+    if (marker.followed.state != FOLLOW_GONE)
         marker.header = marker_part(&marker, range_first_line(site->file, site->header));
     return marker;
 }

@@ -11,7 +11,7 @@
 typedef struct {
     Context context;
     Options options;
-    uint64_t stamp;
+    uint64_t stamp; // of the reports: see watch.h
     const Hotspots *hotspots;
     Diagnostics diagnostics;
     Table documents; // from a SourceFile's location, for the files with shown sites
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Settings settings;
-    ColumnUnit unit;
+    ColumnUnit columns;          // how the client counts columns
     ARRAY(Document *) documents; // those that are open, have sites, or had them just now
 
     Load *load;           // the last that succeeded, or NULL
@@ -47,11 +47,12 @@ void workspace_prune(Workspace *workspace);
 typedef struct {
     const Site *site;
     Document *document;
-    Mark mark;
+    Followed followed;
     Extent header; // its first line, unless the site is gone
 } Marker;
 
 Document *site_document(const Workspace *workspace, const Site *site);
+// Follows the site from the profiled text into its document's current text.
 Marker marker_of(const Workspace *workspace, const Site *site);
-// A range on one line of the site. The site must not be gone.
+// Where a one-line range of the site stands in the current text. The site must not be gone.
 Extent marker_part(const Marker *marker, Range range);

@@ -1,4 +1,10 @@
-// The flat list that every kind of diagnostics is made from.
+// Flattens the tree of shown sites into a list of diagnostics, in reading order:
+//
+//     #1 parallel region in relax: ...      a hotspot, the hottest first
+//     slowest thread 24% over the mean ...  its hints
+//     loop of #1: ...                       its loops, each followed by its own hints
+//     whole run: ...                        the findings, once, after the first hotspot
+//     #2 function norm: ...
 #include "ovannotate/output/diagnostics.h"
 
 #include "ovannotate/output/escape.h"
@@ -10,8 +16,8 @@ typedef struct {
     Arena *arena;
     const Hotspots *hotspots;
     Diagnostics diagnostics;
-    bool standalone;
-    Table printed; // advice
+    bool standalone; // see diagnostics_standalone()
+    Table printed;   // the advice and evidence given so far
 } Listing;
 
 const char *diagnostic_severity(const Diagnostic *diagnostic)
@@ -32,13 +38,15 @@ bool site_has_own_entry(const Site *site)
     if (!parent || site->edited != parent->edited || site->inferred != parent->inferred ||
         !(site->percent >= 0.95 * parent->percent))
         return true;
-    // It still tells where the time is, unless a loop inside or its own directive does.
+    // The loop has nearly all of its parent's time. It is still listed to show where that time
+    // goes, unless a loop inside it or its own directive shows that.
     ARRAY_EACH (loop, &site->children)
         if ((*loop)->shown)
             return false;
     return !loop_shares_parent_line(site);
 }
 
+// Gives the diagnostic its range, and appends it.
 static void add_diagnostic(Listing *listing, Diagnostic diagnostic)
 {
     diagnostic.range = diagnostic.kind == DIAGNOSTIC_HINT
@@ -68,7 +76,9 @@ static void add_hint(Listing *listing, DiagnosticKind kind, const Site *site, co
                    (Diagnostic){kind, site, hint, hint->rule, .message = text_string(&text)});
 }
 
-static void add_headline(Listing *listing, const Site *site)
+// The entry with the site's figures. The evidence for an inferred place is part of that entry in a
+// standalone list, and otherwise follows as a note.
+static void add_figures_entry(Listing *listing, const Site *site)
 {
     Arena *arena = listing->arena;
     Diagnostic diagnostic = {.kind = site->parent ? DIAGNOSTIC_LOOP : DIAGNOSTIC_HOTSPOT,
@@ -89,7 +99,7 @@ static void add_headline(Listing *listing, const Site *site)
 static void add_site(Listing *listing, const Site *site)
 {
     if (site_has_own_entry(site))
-        add_headline(listing, site);
+        add_figures_entry(listing, site);
     ARRAY_EACH (hint, &site->hints)
         if (!(*hint)->finding)
             add_hint(listing, DIAGNOSTIC_HINT, site, *hint);

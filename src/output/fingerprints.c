@@ -1,4 +1,6 @@
-// Names for sites that outlast new timings and moved lines.
+// A site's fingerprint is a hash of its identity: its kind, file, function, the text of its header,
+// and how many equal headers come before it. So the second `for (i = 0; i < n; i++)` of relax()
+// keeps its fingerprint when lines are added above it or its time changes.
 #include "fingerprints.h"
 
 #include "ovannotate/revision/revision.h"
@@ -42,7 +44,7 @@ static const char *site_identity(Context *context, Table *paths, const Site *sit
 {
     Text text = {.arena = context->arena};
     add_identity(&text, repository_path(context, paths, site->file), site);
-    // An inlined loop is another site in each hotspot that it was inlined into.
+    // An inlined loop is a separate site in each hotspot, so the hotspot is part of its identity.
     const Site *hotspot = site_hotspot(site);
     if (site != hotspot &&
         (hotspot->instance || !construct_holds(hotspot->construct, site->construct)))

@@ -1,3 +1,4 @@
+// The table of the formats that --format takes.
 #include "formats.h"
 
 static const Writer writers[] = {

@@ -1,4 +1,7 @@
-// One `path:line:column: warning|note: text` line for each diagnostic, as compilers print them.
+// --format quickfix: one line for each diagnostic, as compilers print them.
+//
+//     k.c:1:6: warning: #1 function f: 5.00 s on the slowest of 8 threads, 50.0% of CPU time
+//     k.c:3:5: note: loop of #1: 4.00 s, 40.0% of CPU time
 #include "formats.h"
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/escape.h"
@@ -9,7 +12,7 @@
 #include <ctype.h>
 #include <string.h>
 
-// As it is, so that it opens, unless it would break the line or steer a terminal.
+// The path stays as it is, so that editors can open it. Only control characters become "?".
 static void add_path(Text *text, const char *path)
 {
     for (; *path; path++)
@@ -25,7 +28,8 @@ static void add_line(const Output *output, Text *text, const Diagnostic *diagnos
               diagnostic_severity(diagnostic), without_places(text->arena, diagnostic->message));
 }
 
-// The list is in order of time, so the largest gain may be far down it.
+// Adds a note with the largest gains under the first hotspot. The list is in order of time, so they
+// may be far down it. The note is left out when it would only repeat that hotspot's main hint.
 static void add_gains(const Output *output, Text *text, const Diagnostic *first)
 {
     Arena *arena = text->arena;

@@ -1,4 +1,9 @@
-// Carries sites from the text that was profiled to the working tree.
+// Moves sites from the revision that was profiled to the working tree. Each site goes to its
+// construct's successor, which follow/lineage.c finds:
+//
+//     the loop at k.c:3 stands at solver.c:9    the site moves, and is `edited` if its code differs
+//     a loop is gone                            its rows become unplaced; its inner loops move up
+//     a region is gone, but not its loops       it moves to their function, as `inferred`
 #include "ovannotate/revision/revision.h"
 
 #include "follow/lineage.h"
@@ -12,19 +17,20 @@ typedef struct {
     Lineage *lineage;
 } Carrier;
 
+// "k.c:3 in v2.1". Call it before the site is moved.
 static const char *earlier_place(const Carrier *carrier, const Site *site)
 {
     return arena_printf(carrier->context->arena, "%s:%u in %s", site->file->path,
                         site->header.start.line, carrier->revision);
 }
 
-static void move_site(const Carrier *carrier, Site *site, const Construct *heir)
+static void move_site(const Carrier *carrier, Site *site, const Construct *successor)
 {
     Arena *arena = carrier->context->arena;
     const char *was = earlier_place(carrier, site), *path = site->file->path;
     unsigned line = site->header.start.line;
-    site->edited |= lineage_edited(carrier->lineage, site->construct, heir);
-    site_move(arena, site, heir);
+    site->edited |= lineage_edited(carrier->lineage, site->construct, successor);
+    site_move(arena, site, successor);
     if (line != site->header.start.line || !same_string(path, site->file->path))
         site->evidence = arena_printf(arena, "%s; it was at %s", site->evidence, was);
 }
@@ -37,7 +43,7 @@ static void remove_site(const Carrier *carrier, Site *site)
     site_remove(carrier->context, carrier->hotspots, site, UNPLACED_GONE, detail);
 }
 
-// Loops may outlast the loop around them.
+// For a loop that is gone: the loops inside it may still exist.
 static void hand_children_to_parent(Arena *arena, Site *site)
 {
     ARRAY_EACH (child, &site->children) {
@@ -47,8 +53,9 @@ static void hand_children_to_parent(Arena *arena, Site *site)
     site->children.count = 0;
 }
 
-// They may also outlast their region or function, whose time is then shown on their function.
-static bool follow_loops(const Carrier *carrier, Site *site)
+// For a region or function that is gone: moves it to the function where its loops now are, so that
+// their time is still shown. False when no loop is left.
+static bool move_to_its_loops(const Carrier *carrier, Site *site)
 {
     if (!site->children.count)
         return false;
@@ -67,13 +74,13 @@ static bool follow_loops(const Carrier *carrier, Site *site)
 // Its loops must have been carried already.
 static void carry(const Carrier *carrier, Site *site)
 {
-    const Construct *heir = lineage_heir(carrier->lineage, site->construct);
-    if (heir) {
-        move_site(carrier, site, heir);
+    const Construct *successor = lineage_successor(carrier->lineage, site->construct);
+    if (successor) {
+        move_site(carrier, site, successor);
     } else if (site->parent) {
         hand_children_to_parent(carrier->context->arena, site);
         remove_site(carrier, site);
-    } else if (!follow_loops(carrier, site)) {
+    } else if (!move_to_its_loops(carrier, site)) {
         remove_site(carrier, site);
     }
 }
@@ -82,20 +89,21 @@ void revision_carry_sites(Context *context, Snapshot *snapshot, Hotspots *hotspo
 {
     Arena *arena = context->arena;
     Sites sites = {0};
-    SourceFiles successors = {0};
+    SourceFiles files = {0};
     ARRAY_EACH (site, &hotspots->sites) {
         ARRAY_PUSH(arena, &sites, *site);
-        SourceFile *successor = snapshot_successor(snapshot, (*site)->file);
-        if (successor)
-            ARRAY_PUSH(arena, &successors, successor);
+        SourceFile *file = snapshot_successor(snapshot, (*site)->file);
+        if (file)
+            ARRAY_PUSH(arena, &files, file);
     }
-    outline_files(context, working, &successors);
+    outline_files(context, working, &files);
 
     Carrier carrier = {context, snapshot->revision, hotspots,
                        lineage_create(context, snapshot, working)};
-    // The hottest site has the first claim where several could have been moved to one place.
+    // Ask in rank order, so that the hottest site wins when two could have the same successor.
+    // Then move them in reverse order, so that loops come before their parents.
     ARRAY_EACH (site, &sites)
-        lineage_heir(carrier.lineage, (*site)->construct);
+        lineage_successor(carrier.lineage, (*site)->construct);
     for (size_t i = sites.count; i-- > 0;)
         carry(&carrier, sites.items[i]);
     hotspots->tree = working;

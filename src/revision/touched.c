@@ -1,4 +1,10 @@
-// --diff: keeps the sites that a change touches, and points each at a changed line.
+// --diff: hides the sites that the change does not touch, and records a changed line for the
+// others.
+//
+//       14  #pragma omp parallel for
+//       15  for (row = 0; row < n; row++) {      The region and this loop stay, with line 19 as
+//       17      for (k = 0; k < n; k++) ...      their changed line. The loop on line 17 is hidden.
+//     + 19      w[row] += sum;
 #include "ovannotate/revision/revision.h"
 
 #include "git/hunks.h"
@@ -12,7 +18,7 @@ typedef struct {
     Table regions; // the constructs of all region sites
 } Diff;
 
-// NULL on failure.
+// The file's hunks, read from git once. NULL on failure.
 static const Hunks *hunks_of(Diff *diff, const SourceFile *file)
 {
     Arena *arena = diff->context->arena;
@@ -46,8 +52,8 @@ static Range line_range(const SourceFile *file, unsigned line)
                    source_position(file, (uint32_t)(offset + end))};
 }
 
-// In order of preference: a service shows an annotation on an added line, and most also show one
-// on a line beside the change.
+// How good a line is for an annotation, worst first. Every service shows one on an added line, and
+// most also show one on a line beside the change.
 typedef enum { UNTOUCHED, BESIDE_CHANGE, ON_BLANK_LINE, ON_CHANGE } Closeness;
 
 typedef struct {
@@ -55,7 +61,8 @@ typedef struct {
     unsigned line;
 } Anchor;
 
-// The time of a region inside the site is that region's own, and so is a change to it.
+// False for a line of a parallel region inside the site. That region is a hotspot of its own, so a
+// change to it does not touch the function around it.
 static bool is_own_line(const Diff *diff, const Site *site, unsigned line)
 {
     for (const Construct *inner = outline_construct_at(site->file->outline, line);
@@ -66,6 +73,8 @@ static bool is_own_line(const Diff *diff, const Site *site, unsigned line)
     return true;
 }
 
+// How one hunk touches the site: by a pragma just above it, by a deletion inside it, or best of all
+// by a new line inside it.
 static Anchor anchor_in_hunk(const Diff *diff, const Site *site, const Hunk *hunk)
 {
     unsigned first = site->range.start.line, last = site->range.end.line;
@@ -88,6 +97,7 @@ static Anchor anchor_in_hunk(const Diff *diff, const Site *site, const Hunk *hun
     return anchor;
 }
 
+// The header's line if it changed, else the first of the best lines that the hunks offer.
 static Anchor anchor_of(const Diff *diff, const Site *site, const Hunks *hunks)
 {
     if (changes_line(hunks, site->header.start.line))
@@ -117,7 +127,8 @@ static void record_changed_line(Site *site, const Hunks *hunks, unsigned line)
         (*hint)->outside_diff = !changes_line(hunks, (*hint)->at.line);
 }
 
-// Its loops must have been decided already. They may lie elsewhere, when they were inlined.
+// Call it for the loops first. A touched loop keeps its parent shown, even when it was inlined from
+// another file.
 static void keep_if_touched(const Diff *diff, Site *site, const Hunks *hunks)
 {
     Anchor anchor = anchor_of(diff, site, hunks);

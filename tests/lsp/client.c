@@ -167,14 +167,14 @@ json_object *await(const char *method)
 }
 
 // The server publishes what is due before it answers a request.
-static void catch_up(void)
+static void do_pending_work(void)
 {
     request("workspace/symbol", "{'query': 'none'}");
 }
 
 json_object *take_last(const char *method)
 {
-    catch_up();
+    do_pending_work();
     void **slot = table_slot_string(arena, &server.received, method);
     json_object *message = *slot;
     *slot = NULL;
@@ -255,7 +255,7 @@ static const char *shown_lines(const char *path)
 
 const char *diagnostics(const char *path)
 {
-    catch_up();
+    do_pending_work();
     return shown_lines(path);
 }
 

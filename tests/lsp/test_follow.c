@@ -47,14 +47,14 @@ static Extent profiled_extent(const char *text)
 // "LINE STATE TEXT" of a part of the construct, or "gone".
 static const char *follow(const char *construct, Extent part)
 {
-    const Alignment *alignment = document_alignment(document);
-    Mark mark = follow_construct(alignment, profiled_extent(construct));
-    if (mark.state == MARK_GONE)
+    const LineMap *line_map = document_line_map(document);
+    Followed followed = follow_construct(line_map, profiled_extent(construct));
+    if (followed.state == FOLLOW_GONE)
         return "gone";
-    Extent now = follow_part(alignment, &mark, part);
+    Extent now = follow_part(line_map, &followed, part);
     return arena_printf(arena, "%zu %s %.*s", buffer_line_at(&document->text, now.start),
-                        mark.state == MARK_INTACT ? "intact" : "edited", (int)(now.end - now.start),
-                        document->text.text.bytes + now.start);
+                        followed.state == FOLLOW_INTACT ? "intact" : "edited",
+                        (int)(now.end - now.start), document->text.text.bytes + now.start);
 }
 
 // The header is taken to end at the first closing parenthesis.

@@ -9,6 +9,8 @@ const char *printable(Arena *arena, const char *string);
 const char *short_name(Arena *arena, const char *name);
 // Printable, and changed so that no editor takes it for a place: "k.c:12:" becomes "k.c: 12:".
 const char *without_places(Arena *arena, const char *text);
+// "/my app/k.c" gives "file:///my%20app/k.c". A relative path gives a relative URI.
+const char *path_to_uri(Arena *arena, const char *path);
 
 typedef enum {
     // GitHub or GitLab, where the text may stand in a table and `$` starts a formula.

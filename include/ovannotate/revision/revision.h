@@ -1,4 +1,6 @@
-// Git: placing a report on an earlier revision, and keeping to what a change touches.
+// The two options that use git. --profiled-at places the report on the revision that was profiled,
+// and then carries each site to the working tree. --diff keeps only the sites that a change
+// touches.
 #pragma once
 
 #include "ovannotate/model/hotspots.h"

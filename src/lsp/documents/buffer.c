@@ -1,3 +1,4 @@
+// Converts between a text's offsets, the protocol's positions and indexes in its code.
 #include "buffer.h"
 
 #include <stdint.h>
@@ -37,6 +38,7 @@ Buffer buffer_of(Arena *arena, Bytes text)
     return buffer;
 }
 
+// The last line that starts at or before `place`, an index in the code or an offset in the text.
 static size_t last_line_up_to(const Buffer *buffer, size_t place, bool in_code)
 {
     size_t low = 0, high = buffer->lines.count;
@@ -61,13 +63,13 @@ size_t buffer_code_line(const Buffer *buffer, size_t index)
     return last_line_up_to(buffer, index, true);
 }
 
-Cursor buffer_cursor(const Buffer *buffer, size_t offset, ColumnUnit unit)
+Cursor buffer_cursor(const Buffer *buffer, size_t offset, ColumnUnit columns)
 {
     size_t line = buffer_line_at(buffer, offset), start = buffer->lines.items[line].start;
-    return (Cursor){line, text_width(buffer->text.bytes + start, offset - start, unit)};
+    return (Cursor){line, text_width(buffer->text.bytes + start, offset - start, columns)};
 }
 
-size_t buffer_offset(const Buffer *buffer, Cursor cursor, ColumnUnit unit)
+size_t buffer_offset(const Buffer *buffer, Cursor cursor, ColumnUnit columns)
 {
     if (cursor.line >= buffer->lines.count)
         return buffer->text.length;
@@ -77,7 +79,7 @@ size_t buffer_offset(const Buffer *buffer, Cursor cursor, ColumnUnit unit)
         const char *at = buffer->text.bytes + offset;
         ucs4_t character;
         size_t length = (size_t)u8_mbtouc(&character, (const uint8_t *)at, line->end - offset);
-        width += text_width(at, length, unit);
+        width += text_width(at, length, columns);
         offset += length;
     }
     return offset;
@@ -100,6 +102,7 @@ size_t buffer_code_index(const Buffer *buffer, size_t offset)
     return index;
 }
 
+// The offset in the text of the character at this index of the code.
 static size_t code_offset(const Buffer *buffer, size_t index)
 {
     const BufferLine *line = &buffer->lines.items[buffer_code_line(buffer, index)];

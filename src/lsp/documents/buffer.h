@@ -1,4 +1,8 @@
 // A text as the protocol sees it: lines count from 0, and end at LF, CRLF or a lone CR.
+//
+// In this folder, a text's "code" is the text without white space and without bytes outside ASCII.
+// The code of "a = 1;\n b++;" is "a=1;b++;". An offset counts in the text, and an index in the
+// code.
 #pragma once
 
 #include "ovannotate/base/files.h"
@@ -17,10 +21,12 @@ typedef struct {
     ARRAY(BufferLine) lines; // never empty
 } Buffer;
 
+// Offsets, indexes or lines, from `start` up to but not including `end`.
 typedef struct {
     size_t start, end;
 } Extent;
 
+// The protocol's position. Both count from 0.
 typedef struct {
     size_t line, character;
 } Cursor;
@@ -29,9 +35,9 @@ typedef struct {
 Buffer buffer_of(Arena *arena, Bytes text);
 
 size_t buffer_line_at(const Buffer *buffer, size_t offset);
-Cursor buffer_cursor(const Buffer *buffer, size_t offset, ColumnUnit unit);
+Cursor buffer_cursor(const Buffer *buffer, size_t offset, ColumnUnit columns);
 // A cursor past the end of its line, or of the text, stands at that end.
-size_t buffer_offset(const Buffer *buffer, Cursor cursor, ColumnUnit unit);
+size_t buffer_offset(const Buffer *buffer, Cursor cursor, ColumnUnit columns);
 
 Bytes buffer_line_code(const Buffer *buffer, size_t line);
 // How much code stands before an offset in the text.

@@ -1,3 +1,6 @@
+// Keeps a document's text, and remembers which profiled line each line came from. An edit says
+// exactly which lines it leaves alone. After a line is inserted below the first of three, `origins`
+// is 0, NO_LINE, 1, 2. line_diff.c works out the lines whose origin is not known.
 #include "document.h"
 
 #include "ovannotate/source/tree.h"
@@ -13,8 +16,8 @@ static Bytes without_bom(Bytes content)
     return (Bytes){content.bytes + bom, content.length - bom};
 }
 
-// Makes `text`, which lives in `arena`, the document's. Its first `head` and last `tail` lines are
-// those of the text before.
+// Makes `text`, which lives in `arena`, the document's. Its first `head` and last `tail` lines keep
+// their origins. When its code equals the profiled text's again, as after an undo, all lines do.
 static void replace_text(Document *document, Arena *arena, Bytes text, size_t head, size_t tail)
 {
     Buffer buffer = buffer_of(arena, text);
@@ -37,11 +40,12 @@ static void replace_text(Document *document, Arena *arena, Bytes text, size_t he
     document->text_arena = arena;
     document->text = buffer;
     document->origins = origins;
-    document->alignment = (Alignment){0};
+    document->line_map = (LineMap){0};
     document->changed = true;
 }
 
-static void start_afresh(Document *document, Bytes text)
+// Takes a copy of the text, and forgets where the lines came from.
+static void replace_all_text(Document *document, Bytes text)
 {
     Arena *arena = arena_create();
     replace_text(document, arena,
@@ -51,7 +55,7 @@ static void start_afresh(Document *document, Bytes text)
 void document_set_text(Document *document, Bytes text)
 {
     if (!same_bytes(text, document->text.text))
-        start_afresh(document, text);
+        replace_all_text(document, text);
 }
 
 // Whether the edit stays within a line, and leaves some of its code.
@@ -74,6 +78,7 @@ void document_edit(Document *document, Extent replaced, Bytes text)
     memcpy(bytes + replaced.start + text.length, old->text.bytes + replaced.end, rest);
 
     size_t last = buffer_line_at(old, replaced.end), after = length - rest;
+    // An edit of whole lines ends at the start of the next line, and leaves that one alone.
     bool spares_last =
         old->lines.items[last].start == replaced.end && (after == 0 || bytes[after - 1] == '\n');
     replace_text(document, arena, (Bytes){bytes, length},
@@ -95,7 +100,7 @@ void document_set_profiled(Document *document, Bytes content)
         content.bytes = arena_strndup(document->profiled_arena, content.bytes, content.length);
         document->profiled = buffer_of(document->profiled_arena, content);
     }
-    start_afresh(document, document->text.text);
+    replace_all_text(document, document->text.text);
 }
 
 void document_read(Document *document)
@@ -109,15 +114,15 @@ void document_read(Document *document)
     arena_destroy(arena);
 }
 
-const Alignment *document_alignment(Document *document)
+const LineMap *document_line_map(Document *document)
 {
-    if (!document->alignment.old) {
-        document->alignment = align_lines(document->text_arena, &document->profiled,
-                                          &document->text, document->origins);
-        document->alignment.texts = text_pair_create(document->text_arena, document->path,
-                                                     document->profiled.text, document->text.text);
+    if (!document->line_map.old) {
+        document->line_map = map_lines(document->text_arena, &document->profiled, &document->text,
+                                       document->origins);
+        document->line_map.texts = text_pair_create(document->text_arena, document->path,
+                                                    document->profiled.text, document->text.text);
     }
-    return &document->alignment;
+    return &document->line_map;
 }
 
 Document *document_create(const char *path, const char *uri)
@@ -126,7 +131,7 @@ Document *document_create(const char *path, const char *uri)
     Document *document = ARENA_NEW(arena, Document);
     *document = (Document){
         .arena = arena, .path = arena_strdup(arena, path), .uri = arena_strdup(arena, uri)};
-    start_afresh(document, (Bytes){"", 0});
+    replace_all_text(document, (Bytes){"", 0});
     return document;
 }
 

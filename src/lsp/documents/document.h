@@ -17,11 +17,11 @@ typedef struct {
 
     Arena *profiled_arena; // NULL when the file has no hotspots
     Buffer profiled;
-    Alignment alignment; // read it with document_alignment()
+    LineMap line_map; // read it with document_line_map()
 
     bool changed;           // since its diagnostics were published
     bool published;         // the client shows diagnostics for it
-    const char *former_uri; // another spelling that still shows some, or NULL
+    const char *former_uri; // an earlier URI whose diagnostics must be cleared, or NULL
 } Document;
 
 // Empty and closed.
@@ -31,10 +31,10 @@ void document_destroy(Document *document);
 // These copy their text.
 void document_set_text(Document *document, Bytes text);
 void document_edit(Document *document, Extent replaced, Bytes text);
-// The file as the report's lines count it. Without bytes, the document has no hotspots.
+// Sets the text that the sites were placed on. With NULL bytes, the document has no hotspots.
 void document_set_profiled(Document *document, Bytes content);
 // Takes a closed document's text from disk. A file that cannot be read is empty.
 void document_read(Document *document);
 
 // For a document with hotspots. Valid until its next change.
-const Alignment *document_alignment(Document *document);
+const LineMap *document_line_map(Document *document);

@@ -1,6 +1,11 @@
-// A patience diff: lines that occur once on each side of a gap are paired first, and the pairs then
-// grow over equal neighbours. Unlike a shortest diff, it keeps each of many equal `for` lines with
-// its own body.
+// Pairs the lines of two texts by a patience diff. Lines that occur once on each side of a gap are
+// paired first, and the pairs then grow over equal neighbours. Unlike a shortest diff, this keeps
+// each of many equal `for` lines with its own body:
+//
+//     old: 0 for (i...)   1 a[i] = 0;   2 for (i...)   3 b[i] = 1;
+//     new: 0 for (i...)   1 b[i] = 1;
+//
+// `b[i] = 1;` is unique, so old 3 pairs with new 1. Growing upwards then pairs old 2 with new 0.
 #include "line_diff.h"
 
 #include "ovannotate/base/table.h"
@@ -8,11 +13,12 @@
 // Each round makes the gaps smaller, so that more lines are unique in them.
 enum { ROUNDS = 4 };
 
-typedef struct Twin {
+// How often one line of code occurs on each side of a gap, and on which line it last did.
+typedef struct Occurrences {
     size_t old_count, new_count;
     size_t old, new;
-    const struct Twin *previous; // in the longest chain that ends here
-} Twin;
+    const struct Occurrences *previous; // in the longest chain that ends here
+} Occurrences;
 
 bool line_has_word(const Buffer *buffer, size_t line)
 {
@@ -23,70 +29,72 @@ bool line_has_word(const Buffer *buffer, size_t line)
     return false;
 }
 
-static void pair(Alignment *alignment, size_t old, size_t new)
+static void pair(LineMap *line_map, size_t old, size_t new)
 {
-    alignment->new_line[old] = new;
-    alignment->old_line[new] = old;
+    line_map->new_line[old] = new;
+    line_map->old_line[new] = old;
 }
 
-static bool pair_if_equal(Alignment *alignment, size_t old, size_t new)
+static bool pair_if_equal(LineMap *line_map, size_t old, size_t new)
 {
-    if (!same_bytes(buffer_line_code(alignment->old, old), buffer_line_code(alignment->new, new)))
+    if (!same_bytes(buffer_line_code(line_map->old, old), buffer_line_code(line_map->new, new)))
         return false;
-    pair(alignment, old, new);
+    pair(line_map, old, new);
     return true;
 }
 
-static Table count_lines(Arena *arena, const Alignment *alignment, Gap gap)
+// A table from the code of each old line with a word to its Occurrences in the gap.
+static Table count_lines(Arena *arena, const LineMap *line_map, Gap gap)
 {
-    Table twins = {0};
+    Table by_code = {0};
     for (size_t line = gap.old.start; line < gap.old.end; line++) {
-        if (!line_has_word(alignment->old, line))
+        if (!line_has_word(line_map->old, line))
             continue;
-        Bytes code = buffer_line_code(alignment->old, line);
-        void **slot = table_slot(arena, &twins, code.bytes, code.length);
-        Twin *twin = *slot ? *slot : ARENA_NEW(arena, Twin);
-        twin->old_count++;
-        twin->old = line;
-        *slot = twin;
+        Bytes code = buffer_line_code(line_map->old, line);
+        void **slot = table_slot(arena, &by_code, code.bytes, code.length);
+        Occurrences *seen = *slot ? *slot : ARENA_NEW(arena, Occurrences);
+        seen->old_count++;
+        seen->old = line;
+        *slot = seen;
     }
     for (size_t line = gap.new.start; line < gap.new.end; line++) {
-        Bytes code = buffer_line_code(alignment->new, line);
-        Twin *twin = table_find(&twins, code.bytes, code.length);
-        if (twin) {
-            twin->new_count++;
-            twin->new = line;
+        Bytes code = buffer_line_code(line_map->new, line);
+        Occurrences *seen = table_find(&by_code, code.bytes, code.length);
+        if (seen) {
+            seen->new_count++;
+            seen->new = line;
         }
     }
-    return twins;
+    return by_code;
 }
 
 // Pairs the longest chain of unique lines that have the same order on both sides.
-static void pair_unique_lines(Arena *arena, Alignment *alignment, Gap gap)
+static void pair_unique_lines(Arena *arena, LineMap *line_map, Gap gap)
 {
-    Table twins = count_lines(arena, alignment, gap);
+    Table by_code = count_lines(arena, line_map, gap);
     // chains[n] is the earliest end of a chain of n lines.
-    const Twin **chains = ARENA_NEW_ARRAY(arena, const Twin *, gap.new.end - gap.new.start + 1);
+    const Occurrences **chains =
+        ARENA_NEW_ARRAY(arena, const Occurrences *, gap.new.end - gap.new.start + 1);
     size_t longest = 0;
     for (size_t line = gap.new.start; line < gap.new.end; line++) {
-        Bytes code = buffer_line_code(alignment->new, line);
-        Twin *twin = table_find(&twins, code.bytes, code.length);
-        if (!twin || twin->old_count != 1 || twin->new_count != 1)
+        Bytes code = buffer_line_code(line_map->new, line);
+        Occurrences *seen = table_find(&by_code, code.bytes, code.length);
+        if (!seen || seen->old_count != 1 || seen->new_count != 1)
             continue;
         size_t low = 0, high = longest;
         while (low < high) {
             size_t middle = high - (high - low) / 2;
-            if (chains[middle]->old < twin->old)
+            if (chains[middle]->old < seen->old)
                 low = middle;
             else
                 high = middle - 1;
         }
-        twin->previous = chains[low];
-        chains[low + 1] = twin;
+        seen->previous = chains[low];
+        chains[low + 1] = seen;
         longest += low == longest;
     }
-    for (const Twin *twin = chains[longest]; twin; twin = twin->previous)
-        pair(alignment, twin->old, twin->new);
+    for (const Occurrences *seen = chains[longest]; seen; seen = seen->previous)
+        pair(line_map, seen->old, seen->new);
 }
 
 static bool has_both_sides(Gap gap)
@@ -94,19 +102,20 @@ static bool has_both_sides(Gap gap)
     return gap.old.start < gap.old.end && gap.new.start < gap.new.end;
 }
 
-// Upwards first, because a header belongs to what follows it.
-static void pair_equal_ends(__attribute__((unused)) Arena *arena, Alignment *alignment, Gap gap)
+// Pairs the equal lines at both ends of the gap. The lower end goes first, because a header belongs
+// with the body below it.
+static void pair_equal_ends(__attribute__((unused)) Arena *arena, LineMap *line_map, Gap gap)
 {
-    while (has_both_sides(gap) && pair_if_equal(alignment, gap.old.end - 1, gap.new.end - 1))
+    while (has_both_sides(gap) && pair_if_equal(line_map, gap.old.end - 1, gap.new.end - 1))
         gap.old.end--, gap.new.end--;
-    while (has_both_sides(gap) && pair_if_equal(alignment, gap.old.start, gap.new.start))
+    while (has_both_sides(gap) && pair_if_equal(line_map, gap.old.start, gap.new.start))
         gap.old.start++, gap.new.start++;
 }
 
-Gap alignment_gap(const Alignment *alignment, size_t old_line)
+Gap line_map_gap(const LineMap *line_map, size_t old_line)
 {
-    const size_t *new_line = alignment->new_line;
-    size_t count = alignment->old->lines.count;
+    const size_t *new_line = line_map->new_line;
+    size_t count = line_map->old->lines.count;
     Extent old = {old_line, old_line};
     while (old.start > 0 && new_line[old.start - 1] == NO_LINE)
         old.start--;
@@ -114,16 +123,17 @@ Gap alignment_gap(const Alignment *alignment, size_t old_line)
         old.end++;
     return (Gap){old,
                  {old.start > 0 ? new_line[old.start - 1] + 1 : 0,
-                  old.end < count ? new_line[old.end] : alignment->new->lines.count}};
+                  old.end < count ? new_line[old.end] : line_map->new->lines.count}};
 }
 
-static void in_each_gap(Arena *arena, Alignment *alignment, void (*fill)(Arena *, Alignment *, Gap))
+// Calls `fill` for each stretch of old lines that have no pair.
+static void in_each_gap(Arena *arena, LineMap *line_map, void (*fill)(Arena *, LineMap *, Gap))
 {
-    for (size_t line = 0; line < alignment->old->lines.count; line++) {
-        if (alignment->new_line[line] != NO_LINE)
+    for (size_t line = 0; line < line_map->old->lines.count; line++) {
+        if (line_map->new_line[line] != NO_LINE)
             continue;
-        Gap gap = alignment_gap(alignment, line);
-        fill(arena, alignment, gap);
+        Gap gap = line_map_gap(line_map, line);
+        fill(arena, line_map, gap);
         line = gap.old.end;
     }
 }
@@ -136,19 +146,19 @@ static size_t *no_lines(Arena *arena, size_t count)
     return lines;
 }
 
-Alignment align_lines(Arena *arena, const Buffer *old, const Buffer *new, const size_t *known)
+LineMap map_lines(Arena *arena, const Buffer *old, const Buffer *new, const size_t *known)
 {
-    Alignment alignment = {old, new, no_lines(arena, old->lines.count),
-                           no_lines(arena, new->lines.count)};
+    LineMap line_map = {old, new, no_lines(arena, old->lines.count),
+                        no_lines(arena, new->lines.count)};
     for (size_t line = 0; line < new->lines.count; line++)
         if (known[line] != NO_LINE)
-            pair(&alignment, known[line], line);
+            pair(&line_map, known[line], line);
 
     Arena *scratch = arena_create();
     for (int round = 0; round < ROUNDS; round++) {
-        in_each_gap(scratch, &alignment, pair_unique_lines);
-        in_each_gap(scratch, &alignment, pair_equal_ends);
+        in_each_gap(scratch, &line_map, pair_unique_lines);
+        in_each_gap(scratch, &line_map, pair_equal_ends);
     }
     arena_destroy(scratch);
-    return alignment;
+    return line_map;
 }

@@ -1,3 +1,4 @@
+// Applies didOpen, didChange and didClose to the documents.
 #include "sync.h"
 
 bool member_cursor(json_object *root, const char *pointer, Cursor *cursor)
@@ -34,7 +35,8 @@ Document *named_document(Arena *scratch, const Workspace *workspace, json_object
     return path ? workspace_find(scratch, workspace, path) : NULL;
 }
 
-// Where a file is open under two names, the later one counts.
+// The open document with exactly this URI. If a file was opened under two names, only the later
+// name finds it.
 static Document *open_document(const Workspace *workspace, json_object *params)
 {
     ARRAY_EACH (document, &workspace->documents)
@@ -60,7 +62,7 @@ void sync_open(Arena *scratch, Workspace *workspace, json_object *params)
     document_set_text(document, text);
 }
 
-static void apply_change(Document *document, json_object *change, ColumnUnit unit)
+static void apply_change(Document *document, json_object *change, ColumnUnit columns)
 {
     Bytes text;
     Cursor start, end;
@@ -70,8 +72,8 @@ static void apply_change(Document *document, json_object *change, ColumnUnit uni
         document_set_text(document, text);
     } else if (member_cursor(change, "/range/start", &start) &&
                member_cursor(change, "/range/end", &end)) {
-        Extent replaced = {buffer_offset(&document->text, start, unit),
-                           buffer_offset(&document->text, end, unit)};
+        Extent replaced = {buffer_offset(&document->text, start, columns),
+                           buffer_offset(&document->text, end, columns)};
         if (replaced.start <= replaced.end)
             document_edit(document, replaced, text);
     }
@@ -84,7 +86,7 @@ void sync_change(Workspace *workspace, json_object *params)
         return;
     json_object *changes;
     for (size_t i = 0, count = member_array(params, "/contentChanges", &changes); i < count; i++)
-        apply_change(document, json_object_array_get_idx(changes, i), workspace->unit);
+        apply_change(document, json_object_array_get_idx(changes, i), workspace->columns);
     document->version = named_version(params);
     document->changed = true;
 }

@@ -1,4 +1,11 @@
-// The hover: a site's figures in each run, and its hints.
+// The hover over a site's header: its figures, a table of its runs, and its hints.
+//
+//     **#1 function f, lines 1-6**: 5.00 s on the slowest of 8 threads, 50.0% of CPU time
+//
+//     run    slowest  CPU time  threads
+//     run_0   5.00 s     50.0%        8
+//
+//     **RULE**: EVIDENCE; ADVICE
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
@@ -17,7 +24,8 @@ static void add_text(Hover *hover, const char *text)
     text_add(&hover->text, hover->markdown ? markdown_escape(arena, text, MARKDOWN_EDITOR) : text);
 }
 
-// Every paragraph opens with words of ours, so no text of a report can start a block.
+// "**heading**: text". The heading comes first, so no text from a report can start a Markdown
+// block.
 static void add_paragraph(Hover *hover, const char *heading, const char *text)
 {
     const char *bold = hover->markdown ? "**" : "";
@@ -34,18 +42,19 @@ static void add_runs(Hover *hover, const Site *site)
               site_runs_table(hover->text.arena, hover->hotspots, site));
 }
 
+// "#1 function f, lines 1-6". An edited site has no lines, since its end is not known.
 static const char *site_heading(Arena *arena, const Marker *marker)
 {
     const Site *site = marker->site;
     const char *title = site_title(arena, site);
     title = site->parent ? arena_printf(arena, "%s of #%u", title, site->rank)
                          : arena_printf(arena, "#%u %s", site->rank, title);
-    if (marker->mark.state != MARK_INTACT)
+    if (marker->followed.state != FOLLOW_INTACT)
         return title;
     const Buffer *text = &marker->document->text;
-    size_t length = marker->mark.old_code.end - marker->mark.old_code.start;
-    size_t first = buffer_code_line(text, marker->mark.new_code) + 1;
-    size_t last = buffer_code_line(text, marker->mark.new_code + length - 1) + 1;
+    size_t length = marker->followed.old_code.end - marker->followed.old_code.start;
+    size_t first = buffer_code_line(text, marker->followed.new_code) + 1;
+    size_t last = buffer_code_line(text, marker->followed.new_code + length - 1) + 1;
     return first == last ? title : arena_printf(arena, "%s, lines %zu-%zu", title, first, last);
 }
 
@@ -68,7 +77,7 @@ static void add_site(Hover *hover, const Marker *marker)
     const Site *site = marker->site;
     add_paragraph(hover, site_heading(arena, marker),
                   site_figures_text(arena, hover->hotspots, site));
-    if (marker->mark.state == MARK_EDITED)
+    if (marker->followed.state == FOLLOW_EDITED)
         add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
     const char *caveat = site_caveat(arena, site);
     if (caveat)
@@ -83,7 +92,7 @@ json_object *view_hover(View view, const Document *document, Cursor cursor, bool
     if (!markers.count)
         return NULL;
     Hover hover = {{.arena = view.arena}, markdown, view.workspace->load->hotspots};
-    size_t offset = buffer_offset(&document->text, cursor, view.workspace->unit);
+    size_t offset = buffer_offset(&document->text, cursor, view.workspace->columns);
     const Marker *first = NULL;
     ARRAY_EACH (marker, &markers) {
         if (marker->header.start <= offset && offset <= marker->header.end) {

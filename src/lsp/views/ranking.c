@@ -1,4 +1,9 @@
-// The ranked list: as a tree for clients that know ovannotate, and as symbols for the others.
+// The ranked list. Clients that know ovannotate get a tree from ovannotate/hotspots:
+//
+//     {"error": null, "profile": {"runs": [...], "hotspots": [{"rank": 1, "state": "intact",
+//      "location": {...}, "hints": [...], "loops": [...]}], "hints": [...], "unplaced": [...]}}
+//
+// Other clients get the hotspots as workspace symbols.
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
@@ -17,10 +22,10 @@ json_object *view_symbols(View view, const char *query)
         if (diagnostic->kind != DIAGNOSTIC_HOTSPOT || !starts_with(diagnostic->message, query))
             continue;
         Marker marker = marker_of(view.workspace, diagnostic->site);
-        if (marker.mark.state == MARK_GONE)
+        if (marker.followed.state == FOLLOW_GONE)
             continue;
         json_object *symbol = json_push_object(symbols);
-        const char *note = marker.mark.state == MARK_EDITED ? " (" EDIT_NOTE ")" : "";
+        const char *note = marker.followed.state == FOLLOW_EDITED ? " (" EDIT_NOTE ")" : "";
         json_set_string(symbol, "name",
                         arena_printf(view.arena, "%s%s", diagnostic->message, note));
         json_set_integer(symbol, "kind", SYMBOL_FUNCTION);
@@ -38,9 +43,10 @@ static json_object *add_hint(View view, json_object *hints, const Hint *hint)
     return entry;
 }
 
+// Where a range of the site stands in the current text, or null when the site is gone.
 static json_object *location_of(View view, const Marker *marker, Range range)
 {
-    if (marker->mark.state == MARK_GONE)
+    if (marker->followed.state == FOLLOW_GONE)
         return NULL;
     Extent extent = marker_part(marker, range_first_line(marker->site->file, range));
     return view_location(view, marker->document, extent);
@@ -61,7 +67,7 @@ static void add_site(View view, json_object *sites, const Site *site)
     json_set_string(entry, "headline", site_headline(arena, view.workspace->load->hotspots, site));
     json_set_string(entry, "heat", heat_name(site_heat(site)));
     json_set_boolean(entry, "inferred", site->inferred);
-    json_set_string(entry, "state", states[marker.mark.state]);
+    json_set_string(entry, "state", states[marker.followed.state]);
     json_set(entry, "location", location_of(view, &marker, site->header));
 
     json_object *hints = json_set_array(entry, "hints"), *loops = json_set_array(entry, "loops");

@@ -1,4 +1,13 @@
-// A copy of a source file with a short comment on each hot line, and the details at its end.
+// Copies a source file, with a short comment on each hot line and the details in one comment at its
+// end. No line is added above the code, so line numbers stay the same:
+//
+//     for (i = 0; i < n; i++) /* HOT 4.00 s, 40.0% in #1 [reduction] */
+//     ...
+//     /*
+//      * Line 3: loop of #1: 4.00 s, 40.0% of CPU time
+//      *   reduction at line 4: EVIDENCE
+//      *     -> ADVICE
+//      */
 #include "annotate.h"
 
 #include "comments.h"
@@ -46,7 +55,8 @@ static void add_label(Text *text, const Site *site)
         text_addf(text, " [%s]", join_strings(text->arena, &rules, ", "));
 }
 
-// Nothing in it comes from the report but figures.
+// One comment for the sites that start on a line. It holds only figures and our own words, so it
+// needs no escaping.
 static void add_line_comment(Copy *copy, Site *const *sites, size_t count)
 {
     Text *text = &copy->text;
@@ -63,6 +73,7 @@ static void add_line_comment(Copy *copy, Site *const *sites, size_t count)
     text_add(text, fortran ? "" : " */");
 }
 
+// Copies the source, and inserts a comment on each line where a site starts and one is safe.
 static void add_source(Copy *copy, const Sites *ranked)
 {
     Bytes content = copy->style.file->content;
@@ -89,13 +100,14 @@ static void add_line(Copy *copy, const char *line)
     text_addf(&copy->text, "%s%s", line, copy->style.line_end);
 }
 
+// An empty line inside the closing comment.
 static void add_gap(Copy *copy)
 {
     const char *open = copy->style.line_open;
     add_line(copy, arena_strndup(copy->arena, open, strlen(open) - 1));
 }
 
-// Its further lines hang by that many columns.
+// Wrapped text inside the closing comment. Lines after the first are indented by `hanging` more.
 static void add_paragraph(Copy *copy, int indent, int hanging, const char *words)
 {
     const CommentStyle *style = &copy->style;
@@ -141,6 +153,7 @@ static bool concerns_file(const Hint *finding, const SourceFile *file)
     return false;
 }
 
+// The closing comment: each site's figures and hints, then the findings that concern this file.
 static void add_details(Copy *copy, const Sites *sites)
 {
     const Text *text = &copy->text;

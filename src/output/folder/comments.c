@@ -1,3 +1,8 @@
+// Finds where a comment can go, and what it may say, without changing the compiled code. Usually it
+// goes at the end of the line, but not here:
+//
+//     #define EACH(i) for (i = 0; i < n; i++) \     in C it must come before the backslash
+//     DO I = 1, LEN('AB&                            in Fortran it would join the string
 #include "comments.h"
 
 #include "ovannotate/output/escape.h"
@@ -20,6 +25,7 @@ static bool is_preprocessor_line(Bytes line)
     return line.length && line.bytes[strspn(line.bytes, " \t")] == '#';
 }
 
+// Whether a Fortran file goes through cpp: it has a # line, or an extension such as .F90.
 static bool is_preprocessed(const SourceFile *file)
 {
     for (unsigned line = 1; line <= file->line_starts.count; line++)
@@ -37,7 +43,8 @@ CommentStyle comment_style(const SourceFile *file)
     return (CommentStyle){file, first_line_end(file), is_preprocessed(file), "!", "! ", "!", width};
 }
 
-// Comment marks, trigraphs, and what Vim and Emacs take for settings.
+// Whether adding `next` would spell a comment mark, a trigraph, or what Vim and Emacs read as
+// settings.
 static bool would_complete_hazard(const Text *text, char next)
 {
     static const char *const hazards[] = {
@@ -51,7 +58,8 @@ static bool would_complete_hazard(const Text *text, char next)
     return false;
 }
 
-// To cpp, a quote starts a string, and a name before a parenthesis may be a macro's.
+// cpp does not know Fortran's comments: a quote in one starts a string, and a name before a
+// parenthesis may call a macro. So quotes become backticks, and parentheses brackets.
 static char hidden_from_cpp(char byte)
 {
     static const char from[] = "'\"()", to[] = "``[]";
@@ -95,8 +103,9 @@ static bool is_continued(Bytes line)
     return splice_column(line) < line.length;
 }
 
-// A comment counts as white space, so it may go only where there is some already: elsewhere it
-// could split a token, or change a macro or the string that # makes of its argument.
+// Tries the end of the line, and then before each of its tokens, from the last. A comment counts as
+// white space, so it may go only where there is some already. Elsewhere it could split a token, or
+// change a macro or the string that # makes of its argument.
 static bool place_in_c(const SourceFile *file, unsigned number, size_t *offset)
 {
     const char *bytes = file->content.bytes;
@@ -120,7 +129,7 @@ static bool place_in_c(const SourceFile *file, unsigned number, size_t *offset)
     return false;
 }
 
-// As in CALL F(5HIT'S ), whose text may hold anything.
+// A Hollerith constant is a length, an H and that many characters, as in CALL F(5HIT'S ).
 static bool starts_hollerith(const char *at)
 {
     if (!strchr("(,=/", *at))
@@ -143,6 +152,7 @@ static bool may_end_in_text(const char *at, const char *end)
     return quote;
 }
 
+// A Fortran comment runs to the end of the line, so it goes there or nowhere.
 static bool place_in_fortran(const CommentStyle *style, Position start, size_t *offset)
 {
     const SourceFile *file = style->file;

@@ -1,4 +1,7 @@
-// What the output folder holds.
+// Fills the output folder:
+//
+//     hotspots.quickfix, hotspots.json, index.html
+//     solver/k.c      an annotated copy of each file with a shown site, at its path in the tree
 #include "annotate.h"
 #include "formats.h"
 #include "ovannotate/base/table.h"
@@ -6,7 +9,8 @@
 #include "replace.h"
 #include "json/document.h"
 
-// With several --src, each gets a folder of its own, named after its last component.
+// The subfolder for the copies from one --src: "." when there is only one. Otherwise its last
+// component, so a/src and b/src get "src" and "src-2".
 static const char *root_folder(const Output *output, const char *root)
 {
     Arena *arena = output->context->arena;
@@ -52,6 +56,7 @@ static bool folder_holds(Arena *arena, const char *folder, const char *path)
     return outer && inner && starts_with(path_join(arena, inner, ""), path_join(arena, outer, ""));
 }
 
+// Refuses an output folder that holds the sources or the current folder.
 static bool check_folder(const Output *output)
 {
     Context *context = output->context;

@@ -1,5 +1,10 @@
-// The new folder is built in a hidden workshop beside the old one, and the two then change places.
-// The marker file lists what we wrote with its checksum, so all else is known to be the user's.
+// Replaces the output folder in one step, and loses nothing that the user put in it. For `out`:
+//
+//     1. Lock the work folder .out.ovannotate-work, and write the new files to its `new`.
+//     2. Hard-link the user's files from `out` into `new`. An edited k.c becomes k.c.kept-1.
+//     3. Exchange `new` and `out`, and delete the work folder.
+//
+// The folder's marker file lists what we wrote, with checksums. Any other file is the user's.
 #include "replace.h"
 
 #include "fingerprints.h"
@@ -26,8 +31,9 @@ typedef struct {
     Arena *arena;
     const char *name;   // as the user gave it
     const char *target; // with links resolved
-    const char *workshop, *fresh, *retired;
-    Table written; // from a path in the old marker to its line there
+    const char *work_folder;
+    const char *fresh, *retired; // the new and the old folder, inside the work folder
+    Table written;               // from a path in the old marker to its line there
 } Replacement;
 
 static bool fail(const Replacement *replacement, const char *action)
@@ -42,7 +48,7 @@ static bool exists(const char *path)
     return lstat(path, &status) == 0;
 }
 
-// Makes the folders on the way to `path`. Whoever then uses the path learns of a failure.
+// Makes the folders on the way to `path`. A failure shows when the path is used.
 static void make_parents(Arena *arena, const char *path)
 {
     const char *parent = path_folder(arena, path);
@@ -95,6 +101,7 @@ static bool stays_inside(Arena *arena, const char *path)
     return *path && *path != '/' && !strstr(arena_printf(arena, "/%s/", path), "/../");
 }
 
+// Writes the files and their marker into the new folder.
 static bool write_fresh(const Replacement *replacement, const FolderFiles *files)
 {
     Arena *arena = replacement->arena;
@@ -113,7 +120,7 @@ static bool write_fresh(const Replacement *replacement, const FolderFiles *files
            fail(replacement, "write " OUTPUT_MARKER);
 }
 
-// False for a folder that is neither ours nor empty.
+// Reads the old marker into `written`. Fails for a folder that is neither ours nor empty.
 static bool read_marker(Replacement *replacement)
 {
     Arena *arena = replacement->arena;
@@ -136,7 +143,7 @@ static bool read_marker(Replacement *replacement)
     return true;
 }
 
-static bool is_ours(const Replacement *replacement, const char *path)
+static bool is_our_unchanged_file(const Replacement *replacement, const char *path)
 {
     if (same_string(path, OUTPUT_MARKER))
         return true;
@@ -151,12 +158,13 @@ static bool is_ours(const Replacement *replacement, const char *path)
     return ours;
 }
 
-// Where something of the user's goes in the new folder: beside ours, if that has taken its name.
+// The name in the new folder for the user's file at `path`: `wanted`, or WANTED.kept-N with a
+// warning if that is taken.
 static const char *free_name(const Replacement *replacement, const char *path, const char *wanted)
 {
     Arena *arena = replacement->arena;
     const char *name = wanted;
-    // A name that an earlier run gave is still to be carried over.
+    // Skip the .kept names in the old folder too: those files keep their names.
     for (unsigned n = 1; exists(path_join(arena, replacement->fresh, name)) ||
                          (name != wanted && exists(path_join(arena, replacement->target, name)));
          n++)
@@ -167,8 +175,8 @@ static const char *free_name(const Replacement *replacement, const char *path, c
     return name;
 }
 
-// Links what is the user's at `path` in the old folder to `wanted` in the new one.
-static bool carry_over(const Replacement *replacement, const char *path, const char *wanted)
+// Hard-links the user's files at or below `path` in the old folder to `wanted` in the new one.
+static bool keep_user_files(const Replacement *replacement, const char *path, const char *wanted)
 {
     Arena *arena = replacement->arena;
     const char *source = path_join(arena, replacement->target, path);
@@ -176,7 +184,7 @@ static bool carry_over(const Replacement *replacement, const char *path, const c
     struct stat status;
     if (lstat(source, &status) != 0)
         return fail(replacement, action);
-    if (S_ISREG(status.st_mode) && is_ours(replacement, path))
+    if (S_ISREG(status.st_mode) && is_our_unchanged_file(replacement, path))
         return true;
     if (!S_ISDIR(status.st_mode) || !is_folder(path_join(arena, replacement->fresh, wanted)))
         wanted = free_name(replacement, path, wanted);
@@ -189,8 +197,8 @@ static bool carry_over(const Replacement *replacement, const char *path, const c
         (mkdir(destination, status.st_mode | S_IRWXU) != 0 && errno != EEXIST))
         return fail(replacement, action);
     ARRAY_EACH (name, &names)
-        if (!carry_over(replacement, path_join(arena, path, *name),
-                        path_join(arena, wanted, *name)))
+        if (!keep_user_files(replacement, path_join(arena, path, *name),
+                             path_join(arena, wanted, *name)))
             return false;
     if (names.count)
         rmdir(destination); // succeeds only if all that it held was ours, and is no longer written
@@ -202,12 +210,14 @@ static bool swap_in(const Replacement *replacement)
     const char *target = replacement->target;
     if (renameat2(AT_FDCWD, replacement->fresh, AT_FDCWD, target, RENAME_EXCHANGE) == 0)
         return true;
-    // NFS and Lustre cannot exchange. Between these two steps, restore() is the way back.
+    // NFS and Lustre cannot exchange. If only the first rename happens, restore_old_folder()
+    // undoes it.
     return (rename(target, replacement->retired) == 0 && rename(replacement->fresh, target) == 0) ||
            fail(replacement, "replace the output folder");
 }
 
-static bool restore(const Replacement *replacement)
+// Puts the old folder back if it was moved away and nothing took its place.
+static bool restore_old_folder(const Replacement *replacement)
 {
     return exists(replacement->target) || !exists(replacement->retired) ||
            rename(replacement->retired, replacement->target) == 0;
@@ -216,8 +226,8 @@ static bool restore(const Replacement *replacement)
 static bool replace(Replacement *replacement, const FolderFiles *files)
 {
     Arena *arena = replacement->arena;
-    const char *marker = path_join(arena, replacement->workshop, OUTPUT_MARKER);
-    if (!restore(replacement) || !remove_all(replacement->fresh) ||
+    const char *marker = path_join(arena, replacement->work_folder, OUTPUT_MARKER);
+    if (!restore_old_folder(replacement) || !remove_all(replacement->fresh) ||
         !remove_all(replacement->retired))
         return fail(replacement, "clear up after an interrupted run");
     if (!exists(marker) && !create_file(arena, marker, (Bytes){"", 0}))
@@ -228,26 +238,27 @@ static bool replace(Replacement *replacement, const FolderFiles *files)
                (rename(replacement->fresh, replacement->target) == 0 ||
                 fail(replacement, "make the output folder"));
     if (!read_marker(replacement) || !write_fresh(replacement, files) ||
-        !carry_over(replacement, ".", "."))
+        !keep_user_files(replacement, ".", "."))
         return false;
     chmod(replacement->fresh, status.st_mode);
     return swap_in(replacement);
 }
 
-// Waits for any other run that writes the same folder. -1 on failure.
-static int enter_workshop(const char *workshop)
+// Makes and locks the work folder, and returns its descriptor, or -1. It waits for any other run
+// that writes the same folder, and starts again if that run has deleted it meanwhile.
+static int lock_work_folder(const char *work_folder)
 {
     for (;;) {
-        if (mkdir(workshop, 0777) != 0 && errno != EEXIST)
+        if (mkdir(work_folder, 0777) != 0 && errno != EEXIST)
             return -1;
-        int descriptor = open(workshop, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        int descriptor = open(work_folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
         if (descriptor < 0 && errno == ENOENT)
             continue;
         if (descriptor < 0)
             return -1;
         flock(descriptor, LOCK_EX); // not every file system has locks
         struct stat held, current;
-        if (fstat(descriptor, &held) == 0 && lstat(workshop, &current) == 0 &&
+        if (fstat(descriptor, &held) == 0 && lstat(work_folder, &current) == 0 &&
             held.st_ino == current.st_ino)
             return descriptor;
         close(descriptor);
@@ -269,23 +280,23 @@ bool folder_replace(Context *context, const char *folder, const FolderFiles *fil
 {
     Arena *arena = context->arena;
     const char *target = resolve_target(arena, folder);
-    const char *workshop =
+    const char *work_folder =
         path_join(arena, path_folder(arena, target),
                   arena_printf(arena, ".%s.ovannotate-work", path_base_name(target)));
     Replacement replacement = {context,
                                arena,
                                folder,
                                target,
-                               workshop,
-                               path_join(arena, workshop, "new"),
-                               path_join(arena, workshop, "old")};
-    make_parents(arena, workshop);
-    int lock = enter_workshop(workshop);
+                               work_folder,
+                               path_join(arena, work_folder, "new"),
+                               path_join(arena, work_folder, "old")};
+    make_parents(arena, work_folder);
+    int lock = lock_work_folder(work_folder);
     if (lock < 0)
         return fail(&replacement, "write beside the output folder");
     bool replaced = replace(&replacement, files);
-    if (restore(&replacement))
-        remove_all(workshop);
+    if (restore_old_folder(&replacement))
+        remove_all(work_folder);
     close(lock);
     return replaced;
 }

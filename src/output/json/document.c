@@ -1,4 +1,8 @@
-// --format json, which is also a report that a later run can read. docs/json.md lists the fields.
+// --format json, which a later run can also read as a report. docs/json.md lists the fields.
+//
+//     {"format": 1, "summary": "...", "runs": [...], "hints": [...],
+//      "sites": [{"id": 0, "rank": 1, "path": "k.c", "line": 3, "seconds": 7.74, "rows": [...]}],
+//      "unplaced": [...], "findings": [...], "hidden": [...], "compiler_options": [...]}
 #include "document.h"
 
 #include "fingerprints.h"
@@ -31,6 +35,7 @@ static json_object *hint_value(Arena *arena, const Hint *hint)
     return object;
 }
 
+// The finding's index in the document's `hints`, or null for a hint that belongs to none.
 static json_object *finding_index(const Hotspots *hotspots, const Hint *finding)
 {
     for (size_t i = 0; finding && i < hotspots->hints.count; i++)
@@ -170,6 +175,7 @@ static void add_whole_run_hints(const Document *document, json_object *root)
     }
 }
 
+// The format calls the list of diagnostics `findings`.
 static void add_diagnostics(const Document *document, json_object *root)
 {
     static const char *const kinds[] = {"hotspot", "loop", "hint", "whole-run", "place"};

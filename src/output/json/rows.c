@@ -1,3 +1,8 @@
+// Writes the report's own rows into the JSON, so that a later run can read it as a report. A field
+// that is missing, zero or false is left out:
+//
+//     {"index": 4, "name": "Loop 1 - k.c:3-4 - exec", "loop_id": 1, "function": 3, "file": "k.c",
+//      "first_line": 3, "last_line": 4, "runs": {"run_0": {"coverage": 40, "max_seconds": 4}}}
 #include "rows.h"
 
 #include <math.h>
@@ -54,6 +59,7 @@ static void add_row_runs(const Document *document, json_object *object, const Ro
     }
 }
 
+// Compiler commands are long and repeat, so a row has only an index into `compiler_options`.
 static void add_row_options(Document *document, json_object *object, const char *options)
 {
     size_t *number =
@@ -149,6 +155,7 @@ static bool row_has_time(const Profile *profile, const Row *row)
     return false;
 }
 
+// Makes sure that the row is stored, even though it is not shown.
 static void need_row(RowPresence *presence, const Row *row)
 {
     if (row && presence[row->index] == ROW_LEFT_OUT)
@@ -170,6 +177,7 @@ RowPresence *choose_rows(Arena *arena, const Hotspots *hotspots)
     ARRAY_EACH (unplaced, &hotspots->unplaced)
         if (unplaced->shown)
             presence[unplaced->row->index] = ROW_SHOWN;
+    // Backwards, since parents come before their children: a parent added here is still visited.
     for (size_t i = profile->rows.count; i-- > 0;) {
         const Row *row = profile->rows.items[i];
         if (presence[i] != ROW_LEFT_OUT && row->kind == ROW_LOOP) {

@@ -1,3 +1,5 @@
+// --format html: the fixed frame of the page, with the JSON between its two halves. The script in
+// the frame draws everything from that JSON.
 #include "page.h"
 
 #include "formats.h"
@@ -7,7 +9,7 @@
 
 #include <string.h>
 
-// Only '<' can end a script element or hide its end, and JSON has it only in strings.
+// Writes each '<' as \u003c, so that no string in the JSON can end the script element.
 static void add_script_data(Text *text, const char *json)
 {
     for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {

@@ -1,3 +1,9 @@
+// Collects the source lines that the page shows, and splits each into pieces to colour. Line 3,
+// `for (i = 0;`, becomes
+//
+//     "3": ["kfor ", "p(i = ", "l0", "p;"]
+//
+// where the first letter of a piece is its Style.
 #include "source.h"
 
 #include <string.h>
@@ -24,6 +30,7 @@ typedef struct PageSource {
     bool *wanted; // by line number
 } PageSource;
 
+// Marks these lines, and a few around them, as needed by the page.
 static void want_lines(PageSource *source, size_t first, size_t last)
 {
     first = first > CONTEXT_LINES ? first - CONTEXT_LINES : 1;
@@ -69,7 +76,8 @@ static Style token_style(const Token *token)
     return token->kind == TOKEN_LITERAL ? STYLE_LITERAL : STYLE_PLAIN;
 }
 
-// The style of each of `length` bytes from `start`. `*next` is the first token that may reach them.
+// Fills `styles` with a Style for each of `length` bytes from offset `start`. Lines are painted in
+// order, and `*next` remembers the first token that may reach the next one.
 static void paint(const Outline *outline, size_t *next, size_t start, size_t length, char *styles)
 {
     const Token *tokens = outline->tokens.items;

@@ -1,3 +1,5 @@
+// Builds the `view` member of the page's data: titles, source lines and the threads' times. Its
+// arrays are in the order of the document's `hints`, `unplaced` and `sites`.
 #include "view.h"
 
 #include "ovannotate/output/positions.h"
@@ -27,6 +29,7 @@ static json_object *hint_view(const Hint *hint)
     return view;
 }
 
+// `under` is the line that a hint is drawn below, and `mark` the column of its expression.
 static void add_site_hints(json_object *view, const Site *site)
 {
     json_object *hints = json_set_array(view, "hints");
@@ -40,6 +43,7 @@ static void add_site_hints(json_object *view, const Site *site)
     }
 }
 
+// The threads' seconds, with one array for each process: [[4.1, 3.9], [4.0, 2.2]].
 static void add_processes(json_object *view, const ThreadTimes *times)
 {
     json_object *processes = json_set_array(view, "processes"), *seconds = NULL;
@@ -51,7 +55,8 @@ static void add_processes(json_object *view, const ThreadTimes *times)
     }
 }
 
-// NAN where there is no slowest thread to hold it against.
+// The mean over the site's threads, at most the slowest one's time. NAN when the site has one
+// thread or its time is an estimate, since comparing the two would then say nothing.
 static double mean_seconds(const Profile *profile, const Site *site)
 {
     const Figures *figures = &site->figures[site->run];

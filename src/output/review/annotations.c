@@ -1,4 +1,4 @@
-// The annotations for code review, and the two formats that are little more than a list of them.
+// Turns the diagnostics into annotations: adds the path and fingerprint, and shortens the message.
 #include "annotations.h"
 
 #include "fingerprints.h"

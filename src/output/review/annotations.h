@@ -1,4 +1,4 @@
-// What the formats for code review services share.
+// An annotation is a diagnostic as a code review service needs it. Every review format lists them.
 #pragma once
 
 #include "formats.h"
@@ -10,7 +10,7 @@ typedef struct {
     Diagnostic diagnostic; // its message stands alone, and fits every service
     const char *path;      // from the repository's root
     const char *fingerprint;
-    size_t order;
+    size_t order; // its index in the list
 } Annotation;
 typedef ARRAY(Annotation) Annotations;
 

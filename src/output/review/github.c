@@ -1,5 +1,9 @@
-// GitHub Actions workflow commands. A step may show ten warnings and ten notices, so each site's
-// hints share its annotation: hotspots are the warnings, and all else the notices.
+// --format github: workflow commands for GitHub Actions.
+//
+//     ::warning file=k.c,line=1,endLine=1,col=6,endColumn=7,title=Hotspot #1::#1 function f: ...
+//
+// A step may show only ten warnings and ten notices. So a site's hints are further lines of its own
+// command. Hotspots are the warnings; loops and findings about the whole run are the notices.
 #include "annotations.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/positions.h"
@@ -9,12 +13,14 @@
 
 enum { MOST_OF_A_LEVEL = 10, LONGEST_MESSAGE_BYTES = 4000 };
 
+// One line of the output: an annotation, and the hints that follow it in the list.
 typedef struct {
     const Annotation *lead;
     size_t hint_count; // the annotations that follow it
 } Command;
 typedef ARRAY(Command) Commands;
 
+// Control characters and the `special` ones become %XX.
 static void add_escaped(Text *text, const char *string, const char *special)
 {
     for (const char *at = valid_utf8(text->arena, string, strlen(string)); *at; at++) {
@@ -25,6 +31,7 @@ static void add_escaped(Text *text, const char *string, const char *special)
     }
 }
 
+// The lead's message and a line for each hint, cut between two characters if it is too long.
 static const char *command_message(Arena *arena, const Command *command)
 {
     Text text = {.arena = arena};
@@ -69,6 +76,7 @@ static void add_command(Text *text, const char *level, const Command *command)
     text_add(text, "\n");
 }
 
+// Findings about the whole run first, then loops, the hottest first.
 static int by_importance(const void *left, const void *right)
 {
     const Annotation *a = ((const Command *)left)->lead, *b = ((const Command *)right)->lead;
@@ -79,7 +87,7 @@ static int by_importance(const void *left, const void *right)
     return hotter ? hotter : COMPARE(a->order, b->order);
 }
 
-// Returns how many are left out.
+// Prints the first `most` commands, and returns how many are left out.
 static size_t add_commands(Text *text, const char *level, const Commands *commands, size_t most)
 {
     size_t count = commands->count < most ? commands->count : most;

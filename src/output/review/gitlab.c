@@ -1,3 +1,7 @@
+// --format gitlab: a Code Quality report.
+//
+//     [{"description": "#1 function f: ...", "check_name": "hotspot", "fingerprint": "49e5...",
+//       "severity": "critical", "location": {"path": "k.c", "lines": {"begin": 1}}}]
 #include "annotations.h"
 #include "ovannotate/output/site_text.h"
 

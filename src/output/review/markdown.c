@@ -1,4 +1,12 @@
-// A summary for a pull request's comment or a job's page.
+// --format markdown: a summary for a pull request's comment or a job's page.
+//
+//     ## Hotspots
+//     | Rank  | What       | Where | Slowest thread | CPU time | Main hint |
+//     | **1** | function f | k.c:1 |         5.00 s |    50.0% |           |
+//     ### Hints
+//     - **1** at k.c:3, `RULE`: EVIDENCE; ADVICE
+//
+// Each part has a budget of bytes, and says how many entries did not fit.
 #include "annotations.h"
 #include "fingerprints.h"
 #include "ovannotate/output/diagnostics.h"
@@ -36,7 +44,7 @@ static void start_part(Summary *summary, size_t bytes)
     summary->left_out = 0;
 }
 
-// Once one entry does not fit, no cooler one goes in either.
+// Entries come hottest first. Once one does not fit, the rest of the part is left out too.
 static void add_entry(Summary *summary, const char *entry)
 {
     if (summary->left_out || summary->text->length + strlen(entry) > summary->limit)
@@ -80,6 +88,8 @@ static void add_whole_run(Summary *summary)
     end_part(summary);
 }
 
+// A comparison of a few runs has a column of times for each. Otherwise this is 0, and the table has
+// one column, for the run that each site's figures are from.
 static size_t run_columns(const Profile *profile)
 {
     return profile->kind == REPORT_COMPARISON && profile->runs.count <= MOST_RUN_COLUMNS

@@ -1,3 +1,7 @@
+// --format rdjson: reviewdog's diagnostics. Its columns count bytes, as ours do.
+//
+//     {"source": {"name": "ovannotate"}, "diagnostics": [{"message": "#1 function f: ...",
+//      "location": {"path": "k.c", "range": {...}}, "severity": "WARNING", "code": {...}}]}
 #include "annotations.h"
 
 static void set_position(json_object *range, const char *key, Position position)

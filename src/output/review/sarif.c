@@ -1,11 +1,14 @@
-// SARIF 2.1.0, with the fields that GitHub's code scanning requires beyond the schema's.
+// --format sarif: SARIF 2.1.0, with the fields that GitHub's code scanning requires beyond the
+// schema's. It lists every rule, and a result for each annotation:
+//
+//     {"ruleId": "hotspot", "level": "warning", "locations": [...],
+//      "message": {"text": "#1 function f: ..."}, "partialFingerprints": {...}}
 #include "annotations.h"
 #include "fingerprints.h"
 #include "ovannotate/hints/hints.h"
+#include "ovannotate/output/escape.h"
 #include "ovannotate/output/positions.h"
 
-#include <libxml/parser.h> // xmlFree, whose own header differs between versions
-#include <libxml/uri.h>
 #include <string.h>
 
 // GitHub accepts 25,000 results, but keeps 5,000 and does not choose them by time.
@@ -25,7 +28,8 @@ static void set_text(json_object *object, const char *key, const char *text)
     json_set_string(json_set_object(object, key), "text", text);
 }
 
-// In a message, braces are placeholders and [text](target) is a link.
+// SARIF reads braces as placeholders and [text](target) as a link, so both are broken up in
+// `words`. `links` is appended as it is.
 static void set_message(Arena *arena, json_object *object, const char *words, const char *links)
 {
     Text text = {.arena = arena};
@@ -72,10 +76,7 @@ static void add_location(Arena *arena, json_object *location, const char *path,
                          const SourceFile *file, Range range)
 {
     json_object *physical = json_set_object(location, "physicalLocation");
-    xmlChar *escaped = xmlURIEscapeStr((const xmlChar *)path, (const xmlChar *)"/");
-    json_set_string(json_set_object(physical, "artifactLocation"), "uri",
-                    arena_printf(arena, "%s%s", *path == '/' ? "file://" : "", (char *)escaped));
-    xmlFree(escaped);
+    json_set_string(json_set_object(physical, "artifactLocation"), "uri", path_to_uri(arena, path));
     json_object *region = json_set_object(physical, "region");
     json_set_integer(region, "startLine", range.start.line);
     json_set_integer(region, "startColumn", position_column(file, range.start, UNIT_UTF16));
@@ -83,6 +84,7 @@ static void add_location(Arena *arena, json_object *location, const char *path,
     json_set_integer(region, "endColumn", position_column(file, range.end, UNIT_UTF16));
 }
 
+// The annotation's range, with the whole site as its context if it lies inside the site.
 static void add_primary_location(Arena *arena, json_object *result, const Annotation *annotation)
 {
     const Site *site = annotation->diagnostic.site;
@@ -97,7 +99,8 @@ static void add_primary_location(Arena *arena, json_object *result, const Annota
     }
 }
 
-// Returns links to them, without which GitHub does not show them.
+// Lists a finding's sites as related locations. Returns links to them for the message, without
+// which GitHub does not show them.
 static const char *add_related(const Output *output, json_object *result, const Hint *finding)
 {
     Arena *arena = output->context->arena;

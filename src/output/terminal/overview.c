@@ -1,4 +1,14 @@
-// The first screen of the terminal's output.
+// What the terminal shows before the list of hotspots:
+//
+//     In the profile, gcc takes 19.10 s on 8 threads, clang takes 17.20 s on 8 threads.
+//
+//     Largest gains, as estimated
+//        1.49 s  #1 k.c:3: slowest thread 24% over the mean [imbalance]
+//
+//     Seconds of the slowest thread, by run
+//                    gcc  clang
+//          whole run 19.10  17.20
+//       #1 k.c:3      7.74   6.10
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/run_table.h"
@@ -59,6 +69,7 @@ static size_t column_width(const Screen *screen, size_t run)
     return width > LEAST_COLUMN ? width : LEAST_COLUMN;
 }
 
+// Prints "7.74 s" as "7.74", since the heading says that these are seconds.
 static void add_time_cell(Screen *screen, Style style, const char *time, size_t run)
 {
     text_add(screen->text, " ");
@@ -66,6 +77,7 @@ static void add_time_cell(Screen *screen, Style style, const char *time, size_t 
                       column_width(screen, run) - 1);
 }
 
+// One table, with a column for each run from `first` up to `end`.
 static void add_run_columns(Screen *screen, size_t first, size_t end, size_t place_width)
 {
     Arena *arena = screen->arena;
@@ -97,6 +109,7 @@ static void add_run_columns(Screen *screen, size_t first, size_t end, size_t pla
     }
 }
 
+// Explains "~" and "-", if the table has any.
 static void add_legend(Screen *screen)
 {
     const Hotspots *hotspots = screen->hotspots;

@@ -1,3 +1,4 @@
+// Colours, cells and wrapped paragraphs for the terminal.
 #include "screen.h"
 
 #include "ovannotate/output/escape.h"
@@ -83,7 +84,8 @@ void screen_hint(Screen *screen, size_t indent, const Site *site, const Hint *hi
     Arena *arena = screen->arena;
     const char *reference =
         hint->finding ? NULL : advice_reference(arena, &screen->printed, site, hint);
-    // The brief will do where a finding has the rest, or an excerpt shows another case of the same.
+    // The brief replaces the evidence when a finding about the whole run has the details, or when
+    // the advice was given before and the excerpt above shows the expression at fault.
     const char *words =
         hint->finding || (reference && hint->at.line) ? hint->brief : hint->evidence;
     Text text = {.arena = arena};

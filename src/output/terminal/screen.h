@@ -21,15 +21,17 @@ typedef struct {
     Text *text;
     bool color;
     size_t width;
-    Table printed; // advice
+    Table printed; // the advice and evidence given so far
 } Screen;
 
 Screen screen_open(const Output *output, Text *text);
 Style heat_style(const Site *site);
+// Appends the words, in colour if the screen has any.
 void screen_add(Screen *screen, Style style, const char *words);
 void screen_pad(Screen *screen, size_t columns);
 // Cut or padded to the width.
 void screen_cell(Screen *screen, Style style, const char *words, size_t width);
+// Padded on the left, and never cut.
 void screen_cell_right(Screen *screen, Style style, const char *words, size_t width);
 void screen_heading(Screen *screen, const char *title);
 // Wrapped, with `lead` in its style before the words. Further lines are indented by two more.

@@ -1,4 +1,12 @@
-// The ranked list for people: each hotspot with its source lines, figures and hints.
+// --format terminal: the overview, then each hotspot with its source lines, figures and hints.
+//
+//     #1  function f                                             50.0% of the run
+//         k.c:1:6
+//         5.00 s on the slowest of 8 threads, 50.0% of CPU time
+//            1 | void f(int n, double *a)
+//            3 |   for (int i = 0; i < n; i++) {                 4.00 s 40.0% CPU
+//                RULE: EVIDENCE
+//                  > ADVICE
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/positions.h"
@@ -12,7 +20,8 @@
 
 enum { INDENT = 4, NUMBER_WIDTH = 8, HINT_INDENT = NUMBER_WIDTH + 3, DEEPEST_INDENT = 6 };
 
-// A line of the source, with `label` at the right edge.
+// The source line at `start`, indented by `depth`. The figures of `labelled`, which may be NULL, go
+// at the right edge.
 static void add_excerpt(Screen *screen, const SourceFile *file, Position start, size_t depth,
                         const Site *labelled)
 {
@@ -27,7 +36,7 @@ static void add_excerpt(Screen *screen, const SourceFile *file, Position start, 
     room = room > taken + 8 ? room - taken : 8;
     Bytes line = source_line(file, start.line);
     const char *code = one_line(arena, line.bytes, line.length, 2 * room);
-    // On a long line, what matters may be far from the start.
+    // When the construct starts far into a long line, show the line from there.
     size_t before = start.column - 1;
     if (before < line.length &&
         display_width(one_line(arena, line.bytes, before, room)) > room / 2 &&
@@ -47,7 +56,7 @@ static void add_excerpt(Screen *screen, const SourceFile *file, Position start, 
     text_add(screen->text, "\n");
 }
 
-// Whole, even if too wide, so that it can be clicked or copied.
+// "k.c:1:6". It is never cut, so that it can be clicked or copied.
 static void add_place(Screen *screen, const Site *site)
 {
     Arena *arena = screen->arena;
@@ -56,6 +65,7 @@ static void add_place(Screen *screen, const Site *site)
               start.line, start.column);
 }
 
+// Whether a loop of the site starts on that line, and so will print the line itself.
 static bool starts_listed_loop(const Site *site, unsigned line)
 {
     ARRAY_EACH (loop, &site->children)
@@ -65,6 +75,7 @@ static bool starts_listed_loop(const Site *site, unsigned line)
     return false;
 }
 
+// The site's caveat and hints. A hint about another line comes under an excerpt of that line.
 static void add_notes(Screen *screen, const Site *site, size_t depth)
 {
     const char *caveat = site_has_own_entry(site)
@@ -83,14 +94,15 @@ static void add_notes(Screen *screen, const Site *site, size_t depth)
     }
 }
 
-// `*file` is that of the last excerpt.
+// The shown loops inside `parent`, nested. `*file` is the file of the last excerpt: a loop that was
+// inlined from another file gets its path printed first.
 static void add_loops(Screen *screen, const Site *parent, size_t depth, const SourceFile **file)
 {
     ARRAY_EACH (entry, &parent->children) {
         const Site *loop = *entry;
         if (!loop->shown)
             continue;
-        // Without figures of its own, a loop still shows the nest.
+        // A loop whose figures are left out is still printed, to show the nesting.
         bool listed =
             site_has_own_entry(loop) || loop->hints.count || !loop_shares_parent_line(loop);
         if (listed) {

@@ -2,6 +2,8 @@
 #include "ovannotate/output/escape.h"
 
 #include <ctype.h>
+#include <libxml/parser.h> // xmlFree, whose own header differs between versions
+#include <libxml/uri.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -17,7 +19,8 @@ const char *short_name(Arena *arena, const char *name)
     return one_line(arena, name, strlen(name), LONGEST_NAME);
 }
 
-// Vim's default formats find places in `"x" 12: `, `x:12:`, `x(12):` and `x|12| `.
+// Vim's default error formats find places in `"x" 12: `, `x:12:`, `x(12):` and `x|12| `. A single
+// quote for the double one, and a space before the number, stop each of them from matching.
 const char *without_places(Arena *arena, const char *text)
 {
     Text safe = {.arena = arena};
@@ -60,4 +63,12 @@ const char *markdown_escape(Arena *arena, const char *text, MarkdownReader reade
             text_add(&safe, "&#8288;");
     }
     return text_string(&safe);
+}
+
+const char *path_to_uri(Arena *arena, const char *path)
+{
+    xmlChar *escaped = xmlURIEscapeStr((const xmlChar *)path, (const xmlChar *)"/");
+    const char *uri = arena_printf(arena, "%s%s", *path == '/' ? "file://" : "", (char *)escaped);
+    xmlFree(escaped);
+    return uri;
 }

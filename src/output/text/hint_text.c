@@ -55,6 +55,7 @@ const char *gain_text(Arena *arena, const Hint *hint)
     return arena_printf(arena, "could save %s", format_seconds(arena, hint->gain_seconds));
 }
 
+// "#1, #4, #5 and 12 more", or NULL when none of the finding's sites is shown.
 static const char *finding_ranks(Arena *arena, const Hint *finding)
 {
     Text text = {.arena = arena};
@@ -89,6 +90,8 @@ const char *hint_suffix(Arena *arena, const Hint *hint)
     return text_string(&text);
 }
 
+// Inserts the gain in order, and drops the smallest when the list is too long. A hint that belongs
+// to a finding is skipped, since the finding has its gain.
 static void offer_gain(Arena *arena, Gains *gains, Gain gain)
 {
     if (isnan(gain.hint->gain_seconds) || gain.hint->finding)

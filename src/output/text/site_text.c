@@ -1,4 +1,4 @@
-// Sites in words, the same in every output.
+// A site and its figures in words. site_text.h has an example of each.
 #include "ovannotate/output/site_text.h"
 
 #include "hint_text.h"
@@ -110,6 +110,7 @@ const char *site_caveat(Arena *arena, const Site *site)
     return text.length ? printable(arena, text_string(&text)) : NULL;
 }
 
+// The one with the larger gain; `best` on a tie or without estimates. Either may be NULL.
 static const Hint *better_hint(const Hint *best, const Hint *other)
 {
     if (!best || !other)

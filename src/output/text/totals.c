@@ -49,13 +49,15 @@ const char *nothing_shown_text(const Output *output)
                : "No hotspot is large enough to show: lower --min-percent, or give --all.";
 }
 
+// Rows of runtimes and libraries are expected to have no place, so they are not listed.
 static bool unplaced_needs_attention(const Unplaced *unplaced)
 {
     return unplaced->shown && unplaced->reason != UNPLACED_RUNTIME &&
            unplaced->reason != UNPLACED_LIBRARY;
 }
 
-// In the run that totals speak of, or in a comparison where the row weighs most.
+// Chooses the run whose figures are printed for the row: the one that the totals are about, or in a
+// comparison without --run, the one where the row's share is largest.
 static TimedRow timed_row(const Hotspots *hotspots, const Row *row)
 {
     const Profile *profile = hotspots->profile;
@@ -97,6 +99,7 @@ static void add_row(Text *text, const Profile *profile, TimedRow timed)
     text_add(text, ")");
 }
 
+// "pack (1.20 s, 4.1%), unpack (0.80 s, 2.7%) and 3 more: REASON".
 static const char *group_line(Arena *arena, const Profile *profile, const Group *group)
 {
     Text text = {.arena = arena};
@@ -136,6 +139,7 @@ Strings unplaced_lines(Arena *arena, const Hotspots *hotspots)
     return lines;
 }
 
+// Appends ", 17.0% MPI", unless the share would print as zero.
 static void add_share(Text *text, double percent, const char *what)
 {
     if (percent >= 0.005)
@@ -164,7 +168,7 @@ const char *accounting_text(Arena *arena, const Hotspots *hotspots)
         elsewhere = fmax(elsewhere, hotspots->accounting[run].unplaced);
     if (elsewhere >= shares->unplaced + 1)
         text_addf(&text, " (up to %s in other runs)", format_percent(arena, elsewhere));
-    // Less than that is the rounding of the rows.
+    // A rest of under half a percent comes from the rounding of the report's rows.
     double rest =
         100 - shares->placed - shares->openmp - shares->mpi - shares->libraries - shares->unplaced;
     if (rest >= 0.5)

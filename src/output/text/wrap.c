@@ -9,7 +9,7 @@ size_t display_width(const char *text)
     return text_width(text, strlen(text), UNIT_DISPLAY);
 }
 
-// How many bytes fit, and at least one character's.
+// How many bytes of the text fit in the width. At least one character does, so wrapping advances.
 static size_t fitting_length(const char *text, size_t width)
 {
     size_t length = 0, used = 0;
@@ -31,7 +31,7 @@ const char *cut_to_width(Arena *arena, const char *text, size_t width)
                         text);
 }
 
-// A figure stays with its unit.
+// Any space will do, except the one in "7.74 s".
 static bool may_break_at(const char *space)
 {
     return *space == ' ' && !(space[1] == 's' && !is_identifier_byte(space[2]));

@@ -1,3 +1,8 @@
+// Reduces a construct to sorted hashes, which can be compared in linear time. The code is taken as
+// pairs of adjacent tokens, so that order counts and layout does not:
+//
+//     s += a[i]    gives    (s) (s +=) (+= a) (a [) ([ i) (i ])
+//     s += b[i]    shares four of these six, which is a likeness of 0.67
 #include "likeness.h"
 
 #include <ctype.h>
@@ -11,12 +16,12 @@ static const uint64_t HASH_START = 0xcbf29ce484222325, HASH_FACTOR = 0x100000001
 typedef struct {
     const SourceFile *file;
     size_t first, end;
-} Stretch;
+} TokenRange;
 
-static Stretch stretch_of(const SourceFile *file, Range range)
+static TokenRange tokens_in(const SourceFile *file, Range range)
 {
-    return (Stretch){file, outline_token_from(file->outline, range.start.offset),
-                     outline_token_from(file->outline, range.end.offset)};
+    return (TokenRange){file, outline_token_from(file->outline, range.start.offset),
+                        outline_token_from(file->outline, range.end.offset)};
 }
 
 static uint64_t token_hash(const SourceFile *file, const Token *token)
@@ -31,16 +36,16 @@ static uint64_t token_hash(const SourceFile *file, const Token *token)
     return hash;
 }
 
-typedef enum { TAKE_ALL, TAKE_CODE, TAKE_NAMES } Take;
+typedef enum { TAKE_ALL, TAKE_CODE, TAKE_NAMES } TokenFilter;
 
-static Bag hashes_of(Arena *arena, Stretch stretch, Take take)
+static Hashes hashes_of(Arena *arena, TokenRange tokens, TokenFilter take)
 {
-    Bag hashes = {0};
-    for (size_t i = stretch.first; i < stretch.end; i++) {
-        const Token *token = &stretch.file->outline->tokens.items[i];
+    Hashes hashes = {0};
+    for (size_t i = tokens.first; i < tokens.end; i++) {
+        const Token *token = &tokens.file->outline->tokens.items[i];
         if (take == TAKE_NAMES ? token->kind == TOKEN_IDENTIFIER && !token->in_directive
                                : take == TAKE_ALL || token->kind != TOKEN_COMMENT)
-            ARRAY_PUSH(arena, &hashes, token_hash(stretch.file, token));
+            ARRAY_PUSH(arena, &hashes, token_hash(tokens.file, token));
     }
     return hashes;
 }
@@ -50,8 +55,9 @@ static int compare_hashes(const void *left, const void *right)
     return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-// `seed` keeps apart the pairs of different stretches in one bag.
-static void add_pairs(Arena *arena, Bag *pairs, Bag hashes, uint64_t seed)
+// Adds a hash for each token with the one before it, and sorts them all. A different `seed` keeps
+// the pairs from before a construct apart from equal ones after it.
+static void add_pairs(Arena *arena, Hashes *pairs, Hashes hashes, uint64_t seed)
 {
     for (size_t i = 0; i < hashes.count; i++)
         ARRAY_PUSH(arena, pairs,
@@ -59,11 +65,12 @@ static void add_pairs(Arena *arena, Bag *pairs, Bag hashes, uint64_t seed)
     ARRAY_SORT(pairs, compare_hashes);
 }
 
-static Bag distinct_names(Arena *arena, Bag names, Bag unwanted)
+// Each of `names` once, sorted, without the `unwanted` ones.
+static Hashes distinct_names(Arena *arena, Hashes names, Hashes unwanted)
 {
     ARRAY_SORT(&names, compare_hashes);
     ARRAY_SORT(&unwanted, compare_hashes);
-    Bag distinct = {0};
+    Hashes distinct = {0};
     size_t skipped = 0;
     ARRAY_EACH (name, &names) {
         while (skipped < unwanted.count && unwanted.items[skipped] < *name)
@@ -75,16 +82,17 @@ static Bag distinct_names(Arena *arena, Bag names, Bag unwanted)
     return distinct;
 }
 
-// Most loops of a function share their counter and bound, so those names tell nothing.
-static Bag names_of(Arena *arena, const Construct *construct)
+// The construct's identifiers, without those in its loop's header. Most loops of a function share
+// their counter and bound, so those names do not tell them apart.
+static Hashes names_of(Arena *arena, const Construct *construct)
 {
     const Construct *loop = construct;
     while (loop->kind == CONSTRUCT_DIRECTIVE && loop->children.count == 1)
         loop = loop->children.items[0];
-    Bag counters = {0};
+    Hashes counters = {0};
     if (loop->kind == CONSTRUCT_LOOP && loop->form != LOOP_ARRAY)
-        counters = hashes_of(arena, stretch_of(loop->file, loop->header), TAKE_NAMES);
-    Bag names = hashes_of(arena, stretch_of(construct->file, construct->range), TAKE_NAMES);
+        counters = hashes_of(arena, tokens_in(loop->file, loop->header), TAKE_NAMES);
+    Hashes names = hashes_of(arena, tokens_in(construct->file, construct->range), TAKE_NAMES);
     return distinct_names(arena, names, counters);
 }
 
@@ -92,26 +100,26 @@ Traits traits_of(Arena *arena, const Construct *construct)
 {
     const SourceFile *file = construct->file;
     Traits traits = {construct, HASH_START, .names = names_of(arena, construct)};
-    Stretch whole = stretch_of(file, construct->range);
-    Bag code = hashes_of(arena, whole, TAKE_CODE);
+    TokenRange whole = tokens_in(file, construct->range);
+    Hashes code = hashes_of(arena, whole, TAKE_CODE);
     ARRAY_EACH (hash, &code)
         traits.text = (traits.text ^ *hash) * HASH_FACTOR;
     add_pairs(arena, &traits.code, code, 0);
     add_pairs(arena, &traits.header,
-              hashes_of(arena, stretch_of(file, construct->header), TAKE_CODE), 0);
+              hashes_of(arena, tokens_in(file, construct->header), TAKE_CODE), 0);
 
     size_t count = file->outline->tokens.count;
-    Stretch before = {file, whole.first > SURROUNDING_TOKENS ? whole.first - SURROUNDING_TOKENS : 0,
-                      whole.first};
-    Stretch after = {file, whole.end,
-                     whole.end + SURROUNDING_TOKENS < count ? whole.end + SURROUNDING_TOKENS
-                                                            : count};
+    TokenRange before = {
+        file, whole.first > SURROUNDING_TOKENS ? whole.first - SURROUNDING_TOKENS : 0, whole.first};
+    TokenRange after = {file, whole.end,
+                        whole.end + SURROUNDING_TOKENS < count ? whole.end + SURROUNDING_TOKENS
+                                                               : count};
     add_pairs(arena, &traits.surroundings, hashes_of(arena, before, TAKE_ALL), 0);
     add_pairs(arena, &traits.surroundings, hashes_of(arena, after, TAKE_ALL), 1);
     return traits;
 }
 
-static double shared_count(const Bag *a, const Bag *b)
+static double shared_count(const Hashes *a, const Hashes *b)
 {
     size_t shared = 0;
     for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
@@ -123,14 +131,14 @@ static double shared_count(const Bag *a, const Bag *b)
     return (double)shared;
 }
 
-// Dice's coefficient.
-double bag_likeness(const Bag *a, const Bag *b)
+// Dice's coefficient: twice what is shared, over the two sizes.
+double hashes_likeness(const Hashes *a, const Hashes *b)
 {
     return a->count + b->count ? 2 * shared_count(a, b) / (double)(a->count + b->count) : 1;
 }
 
-double bag_overlap(const Bag *a, const Bag *b)
+double hashes_overlap(const Hashes *a, const Hashes *b)
 {
     size_t smaller = a->count < b->count ? a->count : b->count;
-    return smaller ? shared_count(a, b) / (double)smaller : bag_likeness(a, b);
+    return smaller ? shared_count(a, b) / (double)smaller : hashes_likeness(a, b);
 }

@@ -1,4 +1,11 @@
-// Finds a construct's function in the working tree first, and then the construct within it.
+// Pairs an earlier construct with its successor in two steps, and only when it is asked for.
+//
+//     1. Its function: by name in the same file, else by name in another changed file (it was
+//        moved), else by its code in the same file (it was renamed).
+//     2. All loops, regions and lambdas of that function: see pair_contents().
+//
+// Say relax() had loops A, B and C, and B was moved out into a new function that relax() calls. A
+// and C pair in order. B has no partner left in relax(), and is found in the new function.
 #include "lineage.h"
 
 #include "pairing.h"
@@ -14,6 +21,7 @@ struct Lineage {
     Table searched; // the names of the functions that were looked for in other files
 };
 
+// Records the key, and says whether it was new.
 static bool is_first_visit(Lineage *lineage, Table *visited, const void *key, size_t length)
 {
     void **slot = table_slot(lineage->context->arena, visited, key, length);
@@ -49,15 +57,15 @@ static Table group_by_name(Arena *arena, const Constructs *functions)
     return groups;
 }
 
-// Pairs the functions that kept their file and name.
+// Pairs the functions that kept their file and name. Overloads are told apart by their code.
 static void pair_file(Lineage *lineage, SourceFile *file)
 {
     Arena *arena = lineage->context->arena;
-    SourceFile *successor = snapshot_successor(lineage->snapshot, file);
-    if (!successor || !is_first_visit(lineage, &lineage->done, &file, sizeof file))
+    SourceFile *later_file = snapshot_successor(lineage->snapshot, file);
+    if (!later_file || !is_first_visit(lineage, &lineage->done, &file, sizeof file))
         return;
-    outline_files(lineage->context, lineage->working, &(SourceFiles){&successor, 1});
-    Constructs then = functions_of(arena, file), now = functions_of(arena, successor);
+    outline_files(lineage->context, lineage->working, &(SourceFiles){&later_file, 1});
+    Constructs then = functions_of(arena, file), now = functions_of(arena, later_file);
     Table earlier = group_by_name(arena, &then), later = group_by_name(arena, &now);
     ARRAY_EACH (function, &then) {
         const char *name = construct_qualified_name(arena, *function);
@@ -70,6 +78,7 @@ static void pair_file(Lineage *lineage, SourceFile *file)
     }
 }
 
+// Outlines only the files that contain the name.
 static Constructs functions_named(Context *context, Tree *tree, const SourceFiles *files,
                                   const char *name)
 {
@@ -84,7 +93,8 @@ static Constructs functions_named(Context *context, Tree *tree, const SourceFile
     return functions;
 }
 
-// A namesake that was there all along, such as a serial twin, is claimed by its earlier self.
+// Looks for functions of this name in all changed files. Those that stayed in their file are paired
+// first, so that a serial version of the same name is not taken for the moved one.
 static void pair_moved_functions(Lineage *lineage, const char *name)
 {
     if (!is_first_visit(lineage, &lineage->searched, name, strlen(name)))
@@ -104,14 +114,15 @@ static void pair_function(Lineage *lineage, const Construct *function)
     pair_file(lineage, function->file);
     if (!pairing_partner(&lineage->pairing, function))
         pair_moved_functions(lineage, function->name);
-    const SourceFile *successor = snapshot_successor(lineage->snapshot, function->file);
-    if (pairing_partner(&lineage->pairing, function) || !successor)
+    const SourceFile *later_file = snapshot_successor(lineage->snapshot, function->file);
+    if (pairing_partner(&lineage->pairing, function) || !later_file)
         return;
     // It may have been renamed.
-    Constructs then = functions_of(arena, function->file), now = functions_of(arena, successor);
+    Constructs then = functions_of(arena, function->file), now = functions_of(arena, later_file);
     pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_RESEMBLANCE);
 }
 
+// Adds the constructs inside this one at any depth, but not nested functions.
 static void add_contents(Arena *arena, Constructs *contents, const Construct *construct)
 {
     ARRAY_EACH (child, &construct->children) {
@@ -122,7 +133,8 @@ static void add_contents(Arena *arena, Constructs *contents, const Construct *co
     }
 }
 
-// Without a function: what stands outside any, as in a file that is included in one.
+// The constructs inside the function. With NULL, those outside any function, as in a file that is
+// included into one.
 static Constructs contents_of(Arena *arena, const SourceFile *file, const Construct *function)
 {
     Constructs contents = {0};
@@ -144,39 +156,42 @@ static bool calls(const Construct *caller, const Construct *function)
     return false;
 }
 
-// A loop may have been moved out into a new function of the file, which the heir then calls.
+// A loop may have been moved out into a new function of the file, which the successor then calls.
 static void pair_extracted(Lineage *lineage, const Constructs *then, const SourceFile *file,
-                           const Construct *heir)
+                           const Construct *successor)
 {
     Arena *arena = lineage->context->arena;
     Constructs functions = functions_of(arena, file), now = {0};
     ARRAY_EACH (function, &functions)
-        if (!pairing_partner(&lineage->pairing, *function) && (!heir || calls(heir, *function)))
+        if (!pairing_partner(&lineage->pairing, *function) &&
+            (!successor || calls(successor, *function)))
             add_contents(arena, &now, *function);
     pair_by_likeness(&lineage->pairing, then, &now, DEMAND_NEAR_EQUALITY);
 }
 
-// `function` is NULL for what stands outside any.
+// Pairs the constructs inside a function, or with NULL those outside any. An unchanged function's
+// pair one by one. Otherwise the surest evidence goes first: alike and in the same order; nearly
+// equal anywhere in the function; nearly equal in a new function; partly alike in the same place.
 static void pair_contents(Lineage *lineage, SourceFile *file, const Construct *function)
 {
     Arena *arena = lineage->context->arena;
-    const Construct *heir = function ? pairing_partner(&lineage->pairing, function) : NULL;
-    const SourceFile *successor = snapshot_successor(lineage->snapshot, file);
-    const SourceFile *later = heir ? heir->file : successor;
+    const Construct *successor = function ? pairing_partner(&lineage->pairing, function) : NULL;
+    const SourceFile *later_file = snapshot_successor(lineage->snapshot, file);
+    const SourceFile *later = successor ? successor->file : later_file;
     if (!later)
         return;
     Constructs then = contents_of(arena, file, function), now = {0};
-    if (heir || !function)
-        now = contents_of(arena, later, heir);
-    if (heir && then.count == now.count && !lineage_edited(lineage, function, heir)) {
+    if (successor || !function)
+        now = contents_of(arena, later, successor);
+    if (successor && then.count == now.count && !lineage_edited(lineage, function, successor)) {
         for (size_t i = 0; i < then.count; i++)
             pairing_join(&lineage->pairing, then.items[i], now.items[i]);
         return;
     }
     pair_in_order(&lineage->pairing, &then, &now);
     pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_NEAR_EQUALITY);
-    if (later == successor)
-        pair_extracted(lineage, &then, later, heir);
+    if (later == later_file)
+        pair_extracted(lineage, &then, later, successor);
     pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_SAME_PLACE);
 }
 
@@ -187,7 +202,7 @@ Lineage *lineage_create(Context *context, const Snapshot *snapshot, Tree *workin
     return lineage;
 }
 
-const Construct *lineage_heir(Lineage *lineage, const Construct *construct)
+const Construct *lineage_successor(Lineage *lineage, const Construct *construct)
 {
     const Construct *function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
     const void *holder = function ? (const void *)function : construct->file->outline;
@@ -201,7 +216,7 @@ const Construct *lineage_heir(Lineage *lineage, const Construct *construct)
     return pairing_partner(&lineage->pairing, construct);
 }
 
-bool lineage_edited(Lineage *lineage, const Construct *construct, const Construct *heir)
+bool lineage_edited(Lineage *lineage, const Construct *construct, const Construct *successor)
 {
-    return !pairing_same_code(&lineage->pairing, construct, heir);
+    return !pairing_same_code(&lineage->pairing, construct, successor);
 }

@@ -1,4 +1,4 @@
-// What has become of an earlier revision's constructs in the working tree.
+// Finds a construct's successor: what it has become in the working tree, after any edits.
 #pragma once
 
 #include "git/snapshot.h"
@@ -8,7 +8,7 @@
 typedef struct Lineage Lineage;
 
 Lineage *lineage_create(Context *context, const Snapshot *snapshot, Tree *working);
-// NULL when the construct is gone. No two constructs have the same heir.
-const Construct *lineage_heir(Lineage *lineage, const Construct *construct);
-// Whether the heir differs in more than comments and layout.
-bool lineage_edited(Lineage *lineage, const Construct *construct, const Construct *heir);
+// NULL when the construct is gone. No two constructs have the same successor.
+const Construct *lineage_successor(Lineage *lineage, const Construct *construct);
+// Whether the successor differs in more than comments and layout.
+bool lineage_edited(Lineage *lineage, const Construct *construct, const Construct *successor);

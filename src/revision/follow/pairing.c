@@ -1,6 +1,12 @@
-// A diff of lines cannot follow a loop: where neighbours share a header, it shows the deletion of
-// one as an edit of the next. So constructs are compared whole, and all of them take part, hot or
-// not. A neighbour is then claimed by its own earlier self.
+// Takes two lists of constructs, from before and after an edit, and pairs those that are the same
+// one. A diff of lines cannot do that when neighbours share a header:
+//
+//     before                       after
+//     for (i...) y[i] += x[i];     for (i...) z[i] = 0;      A diff may show an edit of the first
+//     for (i...) z[i] = 0;                                   loop, which was in fact deleted.
+//
+// So constructs are compared whole, and cold ones take part too. The second loop then pairs with
+// its own later text, and the first is left without a partner.
 #include "pairing.h"
 
 // A construct is compared with those this near its place in the list, which keeps the time linear.
@@ -60,42 +66,46 @@ static const Construct *paired_predecessor(const Pairing *pairing, const Constru
     return NULL;
 }
 
+// Whether the nearest paired constructs before the two are partners of each other.
 static bool in_same_place(const Pairing *pairing, const Construct *then, const Construct *now)
 {
     const Construct *before = paired_predecessor(pairing, then);
     return before && pairing_partner(pairing, before) == paired_predecessor(pairing, now);
 }
 
-static bool meets(const Pairing *pairing, Demand demand, const Traits *then, const Traits *now)
+static bool meets_demand(const Pairing *pairing, Demand demand, const Traits *then,
+                         const Traits *now)
 {
-    double names = bag_likeness(&then->names, &now->names);
+    double names = hashes_likeness(&then->names, &now->names);
     switch (demand) {
     case DEMAND_SAME_PLACE:
         // Under the same header, a body may have grown or shrunk by any amount.
-        if (bag_likeness(&then->header, &now->header) == 1)
-            names = bag_overlap(&then->names, &now->names);
+        if (hashes_likeness(&then->header, &now->header) == 1)
+            names = hashes_overlap(&then->names, &now->names);
         return names >= 0.5 && in_same_place(pairing, then->construct, now->construct);
     case DEMAND_RESEMBLANCE:
-        return names >= 0.6 && bag_likeness(&then->code, &now->code) >= 0.5;
+        return names >= 0.6 && hashes_likeness(&then->code, &now->code) >= 0.5;
     case DEMAND_NEAR_EQUALITY:
-        return names >= 0.75 && bag_likeness(&then->code, &now->code) >= 0.75;
+        return names >= 0.75 && hashes_likeness(&then->code, &now->code) >= 0.75;
     default:
         return true;
     }
 }
 
-// The code decides. Its place only tells apart what is otherwise equal.
-static double weigh(const Traits *then, const Traits *now)
+// How good a pair is, from 0 to about 1. The code decides. The surroundings and the path weigh
+// little, and only tell equal copies apart.
+static double pair_weight(const Traits *then, const Traits *now)
 {
-    double likeness = 0.75 * bag_likeness(&then->code, &now->code) +
-                      0.25 * bag_likeness(&then->header, &now->header);
+    double likeness = 0.75 * hashes_likeness(&then->code, &now->code) +
+                      0.25 * hashes_likeness(&then->header, &now->header);
     size_t shared_path =
         path_shared_suffix(then->construct->file->path, now->construct->file->path);
-    return likeness * likeness + 0.01 * bag_likeness(&then->surroundings, &now->surroundings) +
+    return likeness * likeness + 0.01 * hashes_likeness(&then->surroundings, &now->surroundings) +
            0.001 * (double)shared_path;
 }
 
-// In the order of `then`. Those that are partners already are listed too, as fixed points.
+// All pairs that meet the demand, in the order of `then`. Existing partners are listed too, with
+// full weight, so that a chain is drawn through them.
 static Pairs possible_pairs(Pairing *pairing, const Constructs *then, const Constructs *now,
                             Demand demand)
 {
@@ -109,10 +119,10 @@ static Pairs possible_pairs(Pairing *pairing, const Constructs *then, const Cons
             if (partner == b)
                 ARRAY_PUSH(pairing->arena, &pairs, (Pair){a, b, row, column, 1});
             else if (!partner && same_kind(a, b) && !pairing_partner(pairing, b) &&
-                     meets(pairing, demand, traits(pairing, a), traits(pairing, b)))
+                     meets_demand(pairing, demand, traits(pairing, a), traits(pairing, b)))
                 ARRAY_PUSH(
                     pairing->arena, &pairs,
-                    (Pair){a, b, row, column, weigh(traits(pairing, a), traits(pairing, b))});
+                    (Pair){a, b, row, column, pair_weight(traits(pairing, a), traits(pairing, b))});
         }
     }
     return pairs;
@@ -157,7 +167,7 @@ static Table group_by_text(Pairing *pairing, const Constructs *constructs)
     return groups;
 }
 
-// What is unchanged and has no copy may have moved anywhere.
+// Pairs the constructs whose exact code occurs once in each list, wherever they stand.
 static void pair_unique_texts(Pairing *pairing, const Constructs *then, const Constructs *now)
 {
     Table earlier = group_by_text(pairing, then), later = group_by_text(pairing, now);
@@ -184,6 +194,9 @@ static const Pair *heaviest_chain_before(const Pair *const *best, size_t column)
     return chain;
 }
 
+// A chain is a set of pairs that keeps the order of both lists. Returns the last pair of the chain
+// with the largest total weight; `previous` leads to the rest. Of the pairs (0, 1), (1, 0) and (2,
+// 2), a chain can hold (2, 2) and only one of the other two.
 static const Pair *heaviest_chain(Arena *arena, const Pairs *pairs, size_t columns)
 {
     const Pair **best = ARENA_NEW_ARRAY(arena, const Pair *, columns + 1);

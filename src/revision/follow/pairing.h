@@ -12,7 +12,7 @@ typedef struct {
     Table traits;   // by construct
 } Pairing;
 
-// What it takes for two constructs to be one.
+// How alike two constructs must be to be paired.
 typedef enum {
     DEMAND_NOTHING,
     DEMAND_SAME_PLACE,  // after the same neighbour, with some of the same names
@@ -22,6 +22,7 @@ typedef enum {
 
 // NULL while it has none.
 const Construct *pairing_partner(const Pairing *pairing, const Construct *construct);
+// Makes them partners, unless either has one already.
 void pairing_join(Pairing *pairing, const Construct *then, const Construct *now);
 // Whether they are equal but for comments and layout.
 bool pairing_same_code(Pairing *pairing, const Construct *then, const Construct *now);

@@ -46,10 +46,10 @@ bool text_pair_follow(TextPair *pair, size_t start, size_t end, Move *move)
         size_t offset = (*construct)->header.start.offset;
         if (offset < start || offset >= end)
             continue;
-        const Construct *heir = lineage_heir(pair->lineage, *construct);
-        if (heir)
-            *move = (Move){offset, heir->header.start.offset};
-        return heir;
+        const Construct *successor = lineage_successor(pair->lineage, *construct);
+        if (successor)
+            *move = (Move){offset, successor->header.start.offset};
+        return successor;
     }
     return false;
 }

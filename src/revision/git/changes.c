@@ -1,3 +1,8 @@
+// Asks git which files differ between a revision and the working tree, in the repository of each
+// --src and in its submodules. Each entry of `git diff-index --raw` becomes a Change:
+//
+//     :100644 100644 1a2b... 0000... R095 k.c solver.c    old_path k.c, new_path solver.c, blob
+//     1a2b
 #include "changes.h"
 
 #include "git.h"
@@ -25,6 +30,7 @@ static bool is_shallow(Arena *arena, const char *repository)
         git_ask(arena, repository, GIT_WORDS("rev-parse", "--is-shallow-repository")), "true");
 }
 
+// The hash of the commit that the revision names, or NULL.
 static const char *commit_named(Arena *arena, const char *repository, const char *revision)
 {
     // In two steps, since a suffix would become part of a search such as ":/fix".
@@ -56,13 +62,15 @@ static const char *baseline_commit(Arena *arena, const char *repository, Baselin
     return NULL;
 }
 
+// With -z, git ends each field with a NUL.
 static const char *next_field(const char *field)
 {
     return field + strlen(field) + 1;
 }
 
-// Git only sees renames among the files in its index, so a copy of it gets the untracked sources.
-// Their entries name any object: git reads the files themselves, as the recorded times differ.
+// Lets git see a file that was moved without `git mv` as a rename. Git finds renames only among the
+// files in its index, so the untracked sources are added to a private copy of it, which `call` then
+// uses. The entries may name any object: their times do not match, so git reads the files.
 static bool track_new_sources(Reader *reader, const char *commit, GitCall *call)
 {
     Arena *arena = reader->context->arena;
@@ -81,7 +89,7 @@ static bool track_new_sources(Reader *reader, const char *commit, GitCall *call)
         return true;
     call->index = git_copy_index(reader->context, call->folder);
     GitCall update = {call->folder, call->index, {entries.bytes, entries.length}};
-    // The hook would hear of a change that is not the user's.
+    // No hooks: git would run post-index-change for our private copy.
     return call->index && git_require(reader->context, update,
                                       GIT_WORDS("-c", "core.hooksPath=/dev/null", "update-index",
                                                 "--replace", "-z", "--index-info"),
@@ -90,6 +98,7 @@ static bool track_new_sources(Reader *reader, const char *commit, GitCall *call)
 
 static bool read_repository(Reader *reader, const char *repository, const char *commit);
 
+// Reads a submodule that lies inside a --src and is checked out, and skips any other.
 static bool read_submodule(Reader *reader, const char *folder, const char *commit)
 {
     Arena *arena = reader->context->arena;
@@ -150,7 +159,7 @@ static bool read_repository(Reader *reader, const char *repository, const char *
     return true;
 }
 
-// NULL, with `*problem` set, when git finds none.
+// The root of the repository that holds a --src. NULL, with `*problem` set, when git finds none.
 static const char *repository_of(Arena *arena, const char *root, const char **problem)
 {
     GitResult result = git_run(arena, (GitCall){root}, GIT_WORDS("rev-parse", "--show-toplevel"));

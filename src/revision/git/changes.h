@@ -14,7 +14,7 @@ typedef struct {
 } Change;
 
 typedef struct {
-    ARRAY(Change *) all; // it may list a file that only has a new time
+    ARRAY(Change *) all; // it may list a file whose time changed, and not its content
     Table by_file;       // keyed by `now`
 } Changes;
 

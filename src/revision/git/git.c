@@ -1,3 +1,5 @@
+// Starts git with fixed settings and a cleaned environment, so that the user's configuration
+// changes no answer, and collects what it prints.
 #include "git.h"
 
 #include "ovannotate/base/text.h"

@@ -1,3 +1,7 @@
+// Reads a file's hunks from `git diff --unified=0`:
+//
+//     @@ -12,3 +14,2 @@    lines 14 and 15 are new                first 14, count 2
+//     @@ -20 +20,0 @@      a line was deleted after line 20       first 21, count 0
 #include "hunks.h"
 
 #include "git.h"
@@ -7,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-// "@@ -12,3 +14,2 @@", where a count of 1 is left out and one of 0 follows the line before.
+// Reads the "+14,2" of a hunk's header. Git leaves out a count of 1.
 static Hunk parse_range(const char *line)
 {
     char *end;

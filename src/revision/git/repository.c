@@ -1,3 +1,4 @@
+// Finds the repository around a path by looking for .git, without running git.
 #include "repository.h"
 
 #include "ovannotate/revision/revision.h"

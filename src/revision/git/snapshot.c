@@ -1,3 +1,6 @@
+// Builds the tree of an earlier revision without checking it out. An unchanged file is read from
+// the working tree, a changed or deleted one gets its content from `git cat-file`, and an added one
+// is left out. Each file's successor is the working tree's file that it became.
 #include "snapshot.h"
 
 #include "git.h"
@@ -24,6 +27,7 @@ static bool read_size(const char **cursor, size_t *size)
     return true;
 }
 
+// Runs `git cat-file` once for all wanted files that are not too large.
 static bool ask_for_blobs(Context *context, const WantedFiles *wanted, const char *mode,
                           Bytes *answers)
 {
@@ -61,7 +65,7 @@ static bool load_blobs(Context *context, const WantedFiles *wanted)
     return true;
 }
 
-// NULL when the file was not among the sources.
+// Adds a changed file to the snapshot under its old path. NULL when it was not among the sources.
 static SourceFile *add_earlier_file(Context *context, Tree *tree, const Change *change)
 {
     if (change->now && same_string(change->old_path, change->new_path))

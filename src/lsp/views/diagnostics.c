@@ -1,4 +1,5 @@
-// The views that stand in the text: diagnostics and inlay hints.
+// What the editor shows in the text: diagnostics under the headers, and inlay hints such as "#1
+// 7.74 s, 32.7%" at the ends of their lines.
 #include "ovannotate/output/site_text.h"
 #include "views.h"
 
@@ -8,7 +9,7 @@ enum { SEVERITY_WARNING = 2, SEVERITY_INFORMATION = 3 };
 
 static json_object *view_position(View view, const Document *document, size_t offset)
 {
-    Cursor cursor = buffer_cursor(&document->text, offset, view.workspace->unit);
+    Cursor cursor = buffer_cursor(&document->text, offset, view.workspace->columns);
     json_object *position = json_object_new_object();
     json_set_integer(position, "line", (int64_t)cursor.line);
     json_set_integer(position, "character", (int64_t)cursor.character);
@@ -31,15 +32,15 @@ json_object *view_location(View view, const Document *document, Extent extent)
     return location;
 }
 
-// Editors print a diagnostic's code behind its message, where a diagnostic names its rule too.
+// The message without its closing "[rule]", since editors print the diagnostic's code there.
 static const char *diagnostic_message(View view, const Marker *marker, const Diagnostic *diagnostic)
 {
     const char *tag = arena_printf(view.arena, " [%s]", diagnostic->rule);
     size_t length =
         strlen(diagnostic->message) - (ends_with(diagnostic->message, tag) ? strlen(tag) : 0);
     return arena_printf(view.arena, "%s%.*s",
-                        marker->mark.state == MARK_EDITED ? "(" EDIT_NOTE ") " : "", (int)length,
-                        diagnostic->message);
+                        marker->followed.state == FOLLOW_EDITED ? "(" EDIT_NOTE ") " : "",
+                        (int)length, diagnostic->message);
 }
 
 Markers document_markers(View view, const Document *document)
@@ -51,17 +52,17 @@ Markers document_markers(View view, const Document *document)
         if (!(*site)->shown || site_document(view.workspace, *site) != document)
             continue;
         Marker marker = marker_of(view.workspace, *site);
-        if (marker.mark.state != MARK_GONE)
+        if (marker.followed.state != FOLLOW_GONE)
             ARRAY_PUSH(view.arena, &markers, marker);
     }
     return markers;
 }
 
-// A loop that was inlined may stand far from its hotspot.
+// Links an inlined loop to its hotspot, which may stand far away.
 static void relate_to_hotspot(View view, json_object *diagnostic, const Marker *loop)
 {
     Marker hotspot = marker_of(view.workspace, site_hotspot(loop->site));
-    if (hotspot.mark.state == MARK_GONE)
+    if (hotspot.followed.state == FOLLOW_GONE)
         return;
     json_object *related = json_push_object(json_set_array(diagnostic, "relatedInformation"));
     json_set(related, "location", view_location(view, hotspot.document, hotspot.header));
@@ -73,10 +74,10 @@ static void relate_to_hotspot(View view, json_object *diagnostic, const Marker *
 static void add_diagnostic(View view, json_object *items, const Diagnostic *diagnostic)
 {
     Marker marker = marker_of(view.workspace, diagnostic->site);
-    if (marker.mark.state == MARK_GONE)
+    if (marker.followed.state == FOLLOW_GONE)
         return;
     Extent extent = marker_part(&marker, diagnostic->range);
-    // All over the header, it would crowd the hotspot's own figures out of the hover.
+    // An empty range: over the whole header, it would push the hotspot's figures out of the hover.
     if (diagnostic->kind == DIAGNOSTIC_WHOLE_RUN)
         extent.start = extent.end;
     json_object *item = json_push_object(items);
@@ -124,7 +125,7 @@ json_object *view_inlay_hints(View view, const Document *document, Cursor start,
             (line == end.line && line > start.line && end.character == 0))
             continue;
         const char *label = site_label(view.arena, marker->site);
-        if (marker->mark.state == MARK_EDITED)
+        if (marker->followed.state == FOLLOW_EDITED)
             label = arena_printf(view.arena, "%s " EDIT_NOTE, label);
         json_object *hint = json_push_object(hints);
         json_set(hint, "position",
