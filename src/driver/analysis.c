@@ -1,3 +1,6 @@
+// Runs the stages: read the reports, list the source tree, open the toolchain, place the rows,
+// merge and rank the sites, then add hints to those that are shown. The front end writes the
+// result.
 #include "ovannotate/driver/analysis.h"
 
 #include "ovannotate/read/read.h"
@@ -14,6 +17,7 @@ static bool check_rules(Context *context, const char *flag, const Strings *names
     return true;
 }
 
+// No row has a place. The error explains why for the hottest of the application's own functions.
 static void fail_without_places(Context *context, const Hotspots *hotspots)
 {
     const Unplaced *hottest = NULL;
@@ -42,10 +46,10 @@ static void fail_without_places(Context *context, const Hotspots *hotspots)
                  hottest->detail, candidates);
 }
 
-static Hotspots *find_sites(Context *context, const Options *options, const Profile *profile,
-                            Tree *tree)
+static Hotspots *find_sites(Context *context, const Options *options, Toolchain *toolchain,
+                            const Profile *profile, Tree *tree)
 {
-    const Place *places = locate_rows(context, &options->locate, &options->build, profile, tree);
+    const Place *places = locate_rows(context, &options->locate, toolchain, profile, tree);
     Hotspots *hotspots = places ? sites_build(context, profile, tree, places, options->run) : NULL;
     if (!hotspots)
         return NULL;
@@ -59,12 +63,12 @@ static Hotspots *find_sites(Context *context, const Options *options, const Prof
 
 // --profiled-at: the rows are placed on the earlier text, and their sites then follow the edits.
 static Hotspots *find_sites_at_revision(Context *context, const Options *options,
-                                        const Profile *profile, Tree *tree)
+                                        Toolchain *toolchain, const Profile *profile, Tree *tree)
 {
     Snapshot *snapshot = snapshot_read(context, options->profiled_at, tree);
     if (!snapshot)
         return NULL;
-    Hotspots *hotspots = find_sites(context, options, profile, snapshot_tree(snapshot));
+    Hotspots *hotspots = find_sites(context, options, toolchain, profile, snapshot_tree(snapshot));
     if (!hotspots) {
         context->error.cause =
             arena_printf(context->arena, "%s (--profiled-at looks at the sources of %s)",
@@ -78,13 +82,14 @@ static Hotspots *find_sites_at_revision(Context *context, const Options *options
 
 // Hints are only worked out for what is shown. --sort gain and --diff change which hotspots come
 // first, so with those --top is applied last.
-static bool select_with_hints(Context *context, const Options *options, Hotspots *hotspots)
+static bool select_with_hints(Context *context, const Options *options, Toolchain *toolchain,
+                              Hotspots *hotspots)
 {
     Selection before_hints = options->selection;
     if (options->sort == SORT_GAIN || options->diff)
         before_hints.top = 0;
     hotspots_select(&before_hints, hotspots);
-    if (!options->no_hints && !hints_add(context, &options->hints, &options->build, hotspots))
+    if (!options->no_hints && !hints_add(context, &options->hints, toolchain, hotspots))
         return false;
     if (options->sort == SORT_GAIN)
         hotspots_rank(context, hotspots, SORT_GAIN);
@@ -103,10 +108,11 @@ Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
     const Profile *profile = profile_read(context, &options->reports);
     if (profile && !tree)
         tree = tree_open(context, &options->tree);
-    if (!profile || !tree)
+    Toolchain *toolchain = profile && tree ? toolchain_open(context, &options->build, tree) : NULL;
+    if (!toolchain)
         return NULL;
     Hotspots *hotspots = options->profiled_at
-                             ? find_sites_at_revision(context, options, profile, tree)
-                             : find_sites(context, options, profile, tree);
-    return hotspots && select_with_hints(context, options, hotspots) ? hotspots : NULL;
+                             ? find_sites_at_revision(context, options, toolchain, profile, tree)
+                             : find_sites(context, options, toolchain, profile, tree);
+    return hotspots && select_with_hints(context, options, toolchain, hotspots) ? hotspots : NULL;
 }

@@ -61,14 +61,14 @@ static void sort_by_gain(Hints *hints)
     }
 }
 
-bool hints_add(Context *context, const HintOptions *options, const BuildOptions *build,
+bool hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
                Hotspots *hotspots)
 {
     Review review = {context->arena, options, hotspots,
                      threading_by_run(context->arena, hotspots->profile)};
     for (size_t i = 0; i < COUNT_OF(profile_rules); i++)
         profile_rules[i]->check(&review);
-    if (!vector_hints_add(context, options, build, hotspots))
+    if (!vector_hints_add(context, options, toolchain, hotspots))
         return false;
     drop_disabled(options, &hotspots->hints);
     sort_by_gain(&hotspots->hints);

@@ -55,10 +55,10 @@ static Place place_of(const Placement *placement, SiteKind kind, bool shared)
                    placement->refusal};
 }
 
-Place *locate_rows(Context *context, const LocateOptions *options, const BuildOptions *build,
+Place *locate_rows(Context *context, const LocateOptions *options, Toolchain *toolchain,
                    const Profile *profile, Tree *tree)
 {
-    Placing placing = {context, context->arena, options, build, profile, tree};
+    Placing placing = {context, context->arena, options, toolchain, profile, tree};
     group_rows(&placing);
     refuse_foreign_rows(&placing);
     if (!apply_given_places(&placing))

@@ -160,7 +160,7 @@ static void define_known(Evaluator *evaluator, const Placing *placing, const Row
     while (rest)
         ARRAY_PUSH(evaluator->arena, &flags, strsep(&rest, " "));
     define_from_flags(evaluator, &flags);
-    define_from_flags(evaluator, &placing->build->flags);
+    define_from_flags(evaluator, &toolchain_options(placing->toolchain)->flags);
     define_from_file(evaluator, first);
     if (group->symbol.outlining != OUTLINED_NO)
         define(evaluator, "_OPENMP");

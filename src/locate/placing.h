@@ -49,7 +49,7 @@ typedef struct {
     Context *context;
     Arena *arena;
     const LocateOptions *options;
-    const BuildOptions *build;
+    Toolchain *toolchain;
     const Profile *profile;
     Tree *tree;
     Placement *placements; // one for each row

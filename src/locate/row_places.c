@@ -58,8 +58,9 @@ bool unit_looks_outlined(const Placing *placing, const RowGroup *group)
     if (group->symbol.outlining != OUTLINED_NO || !group->symbol.cut_off)
         return group->symbol.outlining != OUTLINED_NO;
     const Row *row = group->head->row;
-    if (row->options && !ends_with(row->options, "..."))
-        return strstr(row->options, "openmp") != NULL;
+    const Build *build = toolchain_reported(placing->toolchain, row->options);
+    if (build->whole)
+        return build->openmp;
     const Report *report = &placing->profile->reports.items[row->report];
     for (size_t i = report->first_run; i < report->first_run + report->run_count; i++) {
         double processes = placing->profile->runs.items[i].processes;

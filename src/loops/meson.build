@@ -2,7 +2,6 @@ sources = files(
   'c/callee.c',
   'c/cursor.c',
   'c/extract.c',
-  'c/flags.c',
   'c/includes.c',
   'c/lower.c',
   'c/operators.c',

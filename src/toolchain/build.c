@@ -33,6 +33,7 @@ Strings command_split(Arena *arena, const char *command)
     return words;
 }
 
+// gcc describes itself as "GNU C17 13.1.0". Others are known by a name before the first flag.
 static void read_compiler(Build *build)
 {
     const Strings *words = &build->words;
@@ -54,6 +55,7 @@ static void read_compiler(Build *build)
     build->reorders_sums = build->has_vector_math = build->compiler == COMPILER_INTEL;
 }
 
+// Intel's -x names a processor (-xCORE-AVX2), while gcc's and clang's names a language (-x c++).
 static void read_target(Build *build, const char *flag, const char *next)
 {
     if (starts_with(flag, "-march=") || starts_with(flag, "-mcpu="))
@@ -108,6 +110,8 @@ Build build_from_words(Strings words, bool whole)
         read_optimization(&build, flag);
         read_target(&build, flag, next);
         read_arithmetic(&build, flag, next);
+        build.openmp |= word_in(flag, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -qsmp=omp") ||
+                        starts_with(flag, "-fopenmp=") || starts_with(flag, "-qopenmp=");
     }
     // gcc calls glibc's vector functions once it may relax floating point.
     build.has_vector_math |=
@@ -125,4 +129,17 @@ Build build_from_report(Arena *arena, const char *options)
     ARRAY_EACH (word, &words)
         has_flags |= (*word)[0] == '-' && (*word)[1];
     return build_from_words(words, has_flags && !cut_off);
+}
+
+const char *compiler_version(Arena *arena, const char *description)
+{
+    for (const char *word = description; word && *word != '-'; word = strchr(word, ' ')) {
+        word += *word == ' ';
+        const char *version = arena_strndup(arena, word, strspn(word, "0123456789."));
+        if (*word == '-' || ends_with(version, "..."))
+            break;
+        if (strchr(version, '.') && *version != '.')
+            return version;
+    }
+    return NULL;
 }

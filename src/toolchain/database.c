@@ -1,4 +1,4 @@
-#include "ovannotate/toolchain/database.h"
+#include "database.h"
 
 #include "ovannotate/model/profile.h"
 #include "ovannotate/toolchain/build.h"
@@ -66,7 +66,8 @@ static int is_build_folder(const struct dirent *entry)
     return starts_with(entry->d_name, "build") || starts_with(entry->d_name, "cmake-build");
 }
 
-// With several build folders, nothing says which one was profiled.
+// The database in the root, or else in its only build folder that has one. With several such
+// folders nothing says which one was profiled, so the result is NULL.
 static const char *find_database(Arena *arena, const char *root)
 {
     const char *path = path_join(arena, root, DATABASE_NAME), *found = NULL;
@@ -84,25 +85,25 @@ static const char *find_database(Arena *arena, const char *root)
     return matches == 1 ? found : NULL;
 }
 
-bool database_open(Context *context, const BuildOptions *options, const Tree *tree,
-                   Database *database)
+bool database_read(Context *context, const char *given, Database *database)
 {
     Arena *arena = context->arena;
-    *database = (Database){0};
-    const char *given = options->folder, *problem;
-    if (given) {
-        const char *path = is_regular_file(given) ? given : path_join(arena, given, DATABASE_NAME);
-        problem = read_database(arena, path, database);
-        return !problem || context_fail(context, path, 0, "%s", problem);
-    }
-    ARRAY_EACH (root, &tree_options(tree)->roots) {
-        const char *path = find_database(arena, *root);
-        if (path && (problem = read_database(arena, path, database)))
-            context_warn(context, path, 0, "%s; going on without the rest of it", problem);
-    }
-    return true;
+    const char *path = is_regular_file(given) ? given : path_join(arena, given, DATABASE_NAME);
+    const char *problem = read_database(arena, path, database);
+    return !problem || context_fail(context, path, 0, "%s", problem);
 }
 
+void database_search(Context *context, const Tree *tree, Database *database)
+{
+    ARRAY_EACH (root, &tree_options(tree)->roots) {
+        const char *path = find_database(context->arena, *root);
+        const char *problem = path ? read_database(context->arena, path, database) : NULL;
+        if (problem)
+            context_warn(context, path, 0, "%s; going on without the rest of it", problem);
+    }
+}
+
+// How many leading folders two paths share.
 static size_t shared_prefix(const char *a, const char *b)
 {
     size_t folders = 0;
@@ -111,6 +112,11 @@ static size_t shared_prefix(const char *a, const char *b)
     return folders;
 }
 
+// Picks a file's command. For /home/me/app/src/k.h, in order of preference:
+//
+//   1. an entry for that very file;
+//   2. an entry from another machine whose path ends the same, /scratch/app/src/k.h;
+//   3. since headers have no entries, the nearest file's within the root, /home/me/app/src/k.c.
 static Command *choose_command(Arena *arena, const Database *database, const SourceFile *file)
 {
     const char *location = path_resolve(arena, file->location), *name = path_base_name(file->path);

@@ -3,4 +3,6 @@ sources = files(
   'database.c',
   'remarks/text.c',
   'remarks/yaml.c',
+  'source_flags.c',
+  'toolchain.c',
 )

@@ -1,7 +1,7 @@
 // Where the flags and headers come from, and what happens without them.
 #include "fixture.h"
 
-#include "loops/c/flags.h"
+#include "ovannotate/toolchain/toolchain.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -87,7 +87,10 @@ TEST(only_flags_that_bear_on_the_source_reach_the_parser)
     Strings given =
         command_split(arena, "-Xclang -load -Xclang -Dp.so -fplugin=p.so -o out -save-temps @more "
                              "-fopenmp -xHost -Iinc -Igone -D A=1 -std=c++23 -std=c99 -MJ db");
-    ParseFlags flags = parse_flags(arena, LANGUAGE_CXX, NULL, &given, &(Build){0});
+    BuildOptions options = {.flags = given};
+    Tree *tree = tree_open(context, &(TreeOptions){strings_of(WORDS("."))});
+    SourceFile file = {".", "k.cpp", "k.cpp", LANGUAGE_CXX};
+    ParseFlags flags = toolchain_parse_flags(toolchain_open(context, &options, tree), NULL, &file);
     assert_string_equal(join_strings(arena, &flags.words, " "),
                         "-x c++ -I inc -D A=1 -D _OPENMP=201511 -std=gnu++2b");
 }

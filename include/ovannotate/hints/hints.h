@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ovannotate/model/hotspots.h"
-#include "ovannotate/toolchain/build.h"
+#include "ovannotate/toolchain/toolchain.h"
 
 typedef struct {
     Strings disabled_rules;
@@ -25,7 +25,7 @@ const Rule *rule_at(size_t index);
 const Rule *rule_find(const char *name);
 
 // False when an input that the options name, such as --remarks, cannot be read.
-bool hints_add(Context *context, const HintOptions *options, const BuildOptions *build,
+bool hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
                Hotspots *hotspots);
 
 // The first hint on what is shown that trips --fail-on, or NULL. `*site` becomes the site that has

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ovannotate/model/place.h"
-#include "ovannotate/toolchain/build.h"
+#include "ovannotate/toolchain/toolchain.h"
 
 typedef struct {
     Strings maps;     // --map, each ROW=FILE:LINE
@@ -10,5 +10,5 @@ typedef struct {
 } LocateOptions;
 
 // One place for each row, in the profile's order. NULL when an option is at fault.
-Place *locate_rows(Context *context, const LocateOptions *options, const BuildOptions *build,
+Place *locate_rows(Context *context, const LocateOptions *options, Toolchain *toolchain,
                    const Profile *profile, Tree *tree);

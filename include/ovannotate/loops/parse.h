@@ -2,8 +2,7 @@
 #pragma once
 
 #include "ovannotate/loops/hot_loop.h"
-#include "ovannotate/toolchain/database.h"
+#include "ovannotate/toolchain/toolchain.h"
 
 // Gives the loops that want it their syntax, and warns once about each kind of obstacle.
-void parse_loops(Context *context, const BuildOptions *options, const Tree *tree,
-                 Database *database, const HotLoops *loops);
+void parse_loops(Context *context, Toolchain *toolchain, const Tree *tree, const HotLoops *loops);

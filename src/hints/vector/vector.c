@@ -49,28 +49,9 @@ static HotLoops find_hot_loops(Arena *arena, const Hotspots *hotspots)
         HotLoop *hot = ARENA_NEW(arena, HotLoop);
         hot->site = *site;
         hot->loop = collapsed_innermost((*site)->construct);
-        hot->build = build_from_report(arena, site_compiler_options(*site));
         ARRAY_PUSH(arena, &loops, hot);
     }
     return loops;
-}
-
-// The report knows the profiled build best. Where its options are cut off or absent, the user's
-// stand in; flags after -- are often only those that the parser needs.
-static void complete_build(Arena *arena, const BuildOptions *options, Database *database,
-                           HotLoop *hot)
-{
-    if (hot->build.whole)
-        return;
-    const Command *command = database_command(arena, database, hot->loop->file);
-    Strings words = {0};
-    strings_append(arena, &words, &hot->build.words);
-    if (command)
-        strings_append(arena, &words, &command->words);
-    strings_append(arena, &words, &options->flags);
-    // A database that was merely found may be that of a debug build.
-    hot->build = build_from_words(words, (command && options->folder) ||
-                                             build_from_words(options->flags, false).optimization);
 }
 
 // A library's loop, of which each kernel has a copy, says nothing about the kernel.
@@ -145,25 +126,24 @@ static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots 
         ARRAY_PUSH(arena, &hot->site->hints, *each);
 }
 
-bool vector_hints_add(Context *context, const HintOptions *options, const BuildOptions *build,
+bool vector_hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
                       Hotspots *hotspots)
 {
     Arena *arena = context->arena;
     HotLoops loops = find_hot_loops(arena, hotspots);
-    Database database;
     const Remarks *remarks = remarks_attach(context, &options->remarks, hotspots->tree, &loops);
-    if (!remarks || !database_open(context, build, hotspots->tree, &database))
+    if (!remarks)
         return false;
     Verdict *verdicts = ARENA_NEW_ARRAY(arena, Verdict, loops.count);
     for (size_t i = 0; i < loops.count; i++) {
         HotLoop *hot = loops.items[i];
-        complete_build(arena, build, &database, hot);
+        hot->build = toolchain_build(toolchain, site_compiler_options(hot->site), hot->loop->file);
         remark_check(arena, hot, &remarks[i], &verdicts[i]);
         hot->wants_syntax = wants_source_rules(options) && has_source_to_judge(hot) &&
                             !hot->site->children.count && !verdicts[i].vectorized &&
                             packing_of(measured_vectorization(hotspots, hot->site)) != PACKED_FULLY;
     }
-    parse_loops(context, build, hotspots->tree, &database, &loops);
+    parse_loops(context, toolchain, hotspots->tree, &loops);
     for (size_t i = 0; i < loops.count; i++)
         judge_loop(arena, options, hotspots, loops.items[i], &verdicts[i]);
     if (is_enabled(options, &flags_rule))

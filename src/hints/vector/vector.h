@@ -6,7 +6,7 @@
 extern const Rule *const vector_rules[];
 extern const size_t vector_rule_count;
 
-// Adds hints to the shown sites, and findings to the run. False when --remarks or -p names
+// Adds hints to the shown sites, and findings to the run. False when --remarks names
 // something that cannot be read.
-bool vector_hints_add(Context *context, const HintOptions *options, const BuildOptions *build,
+bool vector_hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
                       Hotspots *hotspots);

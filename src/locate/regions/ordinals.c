@@ -98,12 +98,9 @@ static void count_like_clang(const Constructs *compiled, void *data)
         add_once(search->arena, &search->found, compiled->items[i]);
 }
 
-static bool numbers_run_through_file(const Row *row)
+static bool numbers_run_through_file(const Placing *placing, const Row *row)
 {
-    const char *language =
-        row->options && starts_with(row->options, "GNU ") ? row->options + strlen("GNU ") : NULL;
-    const char *version = language ? strchr(language, ' ') : NULL;
-    long major = version ? strtol(version, NULL, 10) : 0;
+    long major = toolchain_reported(placing->toolchain, row->options)->version;
     return major > 0 && major < GCC_NUMBERS_BY_FUNCTION;
 }
 
@@ -170,7 +167,7 @@ Constructs directives_by_number(Placing *placing, const RowGroup *group, const C
     Constructs directives = outlined_within(placing->arena, scope);
     ARRAY_KEEP(directive, &directives, suits_symbol(symbol, *directive));
     SettingVisitor *count = NULL;
-    if (symbol->outlining == OUTLINED_GCC && !numbers_run_through_file(group->head->row))
+    if (symbol->outlining == OUTLINED_GCC && !numbers_run_through_file(placing, group->head->row))
         count = count_like_gcc;
     else if (symbol->outlining == OUTLINED_CLANG && symbol->depth == 0)
         count = count_like_clang;

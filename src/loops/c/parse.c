@@ -1,7 +1,6 @@
 #include "ovannotate/loops/parse.h"
 
 #include "extract.h"
-#include "flags.h"
 #include "includes.h"
 #include "prepare.h"
 #include "system_headers.h"
@@ -21,22 +20,20 @@ typedef struct {
     Includes includes;
     Preamble *preamble; // or NULL
     CXIndex index;
-} Unit;
+} TranslationUnit;
 
 typedef struct {
-    ARRAY(Unit *) units;
+    ARRAY(TranslationUnit *) units;
     ARRAY(Preamble *) preambles;
-    Toolchain toolchain;
+    ParserSetup setup;
 } Batch;
 
-static void plan_unit(Context *context, const BuildOptions *options, const Tree *tree,
-                      Database *database, Table *headers, Unit *unit)
+static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, Table *headers,
+                      TranslationUnit *unit)
 {
     Arena *arena = context->arena;
-    Build reported = build_from_report(arena, site_compiler_options(unit->loops.items[0]->site));
-    unit->flags =
-        parse_flags(arena, unit->file->language, database_command(arena, database, unit->file),
-                    &options->flags, &reported);
+    unit->flags = toolchain_parse_flags(
+        toolchain, site_compiler_options(unit->loops.items[0]->site), unit->file);
     unit->includes =
         includes_follow(context, tree, headers, unit->file, &unit->flags.include_folders);
     ARRAY_EACH (each, &unit->loops) {
@@ -50,7 +47,7 @@ static void plan_unit(Context *context, const BuildOptions *options, const Tree 
     ARRAY_KEEP(hot, &unit->loops, !(*hot)->obstacle);
 }
 
-static void share_preamble(Arena *arena, Batch *batch, Table *by_flags, Unit *unit)
+static void share_preamble(Arena *arena, Batch *batch, Table *by_flags, TranslationUnit *unit)
 {
     if (unit->file->language != LANGUAGE_CXX || !unit->includes.external.count)
         return;
@@ -66,8 +63,8 @@ static void share_preamble(Arena *arena, Batch *batch, Table *by_flags, Unit *un
             ARRAY_PUSH(arena, &unit->preamble->headers, *header);
 }
 
-static Batch plan_batch(Context *context, const BuildOptions *options, const Tree *tree,
-                        Database *database, const HotLoops *loops)
+static Batch plan_batch(Context *context, Toolchain *toolchain, const Tree *tree,
+                        const HotLoops *loops)
 {
     Arena *arena = context->arena;
     Batch all = {0}, batch = {0};
@@ -76,14 +73,14 @@ static Batch plan_batch(Context *context, const BuildOptions *options, const Tre
         SourceFile *file = (*hot)->loop->file;
         if (!(*hot)->wants_syntax)
             continue;
-        Unit *unit = TABLE_ENTRY(arena, &by_file, Unit, &file, sizeof file);
+        TranslationUnit *unit = TABLE_ENTRY(arena, &by_file, TranslationUnit, &file, sizeof file);
         if (!unit->file)
             ARRAY_PUSH(arena, &all.units, unit);
         unit->file = file;
         ARRAY_PUSH(arena, &unit->loops, *hot);
     }
     ARRAY_EACH (unit, &all.units) {
-        plan_unit(context, options, tree, database, &headers, *unit);
+        plan_unit(context, toolchain, tree, &headers, *unit);
         if ((*unit)->loops.count) {
             share_preamble(arena, &batch, &by_flags, *unit);
             ARRAY_PUSH(arena, &batch.units, *unit);
@@ -92,16 +89,16 @@ static Batch plan_batch(Context *context, const BuildOptions *options, const Tre
     return batch;
 }
 
-static void write_preamble(Arena *arena, Toolchain *toolchain, Preamble *preamble, size_t number)
+static void write_preamble(Arena *arena, ParserSetup *setup, Preamble *preamble, size_t number)
 {
     Text text = {.arena = arena};
     // Each file reports its own missing headers.
     ARRAY_EACH (header, &preamble->headers)
         text_addf(&text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", *header, *header);
     const char *name = arena_printf(arena, "preamble-%zu", number);
-    preamble->source = toolchain_write(arena, toolchain, name, text_string(&text));
-    preamble->compiled = toolchain_path(arena, toolchain, arena_printf(arena, "%s.pch", name));
-    strings_append(arena, &preamble->flags, &toolchain->flags);
+    preamble->source = setup_write(arena, setup, name, text_string(&text));
+    preamble->compiled = setup_path(arena, setup, arena_printf(arena, "%s.pch", name));
+    strings_append(arena, &preamble->flags, &setup->flags);
     ARRAY_PUSH(arena, &preamble->flags, "-xc++-header");
 }
 
@@ -125,11 +122,11 @@ static void compile_preamble(Arena *arena, size_t index, void *data)
 static void parse_unit(Arena *arena, size_t index, void *data)
 {
     const Batch *batch = data;
-    const Unit *unit = batch->units.items[index];
+    const TranslationUnit *unit = batch->units.items[index];
     Strings words = {0};
     strings_append(arena, &words, &unit->flags.words);
     strings_append(arena, &words, &unit->includes.flags);
-    strings_append(arena, &words, &batch->toolchain.flags);
+    strings_append(arena, &words, &batch->setup.flags);
     if (unit->preamble && unit->preamble->compiled) {
         ARRAY_PUSH(arena, &words, "-include-pch");
         ARRAY_PUSH(arena, &words, unit->preamble->compiled);
@@ -156,9 +153,9 @@ static void parse_unit(Arena *arena, size_t index, void *data)
 // Indexes are made on this thread, because making one sets up libclang's globals.
 static void run_batch(Context *context, Batch *batch)
 {
-    batch->toolchain = toolchain_open(context->arena);
+    batch->setup = setup_open(context->arena);
     for (size_t i = 0; i < batch->preambles.count; i++) {
-        write_preamble(context->arena, &batch->toolchain, batch->preambles.items[i], i);
+        write_preamble(context->arena, &batch->setup, batch->preambles.items[i], i);
         batch->preambles.items[i]->index = clang_createIndex(1, 0);
     }
     ARRAY_EACH (unit, &batch->units)
@@ -169,7 +166,7 @@ static void run_batch(Context *context, Batch *batch)
         clang_disposeIndex((*preamble)->index);
     ARRAY_EACH (unit, &batch->units)
         clang_disposeIndex((*unit)->index);
-    toolchain_close(&batch->toolchain);
+    setup_close(&batch->setup);
 }
 
 static void warn_once(Context *context, const HotLoops *loops, ParseObstacle obstacle)
@@ -197,10 +194,9 @@ static void warn_once(Context *context, const HotLoops *loops, ParseObstacle obs
                  wording[obstacle].remedy);
 }
 
-void parse_loops(Context *context, const BuildOptions *options, const Tree *tree,
-                 Database *database, const HotLoops *loops)
+void parse_loops(Context *context, Toolchain *toolchain, const Tree *tree, const HotLoops *loops)
 {
-    Batch batch = plan_batch(context, options, tree, database, loops);
+    Batch batch = plan_batch(context, toolchain, tree, loops);
     if (batch.units.count)
         run_batch(context, &batch);
     for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle < OBSTACLE_KINDS; obstacle++)

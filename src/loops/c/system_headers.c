@@ -69,18 +69,18 @@ static const char *builtin_headers(Arena *arena)
     return found;
 }
 
-const char *toolchain_path(Arena *arena, Toolchain *toolchain, const char *name)
+const char *setup_path(Arena *arena, ParserSetup *setup, const char *name)
 {
-    if (!toolchain->folder)
+    if (!setup->folder)
         return NULL;
-    const char *path = path_join(arena, toolchain->folder, name);
-    ARRAY_PUSH(arena, &toolchain->files, path);
+    const char *path = path_join(arena, setup->folder, name);
+    ARRAY_PUSH(arena, &setup->files, path);
     return path;
 }
 
-const char *toolchain_write(Arena *arena, Toolchain *toolchain, const char *name, const char *text)
+const char *setup_write(Arena *arena, ParserSetup *setup, const char *name, const char *text)
 {
-    const char *path = toolchain_path(arena, toolchain, name);
+    const char *path = setup_path(arena, setup, name);
     FILE *file = path ? fopen(path, "we") : NULL;
     if (!file)
         return NULL;
@@ -88,36 +88,36 @@ const char *toolchain_write(Arena *arena, Toolchain *toolchain, const char *name
     return fclose(file) == 0 && written ? path : NULL;
 }
 
-static void add_flag(Arena *arena, Toolchain *toolchain, const char *flag, const char *folder)
+static void add_flag(Arena *arena, ParserSetup *setup, const char *flag, const char *folder)
 {
     if (folder)
-        ARRAY_PUSH(arena, &toolchain->flags, arena_printf(arena, "%s%s", flag, folder));
+        ARRAY_PUSH(arena, &setup->flags, arena_printf(arena, "%s%s", flag, folder));
 }
 
-Toolchain toolchain_open(Arena *arena)
+ParserSetup setup_open(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");
-    Toolchain toolchain = {
+    ParserSetup setup = {
         mkdtemp(arena_printf(arena, "%s/ovannotate-XXXXXX", parent && *parent ? parent : "/tmp"))};
     for (size_t i = 0; i < COUNT_OF(COMMON_FLAGS); i++)
-        ARRAY_PUSH(arena, &toolchain.flags, COMMON_FLAGS[i]);
+        ARRAY_PUSH(arena, &setup.flags, COMMON_FLAGS[i]);
     const char *builtin = builtin_headers(arena);
     if (builtin)
-        add_flag(arena, &toolchain, "-resource-dir=", path_folder(arena, builtin));
+        add_flag(arena, &setup, "-resource-dir=", path_folder(arena, builtin));
     else // libclang was installed without clang; gcc's will do
-        add_flag(arena, &toolchain, "-idirafter",
+        add_flag(arena, &setup, "-idirafter",
                  glob_folder(arena, "/usr/lib*/gcc/*/*/include/stddef.h"));
-    toolchain_write(arena, &toolchain, "mpi.h", MPI_STAND_IN);
-    toolchain_write(arena, &toolchain, "omp.h", OPENMP_STAND_IN);
-    add_flag(arena, &toolchain, "-idirafter", toolchain.folder);
-    return toolchain;
+    setup_write(arena, &setup, "mpi.h", MPI_STAND_IN);
+    setup_write(arena, &setup, "omp.h", OPENMP_STAND_IN);
+    add_flag(arena, &setup, "-idirafter", setup.folder);
+    return setup;
 }
 
-void toolchain_close(Toolchain *toolchain)
+void setup_close(ParserSetup *setup)
 {
-    ARRAY_EACH (path, &toolchain->files)
+    ARRAY_EACH (path, &setup->files)
         unlink(*path);
-    if (toolchain->folder)
-        rmdir(toolchain->folder);
-    *toolchain = (Toolchain){0};
+    if (setup->folder)
+        rmdir(setup->folder);
+    *setup = (ParserSetup){0};
 }

@@ -7,12 +7,12 @@ typedef struct {
     const char *folder; // private and temporary; NULL when none could be made
     Strings flags;      // for every parse
     Strings files;      // in the folder
-} Toolchain;
+} ParserSetup;
 
-Toolchain toolchain_open(Arena *arena);
+ParserSetup setup_open(Arena *arena);
 // The path for a new file in the folder, or NULL.
-const char *toolchain_path(Arena *arena, Toolchain *toolchain, const char *name);
+const char *setup_path(Arena *arena, ParserSetup *setup, const char *name);
 // Writes a file in the folder, and returns its path or NULL.
-const char *toolchain_write(Arena *arena, Toolchain *toolchain, const char *name, const char *text);
+const char *setup_write(Arena *arena, ParserSetup *setup, const char *name, const char *text);
 // Removes the folder.
-void toolchain_close(Toolchain *toolchain);
+void setup_close(ParserSetup *setup);

@@ -1,6 +1,7 @@
 // Matches a profile's rows to a binary's symbols. Another build has many of the same names for
 // other code, so no row of a run is answered unless the run's rows agree with the binary.
 #include "code.h"
+#include "ovannotate/toolchain/build.h"
 
 #include "ovannotate/base/files.h"
 #include "ovannotate/base/text.h"
@@ -105,20 +106,6 @@ static Codes holding_loops(const Matcher *matcher, const Row *row, const Codes *
             if (!stray_loop(matcher, row, *code, fit))
                 ARRAY_PUSH(matcher->arena, &found, *code);
     return found;
-}
-
-// "13.1.0" of "GNU C17 13.1.0 -O2", or NULL.
-static const char *compiler_version(Arena *arena, const char *description)
-{
-    for (const char *word = description; word && *word != '-'; word = strchr(word, ' ')) {
-        word += *word == ' ';
-        const char *version = arena_strndup(arena, word, strspn(word, "0123456789."));
-        if (*word == '-' || ends_with(version, "..."))
-            break;
-        if (strchr(version, '.') && *version != '.')
-            return version;
-    }
-    return NULL;
 }
 
 static const char *compiler_objection(const Matcher *matcher, const Row *row, Code *code)

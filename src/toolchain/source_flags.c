@@ -1,4 +1,10 @@
-#include "flags.h"
+// Picks, from a build's flags, those that bear on the meaning of the source: include folders,
+// macros and the language standard. All others are dropped, so that no flag can write a file, load
+// a plugin or be unknown to libclang.
+//
+//     in:   cc -O3 -Iinc -DN=4 -fopenmp -std=c99 -o k.o -c k.c
+//     out:  -x c -I inc -D N=4 -D _OPENMP=201511 -std=gnu99
+#include "sources.h"
 
 #include "ovannotate/base/words.h"
 
@@ -9,18 +15,17 @@ static const char *const FOLDER_FLAGS[] = {"-I", "-isystem", "-iquote", "-idiraf
 static const char *const FILE_FLAGS[] = {"-include", "-imacros"};
 static const char *const MACRO_FLAGS[] = {"-D", "-U"};
 static const char LANGUAGE_FLAGS[] = "-fms-extensions -funsigned-char -fsigned-char -fgnu89-inline";
-static const char OPENMP_FLAGS[] = "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -qsmp=omp";
 
 typedef struct {
     Arena *arena;
     bool is_cxx;
     const char *folder; // NULL when relative paths are another machine's
     const char *standard;
-    bool openmp;
     ParseFlags flags;
 } Filter;
 
-// The newest standards go by the names that every libclang knows. GNU extensions do no harm.
+// Takes the year from "-std=c++17" or "C++17". The newest standards get their draft names, such as
+// 2b for C++23, which every libclang knows.
 static void read_standard(Filter *filter, const char *name)
 {
     const char *year = name + strcspn(name, "0123456789");
@@ -52,6 +57,7 @@ static void add_pair(Filter *filter, const char *name, const char *value)
     ARRAY_PUSH(filter->arena, &filter->flags.words, value);
 }
 
+// The path as it opens from here, or "" for a relative path of another machine.
 static const char *local_path(const Filter *filter, const char *path)
 {
     return filter->folder ? path_join(filter->arena, filter->folder, path)
@@ -79,8 +85,6 @@ static void filter_word(Filter *filter, const Strings *words, size_t *index)
         ARRAY_PUSH(filter->arena, &filter->flags.words, word);
     } else if (starts_with(word, "-std=")) {
         read_standard(filter, word);
-    } else {
-        filter->openmp |= word_in(word, OPENMP_FLAGS) || starts_with(word, "-fopenmp=");
     }
 }
 
@@ -91,28 +95,34 @@ static void filter_words(Filter *filter, const char *folder, const Strings *word
         filter_word(filter, words, &index);
 }
 
-ParseFlags parse_flags(Arena *arena, Language language, const Command *command,
-                       const Strings *given, const Build *reported)
+// The database's command replaces the report's options, and the flags after -- are added to either.
+ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, const SourceFile *file)
 {
-    bool is_cxx = language == LANGUAGE_CXX;
+    Arena *arena = toolchain->context->arena;
+    const Command *command = toolchain_command(toolchain, file);
+    const Build *build = toolchain_reported(toolchain, reported);
+    const Strings *given = &toolchain->options->flags;
+    bool is_cxx = file->language == LANGUAGE_CXX;
     Filter filter = {arena, is_cxx, .standard = is_cxx ? "17" : "11"};
     add_pair(&filter, "-x", is_cxx ? "c++" : "c");
     if (command) {
         filter_words(&filter, command->folder, &command->words);
     } else {
-        if (reported->compiler == COMPILER_GCC) // "GNU C++20 13.1.0"
-            read_standard(&filter, reported->words.items[1]);
-        filter_words(&filter, NULL, &reported->words);
+        if (build->compiler == COMPILER_GCC) // "GNU C++20 13.1.0"
+            read_standard(&filter, build->words.items[1]);
+        filter_words(&filter, NULL, &build->words);
     }
     filter_words(&filter, ".", given);
     // gcc records no -D flags in the binary.
-    bool whole = command || reported->whole;
+    bool whole = command || build->whole;
     filter.flags.knows_macros =
-        command || given->count || (whole && reported->compiler != COMPILER_GCC);
-    // -fopenmp itself would hide the loops inside each construct.
-    if (filter.openmp || !whole)
+        command || given->count || (whole && build->compiler != COMPILER_GCC);
+    bool openmp = build_from_words(command ? command->words : build->words, whole).openmp ||
+                  build_from_words(*given, false).openmp;
+    // Only the macro: under -fopenmp, libclang hides the loops inside each OpenMP construct.
+    if (openmp || !whole)
         add_pair(&filter, "-D", "_OPENMP=201511");
-    if (!filter.flags.knows_macros)
+    if (!filter.flags.knows_macros) // a profiled build is likely a release build
         add_pair(&filter, "-D", "NDEBUG");
     ARRAY_PUSH(arena, &filter.flags.words,
                arena_printf(arena, "-std=gnu%s%s", is_cxx ? "++" : "", filter.standard));
