@@ -150,6 +150,16 @@ TEST(an_arm_inside_the_loop_needs_the_macros)
     assert_contains(result.err, "the macro AT has several definitions");
 }
 
+TEST(definitions_may_differ_on_a_continuation_line)
+{
+    Result result = hints_of_body("#ifdef DENSE\n#define AT(i) \\\nb[i]\n#else\n"
+                                  "#define AT(i) \\\nb[p[i]]\n#endif\n"
+                                  "for (i = 0; i < n; i++) // hot\na[i] = AT(i);",
+                                  PLAIN_GCC);
+    assert_string_equal(result.rules, "");
+    assert_contains(result.err, "the macro AT has several definitions");
+}
+
 TEST(the_arm_around_the_loop_is_the_profiled_one)
 {
     CHECK_EXAMPLES(PLAIN_GCC,
@@ -206,6 +216,7 @@ RUN_TESTS(CASE(headers_are_found_in_the_tree_and_the_nearest_namesake_wins),
           CASE(errors_elsewhere_do_not_cost_the_hints),
           CASE(tokens_still_prove_a_gather_and_an_exit),
           CASE(an_arm_inside_the_loop_needs_the_macros),
+          CASE(definitions_may_differ_on_a_continuation_line),
           CASE(the_arm_around_the_loop_is_the_profiled_one),
           CASE(a_large_library_without_its_generated_header_is_not_parsed),
           CASE(a_header_that_is_a_pipe_does_not_hang_the_run),

@@ -1,8 +1,7 @@
 #include "includes.h"
 
-#include "ovannotate/base/words.h"
-
 #include "ovannotate/base/text.h"
+#include "ovannotate/source/preprocessor.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -22,96 +21,55 @@ typedef struct {
 typedef struct {
     ARRAY(Include) includes;
     ARRAY(Macro) macros; // function-like, and under a condition
-} Directives;
+} FileSummary;
 
 typedef struct {
     Arena *arena;
-    Directives *found;
+    FileSummary *found;
     unsigned depth;
     uint64_t conditions; // a bit for each open #if that is no include guard
-    const char *guard;   // what the directive just before tested with #ifndef
+    const char *guard;   // the condition, if the line before was an #if: it may be an include guard
 } Scan;
-
-static const char *take_word(Arena *arena, const char **at)
-{
-    const char *start = *at + strspn(*at, " \t"), *end = start;
-    while (is_identifier_byte(*end))
-        end++;
-    *at = end;
-    return arena_strndup(arena, start, (size_t)(end - start));
-}
 
 static uint64_t innermost_bit(const Scan *scan)
 {
     return scan->depth && scan->depth <= MOST_CONDITIONS ? 1ULL << (scan->depth - 1) : 0;
 }
 
-static void scan_include(Scan *scan, const char *at)
+static void note_line(Scan *scan, const PreprocessorLine *line)
 {
-    at += strspn(at, " \t");
-    if (*at != '"' && *at != '<')
-        return;
-    const char *name = arena_strndup(scan->arena, at + 1, strcspn(at + 1, "\">\n"));
-    ARRAY_PUSH(scan->arena, &scan->found->includes,
-               (Include){name, *at == '"', scan->conditions != 0});
-}
-
-static void scan_directive(Scan *scan, const char *at)
-{
-    const char *word = take_word(scan->arena, &at), *guard = scan->guard;
-    scan->guard = NULL;
-    if (word_in(word, "if ifdef ifndef")) {
-        scan->depth++;
+    const char *guard = scan->guard;
+    scan->guard = line->kind == LINE_IF ? line->text : NULL;
+    if (line->kind == LINE_IF || line->kind == LINE_ELSE) {
+        scan->depth += line->kind == LINE_IF;
         scan->conditions |= innermost_bit(scan);
-        if (same_string(word, "ifndef"))
-            scan->guard = take_word(scan->arena, &at);
-    } else if (word_in(word, "else elif")) {
-        scan->conditions |= innermost_bit(scan);
-    } else if (same_string(word, "endif")) {
+    } else if (line->kind == LINE_ENDIF) {
         scan->conditions &= ~innermost_bit(scan);
         scan->depth -= scan->depth > 0;
-    } else if (same_string(word, "include")) {
-        scan_include(scan, at);
-    } else if (same_string(word, "define")) {
-        const char *name = take_word(scan->arena, &at);
-        if (same_string(name, guard) && *at != '(')
-            scan->conditions &= ~innermost_bit(scan);
-        else if (*at == '(' && scan->conditions)
-            ARRAY_PUSH(scan->arena, &scan->found->macros,
-                       (Macro){name, arena_strndup(scan->arena, at, strcspn(at, "\n"))});
+    } else if (line->kind == LINE_INCLUDE) {
+        ARRAY_PUSH(scan->arena, &scan->found->includes,
+                   (Include){line->name, line->quoted, scan->conditions != 0});
+    } else if (line->kind == LINE_DEFINE && *line->text == '(') {
+        if (scan->conditions)
+            ARRAY_PUSH(scan->arena, &scan->found->macros, (Macro){line->name, line->text});
+    } else if (line->kind == LINE_DEFINE && guard &&
+               same_string(guard, arena_printf(scan->arena, "!defined(%s)", line->name))) {
+        scan->conditions &= ~innermost_bit(scan);
     }
 }
 
-// The start of the next line that does not begin inside a comment.
-static const char *next_line(const char *at)
-{
-    for (;;) {
-        at += strcspn(at, "\n/\"");
-        const char *close;
-        if (at[0] == '/' && at[1] == '*')
-            at = (close = strstr(at + 2, "*/")) ? close + 2 : at + strlen(at);
-        else if (at[0] == '/')
-            at += at[1] == '/' ? strcspn(at, "\n") : 1;
-        else if (at[0] == '"')
-            at = *(close = at + 1 + strcspn(at + 1, "\"\n")) == '"' ? close + 1 : close;
-        else
-            return at + (*at == '\n');
-    }
-}
-
-static const Directives *directives_of(Context *context, Table *cache, SourceFile *file)
+static const FileSummary *summary_of(Context *context, Table *cache, SourceFile *file)
 {
     void **slot = table_slot(context->arena, cache, &file, sizeof file);
     if (*slot)
         return *slot;
-    Scan scan = {context->arena, *slot = ARENA_NEW(context->arena, Directives)};
+    Scan scan = {context->arena, *slot = ARENA_NEW(context->arena, FileSummary)};
     if (!source_load(context, file))
         return scan.found;
-    for (const char *at = source_line(file, 1).bytes; at && *at; at = next_line(at)) {
-        at += strspn(at, " \t");
-        if (*at == '#')
-            scan_directive(&scan, at + 1);
-    }
+    const char *text = file->content.bytes + bom_length(file->content);
+    PreprocessorScan lines = {text, text};
+    for (PreprocessorLine line; preprocessor_next_line(context->arena, &lines, &line);)
+        note_line(&scan, &line);
     return scan.found;
 }
 
@@ -220,15 +178,15 @@ static void schedule(Walk *walk, Visit visit)
 static void visit_file(Walk *walk, Table *cache, Visit visit)
 {
     Arena *arena = walk->context->arena;
-    const Directives *directives = directives_of(walk->context, cache, visit.file);
+    const FileSummary *summary = summary_of(walk->context, cache, visit.file);
     walk->bytes += visit.conditional ? 0 : visit.file->content.length;
-    ARRAY_EACH (macro, &directives->macros) {
+    ARRAY_EACH (macro, &summary->macros) {
         void **first = table_slot_string(arena, &walk->macros, macro->name);
         if (*first && !same_string(((Macro *)*first)->text, macro->text))
             *table_slot_string(arena, &walk->found.variant_macros, macro->name) = macro;
         *first = macro;
     }
-    ARRAY_EACH (written, &directives->includes) {
+    ARRAY_EACH (written, &summary->includes) {
         Include include = *written;
         include.conditional |= visit.conditional;
         SourceFile *header = resolve(walk, visit.file, &include);

@@ -25,12 +25,6 @@ bool may_be_macro(const Tree *tree, const char *name, size_t length)
     return tree->macro_lengths[(uint8_t)*name] & length_bit(length);
 }
 
-const char *openmp_pragma(const char *text)
-{
-    const char *pragma = after_word(text, "pragma");
-    return pragma ? after_word(pragma, "omp") : NULL;
-}
-
 static Header *enqueue(Scan *scan, const SourceFile *file, bool is_included)
 {
     void **slot = table_slot(scan->arena, &scan->tree->headers, &file, sizeof file);
@@ -44,60 +38,47 @@ static Header *enqueue(Scan *scan, const SourceFile *file, bool is_included)
     return header;
 }
 
-static void add_definition(Scan *scan, const Header *header, const char *name, uint32_t arm)
+static void add_definition(Scan *scan, const Header *header, const PreprocessorLine *line,
+                           uint32_t arm)
 {
-    size_t length = word_length(name);
+    const char *name = line->name;
+    size_t length = strlen(name);
     scan->tree->macro_lengths[(uint8_t)*name] |= length_bit(length);
     if (!header->is_included)
         return;
     void **slot = table_slot(scan->arena, &scan->tree->macros, name, length);
     MacroDefinition *definition = ARENA_NEW(scan->arena, MacroDefinition);
-    *definition = (MacroDefinition){arena_strdup(scan->arena, name + length), header->file, arm,
+    *definition = (MacroDefinition){arena_strdup(scan->arena, line->text), header->file, arm,
                                     scan->definitions++, *slot};
     *slot = definition;
 }
 
-static void read_line(Scan *scan, Header *header, const char *text, uint32_t arm)
+static void read_line(Scan *scan, Header *header, const PreprocessorLine *line, uint32_t arm)
 {
-    const char *rest;
-    if ((rest = after_word(text, "define"))) {
-        add_definition(scan, header, rest, arm);
-    } else if ((rest = included_name(scan->scratch, text))) {
-        const SourceFile *included = tree_resolve_include(scan->tree, header->file, rest);
+    if (line->kind == LINE_DEFINE) {
+        add_definition(scan, header, line, arm);
+    } else if (line->kind == LINE_INCLUDE) {
+        const SourceFile *included = tree_resolve_include(scan->tree, header->file, line->name);
         if (included)
             ARRAY_PUSH(scan->arena, &header->includes, enqueue(scan, included, true));
-    } else if ((rest = openmp_pragma(text)) && !header->directive) {
-        header->directive = arena_strdup(scan->arena, rest);
+    } else if (line->kind == LINE_OPENMP && !header->directive) {
+        header->directive = arena_strdup(scan->arena, line->text);
     }
 }
 
-static bool starts_line(const char *start, const char *at)
-{
-    while (at > start && is_blank(at[-1]))
-        at--;
-    return at == start || is_line_end(at[-1]);
-}
-
-static void read_header(Scan *scan, Header *header, const char *start)
+static void read_header(Scan *scan, Header *header, const char *text)
 {
     Conditionals conditionals = conditionals_create(scan->scratch, scan->scratch);
-    for (const char *at = start; (at = strpbrk(at, header->directive ? "#/\";" : "#/\""));) {
-        if (*at == '#' && starts_line(start, at)) {
-            const char *text = read_preprocessor_line(scan->scratch, &at);
-            if (!conditionals_read(&conditionals, text, 1) &&
-                !conditionals_in_dead_code(&conditionals))
-                read_line(scan, header, text, conditionals_arm(&conditionals));
-        } else if (starts_with(at, "/*")) {
-            if (!(at = strstr(at + 2, "*/")))
-                break;
-            at += 2;
-        } else if (starts_with(at, "//")) {
-            at += strcspn(at, "\r\n");
-        } else {
-            if (*at == ';')
-                header->directive = NULL;
-            at = *at == '"' ? skip_quoted(at) : at + 1;
-        }
+    PreprocessorScan lines = {text, text};
+    for (bool more = true; more;) {
+        PreprocessorLine line;
+        more = preprocessor_next_line(scan->scratch, &lines, &line);
+        // A pragma that a statement follows belongs to that statement, and not to the includer.
+        if (lines.passed_statement)
+            header->directive = NULL;
+        if (more && !conditionals_read(&conditionals, &line, 1) &&
+            !conditionals_in_dead_code(&conditionals))
+            read_line(scan, header, &line, conditionals_arm(&conditionals));
     }
 }
 

@@ -24,5 +24,3 @@ struct MacroDefinition {
 const Header *header_of(const Tree *tree, const SourceFile *file);
 // False for most names that no scanned file defines.
 bool may_be_macro(const Tree *tree, const char *name, size_t length);
-// What follows "pragma omp" in a preprocessor line, or NULL.
-const char *openmp_pragma(const char *text);

@@ -87,11 +87,12 @@ static Entry *find_entry(Macros *macros, const char *name, size_t length, bool d
     return *slot;
 }
 
-void macros_read_line(Macros *macros, const char *text, uint32_t arm)
+void macros_read_line(Macros *macros, const PreprocessorLine *line, uint32_t arm)
 {
-    const char *defined = after_word(text, "define");
-    const char *name = defined ? defined : after_word(text, "undef");
-    Entry *entry = name ? find_entry(macros, name, word_length(name), defined) : NULL;
+    bool defined = line->kind == LINE_DEFINE;
+    if (!defined && line->kind != LINE_UNDEF)
+        return;
+    Entry *entry = find_entry(macros, line->name, strlen(line->name), defined);
     if (!entry)
         return;
     entry->chosen = false;
@@ -99,7 +100,7 @@ void macros_read_line(Macros *macros, const char *text, uint32_t arm)
         entry->definitions.count = 0;
     } else if (entry->definitions.count < MOST_DEFINITIONS) {
         MacroDefinition *definition = ARENA_NEW(macros->scratch, MacroDefinition);
-        *definition = (MacroDefinition){name + word_length(name), macros->file, arm};
+        *definition = (MacroDefinition){line->text, macros->file, arm};
         ARRAY_PUSH(macros->scratch, &entry->definitions, definition);
     }
 }

@@ -19,5 +19,5 @@ typedef struct Macros Macros;
 
 Macros *macros_create(Arena *scratch, const Tree *tree, const SourceFile *file);
 // Follows the file's own #define and #undef lines.
-void macros_read_line(Macros *macros, const char *text, uint32_t arm);
+void macros_read_line(Macros *macros, const PreprocessorLine *line, uint32_t arm);
 Macro *macros_find(Macros *macros, const Piece *name);

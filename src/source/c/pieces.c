@@ -111,13 +111,12 @@ static void finish_run(Reader *reader)
     reader->done = reader->pieces.count;
 }
 
-static const char *directive_of_line(const Reader *reader, const char *text)
+static const char *directive_of_line(const Reader *reader, const PreprocessorLine *line)
 {
     const Builder *builder = reader->builder;
-    const char *name = included_name(builder->scratch, text);
-    if (!name)
-        return openmp_pragma(text);
-    const SourceFile *included = tree_resolve_include(reader->tree, builder->file, name);
+    if (line->kind != LINE_INCLUDE)
+        return line->kind == LINE_OPENMP ? line->text : NULL;
+    const SourceFile *included = tree_resolve_include(reader->tree, builder->file, line->name);
     const Header *header = included ? header_of(reader->tree, included) : NULL;
     return header ? header->directive : NULL;
 }
@@ -128,7 +127,7 @@ static size_t take_preprocessor_line(Reader *reader, size_t first)
     Builder *builder = reader->builder;
     Token *tokens = builder->outline->tokens.items;
     const char *bytes = builder->file->content.bytes, *end = bytes + tokens[first].offset;
-    const char *text = read_preprocessor_line(builder->scratch, &end);
+    PreprocessorLine line = preprocessor_read_line(builder->scratch, &end);
     Place place = {.start = tokens[first].offset};
     size_t next = first;
     for (; next < builder->outline->tokens.count && bytes + tokens[next].offset < end; next++) {
@@ -137,11 +136,12 @@ static size_t take_preprocessor_line(Reader *reader, size_t first)
             place.end = tokens[next].offset + tokens[next].length;
     }
     finish_run(reader);
-    builder_read_preprocessor_line(builder, text, source_position(builder->file, place.start).line);
+    builder_read_preprocessor_line(builder, &line,
+                                   source_position(builder->file, place.start).line);
     if (conditionals_in_dead_code(&builder->conditionals))
         return next - 1;
-    macros_read_line(reader->expander.macros, text, conditionals_arm(&builder->conditionals));
-    const char *directive = directive_of_line(reader, text);
+    macros_read_line(reader->expander.macros, &line, conditionals_arm(&builder->conditionals));
+    const char *directive = directive_of_line(reader, &line);
     if (directive)
         expand_directive(&reader->expander, &reader->pieces, directive, place);
     return next - 1;

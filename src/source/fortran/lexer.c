@@ -249,8 +249,8 @@ static void read_preprocessed(Lexer *lexer, const char *first, unsigned number)
 {
     lexer->resume = first;
     if (*first == '#') {
-        const char *text = read_preprocessor_line(lexer->builder->scratch, &lexer->resume);
-        builder_read_preprocessor_line(lexer->builder, text, number);
+        PreprocessorLine read = preprocessor_read_line(lexer->builder->scratch, &lexer->resume);
+        builder_read_preprocessor_line(lexer->builder, &read, number);
         lexer->line.is_directive = true;
     } else {
         const char *close = strstr(first + 2, "*/");

@@ -19,66 +19,23 @@ Builder builder_create(Arena *arena, SourceFile *file)
                      .conditionals = conditionals_create(arena, scratch)};
 }
 
-const char *read_preprocessor_line(Arena *arena, const char **at)
-{
-    Text text = {.arena = arena};
-    bool gap = false;
-    const char *next = *at + 1;
-    while (*next && !is_line_end(*next)) {
-        const char *start = next;
-        if (splice_length(next)) {
-            next += splice_length(next);
-        } else if (starts_with(next, "/*")) {
-            const char *end = strstr(next + 2, "*/");
-            next = end ? end + 2 : next + strlen(next);
-            gap = true;
-        } else if (starts_with(next, "//")) {
-            while (*next && !is_line_end(*next))
-                next += splice_length(next) ? splice_length(next) : 1;
-        } else if (is_blank(*next)) {
-            next = skip_blanks(next);
-            gap = true;
-        } else {
-            next = *next == '"' ? skip_quoted(next) : next + 1 + strcspn(next + 1, "\\/\" \t\r\n");
-            if (gap && text.length)
-                text_add(&text, " ");
-            text_add_bytes(&text, start, (size_t)(next - start));
-            gap = false;
-        }
-    }
-    *at = next;
-    return text_string(&text);
-}
-
-const char *included_name(Arena *arena, const char *text)
-{
-    const char *name = after_word(text, "include");
-    if (!name || !is_one_of(*name, "\"<'"))
-        return NULL;
-    return arena_strndup(arena, name + 1, strcspn(name + 1, "\">'"));
-}
-
-void builder_read_preprocessor_line(Builder *builder, const char *text, unsigned line)
+void builder_read_preprocessor_line(Builder *builder, const PreprocessorLine *line, unsigned number)
 {
     Conditionals *conditionals = &builder->conditionals;
-    if (conditionals_read(conditionals, text, line) || conditionals_in_dead_code(conditionals))
+    if (conditionals_read(conditionals, line, number) || conditionals_in_dead_code(conditionals))
         return;
     Arena *arena = builder->arena;
-    const char *included = included_name(arena, text);
-    if (included)
-        ARRAY_PUSH(arena, &builder->outline->includes, included);
-    const char *defined = after_word(text, "define");
-    const char *name = defined ? defined : after_word(text, "undef");
-    size_t length = name ? word_length(name) : 0;
-    if (!length || name[length] == '(')
-        return;
-    ARRAY_PUSH(arena, &builder->outline->definitions,
-               (struct Definition){
-                   arena_strndup(arena, name, length),
-                   defined ? arena_strdup(arena, skip_blanks(name + length)) : NULL,
-                   line,
-                   arm_branch(conditionals, conditionals_arm(conditionals)),
-               });
+    if (line->kind == LINE_INCLUDE)
+        ARRAY_PUSH(arena, &builder->outline->includes, arena_strdup(arena, line->name));
+    if (line->kind == LINE_UNDEF || (line->kind == LINE_DEFINE && *line->text != '('))
+        ARRAY_PUSH(
+            arena, &builder->outline->definitions,
+            (struct Definition){
+                arena_strdup(arena, line->name),
+                line->kind == LINE_DEFINE ? arena_strdup(arena, skip_blanks(line->text)) : NULL,
+                number,
+                arm_branch(conditionals, conditionals_arm(conditionals)),
+            });
 }
 
 Range builder_range(const Builder *builder, uint32_t start, uint32_t end)

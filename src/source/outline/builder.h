@@ -23,8 +23,9 @@ typedef struct {
 } Builder;
 
 Builder builder_create(Arena *arena, SourceFile *file);
-// Takes the text of a preprocessor line after its '#': branches, definitions and includes.
-void builder_read_preprocessor_line(Builder *builder, const char *text, unsigned line);
+// Notes the #if arm, macro or include of the preprocessor line that has this line number.
+void builder_read_preprocessor_line(Builder *builder, const PreprocessorLine *line,
+                                    unsigned number);
 // A construct that begins at `first`. Later passes get the same one again.
 Construct *builder_open(Builder *builder, ConstructKind kind, Place first, Place header);
 // Makes the construct reach at least to `last`.
@@ -33,8 +34,3 @@ Range builder_range(const Builder *builder, uint32_t start, uint32_t end);
 void builder_note_too_deep(Builder *builder, Place place);
 // Nests the constructs, hands the outline to the file and frees the scratch memory.
 void builder_finish(Builder *builder);
-
-// The name in `include "name"` or `include <name>`; NULL for any other line.
-const char *included_name(Arena *arena, const char *text);
-// The preprocessor line after the '#' at `*at`, without comments and splices. Moves to its end.
-const char *read_preprocessor_line(Arena *arena, const char **at);

@@ -100,22 +100,10 @@ static void close_group(Conditionals *conditionals, unsigned line)
     conditionals->current = group->parent;
 }
 
-static const char *read_condition(Arena *arena, const char *keyword, size_t length)
+bool conditionals_read(Conditionals *conditionals, const PreprocessorLine *read, unsigned line)
 {
-    const char *rest = skip_blanks(keyword + length);
-    if (word_in_list(keyword, length, "if elif"))
-        return arena_strdup(arena, rest);
-    if (word_in_list(keyword, length, "else"))
-        return NULL;
-    return arena_printf(arena, "%sdefined(%.*s)", keyword[length - 4] == 'n' ? "!" : "",
-                        (int)word_length(rest), rest);
-}
-
-bool conditionals_read(Conditionals *conditionals, const char *text, unsigned line)
-{
-    size_t length = word_length(text);
     Group *group = conditionals->current->group;
-    if (word_in_list(text, length, "if ifdef ifndef")) {
+    if (read->kind == LINE_IF) {
         if (++conditionals->depth > MOST_NESTING) {
             if (!conditionals->too_deep_line)
                 conditionals->too_deep_line = line;
@@ -125,17 +113,18 @@ bool conditionals_read(Conditionals *conditionals, const char *text, unsigned li
         group->parent = conditionals->current;
         group->starts_mid_statement = conditionals->mid_statement;
         ARRAY_PUSH(conditionals->scratch, &conditionals->groups, group);
-    } else if (word_in_list(text, length, "else elif elifdef elifndef")) {
+    } else if (read->kind == LINE_ELSE) {
         if (!group || conditionals->depth > MOST_NESTING)
             return true;
         close_arm(conditionals, line - 1);
     } else {
-        bool ends = word_in_list(text, length, "endif");
+        bool ends = read->kind == LINE_ENDIF;
         if (ends && group && conditionals->depth-- <= MOST_NESTING)
             close_group(conditionals, line);
         return ends;
     }
-    open_arm(conditionals, group, read_condition(conditionals->arena, text, length), line);
+    open_arm(conditionals, group, read->text ? arena_strdup(conditionals->arena, read->text) : NULL,
+             line);
     return true;
 }
 

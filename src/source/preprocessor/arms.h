@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ovannotate/source/outline.h"
+#include "ovannotate/source/preprocessor.h"
 
 enum { MOST_NESTING = 1000, MOST_PASSES = 32 };
 
@@ -22,8 +23,8 @@ typedef struct {
 } Conditionals;
 
 Conditionals conditionals_create(Arena *arena, Arena *scratch);
-// Takes a preprocessor line without its '#'. False when it is not of the #if family.
-bool conditionals_read(Conditionals *conditionals, const char *text, unsigned line);
+// Takes the file's next preprocessor line. False when it is not of the #if family.
+bool conditionals_read(Conditionals *conditionals, const PreprocessorLine *read, unsigned line);
 // Tells of a piece of code in the current arm: how many blocks it opens (or closes, if negative),
 // and whether a statement may end with it.
 void conditionals_note_code(Conditionals *conditionals, int opens, bool ends_statement);
