@@ -1,179 +1,114 @@
-// Works out which constructs a build can have compiled, from their #if conditions. A condition is
-// read as a formula over unknowns: `defined(X)`, `X` and `X > 2` are each true or false.
+// Works out which constructs a build can have compiled. The build's flags and the file's own
+// #define lines decide some #if conditions. Each part that they leave open, such as `defined(X)` or
+// `N > 2`, is an unknown. A setting gives every unknown a truth, and all settings are tried.
+//
+//     #if LEVEL > 2       With -DLEVEL=3 the one unknown is defined(GPU).
+//       region A          Its two settings compile {A} and {A, C}, and none compiles B.
+//     #else
+//       region B
+//     #endif
+//     #ifdef GPU
+//       region C
+//     #endif
 #include "placing.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include "ovannotate/source/condition.h"
 
-enum { MOST_UNKNOWNS = 12, MOST_DEPTH = 64 };
+enum { MOST_UNKNOWNS = 12 };
+
+// Stands for the value of _OPENMP, which is unknown but never zero.
+static const char OPENMP_DATE[] = "_OPENMP_DATE";
 
 typedef struct {
     Arena *arena;
-    Table values;     // macro name to its value from -D
-    Strings unknowns; // bit i of `setting` is the truth of unknown i
-    unsigned setting;
-    const char *at;
-    unsigned depth;
-} Evaluator;
+    KnownMacros known;
+    Strings unknowns; // bit i of `current` is the truth of unknown i
+    unsigned current;
+} Settings;
 
-static bool unknown(Evaluator *evaluator, const char *text)
+// Answers from the current setting. A new question becomes one more unknown.
+static bool assume(const char *question, void *data)
 {
+    Settings *settings = data;
+    if (same_string(question, OPENMP_DATE))
+        return true;
     size_t i = 0;
-    while (i < evaluator->unknowns.count && !same_string(evaluator->unknowns.items[i], text))
+    while (i < settings->unknowns.count && !same_string(settings->unknowns.items[i], question))
         i++;
-    if (i == evaluator->unknowns.count && i <= MOST_UNKNOWNS)
-        ARRAY_PUSH(evaluator->arena, &evaluator->unknowns, arena_strdup(evaluator->arena, text));
-    return i < MOST_UNKNOWNS && (evaluator->setting >> i & 1);
+    if (i == settings->unknowns.count && i <= MOST_UNKNOWNS)
+        ARRAY_PUSH(settings->arena, &settings->unknowns, arena_strdup(settings->arena, question));
+    return i < MOST_UNKNOWNS && (settings->current >> i & 1);
 }
 
-// `text` has no white space.
-static bool atom_value(Evaluator *evaluator, char *text)
+// No build has `X` true and `defined(X)` false.
+static bool is_consistent(Settings *settings)
 {
-    bool asks_defined = starts_with(text, "defined");
-    char *name = asks_defined ? text + strlen("defined") + (text[strlen("defined")] == '(') : text;
-    size_t length = 0;
-    while (is_identifier_byte(name[length]))
-        length++;
-    if (name[length] && !(asks_defined && same_string(name + length, ")")))
-        return unknown(evaluator, text);
-    name[length] = '\0';
-    const char *value =
-        isdigit((unsigned char)*name) ? name : table_find_string(&evaluator->values, name);
-    if (value && (asks_defined || isdigit((unsigned char)*value)))
-        return asks_defined || strtol(value, NULL, 0) != 0;
-    return unknown(evaluator, name);
-}
-
-static bool accept(Evaluator *evaluator, const char *text)
-{
-    evaluator->at += strspn(evaluator->at, " \t");
-    bool found = starts_with(evaluator->at, text);
-    evaluator->at += found ? strlen(text) : 0;
-    return found;
-}
-
-static const char *operand_end(const char *at)
-{
-    for (int depth = 0; *at; at++) {
-        if (depth == 0 && (*at == ')' || starts_with(at, "&&") || starts_with(at, "||")))
-            break;
-        depth += (*at == '(') - (*at == ')');
+    for (size_t i = 0; i < settings->unknowns.count; i++) {
+        if (!(settings->current >> i & 1))
+            continue;
+        const char *defined =
+            arena_printf(settings->arena, "defined(%s)", settings->unknowns.items[i]);
+        if (strings_contain(&settings->unknowns, defined) && !assume(defined, settings))
+            return false;
     }
-    return at;
+    return true;
 }
 
-static bool either(Evaluator *evaluator);
-
-static bool operand(Evaluator *evaluator)
-{
-    bool negated = false;
-    while (accept(evaluator, "!"))
-        negated = !negated;
-    const char *start = evaluator->at, *end = operand_end(start);
-    if (evaluator->depth < MOST_DEPTH && accept(evaluator, "(")) {
-        evaluator->depth++;
-        bool value = either(evaluator);
-        evaluator->depth--;
-        if (accept(evaluator, ")") && accept(evaluator, "") && evaluator->at == end)
-            return value != negated;
-    }
-    char text[256] = "";
-    size_t length = 0;
-    for (const char *at = start; at < end && length + 1 < sizeof text; at++)
-        if (!isspace((unsigned char)*at))
-            text[length++] = *at;
-
-    evaluator->at = end;
-    return atom_value(evaluator, text) != negated;
-}
-
-// Neither these nor the callers stop early, so that one pass meets every unknown.
-static bool both(Evaluator *evaluator)
-{
-    bool value = operand(evaluator);
-    while (accept(evaluator, "&&"))
-        value &= operand(evaluator);
-    return value;
-}
-
-static bool either(Evaluator *evaluator)
-{
-    bool value = both(evaluator);
-    while (accept(evaluator, "||"))
-        value |= both(evaluator);
-    return value;
-}
-
-static bool is_compiled(Evaluator *evaluator, const Construct *construct)
+// Whether each #if around the construct takes its arm. It never stops early, so that one pass meets
+// every unknown.
+static bool is_compiled(Settings *settings, const Construct *construct)
 {
     bool compiled = true;
     for (const Branch *branch = construct->branch; branch; branch = branch->parent) {
         for (const Branch *arm = branch; arm; arm = arm->previous) {
-            evaluator->at = arm->condition;
-            compiled &= (!arm->condition || either(evaluator)) == (arm == branch);
+            bool holds = !arm->condition ||
+                         condition_evaluate(arm->condition, &settings->known) == TRUTH_TRUE;
+            compiled &= holds == (arm == branch);
         }
     }
     return compiled;
 }
 
-static void define(Evaluator *evaluator, const char *definition)
-{
-    const char *equals = strchr(definition, '=');
-    size_t length = equals ? (size_t)(equals - definition) : strlen(definition);
-    *table_slot(evaluator->arena, &evaluator->values, definition, length) =
-        arena_strdup(evaluator->arena, equals ? equals + 1 : "1");
-}
-
-static void define_from_flags(Evaluator *evaluator, const Strings *flags)
-{
-    for (size_t i = 0; i < flags->count; i++) {
-        const char *flag = flags->items[i];
-        if (same_string(flag, "-D") && i + 1 < flags->count)
-            define(evaluator, flags->items[++i]);
-        else if (starts_with(flag, "-D"))
-            define(evaluator, flag + 2);
-    }
-}
-
-// A macro that the file itself defines once and unconditionally, above the construct.
-static void define_from_file(Evaluator *evaluator, const Construct *construct)
+// A macro that the file defines once and unconditionally, above the construct, is known. One that
+// it sets several times is not, whatever the flags say. A single conditional #define is usually a
+// default, so it yields to -D, but it may undo -U.
+static void define_from_file(Settings *settings, const Construct *construct)
 {
     Table seen = {0};
     ARRAY_EACH (definition, &construct->file->outline->definitions) {
-        void **earlier = table_slot_string(evaluator->arena, &seen, definition->name);
-        bool certain =
-            !*earlier && !definition->branch && definition->line < construct->header.start.line;
-        if (certain || *earlier)
-            *table_slot_string(evaluator->arena, &evaluator->values, definition->name) =
-                certain ? (void *)definition->value : NULL;
-        *earlier = evaluator;
+        void **earlier = table_slot_string(settings->arena, &seen, definition->name);
+        void **value =
+            table_slot_string(settings->arena, &settings->known.values, definition->name);
+        if (!*earlier && !definition->branch && definition->line < construct->header.start.line)
+            *value = (void *)definition->value;
+        else if (*earlier || *value == MACRO_UNDEFINED)
+            *value = NULL;
+        *earlier = settings;
     }
 }
 
-static void define_known(Evaluator *evaluator, const Placing *placing, const RowGroup *group,
+static void define_known(Settings *settings, const Placing *placing, const RowGroup *group,
                          const Construct *first)
 {
-    Strings flags = {0};
-    char *rest =
-        arena_strdup(evaluator->arena, group->head->row->options ? group->head->row->options : "");
-    while (rest)
-        ARRAY_PUSH(evaluator->arena, &flags, strsep(&rest, " "));
-    define_from_flags(evaluator, &flags);
-    define_from_flags(evaluator, &toolchain_options(placing->toolchain)->flags);
-    define_from_file(evaluator, first);
+    Table flags = toolchain_macros(placing->toolchain, settings->arena, group->head->row->options,
+                                   first->file);
+    settings->known = (KnownMacros){flags, assume, settings};
+    define_from_file(settings, first);
+    // A region proves that OpenMP was on, but not which version.
     if (group->symbol.outlining != OUTLINED_NO)
-        define(evaluator, "_OPENMP");
+        *table_slot_string(settings->arena, &settings->known.values, "_OPENMP") =
+            (void *)OPENMP_DATE;
 }
 
-static bool agrees_with_places(Evaluator *evaluator, const RowGroup *group, const SourceFile *file)
+// Whether the setting compiles the function and the loops that already have a place in this file.
+static bool agrees_with_places(Settings *settings, const RowGroup *group, const SourceFile *file)
 {
-    bool agrees = !group->function || group->function->file != file ||
-                  is_compiled(evaluator, group->function);
+    bool agrees =
+        !group->function || group->function->file != file || is_compiled(settings, group->function);
     ARRAY_EACH (loop, &group->loops)
         if (loop->construct && loop->construct->file == file &&
             loop_starts_at(loop->construct, loop->first))
-            agrees &= is_compiled(evaluator, loop->construct);
+            agrees &= is_compiled(settings, loop->construct);
     return agrees;
 }
 
@@ -187,21 +122,22 @@ bool for_each_setting(Placing *placing, const RowGroup *group, const Constructs 
         visit(constructs, data);
         return true;
     }
-    Evaluator evaluator = {.arena = arena_create()};
-    define_known(&evaluator, placing, group, constructs->items[0]);
+    Settings settings = {.arena = arena_create()};
+    define_known(&settings, placing, group, constructs->items[0]);
     Constructs compiled = {0};
-    for (; evaluator.unknowns.count <= MOST_UNKNOWNS &&
-           evaluator.setting < 1U << evaluator.unknowns.count;
-         evaluator.setting++) {
+    for (; settings.unknowns.count <= MOST_UNKNOWNS &&
+           settings.current < 1U << settings.unknowns.count;
+         settings.current++) {
         compiled.count = 0;
         ARRAY_EACH (construct, constructs)
-            if (is_compiled(&evaluator, *construct))
-                ARRAY_PUSH(evaluator.arena, &compiled, *construct);
-        if (agrees_with_places(&evaluator, group, constructs->items[0]->file))
+            if (is_compiled(&settings, *construct))
+                ARRAY_PUSH(settings.arena, &compiled, *construct);
+        if (agrees_with_places(&settings, group, constructs->items[0]->file) &&
+            is_consistent(&settings))
             visit(&compiled, data);
     }
-    bool complete = evaluator.unknowns.count <= MOST_UNKNOWNS;
-    arena_destroy(evaluator.arena);
+    bool complete = settings.unknowns.count <= MOST_UNKNOWNS;
+    arena_destroy(settings.arena);
     return complete;
 }
 

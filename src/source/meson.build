@@ -21,6 +21,7 @@ sources = files(
   'outline/openmp.c',
   'outline/outline.c',
   'preprocessor/arms.c',
+  'preprocessor/condition.c',
   'preprocessor/lines.c',
   'queries/constructs.c',
   'queries/lines.c',

@@ -112,49 +112,62 @@ static size_t shared_prefix(const char *a, const char *b)
     return folders;
 }
 
+typedef struct {
+    Command *command; // or NULL
+    bool is_sole;
+} Choice;
+
 // Picks a file's command. For /home/me/app/src/k.h, in order of preference:
 //
 //   1. an entry for that very file;
 //   2. an entry from another machine whose path ends the same, /scratch/app/src/k.h;
 //   3. since headers have no entries, the nearest file's within the root, /home/me/app/src/k.c.
-static Command *choose_command(Arena *arena, const Database *database, const SourceFile *file)
+static Choice choose_command(Arena *arena, const Database *database, const SourceFile *file)
 {
     const char *location = path_resolve(arena, file->location), *name = path_base_name(file->path);
     const char *root = path_resolve(arena, file->root);
     if (!location || !root)
-        return NULL;
-    Command *moved = NULL, *neighbour = NULL;
+        return (Choice){0};
+    Choice own = {0}, moved = {0}, neighbour = {0};
     size_t nearest = shared_prefix(location, root);
     ARRAY_EACH (command, &database->commands) {
         if (same_string(path_base_name(command->file), name)) {
             const char *resolved = path_resolve(arena, command->file);
             if (same_string(resolved, location))
-                return command;
-            // A database from another machine has the same paths under another root.
-            if (!moved && !resolved &&
-                ends_with(command->file, arena_printf(arena, "/%s", file->path)))
-                moved = command;
+                own = (Choice){own.command ? own.command : command, !own.command};
+            if (!resolved && ends_with(command->file, arena_printf(arena, "/%s", file->path)))
+                moved = (Choice){moved.command ? moved.command : command, !moved.command};
         }
         size_t shared = shared_prefix(location, command->file);
         if (shared > nearest) {
             nearest = shared;
-            neighbour = command;
+            neighbour.command = command;
         }
     }
     const char *dot = strrchr(name, '.');
     bool is_header = !dot || (dot[1] != 'c' && dot[1] != 'C' && dot[1] != 'f' && dot[1] != 'F');
-    return moved ? moved : is_header ? neighbour : NULL;
+    return own.command ? own : moved.command || !is_header ? moved : neighbour;
+}
+
+static const Choice *choice_for(Arena *arena, Database *database, const SourceFile *file)
+{
+    void **slot = table_slot(arena, &database->chosen, &file, sizeof file);
+    if (!*slot) {
+        Choice *choice = *slot = ARENA_NEW(arena, Choice);
+        *choice = choose_command(arena, database, file);
+        Command *command = choice->command;
+        if (command && !command->words.count && command->line)
+            command->words = command_split(arena, command->line);
+    }
+    return *slot;
 }
 
 const Command *database_command(Arena *arena, Database *database, const SourceFile *file)
 {
-    static Command none;
-    void **slot = table_slot(arena, &database->chosen, &file, sizeof file);
-    if (!*slot) {
-        Command *command = choose_command(arena, database, file);
-        if (command && !command->words.count && command->line)
-            command->words = command_split(arena, command->line);
-        *slot = command ? command : &none;
-    }
-    return *slot == &none ? NULL : *slot;
+    return choice_for(arena, database, file)->command;
+}
+
+bool database_is_sole_command(Arena *arena, Database *database, const SourceFile *file)
+{
+    return choice_for(arena, database, file)->is_sole;
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Command) commands;
-    Table chosen; // SourceFile pointer -> its Command
+    Table chosen; // SourceFile pointer -> the choice of its command
 } Database;
 
 // Reads the file at `given`, or the database in that folder. False, with an error, when it cannot.
@@ -22,3 +22,5 @@ bool database_read(Context *context, const char *given, Database *database);
 void database_search(Context *context, const Tree *tree, Database *database);
 // The file's own command or, for a header, that of the nearest file. NULL when there is none.
 const Command *database_command(Arena *arena, Database *database, const SourceFile *file);
+// Whether that command is the file's own, and the file is compiled only once.
+bool database_is_sole_command(Arena *arena, Database *database, const SourceFile *file);

@@ -7,6 +7,7 @@
 #include "sources.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/condition.h"
 
 #include <string.h>
 
@@ -127,4 +128,29 @@ ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, con
     ARRAY_PUSH(arena, &filter.flags.words,
                arena_printf(arena, "-std=gnu%s%s", is_cxx ? "++" : "", filter.standard));
     return filter.flags;
+}
+
+static void read_macros(Arena *arena, const Strings *words, Table *macros)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const char *flag, *name = take_value(words, &i, MACRO_FLAGS, COUNT_OF(MACRO_FLAGS), &flag);
+        size_t length = name ? word_length(name) : 0;
+        if (!length)
+            continue;
+        const char *value = name[length] == '=' ? name + length + 1 : name[length] ? "" : "1";
+        *table_slot(arena, macros, name, length) =
+            (void *)(same_string(flag, "-U") ? MACRO_UNDEFINED : value);
+    }
+}
+
+Table toolchain_macros(Toolchain *toolchain, Arena *arena, const char *reported,
+                       const SourceFile *file)
+{
+    Table macros = {0};
+    const Command *command = toolchain->options->folder ? toolchain_command(toolchain, file) : NULL;
+    if (command && database_is_sole_command(toolchain->context->arena, &toolchain->database, file))
+        read_macros(arena, &command->words, &macros);
+    read_macros(arena, &toolchain_reported(toolchain, reported)->words, &macros);
+    read_macros(arena, &toolchain->options->flags, &macros);
+    return macros;
 }

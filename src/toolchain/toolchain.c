@@ -46,8 +46,3 @@ Build toolchain_build(Toolchain *toolchain, const char *reported, const SourceFi
     return build_from_words(words, (command && options->folder) ||
                                        build_from_words(options->flags, false).optimization);
 }
-
-const BuildOptions *toolchain_options(const Toolchain *toolchain)
-{
-    return toolchain->options;
-}

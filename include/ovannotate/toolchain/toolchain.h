@@ -29,6 +29,12 @@ const Build *toolchain_reported(Toolchain *toolchain, const char *reported);
 // The same, but the other two sources fill in when the report's options are cut off or absent.
 Build toolchain_build(Toolchain *toolchain, const char *reported, const SourceFile *file);
 
+// What -D and -U certainly made of macros when the file was compiled, as KnownMacros.values: the
+// last flag for a name wins. Of databases only that of -p counts, and only the file's own command.
+// The table is new, and lives in `arena`.
+Table toolchain_macros(Toolchain *toolchain, Arena *arena, const char *reported,
+                       const SourceFile *file);
+
 // A command line on which libclang reads a C or C++ file as its compiler did.
 typedef struct {
     Strings words;
@@ -38,4 +44,3 @@ typedef struct {
 
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported,
                                  const SourceFile *file);
-const BuildOptions *toolchain_options(const Toolchain *toolchain);

@@ -1,6 +1,7 @@
 #include "prepare.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/condition.h"
 
 #include <string.h>
 
@@ -146,8 +147,8 @@ static const char *undecided_arm(Arena *arena, const Construct *loop, bool knows
             first = first->previous;
         const char *condition = arm->condition ? arm->condition : first->condition;
         // The compiler's own macros, such as __AVX2__, are not ours even when the flags are known.
-        if (condition && !word_in(condition, "0 1") && (!knows_macros || strstr(condition, "__")) &&
-            arm_has_code(loop->file, arm))
+        if (condition && condition_evaluate(condition, NULL) == TRUTH_UNKNOWN &&
+            (!knows_macros || strstr(condition, "__")) && arm_has_code(loop->file, arm))
             return arena_printf(arena, "part of it is under #if %s", condition);
     }
     return NULL;

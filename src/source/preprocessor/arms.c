@@ -2,6 +2,7 @@
 
 #include "ovannotate/base/table.h"
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/condition.h"
 
 typedef struct Group {
     ARRAY(Arm *) arms;
@@ -37,26 +38,6 @@ Conditionals conditionals_create(Arena *arena, Arena *scratch)
     return conditionals;
 }
 
-typedef enum { NEVER, MAYBE, ALWAYS } Truth;
-
-// Knows "0", "(1)", "0 && X" and "1 || X".
-static Truth constant_truth(const char *condition)
-{
-    if (!condition)
-        return ALWAYS;
-    const char *word = condition + strspn(condition, "( ");
-    size_t length = word_length(word);
-    const char *rest = word + length + strspn(word + length, ") ");
-    if (strchr(rest, '?'))
-        return MAYBE;
-    if (*rest && word != condition)
-        return MAYBE;
-    if (word_in_list(word, length, "0 false"))
-        return !*rest || (starts_with(rest, "&&") && !strstr(rest, "||")) ? NEVER : MAYBE;
-    bool holds = !*rest || starts_with(rest, "||");
-    return holds && word_in_list(word, length, "1 true") ? ALWAYS : MAYBE;
-}
-
 static void open_arm(Conditionals *conditionals, Group *group, const char *condition, unsigned line)
 {
     Arm *arm = add_arm(conditionals, group);
@@ -67,9 +48,9 @@ static void open_arm(Conditionals *conditionals, Group *group, const char *condi
         .parent = group->parent->branch,
         .first_line = line,
     };
-    Truth truth = constant_truth(condition);
-    arm->dead = group->parent->dead || group->settled || truth == NEVER;
-    group->settled |= truth == ALWAYS;
+    Truth truth = condition ? condition_evaluate(condition, NULL) : TRUTH_TRUE;
+    arm->dead = group->parent->dead || group->settled || truth == TRUTH_FALSE;
+    group->settled |= truth == TRUTH_TRUE;
     ARRAY_PUSH(conditionals->scratch, &group->arms, arm);
     conditionals->mid_statement = group->starts_mid_statement;
 }
@@ -216,15 +197,15 @@ static const char *positive_form(Arena *arena, const char *condition, bool *nega
 static Truth assumed_truth(const Assumptions *assumptions, const Arm *arm)
 {
     if (arm->dead)
-        return NEVER;
+        return TRUTH_FALSE;
     if (!arm->group->unbalanced || !arm->branch || !arm->branch->condition)
-        return MAYBE;
+        return TRUTH_UNKNOWN;
     bool negated;
     const char *value = table_find_string(
         &assumptions->values, positive_form(assumptions->arena, arm->branch->condition, &negated));
     if (!value)
-        return MAYBE;
-    return same_string(value, "true") != negated ? ALWAYS : NEVER;
+        return TRUTH_UNKNOWN;
+    return same_string(value, "true") != negated ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
 static void choose_arm(Assumptions *assumptions, Group *group, Arm *chosen)
@@ -257,7 +238,7 @@ static void choose_arms(Conditionals *conditionals, Assumptions *assumptions, bo
             }
             Truth truth = assumed_truth(assumptions, *arm);
             bool useful = wanted_only ? (*arm)->wanted : (*arm)->has_code || group->unbalanced;
-            if (truth == ALWAYS || (truth == MAYBE && useful)) {
+            if (truth == TRUTH_TRUE || (truth == TRUTH_UNKNOWN && useful)) {
                 choose_arm(assumptions, group, *arm);
                 break;
             }
