@@ -1,4 +1,12 @@
-// What a call means to a vectorizer: a body to inline, an instruction, or a real call.
+// Says what a call means to a vectorizer. A call expression goes in, and a Callee comes out:
+//
+//     square(x), with a small body in sight    CALLEE_INLINE, with that body lowered
+//     sinf(x)                                  CALLEE_MATH
+//     v[i] on a std::vector                    CALLEE_ELEMENT
+//     solve(x), only declared                  CALLEE_EXTERNAL
+//     shape->area(), a virtual method          CALLEE_INDIRECT
+//
+// When in doubt the kind is CALLEE_OPAQUE.
 #include "lower.h"
 
 #include "ovannotate/base/words.h"
@@ -70,7 +78,8 @@ static bool excerpt_has(const Excerpt *excerpt, const char *text)
                   strlen(text)) != NULL;
 }
 
-// Without -fopenmp the AST lacks the directive.
+// Looks for `omp declare simd` in the text above the function: we parse without -fopenmp, so the
+// syntax tree lacks it.
 static bool is_declared_simd(CXCursor function)
 {
     Excerpt head = cursor_excerpt(clang_getCanonicalCursor(function));
@@ -104,7 +113,7 @@ static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
                    lower_variable(lowering, clang_Cursor_getArgument(definition, (unsigned)i)));
     callee->body = lower(lowering, body);
     lowering->call_depth--;
-    // An empty body may be one that we blanked.
+    // An empty body may be one that prepare.c blanked.
     bool whole = !lowering->damaged && !lowering->unsupported && callee->body->operands.count;
     lowering->damaged = damaged;
     lowering->unsupported = unsupported;
@@ -130,6 +139,8 @@ static CalleeKind kind_by_declaration(Arena *arena, CXCursor function, const cha
     return word_in(name, "size length extent data get rows cols") ? CALLEE_PURE : CALLEE_OPAQUE;
 }
 
+// Whether the body is in another translation unit, with no attribute that lets a vectorizer handle
+// the call.
 static bool is_compiled_apart(CXCursor function)
 {
     return clang_Cursor_isNull(clang_getCursorDefinition(function)) &&
@@ -161,6 +172,7 @@ static CalleeKind classify(Lowering *lowering, CXCursor function, Callee *callee
     return kind_by_declaration(arena, function, name);
 }
 
+// Whether it is a virtual call whose target is chosen at run time.
 static bool is_dispatched(CXCursor call, CXCursor method)
 {
     return clang_Cursor_isDynamicCall(call) && !cursor_has_child(method, CXCursor_CXXFinalAttr) &&

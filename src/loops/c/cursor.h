@@ -25,7 +25,7 @@ typedef struct {
     unsigned start, end;
 } Excerpt;
 
-// What comes from a macro's body stands where the macro is used.
+// The cursor's text. For code from a macro's body, that is the text of the macro's use.
 Excerpt cursor_excerpt(CXCursor cursor);
 // The nearest byte outside the excerpt that is not white space, or 0.
 char excerpt_before(const Excerpt *excerpt);

@@ -1,3 +1,12 @@
+// Finds each hot loop in libclang's syntax tree, and lowers it to our own syntax. The loop is the
+// statement that starts at the offset which the outline gives.
+//
+// The file may have errors, and libclang then drops statements without saying so. Given
+//
+//     lost_t x;                                 an error: lost_t is from a missing header
+//     for (...) { s = x; s += a[i]; }           no error, but `s = x` is not in the tree
+//
+// a rule would see a plain sum. So a loop with a missing or invalid part gets an obstacle instead.
 #include "extract.h"
 
 #include "lower.h"
@@ -114,6 +123,7 @@ static const Variable *counter_of(Lowering *lowering, CXCursor loop)
                                      : lower_variable(lowering, clang_getCursorReferenced(name));
 }
 
+// A kernel's lambda becomes a loop with only a body, whose indexes are the lambda's parameters.
 static void lower_lambda(Lowering *lowering, CXCursor lambda, LoopSyntax *syntax)
 {
     Node *loop = ARENA_NEW(lowering->arena, Node);
@@ -129,7 +139,8 @@ static void lower_lambda(Lowering *lowering, CXCursor lambda, LoopSyntax *syntax
     syntax->is_lambda = true;
 }
 
-// A missing header explains the errors that follow it.
+// Sets the loop's obstacle. A missing header is named first, since it causes the errors after it.
+// `own` is an error within the loop, or NULL.
 static void blame(Arena *arena, HotLoop *hot, const ParseErrors *errors, const ParseError *own)
 {
     static const char missing[] = "' file not found";

@@ -1,3 +1,9 @@
+// Follows a file's #include lines through the tree, breadth first, without evaluating any #if.
+//
+//     omp/k.c:         #include "types.h"     no -I flag finds it, but the tree has it
+//     shared/types.h:  #include <vector>      from outside the tree
+//
+// The result is the flags "-iquoteomp -iquoteshared/", and <vector> as a header to precompile.
 #include "includes.h"
 
 #include "ovannotate/base/text.h"
@@ -6,12 +12,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-// Past this much of the tree's headers, the errors that follow a missing one take seconds.
+// When a generated header is missing and a C++ file includes more than this many bytes of the tree,
+// libclang would spend seconds on errors, so the file is not parsed.
 enum { MOST_BYTES_IN_VAIN = 1 << 18, MOST_CONDITIONS = 64 };
 
 typedef struct {
     const char *name;
-    bool quoted, conditional;
+    bool quoted;
+    bool conditional; // under an #if that is no include guard
 } Include;
 
 typedef struct {
@@ -107,14 +115,14 @@ static void add_folder(Walk *walk, const char *flag, const char *folder)
         ARRAY_PUSH(arena, &walk->found.flags, word);
 }
 
-// Whether anything is at that path. `*file` becomes it, if the tree has it.
+// Whether the folder has a file of that name. If it is one of the tree, `*file` is set to it.
 static bool probe(Walk *walk, const char *folder, const char *name, SourceFile **file)
 {
     struct stat wanted, other;
     if (stat(path_join(walk->context->arena, folder, name), &wanted) != 0 ||
         S_ISDIR(wanted.st_mode))
         return false;
-    if (!S_ISREG(wanted.st_mode)) // the parser would wait for ever
+    if (!S_ISREG(wanted.st_mode)) // on a pipe, the parser would wait for ever
         walk->found.hopeless = name;
     SourceFiles namesakes = tree_namesakes(walk->tree, path_base_name(name));
     ARRAY_EACH (namesake, &namesakes)
@@ -124,7 +132,9 @@ static bool probe(Walk *walk, const char *folder, const char *name, SourceFile *
     return true;
 }
 
-// Among namesakes, the one nearest to the main file: a shared header includes its back end's.
+// Looks in the whole tree for a header that no flag finds, and adds its folder to the flags. Of
+// several with that name it takes the nearest to the main file, and not to the including header:
+// from omp/k.c, shared/types.h must get omp/real.h and not cuda/real.h.
 static SourceFile *infer(Walk *walk, const Include *include)
 {
     SourceFile *file = tree_resolve_include(walk->tree, walk->main, include->name);
@@ -138,6 +148,7 @@ static SourceFile *infer(Walk *walk, const Include *include)
     return file;
 }
 
+// Whether the tree has a template for the header, as config.h.in is for config.h.
 static bool is_generated(const Walk *walk, const char *name)
 {
     static const char *const suffixes[] = {".in", ".cmake", ".cmake.in"};

@@ -1,4 +1,4 @@
-// What a file includes, found without a preprocessor: it tells how to parse the file, or not to.
+// What a file includes. That tells which flags a parse needs, and whether it can succeed.
 #pragma once
 
 #include "ovannotate/base/table.h"
@@ -7,7 +7,7 @@
 typedef struct {
     Strings flags;        // that make the tree's own headers found
     Strings external;     // the headers from outside the tree that are always included
-    const char *hopeless; // the header for want of which a parse would be slow and in vain, or NULL
+    const char *hopeless; // a missing or unreadable header that makes parsing pointless, or NULL
     Table variant_macros; // the function-like macros that #if arms define in different ways
 } Includes;
 

@@ -1,10 +1,16 @@
+// Turns libclang's cursors into the nodes of syntax.h, which outlive the parse. Parentheses and
+// casts are dropped, integer constants are evaluated, and every kind of loop becomes a NODE_LOOP.
+//
+//     s += (double)a[i]    becomes    ASSIGN "+" (VARIABLE s, SUBSCRIPT (VARIABLE a, VARIABLE i))
+//
+// An expression that has no node of its own becomes NODE_OPAQUE, with its operands below it.
 #include "lower.h"
 
 #include "ovannotate/base/text.h"
 
 #include <string.h>
 
-// The rules recurse over the result, on the caller's stack.
+// Limits on one loop. The trace recurses over the nodes, so their depth must fit the stack.
 enum { MOST_NODES = 50000, MOST_DEPTH = 256 };
 
 const ParseError *error_within(const ParseErrors *errors, const Excerpt *excerpt)
@@ -83,6 +89,7 @@ static Node *add_operand(Lowering *lowering, Node *node, const Node *operand)
     return node;
 }
 
+// A node of that kind, with the lowered parts as its operands.
 static Node *lower_over(Lowering *lowering, NodeKind kind, CXCursor cursor, const Cursors *parts)
 {
     Node *node = make_node(lowering, kind, cursor);
@@ -133,6 +140,7 @@ static const Node *lower_name(Lowering *lowering, CXCursor cursor, CXCursor decl
     return node;
 }
 
+// The `p` of `p->x`, or `this` for a bare `x`.
 static const Node *lower_object(Lowering *lowering, CXCursor member)
 {
     Cursors parts = parts_of(lowering, member);
@@ -164,7 +172,8 @@ static const Node *lower_operator(Lowering *lowering, CXCursor cursor, const Cur
         node->kind = NODE_ASSIGN;
         node->name = arena_strndup(lowering->arena, node->name, strcspn(node->name, "="));
     } else if (same_string(node->name, "?")) {
-        // A left operand that is not converted to a value is being assigned to.
+        // The operator could not be read. It may be an assignment if its left operand has not been
+        // converted to a value, and a write must not be missed.
         enum CXCursorKind left = parts->items[0].kind;
         lowering->unsupported |= left == CXCursor_DeclRefExpr || left == CXCursor_MemberRefExpr ||
                                  left == CXCursor_ArraySubscriptExpr;

@@ -1,4 +1,8 @@
-// Which operator an expression has. Before version 17 libclang does not say, so the text must.
+// Which operator an expression has. Before version 17 libclang does not say, so we read the text.
+//
+// In `a[i] += x` the operator is what lies between the two operands. In the expansion of
+// `#define TWICE(v) 2 * v` the operands are written in different places, so we look just before the
+// right one, and then just after the left one. When all that fails, the result is "?".
 #include "cursor.h"
 
 #include "ovannotate/base/words.h"
@@ -54,6 +58,7 @@ static Excerpt first_token(CXCursor cursor)
     return spelled_token(cursor, clang_getRangeStart(clang_getCursorExtent(cursor)));
 }
 
+// The offset after any white space, comments and backslashes.
 static size_t skip_gap(const Excerpt *text, size_t at)
 {
     while (at < text->length) {
@@ -95,7 +100,7 @@ static const char *operator_between(Arena *arena, CXCursor left_operand, CXCurso
 {
     Excerpt left = cursor_excerpt(left_operand), right = cursor_excerpt(right_operand);
     size_t at = skip_gap(&left, left.end);
-    // In a macro's use, a comma parts the arguments.
+    // In a macro's use, a comma separates arguments and is no operator.
     bool in_macro = first_token(right_operand).start != right.start || is_argument(right_operand);
     const char *spelling = operator_at(arena, &left, at, BINARY);
     if (!spelling && !in_macro)

@@ -1,3 +1,13 @@
+// Gives hot C and C++ loops their syntax, in a tree that need not build. The loops are grouped by
+// file, and each file goes through these steps:
+//
+//   1. the toolchain gives its flags, and includes.c finds folders for the headers that they miss;
+//   2. a loop that depends on unknown macros, or on a header that was never generated, is set
+//   aside;
+//   3. prepare.c blanks the function bodies that no loop needs;
+//   4. libclang parses the files in parallel, and extract.c takes the loops out.
+//
+// Each loop comes out with its syntax, or with the obstacle that a warning then names.
 #include "ovannotate/loops/parse.h"
 
 #include "extract.h"
@@ -13,6 +23,7 @@ typedef struct {
     CXIndex index;
 } Preamble;
 
+// One file to parse, with its hot loops.
 typedef struct {
     SourceFile *file;
     HotLoops loops;
@@ -28,6 +39,7 @@ typedef struct {
     ParserSetup setup;
 } Batch;
 
+// Finds the flags and headers, and drops the loops that a parse could not help.
 static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, Table *headers,
                       TranslationUnit *unit)
 {
@@ -47,6 +59,7 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
     ARRAY_KEEP(hot, &unit->loops, !(*hot)->obstacle);
 }
 
+// Adds the outside headers of a C++ file to the preamble of the files that have the same flags.
 static void share_preamble(Arena *arena, Batch *batch, Table *by_flags, TranslationUnit *unit)
 {
     if (unit->file->language != LANGUAGE_CXX || !unit->includes.external.count)
@@ -169,6 +182,7 @@ static void run_batch(Context *context, Batch *batch)
     setup_close(&batch->setup);
 }
 
+// One warning for all loops with that obstacle, at the first of them.
 static void warn_once(Context *context, const HotLoops *loops, ParseObstacle obstacle)
 {
     static const struct {

@@ -1,3 +1,9 @@
+// Edits a copy of a file before libclang parses it. Text is only overwritten, so offsets hold.
+//
+//     void setup() { ...long... }      void setup() {            }     no hot loop calls it
+//     #ifdef FAST                      #if 1                           the profile shows that
+//     for (...) hot loop               for (...) hot loop              this arm was compiled
+//     #endif                           #endif
 #include "prepare.h"
 
 #include "ovannotate/base/words.h"
@@ -16,7 +22,7 @@ static void need_calls(Arena *arena, Table *needed, const Construct *function, R
             *table_slot_string(arena, needed, call->name) = call;
 }
 
-// The names that the loops call, directly or nearly so.
+// The names that the loops call, and those that these call, for a few levels.
 static Table needed_functions(Arena *arena, const Outline *outline, const HotLoops *loops)
 {
     Table needed = {0};
@@ -32,8 +38,8 @@ static Table needed_functions(Arena *arena, const Outline *outline, const HotLoo
     return needed;
 }
 
-// The index of the brace that opens the body, or 0 when the declaration needs its body or the brace
-// is in doubt.
+// The token index of the brace that opens the body. 0 when the body must stay, as with `auto` or
+// `constexpr`, or when an initializer list or a preprocessor line makes the brace uncertain.
 static size_t body_start(const Construct *function)
 {
     const SourceFile *file = function->file;
@@ -85,7 +91,8 @@ static void force_arm(char *text, const SourceFile *file, const Branch *arm, cha
     start[length] = condition;
 }
 
-// Other arms with that condition went the same way, and may declare what the loop uses.
+// Forces every arm of the file that has this condition: the compiler took them all the same way,
+// and another one may declare what the loop uses.
 static void force_condition(char *text, const SourceFile *file, const char *condition, char truth)
 {
     ARRAY_EACH (arm, &file->outline->branches)
@@ -114,7 +121,7 @@ const char *prepare_source(Arena *arena, const SourceFile *file, const HotLoops 
             !table_find_string(&needed, function->name) && !holds_any(function, loops))
             blank_body(text, function);
     }
-    // Where two loops disagree, the first and hottest has the last word.
+    // Backwards, so that the first loop wins where two need opposite arms.
     for (size_t i = loops->count; i-- > 0;) {
         for (const Branch *arm = loops->items[i]->loop->branch; arm; arm = arm->parent) {
             force_condition(text, file, arm->condition, '1');
@@ -137,6 +144,7 @@ static bool arm_has_code(const SourceFile *file, const Branch *arm)
     return false;
 }
 
+// Describes the first #if arm with code inside the loop that may or may not have been compiled.
 static const char *undecided_arm(Arena *arena, const Construct *loop, bool knows_macros)
 {
     ARRAY_EACH (each, &loop->file->outline->branches) {
@@ -146,7 +154,7 @@ static const char *undecided_arm(Arena *arena, const Construct *loop, bool knows
         while (first->previous)
             first = first->previous;
         const char *condition = arm->condition ? arm->condition : first->condition;
-        // The compiler's own macros, such as __AVX2__, are not ours even when the flags are known.
+        // Even with all flags known, libclang may lack the compiler's own macros, such as __AVX2__.
         if (condition && condition_evaluate(condition, NULL) == TRUTH_UNKNOWN &&
             (!knows_macros || strstr(condition, "__")) && arm_has_code(loop->file, arm))
             return arena_printf(arena, "part of it is under #if %s", condition);

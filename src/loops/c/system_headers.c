@@ -30,8 +30,8 @@ static const char OPENMP_STAND_IN[] =
     "double omp_get_wtime(void);\n"
     "void omp_set_lock(omp_lock_t *), omp_unset_lock(omp_lock_t *);\n";
 
-// Errors only, and all of them: a hint must know whether its loop has one. Old code's pointer
-// conversions are no reason to give up, but a macro that is taken for a function is.
+// Warnings are off and the error limit is high, because we must know of any error in a hot loop.
+// A call of an undeclared function is an error: it may be a macro from a missing header.
 static const char *const COMMON_FLAGS[] = {
     "-Wno-everything",
     "-Werror=implicit-function-declaration",

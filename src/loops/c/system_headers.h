@@ -1,4 +1,5 @@
-// What libclang needs around it on a machine where the application cannot be built.
+// What libclang needs on a machine where the application cannot be built: the compiler's own
+// headers such as stddef.h, stand-ins for mpi.h and omp.h, and a temporary folder to hold them.
 #pragma once
 
 #include "ovannotate/base/array.h"

@@ -1,10 +1,22 @@
+// Expands macros as the C preprocessor does, with arguments, # and ##, but starts only from those
+// that hide structure: a loop, a brace, a pragma or a function's name.
+//
+//     #define KERNEL(name) void name##_cpu(int n)
+//     KERNEL(scale) { x = MAX(a, b); }     becomes     void scale_cpu(int n) { x = MAX(a, b); }
+//
+// Each new piece has the place of the macro's use, so that constructs point at what the user wrote.
 #include "expansion.h"
 
 #include "outline/openmp.h"
 
 enum { LEAST_BUDGET = 1 << 18, BUDGET_PER_TOKEN = 16 };
 
-typedef enum { EXPAND_STRUCTURE, EXPAND_PLAIN, EXPAND_ALL } Reach;
+// Which macros to expand.
+typedef enum {
+    EXPAND_STRUCTURE, // in code: those that hide structure
+    EXPAND_PLAIN,     // in a directive: those whose definitions agree
+    EXPAND_ALL,       // within an expansion
+} Reach;
 
 typedef struct {
     const Piece *items;
@@ -34,6 +46,7 @@ static Span span_of(Pieces pieces)
     return (Span){pieces.items, pieces.count};
 }
 
+// Takes from the budget. False once it is used up.
 static bool spend(Expander *expander, size_t pieces)
 {
     expander->budget -= pieces < expander->budget ? pieces : expander->budget;
@@ -119,6 +132,7 @@ static void paste(Expander *expander, const Use *use, Span right, Pieces *out)
     add_made(expander, use, right, out);
 }
 
+// The macro's body, with the arguments in place of its parameters.
 static Pieces substitute(Expander *expander, const Use *use)
 {
     const Piece *body = use->macro->body.items;
@@ -178,6 +192,8 @@ static bool may_end_type(const Piece *piece)
     return piece->mark == '*' || (piece_is_word(piece) && !piece_in(piece, "return else do"));
 }
 
+// Whether the body uses an argument before its first parenthesis, as when it builds a function's
+// name.
 static bool makes_name(Expander *expander, const Use *use)
 {
     Span unused;

@@ -1,3 +1,6 @@
+// Reads the preprocessor lines of a file and of all that it includes, each header once. It records
+// in the tree what each header includes and defines: after `#define EACH(i) for (...)` in loops.h,
+// tree->macros maps "EACH" to that text, for macros.c to find.
 #include "headers.h"
 
 #include "c.h"
@@ -15,6 +18,8 @@ const Header *header_of(const Tree *tree, const SourceFile *file)
     return table_find(&tree->headers, &file, sizeof file);
 }
 
+// The tree keeps, for each first letter, a bit for each length that some macro's name has. That
+// rules out most identifiers without a hash lookup.
 static uint64_t length_bit(size_t length)
 {
     return (uint64_t)1 << length % 64;

@@ -1,3 +1,12 @@
+// Chooses one definition for each macro that a file uses. Of
+//
+//     #ifdef _OPENMP
+//     #define PARALLEL _Pragma("omp parallel for")
+//     #else
+//     #define PARALLEL
+//     #endif
+//
+// the first is chosen: a row of the profile may need its directive, and an unused one does no harm.
 #include "macros.h"
 
 enum { MOST_DEFINITIONS = 16 }; // of one name
@@ -161,6 +170,8 @@ static int blocks_opened(const Pieces *body)
     return opens;
 }
 
+// The heaviest definition is chosen. One that closes a block outweighs all others when it is in the
+// same #if arm as the macro that opened the block. A GPU directive counts for less than a CPU one.
 static unsigned weigh(const Macros *macros, const MacroDefinition *definition, const Macro *macro,
                       unsigned brings)
 {

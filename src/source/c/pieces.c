@@ -1,3 +1,10 @@
+// Turns a file's tokens into pieces. With `#define EACH(i) for (i = 0; i < n; i++)`,
+//
+//     #pragma omp parallel for
+//     EACH(k) a[k] = N; // reset
+//
+// becomes one directive piece, "parallel for", and `for ( k = 0 ; k < n ; k ++ ) a [ k ] = N ;`.
+// N stays as it is, because it hides no structure.
 #include "pieces.h"
 
 #include "expansion.h"
@@ -111,6 +118,7 @@ static void finish_run(Reader *reader)
     reader->done = reader->pieces.count;
 }
 
+// The text after "omp" of a #pragma, or of the one that an included header ends with; else NULL.
 static const char *directive_of_line(const Reader *reader, const PreprocessorLine *line)
 {
     const Builder *builder = reader->builder;

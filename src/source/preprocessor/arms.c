@@ -18,9 +18,12 @@ struct Arm {
     Branch *branch; // NULL for the file and its include guard
     Group *group;
     uint32_t number;
-    int opens;
-    bool dead, has_code;
-    bool active, read, wanted;
+    int opens; // brackets opened, less those closed
+    bool dead; // never compiled, as under #if 0
+    bool has_code;
+    bool active; // in this pass
+    bool read;   // in some pass so far
+    bool wanted; // it or an arm within it has code that no pass has read
 };
 
 static Arm *add_arm(Conditionals *conditionals, Group *group)
@@ -177,13 +180,14 @@ void conditionals_finish(Conditionals *conditionals, Outline *outline, const Sou
     }
 }
 
-// A block that one group opens, another closes: a pass takes their conditions the same way.
+// The conditions that a pass has decided. When one `#ifdef A` opens a block and a later one closes
+// it, the pass must take both or neither.
 typedef struct {
     Arena *arena;
     Table values; // condition -> "true" or "false"
 } Assumptions;
 
-// The same for `#ifdef A`, `#if defined A` and `#if !defined(A)`.
+// A key for the condition: "definedA" for `#ifdef A`, `#if defined A` and `#if !defined(A)`.
 static const char *positive_form(Arena *arena, const char *condition, bool *negated)
 {
     *negated = *condition == '!' && !strpbrk(condition, "&|=<>");
@@ -208,6 +212,8 @@ static Truth assumed_truth(const Assumptions *assumptions, const Arm *arm)
     return same_string(value, "true") != negated ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
+// Activates the arm. In an unbalanced group, notes that its condition holds and the earlier ones
+// fail.
 static void choose_arm(Assumptions *assumptions, Group *group, Arm *chosen)
 {
     group->chosen = chosen->active = true;
@@ -224,7 +230,8 @@ static void choose_arm(Assumptions *assumptions, Group *group, Arm *chosen)
     }
 }
 
-// With `wanted_only`, it decides just the groups that have code left to read.
+// Activates every live arm of a plain group, and one arm of a tangled group. With `wanted_only` it
+// decides just the groups with unread code, so that these get to set the assumptions.
 static void choose_arms(Conditionals *conditionals, Assumptions *assumptions, bool wanted_only)
 {
     ARRAY_EACH (each, &conditionals->groups) {

@@ -1,8 +1,22 @@
-// A file's #if groups, and which of their arms to read together.
+// A file's #if groups, and which of their arms to read together. A group runs from #if to #endif,
+// and an arm is one of its alternatives. An outline covers every arm that can be compiled.
 //
-// Where every arm holds whole statements, all are read one after the other. Elsewhere that would
-// tangle their braces or headers, so the file is read in several passes, with one arm of each such
-// group in a pass.
+// Arms that hold whole statements are read one after the other. These two cannot be, since that
+// would open two blocks and close one:
+//
+//     #ifdef REVERSE
+//     for (i = n; i--;) {
+//     #else
+//     for (i = 0; i < n; i++) {
+//     #endif
+//     }
+//
+// Such a group is called tangled. The file is then read in several passes, here two, with one arm
+// of each tangled group in a pass.
+//
+// Feed the file through conditionals_read() and conditionals_note_code(), call
+// conditionals_finish(), and then parse the active arms for as long as conditionals_next_pass() is
+// true.
 #pragma once
 
 #include "ovannotate/source/outline.h"

@@ -1,4 +1,10 @@
-// gcc's -fopt-info-vec and clang's -Rpass lines: "file:line:column: label: message".
+// Reads gcc's -fopt-info-vec and clang's -Rpass lines: "file:line:column: label: message".
+//
+//     k.c:4:5: missed: couldn't vectorize loop
+//     k.c:6:9: missed: not vectorized: control flow in loop.
+//
+// gcc gives its verdict and then its reason. These two lines become one REMARK_REASON for the loop
+// on line 4, with the text "control flow in loop" and its cause on line 6.
 #include "ovannotate/toolchain/remarks.h"
 
 #include "ovannotate/base/text.h"

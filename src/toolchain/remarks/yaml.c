@@ -1,4 +1,12 @@
-// clang's optimization records: one YAML document for each remark.
+// Reads clang's optimization records, which have one YAML document for each remark:
+//
+//     Pass:     loop-vectorize
+//     DebugLoc: { File: k.c, Line: 4, Column: 5 }
+//     Args:
+//       - String: 'loop not vectorized: '
+//       - String: call instruction cannot be vectorized
+//
+// The values of Args, joined, are the message that clang would have printed. text.c reads that.
 #include "ovannotate/toolchain/remarks.h"
 
 #if HAVE_LIBYAML
