@@ -1,4 +1,4 @@
-// The evaluator of #if, and what a build's macros do to placement.
+// The evaluator of #if, and what a build's flags do to placement.
 #include "analysis.h"
 
 #include "ovannotate/source/condition.h"
@@ -87,7 +87,23 @@ TEST(only_a_named_database_with_one_command_for_the_file_places_rows)
     assert_region("ambiguous", "-p", ".");
 }
 
-RUN_TESTS(CASE(conditions_are_true_false_or_unknown), CASE(constant_conditions_need_no_flags),
-          CASE(the_last_flag_for_a_macro_decides), CASE(a_defined_macro_may_be_zero),
-          CASE(a_region_proves_openmp_but_not_its_version),
+static const char *place_of_cut_off_name(const char *options)
+{
+    write_file("a.cpp", "void f(int *a, Grid &grid)\n{\n" REGION "}\n");
+    write_file("report.txt", arena_printf(arena,
+                                          "Name\tModule\tCoverage (%%)\tNb Threads\tCompilation "
+                                          "Options\n○f(int*, Gr...\texec\t50\t8\t%s\n",
+                                          options));
+    return places_of(ANALYSE("report.txt", "--no-hints"));
+}
+
+TEST(simd_directives_alone_make_no_regions)
+{
+    assert_string_equal(place_of_cut_off_name("clang++ -O2 -fopenmp-simd"), "a.cpp:1");
+    assert_string_not_equal(place_of_cut_off_name("clang++ -O2 -fopenmp"), "a.cpp:1");
+}
+
+RUN_TESTS(CASE(simd_directives_alone_make_no_regions), CASE(conditions_are_true_false_or_unknown),
+          CASE(constant_conditions_need_no_flags), CASE(the_last_flag_for_a_macro_decides),
+          CASE(a_defined_macro_may_be_zero), CASE(a_region_proves_openmp_but_not_its_version),
           CASE(only_a_named_database_with_one_command_for_the_file_places_rows))
