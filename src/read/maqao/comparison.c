@@ -164,6 +164,8 @@ static void label_by_heading(Reading *reading, Row *loop, const char *heading)
     }
 }
 
+// Adds the loop that this entry describes, with its figures in this one run, if its function can be
+// told.
 static void read_loop(Reading *reading, const Side *side, const HtmlRow *source, void *by_path)
 {
     Row draft = {0};

@@ -43,6 +43,8 @@ static long loop_number(const char *key)
     return digits && digits < 10 && !key[1 + digits] ? strtol(key + 1, NULL, 10) : -1;
 }
 
+// Handles an opening bracket. Under a key such as "_3" it starts that loop, inside the loop around
+// it.
 static bool open_level(Walk *walk)
 {
     Reading *reading = walk->catalog->reading;

@@ -88,6 +88,8 @@ static void nest_by_id(Page *page, const char *id, Row *row)
     row->parent = above->function == row->function ? above : NULL;
 }
 
+// Reads the row's cells as a text report's, then adds what the markup says: tooltips, nesting and
+// id.
 static void read_row(Page *page, const HtmlRow *source)
 {
     Reading *reading = page->rows.reading;

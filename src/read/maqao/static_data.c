@@ -16,6 +16,8 @@ static bool can_name_file(RowId id)
     return id.number >= 0 && !strchr(id.module, '/');
 }
 
+// Reads the function's loop tree from the first file that exists, of those that MAQAO's versions
+// write.
 static bool read_loop_tree(Catalog *catalog, const char *experiment, Row *function)
 {
     Reading *reading = catalog->reading;

@@ -119,6 +119,8 @@ static int compare_entries(const void *left, const void *right)
     return a->report != b->report ? COMPARE(a->report, b->report) : COMPARE(a->index, b->index);
 }
 
+// Lists and sorts the rows of all three lists. Fails on a row without an index, name or report, and
+// on one that is there twice.
 static bool collect_entries(Stored *stored)
 {
     static const char *const lists[] = {"sites", "hidden", "unplaced"};
@@ -272,6 +274,7 @@ static bool read_runs(const Stored *stored, size_t report, size_t *next)
            READING_FAIL(reading, 0, "the file is damaged: a report has no runs");
 }
 
+// Adds each of the file's reports to the profile, with its runs and rows.
 static bool read_reports(Stored *stored, const char *path)
 {
     static const char *const kinds[] = {[REPORT_SINGLE] = "single",

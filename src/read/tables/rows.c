@@ -147,6 +147,9 @@ static bool add_missing_function(RowReader *reader, unsigned line, const char *m
     return add_function(reader, name, module, MARKER_BRANCH);
 }
 
+// Adds a loop to the function above it. If that row is a leaf or is missing, the loop's own
+// function was lost, and it gets a stand-in. A function without a module takes the one in the
+// loop's label.
 static Row *add_loop(RowReader *reader, unsigned line, const char *name, Marker marker)
 {
     Reading *reading = reader->reading;

@@ -198,6 +198,8 @@ static bool looks_like_row(const Strings *cells)
     return false;
 }
 
+// Hands the scanner's current row to rows.c, with any dropped cells put back, or warns that it is
+// left out.
 static void read_row(TextTable *table)
 {
     RowReader *rows = &table->rows;

@@ -149,6 +149,8 @@ static size_t read_other_ending(Parser *parser, const Declaration *declaration, 
     return is_class_key(piece) ? read_class(parser, index, declaration->is_template) : index;
 }
 
+// Reads one declaration, a specifier or a name at a time, until a function's body or another ending
+// comes.
 static size_t read_declaration(Parser *parser, size_t index, size_t end)
 {
     Declaration declaration = {.first = index};

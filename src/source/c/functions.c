@@ -144,6 +144,7 @@ size_t find_function_body(const Parser *parser, const Declaration *declaration, 
     return 0;
 }
 
+// Stores the text of each parameter, without its default value. `(void)` has none.
 static void add_parameters(const Parser *parser, Construct *function, size_t open)
 {
     Arena *arena = parser->builder->arena;

@@ -61,6 +61,8 @@ static void read_call(Scanner *scanner, const char *name)
     add_calls(scanner, name + name_length(name), end_of_text(scanner));
 }
 
+// Opens a loop for "do10i=1,n", "dowhile(x)", "doconcurrent(i=1:n)" or a bare "do". False for any
+// other statement.
 static bool read_do(Scanner *scanner, const char *keyword)
 {
     const char *control = after_prefix(keyword, "do");
@@ -153,6 +155,7 @@ static void read_action(Scanner *scanner, const char *text)
         add_calls(scanner, text + word_length(text), end_of_text(scanner));
 }
 
+// Reads a statement that is no assignment: it may open or close a block, declare variables, or act.
 static void read_keyword_statement(Scanner *scanner, const char *text)
 {
     Block block = scanner_block(scanner);

@@ -11,6 +11,8 @@ static Construct *add_function(Scanner *scanner, Place first, Place header, cons
     return function;
 }
 
+// Opens a module or a procedure whose name starts at `name`. A procedure gets variables of its own,
+// and a construct unless it is in an interface.
 static ProgramUnit *open_unit(Scanner *scanner, BlockKind kind, const char *name)
 {
     Builder *builder = scanner->builder;
@@ -102,6 +104,8 @@ static void add_nameless_program(Scanner *scanner)
     scanner_close_innermost(scanner);
 }
 
+// `rest` follows "end". Closes the program unit, interface or type that it names, or the innermost
+// unit for a bare END. False for the END of anything else.
 static bool read_unit_end(Scanner *scanner, const char *rest)
 {
     if (starts_with(rest, "interface")) {

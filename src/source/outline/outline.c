@@ -18,6 +18,8 @@ typedef struct {
     ARRAY(Task) tasks;
 } Batch;
 
+// Outlines one task's files. Problems are stored in the task, since threads may not touch the
+// context.
 static void run_task(Arena *arena, size_t index, void *data)
 {
     const Batch *batch = data;
@@ -80,6 +82,7 @@ static void add_tasks(Arena *arena, Batch *batch, SourceFiles *files, size_t sha
     }
 }
 
+// Groups the files by language, and splits the groups into about one task for each thread.
 static void plan_tasks(Context *context, Batch *batch, const SourceFiles *files)
 {
     Arena *arena = context->arena;

@@ -190,6 +190,7 @@ static bool may_mention(const Search *search, Bytes content)
     return false;
 }
 
+// Searches the FILES_PER_TASK files of one task.
 static void search_files(Arena *arena, size_t task, void *data)
 {
     const Search *search = data;

@@ -146,6 +146,8 @@ static const char *location_of(Arena *arena, RootedPath entry)
     return *entry.path ? path_join(arena, entry.root, entry.path) : entry.root;
 }
 
+// Adds the files below a folder, and puts its symbolic links aside for later. An unreadable root is
+// an error, and any other unreadable folder a warning.
 static void add_folder(Walk *walk, RootedPath folder)
 {
     const char *location = location_of(walk->scratch, folder);
