@@ -4,6 +4,6 @@ sources = files(
   'symbol_cxx.c',
   'symbol_fortran.c',
   'binary/symbol_index.c',
-  'binary/rows.c',
+  'binary/place_rows.c',
 )
 sources += files(libdw.found() ? 'binary/dwarf.c' : 'binary/without_libdw.c')

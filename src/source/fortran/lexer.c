@@ -1,3 +1,12 @@
+// Splits a Fortran file into tokens, and into the lines that hold code or OpenMP directives. Each
+// line keeps its label and continuation marks apart from its code:
+//
+//     free form                   fixed form
+//     10 a(i) = b(i) + &             10 A(I) = B(I) +       label 10, continued
+//               c(i)                   &       C(I)         the mark is in column 6
+//     !$omp parallel do           C$OMP PARALLEL DO         a sentinel starts a directive
+//
+// Preprocessor lines go to the builder.
 #include "lexer.h"
 
 #include "ovannotate/base/words.h"
@@ -72,6 +81,7 @@ static const char *skip_number(const char *at)
     return at;
 }
 
+// Adds a string, or the part of it that is on this line. Returns its end.
 static const char *read_string(Lexer *lexer, const char *start, const char *end)
 {
     const char *inside = start + !lexer->open_quote;
@@ -201,7 +211,8 @@ static bool is_fixed_sentinel(const char *start)
     return margin >= MARK_COLUMN || start[margin] == '\t';
 }
 
-// Compilers read past column 72 when told to, so only a card's sequence number is cut off.
+// Where a fixed-form line's code ends. Many builds let code run past column 72, so columns 73 to 80
+// are cut off only if they look like a punched card's sequence number.
 static const char *fixed_code_end(const char *start, const char *end)
 {
     if (end - start <= LAST_COLUMN || end - start > CARD_COLUMNS || !is_digit(end[-1]) ||
@@ -213,6 +224,8 @@ static const char *fixed_code_end(const char *start, const char *end)
     return start + LAST_COLUMN;
 }
 
+// Columns 1 to 5 hold a label or start a comment, column 6 marks a continuation, and the code
+// follows. `first` is the first byte that is not blank.
 static void read_fixed_line(Lexer *lexer, const char *start, const char *first, const char *end)
 {
     const char *at = start, *code_end = fixed_code_end(start, end);
@@ -245,6 +258,7 @@ static void read_fixed_line(Lexer *lexer, const char *start, const char *first, 
     add_token(lexer, skip_blanks(code_end), end, TOKEN_COMMENT);
 }
 
+// Reads a preprocessor line or a C comment, either of which may run over several lines.
 static void read_preprocessed(Lexer *lexer, const char *first, unsigned number)
 {
     lexer->resume = first;

@@ -1,11 +1,16 @@
+// Turns the constructs that a scanner found into an outline. A scanner reads the file in several
+// passes, each with other #if arms, and reports each construct with its range but not its parent.
+// The builder merges what the passes found, sorts it by position and nests it by range: lines 1-9,
+// 3-5 and 6-8 give a function with two loops.
 #include "builder.h"
 
 #include "ovannotate/base/words.h"
 
+// A construct while it is collected. `first` and `last` are the Place.order of its header and its
+// end.
 typedef struct Draft {
     Construct construct;
-    uint32_t first, last; // in Place.order
-
+    uint32_t first, last;
 } Draft;
 typedef ARRAY(Draft *) Drafts;
 
@@ -107,6 +112,7 @@ static bool is_around(const Draft *outer, const Draft *draft)
     return !has_ended(outer, draft) && outer->first <= draft->first && draft->first <= outer->last;
 }
 
+// Whether the two headers are in #if arms that are never compiled together.
 static bool are_alternatives(const Draft *earlier, const Draft *later)
 {
     return branch_excludes_line(earlier->construct.branch, later->construct.header.start.line);
@@ -120,6 +126,14 @@ static Draft *find_parent(const Drafts *open, const Draft *draft)
     return NULL;
 }
 
+// The construct that shares this one's body, with its header in an earlier arm of the same #if:
+//
+//     #ifdef REVERSE
+//     for (i = n; i--;)            the earlier header
+//     #else
+//     for (i = 0; i < n; i++)      this one
+//     #endif
+//         a[i] = 0;
 static const Construct *find_earlier_header(const Drafts *open, const Draft *draft)
 {
     const Construct *construct = &draft->construct;
@@ -134,7 +148,7 @@ static const Construct *find_earlier_header(const Drafts *open, const Draft *dra
     return NULL;
 }
 
-// A jump back into a block that has ended makes no loop that an outline could hold.
+// Whether a goto loop starts inside a block and ends after it. It would not nest, and is left out.
 static bool jumps_into_block(const Construct *construct, const Construct *parent)
 {
     while (parent && is_goto_loop(parent))
@@ -143,6 +157,7 @@ static bool jumps_into_block(const Construct *construct, const Construct *parent
            parent->range.end.offset < construct->range.end.offset;
 }
 
+// Makes `child` a child of `parent`, and extends the enclosing constructs to its end.
 static void adopt(Builder *builder, Draft *parent, Draft *child)
 {
     child->construct.parent = &parent->construct;
@@ -154,6 +169,7 @@ static void adopt(Builder *builder, Draft *parent, Draft *child)
                        (Place){.end = end.offset, .order = child->last});
 }
 
+// Goes through the drafts in source order, with a stack of those that have not ended yet.
 static void nest_constructs(Builder *builder)
 {
     Constructs *constructs = &builder->outline->constructs;
@@ -190,7 +206,7 @@ static int compare_calls(const void *a, const void *b)
     return order ? order : COMPARE(x->range.end.offset, y->range.end.offset);
 }
 
-// Each pass has added the calls that it saw.
+// Sorts a function's calls, and drops those that several passes added.
 static void merge_calls(Construct *function)
 {
     Call *calls = function->calls.items;
@@ -208,7 +224,8 @@ static void merge_calls(Construct *function)
     function->calls.count = kept;
 }
 
-static void number_look_alikes(Builder *builder)
+// Numbers the constructs that have the same kind, function and header, from 0 in source order.
+static void set_ordinals(Builder *builder)
 {
     Arena *scratch = builder->scratch;
     Table latest = {0};
@@ -233,7 +250,7 @@ void builder_finish(Builder *builder)
     nest_constructs(builder);
     ARRAY_EACH (draft, &builder->drafts)
         merge_calls(&(*draft)->construct);
-    number_look_alikes(builder);
+    set_ordinals(builder);
     if (!builder->too_deep_line)
         builder->too_deep_line = builder->conditionals.too_deep_line;
     arena_destroy(builder->scratch);

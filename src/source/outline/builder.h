@@ -4,8 +4,9 @@
 #include "ovannotate/base/table.h"
 #include "preprocessor/arms.h"
 
-// Where a piece of code is. `order` counts the pieces as the compiler meets them, which tells
-// apart those that one macro brings to the same bytes.
+// Where a piece of code is: its bytes in the file, and its #if arm. `order` grows in the order in
+// which the compiler meets the pieces. It tells apart the pieces of one macro's expansion, which
+// share their bytes.
 typedef struct {
     uint32_t start, end;
     uint32_t order, arm;
@@ -26,7 +27,8 @@ Builder builder_create(Arena *arena, SourceFile *file);
 // Notes the #if arm, macro or include of the preprocessor line that has this line number.
 void builder_read_preprocessor_line(Builder *builder, const PreprocessorLine *line,
                                     unsigned number);
-// A construct that begins at `first`. Later passes get the same one again.
+// Adds a construct that begins at `first`. If an earlier pass added one of this kind with this
+// header, returns that one.
 Construct *builder_open(Builder *builder, ConstructKind kind, Place first, Place header);
 // Makes the construct reach at least to `last`.
 void builder_extend(Builder *builder, Construct *construct, Place last);

@@ -1,5 +1,9 @@
-// Matches a profile's rows to a binary's symbols. Another build has many of the same names for
-// other code, so no row of a run is answered unless the run's rows agree with the binary.
+// Places a profile's function rows with a binary's debug information.
+//
+// Another build of the program has many of the same names for other code: its .omp_outlined..30 may
+// be a different region. So each row is first checked against the binary, by its name, its address,
+// its loops' lines and its compiler's version. If any row contradicts the binary, or more than one
+// name in ten is missing, no row of that module in that run gets a place.
 #include "code.h"
 #include "ovannotate/toolchain/build.h"
 
@@ -38,7 +42,8 @@ static const char *library_stem(Arena *arena, const char *path)
     return suffix ? arena_strndup(arena, name, (size_t)(suffix - name)) : NULL;
 }
 
-// An executable goes by any name, as reports call it "exec" or "binary".
+// Whether the row is a real function of this binary's module. An executable's name is not compared,
+// since reports call it "exec" or "binary".
 static bool may_be_in_binary(const Matcher *matcher, const Row *row)
 {
     if (row->kind != ROW_FUNCTION || strchr(row->name, '@') || starts_with(row->name, ".plt") ||
@@ -54,6 +59,7 @@ static const char *quoted_name(const Matcher *matcher, const Row *row)
     return one_line(matcher->arena, row->name, strlen(row->name), MOST_CHARACTERS);
 }
 
+// Those of the symbols that start at the address in the row's name.
 static Codes at_address(Arena *arena, const Codes *namesakes, const Symbol *symbol)
 {
     // MAQAO also gives an address to a piece that it splits off a function.
@@ -67,6 +73,7 @@ static Codes at_address(Arena *arena, const Codes *namesakes, const Symbol *symb
     return found;
 }
 
+// Whether a line need only lie between a function's lowest and highest, or must have instructions.
 typedef enum { FIT_WITHIN, FIT_EXACTLY } Fit;
 
 static bool file_has_line(const FileLines *file, unsigned line, Fit fit)
@@ -88,7 +95,8 @@ static bool has_loop(const CodeSource *source, const Row *loop, Fit fit)
 }
 
 // The first of the function's loops that this code cannot hold, or NULL.
-static const Row *stray_loop(const Matcher *matcher, const Row *function, Code *code, Fit fit)
+static const Row *first_loop_outside(const Matcher *matcher, const Row *function, Code *code,
+                                     Fit fit)
 {
     const CodeSource *source = code_source(matcher->arena, matcher->binary, code);
     const Rows *rows = &matcher->profile->rows;
@@ -98,12 +106,13 @@ static const Row *stray_loop(const Matcher *matcher, const Row *function, Code *
     return NULL;
 }
 
-static Codes holding_loops(const Matcher *matcher, const Row *row, const Codes *namesakes)
+// Those of the symbols whose code has the lines of all the row's loops. Exact fits are preferred.
+static Codes codes_holding_loops(const Matcher *matcher, const Row *row, const Codes *namesakes)
 {
     Codes found = {0};
     for (int fit = FIT_EXACTLY; fit >= FIT_WITHIN && !found.count; fit--)
         ARRAY_EACH (code, namesakes)
-            if (!stray_loop(matcher, row, *code, fit))
+            if (!first_loop_outside(matcher, row, *code, fit))
                 ARRAY_PUSH(matcher->arena, &found, *code);
     return found;
 }
@@ -119,7 +128,7 @@ static const char *compiler_objection(const Matcher *matcher, const Row *row, Co
     return arena_printf(arena, "its compiler has version %s, and the report's %s", built, profiled);
 }
 
-// Namesakes may share a place, as the instances of a template do.
+// The place that all these symbols share, as the instances of a template do. Empty if they differ.
 static BinaryPlace common_place(const Matcher *matcher, const Codes *codes)
 {
     BinaryPlace place = code_source(matcher->arena, matcher->binary, codes->items[0])->place;
@@ -131,6 +140,8 @@ static BinaryPlace common_place(const Matcher *matcher, const Codes *codes)
     return place;
 }
 
+// Finds the row's symbols by name, narrows them by its address and its loops' lines, and compares
+// compilers.
 static Match match_row(const Matcher *matcher, const Row *row)
 {
     Arena *arena = matcher->arena;
@@ -146,9 +157,9 @@ static Match match_row(const Matcher *matcher, const Row *row)
         return (Match){row, MATCH_CONTRADICTS,
                        arena_printf(arena, "%s does not start at that address", name)};
 
-    Codes fitting = holding_loops(matcher, row, &codes);
+    Codes fitting = codes_holding_loops(matcher, row, &codes);
     if (!fitting.count) {
-        const Row *loop = stray_loop(matcher, row, codes.items[0], FIT_WITHIN);
+        const Row *loop = first_loop_outside(matcher, row, codes.items[0], FIT_WITHIN);
         return (Match){row, MATCH_CONTRADICTS,
                        arena_printf(arena, "its %s has no loop at %s:%u-%u", name, loop->file,
                                     loop->first_line, loop->last_line)};
