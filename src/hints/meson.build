@@ -8,7 +8,6 @@ sources = files(
   'threads/serial.c',
   'threads/threading.c',
   'threads/worksharing.c',
-  'vector/attach_remarks.c',
   'vector/branch.c',
   'vector/call.c',
   'vector/dependence.c',

@@ -1,22 +1,41 @@
 // The one table of rules, and running them.
 #include "rules.h"
 
-#include "vector/vector.h"
+#include "vector/checks.h"
 
 #include <math.h>
 
-static const ProfileRule *const profile_rules[] = {
-    &imbalance_rule, &serial_rule, &runtime_wait_rule, &scaling_rule, &run_difference_rule};
+// In the order of --explain and SARIF, which is also the order of the hints on one site. Among the
+// rules on a loop's source, the most important comes first, as a loop gets only a few hints.
+const RuleEntry rule_table[] = {
+    {&imbalance_rule, imbalance_check},
+    {&serial_rule, serial_check},
+    {&runtime_wait_rule, runtime_wait_check},
+    {&scaling_rule, scaling_check},
+    {&run_difference_rule, run_difference_check},
+    // These two decide which rules on the source apply, so vector.c runs them itself, and first.
+    {&ratio_rule},
+    {&remark_rule},
+    {&flags_rule, flags_check},
+    {&call_rule, .check_trace = call_check, .is_blocker = true},
+    {&exit_rule, .check_trace = exit_check, .check_tokens = exit_check_tokens, .is_blocker = true},
+    {&dependence_rule, .check_trace = dependence_check, .is_blocker = true},
+    {&gather_rule, .check_trace = gather_check, .check_tokens = gather_check_tokens},
+    {&branch_rule, .check_trace = branch_check},
+    {&stride_rule, .check_trace = stride_check},
+    {&divide_rule, .check_trace = divide_check},
+    {&reduction_rule, .check_trace = reduction_check, .yields_to_blocker = true},
+    {&nest_rule, .check_outer = nest_check},
+};
 
 size_t rule_count(void)
 {
-    return COUNT_OF(profile_rules) + vector_rule_count;
+    return COUNT_OF(rule_table);
 }
 
 const Rule *rule_at(size_t index)
 {
-    return index < COUNT_OF(profile_rules) ? &profile_rules[index]->rule
-                                           : vector_rules[index - COUNT_OF(profile_rules)];
+    return rule_table[index].rule;
 }
 
 const Rule *rule_find(const char *name)
@@ -30,6 +49,11 @@ const Rule *rule_find(const char *name)
 const Run *run_at(const Review *review, size_t run)
 {
     return &review->hotspots->profile->runs.items[run];
+}
+
+double seconds_in(const Review *review, const Site *site, size_t run)
+{
+    return figures_seconds(&site->figures[run], run_at(review, run));
 }
 
 void add_shared_finding(Review *review, Hint finding)
@@ -66,8 +90,9 @@ bool hints_add(Context *context, const HintOptions *options, Toolchain *toolchai
 {
     Review review = {context->arena, options, hotspots,
                      threading_by_run(context->arena, hotspots->profile)};
-    for (size_t i = 0; i < COUNT_OF(profile_rules); i++)
-        profile_rules[i]->check(&review);
+    for (size_t i = 0; i < rule_count(); i++)
+        if (rule_table[i].check_run)
+            rule_table[i].check_run(&review);
     if (!vector_hints_add(context, options, toolchain, hotspots))
         return false;
     drop_disabled(options, &hotspots->hints);

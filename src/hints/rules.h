@@ -1,17 +1,19 @@
-// The rules that read the profile's figures. Each is a unit of its own, listed in rules.c.
+// What the rules share. To add a rule, write its Rule text and its check in a file of its own, and
+// list them in the table in rules.c.
 #pragma once
 
 #include "ovannotate/hints/hints.h"
 
-// Below this share of the run, a finding is not worth a reader's time, or is sampling noise.
+// A loss below this fraction of the run is not worth a reader's time, or is sampling noise.
 #define LEAST_SHARE 0.01
 
 // What a run's rows say about its threads.
 typedef struct {
-    double team;      // the most threads that ran one row of the application or its runtime
-    double processes; // NAN when nothing tells
+    double team;      // the most threads, over all processes, that ran any one function
+    double processes; // NAN when the report does not tell
 } Threading;
 
+// What a rule on the whole profile looks at.
 typedef struct {
     Arena *arena;
     const HintOptions *options;
@@ -19,27 +21,49 @@ typedef struct {
     Threading *threading; // one for each run
 } Review;
 
+// What a rule on one loop's source looks at; see vector/checks.h.
+typedef struct Subject Subject;
+
+// Adds the rule's hints to any sites, and its findings to the run.
+typedef void RunCheck(Review *review);
+// Fills in the hint's brief, evidence, advice and position, or returns false when it does not fire.
+typedef bool LoopCheck(const Subject *subject, Hint *hint);
+
+// A rule, and how to run it. It has only the checks that suit it; the others are NULL.
 typedef struct {
-    Rule rule;
-    void (*check)(Review *review);
-} ProfileRule;
+    const Rule *rule;
+    RunCheck *check_run;     // runs once
+    LoopCheck *check_trace;  // runs on each innermost hot loop that was parsed and traced
+    LoopCheck *check_tokens; // runs instead on one that could not be parsed
+    LoopCheck *check_outer;  // runs on each hot loop that holds other hot loops
+    bool is_blocker;         // what it finds prevents vectorization altogether
+    bool yields_to_blocker;  // it is silent on a loop in which a blocker was found
+} RuleEntry;
 
-extern const ProfileRule imbalance_rule, serial_rule, runtime_wait_rule, scaling_rule,
-    run_difference_rule;
+// It has rule_count() entries.
+extern const RuleEntry rule_table[];
 
-// threading.c
+extern const Rule imbalance_rule, serial_rule, runtime_wait_rule, scaling_rule, run_difference_rule;
+RunCheck imbalance_check, serial_check, runtime_wait_check, scaling_check, run_difference_check;
+
+const Run *run_at(const Review *review, size_t run);
+// The site's time in that run, by its slowest thread; NAN when the run does not have it.
+double seconds_in(const Review *review, const Site *site, size_t run);
+// Adds a finding that sums up the hints which the rule has just given to each of `finding.sites`.
+// Those hints take the finding's advice, and the finding's gain is the sum of theirs.
+void add_shared_finding(Review *review, Hint finding);
+
+// One Threading for each run.
 Threading *threading_by_run(Arena *arena, const Profile *profile);
+// Whether at most half of the team ran the code, and that is one thread, or no more than one for
+// each process, or an eighth of the team or less.
 bool runs_serially(const Review *review, const Figures *figures, size_t run);
-// "; only thread 7 of process 3 is that slow", or "" without per-thread times.
+// Says which threads are slow, as in "; only thread 7 of process 3 is that slow", or "" when the
+// report has no times for single threads. `*between_processes` tells if a whole process is slow.
 const char *slow_threads_text(Arena *arena, const Figures *figures, bool *between_processes);
-
-// The seconds that the site's imbalance, or its running on few threads, costs the run; else 0.
+// The seconds that the run loses to the site's imbalance, or to its running on few threads. Each is
+// 0 where its rule would not fire.
 double imbalance_loss(const Review *review, const Site *site, size_t run);
 double serial_loss(const Review *review, const Site *site, size_t run);
-
-// worksharing.c: what to try about imbalance, given how the source divides the work.
+// What to try about imbalance, given how the site's source divides the work.
 const char *balancing_advice(Arena *arena, const Site *site);
-
-// Adds a finding that speaks for each of its sites' last hints, and gains what they all would.
-void add_shared_finding(Review *review, Hint finding);
-const Run *run_at(const Review *review, size_t run);

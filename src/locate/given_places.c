@@ -56,7 +56,7 @@ static const Construct *head_at(const SourceFile *file, unsigned line, bool regi
         bool on_header = line <= inner->header.end.line;
         if (inner->kind == CONSTRUCT_FUNCTION ||
             (inner->kind == CONSTRUCT_LAMBDA && (on_header || region)) ||
-            (outlined_around(inner) == inner && (on_header || region)))
+            (is_outlined_directive(inner) && (on_header || region)))
             break;
     }
     return inner;
@@ -86,7 +86,7 @@ static bool map_row(Placing *placing, RowGroup *group, Placement *placement, Sou
                    outlined || construct->kind == CONSTRUCT_DIRECTIVE ? SITE_REGION : SITE_FUNCTION,
                    construct, false, "--map");
     else
-        place(placement, collapsed_loop(construct), false, "--map");
+        place(placement, collapsed_outermost(construct), false, "--map");
     return true;
 }
 
@@ -105,7 +105,7 @@ static bool apply_map(Placing *placing, const char *map)
             placing->context, path, 0,
             files.count ? "--map: several files in the tree have this name; give more of the path"
                         : "--map: no such file in the tree");
-    index_files(placing, &files);
+    call_graph_add(&placing->calls, &files);
     const Row *found = NULL;
     ARRAY_EACH (group, &placing->groups) {
         for (Placement *placement = group->head; placement <= group->head + group->loops.count;
@@ -135,7 +135,7 @@ static bool is_plausible_function(Placing *placing, const RowGroup *group,
     if (!group->symbol.name || group->symbol.outlining == OUTLINED_UNNUMBERED ||
         strcasestr(group->symbol.name, function->name))
         return true;
-    Constructs namesakes = functions_named(placing, group->symbol.name);
+    Constructs namesakes = functions_named(&placing->calls, group->symbol.name);
     ARRAY_EACH (namesake, &namesakes)
         if ((*namesake)->file == function->file)
             return *namesake == function;
@@ -180,7 +180,7 @@ static bool apply_binary(Placing *placing, const char *path)
         if (found.count == 1)
             ARRAY_PUSH(placing->arena, &files, found.items[0]);
     }
-    index_files(placing, &files);
+    call_graph_add(&placing->calls, &files);
     ARRAY_EACH (group, &placing->groups)
         if (places[group->head->row->index].path && is_open(group->head))
             give_place_from_binary(placing, group, &places[group->head->row->index]);
@@ -226,7 +226,7 @@ static void apply_stored(Placing *placing)
             ARRAY_PUSH(placing->arena, &files, file);
         }
     }
-    index_files(placing, &files);
+    call_graph_add(&placing->calls, &files);
     ARRAY_EACH (file, &files)
         add_stored_keys(placing, &constructs, *file);
     ARRAY_EACH (group, &placing->groups) {

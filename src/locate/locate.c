@@ -59,6 +59,7 @@ Place *locate_rows(Context *context, const LocateOptions *options, Toolchain *to
                    const Profile *profile, Tree *tree)
 {
     Placing placing = {context, context->arena, options, toolchain, profile, tree};
+    placing.calls = (CallGraph){context, tree};
     group_rows(&placing);
     refuse_foreign_rows(&placing);
     if (!apply_given_places(&placing))

@@ -1,7 +1,6 @@
 sources = files(
   'foreign_rows.c',
   'given_places.c',
-  'inlining.c',
   'locate.c',
   'macro_settings.c',
   'row_places.c',

@@ -1,7 +1,11 @@
 // The locate stage's working state, and its steps in the order that locate.c runs them.
 #pragma once
 
-#include "ovannotate/source/queries.h"
+#include "ovannotate/source/queries/calls.h"
+#include "ovannotate/source/queries/contents.h"
+#include "ovannotate/source/queries/directives.h"
+#include "ovannotate/source/queries/lines.h"
+#include "ovannotate/source/queries/loops.h"
 
 #include "ovannotate/base/table.h"
 #include "ovannotate/base/text.h"
@@ -54,9 +58,8 @@ typedef struct {
     Tree *tree;
     Placement *placements; // one for each row
     ARRAY(RowGroup) groups;
-    Table indexed_files, functions_by_name; // definitions.c
-    Table callees;                          // calls.c
-    Table groups_by_function;               // functions.c
+    CallGraph calls;          // of the files that were read so far
+    Table groups_by_function; // functions.c
 } Placing;
 
 void refuse_foreign_rows(Placing *placing);
@@ -97,18 +100,11 @@ bool unit_looks_outlined(const Placing *placing, const RowGroup *group);
 enum { SMALL_TREE_FILES = 2000 };
 
 // definitions.c
-void index_files(Placing *placing, const SourceFiles *files);
-// "Grid" of "sim::Grid".
-const char *last_component(const char *scope);
-Constructs functions_named(const Placing *placing, const char *name);
 // Whether the row or one of its loops gives the file's base name.
 bool group_names_file(const RowGroup *group, const SourceFile *file);
 
 // overloads.c: how well a definition's parameters match a signature's; negative when they cannot.
 int signature_fit(Arena *arena, const Symbol *symbol, const Construct *function);
-
-// calls.c: whether code within `caller` leads to `callee`, directly or through known functions.
-bool leads_to(Placing *placing, const Construct *caller, const Construct *callee);
 
 // Whether the group's code can hold this construct's: it is its own, or can have been inlined.
 bool can_have_inlined(Placing *placing, const RowGroup *group, const Construct *construct);

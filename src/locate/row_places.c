@@ -96,3 +96,14 @@ void place_group(Placing *placing, RowGroup *group, SiteKind kind, const Constru
     place(group->head, construct, doubt != NULL,
           doubt ? arena_printf(placing->arena, "%s; %s", evidence, doubt) : evidence);
 }
+
+bool can_have_inlined(Placing *placing, const RowGroup *group, const Construct *construct)
+{
+    const Construct *holder = construct_enclosing(construct, CONSTRUCT_FUNCTION);
+    if (!group->function || !holder)
+        return true;
+    // A template runs whatever lambda it is handed.
+    bool generic = group->symbol.is_template || group->function->is_template;
+    return (generic && construct_enclosing(construct, CONSTRUCT_LAMBDA)) ||
+           leads_to(&placing->calls, group->function, holder);
+}

@@ -1,4 +1,5 @@
 sources = files(
+  'attach_remarks.c',
   'c/callee.c',
   'c/cursor.c',
   'c/extract.c',

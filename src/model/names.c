@@ -1,6 +1,6 @@
 #include "ovannotate/model/names.h"
 
-#include "ovannotate/source/queries.h"
+#include "ovannotate/source/queries/contents.h"
 
 static const char *loop_title(const Site *site)
 {

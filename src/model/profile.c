@@ -22,16 +22,6 @@ const Figures *row_figures(const Profile *profile, const Row *row, size_t run)
     return own ? &row->figures[run - report->first_run] : &absent;
 }
 
-double row_share(const Profile *profile, const Row *row)
-{
-    const Report *report = &profile->reports.items[row->report];
-    double share = 0;
-    for (size_t run = report->first_run; run < report->first_run + report->run_count; run++)
-        share =
-            fmax(share, figures_share(row_figures(profile, row, run), &profile->runs.items[run]));
-    return share;
-}
-
 double row_weight(const Profile *profile, const Row *row)
 {
     const Report *report = &profile->reports.items[row->report];

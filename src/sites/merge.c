@@ -1,7 +1,8 @@
 // Merges placed rows into sites: one for each construct, nested as the source is.
 #include "building.h"
 
-#include "ovannotate/source/queries.h"
+#include "ovannotate/source/queries/calls.h"
+#include "ovannotate/source/queries/lines.h"
 
 #include <string.h>
 
@@ -139,18 +140,9 @@ static Site *site_around_call(Merging *merging, const Site *hotspot, const Const
     const Construct *caller = construct_enclosing(hotspot->construct, CONSTRUCT_FUNCTION);
     const Construct *callee = construct_enclosing(inlined, CONSTRUCT_FUNCTION);
     const Call *only = NULL;
-    if (!caller || !callee || caller == callee)
+    if (!callee || caller == callee || count_calls_to(hotspot->construct, callee, &only) != 1)
         return NULL;
-    ARRAY_EACH (call, &caller->calls) {
-        if (!same_string(call->name, callee->name) ||
-            !construct_holds_line(hotspot->construct, call->range.start.line))
-            continue;
-        if (only)
-            return NULL;
-        only = call;
-    }
-    return only ? site_around(merging, hotspot, loop_at(caller->file, only->range.start.line))
-                : NULL;
+    return site_around(merging, hotspot, loop_at(hotspot->file, only->range.start.line));
 }
 
 static void nest(Merging *merging, Site *hotspot, const SiteRow *loop)

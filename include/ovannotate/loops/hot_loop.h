@@ -3,7 +3,8 @@
 
 #include "ovannotate/loops/syntax.h"
 #include "ovannotate/model/hotspots.h"
-#include "ovannotate/source/queries.h"
+#include "ovannotate/source/queries/contents.h"
+#include "ovannotate/source/queries/loops.h"
 #include "ovannotate/toolchain/build.h"
 
 typedef enum {

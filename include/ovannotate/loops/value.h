@@ -24,14 +24,14 @@ typedef struct {
     bool run_time;      // a variable or memory, as opposed to constants alone
     bool optional;      // a condition that is the same in all iterations
     Carriers carried;
-} Origin;
+} ValueOrigin;
 
 typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_BITS, FOLD_EXTREME, FOLD_KINDS } Fold;
 
 typedef struct {
     const Term *terms; // sorted; none for zero
     size_t count;
-    Origin origin;
+    ValueOrigin origin;
     // The variables of which this is the starting value, folded with things that do not use it.
     Carriers folds[FOLD_KINDS];
     bool is_comparison;
@@ -59,7 +59,7 @@ Value value_add(Algebra *algebra, Value a, Value b);
 Value value_subtract(Algebra *algebra, Value a, Value b);
 Value value_multiply(Algebra *algebra, Value a, Value b);
 
-Origin origin_join(Origin a, Origin b);
+ValueOrigin origin_join(ValueOrigin a, ValueOrigin b);
 // The variables that folding one value into the other keeps as folds of that kind.
 Carriers value_fold(Value a, Value b, Fold fold);
 

@@ -130,8 +130,6 @@ typedef struct {
 // Never NULL: a run of another report gives absent figures.
 const Figures *row_figures(const Profile *profile, const Row *row, size_t run);
 
-// The row's largest share of a run, by its slowest thread, in percent.
-double row_share(const Profile *profile, const Row *row);
 // The row's coverage, summed over its runs: a weight, never negative or NAN.
 double row_weight(const Profile *profile, const Row *row);
 // Whether some run has both rows.

@@ -1,5 +1,6 @@
 #include "rules.h"
 
+#include "ovannotate/source/queries/calls.h"
 #include "ovannotate/symbols/origin.h"
 
 #include <math.h>
@@ -13,11 +14,6 @@ static const char rule_name[] = "run-difference";
 typedef struct {
     size_t first, fast, slow;
 } Pair;
-
-static double seconds_in(const Review *review, const Site *site, size_t run)
-{
-    return figures_seconds(&site->figures[run], run_at(review, run));
-}
 
 // How far a run's time can be off: the threads' own spread, and the rounding of an estimate.
 static double noise_in(const Review *review, const Site *site, size_t run)
@@ -51,18 +47,6 @@ static bool find_pair(const Review *review, const Site *site, Pair *pair)
     return any && pair->fast != pair->slow;
 }
 
-static bool calls(const Site *site, const Construct *callee)
-{
-    const Construct *function = construct_enclosing(site->construct, CONSTRUCT_FUNCTION);
-    if (!function || callee->kind != CONSTRUCT_FUNCTION)
-        return false;
-    ARRAY_EACH (call, &function->calls)
-        if (same_string(call->name, callee->name) &&
-            construct_holds_line(site->construct, call->range.start.line))
-            return true;
-    return false;
-}
-
 // What the fast run spends elsewhere instead: in library calls that its compiler made of loops,
 // or in functions that only the slow build inlined.
 static double moved_seconds(const Review *review, const Site *site, const Pair *pair)
@@ -79,7 +63,7 @@ static double moved_seconds(const Review *review, const Site *site, const Pair *
     }
     ARRAY_EACH (other, &hotspots->ranked)
         if ((*other)->kind == SITE_FUNCTION && !figures_present(&(*other)->figures[pair->slow]) &&
-            calls(site, (*other)->construct))
+            count_calls_to(site->construct, (*other)->construct, NULL))
             in_callees += fmax(0, seconds_in(review, *other, pair->fast));
     return fmax(0, in_libraries) + in_callees;
 }
@@ -135,7 +119,7 @@ static void check_site(Review *review, Site *site)
             .slowdown_percent = 100 * ((pair.slow == pair.first ? fast : slow) - first) / first});
 }
 
-static void check(Review *review)
+void run_difference_check(Review *review)
 {
     ARRAY_EACH (site, &review->hotspots->ranked)
         if ((*site)->shown && (*site)->share >= 100 * LEAST_SHARE &&
@@ -143,15 +127,15 @@ static void check(Review *review)
             check_site(review, *site);
 }
 
-const ProfileRule run_difference_rule = {
-    {.name = rule_name,
-     .summary = "A hotspot takes clearly longer in one run of a comparison than in another.",
-     .description =
-         "Fires when its slowest and fastest runs differ by at least 5%, by more than their two "
-         "deviations together, and by at least 1% of the run. It stays silent when the faster run "
-         "spends half of the difference in libraries or in functions that the other build inlined. "
-         "The gain is the difference. As a gate it only trips when a later run is slower than the "
-         "first, so give the baseline first.",
-     .before = "# the slower build\nifx -O2 -qopenmp kernels.f90\n",
-     .after = "# with the target that the faster build had\nifx -O2 -xHost -qopenmp kernels.f90\n"},
-    check};
+const Rule run_difference_rule = {
+    .name = rule_name,
+    .summary = "A hotspot takes clearly longer in one run of a comparison than in another.",
+    .description =
+        "Fires when its slowest and fastest runs differ by at least 5%, by more than their two "
+        "deviations together, and by at least 1% of the run. It stays silent when the faster run "
+        "spends half of the difference in libraries or in functions that the other build inlined. "
+        "The gain is the difference. As a gate it only trips when a later run is slower than the "
+        "first, so give the baseline first.",
+    .before = "# the slower build\nifx -O2 -qopenmp kernels.f90\n",
+    .after = "# with the target that the faster build had\nifx -O2 -xHost -qopenmp kernels.f90\n",
+};

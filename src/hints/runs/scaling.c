@@ -16,11 +16,6 @@ typedef struct {
     double speedup, ideal;
 } Curve;
 
-static double seconds_in(const Review *review, const Site *site, size_t run)
-{
-    return figures_seconds(&site->figures[run], run_at(review, run));
-}
-
 static double team(const Review *review, size_t run)
 {
     return review->threading[run].team;
@@ -154,7 +149,7 @@ static void add_finding(Review *review, const Sites *sites)
             .sites = *sites});
 }
 
-static void check(Review *review)
+void scaling_check(Review *review)
 {
     Sites balanced = {0};
     ARRAY_EACH (each, &review->hotspots->ranked) {
@@ -178,18 +173,18 @@ static void check(Review *review)
         add_finding(review, &balanced);
 }
 
-const ProfileRule scaling_rule = {
-    {.name = rule_name,
-     .summary = "A hotspot gains much less than it could from more threads.",
-     .description =
-         "Fires in a scalability report when the slowest thread's speed-up over the smallest run "
-         "is below 70% of the ratio of threads, and says from where the curve is flat. A flat "
-         "curve with balanced threads suggests a saturated resource. The gain is the time beyond "
-         "perfect scaling, so it is an upper bound. Runs whose total time never falls may be weak "
-         "scaling, and get no hint unless their GFLOPS show equal work.",
-     .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    r[i] = b[i] - "
-               "y[i];\n#pragma omp parallel for reduction(+ : norm)\nfor (int i = 0; i < n; i++)\n "
-               "   norm += r[i] * r[i];\n",
-     .after = "#pragma omp parallel for reduction(+ : norm)\nfor (int i = 0; i < n; i++) {\n    "
-              "r[i] = b[i] - y[i];\n    norm += r[i] * r[i];\n}\n"},
-    check};
+const Rule scaling_rule = {
+    .name = rule_name,
+    .summary = "A hotspot gains much less than it could from more threads.",
+    .description =
+        "Fires in a scalability report when the slowest thread's speed-up over the smallest run "
+        "is below 70% of the ratio of threads, and says from where the curve is flat. A flat "
+        "curve with balanced threads suggests a saturated resource. The gain is the time beyond "
+        "perfect scaling, so it is an upper bound. Runs whose total time never falls may be weak "
+        "scaling, and get no hint unless their GFLOPS show equal work.",
+    .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    r[i] = b[i] - "
+              "y[i];\n#pragma omp parallel for reduction(+ : norm)\nfor (int i = 0; i < n; i++)\n "
+              "   norm += r[i] * r[i];\n",
+    .after = "#pragma omp parallel for reduction(+ : norm)\nfor (int i = 0; i < n; i++) {\n    "
+             "r[i] = b[i] - y[i];\n    norm += r[i] * r[i];\n}\n",
+};

@@ -117,7 +117,7 @@ static void add_finding(Review *review, const Sites *sites)
                .sites = *sites});
 }
 
-static void check(Review *review)
+void imbalance_check(Review *review)
 {
     Sites uneven = {0};
     ARRAY_EACH (site, &review->hotspots->ranked) {
@@ -150,17 +150,17 @@ static void check(Review *review)
     }
 }
 
-const ProfileRule imbalance_rule = {
-    {.name = rule_name,
-     .summary = "Some threads take much longer than the others, which then wait.",
-     .description =
-         "Fires when the threads' deviation is at least 12% of the slowest thread's time, or that "
-         "thread is at least a third over the mean, and the difference is at least 1% of the run. "
-         "The gain is the slowest thread's time less the mean. A schedule is only advised for a "
-         "worksharing loop whose iterations differ. Hotspots with the same ratio make one finding, "
-         "because their cause is likely outside the code: ranks, thread binding or NUMA.",
-     .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < i; "
-               "j++)\n        f[i] += force(i, j);\n",
-     .after = "#pragma omp parallel for schedule(dynamic, 16)\nfor (int i = 0; i < n; i++)\n    "
-              "for (int j = 0; j < i; j++)\n        f[i] += force(i, j);\n"},
-    check};
+const Rule imbalance_rule = {
+    .name = rule_name,
+    .summary = "Some threads take much longer than the others, which then wait.",
+    .description =
+        "Fires when the threads' deviation is at least 12% of the slowest thread's time, or that "
+        "thread is at least a third over the mean, and the difference is at least 1% of the run. "
+        "The gain is the slowest thread's time less the mean. A schedule is only advised for a "
+        "worksharing loop whose iterations differ. Hotspots with the same ratio make one finding, "
+        "because their cause is likely outside the code: ranks, thread binding or NUMA.",
+    .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < i; "
+              "j++)\n        f[i] += force(i, j);\n",
+    .after = "#pragma omp parallel for schedule(dynamic, 16)\nfor (int i = 0; i < n; i++)\n    "
+             "for (int j = 0; j < i; j++)\n        f[i] += force(i, j);\n",
+};

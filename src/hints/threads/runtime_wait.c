@@ -99,7 +99,7 @@ static void add_finding(Review *review, double percent, bool mpi)
     hint_add(arena, &review->hotspots->hints, finding);
 }
 
-static void check(Review *review)
+void runtime_wait_check(Review *review)
 {
     const Hotspots *hotspots = review->hotspots;
     const Accounting *accounting = &hotspots->accounting[hotspots->run];
@@ -109,16 +109,16 @@ static void check(Review *review)
         add_finding(review, accounting->mpi, true);
 }
 
-const ProfileRule runtime_wait_rule = {
-    {.name = rule_name,
-     .summary = "Much of the run's CPU time is spent in the OpenMP runtime or the MPI library.",
-     .description = "Fires for the whole run when either has at least 10% of the CPU time. Rows "
-                    "count by their module and category, as a stripped runtime shows wrong names. "
-                    "Most of that time is waiting, so the finding names the serial and imbalanced "
-                    "hotspots that explain it, or else the regions that are opened inside a loop. "
-                    "It has no gain of its own: those hotspots have it.",
-     .before = "for (int i = 0; i < n; i++) {\n#pragma omp parallel for\n    for (int j = 0; j < "
-               "n; j++)\n        c[i][j] = a[i] * b[j];\n}\n",
-     .after = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < n; "
-              "j++)\n        c[i][j] = a[i] * b[j];\n"},
-    check};
+const Rule runtime_wait_rule = {
+    .name = rule_name,
+    .summary = "Much of the run's CPU time is spent in the OpenMP runtime or the MPI library.",
+    .description = "Fires for the whole run when either has at least 10% of the CPU time. Rows "
+                   "count by their module and category, as a stripped runtime shows wrong names. "
+                   "Most of that time is waiting, so the finding names the serial and imbalanced "
+                   "hotspots that explain it, or else the regions that are opened inside a loop. "
+                   "It has no gain of its own: those hotspots have it.",
+    .before = "for (int i = 0; i < n; i++) {\n#pragma omp parallel for\n    for (int j = 0; j < "
+              "n; j++)\n        c[i][j] = a[i] * b[j];\n}\n",
+    .after = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < n; "
+             "j++)\n        c[i][j] = a[i] * b[j];\n",
+};

@@ -1,6 +1,6 @@
 #include "rules.h"
 
-#include "ovannotate/source/queries.h"
+#include "ovannotate/source/queries/contents.h"
 #include "ovannotate/symbols/origin.h"
 
 #include <math.h>
@@ -147,7 +147,7 @@ static void check_libraries(Review *review)
                .gain_seconds = loss});
 }
 
-static void check(Review *review)
+void serial_check(Review *review)
 {
     ARRAY_EACH (site, &review->hotspots->ranked)
         if ((*site)->shown)
@@ -155,15 +155,15 @@ static void check(Review *review)
     check_libraries(review);
 }
 
-const ProfileRule serial_rule = {
-    {.name = rule_name,
-     .summary = "Code that takes long runs on only a few of the threads.",
-     .description = "Fires when a hotspot takes at least 1% of the run's time on one thread for "
-                    "each process, or on an eighth of the threads or fewer. Its coverage is tiny, "
-                    "because coverage divides by all the threads' time. The gain is what spreading "
-                    "it evenly over all threads would save, so it is an upper bound. Serial calls "
-                    "into system libraries make one finding when they reach 10% of the run.",
-     .before = "for (int i = 0; i < rows; i++)\n    assemble_row(matrix, i);\n",
-     .after = "#pragma omp parallel for\nfor (int i = 0; i < rows; i++)\n    assemble_row(matrix, "
-              "i);\n"},
-    check};
+const Rule serial_rule = {
+    .name = rule_name,
+    .summary = "Code that takes long runs on only a few of the threads.",
+    .description = "Fires when a hotspot takes at least 1% of the run's time on one thread for "
+                   "each process, or on an eighth of the threads or fewer. Its coverage is tiny, "
+                   "because coverage divides by all the threads' time. The gain is what spreading "
+                   "it evenly over all threads would save, so it is an upper bound. Serial calls "
+                   "into system libraries make one finding when they reach 10% of the run.",
+    .before = "for (int i = 0; i < rows; i++)\n    assemble_row(matrix, i);\n",
+    .after = "#pragma omp parallel for\nfor (int i = 0; i < rows; i++)\n    assemble_row(matrix, "
+             "i);\n",
+};

@@ -18,7 +18,7 @@ bool branch_check(const Subject *subject, Hint *hint)
 {
     Arena *arena = subject->arena;
     ARRAY_EACH (access, &subject->trace->accesses) {
-        Origin origin = access->address.origin;
+        ValueOrigin origin = access->address.origin;
         // An index that is carried over is a dependence, and one that is loaded a gather anyway.
         if (!origin.choice || origin.load || origin.carried || access->is_optional)
             continue;

@@ -1,7 +1,8 @@
 // The rules, one in each file of this folder.
 #pragma once
 
-#include "ovannotate/hints/hints.h"
+#include "rules.h"
+
 #include "ovannotate/loops/hot_loop.h"
 #include "ovannotate/loops/trace.h"
 #include "ovannotate/toolchain/remarks.h"
@@ -13,20 +14,18 @@ extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exi
 #define COST_RULES "vector-gather vector-stride vector-branch vector-divide"
 
 // What a rule about the source looks at.
-typedef struct {
+struct Subject {
     Arena *arena;
     const HotLoop *hot;
     Trace *trace; // NULL when the loop was not parsed whole, and only its tokens are known
-} Subject;
+};
 
-// Each fills in the brief, the evidence, the advice and the position, or returns false.
-typedef bool Check(const Subject *subject, Hint *hint);
-Check call_check, exit_check, dependence_check, gather_check, branch_check, stride_check,
+LoopCheck call_check, exit_check, dependence_check, gather_check, branch_check, stride_check,
     divide_check, reduction_check;
 // For a loop without a trace.
-Check exit_check_tokens, gather_check_tokens;
+LoopCheck exit_check_tokens, gather_check_tokens;
 // For a loop that holds hot loops.
-Check nest_check;
+LoopCheck nest_check;
 
 // The source text of an expression, short and on one line.
 const char *quote_range(const Subject *subject, uint32_t start, uint32_t end);
@@ -49,4 +48,9 @@ typedef struct {
 bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verdict *verdict);
 
 // Adds a finding about the whole run for each fault in the flags, and a hint to its sites.
-void flags_check(Arena *arena, Hotspots *hotspots);
+RunCheck flags_check;
+
+// Runs the rules on every hot loop that is shown. False when --remarks or -p names something that
+// cannot be read.
+bool vector_hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
+                      Hotspots *hotspots);

@@ -49,18 +49,11 @@ bool exit_check_tokens(const Subject *subject, Hint *hint)
 {
     const Construct *loop = subject->hot->loop;
     const SourceFile *file = loop->file;
-    const Token *jump = NULL;
     if (loop->kind != CONSTRUCT_LOOP || loop->children.count || !loop_counter(loop))
         return false;
-    size_t end = outline_token_from(file->outline, loop->range.end.offset);
-    for (size_t i = outline_token_from(file->outline, loop->header.end.offset); i < end; i++) {
-        const Token *token = &file->outline->tokens.items[i];
-        if (token_is_code(token) && token_in(file, token, "switch"))
-            return false;
-        if (!jump && token_is_code(token) && token_in(file, token, "break return"))
-            jump = token;
-    }
-    if (!jump)
+    Tokens body = tokens_between(file, loop->header.end.offset, loop->range.end.offset);
+    const Token *jump = tokens_find_code(file, body, "break return");
+    if (!jump || tokens_find_code(file, body, "switch"))
         return false;
     hint->brief = "leaves early";
     hint->evidence =

@@ -94,8 +94,10 @@ static void report(Arena *arena, Hints *findings, Site *site, Fault fault)
     hint_add(arena, &site->hints, hint);
 }
 
-void flags_check(Arena *arena, Hotspots *hotspots)
+void flags_check(Review *review)
 {
+    Arena *arena = review->arena;
+    Hotspots *hotspots = review->hotspots;
     Hints findings = {0};
     ARRAY_EACH (each, &hotspots->ranked) {
         Site *site = *each;

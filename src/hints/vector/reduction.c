@@ -1,5 +1,7 @@
 #include "checks.h"
 
+#include "ovannotate/source/queries/directives.h"
+
 #include <string.h>
 
 const Rule reduction_rule = {
@@ -18,29 +20,6 @@ const Rule reduction_rule = {
              "for (int i = 0; i < n; i++)\n"
              "    dot += x[i] * y[i];\n",
 };
-
-static bool clause_names(const char *clauses, const char *name)
-{
-    size_t length = strlen(name);
-    for (const char *at = clauses; length && (at = strstr(at, "reduction"));) {
-        const char *end = at + strcspn(at, ")");
-        for (at += strcspn(at, ":)"); at < end; at++)
-            if (!is_identifier_byte(at[0]) && starts_with(at + 1, name) &&
-                !is_identifier_byte(at[1 + length]))
-                return true;
-    }
-    return false;
-}
-
-static bool is_declared(const Construct *loop, const char *target, Arena *arena)
-{
-    const char *name = arena_strndup(arena, target, strcspn(target, "[.- "));
-    for (const Construct *outer = loop->parent; outer; outer = outer->parent)
-        if (outer->kind == CONSTRUCT_DIRECTIVE && outer->clauses &&
-            clause_names(outer->clauses, name))
-            return true;
-    return false;
-}
 
 static const char *advise(const Carry *carry)
 {
@@ -69,8 +48,10 @@ bool reduction_check(const Subject *subject, Hint *hint)
         return false;
     ARRAY_EACH (carry, &subject->trace->carries) {
         const char *name = quote(subject, carry->target);
+        // A clause lists the `total` of total[k] or total.x.
+        const char *variable = arena_strndup(subject->arena, name, strcspn(name, "[.- "));
         if (carry->type != TYPE_REAL || carry->kind > CARRY_POSITION ||
-            is_declared(loop, name, subject->arena))
+            is_reduction_variable(loop, variable))
             continue;
         hint->brief = arena_printf(subject->arena, "ordered reduction into %s", name);
         hint->evidence = arena_printf(

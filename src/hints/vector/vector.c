@@ -1,34 +1,10 @@
-#include "vector.h"
+#include "checks.h"
 
 #include "ovannotate/base/words.h"
-
-#include "attach_remarks.h"
-#include "checks.h"
+#include "ovannotate/loops/attach_remarks.h"
 #include "ovannotate/loops/parse.h"
 
-const Rule *const vector_rules[] = {
-    &ratio_rule,  &remark_rule, &flags_rule,  &call_rule,   &exit_rule,      &dependence_rule,
-    &gather_rule, &branch_rule, &stride_rule, &divide_rule, &reduction_rule, &nest_rule,
-};
-const size_t vector_rule_count = COUNT_OF(vector_rules);
-
 enum { MOST_HINTS_FOR_A_LOOP = 3 };
-
-// Most important first. What a loop with a blocker would need next is not worth saying yet.
-static const struct {
-    const Rule *rule;
-    Check *check, *check_tokens;
-    bool is_blocker, yields_to_blocker;
-} SOURCE_RULES[] = {
-    {&call_rule, call_check, .is_blocker = true},
-    {&exit_rule, exit_check, exit_check_tokens, .is_blocker = true},
-    {&dependence_rule, dependence_check, .is_blocker = true},
-    {&gather_rule, gather_check, gather_check_tokens},
-    {&branch_rule, branch_check},
-    {&stride_rule, stride_check},
-    {&divide_rule, divide_check},
-    {&reduction_rule, reduction_check, .yields_to_blocker = true},
-};
 
 static bool is_enabled(const HintOptions *options, const Rule *rule)
 {
@@ -65,8 +41,8 @@ static bool has_source_to_judge(const HotLoop *hot)
 
 static bool wants_source_rules(const HintOptions *options)
 {
-    for (size_t i = 0; i < COUNT_OF(SOURCE_RULES); i++)
-        if (is_enabled(options, SOURCE_RULES[i].rule))
+    for (size_t i = 0; i < rule_count(); i++)
+        if (rule_table[i].check_trace && is_enabled(options, rule_table[i].rule))
             return true;
     return false;
 }
@@ -75,14 +51,17 @@ static void apply_source_rules(const Subject *subject, const HintOptions *option
                                const char *agreeing, Hints *hints)
 {
     bool blocked = false;
-    for (size_t i = 0; i < COUNT_OF(SOURCE_RULES) && hints->count < MOST_HINTS_FOR_A_LOOP; i++) {
-        Check *check = subject->trace ? SOURCE_RULES[i].check : SOURCE_RULES[i].check_tokens;
-        Hint hint = {SOURCE_RULES[i].rule->name};
-        if (!check || !is_enabled(options, SOURCE_RULES[i].rule) ||
-            (agreeing && !word_in(hint.rule, agreeing)) ||
-            (blocked && SOURCE_RULES[i].yields_to_blocker) || !check(subject, &hint))
+    for (size_t i = 0; i < rule_count() && hints->count < MOST_HINTS_FOR_A_LOOP; i++) {
+        const RuleEntry *entry = &rule_table[i];
+        LoopCheck *check = subject->hot->site->children.count ? entry->check_outer
+                           : subject->trace                   ? entry->check_trace
+                                                              : entry->check_tokens;
+        Hint hint = {entry->rule->name};
+        if (!check || !is_enabled(options, entry->rule) ||
+            (agreeing && !word_in(hint.rule, agreeing)) || (blocked && entry->yields_to_blocker) ||
+            !check(subject, &hint))
             continue;
-        blocked |= SOURCE_RULES[i].is_blocker;
+        blocked |= entry->is_blocker;
         hint_add(subject->arena, hints, hint);
     }
 }
@@ -111,14 +90,12 @@ static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots 
     if (verdict->hint.evidence && is_enabled(options, &remark_rule))
         remark = hint_add(arena, &hints, verdict->hint);
     size_t known = hints.count;
-    hint = (Hint){nest_rule.name};
     if (hot->wants_syntax)
         add_source_hints(arena, options, hot,
                          packing_of(measured) == PACKED_MOSTLY ? COST_RULES : verdict->agreeing,
                          &hints);
-    else if (hot->site->children.count && has_source_to_judge(hot) && !verdict->vectorized &&
-             is_enabled(options, &nest_rule) && nest_check(&(Subject){arena, hot}, &hint))
-        hint_add(arena, &hints, hint);
+    else if (hot->site->children.count && has_source_to_judge(hot) && !verdict->vectorized)
+        apply_source_rules(&(Subject){arena, hot}, options, NULL, &hints);
     // Advice from the source is more to the point than what fits the compiler's phrase.
     if (remark && hints.count > known)
         remark->advice = NULL;
@@ -146,7 +123,5 @@ bool vector_hints_add(Context *context, const HintOptions *options, Toolchain *t
     parse_loops(context, toolchain, hotspots->tree, &loops);
     for (size_t i = 0; i < loops.count; i++)
         judge_loop(arena, options, hotspots, loops.items[i], &verdicts[i]);
-    if (is_enabled(options, &flags_rule))
-        flags_check(arena, hotspots);
     return true;
 }

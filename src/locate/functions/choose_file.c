@@ -59,15 +59,6 @@ static bool is_in_a_definition(const RowGroup *group, const SourceFile *file, un
     return false;
 }
 
-static bool has_directive(Arena *arena, const Construct *scope)
-{
-    Constructs lambdas = constructs_within(arena, scope, CONSTRUCT_LAMBDA);
-    ARRAY_EACH (lambda, &lambdas)
-        if (has_directive(arena, *lambda))
-            return true;
-    return outlined_within(arena, scope).count > 0;
-}
-
 static Candidate weigh(Choosing *choosing, const FileChoice *choice, SourceFile *file)
 {
     const RowGroup *group = choice->group;
@@ -87,7 +78,8 @@ static Candidate weigh(Choosing *choosing, const FileChoice *choice, SourceFile 
     bool outlined = unit_looks_outlined(choosing->placing, group);
     candidate.lacks_directive = outlined && choice->defines;
     ARRAY_EACH (function, &group->definitions)
-        if (outlined && (*function)->file == file && has_directive(choosing->arena, *function))
+        if (outlined && (*function)->file == file &&
+            holds_outlined_directive(choosing->arena, *function))
             candidate.lacks_directive = false;
     // Loops outside the function or the region may all be inlined, but that is the rarer case.
     if ((choice->defines && !in_function) || (outlined && !in_region))

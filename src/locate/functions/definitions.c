@@ -5,47 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const char program_key[] = "main program";
-
-static void index_function(Placing *placing, const char *name, const Construct *function)
-{
-    Constructs *namesakes =
-        TABLE_ENTRY(placing->arena, &placing->functions_by_name, Constructs, name, strlen(name));
-    ARRAY_PUSH(placing->arena, namesakes, function);
-}
-
-void index_files(Placing *placing, const SourceFiles *files)
-{
-    SourceFiles fresh = {0};
-    ARRAY_EACH (file, files) {
-        void **indexed = table_slot(placing->arena, &placing->indexed_files, file, sizeof *file);
-        if (!*indexed)
-            ARRAY_PUSH(placing->arena, &fresh, *file);
-        *indexed = *file;
-    }
-    outline_files(placing->context, placing->tree, &fresh);
-    ARRAY_EACH (file, &fresh) {
-        ARRAY_EACH (construct, &(*file)->outline->constructs) {
-            if ((*construct)->kind == CONSTRUCT_FUNCTION)
-                index_function(placing, (*construct)->name, *construct);
-            if ((*construct)->is_program)
-                index_function(placing, program_key, *construct);
-        }
-    }
-}
-
-Constructs functions_named(const Placing *placing, const char *name)
-{
-    const Constructs *found = table_find_string(&placing->functions_by_name, name);
-    return found ? *found : (Constructs){0};
-}
-
-const char *last_component(const char *scope)
-{
-    const char *colon = strrchr(scope, ':');
-    return colon ? colon + 1 : scope;
-}
-
 // 2 for the same scope, and 1 where a using-directive or a namespace macro explains the rest.
 static int scope_fit(const Symbol *symbol, const Construct *function)
 {
@@ -53,9 +12,9 @@ static int scope_fit(const Symbol *symbol, const Construct *function)
     if (same_string(compiled, written))
         return 2;
     return *compiled &&
-           (!*written || same_string(last_component(compiled), last_component(written)) ||
+           (!*written || same_string(scope_last_name(compiled), scope_last_name(written)) ||
             (starts_with(compiled, written) && compiled[strlen(written)] == ':' &&
-             !same_string(symbol->name, last_component(written))));
+             !same_string(symbol->name, scope_last_name(written))));
 }
 
 static bool holds_a_line(const RowGroup *group, const Construct *function)
@@ -76,7 +35,7 @@ static int c_fit(Arena *arena, const RowGroup *group, const Construct *function)
     int scope = scope_fit(symbol, function), signature = signature_fit(arena, symbol, function);
     // A name that is cut off in its template arguments may be a class's, not its constructor's.
     if (symbol->is_template && !symbol->has_parameters &&
-        same_string(symbol->name, last_component(function->scope)))
+        same_string(symbol->name, scope_last_name(function->scope)))
         return 0;
     bool foreign = starts_with(symbol->scope, "std::") || same_string(symbol->scope, "std");
     if (scope && signature >= 0 && (scope == 2 || !foreign))
@@ -88,7 +47,8 @@ static int c_fit(Arena *arena, const RowGroup *group, const Construct *function)
 static void add_c_definitions(Placing *placing, RowGroup *group)
 {
     const Symbol *symbol = &group->symbol;
-    Constructs namesakes = functions_named(placing, symbol->fortran ? symbol->plain : symbol->name);
+    Constructs namesakes =
+        functions_named(&placing->calls, symbol->fortran ? symbol->plain : symbol->name);
     int *fits = ARENA_NEW_ARRAY(placing->arena, int, namesakes.count), best = 1;
     for (size_t i = 0; i < namesakes.count; i++) {
         if (!source_is_fortran(namesakes.items[i]->file))
@@ -139,7 +99,7 @@ static void add_fortran_definitions(Placing *placing, RowGroup *group)
 {
     Procedures procedures = procedures_of(placing->arena, &group->symbol);
     ARRAY_EACH (procedure, &procedures) {
-        Constructs namesakes = functions_named(placing, procedure->name);
+        Constructs namesakes = functions_named(&placing->calls, procedure->name);
         ARRAY_EACH (function, &namesakes)
             if (source_is_fortran((*function)->file) &&
                 (is_in_module(*function, procedure->module) || holds_a_line(group, *function)))
@@ -199,7 +159,7 @@ static void index_named_files(Placing *placing)
             if (loop->row->file)
                 add_namesakes(placing, &seen, loop->row->file, &files);
     }
-    index_files(placing, &files);
+    call_graph_add(&placing->calls, &files);
 }
 
 bool group_names_file(const RowGroup *group, const SourceFile *file)
@@ -249,7 +209,7 @@ static void search_tree(Placing *placing, const RowGroups *wanted)
     for (size_t i = 0; i < identifiers.count; i++)
         ARRAY_EACH (file, &found[i])
             ARRAY_PUSH(placing->arena, &files, *file);
-    index_files(placing, &files);
+    call_graph_add(&placing->calls, &files);
 }
 
 void find_definitions(Placing *placing)

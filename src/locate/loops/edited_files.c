@@ -165,7 +165,7 @@ static const Construct *landing(const FileRows *rows, const Member *member, long
         loop = loop_holding(rows->file, (unsigned)first, (unsigned)last);
     if (!loop && first > 0)
         loop = loop_at(rows->file, (unsigned)last);
-    return loop ? collapsed_loop(loop) : NULL;
+    return loop ? collapsed_outermost(loop) : NULL;
 }
 
 static void refuse_as_changed(Arena *arena, Placement *loop)

@@ -101,7 +101,7 @@ static const Construct *around_child(Placing *placing, unsigned first, Lines *li
     if (!lines->callee || construct_holds(lines->callee, loop))
         return loop;
     const Construct *caller = loop;
-    while (caller && !leads_to(placing, caller, lines->callee))
+    while (caller && !leads_to(&placing->calls, caller, lines->callee))
         caller = outer_loop(caller);
     loop = caller ? caller : loop;
     if (outer_loop(loop) && !loop_holds_line(loop, first) &&
@@ -171,7 +171,7 @@ static const Construct *functor_at(const RowGroup *group, const Placement *loop)
     if (!function || !group->symbol.is_template || loop->first == loop->last ||
         !construct_holds_line(function, loop->last) || !same_string(function->name, "operator()"))
         return NULL;
-    const char *class_name = last_component(function->scope);
+    const char *class_name = scope_last_name(function->scope);
     return *class_name && strstr(group->head->row->full_name, class_name) ? function : NULL;
 }
 
@@ -225,7 +225,7 @@ static void place_loop(Placing *placing, RowGroup *group, Placement *loop)
         lines.doubt = "the report gives only its last line";
     const char *evidence = arena_printf(placing->arena, "the report's lines %u to %u",
                                         row->first_line, row->last_line);
-    place(loop, collapsed_loop(construct), lines.doubt != NULL,
+    place(loop, collapsed_outermost(construct), lines.doubt != NULL,
           lines.doubt ? arena_printf(placing->arena, "%s; %s", evidence, lines.doubt) : evidence);
 }
 
@@ -294,7 +294,8 @@ static const Construct *loop_by_region(Placing *placing, const RowGroup *group,
     const Construct *scope = group->head->construct, *bound = bound_loop(scope);
     Constructs loops = constructs_within(placing->arena, scope, CONSTRUCT_LOOP);
     bool accessor = is_in_accessor(group, loop);
-    if (accessor && loops.count && collapsed_loop(loops.items[loops.count - 1]) == loops.items[0])
+    if (accessor && loops.count &&
+        collapsed_outermost(loops.items[loops.count - 1]) == loops.items[0])
         return loops.items[0];
     // Everything that a worksharing loop's region runs is within that loop.
     bool outermost = loop->row->nesting_known ? !loop->row->parent : loop == group->loops.items;

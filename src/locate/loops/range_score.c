@@ -1,34 +1,12 @@
 // Scores how much a loop row's range looks like one that a compiler made from a file's lines.
 #include "placing.h"
 
-static bool has_code(const SourceFile *file, long line)
-{
-    if (line < 1 || (size_t)line > file->line_starts.count)
-        return false;
-    const Outline *outline = file->outline;
-    size_t end = (size_t)line < file->line_starts.count ? file->line_starts.items[line]
-                                                        : file->content.length;
-    for (size_t i = outline_token_from(outline, file->line_starts.items[line - 1]);
-         i < outline->tokens.count && outline->tokens.items[i].offset < end; i++)
-        if (outline->tokens.items[i].kind != TOKEN_COMMENT)
-            return true;
-    return false;
-}
-
 static bool is_foreign(Placing *placing, const RowGroup *group, const SourceFile *file,
                        unsigned line)
 {
     const Construct *construct = outline_construct_at(file->outline, line);
     return group->function && group->function->file == file &&
            (!construct || !can_have_inlined(placing, group, construct));
-}
-
-// The outlined directive that has this line. The code around a region ends there, and the code
-// within it may start there.
-static const Construct *region_opened_at(const SourceFile *file, unsigned line)
-{
-    const Construct *directive = outlined_around(outline_construct_at(file->outline, line));
-    return directive && line <= directive->header.end.line ? directive : NULL;
 }
 
 static int score_within(const RowGroup *group, const Row *row, const Construct *loop,
@@ -45,7 +23,8 @@ static int score_within(const RowGroup *group, const Row *row, const Construct *
                 : starts                                      ? SCORE_GOOD
                                                               : ends;
     // A row without inner loops seldom ends within one.
-    if (!row->has_children && collapsed_loop(loop_at(loop->file, last)) != collapsed_loop(loop))
+    if (!row->has_children &&
+        collapsed_outermost(loop_at(loop->file, last)) != collapsed_outermost(loop))
         score -= 2;
     bool outside_region = group->symbol.outlining != OUTLINED_NO && !outlined_around(loop);
     return score - (outside_region && (!group->function || construct_holds(group->function, loop)));
@@ -71,7 +50,7 @@ int range_score(Placing *placing, const RowGroup *group, const Placement *loop,
 {
     // No instruction has a blank line or a comment, or only lines of a function that is never
     // called.
-    if (!has_code(file, loop->first + shift) || !has_code(file, loop->last + shift))
+    if (!line_has_code(file, loop->first + shift) || !line_has_code(file, loop->last + shift))
         return SCORE_BROKEN;
     unsigned first = (unsigned)(loop->first + shift), last = (unsigned)(loop->last + shift);
     if (is_foreign(placing, group, file, first) && is_foreign(placing, group, file, last))

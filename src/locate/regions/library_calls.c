@@ -37,7 +37,7 @@ static Strings find_calls(Placing *placing, const char *name, const Table *taken
 {
     Strings calls = {0};
     SourceFiles files = files_that_mention(placing, name);
-    index_files(placing, &files);
+    call_graph_add(&placing->calls, &files);
     ARRAY_EACH (file, &files) {
         ARRAY_EACH (construct, &(*file)->outline->constructs) {
             const Call *call = (*construct)->holder;

@@ -17,11 +17,6 @@ typedef struct {
     Constructs found;
 } Search;
 
-static bool is_task(const Construct *directive)
-{
-    return directive_has_word(directive, "task") || directive_has_word(directive, "taskloop");
-}
-
 // gcc makes one function for each of these words, but none for a `teams` within a `target`.
 static long gcc_functions(const Construct *directive)
 {
@@ -29,26 +24,8 @@ static long gcc_functions(const Construct *directive)
     bool target = directive_has_word(directive, "target");
     bool teams = directive_has_word(directive, "teams") && !target &&
                  !(outer && directive_has_word(outer, "target"));
-    return target + teams + directive_has_word(directive, "parallel") + is_task(directive);
-}
-
-// Whether the name's first mention in the function declares a number or a pointer.
-static bool is_scalar(const Construct *function, const char *name)
-{
-    static const char *const before[] = {"*",        "int",    "long",  "short",  "char",
-                                         "unsigned", "size_t", "float", "double", "bool"};
-    const SourceFile *file = function->file;
-    size_t end = outline_token_from(file->outline, function->range.end.offset);
-    for (size_t i = outline_token_from(file->outline, function->header.end.offset);
-         i > 0 && i + 1 < end; i++) {
-        if (!token_is(file, i, name))
-            continue;
-        for (size_t k = 0; k < COUNT_OF(before); k++)
-            if (token_is(file, i - 1, before[k]))
-                return !token_is(file, i + 1, "[");
-        break;
-    }
-    return false;
+    return target + teams + directive_has_word(directive, "parallel") +
+           is_task_directive(directive);
 }
 
 // A task that copies an array or an object may get a copy function, which takes the next number.
@@ -56,10 +33,10 @@ static bool may_take_another_number(Arena *arena, const Construct *directive)
 {
     const char *list = directive_clause(arena, directive, "firstprivate");
     const Construct *function = construct_enclosing(directive, CONSTRUCT_FUNCTION);
-    if (!list || !function || !is_task(directive))
+    if (!list || !function || !is_task_directive(directive))
         return false;
     for (size_t length; list += strspn(list, ", "), (length = strcspn(list, ", ")); list += length)
-        if (!is_scalar(function, arena_strndup(arena, list, length)))
+        if (!function_declares_scalar(function, arena_strndup(arena, list, length)))
             return true;
     return false;
 }
@@ -104,12 +81,6 @@ static bool numbers_run_through_file(const Placing *placing, const Row *row)
     return major > 0 && major < GCC_NUMBERS_BY_FUNCTION;
 }
 
-static unsigned nesting_depth(const Construct *directive)
-{
-    const Construct *outer = outlined_around(directive->parent);
-    return outer ? 1 + nesting_depth(outer) : 0;
-}
-
 static bool same_series(const Symbol *a, const Symbol *b)
 {
     return a->outlining == b->outlining && a->depth == b->depth &&
@@ -133,16 +104,6 @@ static void count_siblings(Placing *placing, const RowGroup *group, Search *sear
     }
 }
 
-static bool has_if_constexpr(const Construct *scope)
-{
-    const SourceFile *file = scope->file;
-    size_t end = outline_token_from(file->outline, scope->range.end.offset);
-    for (size_t i = outline_token_from(file->outline, scope->range.start.offset); i + 1 < end; i++)
-        if (token_is(file, i, "if") && token_is(file, i + 1, "constexpr"))
-            return true;
-    return false;
-}
-
 static bool suits_symbol(const Symbol *symbol, const Construct *directive)
 {
     switch (symbol->outlining) {
@@ -152,12 +113,12 @@ static bool suits_symbol(const Symbol *symbol, const Construct *directive)
     case OUTLINED_CLANG: {
         bool teams = directive_has_word(directive, "teams"),
              parallel = directive_has_word(directive, "parallel");
-        unsigned depth = nesting_depth(directive);
+        unsigned depth = outlined_depth(directive);
         return (teams || parallel) && !directive_has_word(directive, "target") &&
                (symbol->depth == depth || (teams && parallel && symbol->depth == depth + 1));
     }
     default:
-        return !symbol->is_task || is_task(directive);
+        return !symbol->is_task || is_task_directive(directive);
     }
 }
 
@@ -176,7 +137,7 @@ Constructs directives_by_number(Placing *placing, const RowGroup *group, const C
     Search search = {.arena = placing->arena,
                      .symbol = symbol,
                      .highest = symbol->number,
-                     .may_discard = has_if_constexpr(scope)};
+                     .may_discard = construct_has_if_constexpr(scope)};
     count_siblings(placing, group, &search);
     return for_each_setting(placing, group, &directives, count, &search) ? search.found
                                                                          : directives;

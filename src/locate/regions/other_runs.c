@@ -117,26 +117,10 @@ static const Construct *counterpart_directive(const Comparison *comparison, cons
     return found && !group_at(comparison, run, found) ? found : NULL;
 }
 
-static Constructs file_directives(Arena *arena, const Construct *directive, long *index)
-{
-    Constructs directives = {0};
-    ARRAY_EACH (construct, &directive->file->outline->constructs) {
-        if (*construct == directive)
-            *index = (long)directives.count;
-        if (outlined_around(*construct) == *construct)
-            ARRAY_PUSH(arena, &directives, *construct);
-    }
-    return directives;
-}
-
 // clang counts up through a file: once for each region, twice with -g, and once for each string.
 static bool number_fits(const Construct *directive, long index, long number)
 {
-    const SourceFile *file = directive->file;
-    long strings = 0;
-    for (size_t i = outline_token_from(file->outline, directive->range.end.offset); i-- > 0;)
-        strings +=
-            !file->outline->tokens.items[i].in_directive && *token_text(file, i).bytes == '"';
+    long strings = string_literals_before(directive->file, directive->range.end.offset);
     return index == 0 ? number < 0 : number >= index && number <= 2 * index + strings;
 }
 
@@ -190,8 +174,10 @@ static void infer_nameless(const Comparison *comparison, RowGroup *group, size_t
     directive = counterpart_directive(comparison, group, run, any_row, &other_run);
     if (!directive)
         return;
+    Constructs directives = outlined_in_file(comparison->placing->arena, directive->file);
     long index = 0;
-    Constructs directives = file_directives(comparison->placing->arena, directive, &index);
+    for (size_t i = 0; i < directives.count; i++)
+        index = directives.items[i] == directive ? (long)i : index;
     bool witnessed = number_fits(directive, index, group->symbol.number);
     ARRAY_EACH (other, &comparison->by_run[run]) {
         const Construct *neighbour =

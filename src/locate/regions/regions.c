@@ -40,7 +40,7 @@ static Constructs directives_by_loops(Placing *placing, const RowGroup *group)
         // Directives in several arms of an #if may share one body.
         for (const Construct *header = *directive; header && !is_inner;
              header = header->earlier_header)
-            if (outlined_around(header) == header)
+            if (is_outlined_directive(header))
                 add_once(placing->arena, &directives, header);
     }
     return directives.count > 1 ? maybe_compiled(placing, group, &directives) : directives;
@@ -81,7 +81,7 @@ static void add_inlinable_directives(Placing *placing, RowGroup *group)
         strstr(group->head->row->name, ".omp_par"))
         return;
     ARRAY_EACH (call, &group->function->calls) {
-        Constructs callees = functions_named(placing, call->name);
+        Constructs callees = functions_named(&placing->calls, call->name);
         ARRAY_EACH (callee, &callees) {
             Constructs directives = (*callee)->file == group->function->file
                                         ? outlined_within(placing->arena, *callee)
@@ -100,27 +100,16 @@ static void narrow_by_calls(Placing *placing, RowGroup *group)
         loop ? construct_enclosing(loop->construct, CONSTRUCT_FUNCTION) : NULL;
     bool any = false;
     ARRAY_EACH (directive, &group->possible)
-        any |= callee && leads_to(placing, *directive, callee);
+        any |= callee && leads_to(&placing->calls, *directive, callee);
     if (any)
-        ARRAY_KEEP(directive, &group->possible, leads_to(placing, *directive, callee));
-}
-
-static Constructs directives_in_lambdas(Arena *arena, const Construct *function)
-{
-    Constructs lambdas = constructs_within(arena, function, CONSTRUCT_LAMBDA), all = {0};
-    ARRAY_EACH (lambda, &lambdas) {
-        Constructs directives = outlined_within(arena, *lambda);
-        ARRAY_EACH (directive, &directives)
-            ARRAY_PUSH(arena, &all, *directive);
-    }
-    return all;
+        ARRAY_KEEP(directive, &group->possible, leads_to(&placing->calls, *directive, callee));
 }
 
 static void place_named_region(Placing *placing, RowGroup *group, const Construct *scope,
                                const Constructs *by_loops)
 {
     group->possible = scope ? directives_by_number(placing, group, scope)
-                            : directives_in_lambdas(placing->arena, group->function);
+                            : outlined_in_lambdas(placing->arena, group->function);
     bool numbered = group->possible.count == 1 && holds_all(group->possible.items[0], by_loops);
     const Construct *by_spans = directive_by_spans(placing, group);
     if (by_loops->count == 1 && !(numbered && group->symbol.outlining == OUTLINED_GCC)) {
@@ -163,7 +152,7 @@ static const Construct *kernel_of(const Placing *placing, const RowGroup *group,
     const Placement *loop = hottest_loop(placing, group);
     const Construct *kernel = NULL;
     for (const Construct *outer = loop ? loop->construct : NULL; outer; outer = outer->parent) {
-        if (outer->kind == CONSTRUCT_DIRECTIVE && directive_is_outlined(outer))
+        if (is_outlined_directive(outer))
             return NULL;
         if (outer->kind == CONSTRUCT_LAMBDA ||
             (outer == loop->construct && outer->kind == CONSTRUCT_FUNCTION))
@@ -179,11 +168,10 @@ static const Construct *kernel_of(const Placing *placing, const RowGroup *group,
 // A static function's callers are all in its file.
 static Constructs directives_that_call(Placing *placing, const Construct *function)
 {
-    Constructs callers = {0};
-    ARRAY_EACH (construct, &function->file->outline->constructs)
-        if (outlined_around(*construct) == *construct && !construct_holds(function, *construct) &&
-            leads_to(placing, *construct, function))
-            ARRAY_PUSH(placing->arena, &callers, *construct);
+    Constructs callers = outlined_in_file(placing->arena, function->file);
+    ARRAY_KEEP(directive, &callers,
+               !construct_holds(function, *directive) &&
+                   leads_to(&placing->calls, *directive, function));
     return callers;
 }
 

@@ -13,10 +13,10 @@ static Constructs survey_directives(Placing *placing)
             ARRAY_PUSH(placing->arena, &files, *file);
     if (files.count > MOST_FILES_TO_SURVEY)
         return directives;
-    index_files(placing, &files);
+    call_graph_add(&placing->calls, &files);
     ARRAY_EACH (file, &files)
         ARRAY_EACH (construct, &(*file)->outline->constructs)
-            if (outlined_around(*construct) == *construct)
+            if (is_outlined_directive(*construct))
                 ARRAY_PUSH(placing->arena, &directives, *construct);
     return directives;
 }

@@ -10,28 +10,29 @@ static bool is_scalar(const Variable *variable)
     return variable->type.kind != TYPE_RECORD && variable->type.kind != TYPE_ARRAY;
 }
 
-static Place argument_place(Machine *machine, const Variable *variable, const Node *argument)
+static Location argument_location(Machine *machine, const Variable *variable, const Node *argument)
 {
-    Place place = locate(machine, argument);
+    Location location = evaluate_location(machine, argument);
     if (variable->is_reference || !is_scalar(variable))
-        return place;
-    return (Place){.value = place_read(machine, place, argument)};
+        return location;
+    return (Location){.value = location_read(machine, location, argument)};
 }
 
 // A copy of a struct is a private object, whose fields are unknown until they are assigned.
-static void bind_place(Machine *machine, const Variable *variable, const Node *source, Place place)
+static void bind_location(Machine *machine, const Variable *variable, const Node *source,
+                          Location location)
 {
     Cell *cell = variable_cell(machine, variable);
     cell->is_local = true;
     cell->alias = NULL;
-    if (variable->is_reference && (place.cell || place.in_memory || !is_scalar(variable))) {
-        Place *alias = ARENA_NEW(machine->arena, Place);
-        *alias = place;
+    if (variable->is_reference && (location.cell || location.in_memory || !is_scalar(variable))) {
+        Location *alias = ARENA_NEW(machine->arena, Location);
+        *alias = location;
         cell->alias = alias;
     } else if (is_scalar(variable)) {
-        cell_write(machine, cell, place.value);
-    } else if (place.in_memory) {
-        access_record(machine, source, place.value, false);
+        cell_write(machine, cell, location.value);
+    } else if (location.in_memory) {
+        access_record(machine, source, location.value, false);
     }
 }
 
@@ -41,24 +42,26 @@ void bind_variable(Machine *machine, const Variable *variable, const Node *initi
         return;
     variable_cell(machine, variable)->is_local = true;
     if (initializer)
-        bind_place(machine, variable, initializer, argument_place(machine, variable, initializer));
+        bind_location(machine, variable, initializer,
+                      argument_location(machine, variable, initializer));
 }
 
-static Place run_inline(Machine *machine, const Node *call)
+static Location run_inline(Machine *machine, const Node *call)
 {
     const Callee *callee = call->callee;
     Frame *caller = machine->frame;
-    Frame frame = {blamed(machine, call), caller->depth + 1, caller->object, cell_create(machine)};
+    Frame frame = {node_in_loop(machine, call), caller->depth + 1, caller->object,
+                   cell_create(machine)};
     frame.result->is_local = true;
     const Node **arguments = call->operands.items + callee->has_object;
     if (callee->has_object)
         frame.object = evaluate(machine, call->operands.items[0]);
     // An argument may call the same function, so none is bound until all are known.
-    Place *places = ARENA_NEW_ARRAY(machine->arena, Place, callee->parameters.count);
+    Location *locations = ARENA_NEW_ARRAY(machine->arena, Location, callee->parameters.count);
     for (size_t i = 0; i < callee->parameters.count; i++)
-        places[i] = argument_place(machine, callee->parameters.items[i], arguments[i]);
+        locations[i] = argument_location(machine, callee->parameters.items[i], arguments[i]);
     for (size_t i = 0; i < callee->parameters.count; i++)
-        bind_place(machine, callee->parameters.items[i], arguments[i], places[i]);
+        bind_location(machine, callee->parameters.items[i], arguments[i], locations[i]);
     Path before = machine->path;
     frame.entry_condition = before.condition;
     machine->frame = &frame;
@@ -68,8 +71,8 @@ static Place run_inline(Machine *machine, const Node *call)
     machine->path.condition = before.condition;
     machine->path.guard = before.guard;
     if (frame.return_count == 1)
-        return frame.returned_place;
-    return (Place){.value = cell_read(machine, frame.result)};
+        return frame.returned_location;
+    return (Location){.value = cell_read(machine, frame.result)};
 }
 
 static Value run_pure(Machine *machine, const Node *call)
@@ -86,16 +89,16 @@ static Value run_pure(Machine *machine, const Node *call)
     return call->operands.count ? value : value_unknown(machine->algebra);
 }
 
-static Place run_element(Machine *machine, const Node *call)
+static Location run_element(Machine *machine, const Node *call)
 {
     Value container = evaluate(machine, call->operands.items[0]);
     Value elements = value_apply(machine->algebra, "elements", container, (Value){0});
     elements.origin.unknown |= object_is_lost(machine, container);
     elements.is_private = container.is_private;
-    return element_place(machine, elements, evaluate(machine, call->operands.items[1]), call);
+    return element_location(machine, elements, evaluate(machine, call->operands.items[1]), call);
 }
 
-static Place run_accessor(Machine *machine, const Node *call)
+static Location run_accessor(Machine *machine, const Node *call)
 {
     Value container = evaluate(machine, call->operands.items[0]), address = container;
     for (size_t i = 1; i < call->operands.count; i++)
@@ -104,7 +107,7 @@ static Place run_accessor(Machine *machine, const Node *call)
     address.origin.unknown |= object_is_lost(machine, container);
     address.is_private = container.is_private;
     address.array = container.array;
-    return (Place){.in_memory = true, .value = address};
+    return (Location){.in_memory = true, .value = address};
 }
 
 // It may change any object that it is given.
@@ -115,7 +118,7 @@ static Value run_unseen(Machine *machine, const Node *call)
         Value value = evaluate(machine, *argument);
         result.origin.carried |= value.origin.carried;
         if ((*argument)->type.kind != TYPE_INTEGER && (*argument)->type.kind != TYPE_REAL)
-            place_lose(machine, (Place){.value = value});
+            location_lose(machine, (Location){.value = value});
     }
     machine->used |= result.origin.carried;
     return result;
@@ -126,7 +129,7 @@ static void record_call(Machine *machine, const Node *call)
     // Compilers make two versions of a loop whose condition never changes.
     if (!machine->path.guard.origin.optional)
         ARRAY_PUSH(machine->arena, &machine->trace->calls,
-                   (CallMade){blamed(machine, call), call->callee});
+                   (CallMade){node_in_loop(machine, call), call->callee});
 }
 
 // Compilers turn a power with a constant exponent, such as 2, into multiplications.
@@ -138,7 +141,7 @@ static bool is_constant_power(const Node *call)
     return exponent == NODE_INTEGER || exponent == NODE_CONSTANT;
 }
 
-Place run_call(Machine *machine, const Node *call)
+Location run_call(Machine *machine, const Node *call)
 {
     const Callee *callee = call->callee;
     size_t count = call->operands.count;
@@ -157,16 +160,16 @@ Place run_call(Machine *machine, const Node *call)
         break;
     case CALLEE_PURE:
     case CALLEE_EXTREME:
-        return (Place){.value = run_pure(machine, call)};
+        return (Location){.value = run_pure(machine, call)};
     case CALLEE_ROOT:
     case CALLEE_MATH:
         value = run_pure(machine, call);
         if (value_varies(value) && !is_constant_power(call))
             record_call(machine, call);
-        return (Place){.value = value};
+        return (Location){.value = value};
     case CALLEE_TERMINATING:
         leave_loop(machine, call);
-        return (Place){.value = value_unknown(machine->algebra)};
+        return (Location){.value = value_unknown(machine->algebra)};
     case CALLEE_INDIRECT:
         // In an inlined function, the pointer may be a constant of its caller.
         if (!machine->frame->call)
@@ -179,5 +182,5 @@ Place run_call(Machine *machine, const Node *call)
     case CALLEE_OPAQUE:
         break;
     }
-    return (Place){.value = run_unseen(machine, call)};
+    return (Location){.value = run_unseen(machine, call)};
 }

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-const Node *blamed(const Machine *machine, const Node *node)
+const Node *node_in_loop(const Machine *machine, const Node *node)
 {
     return machine->frame->call ? machine->frame->call : node;
 }
@@ -83,12 +83,12 @@ bool object_is_lost(const Machine *machine, Value address)
     return table_find(&machine->lost_objects, &address.object, sizeof address.object) != NULL;
 }
 
-void place_lose(Machine *machine, Place place)
+void location_lose(Machine *machine, Location location)
 {
-    if (place.cell)
-        place.cell->is_lost = true;
+    if (location.cell)
+        location.cell->is_lost = true;
     else
-        *table_slot(machine->arena, &machine->lost_objects, &place.value.object, sizeof(Atom)) =
+        *table_slot(machine->arena, &machine->lost_objects, &location.value.object, sizeof(Atom)) =
             machine;
 }
 
@@ -104,7 +104,7 @@ void access_record(Machine *machine, const Node *node, Value address, bool is_st
     machine->used |= address.origin.carried;
     if (address.is_private || address.origin.unknown || !value_varies(address))
         return;
-    Access access = {blamed(machine, node), address, node->type.size, is_store,
+    Access access = {node_in_loop(machine, node), address, node->type.size, is_store,
                      machine->path.guard.origin.optional || address.origin.optional};
     access.is_regular = value_slope(machine->algebra, address, ITERATION, &access.stride);
     const Variable *outer = machine->syntax->outer_counter;
@@ -128,12 +128,12 @@ static bool is_object(const Node *node)
 }
 
 // An array or a struct stands for its own address.
-Value place_read(Machine *machine, Place place, const Node *node)
+Value location_read(Machine *machine, Location location, const Node *node)
 {
-    if (place.cell)
-        return cell_read(machine, place.cell);
-    Value address = place.value;
-    if (!place.in_memory || is_object(node))
+    if (location.cell)
+        return cell_read(machine, location.cell);
+    Value address = location.value;
+    if (!location.in_memory || is_object(node))
         return address;
     access_record(machine, node, address, false);
     if (object_is_lost(machine, address))
@@ -148,7 +148,7 @@ Value place_read(Machine *machine, Place place, const Node *node)
     Value value = value_apply(machine->algebra, "load", address, (Value){0});
     value.origin.run_time = true;
     value.origin.choice = NULL;
-    value.origin.load = value_varies(address) ? blamed(machine, node) : NULL;
+    value.origin.load = value_varies(address) ? node_in_loop(machine, node) : NULL;
     return value;
 }
 
@@ -164,22 +164,22 @@ static Cell *memory_cell(Machine *machine, const Node *node, Value address)
     return *slot;
 }
 
-void place_write(Machine *machine, Place place, const Node *node, Value value)
+void location_write(Machine *machine, Location location, const Node *node, Value value)
 {
-    Value address = place.value;
-    Cell *cell = place.cell;
-    if (place.in_memory && machine->knows_assignments && is_fixed(address) && !is_object(node))
+    Value address = location.value;
+    Cell *cell = location.cell;
+    if (location.in_memory && machine->knows_assignments && is_fixed(address) && !is_object(node))
         cell = memory_cell(machine, node, address);
     if (cell) {
         if (!cell->target)
-            cell->target = blamed(machine, node);
+            cell->target = node_in_loop(machine, node);
         cell_write(machine, cell, value);
         return;
     }
     machine->used |= value.origin.carried | machine->path.guard.origin.carried;
-    if (!place.in_memory)
+    if (!location.in_memory)
         return;
     access_record(machine, node, address, true);
     if (machine->knows_assignments && (address.is_private || is_fixed(address)))
-        place_lose(machine, place);
+        location_lose(machine, location);
 }

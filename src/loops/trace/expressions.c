@@ -9,14 +9,14 @@
 
 enum { MOST_STEPS = 500000, WIDEST_SHIFT = 32 };
 
-static Place temporary(Value value)
+static Location temporary(Value value)
 {
-    return (Place){.value = value};
+    return (Location){.value = value};
 }
 
-static Place memory(Value address)
+static Location memory(Value address)
 {
-    return (Place){.in_memory = true, .value = address};
+    return (Location){.in_memory = true, .value = address};
 }
 
 // The row of a variable-length array has a size that only the run knows.
@@ -29,7 +29,7 @@ static Value scale(Machine *machine, Value index, long size, Atom array)
              : value_of_atom(algebra, atom_named(algebra, "size", &array, sizeof array, false)));
 }
 
-Place element_place(Machine *machine, Value array, Value index, const Node *element)
+Location element_location(Machine *machine, Value array, Value index, const Node *element)
 {
     // Each dimension has a size of its own.
     Atom dimension = array.array + 2 * (Atom)array.count;
@@ -37,19 +37,19 @@ Place element_place(Machine *machine, Value array, Value index, const Node *elem
         value_add(machine->algebra, array, scale(machine, index, element->type.size, dimension)));
 }
 
-static Place locate_variable(Machine *machine, const Variable *variable)
+static Location variable_location(Machine *machine, const Variable *variable)
 {
     Cell *cell = variable_cell(machine, variable);
     if (cell->alias)
         return *cell->alias;
     if (cell->type != TYPE_ARRAY && cell->type != TYPE_RECORD)
-        return (Place){cell};
+        return (Location){cell};
     Value address = variable_atom(machine, variable);
     address.is_private = cell->is_local;
     return memory(address);
 }
 
-static Place locate_member(Machine *machine, const Node *node)
+static Location member_location(Machine *machine, const Node *node)
 {
     Algebra *algebra = machine->algebra;
     Value object = evaluate(machine, node->operands.items[0]);
@@ -85,7 +85,7 @@ static Value divide(Machine *machine, const Node *node, Value left, Value right)
     if (value_varies(value) && right.origin.run_time && !value.origin.unknown &&
         (is_real || node->type.kind == TYPE_INTEGER) && !machine->path.guard.origin.optional)
         ARRAY_PUSH(machine->arena, &machine->trace->divisions,
-                   (Division){blamed(machine, node),
+                   (Division){node_in_loop(machine, node),
                               machine->frame->call ? NULL : node->operands.items[1], is_real,
                               value_varies(right),
                               value_slope(machine->algebra, left, ITERATION, &(Value){0})});
@@ -146,20 +146,20 @@ static Value run_assignment(Machine *machine, const Node *node)
     Value value = evaluate(machine, source);
     if (source->type.kind == TYPE_RECORD)
         access_record(machine, source, value, false);
-    Place place = locate(machine, target);
+    Location location = evaluate_location(machine, target);
     if (*node->name)
-        value = operate(machine, node, place_read(machine, place, target), value);
-    place_write(machine, place, target, value);
+        value = operate(machine, node, location_read(machine, location, target), value);
+    location_write(machine, location, target, value);
     return value;
 }
 
 static Value run_increment(Machine *machine, const Node *node)
 {
     const Node *target = node->operands.items[0];
-    Place place = locate(machine, target);
-    Value before = place_read(machine, place, target);
+    Location location = evaluate_location(machine, target);
+    Value before = location_read(machine, location, target);
     Value after = operate(machine, node, before, value_integer(machine->algebra, 1));
-    place_write(machine, place, target, after);
+    location_write(machine, location, target, after);
     return node->number ? before : after;
 }
 
@@ -169,11 +169,11 @@ static Value run_unary(Machine *machine, const Node *node)
     if (word_in(node->name, "++ --"))
         return run_increment(machine, node);
     if (word_in(node->name, "& ?")) {
-        Place place = locate(machine, operand);
-        if (place.cell)
-            place_lose(machine, place);
-        return place.in_memory && *node->name == '&' ? place.value
-                                                     : value_unknown(machine->algebra);
+        Location location = evaluate_location(machine, operand);
+        if (location.cell)
+            location_lose(machine, location);
+        return location.in_memory && *node->name == '&' ? location.value
+                                                        : value_unknown(machine->algebra);
     }
     Value value = evaluate(machine, operand), zero = {0};
     if (same_string(node->name, "!"))
@@ -195,7 +195,7 @@ static Value run_opaque(Machine *machine, const Node *node)
     return value;
 }
 
-Place locate(Machine *machine, const Node *node)
+Location evaluate_location(Machine *machine, const Node *node)
 {
     Algebra *algebra = machine->algebra;
     machine->failed |= ++machine->steps > MOST_STEPS;
@@ -208,14 +208,14 @@ Place locate(Machine *machine, const Node *node)
         return temporary(
             value_of_atom(algebra, atom_named(algebra, "constant", &node, sizeof node, false)));
     case NODE_VARIABLE:
-        return locate_variable(machine, node->variable);
+        return variable_location(machine, node->variable);
     case NODE_THIS:
         return temporary(machine->frame->object);
     case NODE_MEMBER:
-        return locate_member(machine, node);
+        return member_location(machine, node);
     case NODE_SUBSCRIPT: {
         Value array = evaluate(machine, node->operands.items[0]);
-        return element_place(machine, array, evaluate(machine, node->operands.items[1]), node);
+        return element_location(machine, array, evaluate(machine, node->operands.items[1]), node);
     }
     case NODE_UNARY:
         return same_string(node->name, "*") ? memory(evaluate(machine, node->operands.items[0]))
@@ -235,5 +235,5 @@ Place locate(Machine *machine, const Node *node)
 
 Value evaluate(Machine *machine, const Node *node)
 {
-    return place_read(machine, locate(machine, node), node);
+    return location_read(machine, evaluate_location(machine, node), node);
 }

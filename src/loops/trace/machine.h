@@ -6,7 +6,7 @@
 // Compilers unroll a loop of up to about this many iterations away.
 enum { MOST_UNROLLED = 8 };
 
-// A variable, or a place in memory whose address is the same in all iterations.
+// A variable, or a location in memory whose address is the same in all iterations.
 typedef struct {
     size_t index;
     const Variable *variable; // NULL for memory
@@ -17,14 +17,14 @@ typedef struct {
     Carriers bit;
     bool is_counter;
     Value step;
-    const struct Place *alias; // of a reference
+    const struct Location *alias; // of a reference
 } Cell;
 
-typedef struct Place {
+typedef struct Location {
     Cell *cell; // or else:
     bool in_memory;
     Value value; // the address in memory, or the value of a temporary
-} Place;
+} Location;
 
 // One way through the iteration, up to some point.
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct Frame {
     unsigned depth;
     Value object;
     Cell *result;
-    Place returned_place;
+    Location returned_location;
     unsigned return_count;
     Path returned;
     Path *broken, *continued; // where those jumps go; `broken` is NULL where it leaves the loop
@@ -85,21 +85,21 @@ Value variable_atom(Machine *machine, const Variable *variable);
 Value cell_start(Machine *machine, Cell *cell);
 Value cell_read(Machine *machine, Cell *cell);
 void cell_write(Machine *machine, Cell *cell, Value value);
-Value place_read(Machine *machine, Place place, const Node *node);
-void place_write(Machine *machine, Place place, const Node *node, Value value);
-void place_lose(Machine *machine, Place place);
+Value location_read(Machine *machine, Location location, const Node *node);
+void location_write(Machine *machine, Location location, const Node *node, Value value);
+void location_lose(Machine *machine, Location location);
 bool object_is_lost(const Machine *machine, Value address);
 void access_record(Machine *machine, const Node *node, Value address, bool is_store);
 // The node itself, or the call that led to it.
-const Node *blamed(const Machine *machine, const Node *node);
+const Node *node_in_loop(const Machine *machine, const Node *node);
 
 // expressions.c
 Value evaluate(Machine *machine, const Node *node);
-Place locate(Machine *machine, const Node *node);
-Place element_place(Machine *machine, Value array, Value index, const Node *element);
+Location evaluate_location(Machine *machine, const Node *node);
+Location element_location(Machine *machine, Value array, Value index, const Node *element);
 
 // calls.c
-Place run_call(Machine *machine, const Node *call);
+Location run_call(Machine *machine, const Node *call);
 void bind_variable(Machine *machine, const Variable *variable, const Node *initializer);
 
 // statements.c

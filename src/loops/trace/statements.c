@@ -40,7 +40,7 @@ static const Value *value_on(const Path *path, const Cell *cell)
 static void join_guards(Machine *machine, Path *into, const Node *condition, Value test)
 {
     bool is_comparison = test.is_comparison || into->guard.is_comparison;
-    Origin origin = origin_join(test.origin, into->guard.origin);
+    ValueOrigin origin = origin_join(test.origin, into->guard.origin);
     into->guard = value_apply(machine->algebra, "and", into->guard, test);
     into->guard.origin = origin;
     into->guard.is_comparison = is_comparison;
@@ -76,7 +76,7 @@ static void enter_condition(Machine *machine, const Node *condition, Value test)
 {
     bool varies = value_varies(test);
     test.origin.optional |= !varies;
-    join_guards(machine, &machine->path, varies ? blamed(machine, condition) : NULL, test);
+    join_guards(machine, &machine->path, varies ? node_in_loop(machine, condition) : NULL, test);
 }
 
 static void restore_guard(Machine *machine, const Path *before)
@@ -130,14 +130,14 @@ static Value run_if(Machine *machine, const Node *node)
 void leave_loop(Machine *machine, const Node *jump)
 {
     const Path *path = &machine->path;
-    Origin origin = path->guard.origin;
+    ValueOrigin origin = path->guard.origin;
     machine->used |= origin.carried;
     // A call on the way out, such as one that reports the error, is no part of an iteration.
     if (machine->frame->in_arm)
         machine->trace->calls.count = machine->frame->calls_before_arm;
     if (path->condition && !origin.optional && (origin.load || origin.carried || origin.unknown))
         ARRAY_PUSH(machine->arena, &machine->trace->exits,
-                   (Exit){blamed(machine, jump), path->condition});
+                   (Exit){node_in_loop(machine, jump), path->condition});
     machine->path.reachable = false;
 }
 
@@ -194,7 +194,7 @@ static void run_switch(Machine *machine, const Node *node)
     Value test = evaluate(machine, condition);
     Path before = machine->path, broken = {0}, *outer_broken = frame->broken;
     if (test.origin.load && !before.guard.origin.optional && !machine->trace->data_switch)
-        machine->trace->data_switch = blamed(machine, condition);
+        machine->trace->data_switch = node_in_loop(machine, condition);
     enter_condition(machine, condition, test);
     Path switched = path_copy(machine, &machine->path);
     const Path *outer_switched = frame->switched;
@@ -261,14 +261,15 @@ static void run_return(Machine *machine, const Node *node)
         return;
     }
     if (result) {
-        Place place = locate(machine, result);
-        // The caller reads the place that a function's only return gives, unless it is a local.
+        Location location = evaluate_location(machine, result);
+        // The caller reads the location that a function's only return gives, unless it is a local.
         if (frame->return_count++ || machine->path.condition != frame->entry_condition ||
-            (place.cell && place.cell->is_local))
-            place = (Place){.value = place_read(machine, place, result)};
-        frame->returned_place = place;
+            (location.cell && location.cell->is_local))
+            location = (Location){.value = location_read(machine, location, result)};
+        frame->returned_location = location;
         cell_write(machine, frame->result,
-                   place.cell || place.in_memory ? value_unknown(machine->algebra) : place.value);
+                   location.cell || location.in_memory ? value_unknown(machine->algebra)
+                                                       : location.value);
         frame->result->type = result->type.kind;
     }
     jump_to(machine, &frame->returned);

@@ -1,6 +1,6 @@
 #include "machine.h"
 
-// The first run learns which variables the loop assigns, the second which places in memory, and
+// The first run learns which variables the loop assigns, the second which locations in memory, and
 // the third which of all those are counters. The fourth gives the trace.
 enum { RUN_VARIABLES, RUN_MEMORY, RUN_COUNTERS, RUN_FINAL };
 
@@ -64,7 +64,7 @@ static void learn_counters(Machine *machine)
             continue;
         Value last = cell_read(machine, cell);
         cell->step = value_subtract(machine->algebra, last, cell_start(machine, cell));
-        cell->step.origin = (Origin){0};
+        cell->step.origin = (ValueOrigin){0};
         cell->is_counter = !value_varies(cell->step) && !last.origin.unknown;
     }
 }

@@ -48,11 +48,11 @@ Value value_unknown(Algebra *algebra)
     return value;
 }
 
-Origin origin_join(Origin a, Origin b)
+ValueOrigin origin_join(ValueOrigin a, ValueOrigin b)
 {
-    return (Origin){a.load ? a.load : b.load, a.choice ? a.choice : b.choice,
-                    a.unknown || b.unknown,   a.run_time || b.run_time,
-                    a.optional || b.optional, a.carried | b.carried};
+    return (ValueOrigin){a.load ? a.load : b.load, a.choice ? a.choice : b.choice,
+                         a.unknown || b.unknown,   a.run_time || b.run_time,
+                         a.optional || b.optional, a.carried | b.carried};
 }
 
 Carriers value_fold(Value a, Value b, Fold fold)

@@ -1,4 +1,4 @@
-#include "attach_remarks.h"
+#include "ovannotate/loops/attach_remarks.h"
 
 #include "ovannotate/base/table.h"
 

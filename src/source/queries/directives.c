@@ -1,0 +1,97 @@
+// Questions about OpenMP directives.
+#include "ovannotate/source/queries/directives.h"
+
+#include "ovannotate/base/text.h"
+#include "ovannotate/source/queries/contents.h"
+#include "ovannotate/source/queries/loops.h"
+
+#include <string.h>
+
+bool is_outlined_directive(const Construct *construct)
+{
+    return construct->kind == CONSTRUCT_DIRECTIVE && directive_is_outlined(construct);
+}
+
+bool is_task_directive(const Construct *construct)
+{
+    return construct->kind == CONSTRUCT_DIRECTIVE &&
+           (directive_has_word(construct, "task") || directive_has_word(construct, "taskloop"));
+}
+
+bool is_worksharing_loop_directive(const Construct *construct)
+{
+    return bound_loop(construct) &&
+           (directive_has_word(construct, "for") || directive_has_word(construct, "do"));
+}
+
+const Construct *outlined_around(const Construct *construct)
+{
+    for (; construct && construct->kind != CONSTRUCT_FUNCTION; construct = construct->parent)
+        if (is_outlined_directive(construct))
+            return construct;
+    return NULL;
+}
+
+unsigned outlined_depth(const Construct *directive)
+{
+    const Construct *outer = outlined_around(directive->parent);
+    return outer ? 1 + outlined_depth(outer) : 0;
+}
+
+Constructs outlined_within(Arena *arena, const Construct *scope)
+{
+    Constructs directives = constructs_within(arena, scope, CONSTRUCT_DIRECTIVE);
+    ARRAY_KEEP(directive, &directives, directive_is_outlined(*directive));
+    return directives;
+}
+
+Constructs outlined_in_lambdas(Arena *arena, const Construct *scope)
+{
+    Constructs lambdas = constructs_within(arena, scope, CONSTRUCT_LAMBDA), all = {0};
+    ARRAY_EACH (lambda, &lambdas) {
+        Constructs directives = outlined_within(arena, *lambda);
+        ARRAY_EACH (directive, &directives)
+            ARRAY_PUSH(arena, &all, *directive);
+    }
+    return all;
+}
+
+Constructs outlined_in_file(Arena *arena, const SourceFile *file)
+{
+    Constructs directives = {0};
+    ARRAY_EACH (construct, &file->outline->constructs)
+        if (is_outlined_directive(*construct))
+            ARRAY_PUSH(arena, &directives, *construct);
+    return directives;
+}
+
+bool holds_outlined_directive(Arena *arena, const Construct *scope)
+{
+    Constructs lambdas = constructs_within(arena, scope, CONSTRUCT_LAMBDA);
+    ARRAY_EACH (lambda, &lambdas)
+        if (holds_outlined_directive(arena, *lambda))
+            return true;
+    return outlined_within(arena, scope).count > 0;
+}
+
+// Whether the name stands after the colon of some `reduction(+ : a, b)` in the clauses.
+static bool reduces(const char *clauses, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = clauses; length && (at = strstr(at, "reduction"));) {
+        const char *end = at + strcspn(at, ")");
+        for (at += strcspn(at, ":)"); at < end; at++)
+            if (!is_identifier_byte(at[0]) && starts_with(at + 1, name) &&
+                !is_identifier_byte(at[1 + length]))
+                return true;
+    }
+    return false;
+}
+
+bool is_reduction_variable(const Construct *construct, const char *name)
+{
+    for (const Construct *outer = construct->parent; outer; outer = outer->parent)
+        if (outer->kind == CONSTRUCT_DIRECTIVE && outer->clauses && reduces(outer->clauses, name))
+            return true;
+    return false;
+}
