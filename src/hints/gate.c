@@ -1,4 +1,5 @@
-// --fail-on.
+// Finds the hint that makes --fail-on fail. A run-difference hint only counts when a later run is
+// slower than the first, by at least the given percentage.
 #include "ovannotate/hints/hints.h"
 
 static const Hint *first_tripping(const HintOptions *options, const Hints *hints)

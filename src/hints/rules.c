@@ -1,4 +1,5 @@
-// The one table of rules, and running them.
+// The table of all rules, and the order in which they run: first those on the whole profile, then
+// those on single loops.
 #include "rules.h"
 
 #include "vector/checks.h"

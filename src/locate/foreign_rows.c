@@ -25,6 +25,8 @@ void refuse_foreign_rows(Placing *placing)
     }
 }
 
+// What the tree has of one shared library: how many of its rows there are, how many have a
+// definition, and whether more than a name matched for any of them.
 typedef struct {
     size_t rows, found;
     bool proven;
@@ -38,8 +40,10 @@ static Library *library_of(Arena *arena, Table *libraries, const RowGroup *group
                        strlen(group->head->row->module));
 }
 
-// A name alone does not show that a shared library was built from this tree: many trees carry a
-// reference dgemm beside the vendor's. Its loops' lines do, or most of its names together.
+// Refuses the rows of each shared library that was probably not built from this tree. One matching
+// name proves nothing: many trees carry a reference dgemm, and link the vendor's. A library is
+// accepted when a loop, a C++ signature or a region of it was placed, when the user gave a place in
+// it, or when the tree defines most of its functions and at least two.
 void refuse_unproven_libraries(Placing *placing)
 {
     Table libraries = {0};

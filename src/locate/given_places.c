@@ -1,4 +1,8 @@
-// Places that come from outside the report: --map, --binary, and an earlier hotspots.json.
+// Applies the places that come from outside the report. In order of precedence:
+//
+//     --map 'loop:13=relax.c:22'    the user names a row and a line
+//     an earlier hotspots.json      it names each row's construct by function and header text
+//     --binary                      debug information gives each function row a file and line
 #include "placing.h"
 
 #include "ovannotate/symbols/binary.h"
@@ -9,7 +13,7 @@
 // Some compilers give a region the line of its first statement.
 enum { MOST_LINES_TO_BODY = 3 };
 
-// The files whose paths share the longest end with `path`.
+// The files whose paths end most like `path`: for "/build/omp/a.c", omp/a.c and not serial/a.c.
 static SourceFiles files_like(Placing *placing, const char *path)
 {
     SourceFiles namesakes = tree_namesakes(placing->tree, path_base_name(path)), best = {0};
@@ -35,12 +39,14 @@ static void give_place(RowGroup *group, SiteKind kind, const Construct *construc
     ARRAY_EACH (loop, &group->loops)
         loop->refusal = NULL;
     group->given_file = construct->file;
-    // A kernel's function is not the one whose code the row is.
+    // A lambda's row belongs to the library function that runs it, not to the one that defines it.
     if (construct->kind != CONSTRUCT_LAMBDA)
         group->function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
 }
 
-// The outlined directive or the lambda's call that starts on the line; else what holds the line.
+// The construct that a head belongs at, given a line: a lambda whose call starts on the line, or an
+// outlined directive or lambda whose header is there, or else the function. With `region`, a line
+// in the body of a directive or lambda is enough.
 static const Construct *head_at(const SourceFile *file, unsigned line, bool region)
 {
     const Construct *inner = outline_construct_at(file->outline, line);
@@ -62,6 +68,7 @@ static const Construct *head_at(const SourceFile *file, unsigned line, bool regi
     return inner;
 }
 
+// `name` is the ROW of --map: a row's name, loop:ID, or line:N for line N of the report.
 static bool is_named_by(const Row *row, const char *name)
 {
     char *end;
@@ -90,6 +97,7 @@ static bool map_row(Placing *placing, RowGroup *group, Placement *placement, Sou
     return true;
 }
 
+// Applies one ROW=FILE:LINE. It may match a row in each run, but not two rows of one run.
 static bool apply_map(Placing *placing, const char *map)
 {
     const char *equals = strrchr(map, '='), *colon = strrchr(map, ':');
@@ -128,7 +136,9 @@ static bool apply_map(Placing *placing, const char *map)
                         name);
 }
 
-// Besides its own name, it may have one from bind(c) or a macro, or be an inlined callee.
+// Whether the function at the binary's line can be the group's. The names may differ because of
+// bind(c), a macro or inlining, so it is rejected only when the same file has another function with
+// the symbol's name.
 static bool is_plausible_function(Placing *placing, const RowGroup *group,
                                   const Construct *function)
 {
@@ -142,6 +152,8 @@ static bool is_plausible_function(Placing *placing, const RowGroup *group,
     return true;
 }
 
+// Takes the file from the debug information, and also the construct if it still starts at that
+// line.
 static void give_place_from_binary(Placing *placing, RowGroup *group, const BinaryPlace *found)
 {
     SourceFiles files = files_like(placing, found->path);
@@ -160,7 +172,8 @@ static void give_place_from_binary(Placing *placing, RowGroup *group, const Bina
     if (!function || !is_plausible_function(placing, group, function) || found->line > latest ||
         (outlined && construct->kind != CONSTRUCT_DIRECTIVE))
         return;
-    // A template's region may run a kernel, which its loops will show.
+    // place_head() makes the final choice, since the loops may show that a library's region runs
+    // one of the user's lambdas.
     group->function = function;
     group->from_binary = construct;
     group->given = true;
@@ -187,6 +200,7 @@ static bool apply_binary(Placing *placing, const char *path)
     return true;
 }
 
+// Identifies a construct without its line number.
 static const char *stored_key(Arena *arena, const SourceFile *file, const char *function,
                               const char *header, unsigned ordinal)
 {
@@ -215,6 +229,7 @@ static SourceFile *stored_file(Placing *placing, const Placement *placement)
                                                                                  : NULL;
 }
 
+// Places each row of a stored report at the construct with the same key, if there still is one.
 static void apply_stored(Placing *placing)
 {
     SourceFiles files = {0};

@@ -1,8 +1,12 @@
-// Runs the steps that turn rows into sites. Each step only takes rows that are still open.
+// Runs the steps that give each row its place. placing.h says what each step does.
+//
+//     relax._omp_fn.0              the name gives the function, and the number its first directive
+//       Loop 13 - relax.c:22-24    the base name gives the file, and the lines the loop
 #include "placing.h"
 
 #include <string.h>
 
+// Makes an open placement for each row, and a group for each function row.
 static void group_rows(Placing *placing)
 {
     const Rows *rows = &placing->profile->rows;

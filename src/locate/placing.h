@@ -1,4 +1,8 @@
-// The locate stage's working state, and its steps in the order that locate.c runs them.
+// The working state of the locate stage, and its steps.
+//
+// A row starts out open. A step may place it at a construct, or refuse it with a reason; what it
+// leaves open goes on to the next step. A doubt is a phrase that says why a choice is not certain.
+// It makes the place inferred, and becomes part of the evidence that the user reads.
 #pragma once
 
 #include "ovannotate/source/queries/calls.h"
@@ -29,8 +33,9 @@ struct Placement {
     const char *doubt; // why the file or the lines are only inferred
 };
 
-// A function row and its loops.
+// A function's row, which is called the head, and the rows of its loops.
 typedef struct {
+    // In memory, the head is directly followed by the loops.
     Placement *head;
     struct {
         Placement *items;
@@ -38,13 +43,13 @@ typedef struct {
     } loops;
     Symbol symbol;
     Constructs definitions;       // the functions that the symbol may name
-    const Construct *function;    // the one that it does
-    const char *doubt;            // why that is only inferred
+    const Construct *function;    // the definition that was chosen among them, or NULL
+    const char *doubt;            // why that choice is not certain, or NULL
     Constructs possible;          // of a region that is still open: the directives that it may be
-    const SourceFile *given_file; // the file that a pin puts it in
+    const SourceFile *given_file; // the file that --map, --binary or a stored report names
     const Construct *from_binary; // where the debug information says it is
     SiteKind kind;
-    bool given;  // by --map, --binary or an earlier hotspots.json
+    bool given;  // its place comes from --map, --binary or a stored report
     bool shared; // its construct may serve other code too, such as a library's loop
 } RowGroup;
 typedef ARRAY(RowGroup *) RowGroups;
@@ -59,36 +64,52 @@ typedef struct {
     Placement *placements; // one for each row
     ARRAY(RowGroup) groups;
     CallGraph calls;          // of the files that were read so far
-    Table groups_by_function; // functions.c
+    Table groups_by_function; // for sibling_groups()
 } Placing;
 
+// The steps, in the order in which locate.c runs them.
+//
+// Refuses the rows of the OpenMP and MPI runtimes and of system libraries.
 void refuse_foreign_rows(Placing *placing);
-// --map, --binary and an earlier hotspots.json. False on failure.
+// Applies --map, an earlier hotspots.json and --binary. False when an option is wrong.
 bool apply_given_places(Placing *placing);
+// Lists, in each group's `definitions`, the functions that its symbol may name.
 void find_definitions(Placing *placing);
+// Chooses among files with the same base name, and sets each loop's `file`.
 void choose_files(Placing *placing);
+// Chooses each group's `function` among its definitions.
 void choose_functions(Placing *placing);
+// Moves the loops' `first` and `last` where their file was edited after the run.
 void follow_edits(Placing *placing);
+// Places the group's loops by their lines.
 void place_loops(Placing *placing, RowGroup *group);
+// Places the group's head at its function or directive.
 void place_head(Placing *placing, RowGroup *group);
+// In a comparison, places regions by what another run shows.
 void infer_from_other_runs(Placing *placing);
+// Refuses the heads that are still open, or places them at their function.
 void settle_open_heads(Placing *placing);
+// Places a loop that is still open where its head leaves only one choice, and refuses the rest.
 void place_loops_by_region(Placing *placing, RowGroup *group);
+// These two take back places that rest on a name alone, when the tree may be the wrong one.
 void refuse_unproven_libraries(Placing *placing);
 void refuse_lone_main(Placing *placing);
+// For a region that was placed in a library, lists the application's calls as candidates.
 void list_library_calls(Placing *placing);
-// placement.c
+
+// Whether the row is neither placed nor refused.
 bool is_open(const Placement *placement);
 void place(Placement *placement, const Construct *construct, bool inferred, const char *evidence);
 void refuse(Placement *placement, UnplacedReason reason, const char *detail);
 void add_once(Arena *arena, Constructs *constructs, const Construct *construct);
-// With a doubt, its own or the group's, the place is inferred.
+// Places the head. When `doubt` or the group's own doubt is set, the place is inferred.
 void place_group(Placing *placing, RowGroup *group, SiteKind kind, const Construct *construct,
                  const char *evidence, const char *doubt);
-// Of those that have a place; NULL without one.
+// The group's hottest loop among those that have a place, or NULL.
 const Placement *hottest_loop(const Placing *placing, const RowGroup *group);
-// Refuses its loops too, and takes back any place.
+// Refuses the head and all its loops, even those that had a place.
 void refuse_group(RowGroup *group, UnplacedReason reason, const char *detail);
+// "path:line".
 const char *place_text(Arena *arena, const Construct *construct);
 Strings places_text(Arena *arena, const Constructs *constructs);
 // Whether the symbol cannot say which source function it is, as .omp_outlined. cannot.
@@ -99,17 +120,18 @@ bool unit_looks_outlined(const Placing *placing, const RowGroup *group);
 // Reading a tree of more files than this for the calls into a library would take too long.
 enum { SMALL_TREE_FILES = 2000 };
 
-// definitions.c
-// Whether the row or one of its loops gives the file's base name.
+// Whether the report gives the file's base name for the head or for one of the loops.
 bool group_names_file(const RowGroup *group, const SourceFile *file);
 
-// overloads.c: how well a definition's parameters match a signature's; negative when they cannot.
+// How well a definition's parameters match the symbol's: higher is better, and negative means that
+// they cannot match.
 int signature_fit(Arena *arena, const Symbol *symbol, const Construct *function);
 
-// Whether the group's code can hold this construct's: it is its own, or can have been inlined.
+// Whether the group's machine code can come from the construct, because the construct is in the
+// group's function or in one that it calls. True when the function is unknown.
 bool can_have_inlined(Placing *placing, const RowGroup *group, const Construct *construct);
 
-// functions.c: the groups of the same function that share a run with this one, itself included.
+// The groups that have the same function as this one and share a run with it, itself included.
 RowGroups sibling_groups(Placing *placing, const RowGroup *group);
 
 // conditions.c: calls `visit` with those of `constructs` that are compiled, for each setting of
@@ -122,15 +144,17 @@ Constructs maybe_compiled(Placing *placing, const RowGroup *group, const Constru
 // Whether the two stand in different arms of one #if.
 bool are_alternatives(const Construct *a, const Construct *b);
 
-// likelihood.c: higher where a loop's range, moved by `shift` lines, is likelier to be the file's.
+// Landmarks on the scale of range_score().
 enum {
     SCORE_BROKEN = -6, // no compiler gives such lines
     SCORE_STRAY = -2,  // no loop holds it
     SCORE_GOOD = 2,    // it starts on a loop's header
     SCORE_WHOLE = 5,   // and ends on its last statement
 };
+// How likely it is that a compiler made the loop row's range, moved down by `shift` lines, from
+// this file. Higher is likelier.
 int range_score(Placing *placing, const RowGroup *group, const Placement *loop,
                 const SourceFile *file, long shift);
 
-// ordinals.c: the directives of `scope` that the symbol's number can mean.
+// The directives within `scope` that the number in the group's symbol can stand for.
 Constructs directives_by_number(Placing *placing, const RowGroup *group, const Construct *scope);

@@ -1,4 +1,4 @@
-// Small questions about rows and their places, which every step asks.
+// Placing and refusing a row, and the small questions about a group that every step asks.
 #include "placing.h"
 
 #include <math.h>

@@ -1,3 +1,6 @@
+// Reads the files of --remarks, and gives each remark to the hot loop that it is about. For
+// "../omp/relax.c:22:9: missed: ..." it chooses among the tree's files named relax.c, and takes the
+// innermost loop at line 22. Remarks on any other code are dropped.
 #include "ovannotate/loops/attach_remarks.h"
 
 #include "ovannotate/base/table.h"
@@ -13,12 +16,13 @@ typedef struct {
     Context *context;
     const Tree *tree;
     Remarks *attached;
-    Table by_construct; // the remarks of the hot loop that it is, or is collapsed into
+    Table by_construct; // from a loop to the remarks of its site
     Table hot_files;
     size_t found, placed;
 } Attacher;
 
-// "src/serial/a.c" is not omp/a.c, even when the tree has no other a.c.
+// Whether both paths name a folder, and not the same one. A remark on "src/serial/a.c" is not about
+// omp/a.c, even when the tree has no other a.c.
 static bool folders_differ(Arena *arena, const char *spelled, const SourceFile *file)
 {
     const char *ours = path_base_name(path_folder(arena, file->path));
@@ -26,8 +30,8 @@ static bool folders_differ(Arena *arena, const char *spelled, const SourceFile *
     return *ours != '.' && *theirs != '.' && !same_string(ours, theirs);
 }
 
-// The file that the path leads to on this machine; else the namesake that ends most like it, and
-// among equals the only one with a hot loop.
+// The file that a remark's path means, or NULL. It is the one that the path leads to from `folder`.
+// Failing that, it is the only one with a hot loop among those whose paths end most like it.
 static const SourceFile *choose_file(Attacher *attacher, Arena *arena, const char *folder,
                                      const char *spelled)
 {
@@ -53,7 +57,8 @@ static const SourceFile *choose_file(Attacher *attacher, Arena *arena, const cha
     return hot_count == 1 ? hot : NULL;
 }
 
-// clang reports an OpenMP loop at its directive.
+// The innermost construct at the remark's position. A directive stands for its loop, because clang
+// reports an OpenMP loop there.
 static const Construct *remark_loop(const SourceFile *file, const Remark *remark)
 {
     const Construct *at = outline_construct_at(file->outline, remark->line);
@@ -68,6 +73,7 @@ static const Construct *remark_loop(const SourceFile *file, const Remark *remark
     return NULL;
 }
 
+// Gives the remarks that were read from `path` to their loops.
 static void attach_all(Attacher *attacher, Arena *scratch, const char *path, const Remarks *remarks)
 {
     static SourceFile unknown;
@@ -92,7 +98,7 @@ static void attach_all(Attacher *attacher, Arena *scratch, const char *path, con
     }
 }
 
-// --remarks <(make 2>&1) names a pipe.
+// Reads a file or a pipe, such as `--remarks <(make 2>&1)`. Returns 0 or an errno.
 static int read_content(Arena *arena, const char *path, Bytes *content)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -103,7 +109,8 @@ static int read_content(Arena *arena, const char *path, Bytes *content)
     return error;
 }
 
-// In a folder, a file that cannot be read is only a warning.
+// Reads and attaches one file. A fault is an error if the user `named` the file, and a warning if
+// it was only found in a folder.
 static bool read_remarks(Attacher *attacher, const char *path, bool named)
 {
     Arena *scratch = arena_create();

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+// A missing figure counts as 0, unless both are missing.
 static double sum(double a, double b)
 {
     return isnan(a) ? b : isnan(b) ? a : a + b;
@@ -46,11 +47,15 @@ void figures_subtract(Figures *whole, const Figures *part)
     whole->mean_seconds = difference(whole->mean_seconds, part->mean_seconds);
 }
 
+// Without a measured mean, this starts from the time averaged over all the run's threads, and gives
+// it to those that ran the row. With 10% of a 20 s run of 8 threads, on 2 threads: 2 s * 8 / 2 = 8
+// s.
 double figures_mean(const Figures *figures, const Run *run)
 {
     if (!isnan(figures->mean_seconds))
         return figures->mean_seconds;
-    // The column is rounded to hundredths of a second, so the coverage has more digits.
+    // The report's wall-time column is rounded to hundredths of a second. The coverage gives more
+    // digits, so it is used in runs of up to 100 s, as long as the two agree.
     double wall = figures->coverage * run->seconds / 100;
     if (isnan(wall) || (run->seconds > 100 && !isnan(figures->wall_seconds)) ||
         fabs(wall - figures->wall_seconds) > 0.01)

@@ -1,3 +1,4 @@
+// Making hints, and putting them into words.
 #include "ovannotate/model/hint.h"
 
 #include <math.h>

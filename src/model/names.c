@@ -1,3 +1,4 @@
+// What sites and reasons are called.
 #include "ovannotate/model/names.h"
 
 #include "ovannotate/source/queries/contents.h"

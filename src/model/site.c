@@ -1,4 +1,4 @@
-// What there is to say about one site.
+// Questions about one site.
 #include "ovannotate/model/site.h"
 
 #include "ovannotate/base/text.h"
@@ -13,6 +13,8 @@ void site_move(Arena *arena, Site *site, const Construct *construct)
     site->header = construct->header;
     site->range = construct->range;
     site->function = function ? construct_qualified_name(arena, function) : "";
+    // A lambda that a library runs in parallel is shown at the call, such as RAJA::forall(...), and
+    // the call's first line serves as the header.
     if (construct->holder && site->kind == SITE_REGION) {
         const Position *start = &construct->holder->range.start;
         Bytes line = source_line(site->file, start->line);

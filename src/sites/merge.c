@@ -1,4 +1,12 @@
-// Merges placed rows into sites: one for each construct, nested as the source is.
+// Merges placed rows into sites, one for each construct, and nests the loops under their hotspots.
+// Compilers make several binary loops of one source loop, and several clones of one function:
+//
+//     relax._omp_fn.0                 parallel region
+//       Loop 12 - relax.c:20-31         loop at line 20
+//         Loop 13 - relax.c:22-24         loop at line 22, with both rows
+//         Loop 14 - relax.c:22-24
+//
+// A loop that was inlined into two hotspots is a site in each.
 #include "building.h"
 
 #include "ovannotate/source/queries/calls.h"
@@ -32,6 +40,7 @@ static Site *new_site(Merging *merging, SiteKind kind, const SiteRow *row)
     return site;
 }
 
+// One row with an exact place makes the site exact.
 static void add_row(Merging *merging, Site *site, SiteRow *row)
 {
     ARRAY_PUSH(merging->arena, &site->rows, (Row *)row->place.row);
@@ -49,7 +58,8 @@ static RowGroups *sharers_of(Merging *merging, const RowGroup *group)
                        sizeof group->head->place.construct);
 }
 
-// What tells a row from the others that one run has at the same construct, or NULL.
+// Several rows of one run at a shared construct, such as a library's directive, are different
+// kernels and must not be merged. Returns a text that tells this one apart, or NULL if it is alone.
 static const char *instance_of(Merging *merging, const RowGroup *group)
 {
     const Row *row = group->head->place.row;
@@ -64,6 +74,7 @@ static const char *instance_of(Merging *merging, const RowGroup *group)
     return NULL;
 }
 
+// Adds the head to its hotspot, which is created if it is new.
 static Site *hotspot_of(Merging *merging, RowGroup *group, Sites *hotspots)
 {
     const char *instance = instance_of(merging, group);
@@ -93,8 +104,9 @@ static Site **loop_slot(Merging *merging, const Site *hotspot, const Construct *
     return (Site **)table_slot(merging->arena, &merging->loops, key, sizeof key);
 }
 
-// Text keeps the tree's order and not its depth. The row after a parent is its child; any other
-// belongs to the nearest earlier parent whose source holds it.
+// Sets each loop row's `parent`. A text report lists the loops in tree order and marks those with
+// children, but loses their depth. So the row after a marked one is its child, and any other row
+// belongs to the nearest ancestor of the previous row whose source loop holds it.
 static void link_binary_parents(Building *building, const RowGroup *group)
 {
     ARRAY_EACH (loop, &group->loops) {
@@ -123,6 +135,7 @@ static bool is_within(const Site *site, const Site *ancestor)
     return site != NULL;
 }
 
+// The hotspot's nearest loop site at or around the construct, or NULL.
 static Site *site_around(Merging *merging, const Site *hotspot, const Construct *construct)
 {
     for (; construct; construct = construct->parent) {
@@ -145,6 +158,8 @@ static Site *site_around_call(Merging *merging, const Site *hotspot, const Const
     return site_around(merging, hotspot, loop_at(hotspot->file, only->range.start.line));
 }
 
+// Gives a loop's site its parent: the site around it in the source, or else around it in the
+// binary, or else around the call that it was inlined at, or else the hotspot.
 static void nest(Merging *merging, Site *hotspot, const SiteRow *loop)
 {
     Site *site = loop->site, *parent = site_around(merging, hotspot, site->construct->parent);

@@ -29,6 +29,7 @@ static int by_gain(const void *a, const void *b)
     return order ? order : by_time(a, b);
 }
 
+// Appends the site and then its loops, hottest first, to `hotspots->sites`.
 static void list_site(Arena *arena, Hotspots *hotspots, Site *site, unsigned rank)
 {
     site->id = hotspots->sites.count;
@@ -55,6 +56,7 @@ static bool is_large_enough(const Selection *selection, double share)
            (share >= selection->min_percent && (share > 0 || selection->min_percent == 0));
 }
 
+// The row's share of the chosen run; in a comparison without --run, its largest share of any run.
 static double unplaced_share(const Hotspots *hotspots, const Row *row)
 {
     const Profile *profile = hotspots->profile;

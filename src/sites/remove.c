@@ -1,4 +1,4 @@
-// Takes a site out again, and keeps the account of the time whole.
+// Removes a site, and moves its time from the placed to the unplaced total.
 #include "ovannotate/sites/sites.h"
 
 #include <math.h>

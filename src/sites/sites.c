@@ -1,3 +1,4 @@
+// Runs the steps of the sites stage: group the rows, merge them into sites, and add up the figures.
 #include "building.h"
 
 static void group_rows(Building *building, const Place *places)

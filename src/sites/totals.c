@@ -1,11 +1,17 @@
-// Adds up the rows' figures for each site and run, and chooses the run that each site speaks of.
+// Adds up the rows' figures for each site and run, and chooses the run that each site is ranked by.
+// A function's row includes its loops, and a loop's row leaves out its inner loops:
+//
+//                     row     figures    own
+//     region          10 s    10 s       2 s
+//       outer loop     1 s     8 s       1 s
+//         inner loop   7 s     7 s       7 s
 #include "building.h"
 
 #include "ovannotate/symbols/origin.h"
 
 #include <math.h>
 
-// The row's own figures, which a few reports only give together with its inner loops'.
+// Each row's figures in the run, with inner loops subtracted where the report included them.
 static Figures *own_figures(Building *building, size_t run)
 {
     const Profile *profile = building->profile;
@@ -19,6 +25,7 @@ static Figures *own_figures(Building *building, size_t run)
     return own;
 }
 
+// Adds each row to its site's `own`. `largest` has a slot for each site, for figures_add().
 static void add_own_figures(Building *building, const Hotspots *hotspots, size_t run,
                             double *largest)
 {
@@ -41,6 +48,8 @@ static void add_own_figures(Building *building, const Hotspots *hotspots, size_t
     }
 }
 
+// Works from the innermost sites outwards: a loop is added to the `figures` of the loop around it,
+// and an outermost one is subtracted from its hotspot's `own`.
 static void add_inner_loops(const Hotspots *hotspots, size_t run, double *largest)
 {
     ARRAY_EACH (site, &hotspots->sites)
@@ -63,6 +72,8 @@ static void add_inner_loops(const Hotspots *hotspots, size_t run, double *larges
     }
 }
 
+// Marks the runs that sites may be ranked by as `eligible`, and makes the longest of them the run
+// of the totals. False when --run names none.
 static bool choose_run(Building *building, Hotspots *hotspots, const char *wanted, bool *eligible)
 {
     const Profile *profile = building->profile;
@@ -83,6 +94,7 @@ static bool choose_run(Building *building, Hotspots *hotspots, const char *wante
                         wanted, join_strings(building->arena, &names, ", "));
 }
 
+// The eligible run in which the site takes longest.
 static size_t slowest_run(const Hotspots *hotspots, const Site *site, const bool *eligible)
 {
     size_t slowest = hotspots->run;
@@ -98,6 +110,7 @@ static size_t slowest_run(const Hotspots *hotspots, const Site *site, const bool
     return slowest;
 }
 
+// Sets the figures that the site is ranked and shown with.
 static void set_headline_figures(const Hotspots *hotspots, Site *site, const bool *eligible)
 {
     site->run = site->parent ? site->parent->run : slowest_run(hotspots, site, eligible);
@@ -115,6 +128,7 @@ static void set_headline_figures(const Hotspots *hotspots, Site *site, const boo
     }
 }
 
+// Divides the run's CPU time among placed code, the runtimes, libraries and the rest.
 static Accounting account(const Building *building, size_t run)
 {
     Accounting totals = {0};
@@ -131,7 +145,8 @@ static Accounting account(const Building *building, size_t run)
         *total += fmax(0, figures->coverage);
         mpi_threads = origin == ORIGIN_MPI ? fmax(mpi_threads, figures->threads) : mpi_threads;
     }
-    // An OpenMP runtime gives up the processor through libc, on more threads than call MPI.
+    // Idle OpenMP threads wait in libc, in functions such as sched_yield. Such a row counts as
+    // OpenMP time when more threads ran it than call MPI, which also waits there.
     ARRAY_EACH (group, &building->groups) {
         const Row *row = group->head->place.row;
         const Figures *figures = row_figures(building->profile, row, run);

@@ -6,6 +6,7 @@
 
 typedef struct {
     Strings disabled_rules;
+    // The files and folders of --remarks.
     Strings remarks;
     Strings fail_on;
     double difference_percent; // --fail-on run-difference=PERCENT; 0: any

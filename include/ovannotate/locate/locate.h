@@ -9,6 +9,6 @@ typedef struct {
     Strings binaries; // --binary
 } LocateOptions;
 
-// One place for each row, in the profile's order. NULL when an option is at fault.
+// Returns one place for each row, in the profile's order. NULL when --map or --binary is wrong.
 Place *locate_rows(Context *context, const LocateOptions *options, Toolchain *toolchain,
                    const Profile *profile, Tree *tree);

@@ -1,22 +1,29 @@
-// What one iteration of a loop does, found by running its syntax on symbolic values.
+// The trace: what one iteration of an innermost loop does, found by running its syntax on symbolic
+// values. The rules on a loop's source read it.
 //
-// Every node here is in the loop's own text: what happens in an inlined function is put on its
-// call.
+//     for (k = 0; k < n; k++)          accesses: a[k] with stride 8, col[k] with stride 4, and
+//     x[...],
+//         sum += a[k] * x[col[k]];               whose address comes from the load col[k]
+//                                      carries:  sum, a CARRY_SUM
+//
+// Calls are inlined as a compiler would. Every node in a trace is in the loop's own text, so what
+// happens in an inlined function has the node of its call.
 #pragma once
 
 #include "ovannotate/loops/value.h"
 
+// A load or store whose address changes from one iteration to the next.
 typedef struct {
     const Node *node;
     Value address;
-    long size; // 0 in a template
+    long size; // in bytes; 0 when it depends on a template parameter
     bool is_store;
     bool is_optional; // under a condition that is the same in all iterations
     bool is_regular;  // the address moves by `stride` bytes in each iteration
     Value stride;
     bool follows_outer; // the next iteration of the loop around it takes the next element
-    bool jumps_outer;   // or else it takes one far away
-    bool through_row;   // of a table of row pointers, which the loop walks down
+    bool jumps_outer;   // that iteration takes an element far away
+    bool through_row;   // as in p[i][j] over i, where each p[i] is a pointer that is loaded
 } Access;
 
 typedef enum {
@@ -40,6 +47,7 @@ typedef struct {
     bool in_memory; // not a local variable, so other code could see each step
 } Carry;
 
+// A call that remains after inlining.
 typedef struct {
     const Node *node;
     const Callee *callee;
@@ -51,7 +59,8 @@ typedef struct {
     const Node *condition;
 } Exit;
 
-// Of something that changes by something that the compiler cannot know.
+// A division or remainder whose result changes between iterations, and whose divisor the compiler
+// cannot know.
 typedef struct {
     const Node *node;
     const Node *divisor; // NULL when it is in an inlined function
@@ -67,8 +76,9 @@ typedef struct {
     ARRAY(Exit) exits;
     ARRAY(Division) divisions;
     const Node *data_switch; // the condition of a switch on data, or NULL
+    // The counter of the loop around this one, or NULL.
     const Variable *outer_counter;
-    bool is_short; // it counts up to a small constant
+    bool is_short; // the loop counts up to a small constant, so compilers unroll it whole
 } Trace;
 
 // NULL when the loop is not innermost, even with its short inner loops unrolled, or is too large.

@@ -1,4 +1,4 @@
-// A hint: what one rule has to say about a site, or about the whole run.
+// A hint is what one rule has to say about a site. One about the whole run is called a finding.
 #pragma once
 
 #include "ovannotate/source/tree.h"
@@ -18,14 +18,14 @@ struct Hint {
     double slowdown_percent;
     Position at;       // the expression at fault in the site's file; `line` is 0 for the whole site
     bool outside_diff; // with --diff: its site has a changed line, and `at` is not on one
-    // Of a site's hint: the whole-run finding that speaks for it and its like. Lists print that
-    // finding once, and only the brief here.
+    // Set when a finding sums up this site's hint and similar ones. Lists then print the finding
+    // once, and only the brief at each site.
     const Hint *finding;
-    Sites sites; // of a whole-run finding: those that it is about, most important first
+    Sites sites; // of a finding: the sites that it is about, most important first
 };
 typedef ARRAY(Hint *) Hints;
 
 // Appends a copy, and returns it. A gain of 0 becomes NAN.
 Hint *hint_add(Arena *arena, Hints *hints, Hint hint);
-// Self-sufficient: the evidence, then the advice.
+// The evidence and the advice as one sentence, which makes sense without the brief.
 const char *hint_message(Arena *arena, const Hint *hint);

@@ -4,6 +4,7 @@
 #include "ovannotate/base/text.h"
 #include "ovannotate/model/names.h"
 
+// A row that has no site.
 typedef struct {
     const Row *row;
     UnplacedReason reason;
@@ -24,7 +25,7 @@ typedef struct {
     Sites sites;  // all sites: each hotspot in rank order, followed by its loops, parents first
     ARRAY(Unplaced) unplaced; // in the report's order
     Accounting *accounting;   // one for each run
-    size_t run;               // the run that totals speak of: --run, else the largest or slowest
+    size_t run;               // the run that totals are from: --run, else the largest or slowest
     bool run_chosen;          // by --run
     Hints hints;              // findings about the whole run, largest gain first
 } Hotspots;

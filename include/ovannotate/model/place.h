@@ -1,9 +1,14 @@
-// Where one row of a profile stands in the source: what locate hands to sites.
+// Where one row of a profile stands in the source. The locate stage makes one Place for each row,
+// and the sites stage merges them.
+//
+// A place is exact when the report proves it, and inferred when the evidence only favours it. A row
+// with neither is unplaced, and then carries the reason.
 #pragma once
 
 #include "ovannotate/model/profile.h"
 #include "ovannotate/source/outline.h"
 
+// A region is the body of an OpenMP directive that the compiler moved into a function of its own.
 typedef enum { SITE_REGION, SITE_FUNCTION, SITE_LOOP } SiteKind;
 
 typedef enum {
@@ -22,7 +27,7 @@ typedef struct {
     const Construct *construct; // NULL when the row is unplaced
     SiteKind kind;
     bool inferred; // the evidence favours this construct, and does not prove it
-    bool shared;   // the construct may serve other code too, as a library's loop does
+    bool shared;   // the construct may run other rows' code too, as a library's loop does
     const char *evidence;
     Strings candidates; // "path:line" of where else it may belong
 

@@ -1,4 +1,12 @@
-// A profile: the runs and rows that every reader produces, whatever the layout of its input.
+// A profile: what every reader produces, whatever the layout of its input. It is a table with a row
+// for each function and loop of the binary, and a set of figures for each run of the program.
+//
+//                                     run o1     run o8
+//     relax._omp_fn.0                 Figures    Figures     a function row
+//       Loop 12 - relax.c:20-31       Figures    Figures     its loop rows
+//         Loop 13 - relax.c:22-24     Figures    Figures
+//
+// Each input is a report, which has one run or several. Rows belong to one report.
 #pragma once
 
 #include "ovannotate/base/context.h"
@@ -37,6 +45,7 @@ typedef struct {
 Figures figures_absent(void);
 bool figures_present(const Figures *figures);
 
+// One execution of the program.
 typedef struct {
     const char *name; // unique in the profile
     size_t report;    // index into Profile.reports
@@ -76,7 +85,8 @@ typedef struct {
     double speedup;    // modelled, if fully vectorized
 } Vectorization;
 
-// Where an earlier hotspots.json had placed a row, in terms that outlast edits.
+// Where an earlier hotspots.json had placed a row. It names the construct by its text, so that it
+// is found again after lines have moved.
 typedef struct {
     const char *path; // relative to its --src
     const char *kind; // "region", "function" or "loop"
@@ -109,7 +119,7 @@ struct Row {
     long loop_id;
     const char *file;               // base name; NULL without line information
     unsigned first_line, last_line; // either may be 0
-    bool scattered;                 // "[...]": the range is the envelope of several spans
+    bool scattered;                 // "[...]": the lines have gaps, and the range spans them all
     bool has_children;              // when true, the next row is its first child
     bool nesting_known;             // whether `parent` and `has_children` are both certain
     bool counts_inner_loops;        // the report has only inclusive figures, and no nesting
@@ -130,7 +140,7 @@ typedef struct {
 // Never NULL: a run of another report gives absent figures.
 const Figures *row_figures(const Profile *profile, const Row *row, size_t run);
 
-// The row's coverage, summed over its runs: a weight, never negative or NAN.
+// The row's coverage summed over its runs, to compare rows by. Never negative or NAN.
 double row_weight(const Profile *profile, const Row *row);
 // Whether some run has both rows.
 bool rows_share_a_run(const Profile *profile, const Row *a, const Row *b);
@@ -141,10 +151,13 @@ double figures_seconds(const Figures *figures, const Run *run);
 double figures_share(const Figures *figures, const Run *run);
 // The mean over the threads that ran it: measured, or else an upper bound from the coverage.
 double figures_mean(const Figures *figures, const Run *run);
-// Of a scalability series only the largest run stands for its report; of any other report, each.
+// Whether the run counts when runs are compared or ranked by. In a scalability report only the run
+// with the most threads does; in any other report, all do.
 bool run_is_representative(const Profile *profile, size_t run);
 
-// Adds a part, such as a clone or an inner loop. Deviations cannot be added, so the total keeps
-// those of its largest part, whose coverage `largest_part` holds between calls.
+// Adds a part, such as a clone of a function or an inner loop, to a total. Times and coverage are
+// summed. Deviations and per-thread times cannot be, so the total keeps those of its largest part.
+// The caller keeps that part's coverage in `*largest_part` from one call to the next.
 void figures_add(Figures *total, const Figures *part, double *largest_part);
+// Subtracts times and coverage, down to 0 at least.
 void figures_subtract(Figures *whole, const Figures *part);

@@ -1,4 +1,9 @@
-// A site: a function, region or loop in the source, with the time of all its rows.
+// A site: a function, region or loop in the source, with the time of all the rows that were placed
+// there. Sites form trees, and the function or region at the root of each is called a hotspot.
+//
+//     parallel region in relax     the hotspot; its row is relax._omp_fn.0
+//       outer loop                 row Loop 12
+//         inner loop               rows Loop 13 and Loop 14, the vector loop and its remainder
 #pragma once
 
 #include "ovannotate/model/hint.h"
@@ -12,8 +17,9 @@ struct Site {
     Sites children; // hottest first
 
     SourceFile *file;
-    // A region's directive, lambda or (when undecided) function. Never NULL. A loop site's is a
-    // lambda where a library's loop runs that lambda as its body.
+    // Never NULL. For a region it is the directive, or the lambda that a library runs in parallel,
+    // or the function when the directive could not be told. For a loop it is the loop, or the
+    // lambda that a library's loop has as its body.
     const Construct *construct;
     Range header, range; // the construct's, or those of the call that holds the lambda
     // With --diff: the line of the site that the change touched. Otherwise its line is 0.
@@ -25,8 +31,8 @@ struct Site {
     Strings candidates; // "path:line" of where else it may belong, for --map
 
     Rows rows;
-    // One for each run, with the loops inside. Sums of maxima are capped by the parent's. A loop's
-    // deviation is its hottest row's.
+    // One for each run, including the loops inside. The slowest thread's time is summed over rows,
+    // and then limited to the parent's. The deviation is that of the hottest row.
     Figures *figures;
     Figures *own;   // one for each run, without the loops inside
     size_t run;     // the run that `seconds` and `percent` are from; a loop has its hotspot's
@@ -47,5 +53,6 @@ void site_move(Arena *arena, Site *site, const Construct *construct);
 const Site *site_hotspot(const Site *site);
 // The largest gain among the hints of the site and its loops, or NAN.
 double site_gain(const Site *site);
-// The compiler and flags that the site's code was built with, or NULL.
+// The compiler and flags that the site's code was built with. NULL when the report does not give
+// them, or the hotspot's rows disagree.
 const char *site_compiler_options(const Site *site);

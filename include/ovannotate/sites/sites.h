@@ -16,7 +16,8 @@ typedef struct {
 // result is NULL when there is no run of that name.
 Hotspots *sites_build(Context *context, const Profile *profile, Tree *tree, const Place *places,
                       const char *run);
-// Numbers the sites in that order. SORT_GAIN needs the hints.
+// Sorts the hotspots, sets each site's `rank` and `id`, and rebuilds `sites`. SORT_GAIN needs the
+// hints.
 void hotspots_rank(Context *context, Hotspots *hotspots, SortOrder order);
 // Sets `shown` on sites and on unplaced rows.
 void hotspots_select(const Selection *selection, Hotspots *hotspots);

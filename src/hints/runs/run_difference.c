@@ -1,3 +1,6 @@
+// The run-difference rule. For each hotspot of a comparison it takes the fastest and the slowest
+// run, and reports a difference that neither noise nor moved work explains. 8.0 s against 10.0 s,
+// each with a deviation of 0.2 s, gives "25% longer" and a gain of 2.0 s.
 #include "rules.h"
 
 #include "ovannotate/source/queries/calls.h"
@@ -11,6 +14,7 @@
 
 static const char rule_name[] = "run-difference";
 
+// The runs that are compared for one site, and its first run, which is the baseline of --fail-on.
 typedef struct {
     size_t first, fast, slow;
 } Pair;
@@ -25,7 +29,8 @@ static double noise_in(const Review *review, const Site *site, size_t run)
     return fmax(0, figures->deviation_seconds) + rounding;
 }
 
-// A maximum is only compared with a maximum: against a mean it would always look slower.
+// Finds the site's fastest and slowest run; false when they are the same. A run that gives the
+// slowest thread's time is never compared with one that gives only a mean, as it would always lose.
 static bool find_pair(const Review *review, const Site *site, Pair *pair)
 {
     const Profile *profile = review->hotspots->profile;
@@ -47,8 +52,8 @@ static bool find_pair(const Review *review, const Site *site, Pair *pair)
     return any && pair->fast != pair->slow;
 }
 
-// What the fast run spends elsewhere instead: in library calls that its compiler made of loops,
-// or in functions that only the slow build inlined.
+// The time that the fast run did not save but spends elsewhere: in library calls that its compiler
+// made of loops, or in functions that only the slow build inlined.
 static double moved_seconds(const Review *review, const Site *site, const Pair *pair)
 {
     const Hotspots *hotspots = review->hotspots;

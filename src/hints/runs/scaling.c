@@ -1,15 +1,26 @@
+// The scaling rule. For each hotspot of a scalability report, it compares the speed-up with the
+// growth in threads:
+//
+//     threads    1       8      16
+//     time       40 s    6 s    5.5 s     speed-up 7.3 of 16, so efficiency 0.45; flat from 8 on
+//
+// Several balanced hotspots that scale poorly also make one finding.
 #include "rules.h"
 
 #include <math.h>
 
 #define POOR_EFFICIENCY 0.7
-// A curve is flat from where further threads bring less than this part of what they could.
+// The curve is flat from a run on when the largest run is less than this fraction faster. The
+// fraction is scaled down when the largest run has fewer than twice the threads.
 #define FLAT 0.25
-// Runs that all take this long, compared with the smallest, may each solve a larger problem.
+// If no run takes less than this fraction of the smallest run's time, the problem may grow with the
+// threads (weak scaling).
 #define WEAK_SCALING 0.85
 
 static const char rule_name[] = "scaling";
 
+// How one site scales. `base` is the run with the fewest threads, and `top` the one it is ranked
+// by.
 typedef struct {
     size_t base, top;
     size_t flat_from; // `top` when the curve never flattens
@@ -21,7 +32,8 @@ static double team(const Review *review, size_t run)
     return review->threading[run].team;
 }
 
-// MAQAO's own efficiency rests on its wall-time column, so this uses the slowest thread.
+// Fills in the curve. False when there is no smaller run, or the runs may do unequal work. It uses
+// the slowest thread's times, because MAQAO's own efficiency hides imbalance.
 static bool measure(const Review *review, const Site *site, Curve *curve)
 {
     const Profile *profile = review->hotspots->profile;
@@ -35,7 +47,8 @@ static bool measure(const Review *review, const Site *site, Curve *curve)
         curve->base = team(review, run) < team(review, curve->base) ? run : curve->base;
         double gained = seconds_in(review, site, run) / site->seconds - 1,
                possible = team(review, top) / team(review, run) - 1;
-        // Far below the top, even a good speed-up is a small part of the possible one.
+        // The possible gain counts up to a doubling, or every run far below the top would look
+        // flat.
         if (gained < FLAT * fmin(possible, 1) && team(review, run) < team(review, curve->flat_from))
             curve->flat_from = run;
     }
@@ -44,7 +57,7 @@ static bool measure(const Review *review, const Site *site, Curve *curve)
             !(run_at(review, run)->seconds < WEAK_SCALING * run_at(review, curve->base)->seconds);
     curve->speedup = seconds_in(review, site, curve->base) / site->seconds;
     curve->ideal = team(review, top) / team(review, curve->base);
-    // Equal work shows as a rate of operations that grows only as the time falls.
+    // The runs did the same work if the GFLOPS grew no more than the time fell.
     double base_rate = site->figures[curve->base].gflops;
     bool same_work = base_rate > 0 && site->figures[top].gflops / base_rate < 1.25 * curve->speedup;
     return curve->base != top && (!may_be_weak || same_work);
@@ -56,6 +69,7 @@ static const char saturated_advice[] =
 static const char general_advice[] = "look for memory traffic, false sharing, atomics and critical "
                                      "sections, and for too little work for each thread";
 
+// The part of the evidence that says from where the curve is flat, or "".
 static const char *flat_text(const Review *review, const Site *site, const Curve *curve)
 {
     double before = site->figures[curve->flat_from].gflops,
@@ -71,7 +85,8 @@ static const char *flat_text(const Review *review, const Site *site, const Curve
                         rates);
 }
 
-// Flat, with every thread equally slow, after a start that did scale.
+// Whether the site scales at first and then stops, with balanced threads. That is how a shared
+// resource such as memory bandwidth shows.
 static bool is_saturated(const Site *site, const Curve *curve)
 {
     return curve->flat_from != curve->top && curve->flat_from != curve->base &&
@@ -101,6 +116,7 @@ static void add_hint(Review *review, Site *site, const Curve *curve, bool imbala
                .gain_seconds = imbalanced ? NAN : site->seconds * (1 - efficiency)});
 }
 
+// Sums up the balanced hotspots that scale poorly.
 static void add_finding(Review *review, const Sites *sites)
 {
     Arena *arena = review->arena;

@@ -1,12 +1,16 @@
+// The imbalance rule. It compares each hotspot's slowest thread with the mean, since the others
+// wait for it: 5 s against a mean of 4 s is "25% over the mean", with a gain of 1 s. Hotspots with
+// about the same percentage also make one finding, as they probably share a cause.
 #include "rules.h"
 
 #include <math.h>
 
-// The deviation over the slowest thread's time. Balanced regions stay well below it.
+// The least ratio of the deviation to the slowest thread's time. Balanced code stays well below it.
 #define LEAST_SPREAD 0.12
-// A lone straggler among many threads hardly moves the deviation.
+// One slow thread among many hardly moves the deviation, so it is also enough that the mean is this
+// fraction below the slowest thread.
 #define LEAST_LONE_EXCESS 0.25
-// A few samples' worth.
+// A smaller loss is only a few samples, and may be chance.
 #define LEAST_SECONDS 0.03
 // Two regions share a cause when their excesses over the mean are within this factor.
 #define ALIKE 1.25
@@ -18,7 +22,8 @@ double imbalance_loss(const Review *review, const Site *site, size_t run)
     const Figures *figures = &site->figures[run];
     double slowest = figures->max_seconds,
            loss = slowest - figures_mean(figures, run_at(review, run));
-    // The maxima of several rows, such as a template's instances, are not one thread's.
+    // When several rows make up the site, its maximum is the sum of different threads' maxima, and
+    // overstates the loss. Then only the deviation counts.
     size_t rows = 0;
     ARRAY_EACH (row, &site->rows)
         rows +=
@@ -30,6 +35,7 @@ double imbalance_loss(const Review *review, const Site *site, size_t run)
                                                                                               : 0;
 }
 
+// By what fraction the slowest thread exceeds the mean.
 static double excess(const Review *review, const Site *site)
 {
     double loss = imbalance_loss(review, site, site->run);
@@ -45,6 +51,7 @@ static const char *advice_for(const Review *review, const Site *site, bool betwe
     return balancing_advice(review->arena, site);
 }
 
+// The hint for a site whose slowest thread's time is in the report.
 static void add_measured(Review *review, Site *site, double loss)
 {
     Arena *arena = review->arena;
@@ -88,6 +95,7 @@ static void add_without_maximum(Review *review, Site *site)
                     .advice = advice_for(review, site, false)});
 }
 
+// Sums up hotspots that have about the same excess.
 static void add_finding(Review *review, const Sites *sites)
 {
     Arena *arena = review->arena;
@@ -130,6 +138,7 @@ void imbalance_check(Review *review)
             add_without_maximum(review, *site);
         }
     }
+    // Groups the hotspots: each round takes the first that is left, and all with a similar excess.
     while (uneven.count) {
         const Site *first = uneven.items[0];
         Sites alike = {0}, rest = {0};

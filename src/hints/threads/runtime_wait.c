@@ -1,3 +1,7 @@
+// The runtime-wait rule. When 10% or more of the CPU time is in the OpenMP runtime or in MPI, it
+// makes a finding and looks for the cause. If 4 s of each thread's time are in the runtime, and
+// serial and imbalanced hotspots lose at least 2 s, it names those. Otherwise it names the regions
+// that are opened inside a loop, or gives general advice.
 #include "rules.h"
 
 #include <math.h>
@@ -6,6 +10,7 @@
 
 static const char rule_name[] = "runtime-wait";
 
+// The time that serial code and imbalance lose, and the shown hotspots that lose it.
 typedef struct {
     double serial, imbalance; // seconds
     Sites sites;
@@ -41,7 +46,8 @@ static const char *causes_text(Arena *arena, const Causes *causes)
                : "";
 }
 
-// Each iteration of the loop around such a region starts its threads and joins them again.
+// The shown parallel regions that stand inside a loop, and so start and join their threads in each
+// of its iterations.
 static Sites regions_within_loops(const Review *review)
 {
     Sites sites = {0};

@@ -1,3 +1,6 @@
+// The serial rule. It finds time during which most threads are idle, in hotspots and in calls to
+// system libraries. A function that takes 8 s on 1 of 16 threads would take 0.5 s on all of them,
+// so its gain is 7.5 s.
 #include "rules.h"
 
 #include "ovannotate/source/queries/contents.h"
@@ -12,6 +15,7 @@ enum { MOST_NAMED = 3 };
 
 static const char rule_name[] = "serial";
 
+// The seconds that spreading the work over all threads would save; 0 if it is short or parallel.
 static double loss_of(const Review *review, const Figures *figures, size_t run)
 {
     double seconds = figures_seconds(figures, run_at(review, run));
@@ -34,6 +38,7 @@ static const char *threads_text(const Review *review, double threads, size_t run
                                                                        : "");
 }
 
+// The part of the evidence that names the site's hottest loop, if that has a quarter of its time.
 static const char *where_text(Arena *arena, const Site *site)
 {
     const Site *loop = site->children.count ? site->children.items[0] : NULL;
@@ -88,7 +93,8 @@ static int by_seconds(const void *a, const void *b)
     return order ? order : COMPARE(left->row->index, right->row->index);
 }
 
-// Every thread has a few samples in the kernel, so there the true mean tells how many did the work.
+// The figures with `threads` set to the number that did real work. Nearly every thread has a few
+// samples in a system call, so this estimates it as all threads' time over the slowest thread's.
 static Figures busy_threads(const Figures *figures)
 {
     Figures busy = *figures;

@@ -52,6 +52,7 @@ const char *slow_threads_text(Arena *arena, const Figures *figures, bool *betwee
     *between_processes = false;
     if (!slowest)
         return "";
+    // A thread or process is slow when it is nearer to the slowest thread than to the mean.
     double mean = total / count, slow_count = 0;
     ARRAY_EACH (thread, &figures->thread_times) {
         process_total += same_process(thread, slowest) ? thread->seconds : 0;

@@ -1,4 +1,11 @@
-// Reads how a region divides its work, so that advice on imbalance fits the source.
+// Chooses the advice on imbalance from how the region divides its work. A dynamic schedule only
+// helps when iterations differ in cost, so it is advised for
+//
+//     #pragma omp parallel for
+//     for (i = 0; i < n; i++)
+//         for (j = 0; j < i; j++) ...
+//
+// and not when the inner loop always runs to n. Then the advice is about binding and NUMA.
 #include "rules.h"
 
 #include "ovannotate/source/queries/calls.h"
@@ -26,6 +33,7 @@ static const Construct *worksharing_directive(Arena *arena, const Site *site)
     return inner.count == 1 && !site->children.count ? inner.items[0] : NULL;
 }
 
+// The advice for a worksharing loop, from its schedule clause and its body.
 static const char *schedule_advice(Arena *arena, const Construct *directive)
 {
     const char *schedule = directive_clause(arena, directive, "schedule");

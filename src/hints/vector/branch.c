@@ -1,3 +1,4 @@
+// The vector-branch rule: a condition on the loop's data picks an index, or drives a switch.
 #include "checks.h"
 
 const Rule branch_rule = {
@@ -19,7 +20,8 @@ bool branch_check(const Subject *subject, Hint *hint)
     Arena *arena = subject->arena;
     ARRAY_EACH (access, &subject->trace->accesses) {
         ValueOrigin origin = access->address.origin;
-        // An index that is carried over is a dependence, and one that is loaded a gather anyway.
+        // vector-dependence reports an index that comes from an earlier iteration, and
+        // vector-gather one that is loaded from memory.
         if (!origin.choice || origin.load || origin.carried || access->is_optional)
             continue;
         hint->brief = "a branch picks the indices";

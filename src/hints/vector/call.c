@@ -1,3 +1,5 @@
+// The vector-call rule: of the calls that stay in the loop after inlining, it reports the one that
+// is hardest to remove.
 #include "checks.h"
 
 const Rule call_rule = {

@@ -1,3 +1,5 @@
+// The vector-dependence rule. It looks first for a variable that goes from one iteration to the
+// next, and then for a store and a load of one array that can meet, as in `u[i] = u[i - 1] * c`.
 #include "checks.h"
 
 const Rule dependence_rule = {
@@ -23,6 +25,7 @@ enum { MOST_ACCESSES = 1000 };
 static const char RECURRENCE_ADVICE[] = "vectorize across independent problems instead, or give "
                                         "the recurrence a loop of its own so that the rest can be";
 
+// Fills in the hint, or returns false for a plain reduction, which has a rule of its own.
 static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hint)
 {
     const char *what;
@@ -65,7 +68,8 @@ static bool follows(Algebra *algebra, const Access *a, const Access *b)
            value_equal(value_add(algebra, a->address, a->stride), b->address);
 }
 
-// Compilers reuse what the same iteration has read or written there before.
+// Whether the same iteration has already read or written the load's address ahead of `before`.
+// Compilers then reuse that value, and the load is no obstacle.
 static bool is_repeated(const Trace *trace, const Access *load, const Access *before)
 {
     for (const Access *earlier = trace->accesses.items; earlier < before; earlier++)
@@ -75,6 +79,8 @@ static bool is_repeated(const Trace *trace, const Access *load, const Access *be
     return false;
 }
 
+// Fills in the hint if the two accesses to one array conflict. Comparing their pointers compares
+// their order of execution.
 static bool describe_pair(const Subject *subject, const Access *store, const Access *load,
                           Hint *hint)
 {

@@ -1,3 +1,4 @@
+// The vector-divide rule: an integer division, or a floating-point one by a fixed value.
 #include "checks.h"
 
 const Rule divide_rule = {

@@ -1,3 +1,4 @@
+// The vector-exit rule: the loop's data decides when it ends.
 #include "checks.h"
 
 const Rule exit_rule = {
@@ -44,7 +45,8 @@ bool exit_check(const Subject *subject, Hint *hint)
     return true;
 }
 
-// A break or return in a loop with no switch, and nothing nested that could own it.
+// Fires on a break or return that can only leave this loop, because the loop holds no switch, inner
+// loop or lambda.
 bool exit_check_tokens(const Subject *subject, Hint *hint)
 {
     const Construct *loop = subject->hot->loop;

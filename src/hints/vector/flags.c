@@ -1,3 +1,5 @@
+// The vector-flags rule. It checks each hotspot's compiler flags for two faults, weak optimization
+// and no target processor. Hotspots with the same fault share one finding.
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
@@ -17,10 +19,12 @@ const Rule flags_rule = {
 
 enum { GCC_VECTORIZES_AT_O2 = 12, GCC_VECTORIZES_ANY_LENGTH = 15 };
 
+// `fault` completes the sentence "It was compiled ...", and is NULL when nothing is wrong.
 typedef struct {
     const char *brief, *fault, *advice;
 } Fault;
 
+// Whether the site has a shown innermost loop that no pragma asks to vectorize.
 static bool has_plain_loop(const Site *site)
 {
     if (site->kind == SITE_LOOP && !site->children.count)
@@ -77,7 +81,8 @@ static Fault target_fault(const Build *build, const Site *site)
             : "add -march=native (-mcpu=native on Arm), or name the compute nodes' processor"};
 }
 
-// Until all sites are known, a finding's evidence is only its fault.
+// Gives the site a hint, and adds the site to the finding for that fault. The finding's `evidence`
+// holds just the fault, as its key, until flags_check() completes it.
 static void report(Arena *arena, Hints *findings, Site *site, Fault fault)
 {
     if (!fault.fault)

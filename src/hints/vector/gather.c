@@ -1,3 +1,4 @@
+// The vector-gather rule: an address is computed from a value that the loop loads, as in x[col[k]].
 #include "checks.h"
 
 const Rule gather_rule = {
@@ -28,7 +29,8 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
                    "neighbouring indices are close, or store it in blocks that share one index";
 }
 
-// Of several, the one that moves the most bytes in every run of the loop.
+// Which access to report: one that always runs before one that may not, and then floating-point
+// data before any other.
 static bool outranks(const Access *a, const Access *b)
 {
     if (a->is_optional != b->is_optional)
@@ -51,7 +53,7 @@ bool gather_check(const Subject *subject, Hint *hint)
     return true;
 }
 
-// `array[index[counter]]`, spelled just so.
+// Finds the exact token sequence `array[index[counter]]`.
 bool gather_check_tokens(const Subject *subject, Hint *hint)
 {
     enum { ARRAY_NAME, INDEX_NAME = 2, COUNTER = 4, INDEX_END, ARRAY_END, NEXT };

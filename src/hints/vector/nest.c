@@ -1,3 +1,5 @@
+// The vector-nest rule: an outer loop has much time of its own, and an inner loop whose bound is
+// looked up anew in each iteration. The inner loop is then probably too short to gain from vectors.
 #include "checks.h"
 
 const Rule nest_rule = {

@@ -1,3 +1,4 @@
+// Quotes the user's own expressions in hints.
 #include "checks.h"
 
 enum { LONGEST_QUOTE = 60 };

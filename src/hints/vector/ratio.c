@@ -1,3 +1,5 @@
+// The vector-ratio rule, from MAQAO's analysis of the machine code. A loop of 10 s with a modelled
+// speed-up of 4 could save 7.5 s, and is given half of that as its gain.
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
@@ -49,6 +51,7 @@ Packing packing_of(const Vectorization *measured)
     return measured->ratio < FULLY_PERCENT ? PACKED_MOSTLY : PACKED_FULLY;
 }
 
+// Whether the flags already ask for the processor's widest vectors.
 static bool asks_full_width(const Build *build)
 {
     ARRAY_EACH (word, &build->words)

@@ -1,3 +1,4 @@
+// The vector-reduction rule: a floating-point sum or its like that the compiler may not reorder.
 #include "checks.h"
 
 #include "ovannotate/source/queries/directives.h"

@@ -1,3 +1,4 @@
+// The vector-remark rule: turns the compiler's remarks on a loop into a verdict and a hint.
 #include "checks.h"
 
 #include <string.h>
@@ -18,7 +19,8 @@ const Rule remark_rule = {
              "    y[i] = x[index[i]];\n",
 };
 
-// Compilers name only the first obstacle, so hints about cost always agree.
+// From phrases in the compiler's reason to the rules that can explain it, and to advice. The first
+// match counts. A compiler names only its first obstacle, so COST_RULES are always allowed.
 static const struct {
     const char *phrases; // any of them, between bars
     const char *agreeing, *advice;
@@ -54,7 +56,7 @@ static bool has_phrase(const char *text, const char *phrases)
     return false;
 }
 
-// With remarks of two compilers, those of the profiled one count.
+// The first remark of that kind. If the profiled compiler made any remarks, others' are ignored.
 static const Remark *first_of(const Remarks *remarks, RemarkKind kind, Compiler profiled)
 {
     bool has_own = false;
@@ -73,6 +75,7 @@ static const char *compiler_name(const HotLoop *hot, const Remark *remark)
                                                 : "gcc";
 }
 
+// Adds the compiler's reason to the verdict, with its position and the advice that fits it.
 static void explain(Arena *arena, const HotLoop *hot, const Remark *reason, Verdict *verdict)
 {
     const SourceFile *file = hot->loop->file;

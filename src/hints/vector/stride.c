@@ -1,3 +1,5 @@
+// The vector-stride rule: the loop walks down a column, as `z[i][j]` does in a loop over i, or uses
+// at most half of the bytes that it steps over, as `p[i].x` may.
 #include "checks.h"
 
 #include <stdlib.h>
@@ -30,7 +32,8 @@ static long fixed_stride(const Access *access)
                : 0;
 }
 
-// How many bytes of each stride the loop touches. An unrolled loop touches all.
+// How many bytes of each stride the loop touches in the access's object, counting each address
+// once. A loop that uses both a[2 * i] and a[2 * i + 1] touches all of them.
 static long bytes_used(const Trace *trace, const Access *access)
 {
     long used = 0;
@@ -46,6 +49,7 @@ static long bytes_used(const Trace *trace, const Access *access)
     return used;
 }
 
+// Whether each iteration moves to another row of a two-dimensional array.
 static bool walks_column(const Access *access)
 {
     return access->through_row ||

@@ -1,3 +1,7 @@
+// Runs the vector rules on each hot loop. Evidence about the binary comes first: MAQAO's analysis
+// and the compiler's remarks. It decides which loops are worth parsing, and which rules on the
+// source may fire. A loop that the compiler vectorized gets no hint from its source; one that it
+// refused because of a call can get vector-call, but not vector-reduction.
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
@@ -30,7 +34,8 @@ static HotLoops find_hot_loops(Arena *arena, const Hotspots *hotspots)
     return loops;
 }
 
-// A library's loop, of which each kernel has a copy, says nothing about the kernel.
+// Whether the source says what the loop does: it is C or C++, unchanged since the run, and not a
+// library's loop that runs a different kernel for each row.
 static bool has_source_to_judge(const HotLoop *hot)
 {
     Language language = hot->loop->file->language;
@@ -47,6 +52,8 @@ static bool wants_source_rules(const HintOptions *options)
     return false;
 }
 
+// Runs the table's checks that suit the loop, until it has enough hints. Unless `agreeing` is NULL,
+// only the rules that it names may fire.
 static void apply_source_rules(const Subject *subject, const HintOptions *options,
                                const char *agreeing, Hints *hints)
 {
@@ -66,6 +73,8 @@ static void apply_source_rules(const Subject *subject, const HintOptions *option
     }
 }
 
+// Judges an innermost loop by its trace, or by its tokens when it could not be parsed. A loop that
+// was parsed but has no trace, such as one with intrinsics, gets no hint.
 static void add_source_hints(Arena *arena, const HintOptions *options, const HotLoop *hot,
                              const char *agreeing, Hints *hints)
 {
@@ -79,6 +88,7 @@ static void add_source_hints(Arena *arena, const HintOptions *options, const Hot
     arena_destroy(scratch);
 }
 
+// Gives one loop all its hints.
 static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots *hotspots,
                        const HotLoop *hot, const Verdict *verdict)
 {

@@ -1,6 +1,12 @@
-// Chooses one definition for each row, among overloads and the arms of an #if.
+// Chooses one function for each group among its `definitions`, which may be overloads or stand in
+// different arms of an #if. The list is narrowed by the signature, by the loops' lines, by having a
+// directive (for a region), and by the build's macros. If several remain, the row is refused.
+//
+//     3  void scale(float *x) { ... }      "scale(double*)" is the second by its signature.
+//     9  void scale(double *x) { ... }     So is a cut-off "scale(..." with a loop on line 9.
 #include "placing.h"
 
+// How many ends of the group's line ranges lie in the function.
 static size_t lines_held(const RowGroup *group, const Construct *function)
 {
     const char *base_name = path_base_name(function->file->path);
@@ -56,14 +62,15 @@ static void narrow(Placing *placing, RowGroup *group)
         group->definitions = compiled;
 }
 
+// The groups for which this function has been chosen so far.
 static RowGroups *groups_of(Placing *placing, const Construct *function)
 {
     return TABLE_ENTRY(placing->arena, &placing->groups_by_function, RowGroups, &function,
                        sizeof function);
 }
 
-// The definition that another row of the same symbol and build has found, as f does for
-// f.extracted.
+// The definition that was chosen for another row of the same function and run, or NULL. The row
+// f.extracted can take it from the row f.
 static const Construct *choice_of_another_row(Placing *placing, const RowGroup *group)
 {
     ARRAY_EACH (function, &group->definitions)

@@ -1,19 +1,29 @@
-// Reports give base names. This chooses, for each row, among the files that have that name.
+// Chooses among files that have the same base name (namesakes), since reports often give no more
+// than that. It sets each loop's `file`, and drops the definitions in the files that lose.
+//
+// Say that the tree has omp/relax.c and serial/relax.c, and the report has relax._omp_fn.0 with
+// "relax.c:22-24". The first pass weighs each file by itself: how much of the report's path it
+// shares, whether the function has a directive there, and how well the lines fit its loops. Here
+// only omp/relax.c has a directive. The second pass breaks the remaining ties with the results of
+// the first: a build that took several files from omp/ probably took the others from there too.
 #include "placing.h"
 
 #include <math.h>
 #include <string.h>
 
-// This many other files in a folder settle a choice.
+// A folder wins a tie when this many other files were chosen from it.
 enum { FOLDER_CONSENSUS = 2 };
-// Mean scores of a file's ranges: the least that fits, and a difference that tells two files apart.
+// Limits on the mean range_score() in a file: the least at which the lines fit the file, and the
+// lead by which one file beats another.
 #define FITTING 1.0
 #define CLEARLY_BETTER 1.5
 
+// The sum of some ranges' scores, and their number.
 typedef struct {
     double total, ranges;
 } Scores;
 
+// A file that may be the one.
 typedef struct {
     SourceFile *file;
     size_t suffix; // path components shared with the report's
@@ -23,7 +33,9 @@ typedef struct {
 } Candidate;
 typedef ARRAY(Candidate) Candidates;
 
-// One group's use of one base name, or (without one) of the files that define its function.
+// One decision: which file a group means by a base name. When `base_name` is NULL, it is which of
+// the files that define the group's function. `best` holds the candidates that are still in the
+// race.
 typedef struct {
     RowGroup *group;
     const char *base_name;
@@ -36,12 +48,13 @@ typedef struct {
     Placing *placing;
     Arena *arena;
     ARRAY(FileChoice) choices;
-    Table file_scores;  // of all rows whose function the file defines
-    Table chosen;       // files that some choice settled on by its own evidence
-    Table folder_votes; // "folder/": such files anywhere below; "folder/.": directly in it
-    Table wins;         // "winner's folder\nloser's folder": the base names where it won
+    Table file_scores;  // from a file to the Scores of all groups whose function it defines
+    Table chosen;       // the files that won a choice in the first pass
+    Table folder_votes; // counts those files: "folder/" at any depth, "folder/." directly in it
+    Table wins;         // from "winner's folder\nloser's folder" to the files that won
 } Choosing;
 
+// The most path components that the file shares with a path of the row, and at least `best`.
 static size_t best_suffix(const Row *row, const SourceFile *file, size_t best)
 {
     ARRAY_EACH (span, &row->spans) {
@@ -59,6 +72,7 @@ static bool is_in_a_definition(const RowGroup *group, const SourceFile *file, un
     return false;
 }
 
+// Collects the evidence for one file, and adds its scores to the file's totals.
 static Candidate weigh(Choosing *choosing, const FileChoice *choice, SourceFile *file)
 {
     const RowGroup *group = choice->group;
@@ -92,8 +106,11 @@ static Candidate weigh(Choosing *choosing, const FileChoice *choice, SourceFile 
     return candidate;
 }
 
-// Twins that define one function are not both built, so all their rows speak for each. Namesakes
-// that only hold an anonymous region's loops may be, so there each row speaks for itself.
+// The first pass: fills `best` with the candidates that no other clearly beats.
+//
+// Of two namesakes that define the same function only one was built, so each is judged by the loops
+// of all groups. Namesakes that merely hold a nameless region's loops may both have been built, so
+// they are judged by this group's loops alone.
 static void keep_best(Choosing *choosing, FileChoice *choice)
 {
     size_t suffix = 0;
@@ -144,6 +161,8 @@ static void add_choice(Choosing *choosing, RowGroup *group, const char *base_nam
     ARRAY_PUSH(choosing->arena, &choosing->choices, choice);
 }
 
+// Adds a choice for each base name of the group's loops, and one for the function's own file if it
+// has none of those names.
 static void add_choices(Choosing *choosing, RowGroup *group)
 {
     Strings base_names = {0};
@@ -160,6 +179,7 @@ static void add_choices(Choosing *choosing, RowGroup *group)
         add_choice(choosing, group, NULL);
 }
 
+// The file's path with its --src in front.
 static const char *rooted(Arena *arena, const SourceFile *file)
 {
     return arena_printf(arena, "%s/%s", file->root, file->path);
@@ -173,6 +193,7 @@ static size_t *folder_votes(Choosing *choosing, const char *path, size_t folder_
     return TABLE_ENTRY(choosing->arena, &choosing->folder_votes, size_t, key, strlen(key));
 }
 
+// The files in the winner's folder that beat a namesake in the loser's folder.
 static Strings *wins(Choosing *choosing, const SourceFile *winner, const SourceFile *loser)
 {
     Arena *arena = choosing->arena;
@@ -181,6 +202,7 @@ static Strings *wins(Choosing *choosing, const SourceFile *winner, const SourceF
     return TABLE_ENTRY(arena, &choosing->wins, Strings, key, strlen(key));
 }
 
+// Records the winner of a choice as a vote for each folder above it.
 static void count_votes(Choosing *choosing, const FileChoice *choice)
 {
     SourceFile *file = choice->best.items[0].file;
@@ -197,7 +219,8 @@ static void count_votes(Choosing *choosing, const FileChoice *choice)
             ARRAY_PUSH(choosing->arena, wins(choosing, file, candidate->file), file->path);
 }
 
-// The chosen files on this file's side of the point where its path leaves the rival's.
+// The votes for `file` against `rival`: how many chosen files lie in the folder where their paths
+// part. For app/omp/a.c against app/serial/a.c, those below app/omp/.
 static size_t votes_against(Choosing *choosing, const SourceFile *file, const SourceFile *rival)
 {
     const char *path = rooted(choosing->arena, file), *other = rooted(choosing->arena, rival);
@@ -215,7 +238,8 @@ static bool folder_usually_wins(Choosing *choosing, const SourceFile *file, cons
     return won >= FOLDER_CONSENSUS && FOLDER_CONSENSUS * wins(choosing, rival, file)->count <= won;
 }
 
-// Keeps the one candidate whose folder has that many other rows while no rival's has any.
+// Keeps only the candidate whose folder beats every rival's, if there is one. A folder does so when
+// it usually wins, or has at least `least` votes while the rival's has none.
 static bool settle_by_folder(Choosing *choosing, FileChoice *choice, size_t least)
 {
     ARRAY_EACH (candidate, &choice->best) {
@@ -239,6 +263,9 @@ static bool is_chosen(const Choosing *choosing, const Candidate *candidate)
     return table_find(&choosing->chosen, &candidate->file, sizeof candidate->file) != NULL;
 }
 
+// The second pass, for a choice with several best candidates. It prefers a file that another row
+// has chosen, then a folder with several votes. Failing those, a small lead in score or a single
+// vote decides, with a doubt.
 static void break_tie(Choosing *choosing, FileChoice *choice)
 {
     bool any_chosen = false, namesakes = true;
@@ -269,7 +296,8 @@ static void break_tie(Choosing *choosing, FileChoice *choice)
         choice->doubt = "of the files that fit, only this one lies beside another row's";
 }
 
-// After an edit, a twin in a folder that was not built can fit the old lines better.
+// Overrules the first pass when a namesake's folder usually wins. If the right file was edited
+// after the run, an unused copy in another folder can fit the old lines better.
 static void prefer_built_folder(Choosing *choosing, FileChoice *choice)
 {
     const Candidate *best = &choice->best.items[0];
@@ -302,6 +330,7 @@ static void refuse_as_ambiguous(Arena *arena, Placement *placement, const FileCh
     }
 }
 
+// Writes the outcome to the group, or refuses its rows when the tie remains.
 static void apply(Arena *arena, const FileChoice *choice)
 {
     RowGroup *group = choice->group;

@@ -1,11 +1,19 @@
-// Finds the function definitions that each row's symbol may name.
+// Finds the function definitions that each row's symbol may name, and lists them in the group's
+// `definitions`. The files whose base names the report gives are read first. The whole tree is
+// searched only for the symbols that those do not define.
+//
+//     sim::Grid::scale(double)    the best matches by scope and parameters among functions named
+//     scale
+//     __flow_MOD_step             the procedures named step in the module flow
+//     step_                       a C function step_, or an external Fortran procedure step
 #include "placing.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-// 2 for the same scope, and 1 where a using-directive or a namespace macro explains the rest.
+// 2 when the symbol and the definition have the same scope. 1 when a using-directive or a macro
+// that opens a namespace can explain the difference, as between sim::Grid and Grid. Else 0.
 static int scope_fit(const Symbol *symbol, const Construct *function)
 {
     const char *compiled = symbol->scope, *written = function->scope;
@@ -17,6 +25,7 @@ static int scope_fit(const Symbol *symbol, const Construct *function)
              !same_string(symbol->name, scope_last_name(written))));
 }
 
+// Whether the function holds the first or last line of one of the group's loops.
 static bool holds_a_line(const RowGroup *group, const Construct *function)
 {
     const char *base_name = path_base_name(function->file->path);
@@ -28,7 +37,8 @@ static bool holds_a_line(const RowGroup *group, const Construct *function)
     return false;
 }
 
-// How well a C or C++ definition answers to the symbol; 0 when it does not.
+// How well a C or C++ definition matches the symbol: 0 for not at all, 1 when only the loops' lines
+// speak for it, and more when the scope and parameters fit. The scope counts before the parameters.
 static int c_fit(Arena *arena, const RowGroup *group, const Construct *function)
 {
     const Symbol *symbol = &group->symbol;
@@ -44,6 +54,7 @@ static int c_fit(Arena *arena, const RowGroup *group, const Construct *function)
     return holds_a_line(group, function);
 }
 
+// Adds the definitions that fit best, and any other that holds one of the loops' lines.
 static void add_c_definitions(Placing *placing, RowGroup *group)
 {
     const Symbol *symbol = &group->symbol;
@@ -66,7 +77,8 @@ typedef struct {
 } Procedure;
 typedef ARRAY(Procedure) Procedures;
 
-// The Fortran procedures that a symbol can stand for.
+// The Fortran procedures that a symbol can stand for. flow_step_ may be the external procedure
+// flow_step, or step in the module flow.
 static Procedures procedures_of(Arena *arena, const Symbol *symbol)
 {
     Procedures procedures = {0};
@@ -107,7 +119,9 @@ static void add_fortran_definitions(Placing *placing, RowGroup *group)
     }
 }
 
-// A macro may add a prefix or a precision to the name that the source gives a function.
+// A macro may add a prefix or a precision to a function's name, so that the source's `axpy` is the
+// binary's `blas_daxpy`. This accepts a function whose name is part of the symbol, if a loop row
+// matches one of its loops exactly.
 static void add_renamed_definitions(Placing *placing, RowGroup *group)
 {
     enum { SHORTEST_STEM = 4 };
@@ -136,6 +150,7 @@ static void match_definitions(Placing *placing, RowGroup *group)
     add_fortran_definitions(placing, group);
 }
 
+// Adds the tree's files that have the base name of `path`, once for each base name.
 static void add_namesakes(Placing *placing, Table *seen, const char *path, SourceFiles *files)
 {
     void **slot = table_slot_string(placing->arena, seen, path_base_name(path));
@@ -146,6 +161,7 @@ static void add_namesakes(Placing *placing, Table *seen, const char *path, Sourc
     *slot = seen;
 }
 
+// Reads every file whose base name the report mentions.
 static void index_named_files(Placing *placing)
 {
     Table seen = {0};
@@ -182,6 +198,7 @@ static bool is_defined_in_named_file(const RowGroup *group)
     return false;
 }
 
+// Adds the words that a file must contain to define the symbol.
 static void add_search_terms(Arena *arena, const Symbol *symbol, Strings *identifiers)
 {
     if (symbol->is_program) {

@@ -1,4 +1,11 @@
-// Compares a signature's parameter types with a definition's, whose typedefs are not resolved.
+// Scores a definition's parameters against those of a demangled symbol. The symbol's types are
+// called compiled, and the source's written. Typedefs are not resolved, so an unknown written name
+// can be any type, and only a contradiction rules a definition out.
+//
+//     compiled         written
+//     double const*    const double *x    fits best
+//     double const*    const Real *x      fits, since Real may be double
+//     double const*    const float *x     IMPOSSIBLE
 #include "placing.h"
 
 #include <string.h>
@@ -25,6 +32,8 @@ static unsigned builtin_bit(const char *word)
     return 0;
 }
 
+// Takes the next word of a type. `outermost` is false within <...>, and `qualified` is true after
+// "::". An unqualified word after the type's name is the parameter's name, and is ignored.
 static void add_word(Arena *arena, Type *type, const char *word, bool outermost, bool qualified)
 {
     if (!outermost)
@@ -60,12 +69,14 @@ static Type read_type(Arena *arena, const char *text)
         }
         at += length ? length : 1;
     }
+    // `unsigned int` is the same as `unsigned`, and so for short and long.
     if (type.builtin & SIZED_BITS)
         type.builtin &= ~(unsigned)INT_BIT;
     return type;
 }
 
-// A name that differs may be an alias, unless it is one of the standard library's templates.
+// Scores the types' names and template arguments. A written name that differs may be an alias,
+// unless it is a standard template such as std::vector<T>.
 static int name_fit(const Type *compiled, const Type *written)
 {
     if (!written->name || !same_string(written->name, compiled->name))

@@ -1,4 +1,9 @@
-// Notices sources that were edited after the run, and moves the rows whose new lines are clear.
+// Notices files that were edited after the run, and moves the loop rows whose new lines are clear.
+//
+// Say that four lines were added at the top of a file. The ranges 10-12 and 20-25 now fit no loop,
+// but 14-16 and 24-29 would. Each poorly fitting range proposes shifts, line_shifts.c finds the
+// best combination, and the rows' `first` and `last` are moved by 4, with a doubt. A row that two
+// shifts of similar worth would put in different loops is refused.
 #include "placing.h"
 
 #include "line_shifts.h"
@@ -14,11 +19,12 @@ enum {
     SCORE_GROWN = -1, // a range that starts on a loop which was edited within
 };
 
+// A loop row of the file.
 typedef struct {
     const RowGroup *group;
     Placement *loop;
     size_t range; // its index among the distinct ranges
-    int score;    // where it is
+    int score;    // its range_score() without a shift
 } Member;
 
 // One report's loop rows in one file.
@@ -28,6 +34,7 @@ typedef struct {
     ARRAY(Member) members;
     ARRAY(const Member *) ranges; // one for each distinct range, in the file's order
     ARRAY(long) shifts;
+    // For each range and shift: the range's score, and the worth of the best alignment with it.
     double *scores, *worths;
 } FileRows;
 
@@ -39,7 +46,8 @@ static int by_lines(const void *a, const void *b)
     return order ? order : COMPARE(left->row->index, right->row->index);
 }
 
-// True when some stretch of them fits so poorly that an edit could explain it.
+// Sorts and scores the rows, and lists their distinct ranges. Returns true when some consecutive
+// ranges fit so poorly that the file may have been edited.
 static bool list_ranges(FileRows *rows)
 {
     ARRAY_SORT(&rows->members, by_lines);
@@ -76,6 +84,7 @@ typedef struct {
     ARRAY(Proposal *) all;
 } Proposals;
 
+// Votes for the shift if it makes the probe, a poorly fitting range, fit well.
 static void propose(const FileRows *rows, Proposals *proposals, const Member *probe, long shift)
 {
     Arena *arena = rows->placing->arena;
@@ -89,8 +98,9 @@ static void propose(const FileRows *rows, Proposals *proposals, const Member *pr
     *proposal = (Proposal){shift, proposal->votes + (size_t)score};
 }
 
-// Each range that fits poorly proposes the shifts that lay it on a loop of its length. An envelope
-// has no length to go by, and tries each loop's end.
+// Lists 0 and the shifts with the most votes. Each poorly fitting range proposes those that would
+// lay it on a loop of its own length. The length of a scattered range means nothing, so it tries
+// every loop.
 static void propose_shifts(FileRows *rows)
 {
     Arena *arena = rows->placing->arena;
@@ -122,6 +132,7 @@ static void propose_shifts(FileRows *rows)
         ARRAY_PUSH(arena, &rows->shifts, proposals.all.items[i]->shift);
 }
 
+// The loop on whose header the shifted range starts, or NULL.
 static const Construct *loop_starting(const FileRows *rows, const Member *member, long shift)
 {
     long line = member->loop->first + shift;
@@ -132,7 +143,7 @@ static const Construct *loop_starting(const FileRows *rows, const Member *member
                : NULL;
 }
 
-// By how much the best alignment beats leaving every range where it is.
+// Fills in `scores` and `worths`. Returns by how much the best alignment beats moving nothing.
 static double align(FileRows *rows)
 {
     Arena *arena = rows->placing->arena;
@@ -156,7 +167,8 @@ static double align(FileRows *rows)
     return best - unmoved;
 }
 
-// The loop that a range would be placed at, near enough to tell two shifts apart.
+// Roughly the loop that the shifted range would be placed at. It only serves to tell whether two
+// shifts lead to the same loop.
 static const Construct *landing(const FileRows *rows, const Member *member, long shift)
 {
     long first = member->loop->first + shift, last = member->loop->last + shift;
@@ -177,6 +189,7 @@ static void refuse_as_changed(Arena *arena, Placement *loop)
                         loop->row->first_line, loop->row->last_line, loop->file->path));
 }
 
+// The index of the member's shift in the best alignment.
 static size_t best_shift(const FileRows *rows, const Member *member)
 {
     const double *worths = &rows->worths[member->range * rows->shifts.count];
@@ -186,8 +199,9 @@ static size_t best_shift(const FileRows *rows, const Member *member)
     return best;
 }
 
-// Compilers leave out a loop's first or last line in whole series of loops, which a small shift
-// would also mend. So an edit has to mend a range that makes no sense, or give it another loop.
+// A better score does not prove an edit: a compiler may leave out the first or last line of every
+// loop, and then a shift by one improves them all. So the shift must also repair a range that fits
+// no loop, or move a poorly fitting range to another loop.
 static bool edit_is_needed(const FileRows *rows)
 {
     ARRAY_EACH (range, &rows->ranges) {

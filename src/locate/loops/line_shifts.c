@@ -1,9 +1,11 @@
+// The worth of alignments, from one pass down the file and one pass up.
 #include "line_shifts.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// One range that fits exactly does not pay for an edit, and small edits are likelier than large.
+// The cost of a change of shift. It exceeds the best score of a single range, so that one chance
+// fit does not suggest an edit, and it grows slowly, since small edits are likelier than large.
 static double edit_cost(long from, long to)
 {
     return from == to ? 0 : 5.5 + log2((double)labs(to - from)) / 2;
@@ -14,6 +16,8 @@ double *alignment_worths(Arena *arena, const Alignment *alignment)
     size_t ranges = alignment->range_count, count = alignment->shift_count;
     const long *shifts = alignment->shifts;
     double *costs = ARENA_NEW_ARRAY(arena, double, count *count);
+    // For each range and shift, `above` is the best worth of that range and all earlier ones, and
+    // `below` that of all later ones.
     double *above = ARENA_NEW_ARRAY(arena, double, ranges *count),
            *below = ARENA_NEW_ARRAY(arena, double, ranges *count);
     for (size_t i = 0; i < count * count; i++)

@@ -1,5 +1,8 @@
-// Lays a file's loop ranges on its edited lines. Each range takes one of a few shifts; an alignment
-// is worth its ranges' scores, less a cost for each place where the shift changes.
+// Finds how far each of a file's loop ranges has moved in an edit, by dynamic programming.
+//
+// An alignment gives each range one of a few shifts. Its worth is the sum of the ranges' scores at
+// those shifts, less a cost wherever the shift changes from one range to the next, as that takes an
+// edit. If three ranges fit at +4 and the last also fits at -9, then +4, +4, +4 is worth most.
 #pragma once
 
 #include "ovannotate/base/arena.h"

@@ -1,9 +1,16 @@
-// Finds the source loop of a binary loop. Its range is the lowest and highest line of its
-// instructions, so it may start in the body or on the pragma, or stretch over inlined code.
+// Finds the source loop of each loop row. MAQAO gives a loop the lowest and highest line of its
+// instructions, so a range may start on the directive or in the body, or include inlined code:
+//
+//      3  static void scale(...) { for (...) ... }
+//      9  for (b = 0; b < n; b++)        "k.c:3-10" is this loop,
+//     10      scale(block[b]);           and not the one on line 3.
+//
+// Inner rows are placed first, because an outer row's loop must hold the place of its child.
 #include "placing.h"
 
 #include <string.h>
 
+// The evidence for one row. The search may narrow the lines, and add a doubt.
 typedef struct {
     SourceFile *file;
     unsigned first, last;
@@ -53,7 +60,8 @@ static const Construct *outer_at_first_line(const Lines *lines)
     return construct_holds(loop, lines->child) && !callers ? loop : NULL;
 }
 
-// How much one end of a range that stretches over two functions deserves to be believed.
+// How far to trust one end of a range whose ends lie in different functions: 3 in a loop of the
+// group's own code, 2 on the header of an inlined loop, 1 within one, and otherwise 0.
 static int end_rank(Placing *placing, const RowGroup *group, const SourceFile *file, unsigned line)
 {
     const Construct *loop = innermost_holding(file, line, line, NULL);
@@ -64,7 +72,7 @@ static int end_rank(Placing *placing, const RowGroup *group, const SourceFile *f
     return loop->kind == CONSTRUCT_LOOP && loop_starts_at(loop, line) ? 2 : 1;
 }
 
-// False when neither end is better.
+// Narrows the range to the end that ranks higher. False when they rank the same.
 static bool keep_one_end(Placing *placing, const RowGroup *group, Lines *lines)
 {
     int first = end_rank(placing, group, lines->file, lines->first),
@@ -78,7 +86,8 @@ static bool keep_one_end(Placing *placing, const RowGroup *group, Lines *lines)
     return first != last;
 }
 
-// The range has an end in no loop, where the compiler kept the line of a hoisted statement.
+// For a range that no loop holds, the loop that holds one end. The other end is usually the line of
+// a statement that the compiler moved into the loop.
 static const Construct *loop_at_one_end(const Lines *lines, const Construct *child)
 {
     const Construct *at_first = innermost_holding(lines->file, lines->first, lines->first, child);
@@ -91,8 +100,9 @@ static const Construct *loop_at_one_end(const Lines *lines, const Construct *chi
     return loop && loop == child && outer_loop(loop) ? outer_loop(loop) : loop;
 }
 
-// The one line that is left of an envelope may lie in an inner loop, but a row with inner loops
-// is outside its child, and around the call if that child was inlined.
+// Moves outwards from `loop`, which was found from only one end of the range and so may be too
+// deep. A row with inner loops lies outside its child, and if that child was inlined, around the
+// call. `first` is the first line before narrowing.
 static const Construct *around_child(Placing *placing, unsigned first, Lines *lines,
                                      const Construct *loop)
 {
@@ -110,8 +120,8 @@ static const Construct *around_child(Placing *placing, unsigned first, Lines *li
     return loop;
 }
 
-// gcc gives every level of a nest the directive's line, so those within the first count up from
-// their child.
+// gcc starts the ranges of all loops of an OpenMP nest on the directive's line. For any but the
+// outermost of them, this returns the loop around the row's child. Otherwise NULL.
 static const Construct *next_level_up(const Placement *placement, const Lines *lines)
 {
     const Row *previous = placement[-1].row;
@@ -124,7 +134,8 @@ static const Construct *next_level_up(const Placement *placement, const Lines *l
                : NULL;
 }
 
-// Neither end is in a loop, but the child is the row's own code, and so is the loop around it.
+// For a range whose ends decide nothing: the loop around the row's child, if that is in the group's
+// own function.
 static const Construct *loop_around_own_child(const RowGroup *group, Lines *lines)
 {
     const Construct *outer = lines->child ? outer_loop(lines->child) : NULL;
@@ -135,6 +146,7 @@ static const Construct *loop_around_own_child(const RowGroup *group, Lines *line
                : NULL;
 }
 
+// Tries the cases above, from the most to the least certain. NULL when none applies.
 static const Construct *find_loop(Placing *placing, const RowGroup *group,
                                   const Placement *placement, Lines *lines)
 {
@@ -149,7 +161,7 @@ static const Construct *find_loop(Placing *placing, const RowGroup *group,
     const Construct *function = function_at(lines->file, lines->last);
     const Construct *child =
         function && lines->child && construct_holds(function, lines->child) ? lines->child : NULL;
-    // An envelope's first line may be a stray one, far above the loop.
+    // The first line of a scattered range may lie far above the loop, so the last is tried alone.
     loop = child && row->scattered ? innermost_holding(lines->file, lines->last, lines->last, child)
                                    : NULL;
     if (!loop || loop == child)
@@ -164,7 +176,8 @@ static const Construct *find_loop(Placing *placing, const RowGroup *group,
     return loop;
 }
 
-// A library such as Kokkos runs the call operator of the class that its symbol names.
+// A library such as Kokkos runs a class's operator() as the body of its own loop. Returns that
+// operator when it holds the range and the row's symbol names its class.
 static const Construct *functor_at(const RowGroup *group, const Placement *loop)
 {
     const Construct *function = function_at(loop->file, loop->first);
@@ -175,7 +188,8 @@ static const Construct *functor_at(const RowGroup *group, const Placement *loop)
     return *class_name && strstr(group->head->row->full_name, class_name) ? function : NULL;
 }
 
-// Headers in several arms of an #if may share one body. NULL when nothing tells which was built.
+// Loop headers in several arms of an #if may share one body, and `last` is the last of them.
+// Returns the one that was built, or refuses the row and returns NULL.
 static const Construct *choose_header(Placing *placing, const RowGroup *group, Placement *loop,
                                       const Construct *last)
 {
@@ -213,7 +227,8 @@ static void place_loop(Placing *placing, RowGroup *group, Placement *loop)
     construct = construct ? choose_header(placing, group, loop, construct) : NULL;
     if (!construct)
         return;
-    // A header's functions are often reached through others that were never outlined.
+    // No chain of calls to this loop is known. It may pass through files that were never read, so a
+    // loop in another file is still accepted if it holds the whole range.
     if (!can_have_inlined(placing, group, construct)) {
         if (construct->file == group->function->file ||
             range_fit(loop->file, loop->first, loop->last) < FIT_WITHIN)
@@ -239,6 +254,7 @@ void place_loops(Placing *placing, RowGroup *group)
     }
 }
 
+// Refuses a loop row that no step could place, with the most likely reason.
 static void refuse_loop(Placing *placing, Placement *loop)
 {
     const Row *row = loop->row;
@@ -288,6 +304,7 @@ static bool is_in_accessor(const RowGroup *group, const Placement *loop)
            range_fit(loop->file, loop->first, loop->last) == FIT_NONE;
 }
 
+// The only loop of the head's construct that the row can be, or NULL.
 static const Construct *loop_by_region(Placing *placing, const RowGroup *group,
                                        const Placement *loop)
 {

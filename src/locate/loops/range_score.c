@@ -1,6 +1,9 @@
-// Scores how much a loop row's range looks like one that a compiler made from a file's lines.
+// Scores how much a loop row's range looks like one that a compiler made from a given file. The
+// score chooses among files of one name, and shows edits. With a loop on lines 3 to 5, 3-5 scores
+// SCORE_WHOLE, 3-4 SCORE_GOOD, and a range that ends on a blank line SCORE_BROKEN.
 #include "placing.h"
 
+// Whether the line is in the file of the group's function, but in no code that it can have inlined.
 static bool is_foreign(Placing *placing, const RowGroup *group, const SourceFile *file,
                        unsigned line)
 {
@@ -9,11 +12,13 @@ static bool is_foreign(Placing *placing, const RowGroup *group, const SourceFile
            (!construct || !can_have_inlined(placing, group, construct));
 }
 
+// Scores a range that `loop` holds.
 static int score_within(const RowGroup *group, const Row *row, const Construct *loop,
                         unsigned first, unsigned last)
 {
     const Construct *region = region_opened_at(loop->file, last);
     bool starts = loop_starts_at(loop, first), ends = last >= last_statement_line(loop);
+    // The body of a region is in another function, so a loop around a region ends on the directive.
     if (region && construct_holds(loop, region))
         return starts ? SCORE_WHOLE : 0;
     if (first > last_statement_line(loop))
@@ -30,6 +35,7 @@ static int score_within(const RowGroup *group, const Row *row, const Construct *
     return score - (outside_region && (!group->function || construct_holds(group->function, loop)));
 }
 
+// Scores a range that no loop holds, by what lies at each end.
 static int score_of_ends(const Row *row, const SourceFile *file, unsigned first, unsigned last)
 {
     const Construct *at_first = loop_at(file, first), *at_last = loop_at(file, last);
@@ -48,8 +54,8 @@ static int score_of_ends(const Row *row, const SourceFile *file, unsigned first,
 int range_score(Placing *placing, const RowGroup *group, const Placement *loop,
                 const SourceFile *file, long shift)
 {
-    // No instruction has a blank line or a comment, or only lines of a function that is never
-    // called.
+    // No instruction comes from a blank line or a comment, and no loop wholly from a function that
+    // is never called.
     if (!line_has_code(file, loop->first + shift) || !line_has_code(file, loop->last + shift))
         return SCORE_BROKEN;
     unsigned first = (unsigned)(loop->first + shift), last = (unsigned)(loop->last + shift);

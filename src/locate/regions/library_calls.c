@@ -1,10 +1,12 @@
-// When all of a region's lines are a library's, the application's calls into that library are the
-// places that the user can choose from with --map.
+// Lists candidates for a region that could only be placed inside a template library such as RAJA.
+// They are the application's calls that hand that library a lambda, such as RAJA::forall(...), and
+// that no other row was placed at. The user can then choose one with --map.
 #include "placing.h"
 
 #include <string.h>
 
-// The outermost namespace of the function that holds the construct, or else the function's name.
+// The library that a construct in a template belongs to: the outermost namespace of its function,
+// or else the function's name. NULL outside a template.
 static const char *library_name(Arena *arena, const Construct *construct)
 {
     const Construct *function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
@@ -19,7 +21,7 @@ static bool starts_scope(const char *scope, const char *name)
     return scope && starts_with(scope, name) && !is_identifier_byte(scope[strlen(name)]);
 }
 
-// Headers are left out: the library's own are full of its name.
+// The C++ files that contain the name. Headers are left out, as the library's own are full of it.
 static SourceFiles files_that_mention(Placing *placing, const char *name)
 {
     SourceFiles files = {0};
@@ -33,6 +35,7 @@ static SourceFiles files_that_mention(Placing *placing, const char *name)
     return files;
 }
 
+// "path:line" of each call into the library with a lambda that is not in `taken`.
 static Strings find_calls(Placing *placing, const char *name, const Table *taken)
 {
     Strings calls = {0};

@@ -1,4 +1,12 @@
-// Which of a function's directives a symbol's number stands for.
+// Finds which of a function's directives the number in a region's symbol can stand for.
+//
+//     void f() {                    gcc              clang
+//     #pragma omp parallel for      f._omp_fn.0      f.omp_outlined
+//     #pragma omp parallel          f._omp_fn.1      f.omp_outlined.3
+//
+// gcc counts exactly. clang's numbers only give the order, so they are compared with those of the
+// function's other rows. An #if can remove a directive, so the count is made for each possible
+// setting of the macros, and the result lists every directive that some setting gives.
 #include "placing.h"
 
 #include <stdlib.h>
@@ -12,12 +20,13 @@ typedef struct {
     const Symbol *symbol;
     long highest;         // gcc: the largest ordinal that the function has in this build
     size_t before, after; // clang: the function's rows that are known to come before and after
-    bool may_discard; // an instance of a template drops the arms of `if constexpr` that it does not
-                      // take
+    bool may_discard;     // `if constexpr` may have removed some directives
+                          // take
     Constructs found;
 } Search;
 
-// gcc makes one function for each of these words, but none for a `teams` within a `target`.
+// How many numbers the directive takes. gcc makes one function for each of target, teams, parallel
+// and task, but none for a `teams` within a `target`.
 static long gcc_functions(const Construct *directive)
 {
     const Construct *outer = outlined_around(directive->parent);
@@ -41,6 +50,7 @@ static bool may_take_another_number(Arena *arena, const Construct *directive)
     return false;
 }
 
+// Adds the directives that can have the symbol's number when just `compiled` are compiled.
 static void count_like_gcc(const Constructs *compiled, void *data)
 {
     Search *search = data;
@@ -49,10 +59,12 @@ static void count_like_gcc(const Constructs *compiled, void *data)
         total += gcc_functions(*directive) + may_take_another_number(search->arena, *directive);
     if (search->highest >= total)
         return;
+    // A directive's first number is `lowest`, plus up to `slack` for earlier tasks' copy functions.
     long lowest = 0, slack = 0;
     ARRAY_EACH (directive, compiled) {
         long functions = gcc_functions(*directive);
-        // The highest ordinal must exist too, which uses up some of the slack.
+        // The report's highest number must exist too. So at most `spare` of the optional numbers
+        // can be missing, and the others push this directive's number up.
         long spare = total - 1 - search->highest, least_slack = slack > spare ? slack - spare : 0;
         long least = search->may_discard ? lowest - spare : lowest + least_slack;
         if (functions && number >= least && number < lowest + slack + functions)
@@ -62,7 +74,8 @@ static void count_like_gcc(const Constructs *compiled, void *data)
     }
 }
 
-// clang's numbers have gaps, but they grow, and a function's first region has none.
+// clang's numbers have gaps but grow, so a directive can be the row's if it leaves room for the
+// rows before and after. A symbol without a number is the function's first region.
 static void count_like_clang(const Constructs *compiled, void *data)
 {
     Search *search = data;
@@ -81,12 +94,14 @@ static bool numbers_run_through_file(const Placing *placing, const Row *row)
     return major > 0 && major < GCC_NUMBERS_BY_FUNCTION;
 }
 
+// Whether the two symbols take their numbers from the same count.
 static bool same_series(const Symbol *a, const Symbol *b)
 {
     return a->outlining == b->outlining && a->depth == b->depth &&
            a->is_debug_body == b->is_debug_body && same_string(a->plain, b->plain);
 }
 
+// Sets `highest`, `before` and `after` from the numbers of the function's other regions.
 static void count_siblings(Placing *placing, const RowGroup *group, Search *search)
 {
     RowGroups siblings = sibling_groups(placing, group);
@@ -104,6 +119,7 @@ static void count_siblings(Placing *placing, const RowGroup *group, Search *sear
     }
 }
 
+// Whether the directive is of a kind, and at a line or depth, that can have such a symbol.
 static bool suits_symbol(const Symbol *symbol, const Construct *directive)
 {
     switch (symbol->outlining) {

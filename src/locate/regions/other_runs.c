@@ -1,5 +1,11 @@
-// Infers the directive of a loopless region from the same region in another run. Time alone
-// misleads, as compilers move work into library calls: each inference needs a second witness.
+// In a comparison, infers the directive of a region that has no loops from its counterpart: the row
+// of the same region in another run, which was placed exactly.
+//
+//     gcc run      relax._omp_fn.1      12.0%    placed by its name
+//     clang run    .omp_outlined..4     11.6%    no other row is near 12%, so it may be the same
+//
+// Equal time alone misleads, because compilers move different work into library calls. So each
+// inference needs a second piece of evidence: the function's name, clang's number, or the address.
 #include "placing.h"
 
 #include "ovannotate/symbols/origin.h"
@@ -8,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Comparison' coverages differ by at most the first ratio, and any rival's by at least the second.
+// Counterparts' coverages differ by a factor of at most ALIKE, and any rival's by at least APART.
 #define ALIKE 1.2
 #define APART 1.5
 // Rows that also share a clang number may differ more, as they come from other machines.
@@ -40,6 +46,7 @@ static bool is_nameless(const RowGroup *group)
     return group->symbol.outlining == OUTLINED_CLANG && !group->symbol.name;
 }
 
+// The directive at which the group is placed exactly, or NULL.
 static const Construct *proven_directive(const RowGroup *group)
 {
     const Construct *construct = group->head->construct;
@@ -47,6 +54,7 @@ static const Construct *proven_directive(const RowGroup *group)
                                                                                          : NULL;
 }
 
+// Whether `other` could be the same region as `group`, times aside.
 typedef bool RivalTest(const RowGroup *group, const RowGroup *other);
 
 static bool any_row(const RowGroup *group, const RowGroup *other)
@@ -66,7 +74,7 @@ static bool same_number(const RowGroup *group, const RowGroup *other)
     return is_nameless(other) && other->symbol.number == group->symbol.number;
 }
 
-// The one rival in a run whose coverage is like `wanted`, when every other one is far from it.
+// The rival in the run whose coverage is close to `wanted`. NULL unless all others are far from it.
 static const RowGroup *lone_match(const Comparison *comparison, const RowGroup *group, size_t run,
                                   double wanted, RivalTest *is_rival)
 {
@@ -93,7 +101,9 @@ static const RowGroup *group_at(const Comparison *comparison, size_t run,
     return NULL;
 }
 
-// The directive on which all other runs with a counterpart of this row agree.
+// The directive of the group's counterparts, with one of their runs in `*other_run`. NULL when the
+// group's time is not distinct in its own run, when the other runs disagree, or when another row of
+// its run has that directive already.
 static const Construct *counterpart_directive(const Comparison *comparison, const RowGroup *group,
                                               size_t run, RivalTest *is_rival, size_t *other_run)
 {
@@ -117,15 +127,18 @@ static const Construct *counterpart_directive(const Comparison *comparison, cons
     return found && !group_at(comparison, run, found) ? found : NULL;
 }
 
-// clang counts up through a file: once for each region, twice with -g, and once for each string.
+// Whether clang can have given the number to the file's directive at `index`. Its counter goes up
+// through the file: once for each region, twice with -g, and once for each string literal.
 static bool number_fits(const Construct *directive, long index, long number)
 {
     long strings = string_literals_before(directive->file, directive->range.end.offset);
     return index == 0 ? number < 0 : number >= index && number <= 2 * index + strings;
 }
 
-// The directive that `other` must be if it lies in the same file as `group`, by their numbers and
-// addresses, provided that the counterpart run gives that directive the same time.
+// Supposes that `group` is the directive at `index`, and that `other` is in the same file. The gap
+// between their numbers then says which directive `other` is, at one or two numbers for each.
+// Returns that directive if their addresses are near and in the same order, and its time in
+// `other_run` matches too. Otherwise NULL.
 static const Construct *neighbour_directive(const Comparison *comparison, const RowGroup *group,
                                             const RowGroup *other, const Constructs *directives,
                                             long index, size_t run, size_t other_run)
@@ -160,6 +173,8 @@ static void infer(const Comparison *comparison, RowGroup *group, const Construct
                        comparison->placing->profile->runs.items[other_run].name, witness));
 }
 
+// For a clang region whose symbol names no function. A match that has only its time to show becomes
+// a candidate, and no place.
 static void infer_nameless(const Comparison *comparison, RowGroup *group, size_t run)
 {
     size_t other_run = 0;
@@ -203,8 +218,9 @@ static void infer_within_function(const Comparison *comparison, RowGroup *group,
             infer(comparison, group, directive, other_run, "it names the same function");
 }
 
-// Two reports that have one name with one address are of the same binary, where each name is
-// unique.
+// Copies places between reports of the same binary, of which only one may list loops. Two reports
+// are of the same binary when they share a symbol that includes its address. Pass 0 indexes the
+// placed regions by name, pass 1 finds such pairs of reports, and pass 2 copies.
 static void copy_from_same_build(Placing *placing)
 {
     Arena *arena = placing->arena;

@@ -1,9 +1,18 @@
-// Places each function row: at its function, or at the directive that it was outlined from.
+// Places each group's head: at its function, or for a region at the directive that it was outlined
+// from. The evidence is the symbol's name and number, the placed loops, and the row's own lines.
+//
+//     relax                               the function relax
+//     relax._omp_fn.1                     the second directive in relax
+//     .omp_outlined..4 with a loop row    the directive around that loop
+//
+// A kernel is a lambda that a library such as RAJA runs in parallel. Its row is placed at the
+// lambda, since the library's directive serves all kernels.
 #include "placing.h"
 
 #include <string.h>
 
-// The lambda that the symbol names, where its loops or its being the only one show it.
+// The code that the symbol names: the group's function, or one of its lambdas. NULL when the
+// function is unknown, or neither the loops nor the lambda's number tell which lambda it is.
 static const Construct *scope_of(Placing *placing, const RowGroup *group)
 {
     if (!group->function || !group->symbol.in_lambda)
@@ -13,7 +22,8 @@ static const Construct *scope_of(Placing *placing, const RowGroup *group)
     ARRAY_EACH (lambda, &lambdas)
         if (loop && construct_holds(*lambda, loop->construct))
             return *lambda;
-    // gcc's {lambda()#2} has at least one before it: it counts them all, or those of one signature.
+    // gcc's {lambda()#2} is the second lambda or a later one, because gcc counts either all lambdas
+    // or only those with the same signature.
     long position = 0, last = (long)lambdas.count;
     ARRAY_KEEP(lambda, &lambdas, ++position >= group->symbol.lambda_number || position == last);
     if (group->symbol.outlining != OUTLINED_NO)
@@ -46,7 +56,8 @@ static Constructs directives_by_loops(Placing *placing, const RowGroup *group)
     return directives.count > 1 ? maybe_compiled(placing, group, &directives) : directives;
 }
 
-// An outlined function's first instructions have its directive's line.
+// The directive on which the row's own lines start, as an outlined function's do. NULL unless there
+// is exactly one.
 static const Construct *directive_by_spans(Placing *placing, const RowGroup *group)
 {
     Constructs found = {0};
@@ -105,6 +116,9 @@ static void narrow_by_calls(Placing *placing, RowGroup *group)
         ARRAY_KEEP(directive, &group->possible, leads_to(&placing->calls, *directive, callee));
 }
 
+// Places a region whose function is known. The number and the loops each suggest directives. When
+// they differ the loops win, unless gcc's number names one directive that holds them. If several
+// remain, the head stays open with them in `possible`.
 static void place_named_region(Placing *placing, RowGroup *group, const Construct *scope,
                                const Constructs *by_loops)
 {
@@ -129,7 +143,7 @@ static void place_named_region(Placing *placing, RowGroup *group, const Construc
     } else if (!group->possible.count && scope) {
         group->possible = outlined_within(placing->arena, scope);
         doubt = "the symbol's number does not fit the function, which may have changed";
-        // With several in the build, the one that is left may be any of them.
+        // If the build had several regions here, the directive that remains may be any of them.
         if (sibling_groups(placing, group).count > 1 || group->symbol.outlining == OUTLINED_AT_LINE)
             return;
     }
@@ -145,7 +159,7 @@ static void place_named_region(Placing *placing, RowGroup *group, const Construc
                     doubt);
 }
 
-// The lambda or functor that has most of the group's time, when a library runs it.
+// The lambda or functor that holds the group's hottest loop, when a library runs it; else NULL.
 static const Construct *kernel_of(const Placing *placing, const RowGroup *group,
                                   const Constructs *by_loops)
 {
@@ -165,7 +179,8 @@ static const Construct *kernel_of(const Placing *placing, const RowGroup *group,
                                                                                       : NULL;
 }
 
-// A static function's callers are all in its file.
+// The outlined directives of the function's file that lead to it. For a static function there can
+// be no others.
 static Constructs directives_that_call(Placing *placing, const Construct *function)
 {
     Constructs callers = outlined_in_file(placing->arena, function->file);
@@ -175,8 +190,8 @@ static Constructs directives_that_call(Placing *placing, const Construct *functi
     return callers;
 }
 
-// Whether a template's instances differ by more than types: it takes a callable, or has loops
-// from elsewhere.
+// Whether the directive is in a template that runs its callers' code, so that each instance is a
+// different kernel. It is when the template takes a callable, or the row has loops from elsewhere.
 static bool runs_callers_code(const RowGroup *group, const Construct *directive)
 {
     const Construct *function = construct_enclosing(directive, CONSTRUCT_FUNCTION);
@@ -196,6 +211,8 @@ static bool runs_callers_code(const RowGroup *group, const Construct *directive)
     return false;
 }
 
+// Places a head whose function is unknown: at the directive around its loops, or at the only
+// directive that calls the function they were inlined from, or else at its hottest loop.
 static void place_anonymous(Placing *placing, RowGroup *group, SiteKind kind,
                             const Constructs *by_loops)
 {
@@ -239,7 +256,8 @@ static bool runs_on_most_threads(const Profile *profile, const Row *row)
     return false;
 }
 
-// A cut-off name has lost its suffix. It is the function's if a loop lies outside the directives.
+// Whether the row is a region. A cut-off name has lost the suffix that would tell, so it counts as
+// one if its function has a directive and none of its loops lies outside the directives.
 static bool is_region(Placing *placing, const RowGroup *group, const Construct *scope)
 {
     if (!unit_looks_outlined(placing, group) || group->symbol.outlining != OUTLINED_NO || !scope)

@@ -1,4 +1,6 @@
-// Settles the function rows that neither their own evidence nor another run has placed.
+// Settles the heads that are still open after all evidence was used. A region with placed loops
+// falls back to its function, with the possible directives as candidates. Almost all others are
+// refused, with the reason and the option that would place them.
 #include "placing.h"
 
 enum { MOST_FILES_TO_SURVEY = 64 };
@@ -21,6 +23,9 @@ static Constructs survey_directives(Placing *placing)
     return directives;
 }
 
+// Settles the regions whose symbols name no function. One is placed only if it is the only such row
+// and the tree has only one directive. `tree_fits` is false when the tree seems to be another
+// program's.
 static void settle_nameless(Placing *placing, const RowGroups *nameless, bool tree_fits)
 {
     Constructs directives = nameless->count ? survey_directives(placing) : (Constructs){0};
@@ -52,6 +57,7 @@ static void settle_nameless(Placing *placing, const RowGroups *nameless, bool tr
     }
 }
 
+// Settles a region that could be several of its function's directives, or none.
 static void settle_undecided(Placing *placing, RowGroup *group)
 {
     const Placement *loop = hottest_loop(placing, group);
@@ -102,7 +108,8 @@ void settle_open_heads(Placing *placing)
     settle_nameless(placing, &nameless, placed || !not_found);
 }
 
-// Every tree has a main, so that name alone does not show that this is the right tree.
+// Every tree has a main. When nothing else was placed and other functions are missing, this is
+// probably the wrong tree, so main is refused too.
 void refuse_lone_main(Placing *placing)
 {
     RowGroups mains = {0};

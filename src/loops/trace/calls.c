@@ -1,35 +1,40 @@
-// Running calls: inlined where the body is known, as a compiler would.
+// Running calls. A function whose body is known is inlined as a compiler would, so `at(i)` that
+// returns `data[i]` is traced as that access. A call that would remain is added to the trace.
 #include "machine.h"
 
 #include "ovannotate/base/text.h"
 
 enum { MOST_CALL_DEPTH = 8 };
 
-static bool is_scalar(const Variable *variable)
+static bool has_scalar_type(const Variable *variable)
 {
     return variable->type.kind != TYPE_RECORD && variable->type.kind != TYPE_ARRAY;
 }
 
+// What a parameter receives: the argument's location for a reference, a struct or an array, and
+// otherwise its value.
 static Location argument_location(Machine *machine, const Variable *variable, const Node *argument)
 {
     Location location = evaluate_location(machine, argument);
-    if (variable->is_reference || !is_scalar(variable))
+    if (variable->is_reference || !has_scalar_type(variable))
         return location;
     return (Location){.value = location_read(machine, location, argument)};
 }
 
-// A copy of a struct is a private object, whose fields are unknown until they are assigned.
+// Starts a local variable or parameter. A reference becomes an alias, and a scalar takes the value.
+// Copying a struct counts as a load, and the copy's fields are unknown until they are assigned.
 static void bind_location(Machine *machine, const Variable *variable, const Node *source,
                           Location location)
 {
     Cell *cell = variable_cell(machine, variable);
     cell->is_local = true;
     cell->alias = NULL;
-    if (variable->is_reference && (location.cell || location.in_memory || !is_scalar(variable))) {
+    if (variable->is_reference &&
+        (location.cell || location.in_memory || !has_scalar_type(variable))) {
         Location *alias = ARENA_NEW(machine->arena, Location);
         *alias = location;
         cell->alias = alias;
-    } else if (is_scalar(variable)) {
+    } else if (has_scalar_type(variable)) {
         cell_write(machine, cell, location.value);
     } else if (location.in_memory) {
         access_record(machine, source, location.value, false);
@@ -75,6 +80,7 @@ static Location run_inline(Machine *machine, const Node *call)
     return (Location){.value = cell_read(machine, frame.result)};
 }
 
+// Runs a function without side effects: the result is an atom of its name and arguments.
 static Value run_pure(Machine *machine, const Node *call)
 {
     Value value = {0};
@@ -89,6 +95,7 @@ static Value run_pure(Machine *machine, const Node *call)
     return call->operands.count ? value : value_unknown(machine->algebra);
 }
 
+// Runs a container's operator[], such as std::vector's, as a subscript of its elements.
 static Location run_element(Machine *machine, const Node *call)
 {
     Value container = evaluate(machine, call->operands.items[0]);
@@ -98,6 +105,7 @@ static Location run_element(Machine *machine, const Node *call)
     return element_location(machine, elements, evaluate(machine, call->operands.items[1]), call);
 }
 
+// Runs a call that returns an element of a container whose layout is unknown.
 static Location run_accessor(Machine *machine, const Node *call)
 {
     Value container = evaluate(machine, call->operands.items[0]), address = container;
@@ -110,7 +118,7 @@ static Location run_accessor(Machine *machine, const Node *call)
     return (Location){.in_memory = true, .value = address};
 }
 
-// It may change any object that it is given.
+// Runs a function whose body is unknown. It may change any object that it is given.
 static Value run_unseen(Machine *machine, const Node *call)
 {
     Value result = value_unknown(machine->algebra);
@@ -126,7 +134,8 @@ static Value run_unseen(Machine *machine, const Node *call)
 
 static void record_call(Machine *machine, const Node *call)
 {
-    // Compilers make two versions of a loop whose condition never changes.
+    // A call under a condition that never changes is left out: compilers make a version of the loop
+    // without it.
     if (!machine->path.guard.origin.optional)
         ARRAY_PUSH(machine->arena, &machine->trace->calls,
                    (CallMade){node_in_loop(machine, call), call->callee});

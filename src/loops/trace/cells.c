@@ -1,4 +1,6 @@
-// Reading and writing variables and memory.
+// Reading and writing variables and memory. A variable, or memory at a fixed address such as *sum,
+// has a cell that holds its current value. Memory at a changing address, such as x[i], has none:
+// using it adds an access to the trace, and reading it gives an atom for that load.
 #include "machine.h"
 
 #include <limits.h>
@@ -27,6 +29,7 @@ Cell *variable_cell(Machine *machine, const Variable *variable)
     return *slot;
 }
 
+// An atom for this cell. Each tag gives a different one.
 static Value cell_atom(Machine *machine, const Cell *cell, const char *tag, bool varies)
 {
     Value value = value_of_atom(machine->algebra, atom_named(machine->algebra, tag, &cell->index,
@@ -117,6 +120,7 @@ void access_record(Machine *machine, const Node *node, Value address, bool is_st
     ARRAY_PUSH(machine->arena, &machine->trace->accesses, access);
 }
 
+// Whether the address is known, and the same in all iterations.
 static bool is_fixed(Value address)
 {
     return address.count && !address.origin.unknown && !value_varies(address);
@@ -127,7 +131,7 @@ static bool is_object(const Node *node)
     return node->type.kind == TYPE_ARRAY || node->type.kind == TYPE_RECORD;
 }
 
-// An array or a struct stands for its own address.
+// Reading an array or a struct gives its address.
 Value location_read(Machine *machine, Location location, const Node *node)
 {
     if (location.cell)
@@ -152,6 +156,7 @@ Value location_read(Machine *machine, Location location, const Node *node)
     return value;
 }
 
+// The cell for a fixed address, which is created on first use.
 static Cell *memory_cell(Machine *machine, const Node *node, Value address)
 {
     void **slot = table_slot(machine->arena, &machine->addresses, address.terms,

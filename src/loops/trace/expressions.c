@@ -1,4 +1,5 @@
-// Running expressions.
+// Running expressions. Integer + - * and << by a constant stay polynomials, so that addresses can
+// be compared: `2 * (i + 1)` becomes 2*i + 2. Most other operations give an atom.
 #include "machine.h"
 
 #include "ovannotate/base/words.h"
@@ -19,7 +20,8 @@ static Location memory(Value address)
     return (Location){.in_memory = true, .value = address};
 }
 
-// The row of a variable-length array has a size that only the run knows.
+// An index in bytes. A size of 0 is unknown, as that of a variable-length array's row is, and
+// becomes an atom of that array.
 static Value scale(Machine *machine, Value index, long size, Atom array)
 {
     Algebra *algebra = machine->algebra;
@@ -31,7 +33,8 @@ static Value scale(Machine *machine, Value index, long size, Atom array)
 
 Location element_location(Machine *machine, Value array, Value index, const Node *element)
 {
-    // Each dimension has a size of its own.
+    // Each subscript adds terms to the address, so their count tells the dimensions apart, and each
+    // gets its own atom for an unknown size.
     Atom dimension = array.array + 2 * (Atom)array.count;
     return memory(
         value_add(machine->algebra, array, scale(machine, index, element->type.size, dimension)));
@@ -49,6 +52,7 @@ static Location variable_location(Machine *machine, const Variable *variable)
     return memory(address);
 }
 
+// A field's address is the object's plus an atom for its offset. Each field is an array of its own.
 static Location member_location(Machine *machine, const Node *node)
 {
     Algebra *algebra = machine->algebra;
@@ -59,6 +63,7 @@ static Location member_location(Machine *machine, const Node *node)
     return memory(address);
 }
 
+// 1 or 0 when the operands differ by a known constant; else an atom.
 static Value compare(Machine *machine, const char *symbol, Value left, Value right)
 {
     long difference;
@@ -71,6 +76,7 @@ static Value compare(Machine *machine, const char *symbol, Value left, Value rig
     return value;
 }
 
+// Runs / or %, and records it in the trace if it must be done in every iteration.
 static Value divide(Machine *machine, const Node *node, Value left, Value right)
 {
     long dividend, divisor;
@@ -184,6 +190,7 @@ static Value run_unary(Machine *machine, const Node *node)
                                         : value_apply(machine->algebra, node->name, value, zero);
 }
 
+// Runs an expression that we do not model. Its value is unknown, and it uses all its operands.
 static Value run_opaque(Machine *machine, const Node *node)
 {
     Value value = value_unknown(machine->algebra);

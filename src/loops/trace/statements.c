@@ -1,4 +1,6 @@
-// Running statements. Both arms of a condition are run, and their paths merged afterwards.
+// Running statements. Both arms of a condition are run, each on its own copy of the path, and the
+// copies are then merged. After `if (x[i] > m) m = x[i];` the cell of m has a value that stands for
+// "x[i] or m, by that condition". A jump parks its path at the target, to be merged there.
 #include "machine.h"
 
 #include "ovannotate/base/text.h"
@@ -12,6 +14,9 @@ static Path path_copy(Machine *machine, const Path *path)
     return copy;
 }
 
+// The value that is `a` or `b`, depending on the path's guard. It is still a fold if both are and
+// the guard does not use the variable, and it is a minimum or maximum if the guard compares with
+// it.
 static Value select_value(Machine *machine, const Path *path, TypeKind type, Value a, Value b)
 {
     if (value_equal(a, b))
@@ -37,6 +42,7 @@ static const Value *value_on(const Path *path, const Cell *cell)
     return cell->index < path->values.count ? path->values.items[cell->index] : NULL;
 }
 
+// Adds `test` to the conditions of the path. Unless NULL, `condition` becomes the innermost one.
 static void join_guards(Machine *machine, Path *into, const Node *condition, Value test)
 {
     bool is_comparison = test.is_comparison || into->guard.is_comparison;
@@ -72,6 +78,7 @@ void path_merge(Machine *machine, Path *into, const Path *other)
     }
 }
 
+// Puts the current path under a condition. One that never changes marks what follows as optional.
 static void enter_condition(Machine *machine, const Node *condition, Value test)
 {
     bool varies = value_varies(test);
@@ -90,6 +97,7 @@ static Value run_optional(Machine *machine, const Node *node)
     return node ? evaluate(machine, node) : (Value){0};
 }
 
+// Runs an arm of an if, and notes for leave_loop() where its calls begin.
 static Value run_arm(Machine *machine, const Node *arm)
 {
     Frame *frame = machine->frame;
@@ -141,6 +149,7 @@ void leave_loop(Machine *machine, const Node *jump)
     machine->path.reachable = false;
 }
 
+// Ends the current path, and merges it into the one that waits at the jump's target.
 static void jump_to(Machine *machine, Path *destination)
 {
     path_merge(machine, destination, &machine->path);
@@ -187,6 +196,7 @@ static void run_label(Machine *machine, const Node *node)
     run_optional(machine, node->operands.count ? node->operands.items[0] : NULL);
 }
 
+// The body starts out unreachable, and each case merges in the path from the switch's head.
 static void run_switch(Machine *machine, const Node *node)
 {
     Frame *frame = machine->frame;
@@ -211,6 +221,7 @@ static void run_switch(Machine *machine, const Node *node)
     restore_guard(machine, &before);
 }
 
+// A `default` has one operand, its statement; a `case` also has its value.
 static void run_case(Machine *machine, const Node *node)
 {
     machine->failed |= !machine->frame->switched || !node->operands.count;
@@ -221,7 +232,8 @@ static void run_case(Machine *machine, const Node *node)
     machine->frame->has_default |= node->operands.count == 1;
 }
 
-// Fails unless the loop ends after a few iterations that are known at compile time.
+// Runs an inner loop iteration by iteration, as a compiler unrolls it. The trace fails unless it
+// ends after a few iterations that are known at compile time.
 static void unroll(Machine *machine, const Node *loop)
 {
     Frame *frame = machine->frame;
@@ -262,7 +274,8 @@ static void run_return(Machine *machine, const Node *node)
     }
     if (result) {
         Location location = evaluate_location(machine, result);
-        // The caller reads the location that a function's only return gives, unless it is a local.
+        // A function's only return hands its location to the caller, who may assign to it. With
+        // several returns, or for a local, the value is read here.
         if (frame->return_count++ || machine->path.condition != frame->entry_condition ||
             (location.cell && location.cell->is_local))
             location = (Location){.value = location_read(machine, location, result)};

@@ -1,9 +1,17 @@
+// Makes a trace by running one iteration four times, each with what the earlier runs have learned,
+// and then classifies the variables that go from one iteration to the next. For
+//
+//     for (i = 0; i < n; i++) { *sum += x[k]; k += 2; }
+//
+// the first run learns that i and k are assigned, the second that *sum is, and the third that i and
+// k are counters. The fourth can then give x[k] its stride, and finds that *sum is a sum.
 #include "machine.h"
 
-// The first run learns which variables the loop assigns, the second which locations in memory, and
-// the third which of all those are counters. The fourth gives the trace.
+// What each run finds out.
 enum { RUN_VARIABLES, RUN_MEMORY, RUN_COUNTERS, RUN_FINAL };
 
+// Sets the variables that each iteration is handed, such as a lambda's parameters. A single integer
+// is taken for the iteration's number.
 static void bind_indexes(Machine *machine)
 {
     const LoopSyntax *syntax = machine->syntax;
@@ -17,6 +25,7 @@ static void bind_indexes(Machine *machine)
     }
 }
 
+// Runs the loop's condition, and records an exit if it reads changing memory.
 static void test_condition(Machine *machine, const Node *condition)
 {
     if (!condition)
@@ -27,6 +36,8 @@ static void test_condition(Machine *machine, const Node *condition)
         ARRAY_PUSH(machine->arena, &machine->trace->exits, (Exit){NULL, condition});
 }
 
+// Empties the trace, and runs condition, body and step once. `loop->number` is set for a do-while
+// loop, whose condition comes last.
 static void run_iteration(Machine *machine, Frame *frame)
 {
     const Node *loop = machine->syntax->loop, **parts = loop->operands.items;
@@ -56,6 +67,7 @@ static bool may_carry(const Cell *cell)
     return cell->target && !cell->is_local && !cell->is_lost && !cell->is_counter;
 }
 
+// A cell is a counter when its last value differs from its first by an amount that does not vary.
 static void learn_counters(Machine *machine)
 {
     ARRAY_EACH (each, &machine->cells) {
@@ -69,8 +81,9 @@ static void learn_counters(Machine *machine)
     }
 }
 
-// The other variables that go round with the loop and take something from this one.
-static size_t count_followers(Machine *machine, const Cell *cell, bool *any_read)
+// Counts the other carried variables that depend on this one, as the index of a minimum depends on
+// the minimum. Sets `*any_used` if the loop uses one of them.
+static size_t count_followers(Machine *machine, const Cell *cell, bool *any_used)
 {
     size_t count = 0;
     ARRAY_EACH (each, &machine->cells) {
@@ -80,13 +93,15 @@ static size_t count_followers(Machine *machine, const Cell *cell, bool *any_read
         Carriers carried = cell_read(machine, other).origin.carried;
         if ((carried & cell->bit) && (carried & other->bit)) {
             count++;
-            *any_read |= (machine->used & other->bit) != 0;
+            *any_used |= (machine->used & other->bit) != 0;
         }
     }
     return count;
 }
 
-// False for what compilers handle, and for what we are unsure of.
+// Says how the cell's value at the end of an iteration depends on its value at the start. `s +=
+// x[i]` is a CARRY_SUM, but a CARRY_SCAN if the loop also stores s. False when it does not depend
+// on it, when compilers handle that kind, or when we are unsure.
 static bool classify(Machine *machine, Cell *cell, CarryKind *kind)
 {
     Value last = cell_read(machine, cell);

@@ -1,3 +1,5 @@
+// Arithmetic on symbolic values. A result with too many terms or too high a degree becomes one
+// atom.
 #include "ovannotate/loops/value.h"
 
 #include "ovannotate/base/text.h"
@@ -77,7 +79,7 @@ static int compare_terms(const void *a, const void *b)
     return memcmp(((const Term *)a)->atoms, ((const Term *)b)->atoms, sizeof(Atom[MOST_DEGREE]));
 }
 
-// Factors wrap around like the program's own unsigned arithmetic.
+// Sorts the terms, adds up like ones and drops zeros. Factors wrap around on overflow.
 static Value collect_terms(Term *terms, size_t count)
 {
     array_sort(terms, count, sizeof *terms, compare_terms);
@@ -117,6 +119,7 @@ Value value_subtract(Algebra *algebra, Value a, Value b)
     return value_add(algebra, a, value_multiply(algebra, b, value_integer(algebra, -1)));
 }
 
+// Merges the two sorted lists of atoms. False when the product has more than MOST_DEGREE.
 static bool multiply_terms(const Term *a, const Term *b, Term *product)
 {
     size_t i = 0, j = 0;

@@ -49,11 +49,13 @@ Constructs functions_named(const CallGraph *graph, const char *name)
 
 enum { MOST_REACHED = 2000 };
 
+// The names that some code calls, directly or not: as a set, and in the order they were found.
 typedef struct {
     Table names;
     Strings queue;
 } Reach;
 
+// Adds the names that `code` calls directly.
 static void add_calls(Arena *arena, Reach *reach, const Construct *code)
 {
     const Construct *function = construct_enclosing(code, CONSTRUCT_FUNCTION);
@@ -70,6 +72,7 @@ static void add_calls(Arena *arena, Reach *reach, const Construct *code)
     }
 }
 
+// Follows calls breadth first from `caller`, through at most MOST_REACHED names.
 static const Reach *reach_of(CallGraph *graph, const Construct *caller)
 {
     Reach *reach = TABLE_ENTRY(graph->context->arena, &graph->reach, Reach, &caller, sizeof caller);

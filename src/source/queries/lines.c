@@ -16,6 +16,7 @@ const Construct *function_at(const SourceFile *file, unsigned line)
     return construct_enclosing(outline_construct_at(file->outline, line), CONSTRUCT_FUNCTION);
 }
 
+// The outermost directive that binds the loop, or the loop itself.
 static const Construct *with_directives(const Construct *loop)
 {
     const Construct *outer = loop;
@@ -47,6 +48,8 @@ unsigned first_statement_line(const Construct *loop)
                : loop->range.end.line;
 }
 
+// Walks back from the loop's end over braces, comments and END DO. If that leads into an inner
+// construct, the answer is that construct's last statement.
 unsigned last_statement_line(const Construct *loop)
 {
     const SourceFile *file = loop->file;

@@ -127,7 +127,7 @@ bool loop_length_varies(const Construct *outer, const Construct *inner)
     return false;
 }
 
-// Whether the name is assigned something with a subscript or a call in it.
+// Whether `body` assigns the name something with a subscript or a call in it.
 static bool is_looked_up(const SourceFile *file, Tokens body, const Token *name)
 {
     bool assigning = false;
