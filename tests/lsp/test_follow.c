@@ -115,6 +115,14 @@ TEST(a_loop_is_followed_through_cut_paste_and_edit)
     assert_at(SECOND, "2 intact");
 }
 
+TEST(a_loop_is_followed_into_another_function)
+{
+    profile(HEAD FIRST SECOND TAIL "void g(int n)\n{\n" TAIL);
+    edit(2, 0, 6, 0, "");
+    edit(8, 0, 8, 0, FIRST);
+    assert_at(FIRST, "8 intact");
+}
+
 TEST(a_pasted_copy_does_not_take_the_mark)
 {
     profile(HEAD FIRST TAIL);
@@ -236,6 +244,7 @@ TEST(any_edits_leave_a_mark_on_one_line_or_none)
 
 RUN_TESTS(CASE(loops_move_with_lines_above), CASE(a_header_stays_with_its_body_among_equal_headers),
           CASE(swapped_loops_are_followed), CASE(a_loop_is_followed_through_cut_paste_and_edit),
+          CASE(a_loop_is_followed_into_another_function),
           CASE(a_pasted_copy_does_not_take_the_mark),
           CASE(an_edit_marks_only_its_loop_until_it_is_undone),
           CASE(an_edited_header_keeps_its_mark),

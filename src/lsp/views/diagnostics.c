@@ -1,5 +1,5 @@
-// What the editor shows in the text: diagnostics under the headers, and inlay hints such as "#1
-// 7.74 s, 32.7%" at the ends of their lines.
+// What the editor shows in the text: diagnostics under the headers, and at the ends of their lines
+// inlay hints such as "#1 7.74 s, 32.7%".
 #include "ovannotate/output/site_text.h"
 #include "views.h"
 

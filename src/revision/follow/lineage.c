@@ -216,6 +216,19 @@ const Construct *lineage_successor(Lineage *lineage, const Construct *construct)
     return pairing_partner(&lineage->pairing, construct);
 }
 
+const Construct *lineage_successor_in_file(Lineage *lineage, const Construct *construct)
+{
+    const SourceFile *later = snapshot_successor(lineage->snapshot, construct->file);
+    if (!lineage_successor(lineage, construct) && later) {
+        const Constructs *then = &construct->file->outline->constructs;
+        ARRAY_EACH (other, then) // what stayed in its function is paired first
+            lineage_successor(lineage, *other);
+        pair_by_likeness(&lineage->pairing, then, &later->outline->constructs,
+                         DEMAND_NEAR_EQUALITY);
+    }
+    return pairing_partner(&lineage->pairing, construct);
+}
+
 bool lineage_edited(Lineage *lineage, const Construct *construct, const Construct *successor)
 {
     return !pairing_same_code(&lineage->pairing, construct, successor);

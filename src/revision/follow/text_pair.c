@@ -46,7 +46,7 @@ bool text_pair_follow(TextPair *pair, size_t start, size_t end, Move *move)
         size_t offset = (*construct)->header.start.offset;
         if (offset < start || offset >= end)
             continue;
-        const Construct *successor = lineage_successor(pair->lineage, *construct);
+        const Construct *successor = lineage_successor_in_file(pair->lineage, *construct);
         if (successor)
             *move = (Move){offset, successor->header.start.offset};
         return successor;

@@ -1,8 +1,9 @@
 // Asks git which files differ between a revision and the working tree, in the repository of each
 // --src and in its submodules. Each entry of `git diff-index --raw` becomes a Change:
 //
-//     :100644 100644 1a2b... 0000... R095 k.c solver.c    old_path k.c, new_path solver.c, blob
-//     1a2b
+//     :100644 100644 1a2b... 0000... R095 k.c solver.c
+//
+// gives old_path k.c, new_path solver.c and blob 1a2b...
 #include "changes.h"
 
 #include "git.h"
