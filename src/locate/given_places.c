@@ -83,7 +83,7 @@ static bool is_named_by(const Row *row, const char *name)
 static bool map_row(Placing *placing, RowGroup *group, Placement *placement, SourceFile *file,
                     unsigned line)
 {
-    bool outlined = unit_looks_outlined(placing, group), is_head = placement == group->head;
+    bool outlined = group_looks_outlined(placing, group), is_head = placement == group->head;
     const Construct *construct = is_head ? head_at(file, line, outlined) : loop_at(file, line);
     if (!construct)
         return context_fail(placing->context, file->location, line, "--map needs a %s there",
@@ -213,9 +213,9 @@ static void add_stored_keys(Placing *placing, Table *constructs, const SourceFil
     Arena *arena = placing->arena;
     ARRAY_EACH (construct, &file->outline->constructs) {
         const Construct *function = construct_enclosing(*construct, CONSTRUCT_FUNCTION);
-        const char *key = stored_key(
-            arena, file, function ? construct_qualified_name(arena, function) : "",
-            construct_signature(arena, *construct), construct_ordinal(arena, *construct));
+        const char *key =
+            stored_key(arena, file, function ? construct_qualified_name(arena, function) : "",
+                       construct_signature(arena, *construct), (*construct)->ordinal);
         *table_slot_string(arena, constructs, key) = (void *)*construct;
     }
 }

@@ -163,19 +163,3 @@ Constructs maybe_compiled(Placing *placing, const RowGroup *group, const Constru
             ARRAY_PUSH(placing->arena, &kept, *construct);
     return kept;
 }
-
-static const Branch *first_arm(const Branch *arm)
-{
-    while (arm->previous)
-        arm = arm->previous;
-    return arm;
-}
-
-bool are_alternatives(const Construct *a, const Construct *b)
-{
-    for (const Branch *arm = a->branch; arm; arm = arm->parent)
-        for (const Branch *other = b->branch; other; other = other->parent)
-            if (arm != other && first_arm(arm) == first_arm(other))
-                return true;
-    return false;
-}

@@ -115,7 +115,7 @@ Strings places_text(Arena *arena, const Constructs *constructs);
 // Whether the symbol cannot say which source function it is, as .omp_outlined. cannot.
 bool group_is_anonymous(const RowGroup *group);
 // Whether the row is a region, or a cut-off name that behaves like one.
-bool unit_looks_outlined(const Placing *placing, const RowGroup *group);
+bool group_looks_outlined(const Placing *placing, const RowGroup *group);
 
 // Reading a tree of more files than this for the calls into a library would take too long.
 enum { SMALL_TREE_FILES = 2000 };
@@ -134,15 +134,13 @@ bool can_have_inlined(Placing *placing, const RowGroup *group, const Construct *
 // The groups that have the same function as this one and share a run with it, itself included.
 RowGroups sibling_groups(Placing *placing, const RowGroup *group);
 
-// conditions.c: calls `visit` with those of `constructs` that are compiled, for each setting of
+// Calls `visit` with those of `constructs` that are compiled, for each setting of
 // their #if conditions that agrees with the group's flags and places. False when they are too many.
 typedef void SettingVisitor(const Constructs *compiled, void *data);
 bool for_each_setting(Placing *placing, const RowGroup *group, const Constructs *constructs,
                       SettingVisitor *visit, void *data);
 // Those that some such setting compiles.
 Constructs maybe_compiled(Placing *placing, const RowGroup *group, const Constructs *constructs);
-// Whether the two stand in different arms of one #if.
-bool are_alternatives(const Construct *a, const Construct *b);
 
 // Landmarks on the scale of range_score().
 enum {

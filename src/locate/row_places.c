@@ -53,7 +53,7 @@ bool group_is_anonymous(const RowGroup *group)
            (!group->function && !group->definitions.count && group->symbol.is_template);
 }
 
-bool unit_looks_outlined(const Placing *placing, const RowGroup *group)
+bool group_looks_outlined(const Placing *placing, const RowGroup *group)
 {
     if (group->symbol.outlining != OUTLINED_NO || !group->symbol.cut_off)
         return group->symbol.outlining != OUTLINED_NO;

@@ -37,7 +37,7 @@ static void add_identity(Text *text, const char *path, const Site *site)
     Arena *arena = text->arena;
     text_addf(text, "%s\n%s\n%s\n%s\n%u\n%s\n", site_kind_name(site->kind), path,
               site->function ? site->function : "", construct_signature(arena, site->construct),
-              construct_ordinal(arena, site->construct), site->instance ? site->instance : "");
+              site->construct->ordinal, site->instance ? site->instance : "");
 }
 
 static const char *site_identity(Context *context, Table *paths, const Site *site)

@@ -32,7 +32,7 @@ static const char *construct_fault(Arena *scratch, const Construct *construct)
             return "a child has another parent";
     if (construct->earlier_header && (construct->earlier_header->index >= construct->index ||
                                       !construct->earlier_header->branch))
-        return "its twin is in no earlier arm";
+        return "its earlier header is in no earlier arm";
     if (construct->kind == CONSTRUCT_FUNCTION &&
         (!construct->name || !construct->scope || !construct_qualified_name(scratch, construct)))
         return "a function has no name";

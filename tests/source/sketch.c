@@ -52,7 +52,7 @@ const char *sketch(const SourceFile *file)
         text_addf(&text, "%u-%u %s", construct->header.start.line, construct->range.end.line,
                   describe(construct));
         if (construct->earlier_header)
-            text_addf(&text, ", twin of %u", construct->earlier_header->header.start.line);
+            text_addf(&text, ", body shared with %u", construct->earlier_header->header.start.line);
         text_add(&text, "\n");
     }
     return text_string(&text);

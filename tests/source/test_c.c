@@ -257,9 +257,9 @@ TEST(lines_lead_to_constructs)
     assert_true(construct_holds(f, second) && !construct_holds(first, second));
     assert_ptr_equal(construct_enclosing(second, CONSTRUCT_FUNCTION), f);
     assert_string_equal(construct_signature(arena, second), "for(i=0;i<n;i++)");
-    assert_int_equal(construct_ordinal(arena, first), 0);
-    assert_int_equal(construct_ordinal(arena, second), 1);
-    assert_int_equal(construct_ordinal(arena, construct_number(file, 4)), 0);
+    assert_int_equal(first->ordinal, 0);
+    assert_int_equal(second->ordinal, 1);
+    assert_int_equal(construct_number(file, 4)->ordinal, 0);
 }
 
 TEST(line_ends_and_a_bom)

@@ -234,9 +234,9 @@ TEST(preprocessor_arms)
                    "  end do\n"
                    "end\n",
                    "2-16 f\n"
-                   "4-16 f, twin of 2\n"
+                   "4-16 f, body shared with 2\n"
                    " 10-15 for\n"
-                   " 12-15 for, twin of 10\n"
+                   " 12-15 for, body shared with 10\n"
                    "  14-14 array\n");
 }
 

@@ -61,9 +61,9 @@ TEST(headers_in_several_arms_share_a_body)
     assert_string_equal(sketch(file), "1-14 f\n"
                                       " 3-13 while\n"
                                       " 5-13 omp parallel for\n"
-                                      "  6-13 for, twin of 3\n"
-                                      " 9-13 omp taskloop, twin of 5\n"
-                                      "  10-13 for, twin of 6\n"
+                                      "  6-13 for, body shared with 3\n"
+                                      " 9-13 omp taskloop, body shared with 5\n"
+                                      "  10-13 for, body shared with 6\n"
                                       "   12-12 for\n"
                                       "15-15 g\n");
     const Construct *f = construct_number(file, 0), *first = construct_number(file, 2);
@@ -97,7 +97,7 @@ TEST(arms_that_split_a_construct)
                    "}\n"
                    "void g() {}\n",
                    "2-19 f\n"
-                   "4-19 f, twin of 2\n"
+                   "4-19 f, body shared with 2\n"
                    " 6-10 omp parallel for\n"
                    "  8-8 for\n"
                    "  10-10 for\n"

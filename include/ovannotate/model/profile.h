@@ -92,7 +92,7 @@ typedef struct {
     const char *kind; // "region", "function" or "loop"
     const char *function;
     const char *header; // construct_signature()
-    unsigned ordinal;   // construct_ordinal()
+    unsigned ordinal;   // Construct.ordinal
     unsigned line;
     bool inferred;
 } StoredPlace;

@@ -75,7 +75,8 @@ struct Construct {
     // Headers in several arms of one #if may share the body that follows. Each has its whole range,
     // the last has the body's constructs as children, and `earlier_header` is the one before it.
     const Construct *earlier_header;
-    unsigned ordinal; // see construct_ordinal()
+    // How many earlier constructs of its file have the same kind, function name and signature.
+    unsigned ordinal;
 
     // Functions. Fortran names are lower case; a main program is named as in its PROGRAM line.
     const char *name;   // "scale", "~Grid", "operator()"
@@ -129,8 +130,8 @@ size_t outline_token_from(const Outline *outline, uint32_t offset);
 const char *construct_qualified_name(Arena *arena, const Construct *function);
 // The header without comments and white space: the same after reformatting.
 const char *construct_signature(Arena *arena, const Construct *construct);
-// How many earlier constructs of its file have the same kind, function name and signature.
-unsigned construct_ordinal(Arena *arena, const Construct *construct);
+// Whether the two stand in different arms of one #if, and so are never compiled together.
+bool in_different_arms(const Construct *a, const Construct *b);
 
 // Whether `word` is one of the directive's own words, as "simd" is of "parallel for simd".
 bool directive_has_word(const Construct *directive, const char *word);

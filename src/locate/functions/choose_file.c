@@ -89,7 +89,7 @@ static Candidate weigh(Choosing *choosing, const FileChoice *choice, SourceFile 
         in_region |= outlined_around(loop_at(file, loop->first)) ||
                      outlined_around(loop_at(file, loop->last));
     }
-    bool outlined = unit_looks_outlined(choosing->placing, group);
+    bool outlined = group_looks_outlined(choosing->placing, group);
     candidate.lacks_directive = outlined && choice->defines;
     ARRAY_EACH (function, &group->definitions)
         if (outlined && (*function)->file == file &&

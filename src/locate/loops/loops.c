@@ -93,7 +93,7 @@ static const Construct *loop_at_one_end(const Lines *lines, const Construct *chi
     const Construct *at_first = innermost_holding(lines->file, lines->first, lines->first, child);
     const Construct *at_last = innermost_holding(lines->file, lines->last, lines->last, child);
     if (at_first && at_last)
-        return are_alternatives(at_first, at_last) && loop_starts_at(at_first, lines->first)
+        return in_different_arms(at_first, at_last) && loop_starts_at(at_first, lines->first)
                    ? at_first
                    : NULL;
     const Construct *loop = at_last ? at_last : at_first;

@@ -80,7 +80,7 @@ static const Construct *directive_by_spans(Placing *placing, const RowGroup *gro
 static bool holds_all(const Construct *outer, const Constructs *constructs)
 {
     ARRAY_EACH (construct, constructs)
-        if (!construct_holds(outer, *construct) && !are_alternatives(outer, *construct))
+        if (!construct_holds(outer, *construct) && !in_different_arms(outer, *construct))
             return false;
     return true;
 }
@@ -260,8 +260,8 @@ static bool runs_on_most_threads(const Profile *profile, const Row *row)
 // one if its function has a directive and none of its loops lies outside the directives.
 static bool is_region(Placing *placing, const RowGroup *group, const Construct *scope)
 {
-    if (!unit_looks_outlined(placing, group) || group->symbol.outlining != OUTLINED_NO || !scope)
-        return unit_looks_outlined(placing, group);
+    if (!group_looks_outlined(placing, group) || group->symbol.outlining != OUTLINED_NO || !scope)
+        return group_looks_outlined(placing, group);
     ARRAY_EACH (loop, &group->loops)
         if (loop->construct && construct_holds(scope, loop->construct) &&
             !outlined_around(loop->construct))

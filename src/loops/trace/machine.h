@@ -94,8 +94,9 @@ Cell *cell_create(Machine *machine);
 Cell *variable_cell(Machine *machine, const Variable *variable);
 // The atom that stands for a variable which the loop does not change.
 Value variable_atom(Machine *machine, const Variable *variable);
-// The cell's value at the start of an iteration: a fixed atom if the loop never assigns it, `first
-// + step * ITERATION` for a counter, and otherwise an atom that varies and has the cell's bit.
+// The cell's value at the start of an iteration. If the loop never assigns it, that is a fixed
+// atom. For a counter it is first + step * ITERATION, and otherwise a varying atom with the cell's
+// bit.
 Value cell_start(Machine *machine, Cell *cell);
 // Its value on the current path.
 Value cell_read(Machine *machine, Cell *cell);

@@ -143,7 +143,7 @@ void add_place(Arena *arena, json_object *object, const Site *site)
     json_set_integer(object, "line", site->header.start.line);
     json_set_string(object, "function", site->function);
     json_set_string(object, "signature", construct_signature(arena, site->construct));
-    json_set_integer(object, "ordinal", construct_ordinal(arena, site->construct));
+    json_set_integer(object, "ordinal", site->construct->ordinal);
     json_set_string(object, "confidence", site->inferred ? "inferred" : "exact");
 }
 

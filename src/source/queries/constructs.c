@@ -93,7 +93,18 @@ const char *construct_signature(Arena *arena, const Construct *construct)
                                    : text_string(&text);
 }
 
-unsigned construct_ordinal(__attribute__((unused)) Arena *arena, const Construct *construct)
+static const Branch *first_arm(const Branch *arm)
 {
-    return construct->ordinal;
+    while (arm->previous)
+        arm = arm->previous;
+    return arm;
+}
+
+bool in_different_arms(const Construct *a, const Construct *b)
+{
+    for (const Branch *arm = a->branch; arm; arm = arm->parent)
+        for (const Branch *other = b->branch; other; other = other->parent)
+            if (arm != other && first_arm(arm) == first_arm(other))
+                return true;
+    return false;
 }
