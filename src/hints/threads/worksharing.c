@@ -66,10 +66,11 @@ static const char *schedule_advice(Arena *arena, const Construct *directive)
 const char *balancing_advice(Arena *arena, const Site *site)
 {
     const Construct *construct = site->construct;
+    bool is_directive = construct->kind == CONSTRUCT_DIRECTIVE;
     const Construct *directive = worksharing_directive(arena, site);
     if (directive)
         return schedule_advice(arena, directive);
-    if (construct->kind != CONSTRUCT_DIRECTIVE)
+    if (!is_directive)
         return arena_printf(arena,
                             "look at how its caller divides the work among the threads, and %s",
                             placement_advice);
