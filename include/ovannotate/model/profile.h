@@ -52,7 +52,8 @@ typedef struct {
     double seconds;   // the longest thread's profiled time, measured or worked out from the rows
     double threads;   // over all processes; the rows' largest count where nothing better is known
     double processes; // NAN when unknown
-    const char *settings; // the run's description as the report gives it, or NULL
+    const char *settings;  // the run's description as the report gives it, or NULL
+    double sample_seconds; // the time that one sample stands for; 0 when the report does not say
 } Run;
 
 typedef enum { REPORT_SINGLE, REPORT_SCALABILITY, REPORT_COMPARISON } ReportKind;
@@ -97,6 +98,18 @@ typedef struct {
     bool inferred;
 } StoredPlace;
 
+// One way in which a function was reached, where the report has call chains.
+typedef struct {
+    const char *function; // as the report names it
+    const char *path;     // of the call in it, as the report gives it; NULL when unknown
+    unsigned line;
+} CallFrame;
+typedef struct {
+    size_t run;
+    double fraction;         // of the row's time in that run, from 0 to 1
+    ARRAY(CallFrame) frames; // the direct caller first
+} CallChain;
+
 typedef enum { ROW_FUNCTION, ROW_LOOP } RowKind;
 
 typedef struct Row Row;
@@ -114,6 +127,7 @@ struct Row {
     Figures *figures;    // one for each run of its own report: read them with row_figures()
     ARRAY(Span) spans;   // empty when the report has no more than the label
     const StoredPlace *stored;
+    ARRAY(CallChain) chains;
 
     // Loops only.
     long loop_id;
