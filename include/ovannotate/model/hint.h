@@ -14,6 +14,7 @@ struct Hint {
     const char *evidence; // in the user's own numbers and identifiers
     const char *advice;   // what to try, or NULL. Lists print equal advice only the first time.
     double gain_seconds;  // NAN without an estimate
+    double lost_seconds;  // scaling: the time beyond perfect scaling, which is no gain; else 0
     // run-difference: by how much a later run is slower than the first; negative when it is faster.
     double slowdown_percent;
     Position at;       // the expression at fault in the site's file; `line` is 0 for the whole site
