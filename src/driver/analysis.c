@@ -89,7 +89,8 @@ static bool select_with_hints(Context *context, const Options *options, Toolchai
     if (options->sort == SORT_GAIN || options->diff)
         before_hints.top = 0;
     hotspots_select(&before_hints, hotspots);
-    if (!options->no_hints && !hints_add(context, &options->hints, toolchain, hotspots))
+    Loops *loops = options->no_hints ? NULL : loops_analyse(context, toolchain, hotspots);
+    if (loops && !hints_add(context, &options->hints, loops, hotspots))
         return false;
     if (options->sort == SORT_GAIN)
         hotspots_rank(context, hotspots, SORT_GAIN);

@@ -86,15 +86,14 @@ static void sort_by_gain(Hints *hints)
     }
 }
 
-bool hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
-               Hotspots *hotspots)
+bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotspots *hotspots)
 {
     Review review = {context->arena, options, hotspots,
-                     threading_by_run(context->arena, hotspots->profile)};
+                     threading_by_run(context->arena, hotspots->profile), loops};
     for (size_t i = 0; i < rule_count(); i++)
         if (rule_table[i].check_run)
             rule_table[i].check_run(&review);
-    if (!vector_hints_add(context, options, toolchain, hotspots))
+    if (!vector_hints_add(context, &review))
         return false;
     drop_disabled(options, &hotspots->hints);
     sort_by_gain(&hotspots->hints);

@@ -19,6 +19,7 @@ typedef struct {
     const HintOptions *options;
     Hotspots *hotspots;
     Threading *threading; // one for each run
+    Loops *loops;
 } Review;
 
 // What a rule on one loop's source looks at; see vector/checks.h.

@@ -1,6 +1,7 @@
 sources = files(
   'figures.c',
   'hint.c',
+  'iterations.c',
   'names.c',
   'precision.c',
   'profile.c',

@@ -45,9 +45,7 @@ TEST(a_missing_header_is_named_once_and_flags_mend_it)
                     "app/kernel.c, line 4: few vectorization hints for this loop, because the "
                     "header types.h was not found; pass");
     assert_string_equal(HINTS("--src", "app", "--", "-I", "outside").rules, "reduction");
-    const char *all = "vector-call,vector-exit,vector-dependence,vector-gather,vector-branch,"
-                      "vector-stride,vector-divide,vector-reduction";
-    assert_lacks(HINTS("--src", "app", "--disable", all).err, "types.h");
+    assert_lacks(HINTS("--src", "app", "--no-hints").err, "types.h");
 }
 
 TEST(the_database_is_given_or_found)

@@ -1,8 +1,7 @@
 // The hints stage: rules look at the shown sites, and stay silent when unsure.
 #pragma once
 
-#include "ovannotate/model/hotspots.h"
-#include "ovannotate/toolchain/toolchain.h"
+#include "ovannotate/loops/loops.h"
 
 typedef struct {
     Strings disabled_rules;
@@ -26,8 +25,7 @@ const Rule *rule_at(size_t index);
 const Rule *rule_find(const char *name);
 
 // False when an input that the options name, such as --remarks, cannot be read.
-bool hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
-               Hotspots *hotspots);
+bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotspots *hotspots);
 
 // The first hint on what is shown that trips --fail-on, or NULL. `*site` becomes the site that has
 // it, or NULL for a whole-run finding.

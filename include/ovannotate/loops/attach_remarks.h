@@ -1,7 +1,7 @@
 // Reading --remarks, and finding the hot loop that each remark is about.
 #pragma once
 
-#include "ovannotate/loops/hot_loop.h"
+#include "ovannotate/loops/loops.h"
 #include "ovannotate/toolchain/remarks.h"
 
 // The remarks of each loop, by its index. NULL when a path cannot be read.

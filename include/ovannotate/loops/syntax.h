@@ -19,6 +19,7 @@ typedef struct {
     TypeKind kind;
     long size;        // in bytes; 0 when only the run knows
     long target_size; // of what a pointer points to
+    bool is_volatile; // or one for each thread: no access to it may be moved
 } Type;
 
 typedef struct {
@@ -26,6 +27,9 @@ typedef struct {
     Type type; // of a reference, that of its target
     bool is_reference;
     bool is_static;       // it outlives its block
+    bool is_restrict;     // a pointer whose target nothing else reaches
+    bool is_exposed;      // a pointer may point to it: a C array or global, a Fortran target
+    bool shares_storage;  // with others that have this flag, as by Fortran's EQUIVALENCE
     bool starts_constant; // so the compiler may know its value
 } Variable;
 
@@ -55,12 +59,12 @@ typedef struct {
 } Callee;
 
 typedef enum {
-    NODE_OPAQUE,   // an expression that we do not model, over its operands
-    NODE_INTEGER,  // `number`
+    NODE_OPAQUE,  // an expression that we do not model; `number` is 1 if it only reads its operands
+    NODE_INTEGER, // `number`
     NODE_CONSTANT, // any other value that the compiler knows
     NODE_VARIABLE,
     NODE_THIS,
-    NODE_MEMBER,    // object or pointer; `name` is the field
+    NODE_MEMBER, // object or pointer; `name` is the field; `number` is 1 when it shares its bytes
     NODE_SUBSCRIPT, // array, index
     NODE_UNARY,     // `name` is the operator; `number` is 1 when it follows the operand
     NODE_BINARY,    // `name` is the operator, or "?" when it could not be told
@@ -91,6 +95,7 @@ struct Node {
     const Variable *variable;
     const Callee *callee;
     ARRAY(const Node *) operands;
+    bool is_converted; // its value is then cut down, rounded or taken for another type
 };
 
 typedef struct {
@@ -101,4 +106,8 @@ typedef struct {
     bool is_lambda;
     ARRAY(const Variable *) indexes;
     bool uses_intrinsics;
+    // The body of the function that holds the loop, with `loop` among its nodes, or NULL. Unless it
+    // is whole, it may lack reads and writes.
+    const Node *function;
+    bool function_is_whole;
 } LoopSyntax;

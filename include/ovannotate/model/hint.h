@@ -1,7 +1,7 @@
 // A hint is what one rule has to say about a site. One about the whole run is called a finding.
 #pragma once
 
-#include "ovannotate/source/tree.h"
+#include "ovannotate/model/fix.h"
 
 typedef struct Site Site;
 typedef ARRAY(Site *) Sites;
@@ -23,6 +23,7 @@ struct Hint {
     // once, and only the brief at each site.
     const Hint *finding;
     Sites sites; // of a finding: the sites that it is about, most important first
+    Remedy remedy;
 };
 typedef ARRAY(Hint *) Hints;
 

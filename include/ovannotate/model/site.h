@@ -40,6 +40,7 @@ struct Site {
     double percent; // MAQAO's coverage
     double share;   // `seconds` in percent of the run's: thresholds and severities follow it
     Hints hints;
+    const Iterations *iterations; // of a loop that was analysed, else NULL
 
     bool inferred;
     bool edited;    // its text changed since the run

@@ -4,7 +4,7 @@
 
 #include "rules.h"
 
-#include "ovannotate/loops/hot_loop.h"
+#include "ovannotate/loops/loops.h"
 #include "ovannotate/loops/trace.h"
 #include "ovannotate/toolchain/remarks.h"
 
@@ -55,7 +55,5 @@ bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verd
 // Adds a finding about the whole run for each fault in the flags, and a hint to its sites.
 RunCheck flags_check;
 
-// Runs the rules on every hot loop that is shown. False when --remarks or -p names something that
-// cannot be read.
-bool vector_hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
-                      Hotspots *hotspots);
+// Runs the rules on every hot loop that is shown. False when --remarks cannot be read.
+bool vector_hints_add(Context *context, const Review *review);

@@ -1,19 +1,9 @@
 // Quotes the user's own expressions in hints.
 #include "checks.h"
 
-enum { LONGEST_QUOTE = 60 };
-
 const char *quote_range(const Subject *subject, uint32_t start, uint32_t end)
 {
-    Bytes text = subject->hot->loop->file->content;
-    if (start > end || end > text.length)
-        return "";
-    // An expression that ends in a macro's argument lacks the macro's parenthesis.
-    int depth = 0;
-    uint32_t at = start;
-    for (; at < end || (depth > 0 && at < text.length); at++)
-        depth += (text.bytes[at] == '(') - (text.bytes[at] == ')');
-    return one_line(subject->arena, text.bytes + start, at - start, LONGEST_QUOTE);
+    return source_quote(subject->arena, subject->hot->loop->file, start, end);
 }
 
 const char *quote(const Subject *subject, const Node *node)

@@ -1,55 +1,17 @@
 // Runs the vector rules on each hot loop. Evidence about the binary comes first: MAQAO's analysis
-// and the compiler's remarks. It decides which loops are worth parsing, and which rules on the
+// and the compiler's remarks. It decides which loops are worth judging, and which rules on the
 // source may fire. A loop that the compiler vectorized gets no hint from its source; one that it
 // refused because of a call can get vector-call, but not vector-reduction.
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/attach_remarks.h"
-#include "ovannotate/loops/parse.h"
 
 enum { MOST_HINTS_FOR_A_LOOP = 3 };
 
 static bool is_enabled(const HintOptions *options, const Rule *rule)
 {
     return !strings_contain(&options->disabled_rules, rule->name);
-}
-
-static bool has_time(const Site *site)
-{
-    return site->seconds > 0 || site->percent > 0;
-}
-
-static HotLoops find_hot_loops(Arena *arena, const Hotspots *hotspots)
-{
-    HotLoops loops = {0};
-    ARRAY_EACH (site, &hotspots->sites) {
-        if (!(*site)->shown || (*site)->kind != SITE_LOOP || !has_time(*site))
-            continue;
-        HotLoop *hot = ARENA_NEW(arena, HotLoop);
-        hot->site = *site;
-        hot->loop = collapsed_innermost((*site)->construct);
-        ARRAY_PUSH(arena, &loops, hot);
-    }
-    return loops;
-}
-
-// Whether the source says what the loop does: it is C or C++, unchanged since the run, and not a
-// library's loop that runs a different kernel for each row.
-static bool has_source_to_judge(const HotLoop *hot)
-{
-    Language language = hot->loop->file->language;
-    return (language == LANGUAGE_C || language == LANGUAGE_CXX) && !hot->site->edited &&
-           !site_hotspot(hot->site)->instance &&
-           (hot->loop->kind == CONSTRUCT_LAMBDA || hot->loop->form != LOOP_GOTO);
-}
-
-static bool wants_source_rules(const HintOptions *options)
-{
-    for (size_t i = 0; i < rule_count(); i++)
-        if (rule_table[i].check_trace && is_enabled(options, rule_table[i].rule))
-            return true;
-    return false;
 }
 
 // Runs the table's checks that suit the loop, until it has enough hints. Unless `agreeing` is NULL,
@@ -80,10 +42,10 @@ static void add_source_hints(Arena *arena, const HintOptions *options, const Hot
 {
     Subject subject = {arena, hot};
     Arena *scratch = arena_create();
-    if (hot->syntax.loop && !hot->syntax.uses_intrinsics)
-        subject.trace = trace_loop(scratch, &hot->syntax);
-    if (hot->syntax.loop ? subject.trace != NULL
-                         : !construct_has_loops(hot->loop) && !loop_has_arms(hot->loop))
+    if (hot->source->syntax.loop && !hot->source->syntax.uses_intrinsics)
+        subject.trace = trace_loop(scratch, &hot->source->syntax);
+    if (hot->source->syntax.loop ? subject.trace != NULL
+                                 : !construct_has_loops(hot->loop) && !loop_has_arms(hot->loop))
         apply_source_rules(&subject, options, agreeing, hints);
     arena_destroy(scratch);
 }
@@ -100,11 +62,12 @@ static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots 
     if (verdict->hint.evidence && is_enabled(options, &remark_rule))
         remark = hint_add(arena, &hints, verdict->hint);
     size_t known = hints.count;
-    if (hot->wants_syntax)
+    bool wants_source = hot->source && !verdict->vectorized;
+    if (wants_source && !hot->site->children.count && packing_of(measured) != PACKED_FULLY)
         add_source_hints(arena, options, hot,
                          packing_of(measured) == PACKED_MOSTLY ? COST_RULES : verdict->agreeing,
                          &hints);
-    else if (hot->site->children.count && has_source_to_judge(hot) && !verdict->vectorized)
+    else if (wants_source && hot->site->children.count)
         apply_source_rules(&(Subject){arena, hot}, options, NULL, &hints);
     // Advice from the source is more to the point than what fits the compiler's phrase.
     if (remark && hints.count > known)
@@ -113,25 +76,15 @@ static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots 
         ARRAY_PUSH(arena, &hot->site->hints, *each);
 }
 
-bool vector_hints_add(Context *context, const HintOptions *options, Toolchain *toolchain,
-                      Hotspots *hotspots)
+bool vector_hints_add(Context *context, const Review *review)
 {
-    Arena *arena = context->arena;
-    HotLoops loops = find_hot_loops(arena, hotspots);
-    const Remarks *remarks = remarks_attach(context, &options->remarks, hotspots->tree, &loops);
-    if (!remarks)
-        return false;
-    Verdict *verdicts = ARENA_NEW_ARRAY(arena, Verdict, loops.count);
-    for (size_t i = 0; i < loops.count; i++) {
-        HotLoop *hot = loops.items[i];
-        hot->build = toolchain_build(toolchain, site_compiler_options(hot->site), hot->loop->file);
-        remark_check(arena, hot, &remarks[i], &verdicts[i]);
-        hot->wants_syntax = wants_source_rules(options) && has_source_to_judge(hot) &&
-                            !hot->site->children.count && !verdicts[i].vectorized &&
-                            packing_of(measured_vectorization(hotspots, hot->site)) != PACKED_FULLY;
+    const HotLoops *loops = &review->loops->hot;
+    const Remarks *remarks =
+        remarks_attach(context, &review->options->remarks, review->hotspots->tree, loops);
+    for (size_t i = 0; remarks && i < loops->count; i++) {
+        Verdict verdict = {0};
+        remark_check(review->arena, loops->items[i], &remarks[i], &verdict);
+        judge_loop(review->arena, review->options, review->hotspots, loops->items[i], &verdict);
     }
-    parse_loops(context, toolchain, hotspots->tree, &loops);
-    for (size_t i = 0; i < loops.count; i++)
-        judge_loop(arena, options, hotspots, loops.items[i], &verdicts[i]);
-    return true;
+    return remarks != NULL;
 }

@@ -103,7 +103,7 @@ Type type_describe(CXType type)
     type = clang_getCanonicalType(type);
     if (type_is_reference(type))
         type = clang_getCanonicalType(clang_getPointeeType(type));
-    Type described = {type_kind(type), type_size(type), 0};
+    Type described = {type_kind(type), type_size(type), 0, clang_isVolatileQualifiedType(type)};
     if (described.kind == TYPE_POINTER)
         described.target_size = type_size(clang_getCanonicalType(clang_getPointeeType(type)));
     else if (described.kind == TYPE_ARRAY)
@@ -146,4 +146,29 @@ char excerpt_after(const Excerpt *excerpt)
         if (!isspace((unsigned char)excerpt->bytes[at]))
             return excerpt->bytes[at];
     return 0;
+}
+
+static bool is_address(Type type)
+{
+    return type.kind == TYPE_POINTER || type.kind == TYPE_ARRAY;
+}
+
+bool cast_changes_value(CXCursor cast, CXCursor operand)
+{
+    CXType from_type = clang_getCanonicalType(clang_getCursorType(operand));
+    CXType to_type = clang_getCanonicalType(clang_getCursorType(cast));
+    if (clang_equalTypes(from_type, to_type))
+        return false;
+    Type from = type_describe(from_type), to = type_describe(to_type);
+    if (is_address(from) && is_address(to)) {
+        bool to_base_class = cast.kind == CXCursor_UnexposedExpr &&
+                             clang_getPointeeType(to_type).kind == CXType_Record &&
+                             clang_getPointeeType(from_type).kind == CXType_Record;
+        return from.target_size != to.target_size && !to_base_class;
+    }
+    if (from.kind == TYPE_INTEGER && to.kind == TYPE_INTEGER)
+        return to.size < 4 && to.size <= from.size && from_type.kind != to_type.kind;
+    if (to.kind == TYPE_REAL)
+        return from.kind == TYPE_REAL && to.size < from.size;
+    return from.kind != to.kind && from.kind != TYPE_UNKNOWN && to.kind != TYPE_UNKNOWN;
 }

@@ -34,3 +34,7 @@ char excerpt_after(const Excerpt *excerpt);
 // The spelling of a unary, binary or assignment operator, or "?".
 const char *operator_spelling(Arena *arena, CXCursor cursor, const Cursors *operands);
 bool operator_is_postfix(CXCursor cursor, CXCursor operand);
+
+// Whether a cast, written or not, rounds its operand, cuts it down or makes it point to another
+// type. Integers of four bytes or more are taken to fit each other.
+bool cast_changes_value(CXCursor cast, CXCursor operand);

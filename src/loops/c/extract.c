@@ -1,4 +1,4 @@
-// Finds each hot loop in libclang's syntax tree, and lowers it to our own syntax. The loop is the
+// Lowers the functions that hold the wanted loops to our own syntax. Each loop is the
 // statement that starts at the offset which the outline gives.
 //
 // The file may have errors, and libclang then drops statements without saying so. Given
@@ -29,45 +29,6 @@ static ParseErrors collect_errors(Arena *arena, CXTranslationUnit unit)
         clang_disposeDiagnostic(diagnostic);
     }
     return errors;
-}
-
-typedef struct {
-    CXFile file;
-    const Construct *construct;
-    CXCursor found, outer;
-} Search;
-
-static bool is_loop(enum CXCursorKind kind)
-{
-    return kind == CXCursor_ForStmt || kind == CXCursor_CXXForRangeStmt ||
-           kind == CXCursor_WhileStmt || kind == CXCursor_DoStmt;
-}
-
-// The last match is the deepest, which matters where one macro opens a whole nest.
-static enum CXChildVisitResult search_loop(CXCursor cursor, CXCursor parent, CXClientData data)
-{
-    (void)parent;
-    Search *search = data;
-    CXFile file;
-    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    if (!clang_File_isEqual(file, search->file))
-        return CXChildVisit_Continue;
-    Excerpt excerpt = cursor_excerpt(cursor);
-    Range header = search->construct->header;
-    uint32_t last = search->construct->range.end.offset;
-    if (excerpt.start >= header.end.offset || excerpt.end <= header.start.offset)
-        return CXChildVisit_Continue;
-    bool wanted = search->construct->kind == CONSTRUCT_LAMBDA ? cursor.kind == CXCursor_LambdaExpr
-                                                              : is_loop(cursor.kind);
-    if (wanted && excerpt.start == header.start.offset && excerpt.end <= last &&
-        (clang_Cursor_isNull(search->found) || cursor.kind != CXCursor_DoStmt)) {
-        if (!clang_Cursor_isNull(search->found))
-            search->outer = search->found;
-        search->found = cursor;
-    } else if (is_loop(cursor.kind) && clang_Cursor_isNull(search->found)) {
-        search->outer = cursor;
-    }
-    return CXChildVisit_Recurse;
 }
 
 typedef struct {
@@ -112,23 +73,18 @@ static enum CXChildVisitResult audit_statement(CXCursor cursor, CXCursor parent,
 }
 
 // The variable that a `for` steps, or NULL.
-static const Variable *counter_of(Lowering *lowering, CXCursor loop)
+static const Variable *counter_of(const LoweredLoop *loop)
 {
-    Cursors parts =
-        loop.kind == CXCursor_ForStmt ? cursor_children(lowering->arena, loop) : (Cursors){0};
-    if (parts.count != LOOP_PARTS)
-        return NULL;
-    CXCursor name = cursor_child(parts.items[LOOP_STEP], CXCursor_DeclRefExpr);
-    return clang_Cursor_isNull(name) ? NULL
-                                     : lower_variable(lowering, clang_getCursorReferenced(name));
+    const Node *step =
+        loop && loop->node->kind == NODE_LOOP ? loop->node->operands.items[LOOP_STEP] : NULL;
+    return step && step->operands.count ? step->operands.items[0]->variable : NULL;
 }
 
 // A kernel's lambda becomes a loop with only a body, whose indexes are the lambda's parameters.
-static void lower_lambda(Lowering *lowering, CXCursor lambda, LoopSyntax *syntax)
+static void lower_lambda(Lowering *lowering, CXCursor lambda, const Node *body, LoopSyntax *syntax)
 {
     Node *loop = ARENA_NEW(lowering->arena, Node);
     loop->kind = NODE_LOOP;
-    const Node *body = lower(lowering, cursor_child(lambda, CXCursor_CompoundStmt));
     for (int part = 0; part < LOOP_PARTS; part++)
         ARRAY_PUSH(lowering->arena, &loop->operands, part == LOOP_BODY ? body : NULL);
     Cursors parts = cursor_children(lowering->arena, lambda);
@@ -141,65 +97,158 @@ static void lower_lambda(Lowering *lowering, CXCursor lambda, LoopSyntax *syntax
 
 // Sets the loop's obstacle. A missing header is named first, since it causes the errors after it.
 // `own` is an error within the loop, or NULL.
-static void blame(Arena *arena, HotLoop *hot, const ParseErrors *errors, const ParseError *own)
+static void blame(Arena *arena, SourceLoop *source, const ParseErrors *errors,
+                  const ParseError *own)
 {
     static const char missing[] = "' file not found";
     ARRAY_EACH (error, errors) {
         if (error->text[0] == '\'' && ends_with(error->text, missing)) {
-            hot->obstacle = OBSTACLE_HEADER;
-            hot->detail =
+            source->obstacle = OBSTACLE_HEADER;
+            source->detail =
                 arena_strndup(arena, error->text + 1, strlen(error->text) - strlen(missing) - 1);
             return;
         }
     }
-    hot->obstacle = OBSTACLE_ERROR;
-    hot->detail = own             ? own->text
-                  : errors->count ? errors->items[0].text
-                                  : "no loop stands there once macros are expanded";
+    source->obstacle = OBSTACLE_ERROR;
+    source->detail = own             ? own->text
+                     : errors->count ? errors->items[0].text
+                                     : "no loop stands there once macros are expanded";
 }
 
-static void extract_loop(Arena *arena, CXTranslationUnit unit, const ParseErrors *errors,
-                         HotLoop *hot)
+// What was found for one of the wanted loops.
+typedef struct {
+    const SourceLoop *source;
+    LoopSyntax syntax;
+    bool is_found, damaged, unsupported;
+} Match;
+
+typedef struct {
+    Arena *arena;
+    const ParseErrors *errors;
+    const SourceFile *source_file;
+    CXFile file;
+    Table matches;          // by the offset at which the loop starts
+    ARRAY(uint32_t) starts; // those offsets, ascending
+} Extraction;
+
+static bool holds_wanted_loop(const Extraction *extraction, const Excerpt *excerpt)
 {
-    const Construct *construct = hot->loop;
-    CXString name = clang_getTranslationUnitSpelling(unit);
-    Search search = {clang_getFile(unit, clang_getCString(name)), construct, clang_getNullCursor(),
-                     clang_getNullCursor()};
-    clang_disposeString(name);
-    clang_visitChildren(clang_getTranslationUnitCursor(unit), search_loop, &search);
-    Excerpt text = {search.file, .start = construct->range.start.offset,
-                    .end = construct->range.end.offset};
-    const ParseError *own = error_within(errors, &text);
-    if (!own && clang_Cursor_isNull(search.found) && construct->branch) {
-        hot->obstacle = OBSTACLE_CONDITION;
-        hot->detail = "the preprocessor leaves it out";
-        return;
+    size_t low = 0, high = extraction->starts.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (extraction->starts.items[middle] < excerpt->start)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    if (own || clang_Cursor_isNull(search.found)) {
-        blame(arena, hot, errors, own);
-        return;
-    }
-    Audit audit = {arena, construct->file};
-    if (errors->count)
-        clang_visitChildren(search.found, audit_statement, &audit);
-    Lowering lowering = {arena, errors};
-    LoopSyntax syntax = {0};
-    if (construct->kind == CONSTRUCT_LAMBDA)
-        lower_lambda(&lowering, search.found, &syntax);
-    else
-        syntax.loop = lower(&lowering, search.found);
-    syntax.uses_intrinsics = lowering.uses_intrinsics;
-    bool damaged = audit.dropped || lowering.damaged;
-    syntax.outer_counter = counter_of(&lowering, search.outer);
-    if (damaged)
-        blame(arena, hot, errors, NULL);
-    else if (!lowering.unsupported)
-        hot->syntax = syntax;
+    return low < extraction->starts.count && extraction->starts.items[low] < excerpt->end;
 }
 
-void extract_loops(Arena *arena, CXTranslationUnit unit, const HotLoops *loops)
+static bool drops_statements(const Extraction *extraction, CXCursor cursor)
+{
+    Audit audit = {extraction->arena, extraction->source_file};
+    if (extraction->errors->count && audit_statement(cursor, cursor, &audit))
+        clang_visitChildren(cursor, audit_statement, &audit);
+    return audit.dropped;
+}
+
+static Match *match_at(const Extraction *extraction, CXCursor cursor, ConstructKind kind)
+{
+    Excerpt excerpt = cursor_excerpt(cursor);
+    Match *match = table_find(&extraction->matches, &excerpt.start, sizeof excerpt.start);
+    const Construct *loop = match ? match->source->loop : NULL;
+    return loop && loop->kind == kind && excerpt.end <= loop->range.end.offset ? match : NULL;
+}
+
+// Where one macro opens a whole nest, the deepest loop is taken, but not a `do ... while (0)`.
+static void match_loop(const Extraction *extraction, const LoweredLoop *loop, LoopSyntax function)
+{
+    Match *match = match_at(extraction, loop->cursor, CONSTRUCT_LOOP);
+    if (!match || (match->is_found && loop->cursor.kind == CXCursor_DoStmt))
+        return;
+    *match =
+        (Match){match->source, function, true,
+                loop->damaged || drops_statements(extraction, loop->cursor), loop->unsupported};
+    match->syntax.loop = loop->node;
+    match->syntax.outer_counter = counter_of(loop->outer);
+    match->syntax.uses_intrinsics = loop->uses_intrinsics;
+}
+
+// `owner` is the function or lambda that has this body.
+static void lower_function(const Extraction *extraction, CXCursor owner, CXCursor body)
+{
+    Lowering lowering = {extraction->arena, extraction->errors};
+    LoopSyntax function = {.function = lower(&lowering, body)};
+    Excerpt text = cursor_excerpt(body);
+    bool is_lambda = owner.kind == CXCursor_LambdaExpr;
+    bool damaged = lowering.damaged || drops_statements(extraction, body);
+    function.function_is_whole = !damaged && !lowering.unsupported && !lowering.has_lambda &&
+                                 !is_lambda && !error_within(extraction->errors, &text);
+    ARRAY_EACH (loop, &lowering.loops)
+        match_loop(extraction, *loop, function);
+    Match *kernel = is_lambda ? match_at(extraction, owner, CONSTRUCT_LAMBDA) : NULL;
+    if (kernel) {
+        *kernel = (Match){kernel->source, function, true, damaged, lowering.unsupported};
+        kernel->syntax.uses_intrinsics = lowering.uses_intrinsics;
+        lower_lambda(&lowering, owner, function.function, &kernel->syntax);
+    }
+}
+
+static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    const Extraction *extraction = data;
+    CXFile file;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    if (!clang_File_isEqual(file, extraction->file))
+        return CXChildVisit_Continue;
+    Excerpt excerpt = cursor_excerpt(cursor);
+    bool holds_loop = holds_wanted_loop(extraction, &excerpt);
+    bool is_body = cursor.kind == CXCursor_CompoundStmt &&
+                   (parent.kind == CXCursor_LambdaExpr || clang_isDeclaration(parent.kind));
+    if (is_body && (holds_loop || parent.kind == CXCursor_LambdaExpr))
+        lower_function(extraction, parent, cursor);
+    return holds_loop ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+static void settle(const Extraction *extraction, SourceLoop *source, const Match *match)
+{
+    const Construct *loop = source->loop;
+    Excerpt text = {extraction->file, .start = loop->range.start.offset,
+                    .end = loop->range.end.offset};
+    const ParseError *own = error_within(extraction->errors, &text);
+    if (!own && !match->is_found && loop->branch) {
+        source->obstacle = OBSTACLE_CONDITION;
+        source->detail = "the preprocessor leaves it out";
+    } else if (own || !match->is_found || match->damaged) {
+        blame(extraction->arena, source, extraction->errors, own);
+    } else if (!match->unsupported) {
+        source->syntax = match->syntax;
+    }
+}
+
+static int by_offset(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static Match *match_of(Extraction *extraction, const SourceLoop *source)
+{
+    const uint32_t *start = &source->loop->header.start.offset;
+    return TABLE_ENTRY(extraction->arena, &extraction->matches, Match, start, sizeof *start);
+}
+
+void extract_loops(Arena *arena, CXTranslationUnit unit, const SourceLoops *loops)
 {
     ParseErrors errors = collect_errors(arena, unit);
-    ARRAY_EACH (hot, loops)
-        extract_loop(arena, unit, &errors, *hot);
+    const char *name = string_take(arena, clang_getTranslationUnitSpelling(unit));
+    Extraction extraction = {arena, &errors, loops->items[0]->loop->file,
+                             clang_getFile(unit, name)};
+    ARRAY_EACH (source, loops) {
+        match_of(&extraction, *source)->source = *source;
+        ARRAY_PUSH(arena, &extraction.starts, (*source)->loop->header.start.offset);
+    }
+    ARRAY_SORT(&extraction.starts, by_offset);
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), find_functions, &extraction);
+    ARRAY_EACH (source, loops)
+        settle(&extraction, *source, match_of(&extraction, *source));
 }

@@ -6,7 +6,7 @@
 // An expression that has no node of its own becomes NODE_OPAQUE, with its operands below it.
 #include "lower.h"
 
-#include "ovannotate/base/text.h"
+#include "ovannotate/base/words.h"
 
 #include <string.h>
 
@@ -53,7 +53,21 @@ static bool evaluate_integer(CXCursor cursor, long *number)
     return is_integer;
 }
 
-const Variable *lower_variable(Lowering *lowering, CXCursor declaration)
+// As in `double a[restrict n]`, of which libclang gives only the spelling.
+static bool has_restrict_in_brackets(Arena *arena, CXType type)
+{
+    const char *spelling = string_take(arena, clang_getTypeSpelling(type));
+    return strstr(spelling, "[restrict") || strstr(spelling, "[__restrict");
+}
+
+// Notes that a pointer or a reference to the variable now exists.
+static void expose(const Node *node)
+{
+    if (node->kind == NODE_VARIABLE)
+        ((Variable *)node->variable)->is_exposed = true;
+}
+
+Variable *lower_variable(Lowering *lowering, CXCursor declaration)
 {
     void **slot = declaration_slot(lowering->arena, &lowering->variables, declaration);
     lowering->damaged |= clang_isInvalidDeclaration(declaration);
@@ -65,11 +79,17 @@ const Variable *lower_variable(Lowering *lowering, CXCursor declaration)
     variable->type = type_describe(type);
     variable->is_reference = type_is_reference(type);
     variable->is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
+    variable->type.is_volatile |= clang_getCursorTLSKind(declaration) != CXTLS_None;
+    variable->is_restrict = clang_isRestrictQualifiedType(clang_getCanonicalType(type));
     long number;
-    if (declaration.kind == CXCursor_ParmDecl && variable->type.kind == TYPE_ARRAY)
+    if (declaration.kind == CXCursor_ParmDecl && variable->type.kind == TYPE_ARRAY) {
         variable->type.kind = TYPE_POINTER;
-    else if (declaration.kind == CXCursor_VarDecl && variable->type.kind == TYPE_INTEGER)
+        variable->is_restrict = has_restrict_in_brackets(lowering->arena, type);
+    } else if (declaration.kind == CXCursor_VarDecl && variable->type.kind == TYPE_INTEGER) {
         variable->starts_constant = evaluate_integer(declaration, &number);
+    }
+    variable->is_exposed = variable->is_static || variable->type.kind == TYPE_ARRAY ||
+                           variable->type.kind == TYPE_RECORD;
     return *slot = variable;
 }
 
@@ -157,7 +177,20 @@ static const Node *lower_member(Lowering *lowering, CXCursor cursor, const Curso
     lowering->damaged |= clang_isInvalidDeclaration(field);
     Node *node = make_node(lowering, NODE_MEMBER, cursor);
     node->name = cursor_name(lowering->arena, field);
+    node->number = clang_Cursor_isBitField(field) ||
+                   clang_getCursorSemanticParent(field).kind == CXCursor_UnionDecl;
     return add_operand(lowering, node, lower_object(lowering, cursor));
+}
+
+static bool is_assignable(Lowering *lowering, CXCursor cursor, const Node *node)
+{
+    while (cursor.kind == CXCursor_ParenExpr && parts_of(lowering, cursor).count)
+        cursor = parts_of(lowering, cursor).items[0];
+    if (cursor.kind == CXCursor_CallExpr)
+        return type_is_reference(clang_getCursorResultType(clang_getCursorReferenced(cursor)));
+    return cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||
+           cursor.kind == CXCursor_ArraySubscriptExpr ||
+           (cursor.kind == CXCursor_UnaryOperator && word_in(node->name, "* ?"));
 }
 
 static const Node *lower_operator(Lowering *lowering, CXCursor cursor, const Cursors *parts)
@@ -168,15 +201,15 @@ static const Node *lower_operator(Lowering *lowering, CXCursor cursor, const Cur
     node->name = operator_spelling(lowering->arena, cursor, parts);
     if (parts->count == 1) {
         node->number = operator_is_postfix(cursor, parts->items[0]);
+        if (word_in(node->name, "& ?"))
+            expose(node->operands.items[0]);
     } else if (cursor.kind == CXCursor_CompoundAssignOperator || same_string(node->name, "=")) {
         node->kind = NODE_ASSIGN;
         node->name = arena_strndup(lowering->arena, node->name, strcspn(node->name, "="));
     } else if (same_string(node->name, "?")) {
         // The operator could not be read. It may be an assignment if its left operand has not been
         // converted to a value, and a write must not be missed.
-        enum CXCursorKind left = parts->items[0].kind;
-        lowering->unsupported |= left == CXCursor_DeclRefExpr || left == CXCursor_MemberRefExpr ||
-                                 left == CXCursor_ArraySubscriptExpr;
+        lowering->unsupported |= is_assignable(lowering, parts->items[0], node->operands.items[0]);
     }
     return node;
 }
@@ -189,6 +222,9 @@ static const Node *lower_call(Lowering *lowering, CXCursor cursor, const Cursors
         (clang_CXXConstructor_isCopyConstructor(target) ||
          clang_CXXConstructor_isMoveConstructor(target)))
         return lower(lowering, clang_Cursor_getArgument(cursor, 0));
+    if (!count && target.kind == CXCursor_Constructor &&
+        clang_isPODType(clang_getCursorType(cursor)))
+        return make_node(lowering, NODE_CONSTANT, cursor);
     Node *node = make_node(lowering, NODE_CALL, cursor);
     node->callee = lower_callee(lowering, cursor);
     // An overloaded operator has its object among the arguments already.
@@ -208,6 +244,8 @@ static const Node *lower_declaration(Lowering *lowering, CXCursor cursor)
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(cursor);
     if (!clang_Cursor_isNull(initializer))
         add_operand(lowering, node, lower(lowering, initializer));
+    if (node->operands.count && node->variable->is_reference)
+        expose(node->operands.items[0]);
     return node;
 }
 
@@ -355,16 +393,28 @@ static bool is_wrapper(enum CXCursorKind kind)
            kind == CXCursor_StmtExpr;
 }
 
+// The operand of a cast or of parentheses.
+static const Node *lower_wrapped(Lowering *lowering, CXCursor wrapper, CXCursor operand)
+{
+    const Node *node = lower(lowering, operand);
+    if (!cast_changes_value(wrapper, operand))
+        return node;
+    Node *converted = ARENA_NEW(lowering->arena, Node);
+    *converted = *node;
+    converted->is_converted = true;
+    return converted;
+}
+
 static const Node *lower_expression(Lowering *lowering, CXCursor cursor, const Cursors *parts)
 {
     if (is_wrapper(cursor.kind) && parts->count)
-        return lower(lowering, parts->items[parts->count - 1]);
+        return lower_wrapped(lowering, cursor, parts->items[parts->count - 1]);
     switch (cursor.kind) {
     case CXCursor_UnexposedExpr:
         // What the parser puts in place of an expression that it could not understand has no type.
         lowering->damaged |=
             lowering->errors->count && clang_getCursorType(cursor).kind == CXType_Dependent;
-        return parts->count == 1 ? lower(lowering, parts->items[0])
+        return parts->count == 1 ? lower_wrapped(lowering, cursor, parts->items[0])
                                  : lower_over(lowering, NODE_OPAQUE, cursor, parts);
     case CXCursor_IntegerLiteral:
     case CXCursor_FloatingLiteral:
@@ -395,10 +445,47 @@ static const Node *lower_expression(Lowering *lowering, CXCursor cursor, const C
     case CXCursor_CXXThrowExpr:
         return make_node(lowering, NODE_THROW, cursor);
     case CXCursor_LambdaExpr: // its body runs where it is called
+        lowering->has_lambda = true;
         return make_node(lowering, NODE_OPAQUE, cursor);
+    case CXCursor_InitListExpr: {
+        Node *list = lower_over(lowering, NODE_OPAQUE, cursor, parts);
+        list->number = 1;
+        return list;
+    }
     default:
         return lower_over(lowering, NODE_OPAQUE, cursor, parts);
     }
+}
+
+static bool is_loop(enum CXCursorKind kind)
+{
+    return kind == CXCursor_ForStmt || kind == CXCursor_CXXForRangeStmt ||
+           kind == CXCursor_WhileStmt || kind == CXCursor_DoStmt;
+}
+
+// Lists the loop with its own faults, which are also those of what stands around it.
+static const Node *lower_and_list_loop(Lowering *lowering, CXCursor cursor, const Cursors *parts)
+{
+    Lowering outside = *lowering;
+    LoweredLoop *loop = ARENA_NEW(lowering->arena, LoweredLoop);
+    ARRAY_PUSH(lowering->arena, &lowering->loops, loop);
+    lowering->enclosing = loop;
+    lowering->damaged = lowering->unsupported = lowering->uses_intrinsics = false;
+    const Node *node = lower_statement(lowering, cursor, parts);
+    *loop = (LoweredLoop){cursor,
+                          node,
+                          outside.enclosing,
+                          lowering->damaged,
+                          lowering->unsupported,
+                          lowering->uses_intrinsics};
+    lowering->enclosing = outside.enclosing;
+    lowering->damaged |= outside.damaged;
+    lowering->unsupported |= outside.unsupported;
+    lowering->uses_intrinsics |= outside.uses_intrinsics;
+    // The limit is on each nest, not on their function.
+    if (!outside.enclosing)
+        lowering->node_count = outside.node_count;
+    return node;
 }
 
 const Node *lower(Lowering *lowering, CXCursor cursor)
@@ -408,6 +495,8 @@ const Node *lower(Lowering *lowering, CXCursor cursor)
     lowering->depth++;
     Cursors parts = parts_of(lowering, cursor);
     const Node *node = cursor.kind == CXCursor_VarDecl ? lower_declaration(lowering, cursor)
+                       : is_loop(cursor.kind) && !lowering->call_depth
+                           ? lower_and_list_loop(lowering, cursor, &parts)
                        : clang_isStatement(cursor.kind)
                            ? lower_statement(lowering, cursor, &parts)
                            : lower_expression(lowering, cursor, &parts);

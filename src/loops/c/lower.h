@@ -12,6 +12,14 @@ typedef struct {
 } ParseError;
 typedef ARRAY(ParseError) ParseErrors;
 
+// A loop statement, and what went wrong within it.
+typedef struct LoweredLoop {
+    CXCursor cursor;
+    const Node *node;
+    const struct LoweredLoop *outer;
+    bool damaged, unsupported, uses_intrinsics;
+} LoweredLoop;
+
 typedef struct {
     Arena *arena;
     const ParseErrors *errors; // of the whole translation unit
@@ -21,10 +29,13 @@ typedef struct {
     bool damaged;     // the parser could not make sense of a part
     bool unsupported; // it could, but we cannot: assembly, a computed goto, a vast body
     bool uses_intrinsics;
+    bool has_lambda;              // whose body is not lowered with the function
+    ARRAY(LoweredLoop *) loops;   // the function's own, outer ones first
+    const LoweredLoop *enclosing; // the innermost of those that is being lowered
 } Lowering;
 
 const Node *lower(Lowering *lowering, CXCursor cursor);
-const Variable *lower_variable(Lowering *lowering, CXCursor declaration);
+Variable *lower_variable(Lowering *lowering, CXCursor declaration);
 // The first error in that part of a file, or NULL.
 const ParseError *error_within(const ParseErrors *errors, const Excerpt *excerpt);
 // Where a table keeps what belongs to that declaration.

@@ -8,7 +8,7 @@
 //   4. libclang parses the files in parallel, and extract.c takes the loops out.
 //
 // Each loop comes out with its syntax, or with the obstacle that a warning then names.
-#include "ovannotate/loops/parse.h"
+#include "parse.h"
 
 #include "extract.h"
 #include "includes.h"
@@ -26,7 +26,7 @@ typedef struct {
 // One file to parse, with its hot loops.
 typedef struct {
     SourceFile *file;
-    HotLoops loops;
+    SourceLoops loops;
     ParseFlags flags;
     Includes includes;
     Preamble *preamble; // or NULL
@@ -49,14 +49,15 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
     unit->includes =
         includes_follow(context, tree, headers, unit->file, &unit->flags.include_folders);
     ARRAY_EACH (each, &unit->loops) {
-        HotLoop *hot = *each;
-        if ((hot->detail = unit->includes.hopeless))
-            hot->obstacle = OBSTACLE_HEADER;
-        else if ((hot->detail = undecided_condition(arena, hot->loop, unit->flags.knows_macros,
-                                                    &unit->includes.variant_macros)))
-            hot->obstacle = OBSTACLE_CONDITION;
+        SourceLoop *source = *each;
+        if ((source->detail = unit->includes.hopeless))
+            source->obstacle = OBSTACLE_HEADER;
+        else if ((source->detail =
+                      undecided_condition(arena, source->loop, unit->flags.knows_macros,
+                                          &unit->includes.variant_macros)))
+            source->obstacle = OBSTACLE_CONDITION;
     }
-    ARRAY_KEEP(hot, &unit->loops, !(*hot)->obstacle);
+    ARRAY_KEEP(source, &unit->loops, !(*source)->obstacle);
 }
 
 // Adds the outside headers of a C++ file to the preamble of the files that have the same flags.
@@ -77,20 +78,20 @@ static void share_preamble(Arena *arena, Batch *batch, Table *by_flags, Translat
 }
 
 static Batch plan_batch(Context *context, Toolchain *toolchain, const Tree *tree,
-                        const HotLoops *loops)
+                        const SourceLoops *loops)
 {
     Arena *arena = context->arena;
     Batch all = {0}, batch = {0};
     Table by_file = {0}, by_flags = {0}, headers = {0};
-    ARRAY_EACH (hot, loops) {
-        SourceFile *file = (*hot)->loop->file;
-        if (!(*hot)->wants_syntax)
+    ARRAY_EACH (source, loops) {
+        SourceFile *file = (*source)->loop->file;
+        if (source_is_fortran(file))
             continue;
         TranslationUnit *unit = TABLE_ENTRY(arena, &by_file, TranslationUnit, &file, sizeof file);
         if (!unit->file)
             ARRAY_PUSH(arena, &all.units, unit);
         unit->file = file;
-        ARRAY_PUSH(arena, &unit->loops, *hot);
+        ARRAY_PUSH(arena, &unit->loops, *source);
     }
     ARRAY_EACH (unit, &all.units) {
         plan_unit(context, toolchain, tree, &headers, *unit);
@@ -146,20 +147,20 @@ static void parse_unit(Arena *arena, size_t index, void *data)
     }
     // No file's name may pass for a flag or a response file.
     const char *location = unit->file->location;
-    struct CXUnsavedFile source = {
+    struct CXUnsavedFile text = {
         *location == '/' ? location : arena_printf(arena, "./%s", location),
         prepare_source(arena, unit->file, &unit->loops), unit->file->content.length};
     CXTranslationUnit parsed =
-        clang_parseTranslationUnit(unit->index, source.Filename, words.items, (int)words.count,
-                                   &source, 1, CXTranslationUnit_KeepGoing);
+        clang_parseTranslationUnit(unit->index, text.Filename, words.items, (int)words.count, &text,
+                                   1, CXTranslationUnit_KeepGoing);
     if (parsed) {
         extract_loops(arena, parsed, &unit->loops);
         clang_disposeTranslationUnit(parsed);
         return;
     }
-    ARRAY_EACH (hot, &unit->loops) {
-        (*hot)->obstacle = OBSTACLE_ERROR;
-        (*hot)->detail = "libclang gave up on the file";
+    ARRAY_EACH (source, &unit->loops) {
+        (*source)->obstacle = OBSTACLE_ERROR;
+        (*source)->detail = "libclang gave up on the file";
     }
 }
 
@@ -183,7 +184,7 @@ static void run_batch(Context *context, Batch *batch)
 }
 
 // One warning for all loops with that obstacle, at the first of them.
-static void warn_once(Context *context, const HotLoops *loops, ParseObstacle obstacle)
+static void warn_once(Context *context, const SourceLoops *loops, ParseObstacle obstacle)
 {
     static const struct {
         const char *before, *after, *remedy;
@@ -194,11 +195,11 @@ static void warn_once(Context *context, const HotLoops *loops, ParseObstacle obs
                             "pass a configured build folder with -p, or the flags after --"},
         [OBSTACLE_CONDITION] = {"", "", "pass the build folder with -p, or the -D flags after --"},
     };
-    const HotLoop *first = NULL;
+    const SourceLoop *first = NULL;
     size_t count = 0;
-    ARRAY_EACH (hot, loops)
-        if ((*hot)->obstacle == obstacle && !count++)
-            first = *hot;
+    ARRAY_EACH (source, loops)
+        if ((*source)->has_time && (*source)->obstacle == obstacle && !count++)
+            first = *source;
     if (!first)
         return;
     const char *others = count > 1 ? arena_printf(context->arena, " and %zu more", count - 1) : "";
@@ -208,7 +209,8 @@ static void warn_once(Context *context, const HotLoops *loops, ParseObstacle obs
                  wording[obstacle].remedy);
 }
 
-void parse_loops(Context *context, Toolchain *toolchain, const Tree *tree, const HotLoops *loops)
+void parse_c_loops(Context *context, Toolchain *toolchain, const Tree *tree,
+                   const SourceLoops *loops)
 {
     Batch batch = plan_batch(context, toolchain, tree, loops);
     if (batch.units.count)

@@ -23,13 +23,13 @@ static void need_calls(Arena *arena, Table *needed, const Construct *function, R
 }
 
 // The names that the loops call, and those that these call, for a few levels.
-static Table needed_functions(Arena *arena, const Outline *outline, const HotLoops *loops)
+static Table needed_functions(Arena *arena, const Outline *outline, const SourceLoops *loops)
 {
     Table needed = {0};
-    ARRAY_EACH (hot, loops) {
-        const Construct *function = construct_enclosing((*hot)->loop, CONSTRUCT_FUNCTION);
+    ARRAY_EACH (source, loops) {
+        const Construct *function = construct_enclosing((*source)->loop, CONSTRUCT_FUNCTION);
         if (function)
-            need_calls(arena, &needed, function, (*hot)->loop->range);
+            need_calls(arena, &needed, function, (*source)->loop->range);
     }
     for (int round = 0; round < CALL_ROUNDS; round++)
         ARRAY_EACH (each, &outline->constructs)
@@ -100,16 +100,22 @@ static void force_condition(char *text, const SourceFile *file, const char *cond
             force_arm(text, file, *arm, truth);
 }
 
-static bool holds_any(const Construct *function, const HotLoops *loops)
+// Only a loop with a row is known to have been compiled.
+static bool is_site(const SourceLoop *source)
 {
-    ARRAY_EACH (hot, loops)
-        if ((*hot)->loop->range.start.offset >= function->range.start.offset &&
-            (*hot)->loop->range.start.offset < function->range.end.offset)
+    return source->loop == collapsed_innermost(source->site->construct);
+}
+
+static bool holds_any(const Construct *function, const SourceLoops *loops)
+{
+    ARRAY_EACH (source, loops)
+        if ((*source)->loop->range.start.offset >= function->range.start.offset &&
+            (*source)->loop->range.start.offset < function->range.end.offset)
             return true;
     return false;
 }
 
-const char *prepare_source(Arena *arena, const SourceFile *file, const HotLoops *loops)
+const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoops *loops)
 {
     char *text = arena_strndup(arena, file->content.bytes, file->content.length);
     Table needed = needed_functions(arena, file->outline, loops);
@@ -123,7 +129,8 @@ const char *prepare_source(Arena *arena, const SourceFile *file, const HotLoops 
     }
     // Backwards, so that the first loop wins where two need opposite arms.
     for (size_t i = loops->count; i-- > 0;) {
-        for (const Branch *arm = loops->items[i]->loop->branch; arm; arm = arm->parent) {
+        for (const Branch *arm = is_site(loops->items[i]) ? loops->items[i]->loop->branch : NULL;
+             arm; arm = arm->parent) {
             force_condition(text, file, arm->condition, '1');
             for (const Branch *earlier = arm->previous; earlier; earlier = earlier->previous)
                 force_condition(text, file, earlier->condition, '0');

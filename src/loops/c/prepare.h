@@ -2,11 +2,11 @@
 #pragma once
 
 #include "ovannotate/base/table.h"
-#include "ovannotate/loops/hot_loop.h"
+#include "ovannotate/loops/loops.h"
 
 // The file without the bodies that the loops do not need, and with the #if arms that hold the loops
 // turned on: the profile shows that they were compiled.
-const char *prepare_source(Arena *arena, const SourceFile *file, const HotLoops *loops);
+const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoops *loops);
 
 // What in the loop depends on macros that we do not know, in words, or NULL.
 const char *undecided_condition(Arena *arena, const Construct *loop, bool knows_macros,

@@ -44,6 +44,22 @@ static json_object *finding_index(const Hotspots *hotspots, const Hint *finding)
     return NULL;
 }
 
+static void set_names(json_object *object, const char *key, Strings names)
+{
+    json_set(object, key, json_strings(&names));
+}
+
+static void add_iterations(Arena *arena, json_object *site, const Iterations *iterations)
+{
+    json_object *object = json_set_object(site, "iterations");
+    json_set_string(object, "verdict", iteration_verdict_name(iterations->verdict));
+    json_set_string(object, "because", iterations->because);
+    set_names(object, "assumes", assumption_names(arena, iterations->assumes));
+    set_names(object, "private", iterations->privates);
+    set_names(object, "lastprivate", iterations->last_privates);
+    set_names(object, "reduction", iterations->reductions);
+}
+
 static void add_site_hints(const Document *document, json_object *object, const Site *site)
 {
     json_object *hints = json_set_array(object, "hints");
@@ -107,6 +123,8 @@ static json_object *site_value(const Document *document, const Site *site)
     json_set_string(object, "heat", heat_name(site_heat(site)));
     json_set_string(object, "label", site_label(document->arena, site));
     add_site_runs(document, object, site);
+    if (site->iterations)
+        add_iterations(document->arena, object, site->iterations);
     add_site_hints(document, object, site);
     return object;
 }

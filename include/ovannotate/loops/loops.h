@@ -1,0 +1,59 @@
+// The loops stage: parses the loops that are shown, and those around and inside them, in a tree
+// that need not build.
+#pragma once
+
+#include "ovannotate/loops/facts.h"
+#include "ovannotate/model/hotspots.h"
+#include "ovannotate/source/queries/contents.h"
+#include "ovannotate/source/queries/loops.h"
+#include "ovannotate/toolchain/toolchain.h"
+
+typedef enum {
+    OBSTACLE_NONE,
+    OBSTACLE_HEADER,    // `detail` names a header that is missing
+    OBSTACLE_ERROR,     // `detail` is the parser's message
+    OBSTACLE_CONDITION, // `detail` says what depends on the preprocessor
+    OBSTACLE_KINDS
+} ParseObstacle;
+
+// A loop of the source, or a lambda that a library's loop runs, and what parsing it gave.
+typedef struct SourceLoop {
+    const Construct *loop;
+    const Site *site;  // a shown site that it is, or that it stands around or in
+    bool has_time;     // it is a shown site's own innermost loop, so failing to parse it is said
+    LoopSyntax syntax; // its `loop` is NULL unless all of it was understood
+    ParseObstacle obstacle;
+    const char *detail;
+} SourceLoop;
+typedef ARRAY(SourceLoop *) SourceLoops;
+
+// A shown loop site that has time.
+typedef struct {
+    Site *site;
+    const Construct *loop; // the site's loop or lambda; of a collapsed nest, the innermost loop
+    Build build;
+    const SourceLoop *source; // of `loop`; NULL when the source does not say what ran
+} HotLoop;
+typedef ARRAY(HotLoop *) HotLoops;
+
+typedef struct {
+    Arena *arena;
+    HotLoops hot; // in the order of the sites
+    // The rest is private.
+    SourceLoops sources;
+    Table by_construct, facts, surroundings;
+} Loops;
+
+// Also sets `iterations` on the hot loops' sites, and warns once about each kind of obstacle. Of a
+// hotspot without loop rows, all loops are parsed.
+Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hotspots);
+// NULL for a loop that has nothing to do with what is shown.
+const SourceLoop *loops_find(const Loops *loops, const Construct *loop);
+// Worked out on the first call. NULL when the loop has no syntax.
+const NestFacts *loops_facts(Loops *loops, const Construct *loop);
+const Surroundings *loops_surroundings(Loops *loops, const SourceLoop *source);
+// The facts in the user's words.
+Iterations iterations_describe(Arena *arena, const SourceFile *file, const NestFacts *facts);
+
+// The source text of an expression, short and on one line.
+const char *source_quote(Arena *arena, const SourceFile *file, uint32_t start, uint32_t end);

@@ -1,0 +1,111 @@
+// Decides whether two neighbouring loops can be one, and what that would save.
+//
+// `for i: b[i] = ...` and then `for i: ... = b[i]` can, and b is then read from the cache. With
+// b[i + 1] in the second they cannot: it would be read before it is written.
+#include "proving.h"
+
+static bool differ_by_constant(const NestFacts *facts, Value a, Value b, Fusion *fusion)
+{
+    long difference;
+    if (!value_is_integer(value_subtract(facts->walker->algebra, a, b), &difference))
+        return false;
+    fusion->bounds_differ |= difference != 0;
+    return true;
+}
+
+static bool run_alike(const NestFacts *facts, const NestLoop *a, const NestLoop *b, Fusion *fusion)
+{
+    return a->is_canonical && b->is_canonical && a->step == b->step && !a->step_is_variable &&
+           !b->step_is_variable && differ_by_constant(facts, a->first, b->first, fusion) &&
+           differ_by_constant(facts, a->last, b->last, fusion);
+}
+
+static const NestLoop *only_child(const NestLoop *loop)
+{
+    return loop->children.count == 1 && !loop->statements ? loop->children.items[0] : NULL;
+}
+
+// A scalar that either loop assigns must not take a value from one to the other.
+static bool scalars_allow(Arena *arena, const Walker *walker, const NestLoop *second)
+{
+    struct {
+        bool is_used[2], is_inherited;
+    } *seen = arena_alloc(arena, walker->slots.count, sizeof *seen);
+    ARRAY_EACH (use, &walker->uses) {
+        bool in_second = use->event >= second->start;
+        size_t index = use->slot->index;
+        seen[index].is_used[in_second] = true;
+        seen[index].is_inherited |=
+            !use->is_store && use->assigned_at < (in_second ? second->start : 1);
+        if (use->slot->is_assigned && seen[index].is_used[0] && seen[index].is_used[1] &&
+            seen[index].is_inherited)
+            return false;
+    }
+    return true;
+}
+
+static bool dependences_allow(NestFacts *facts, const NestLoop *second, Fusion *fusion)
+{
+    enum { MOST_REFERENCES = 1000 };
+    if (facts->references.count > MOST_REFERENCES)
+        return false;
+    ARRAY_EACH (a, &facts->references) {
+        ARRAY_EACH (b, &facts->references) {
+            if (a->event >= second->start || b->event < second->start ||
+                !(a->is_store || b->is_store))
+                continue;
+            size_t common = 1 + (a->loop->depth < b->loop->depth ? a->loop->depth : b->loop->depth);
+            find_dependences(facts, a, b, common < fusion->depth ? common : fusion->depth);
+        }
+    }
+    ARRAY_EACH (dependence, &facts->dependences) {
+        if (dependence->source->event >= second->start || dependence->sink->in_header)
+            return false;
+        fusion->is_carried = true;
+    }
+    return !facts->is_too_large;
+}
+
+static bool is_stream(const NestFacts *facts, const Reference *reference)
+{
+    Movement movement = reference_movement(facts, reference, reference->loop);
+    return movement != MOVEMENT_NONE && movement != MOVEMENT_IRREGULAR && !reference->location.home;
+}
+
+static void list_shared_arrays(Arena *arena, const NestFacts *facts, const NestLoop *second,
+                               Fusion *fusion)
+{
+    ARRAY_EACH (later, &facts->references) {
+        bool is_new = later->event >= second->start && is_stream(facts, later), is_shared = false;
+        ARRAY_EACH (listed, &fusion->shared)
+            is_new &= !references_share_array(*listed, later);
+        ARRAY_EACH (earlier, &facts->references)
+            is_shared |= is_new && earlier->event < second->start && is_stream(facts, earlier) &&
+                         references_share_array(earlier, later);
+        if (is_shared) {
+            ARRAY_PUSH(arena, &fusion->shared, later);
+            fusion->saved_bytes += (unsigned)later->type.size;
+        }
+    }
+}
+
+Fusion nests_fuse(Arena *arena, const LoopSyntax *first, const LoopSyntax *second,
+                  const Surroundings *around)
+{
+    NestFacts *facts = walk_loops(arena, (const Node *[]){first->loop, second->loop}, 2, around);
+    const NestLoop *later = NULL;
+    ARRAY_EACH (loop, &facts->loops)
+        later = (*loop)->parent ? later : *loop;
+    Fusion fusion = {0};
+    if (!later || later == facts->loop || facts->is_too_large || facts->effects.count)
+        return fusion;
+    for (const NestLoop *a = facts->loop, *b = later; a && b && run_alike(facts, a, b, &fusion);
+         a = only_child(a), b = only_child(b))
+        fusion.depth++;
+    fusion.is_legal = fusion.depth && scalars_allow(arena, facts->walker, later) &&
+                      dependences_allow(facts, later, &fusion);
+    fusion.assumes = facts->assumes;
+    if (fusion.is_legal)
+        list_shared_arrays(arena, facts, later, &fusion);
+    return fusion;
+}

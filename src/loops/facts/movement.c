@@ -1,0 +1,155 @@
+// How references move through memory as a loop runs, and how many bytes that comes to.
+#include "proving.h"
+
+#include <stdlib.h>
+
+bool loop_encloses(const NestLoop *outer, const NestLoop *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+bool value_moves_with(const NestFacts *facts, Value value, const NestLoop *loop)
+{
+    return value_depths(facts->walker, value) >> loop->depth & 1;
+}
+
+long loop_trip_count(const NestFacts *facts, const NestLoop *loop)
+{
+    long span;
+    if (!loop->counter || loop->step_is_variable ||
+        !value_is_integer(value_subtract(facts->walker->algebra, loop->last, loop->first), &span) ||
+        span < -INT64_MAX / 2 || span > INT64_MAX / 2)
+        return -1;
+    return span && (span < 0) != (loop->step < 0) ? 0 : span / loop->step + 1;
+}
+
+// How one subscript moves, as if it were the last.
+static Movement index_movement(const NestFacts *facts, Value index, const NestLoop *loop)
+{
+    if (!value_moves_with(facts, index, loop))
+        return MOVEMENT_NONE;
+    Movement movement = MOVEMENT_NEXT;
+    for (size_t i = 0; i < index.count; i++) {
+        const Term *term = &index.terms[i];
+        if (!value_moves_with(facts, (Value){term, 1}, loop))
+            continue;
+        if (!value_mentions((Value){term, 1}, loop->atom))
+            return MOVEMENT_IRREGULAR;
+        if (term->atoms[1] || loop->step_is_variable)
+            movement = MOVEMENT_ROW;
+        else if (movement == MOVEMENT_NEXT &&
+                 (labs(loop->step) != 1 || (term->factor != 1 && term->factor != -1)))
+            movement = MOVEMENT_GAPS;
+    }
+    return movement;
+}
+
+Movement reference_movement(const NestFacts *facts, const Reference *reference,
+                            const NestLoop *loop)
+{
+    const Location *location = &reference->location;
+    Movement movement = location->root ? MOVEMENT_NONE : MOVEMENT_IRREGULAR;
+    for (size_t i = 0; i < location->count && movement != MOVEMENT_IRREGULAR; i++) {
+        const Step *step = &location->steps[i];
+        Movement own = index_movement(facts, step->index, loop);
+        // A further step makes the earlier index one of rows, or of structs.
+        if (movement != MOVEMENT_NONE)
+            movement =
+                step->kind == STEP_FIELD && movement != MOVEMENT_ROW ? MOVEMENT_GAPS : MOVEMENT_ROW;
+        movement = own > movement ? own : movement;
+    }
+    return movement;
+}
+
+static bool take_same_steps(const Location *a, const Location *b)
+{
+    for (size_t i = 0; i < a->count && a->count == b->count; i++)
+        if (a->steps[i].kind != b->steps[i].kind ||
+            !same_string(a->steps[i].field, b->steps[i].field))
+            return false;
+    return a->root && a->root == b->root && a->count == b->count;
+}
+
+bool references_share_array(const Reference *a, const Reference *b)
+{
+    return take_same_steps(&a->location, &b->location);
+}
+
+bool same_location(const Location *a, const Location *b)
+{
+    bool same = take_same_steps(a, b);
+    for (size_t i = 0; same && i < a->count; i++)
+        same =
+            a->steps[i].kind != STEP_ANYWHERE && value_equal(a->steps[i].index, b->steps[i].index);
+    return same;
+}
+
+// Whether two places are in one array, a fixed number of elements apart.
+static bool are_neighbours(Algebra *algebra, const Location *a, const Location *b)
+{
+    bool same = take_same_steps(a, b);
+    for (size_t i = 0; same && i < a->count; i++)
+        same = !value_varies(value_subtract(algebra, a->steps[i].index, b->steps[i].index));
+    return same;
+}
+
+static bool is_reused(const NestFacts *facts, const Reference *reference)
+{
+    for (const NestLoop *outer = reference->loop->parent; outer; outer = outer->parent) {
+        bool moves = reference_movement(facts, reference, outer) != MOVEMENT_NONE;
+        for (const NestLoop *inner = reference->loop; inner != outer; inner = inner->parent)
+            moves |= value_moves_with(facts, inner->first, outer);
+        if (!moves)
+            return true;
+    }
+    return false;
+}
+
+static bool is_copy(const Node *node)
+{
+    if (node->kind == NODE_BLOCK) {
+        ARRAY_EACH (statement, &node->operands)
+            if (!is_copy(*statement))
+                return false;
+        return node->operands.count > 0;
+    }
+    if (node->kind != NODE_ASSIGN || *node->name)
+        return false;
+    const Node *target = node->operands.items[0], *source = node->operands.items[1];
+    return source->kind != NODE_BINARY && source->kind != NODE_IF && !source->is_converted &&
+           source->type.kind == target->type.kind && source->type.size == target->type.size;
+}
+
+Traffic loop_traffic(const NestFacts *facts, const NestLoop *loop)
+{
+    enum { MOST_STREAMS = 200 };
+    const Reference *streams[MOST_STREAMS];
+    Traffic traffic = {0};
+    size_t loads = 0, stores = 0, irregular = 0;
+    ARRAY_EACH (reference, &facts->references) {
+        Movement movement =
+            reference->loop == loop ? reference_movement(facts, reference, loop) : 0;
+        if (!movement || reference->location.home || traffic.streams == MOST_STREAMS)
+            continue;
+        *(reference->is_store ? &stores : &loads) += 1;
+        irregular += movement != MOVEMENT_NEXT;
+        size_t at = 0;
+        while (
+            at < traffic.streams &&
+            (streams[at]->is_store != reference->is_store ||
+             !are_neighbours(facts->walker->algebra, &streams[at]->location, &reference->location)))
+            at++;
+        if (at < traffic.streams)
+            continue;
+        streams[traffic.streams++] = reference;
+        unsigned bytes = (unsigned)reference->type.size;
+        *(reference->is_store ? &traffic.stored_bytes : &traffic.loaded_bytes) += bytes;
+        traffic.reused_bytes += is_reused(facts, reference) ? bytes : 0;
+    }
+    traffic.only_copies = stores && loads == stores && stores == loop->statements && !irregular &&
+                          !loop->operations && !facts->effects.count &&
+                          is_copy(loop->node->operands.items[LOOP_BODY]);
+    return traffic;
+}

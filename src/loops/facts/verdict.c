@@ -1,0 +1,89 @@
+// Puts the steps together, and decides whether a loop's iterations are independent.
+#include "proving.h"
+
+static const Scalar *scalar_with_role(const NestFacts *facts, Role role)
+{
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (scalar->role == role)
+            return scalar;
+    return NULL;
+}
+
+static const Effect *effect_of_kind(const NestFacts *facts, EffectKind kind)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == kind)
+            return effect;
+    return NULL;
+}
+
+// A dependence between iterations of the outermost loop. The certain ones come first, and among
+// those the ones that pass a value on.
+static const Dependence *carried_dependence(const NestFacts *facts)
+{
+    const Dependence *best = NULL;
+    int best_weight = -1;
+    ARRAY_EACH (each, &facts->dependences) {
+        int weight = 2 * each->is_certain + (each->source->is_store && !each->sink->is_store);
+        if (each->directions[0] == '<' && weight > best_weight &&
+            !accumulator_of(facts, each->source)) {
+            best = each;
+            best_weight = weight;
+        }
+    }
+    return best;
+}
+
+static const Scalar *reduction_in_memory(const NestFacts *facts)
+{
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (scalar->reference)
+            return scalar;
+    return NULL;
+}
+
+// What is certain to order the iterations comes before what merely might.
+static IterationVerdict decide(NestFacts *facts)
+{
+    const Dependence *dependence = carried_dependence(facts);
+    if (facts->is_too_large || (facts->blocking_effect = effect_of_kind(facts, EFFECT_UNMODELLED)))
+        return ITERATIONS_UNKNOWN;
+    if ((facts->blocking_scalar = scalar_with_role(facts, ROLE_CARRIED)))
+        return ITERATIONS_DEPENDENT;
+    if (dependence && dependence->is_certain) {
+        facts->blocking_dependence = dependence;
+        return ITERATIONS_DEPENDENT;
+    }
+    if (facts->effects.count) {
+        facts->blocking_effect = facts->effects.items;
+        return ITERATIONS_UNKNOWN;
+    }
+    if ((facts->blocking_dependence = dependence) ||
+        (facts->blocking_scalar = scalar_with_role(facts, ROLE_UNCLEAR)) || !facts->loop->counter)
+        return ITERATIONS_UNKNOWN;
+    bool is_proved = !(facts->assumes & ASSUME_WHOLE_ROWS);
+    if ((facts->blocking_scalar = reduction_in_memory(facts))) {
+        facts->only_accumulates = is_proved;
+        return ITERATIONS_DEPENDENT;
+    }
+    return is_proved ? ITERATIONS_INDEPENDENT : ITERATIONS_UNKNOWN;
+}
+
+const NestFacts *nest_facts(Arena *arena, const LoopSyntax *syntax, const Surroundings *around)
+{
+    NestFacts *facts = walk_loops(arena, &syntax->loop, 1, around);
+    find_all_dependences(facts);
+    if (!facts->is_too_large)
+        classify_scalars(facts);
+    facts->verdict = decide(facts);
+    return facts;
+}
+
+Assumptions parallel_assumptions(const NestFacts *facts)
+{
+    Assumptions assumes = facts->assumes;
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (scalar->role == ROLE_REDUCTION && scalar->type == TYPE_REAL)
+            assumes |= ASSUME_ROUNDING;
+    return assumes;
+}

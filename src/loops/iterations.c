@@ -1,0 +1,104 @@
+// Says why a loop's iterations are independent or not, with the user's own names:
+//
+//     an iteration reads a[i - 1], which an earlier one wrote as a[i]
+#include "ovannotate/loops/loops.h"
+
+enum { LONGEST_QUOTE = 60 };
+
+const char *source_quote(Arena *arena, const SourceFile *file, uint32_t start, uint32_t end)
+{
+    Bytes text = file->content;
+    if (start > end || end > text.length)
+        return "";
+    // An expression that ends in a macro's argument lacks the macro's parenthesis.
+    int depth = 0;
+    uint32_t at = start;
+    for (; at < end || (depth > 0 && at < text.length); at++)
+        depth += (text.bytes[at] == '(') - (text.bytes[at] == ')');
+    return one_line(arena, text.bytes + start, at - start, LONGEST_QUOTE);
+}
+
+static const char *quoted(Arena *arena, const SourceFile *file, const Node *node)
+{
+    return source_quote(arena, file, node->start, node->end);
+}
+
+static const char *effect_text(Arena *arena, const SourceFile *file, const Effect *effect)
+{
+    unsigned line = source_position(file, effect->node->start).line;
+    if (effect->kind == EFFECT_EXIT)
+        return arena_printf(arena, "line %u may leave the loop early", line);
+    if (effect->kind == EFFECT_CALL)
+        return arena_printf(arena, "it calls %s, whose effects are not known",
+                            *effect->callee->name ? effect->callee->name
+                                                  : quoted(arena, file, effect->node));
+    return arena_printf(arena, "what line %u does is not understood", line);
+}
+
+static const char *scalar_text(Arena *arena, const SourceFile *file, const Scalar *scalar)
+{
+    if (!scalar->variable)
+        return arena_printf(arena, "all iterations accumulate into %s",
+                            quoted(arena, file, scalar->target));
+    const char *name = scalar->variable->name;
+    if (scalar->role == ROLE_UNCLEAR)
+        return arena_printf(
+            arena, "%s is assigned on some paths only, and its earlier value may be used", name);
+    return arena_printf(
+        arena,
+        scalar->update == UPDATE_SUM
+            ? "%s is a running total, which each iteration takes from the one before"
+            : "an iteration reads the value of %s that an earlier one left",
+        name);
+}
+
+static const char *dependence_text(Arena *arena, const SourceFile *file,
+                                   const Dependence *dependence)
+{
+    const char *source = quoted(arena, file, dependence->source->node);
+    const char *sink = quoted(arena, file, dependence->sink->node);
+    const char *may = dependence->is_certain ? "" : "may ";
+    if (same_string(source, sink))
+        return arena_printf(arena, "several iterations %swrite the same element as %s", may, sink);
+    if (!dependence->is_certain)
+        return arena_printf(arena, "%s in one iteration may be %s in another", source, sink);
+    return arena_printf(arena, "an iteration %s %s, which an earlier one %s as %s",
+                        dependence->sink->is_store ? "writes" : "reads", sink,
+                        dependence->source->is_store ? "wrote" : "read", source);
+}
+
+static const char *cause_text(Arena *arena, const SourceFile *file, const NestFacts *facts)
+{
+    if (facts->verdict == ITERATIONS_INDEPENDENT)
+        return "no iteration touches an element that another one writes";
+    if (facts->is_too_large)
+        return "the loop is too large to analyse";
+    if (facts->blocking_effect)
+        return effect_text(arena, file, facts->blocking_effect);
+    if (facts->blocking_scalar)
+        return scalar_text(arena, file, facts->blocking_scalar);
+    if (facts->blocking_dependence)
+        return dependence_text(arena, file, facts->blocking_dependence);
+    if (!facts->loop->counter)
+        return "it does not count from one fixed bound to another";
+    return "they are independent if each flat index stays within its row, which the loops' bounds "
+           "do not show";
+}
+
+Iterations iterations_describe(Arena *arena, const SourceFile *file, const NestFacts *facts)
+{
+    Iterations iterations = {facts->verdict, cause_text(arena, file, facts)};
+    if (facts->verdict == ITERATIONS_INDEPENDENT)
+        iterations.assumes = parallel_assumptions(facts);
+    if (facts->counter_is_read_later)
+        ARRAY_PUSH(arena, &iterations.last_privates, facts->loop->counter->name);
+    ARRAY_EACH (scalar, &facts->scalars) {
+        Strings *names = scalar->role == ROLE_PRIVATE        ? &iterations.privates
+                         : scalar->role == ROLE_LAST_PRIVATE ? &iterations.last_privates
+                         : scalar->role == ROLE_REDUCTION    ? &iterations.reductions
+                                                             : NULL;
+        if (names && scalar->variable && *scalar->variable->name)
+            ARRAY_PUSH(arena, names, scalar->variable->name);
+    }
+    return iterations;
+}

@@ -1,0 +1,108 @@
+// Chooses the loops to parse, hands them to their language's front end, and keeps their facts.
+#include "ovannotate/loops/loops.h"
+
+#include "c/parse.h"
+
+static bool has_time(const Site *site)
+{
+    return site->seconds > 0 || site->percent > 0;
+}
+
+// Whether the source says what ran: it is unchanged since the run, and not a library's loop that
+// runs a different kernel for each row.
+static bool source_is_what_ran(const Site *site)
+{
+    Language language = site->file->language;
+    return (language == LANGUAGE_C || language == LANGUAGE_CXX) && !site->edited &&
+           !site_hotspot(site)->instance;
+}
+
+static SourceLoop *add_source(Loops *loops, const Site *site, const Construct *loop)
+{
+    if (loop->kind == CONSTRUCT_LOOP && loop->form == LOOP_GOTO)
+        return NULL;
+    SourceLoop *source =
+        TABLE_ENTRY(loops->arena, &loops->by_construct, SourceLoop, &loop, sizeof loop);
+    if (!source->loop) {
+        *source = (SourceLoop){loop, site};
+        ARRAY_PUSH(loops->arena, &loops->sources, source);
+    }
+    return source;
+}
+
+static void add_loops_inside(Loops *loops, const Site *site, const Construct *construct)
+{
+    ARRAY_EACH (child, &construct->children) {
+        if ((*child)->kind == CONSTRUCT_LOOP)
+            add_source(loops, site, *child);
+        if ((*child)->kind != CONSTRUCT_FUNCTION)
+            add_loops_inside(loops, site, *child);
+    }
+}
+
+static void add_hot_loop(Loops *loops, Toolchain *toolchain, Site *site)
+{
+    HotLoop *hot = ARENA_NEW(loops->arena, HotLoop);
+    *hot = (HotLoop){site, collapsed_innermost(site->construct),
+                     toolchain_build(toolchain, site_compiler_options(site), site->file)};
+    ARRAY_PUSH(loops->arena, &loops->hot, hot);
+    SourceLoop *source = source_is_what_ran(site) ? add_source(loops, site, hot->loop) : NULL;
+    if (!source)
+        return;
+    hot->source = source;
+    source->site = site;
+    source->has_time |= !site->children.count;
+    for (const Construct *outer = outer_loop(hot->loop); outer; outer = outer_loop(outer))
+        add_source(loops, site, outer);
+    add_loops_inside(loops, site, hot->loop);
+}
+
+Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hotspots)
+{
+    Loops *loops = ARENA_NEW(context->arena, Loops);
+    loops->arena = context->arena;
+    ARRAY_EACH (each, &hotspots->sites) {
+        Site *site = *each;
+        if (site->shown && has_time(site) && site->kind == SITE_LOOP)
+            add_hot_loop(loops, toolchain, site);
+        else if (site->shown && has_time(site) && !site->children.count && source_is_what_ran(site))
+            add_loops_inside(loops, site, site->construct);
+    }
+    parse_c_loops(context, toolchain, hotspots->tree, &loops->sources);
+    ARRAY_EACH (hot, &loops->hot) {
+        Site *site = (*hot)->site;
+        const NestFacts *facts = (*hot)->source ? loops_facts(loops, site->construct) : NULL;
+        if (facts) {
+            Iterations *iterations = ARENA_NEW(loops->arena, Iterations);
+            *iterations = iterations_describe(loops->arena, site->file, facts);
+            site->iterations = iterations;
+        }
+    }
+    return loops;
+}
+
+const SourceLoop *loops_find(const Loops *loops, const Construct *loop)
+{
+    return table_find(&loops->by_construct, &loop, sizeof loop);
+}
+
+const Surroundings *loops_surroundings(Loops *loops, const SourceLoop *source)
+{
+    const Node *function = source->syntax.function;
+    const void **slot =
+        (const void **)table_slot(loops->arena, &loops->surroundings, &function, sizeof function);
+    if (!*slot)
+        *slot = surroundings_survey(loops->arena, function, source->syntax.function_is_whole);
+    return *slot;
+}
+
+const NestFacts *loops_facts(Loops *loops, const Construct *loop)
+{
+    const SourceLoop *source = loops_find(loops, loop);
+    if (!source || !source->syntax.loop)
+        return NULL;
+    const void **slot = (const void **)table_slot(loops->arena, &loops->facts, &loop, sizeof loop);
+    if (!*slot)
+        *slot = nest_facts(loops->arena, &source->syntax, loops_surroundings(loops, source));
+    return *slot;
+}
