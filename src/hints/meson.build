@@ -3,6 +3,7 @@ sources = files(
   'rules.c',
   'runs/run_difference.c',
   'runs/scaling.c',
+  'spelling.c',
   'threads/imbalance.c',
   'threads/runtime_wait.c',
   'threads/serial.c',

@@ -3,6 +3,7 @@
 // so its gain is 7.5 s.
 #include "rules.h"
 
+#include "ovannotate/hints/spelling.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/symbols/origin.h"
 
@@ -69,16 +70,31 @@ static void check_site(Review *review, Site *site)
     double loss = serial_loss(review, site, site->run), threads = site->figures[site->run].threads;
     if (loss <= 0)
         return;
-    hint_add(arena, &site->hints,
-             (Hint){.rule = rule_name,
-                    .brief = arena_printf(arena, "runs on %.0f of %.0f threads", threads,
-                                          review->threading[site->run].team),
-                    .evidence = arena_printf(
-                        arena, "it takes %s%s of the run's time on only %s%s",
-                        site->estimated ? "about " : "", format_percent(arena, site->share),
-                        threads_text(review, threads, site->run), where_text(arena, site)),
-                    .advice = advice_for(review, site),
-                    .gain_seconds = loss});
+    Hint *hint =
+        hint_add(arena, &site->hints,
+                 (Hint){.rule = rule_name,
+                        .brief = arena_printf(arena, "runs on %.0f of %.0f threads", threads,
+                                              review->threading[site->run].team),
+                        .evidence = arena_printf(
+                            arena, "it takes %s%s of the run's time on only %s%s",
+                            site->estimated ? "about " : "", format_percent(arena, site->share),
+                            threads_text(review, threads, site->run), where_text(arena, site)),
+                        .advice = advice_for(review, site),
+                        .gain_seconds = loss});
+    const Threading *threading = &review->threading[site->run];
+    if (site->kind == SITE_REGION || !site->children.count ||
+        threading->processes >= threading->team)
+        return;
+    const Construct *loop = site->children.items[0]->construct;
+    const NestFacts *facts = loops_facts(review->loops, loop);
+    if (!facts || facts->verdict != ITERATIONS_INDEPENDENT || !facts->loop->is_canonical)
+        return;
+    const Spelling *spelling = spelling_of(loop->file);
+    hint->advice = arena_printf(
+        arena, "the iterations of the loop at line %u are independent, so put %s %s%s before it",
+        loop->header.start.line, spelling->omp, spelling->parallel_loop,
+        loop_clauses(arena, loop->file, facts));
+    hint->remedy = (Remedy){REMEDY_PARALLEL, loop};
 }
 
 typedef struct {

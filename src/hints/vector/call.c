@@ -2,6 +2,9 @@
 // is hardest to remove.
 #include "checks.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 const Rule call_rule = {
     .name = "vector-call",
     .summary = "A hot loop calls a function that the compiler can neither inline nor vectorize.",
@@ -59,8 +62,52 @@ static Wording describe(const Build *build, CalleeKind kind)
     return (Wording){0};
 }
 
+// The exponent of a power that is written as a whole number, such as 3, 3.0 or 3.d0; else 0.
+static long whole_exponent(const Subject *subject, const Node *exponent)
+{
+    if (exponent->kind == NODE_INTEGER)
+        return source_is_fortran(subject->hot->loop->file) ? 0 : exponent->number;
+    char *rest;
+    long number = strtol(quote(subject, exponent), &rest, 10);
+    rest += *rest == '.';
+    return *rest == '_' || !rest[strspn(rest, "0dDeEfFlL")] || rest[strspn(rest, "0dDeE")] == '_'
+               ? number
+               : 0;
+}
+
+// Compilers multiply for a square, and for higher powers only when they may change the rounding.
+static bool describe_power(const Subject *subject, Hint *hint)
+{
+    enum { LEAST_EXPONENT = 3, MOST_EXPONENT = 8 };
+    Arena *arena = subject->arena;
+    ARRAY_EACH (each, &subject->trace->powers) {
+        const Node *power = *each;
+        long exponent = whole_exponent(subject, power->operands.items[1]);
+        if (exponent < LEAST_EXPONENT || exponent > MOST_EXPONENT ||
+            subject->hot->build.reorders_sums)
+            continue;
+        hint->brief = "calls pow for a whole power";
+        hint->evidence = arena_printf(
+            arena, "%s calls the library's pow, which costs as much as dozens of multiplications",
+            quote(subject, power));
+        hint->advice = arena_printf(
+            arena,
+            source_is_fortran(subject->hot->loop->file)
+                ? "write the exponent as an integer, **%ld, if a change in the last bit is "
+                  "acceptable"
+                : "write it as a product of %ld factors, if a change in the last bit is acceptable",
+            exponent);
+        hint->at = position_of(subject, power);
+        hint->remedy = (Remedy){REMEDY_WHOLE_EXPONENT, subject->hot->loop, power};
+        return true;
+    }
+    return false;
+}
+
 bool call_check(const Subject *subject, Hint *hint)
 {
+    if (describe_power(subject, hint))
+        return true;
     const CallMade *chosen = NULL;
     // The kinds are in the order of how hard they are to remove.
     ARRAY_EACH (call, &subject->trace->calls)

@@ -4,6 +4,7 @@
 
 #include "rules.h"
 
+#include "ovannotate/hints/spelling.h"
 #include "ovannotate/loops/loops.h"
 #include "ovannotate/loops/trace.h"
 #include "ovannotate/toolchain/remarks.h"
@@ -19,6 +20,9 @@ struct Subject {
     Arena *arena;
     const HotLoop *hot;
     Trace *trace; // NULL when the loop was not parsed whole, and only its tokens are known
+    const Spelling *spelling;
+    // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
+    const NestFacts *facts, *outer;
 };
 
 LoopCheck call_check, exit_check, dependence_check, gather_check, branch_check, stride_check,

@@ -53,6 +53,8 @@ bool divide_check(const Subject *subject, Hint *hint)
         hint->advice = "multiply by a reciprocal that is computed before the loop, if a change in "
                        "the last bit is acceptable";
         hint->at = position_of(subject, culprit);
+        if (division->divisor)
+            hint->remedy = (Remedy){REMEDY_RECIPROCAL, subject->hot->loop, division->node};
         return true;
     }
     return false;

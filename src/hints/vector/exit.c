@@ -30,10 +30,45 @@ static const char ADVICE[] = "for an error check, set a flag and act after the l
 static const char CONSEQUENCE[] =
     "so its length is not known on entry, which most vectorizers need";
 
+// The read of an integer bound that a store in the loop may change, as far as compilers know.
+static const Reference *exposed_bound(const NestFacts *facts)
+{
+    ARRAY_EACH (bound, &facts->references) {
+        if (!bound->in_header || bound->loop != facts->loop ||
+            bound->event < facts->loop->first_test || bound->type.kind != TYPE_INTEGER ||
+            reference_movement(facts, bound, facts->loop))
+            continue;
+        ARRAY_EACH (store, &facts->references)
+            if (store->is_store && store->type.kind == TYPE_INTEGER &&
+                (store->type.size == bound->type.size || store->type.size == 1) &&
+                references_may_overlap(facts, store, bound))
+                return bound;
+    }
+    return NULL;
+}
+
+static bool describe_bound(const Subject *subject, Hint *hint)
+{
+    const Reference *bound = exposed_bound(subject->facts);
+    if (!bound || subject->facts->verdict != ITERATIONS_INDEPENDENT ||
+        loop_directive(subject->hot->site->construct))
+        return false;
+    const char *text = quote(subject, bound->node);
+    hint->brief = arena_printf(subject->arena, "reloads its bound %s", text);
+    hint->evidence =
+        arena_printf(subject->arena,
+                     "for all that the compiler knows, the loop's stores change its bound %s, %s",
+                     text, CONSEQUENCE);
+    hint->advice = "copy the bound to a local variable before the loop";
+    hint->at = position_of(subject, bound->node);
+    hint->remedy = (Remedy){REMEDY_LOCAL_BOUND, subject->hot->loop};
+    return true;
+}
+
 bool exit_check(const Subject *subject, Hint *hint)
 {
     if (!subject->trace->exits.count)
-        return false;
+        return describe_bound(subject, hint);
     const Exit *way = &subject->trace->exits.items[0];
     const char *condition = quote(subject, way->condition);
     hint->brief = way->node ? "leaves early" : "ends on its data";

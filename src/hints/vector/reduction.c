@@ -22,16 +22,18 @@ const Rule reduction_rule = {
              "    dot += x[i] * y[i];\n",
 };
 
-static const char *advise(const Carry *carry)
+static const char *advise(const Subject *subject, const Carry *carry)
 {
-    if (carry->kind == CARRY_POSITION)
-        return "find the value with #pragma omp simd reduction, and its place in a second loop";
-    if (carry->in_memory)
-        return "accumulate in a local variable under #pragma omp simd reduction, if another order "
-               "of rounding is acceptable, and store it after the loop";
-
-    return "declare it with #pragma omp simd reduction, if another order of rounding is "
-           "acceptable; short loops gain little";
+    return arena_printf(
+        subject->arena,
+        carry->kind == CARRY_POSITION
+            ? "find the value with %s simd reduction, and its place in a second loop"
+        : carry->in_memory
+            ? "accumulate in a local variable under %s simd reduction, if another order "
+              "of rounding is acceptable, and store it after the loop"
+            : "declare it with %s simd reduction, if another order of rounding is "
+              "acceptable; short loops gain little",
+        subject->spelling->omp);
 }
 
 bool reduction_check(const Subject *subject, Hint *hint)
@@ -61,7 +63,9 @@ bool reduction_check(const Subject *subject, Hint *hint)
                                                                                       : "is",
             nouns[carry->kind],
             build->whole ? "under these flags" : "unless built with -ffast-math");
-        hint->advice = advise(carry);
+        hint->advice = advise(subject, carry);
+        if (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates)
+            hint->remedy = (Remedy){REMEDY_REDUCTION, subject->hot->loop};
         hint->at = position_of(subject, carry->target);
         return true;
     }

@@ -56,6 +56,16 @@ static bool walks_column(const Access *access)
            (access->is_regular && access->follows_outer && fixed_stride(access) != access->size);
 }
 
+static bool swap_is_legal(const Subject *subject)
+{
+    if (!subject->outer)
+        return false;
+    ARRAY_EACH (inner, &subject->outer->loop->children)
+        if ((*inner)->node->start == subject->facts->loop->node->start)
+            return nest_swap(subject->arena, subject->outer, *inner).is_legal;
+    return false;
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     const Trace *trace = subject->trace;
@@ -71,9 +81,11 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
         hint->evidence =
             arena_printf(subject->arena, "%s, while the outer loop over %s walks along the row",
                          hint->evidence, trace->outer_counter->name);
-    hint->advice = access->follows_outer && gain > 0
-                       ? "swap the two loops if their order does not matter, or transpose the array"
-                       : "transpose the array, or work in tiles that stay in the cache";
+    hint->advice = "transpose the array, or work in tiles that stay in the cache";
+    if (access->follows_outer && gain > 0 && swap_is_legal(subject)) {
+        hint->advice = "swap the two loops";
+        hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};
+    }
     return true;
 }
 

@@ -37,10 +37,16 @@ static void apply_source_rules(const Subject *subject, const HintOptions *option
 
 // Judges an innermost loop by its trace, or by its tokens when it could not be parsed. A loop that
 // was parsed but has no trace, such as one with intrinsics, gets no hint.
-static void add_source_hints(Arena *arena, const HintOptions *options, const HotLoop *hot,
-                             const char *agreeing, Hints *hints)
+static void add_source_hints(const Review *review, const HotLoop *hot, const char *agreeing,
+                             Hints *hints)
 {
-    Subject subject = {arena, hot};
+    const HintOptions *options = review->options;
+    Subject subject = {review->arena,
+                       hot,
+                       NULL,
+                       spelling_of(hot->loop->file),
+                       loops_facts(review->loops, hot->loop),
+                       loops_facts(review->loops, outer_loop(hot->loop))};
     Arena *scratch = arena_create();
     if (hot->source->syntax.loop && !hot->source->syntax.uses_intrinsics)
         subject.trace = trace_loop(scratch, &hot->source->syntax);
@@ -51,9 +57,11 @@ static void add_source_hints(Arena *arena, const HintOptions *options, const Hot
 }
 
 // Gives one loop all its hints.
-static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots *hotspots,
-                       const HotLoop *hot, const Verdict *verdict)
+static void judge_loop(const Review *review, const HotLoop *hot, const Verdict *verdict)
 {
+    Arena *arena = review->arena;
+    const HintOptions *options = review->options;
+    const Hotspots *hotspots = review->hotspots;
     Hints hints = {0};
     Hint hint, *remark = NULL;
     const Vectorization *measured = measured_vectorization(hotspots, hot->site);
@@ -64,7 +72,7 @@ static void judge_loop(Arena *arena, const HintOptions *options, const Hotspots 
     size_t known = hints.count;
     bool wants_source = hot->source && !verdict->vectorized;
     if (wants_source && !hot->site->children.count && packing_of(measured) != PACKED_FULLY)
-        add_source_hints(arena, options, hot,
+        add_source_hints(review, hot,
                          packing_of(measured) == PACKED_MOSTLY ? COST_RULES : verdict->agreeing,
                          &hints);
     else if (wants_source && hot->site->children.count)
@@ -84,7 +92,7 @@ bool vector_hints_add(Context *context, const Review *review)
     for (size_t i = 0; remarks && i < loops->count; i++) {
         Verdict verdict = {0};
         remark_check(review->arena, loops->items[i], &remarks[i], &verdict);
-        judge_loop(review->arena, review->options, review->hotspots, loops->items[i], &verdict);
+        judge_loop(review, loops->items[i], &verdict);
     }
     return remarks != NULL;
 }

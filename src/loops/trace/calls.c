@@ -141,7 +141,7 @@ static void record_call(Machine *machine, const Node *call)
                    (CallMade){node_in_loop(machine, call), call->callee});
 }
 
-// Compilers turn a power with a constant exponent, such as 2, into multiplications.
+// Whether such a power stays a call depends on the exponent and the flags.
 static bool is_constant_power(const Node *call)
 {
     if (!starts_with(call->callee->name, "pow") || call->operands.count != 2)
@@ -175,6 +175,8 @@ Location run_call(Machine *machine, const Node *call)
         value = run_pure(machine, call);
         if (value_varies(value) && !is_constant_power(call))
             record_call(machine, call);
+        else if (value_varies(value) && !machine->frame->call)
+            ARRAY_PUSH(machine->arena, &machine->trace->powers, call);
         return (Location){.value = value};
     case CALLEE_TERMINATING:
         leave_loop(machine, call);

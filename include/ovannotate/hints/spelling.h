@@ -1,0 +1,24 @@
+// Spells directives and advice in a loop's language, so that one rule serves C, C++ and Fortran.
+#pragma once
+
+#include "ovannotate/loops/facts.h"
+#include "ovannotate/source/tree.h"
+
+typedef struct {
+    const char *omp;           // what starts a directive: "#pragma omp"
+    const char *parallel_loop; // "parallel for"
+    const char *row;           // what a run of neighbouring elements of a matrix is called
+    const char *selection;     // what chooses between two values without a branch
+    const char *fields;        // what a record's parts are called
+    // Advice, each of which completes a sentence.
+    const char *rule_out_overlap, *show_body, *fix_callee;
+} Spelling;
+
+const Spelling *spelling_of(const SourceFile *file);
+// The operator in a reduction clause: "+", "max", and "&" or "iand".
+const char *reduction_operator(const SourceFile *file, Update update);
+// A clause for the variables of each operator, with a space before it: " reduction(+ : s, t)".
+// Reductions in memory have no name, and are left out.
+const char *reduction_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts);
+// All that a directive on the loop needs: " private(k) lastprivate(i) reduction(+ : s)", or "".
+const char *loop_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts);
