@@ -134,7 +134,7 @@ typedef struct {
     const NestLoop *loop;          // the one that these facts are about
     ARRAY(const NestLoop *) loops; // it and those inside it, in the order of the text
     ARRAY(Reference) references;
-    ARRAY(Dependence) dependences;
+    ARRAY(Dependence) dependences; // not looked for when a scalar is carried
     ARRAY(Scalar) scalars;
     ARRAY(Effect) effects;
     // What it took to rule out the dependences that are not listed.

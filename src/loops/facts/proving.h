@@ -26,7 +26,9 @@ void find_dependences(NestFacts *facts, const Reference *a, const Reference *b, 
 void find_all_dependences(NestFacts *facts);
 
 // scalars.c
-void classify_scalars(NestFacts *facts);
+void classify_variables(NestFacts *facts);
+// Adds the reductions in memory. It needs the dependences.
+void find_accumulators(NestFacts *facts);
 // The scalar for a reference that is a reduction in memory, or NULL.
 const Scalar *accumulator_of(const NestFacts *facts, const Reference *reference);
 

@@ -44,10 +44,13 @@ static Role role_of(const NestFacts *facts, const Slot *slot, const Usage *usage
     return is_always_assigned ? ROLE_LAST_PRIVATE : ROLE_UNCLEAR;
 }
 
-static void classify_variables(NestFacts *facts)
+void classify_variables(NestFacts *facts)
 {
     const Walker *walker = facts->walker;
     const NestLoop *loop = facts->loop;
+    facts->counter_is_read_later = loop->counter &&
+                                   !slot_of((Walker *)facts->walker, loop->counter)->is_declared &&
+                                   is_read_after(facts->walker->around, loop->counter, loop->node);
     Usage *usages = ARENA_NEW_ARRAY(walker->arena, Usage, walker->slots.count);
     ARRAY_EACH (use, &walker->uses)
         if (use->event >= loop->first_test)
@@ -93,16 +96,11 @@ static bool is_accumulator(const NestFacts *facts, const Reference *store)
     return true;
 }
 
-void classify_scalars(NestFacts *facts)
+void find_accumulators(NestFacts *facts)
 {
-    classify_variables(facts);
     ARRAY_EACH (store, &facts->references)
-        if (is_accumulator(facts, store))
+        if (!facts->is_too_large && is_accumulator(facts, store))
             ARRAY_PUSH(facts->walker->arena, &facts->scalars,
                        (Scalar){ROLE_REDUCTION, NULL, store->node, store->type.kind, store->update,
                                 store->is_conditional, store});
-    const NestLoop *loop = facts->loop;
-    facts->counter_is_read_later = loop->counter &&
-                                   !slot_of((Walker *)facts->walker, loop->counter)->is_declared &&
-                                   is_read_after(facts->walker->around, loop->counter, loop->node);
 }

@@ -46,7 +46,8 @@ static const Scalar *reduction_in_memory(const NestFacts *facts)
 static IterationVerdict decide(NestFacts *facts)
 {
     const Dependence *dependence = carried_dependence(facts);
-    if (facts->is_too_large || (facts->blocking_effect = effect_of_kind(facts, EFFECT_UNMODELLED)))
+    if (facts->is_too_large || !facts->loop->counter ||
+        (facts->blocking_effect = effect_of_kind(facts, EFFECT_UNMODELLED)))
         return ITERATIONS_UNKNOWN;
     if ((facts->blocking_scalar = scalar_with_role(facts, ROLE_CARRIED)))
         return ITERATIONS_DEPENDENT;
@@ -59,7 +60,7 @@ static IterationVerdict decide(NestFacts *facts)
         return ITERATIONS_UNKNOWN;
     }
     if ((facts->blocking_dependence = dependence) ||
-        (facts->blocking_scalar = scalar_with_role(facts, ROLE_UNCLEAR)) || !facts->loop->counter)
+        (facts->blocking_scalar = scalar_with_role(facts, ROLE_UNCLEAR)))
         return ITERATIONS_UNKNOWN;
     bool is_proved = !(facts->assumes & ASSUME_WHOLE_ROWS);
     if ((facts->blocking_scalar = reduction_in_memory(facts))) {
@@ -72,9 +73,13 @@ static IterationVerdict decide(NestFacts *facts)
 const NestFacts *nest_facts(Arena *arena, const LoopSyntax *syntax, const Surroundings *around)
 {
     NestFacts *facts = walk_loops(arena, &syntax->loop, 1, around);
-    find_all_dependences(facts);
     if (!facts->is_too_large)
-        classify_scalars(facts);
+        classify_variables(facts);
+    // Dependences cost the most to find, and a carried scalar already forbids every change.
+    if (!scalar_with_role(facts, ROLE_CARRIED)) {
+        find_all_dependences(facts);
+        find_accumulators(facts);
+    }
     facts->verdict = decide(facts);
     return facts;
 }
