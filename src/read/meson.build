@@ -5,6 +5,7 @@ sources = files(
   'run_estimates.c',
   'run_names.c',
   'spans.c',
+  'maqao/call_chains.c',
   'maqao/catalog.c',
   'maqao/comparison.c',
   'maqao/folder.c',

@@ -27,6 +27,7 @@ sources = files(
   'queries/constructs.c',
   'queries/contents.c',
   'queries/directives.c',
+  'queries/exponent.c',
   'queries/lines.c',
   'queries/loops.c',
   'queries/tokens.c',

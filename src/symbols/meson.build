@@ -1,5 +1,6 @@
 sources = files(
   'origin.c',
+  'routine.c',
   'symbol.c',
   'symbol_cxx.c',
   'symbol_fortran.c',

@@ -65,8 +65,9 @@ Origin row_origin(const Row *row)
 
 bool row_is_waiting(const Row *row)
 {
-    static const char *const words[] = {
-        "barrier", "wait", "yield", "spin", "futex", "done_check", "hardware_timestamp"};
+    static const char *const words[] = {"barrier", "wait",       "yield",
+                                        "spin",    "futex",      "poll",
+                                        "sleep",   "done_check", "hardware_timestamp"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strcasestr(row->name, words[i]))
             return true;

@@ -4,6 +4,8 @@
 // that are opened inside a loop, or gives general advice.
 #include "rules.h"
 
+#include "ovannotate/model/precision.h"
+
 #include <math.h>
 
 #define LEAST_PERCENT 10.0
@@ -68,6 +70,8 @@ static void add_finding(Review *review, double percent, bool mpi)
     const Run *run = run_at(review, hotspots->run);
     const char *runtime = mpi ? "the MPI library" : "the OpenMP runtime";
     double seconds = percent * run->seconds / 100;
+    if (!isnan(seconds) && !seconds_are_reliable(seconds * fmax(1, run->threads), run))
+        return;
     // Serial code idles the threads of its own process, not the other ranks.
     Causes causes = find_causes(review, !mpi || review->threading[hotspots->run].processes >=
                                                     review->threading[hotspots->run].team);
@@ -83,8 +87,8 @@ static void add_finding(Review *review, double percent, bool mpi)
                                           format_percent(arena, percent), runtime),
                     .sites = causes.sites};
     Sites repeated = mpi ? (Sites){0} : regions_within_loops(review);
-    if (causes.serial + causes.imbalance >= seconds / 2) {
-        finding.advice = "the waiting is a symptom, and goes when those hotspots are mended";
+    if (causes.sites.count && causes.serial + causes.imbalance >= seconds / 2) {
+        finding.advice = "the waiting is a symptom, so start with the hints on those hotspots";
     } else if (repeated.count) {
         const Site *first = repeated.items[0];
         text_addf(&evidence,

@@ -4,6 +4,7 @@
 #include "rules.h"
 
 #include "ovannotate/hints/spelling.h"
+#include "ovannotate/model/precision.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/symbols/origin.h"
 
@@ -20,10 +21,11 @@ static const char rule_name[] = "serial";
 static double loss_of(const Review *review, const Figures *figures, size_t run)
 {
     double seconds = figures_seconds(figures, run_at(review, run));
-    bool matters = seconds >= LEAST_SHARE * run_at(review, run)->seconds;
-    return matters && runs_serially(review, figures, run)
-               ? seconds * (1 - figures->threads / review->threading[run].team)
-               : 0;
+    double loss = seconds * (1 - figures->threads / review->threading[run].team);
+    bool matters = seconds >= LEAST_SHARE * run_at(review, run)->seconds &&
+                   figures_are_reliable(figures, run_at(review, run)) &&
+                   seconds_are_reliable(loss, run_at(review, run));
+    return matters && runs_serially(review, figures, run) ? loss : 0;
 }
 
 double serial_loss(const Review *review, const Site *site, size_t run)
@@ -120,6 +122,15 @@ static Figures busy_threads(const Figures *figures)
     return busy;
 }
 
+// Whether the run has one thread for each rank, and all of them make the call. They do not wait for
+// one another then, however unequal their times in it.
+static bool every_rank_calls(const Review *review, const Row *row, size_t run)
+{
+    const Threading *threading = &review->threading[run];
+    return threading->processes >= threading->team &&
+           row_figures(review->hotspots->profile, row, run)->threads >= threading->processes;
+}
+
 // Serial calls into libraries, such as rand() or reading the input, have no site to show them.
 static void check_libraries(Review *review)
 {
@@ -133,7 +144,8 @@ static void check_libraries(Review *review)
         Figures busy = busy_threads(row_figures(hotspots->profile, row, run)), *figures = &busy;
         if (row->kind != ROW_FUNCTION || unplaced->reason != UNPLACED_LIBRARY ||
             row_origin(row) != ORIGIN_SYSTEM || same_string(row->name, "unknown_function") ||
-            row_is_waiting(row) || loss_of(review, figures, run) <= 0)
+            row_is_waiting(row) || every_rank_calls(review, row, run) ||
+            loss_of(review, figures, run) <= 0)
             continue;
         ARRAY_PUSH(arena, &entries,
                    (LibraryTime){row, figures_seconds(figures, run_at(review, run))});

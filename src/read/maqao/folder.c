@@ -1,6 +1,7 @@
 // Finds the parts of an experiment from any of its folders, and reads them together:
 //
 //     RESULTS/app_one_html/fcts_and_loops.html   the runs and the tree of rows      pages.c
+//     RESULTS/app_one_html/modals/               who called the libraries           call_chains.c
 //     shared/lprof_npsu_run_0/lprof_*.csv        more exact figures of each run     lprof.c
 //     shared/lprof_npsu_run_0/lprof_*_HOST_*     each thread's times                threads.c
 //     static_data/                               nesting, vectorization, options    static_data.c
@@ -206,6 +207,8 @@ static bool read_runs(Catalog *catalog, const Parts *parts)
     }
     if (parts->experiment && !static_data_read(catalog, parts->experiment))
         return false;
+    if (parts->page && !call_chains_read(catalog, path_folder(reading->scratch, parts->page)))
+        return false;
     catalog_finish(catalog);
     for (size_t run = 0; run < folders->count; run++)
         zero_unsampled(reading, folders->items[run], run);
@@ -228,7 +231,7 @@ bool read_folder(Reading *reading, const char *folder)
                      "the page has %zu run%s and the CSV files %zu, so only the page is read",
                      reading->run_count, plural((double)reading->run_count),
                      parts.run_folders.count);
-        parts = (Parts){0};
+        parts = (Parts){.page = parts.page};
     }
     if (!read_runs(&catalog, &parts))
         return false;

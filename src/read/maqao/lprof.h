@@ -20,8 +20,12 @@ Row *lprof_find_row(Catalog *catalog, const LprofTable *table);
 // Adds the table's rows, or refines those that a page gave.
 bool lprof_read(Catalog *catalog, LprofTable *table, size_t run);
 
-// From a run's folder: its length and processes, and each thread's time in each row.
+// From a run's folder: its length, sampling period and processes, and each thread's time in each
+// row.
 void threads_read(Catalog *catalog, const char *folder, size_t run);
+
+// From the pages' folder: who called the functions of libraries.
+bool call_chains_read(Catalog *catalog, const char *pages_folder);
 
 // One function's loop tree, in Lua or JSON: nesting, labels and full paths.
 bool hierarchy_read(Catalog *catalog, Row *function, const char *text);

@@ -72,7 +72,9 @@ void threads_read(Catalog *catalog, const char *folder, size_t run)
         return;
     Csv csv = csv_start(reading->scratch, text.bytes);
     size_t node = csv_column(&csv, "Node"), process = csv_column(&csv, "Process"),
-           thread = csv_column(&csv, "Thread"), seconds = csv_column(&csv, "Time (s)");
+           thread = csv_column(&csv, "Thread"), seconds = csv_column(&csv, "Time (s)"),
+           samples = csv_column(&csv, "Nb Cycle Events");
+    double most_samples = 0;
     ARRAY(ThreadTime) threads = {0};
     size_t processes = 0;
     while (csv_next(&csv)) {
@@ -81,6 +83,12 @@ void threads_read(Catalog *catalog, const char *folder, size_t run)
         if (same_string(host, "_ALL") && csv_number(&csv, seconds) > 0)
             reading_run(reading, run)->seconds = csv_number(&csv, seconds);
         processes += process_id >= 0 && same_string(csv_text(&csv, thread), "_ALL");
+        // A helper thread that sleeps has more time than samples, so the busiest thread counts.
+        if (thread_id >= 0 && csv_number(&csv, samples) > most_samples &&
+            csv_number(&csv, seconds) > 0) {
+            most_samples = csv_number(&csv, samples);
+            reading_run(reading, run)->sample_seconds = csv_number(&csv, seconds) / most_samples;
+        }
         if (process_id >= 0 && thread_id >= 0 && !strchr(host, '/'))
             ARRAY_PUSH(reading->scratch, &threads,
                        (ThreadTime){reading_keep(reading, host), (unsigned)process_id,

@@ -1,0 +1,29 @@
+// What a library function's name says about the calls in the source that lead to it. Samples fall
+// into `__pow_fma` and `_int_malloc`, where the source says `pow` and `new`.
+#pragma once
+
+#include "ovannotate/base/array.h"
+
+typedef enum {
+    ROUTINE_OTHER,
+    ROUTINE_POWER,
+    ROUTINE_SQUARE_ROOT,
+    ROUTINE_ALLOCATION,
+    ROUTINE_COPY, // memcpy and its like, which compilers also call unasked
+    ROUTINE_INPUT,
+    ROUTINE_OUTPUT,
+    ROUTINE_RANDOM,
+    ROUTINE_GATHER, // to one rank
+    ROUTINE_MPI,
+} RoutineKind;
+
+typedef struct {
+    RoutineKind kind;
+    Strings calls; // the names in the source that lead to it, in lower case
+} Routine;
+
+// `name` is a library function's symbol, or a name that the source calls.
+Routine routine_named(Arena *arena, const char *name);
+// For the inner functions of an MPI library, whose names do not say which call they serve: the MPI
+// calls that may wait.
+Routine routine_of_mpi_progress(Arena *arena);
