@@ -80,6 +80,16 @@ static Hotspots *find_sites_at_revision(Context *context, const Options *options
     return hotspots;
 }
 
+static bool apply_diff(Context *context, const Options *options, Hotspots *hotspots)
+{
+    Diff *diff = diff_read(context, options->diff, hotspots->tree);
+    if (!diff || !diff_keep_touched(diff, hotspots))
+        return false;
+    if (!options->no_hints)
+        hints_judge_change(context, &options->hints, diff, hotspots);
+    return true;
+}
+
 // Hints are only worked out for what is shown. --sort gain and --diff change which hotspots come
 // first, so with those --top is applied last.
 static bool select_with_hints(Context *context, const Options *options, Toolchain *toolchain,
@@ -92,9 +102,10 @@ static bool select_with_hints(Context *context, const Options *options, Toolchai
     Loops *loops = options->no_hints ? NULL : loops_analyse(context, toolchain, hotspots);
     if (loops && !hints_add(context, &options->hints, loops, hotspots))
         return false;
+    hints_compare_runs(context, &options->hints, !options->no_hints, hotspots);
     if (options->sort == SORT_GAIN)
         hotspots_rank(context, hotspots, SORT_GAIN);
-    if (options->diff && !revision_keep_touched(context, options->diff, hotspots))
+    if (options->diff && !apply_diff(context, options, hotspots))
         return false;
     hotspots_keep_top(hotspots, options->selection.top);
     return true;

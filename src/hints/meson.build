@@ -1,9 +1,13 @@
 sources = files(
   'gate.c',
+  'change/judge.c',
   'rules.c',
+  'runs/hints_by_run.c',
   'runs/run_difference.c',
   'runs/scaling.c',
   'spelling.c',
+  'runs/shifts.c',
+  'runs/verdict.c',
   'threads/imbalance.c',
   'threads/runtime_wait.c',
   'threads/serial.c',

@@ -18,6 +18,7 @@ const RuleEntry rule_table[] = {
     {&ratio_rule},
     {&remark_rule},
     {&flags_rule, flags_check},
+    {&directive_rule}, // hints_judge_change() runs it
     {&call_rule, .check_trace = call_check, .is_blocker = true},
     {&exit_rule, .check_trace = exit_check, .check_tokens = exit_check_tokens, .is_blocker = true},
     {&dependence_rule, .check_trace = dependence_check, .is_blocker = true},

@@ -45,6 +45,7 @@ typedef struct {
 extern const RuleEntry rule_table[];
 
 extern const Rule imbalance_rule, serial_rule, runtime_wait_rule, scaling_rule, run_difference_rule;
+extern const Rule directive_rule;
 RunCheck imbalance_check, serial_check, runtime_wait_check, scaling_check, run_difference_check;
 
 const Run *run_at(const Review *review, size_t run);

@@ -1,6 +1,8 @@
 // Making hints, and putting them into words.
 #include "ovannotate/model/hint.h"
 
+#include "ovannotate/model/site.h"
+
 #include <math.h>
 
 Hint *hint_add(Arena *arena, Hints *hints, Hint hint)
@@ -17,4 +19,23 @@ const char *hint_message(Arena *arena, const Hint *hint)
 {
     return hint->advice ? arena_printf(arena, "%s; %s", hint->evidence, hint->advice)
                         : hint->evidence;
+}
+
+void hint_address(Arena *arena, Hint *hint, const char *cause, const char *advice)
+{
+    if (hint->addressed)
+        return;
+    hint->addressed = true;
+    hint->brief = arena_printf(arena, "addressed: %s", hint->brief);
+    hint->evidence =
+        arena_printf(arena, "addressed, as %s; before that, %s", cause, hint->evidence);
+    hint->advice = advice;
+    hint->gain_seconds = NAN;
+    hint->finding = NULL;
+    ARRAY_EACH (site, &hint->sites)
+        ARRAY_EACH (own, &(*site)->hints)
+            if ((*own)->finding == hint) {
+                hint_address(arena, *own, cause, advice);
+                (*own)->finding = hint;
+            }
 }

@@ -8,6 +8,7 @@ sources = files(
   'folder/comments.c',
   'folder/folder.c',
   'folder/replace.c',
+  'json/comparisons.c',
   'json/document.c',
   'json/rows.c',
   'review/annotations.c',
@@ -24,6 +25,7 @@ sources = files(
   'text/run_table.c',
   'text/site_text.c',
   'text/totals.c',
+  'text/verdict_text.c',
   'text/wrap.c',
 )
 subdir('page')

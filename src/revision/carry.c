@@ -9,6 +9,7 @@
 #include "follow/lineage.h"
 
 #include "ovannotate/sites/sites.h"
+#include "ovannotate/source/queries/contents.h"
 
 typedef struct {
     Context *context;
@@ -53,14 +54,23 @@ static void hand_children_to_parent(Arena *arena, Site *site)
     site->children.count = 0;
 }
 
+// The site's hottest loop that is left; for a region without loop rows, the first in its source.
+static const Construct *surviving_loop(const Carrier *carrier, const Site *site)
+{
+    if (site->children.count)
+        return site->children.items[0]->construct;
+    Constructs loops = constructs_within(carrier->context->arena, site->construct, CONSTRUCT_LOOP);
+    return site->kind == SITE_REGION && loops.count
+               ? lineage_successor(carrier->lineage, loops.items[0])
+               : NULL;
+}
+
 // For a region or function that is gone: moves it to the function where its loops now are, so that
 // their time is still shown. False when no loop is left.
 static bool move_to_its_loops(const Carrier *carrier, Site *site)
 {
-    if (!site->children.count)
-        return false;
     const Construct *function =
-        construct_enclosing(site->children.items[0]->construct, CONSTRUCT_FUNCTION);
+        construct_enclosing(surviving_loop(carrier, site), CONSTRUCT_FUNCTION);
     if (!function)
         return false;
     Arena *arena = carrier->context->arena;

@@ -1,6 +1,8 @@
 sources = files(
   'carry.c',
   'touched.c',
+  'diff/indirect.c',
+  'diff/reading.c',
   'follow/likeness.c',
   'follow/lineage.c',
   'follow/pairing.c',

@@ -5,30 +5,9 @@
 //       15  for (row = 0; row < n; row++) {      The region and this loop stay, with line 19 as
 //       17      for (k = 0; k < n; k++) ...      their changed line. The loop on line 17 is hidden.
 //     + 19      w[row] += sum;
-#include "ovannotate/revision/revision.h"
-
-#include "git/hunks.h"
+#include "diff/reading.h"
 
 #include <ctype.h>
-
-typedef struct {
-    Context *context;
-    Changes changes;
-    Table hunks;   // by file
-    Table regions; // the constructs of all region sites
-} Diff;
-
-// The file's hunks, read from git once. NULL on failure.
-static const Hunks *hunks_of(Diff *diff, const SourceFile *file)
-{
-    Arena *arena = diff->context->arena;
-    Hunks **slot = (Hunks **)table_slot(arena, &diff->hunks, &file, sizeof file);
-    if (*slot)
-        return *slot;
-    *slot = ARENA_NEW(arena, Hunks);
-    const Change *change = change_of(&diff->changes, file);
-    return !change || hunks_read(diff->context, change, *slot) ? *slot : NULL;
-}
 
 static bool changes_line(const Hunks *hunks, unsigned line)
 {
@@ -61,13 +40,12 @@ typedef struct {
     unsigned line;
 } Anchor;
 
-// False for a line of a parallel region inside the site. That region is a hotspot of its own, so a
-// change to it does not touch the function around it.
-static bool is_own_line(const Diff *diff, const Site *site, unsigned line)
+bool diff_is_own_line(const Diff *diff, const Site *site, unsigned line)
 {
     for (const Construct *inner = outline_construct_at(site->file->outline, line);
          inner && inner != site->construct; inner = inner->parent)
-        if (table_find(&diff->regions, &inner, sizeof inner) &&
+        if (inner->kind == CONSTRUCT_DIRECTIVE &&
+            table_find(&diff->hotspots, &inner, sizeof inner) &&
             construct_holds(site->construct, inner))
             return false;
     return true;
@@ -83,11 +61,12 @@ static Anchor anchor_in_hunk(const Diff *diff, const Site *site, const Hunk *hun
     if (past == first && hunk->ends_in_pragma)
         anchor = (Anchor){BESIDE_CHANGE, first};
     if (!hunk->count && hunk->first > first && hunk->first <= last &&
-        (is_own_line(diff, site, hunk->first - 1) || is_own_line(diff, site, hunk->first)))
+        (diff_is_own_line(diff, site, hunk->first - 1) ||
+         diff_is_own_line(diff, site, hunk->first)))
         anchor = (Anchor){BESIDE_CHANGE, hunk->first - 1};
     for (unsigned line = hunk->first > first ? hunk->first : first; line < past && line <= last;
          line++) {
-        if (!is_own_line(diff, site, line))
+        if (!diff_is_own_line(diff, site, line))
             continue;
         Range text = line_range(site->file, line);
         if (text.start.offset < text.end.offset)
@@ -129,45 +108,40 @@ static void record_changed_line(Site *site, const Hunks *hunks, unsigned line)
 
 // Call it for the loops first. A touched loop keeps its parent shown, even when it was inlined from
 // another file.
-static void keep_if_touched(const Diff *diff, Site *site, const Hunks *hunks)
+static void keep_if_touched(Diff *diff, Site *site)
 {
+    const Hunks *hunks = diff_hunks(diff, site->file);
     Anchor anchor = anchor_of(diff, site, hunks);
     site->shown = anchor.closeness != UNTOUCHED;
     if (site->shown)
         record_changed_line(site, hunks, anchor.line);
+    else
+        site->touched_through = diff_indirect_cause(diff, site);
+    site->shown |= site->touched_through != NULL;
     ARRAY_EACH (child, &site->children)
         site->shown |= (*child)->shown;
 }
 
+// That the whole run became slower concerns any change, so that finding stays.
 static void keep_findings_about_shown_sites(Hotspots *hotspots)
 {
     ARRAY_EACH (finding, &hotspots->hints)
         ARRAY_KEEP(site, &(*finding)->sites, (*site)->shown);
-    ARRAY_KEEP(finding, &hotspots->hints, (*finding)->sites.count > 0);
+    ARRAY_KEEP(finding, &hotspots->hints,
+               (*finding)->sites.count > 0 || (*finding)->slowdown_percent > 0);
 }
 
-bool revision_keep_touched(Context *context, const char *revision, Hotspots *hotspots)
+bool diff_keep_touched(Diff *diff, Hotspots *hotspots)
 {
-    Diff diff = {context};
-    Baseline baseline = {"--diff", revision, .from_merge_base = true};
-    if (!changes_read(context, hotspots->tree, baseline, &diff.changes))
-        return false;
     ARRAY_EACH (site, &hotspots->ranked) {
         const Construct *construct = (*site)->construct;
-        if ((*site)->kind == SITE_REGION && construct->kind == CONSTRUCT_DIRECTIVE)
-            *table_slot(context->arena, &diff.regions, &construct, sizeof construct) = *site;
+        *table_slot(diff->context->arena, &diff->hotspots, &construct, sizeof construct) = *site;
     }
-    for (size_t i = hotspots->sites.count; i-- > 0;) {
-        Site *site = hotspots->sites.items[i];
-        if (!site->shown)
-            continue;
-        const Hunks *hunks = hunks_of(&diff, site->file);
-        if (!hunks)
-            return false;
-        keep_if_touched(&diff, site, hunks);
-    }
+    for (size_t i = hotspots->sites.count; i-- > 0;)
+        if (hotspots->sites.items[i]->shown)
+            keep_if_touched(diff, hotspots->sites.items[i]);
     keep_findings_about_shown_sites(hotspots);
     ARRAY_EACH (unplaced, &hotspots->unplaced)
         unplaced->shown &= unplaced->reason == UNPLACED_GONE;
-    return true;
+    return !diff->failed;
 }

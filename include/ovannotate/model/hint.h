@@ -17,6 +17,8 @@ struct Hint {
     double lost_seconds;  // scaling: the time beyond perfect scaling, which is no gain; else 0
     // run-difference: by how much a later run is slower than the first; negative when it is faster.
     double slowdown_percent;
+    const char *run;   // in a comparison without --run: the run that its figures are from, or NULL
+    bool addressed;    // the change, or a later run, removed its cause: it trips no gate
     Position at;       // the expression at fault in the site's file; `line` is 0 for the whole site
     bool outside_diff; // with --diff: its site has a changed line, and `at` is not on one
     // Set when a finding sums up this site's hint and similar ones. Lists then print the finding
@@ -31,3 +33,5 @@ typedef ARRAY(Hint *) Hints;
 Hint *hint_add(Arena *arena, Hints *hints, Hint hint);
 // The evidence and the advice as one sentence, which makes sense without the brief.
 const char *hint_message(Arena *arena, const Hint *hint);
+// Marks the hint as addressed by `cause`, says so in its words, and takes its gain away.
+void hint_address(Arena *arena, Hint *hint, const char *cause, const char *advice);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ovannotate/base/text.h"
+#include "ovannotate/model/comparison.h"
 #include "ovannotate/model/names.h"
 
 // A row that has no site.
@@ -28,4 +29,5 @@ typedef struct {
     size_t run;               // the run that totals are from: --run, else the largest or slowest
     bool run_chosen;          // by --run
     Hints hints;              // findings about the whole run, largest gain first
+    Comparisons comparisons;  // in a comparison: each later run against the first
 } Hotspots;

@@ -24,6 +24,8 @@ struct Site {
     Range header, range; // the construct's, or those of the call that holds the lambda
     // With --diff: the line of the site that the change touched. Otherwise its line is 0.
     Range changed;
+    // With --diff, when the change reaches it from elsewhere: "the macro SCHEDULE". Else NULL.
+    const char *touched_through;
     const char *function; // the qualified name of the function that the construct stands in
     // Tells apart hotspots that share a construct, such as kernels in one library loop; else NULL.
     const char *instance;

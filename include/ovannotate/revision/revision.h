@@ -1,6 +1,5 @@
-// The two options that use git. --profiled-at places the report on the revision that was profiled,
-// and then carries each site to the working tree. --diff keeps only the sites that a change
-// touches.
+// --profiled-at places the report on the revision that was profiled, and then carries each site to
+// the working tree.
 #pragma once
 
 #include "ovannotate/model/hotspots.h"
@@ -13,10 +12,6 @@ Tree *snapshot_tree(const Snapshot *snapshot);
 // Moves sites that were placed on the snapshot to where their code stands in `working`. Those whose
 // code was deleted become unplaced rows. Rank again afterwards.
 void revision_carry_sites(Context *context, Snapshot *snapshot, Hotspots *hotspots, Tree *working);
-
-// Hides what --diff does not touch, and sets Site.changed on the sites that it does.
-// It comes after selection and hints. False on failure.
-bool revision_keep_touched(Context *context, const char *revision, Hotspots *hotspots);
 
 // The file's path from the root of the repository that holds its --src, with links resolved, as
 // review services want it. Outside a repository, its path from the current folder. Runs no git.

@@ -1,16 +1,15 @@
 // The run-difference rule. For each hotspot of a comparison it takes the fastest and the slowest
 // run, and reports a difference that neither noise nor moved work explains. 8.0 s against 10.0 s,
-// each with a deviation of 0.2 s, gives "25% longer" and a gain of 2.0 s.
-#include "rules.h"
+// each with a deviation of 0.2 s, gives "25% longer" and a gain of 2.0 s. A run that is longer as a
+// whole than the first gets a finding, wherever its time went.
+#include "comparing.h"
 
-#include "ovannotate/source/queries/calls.h"
+#include "ovannotate/model/precision.h"
 #include "ovannotate/symbols/origin.h"
 
 #include <math.h>
 
 #define LEAST_PERCENT 5.0
-// MAQAO prints coverage to hundredths of a percent.
-#define COVERAGE_STEP 0.01
 
 static const char rule_name[] = "run-difference";
 
@@ -19,14 +18,10 @@ typedef struct {
     size_t first, fast, slow;
 } Pair;
 
-// How far a run's time can be off: the threads' own spread, and the rounding of an estimate.
-static double noise_in(const Review *review, const Site *site, size_t run)
+static double least_percent(const Review *review)
 {
-    const Figures *figures = &site->figures[run];
-    double rounding = isnan(figures->max_seconds) && figures->coverage > 0
-                          ? seconds_in(review, site, run) * COVERAGE_STEP / figures->coverage
-                          : 0;
-    return fmax(0, figures->deviation_seconds) + rounding;
+    double asked = review->options->difference_percent;
+    return asked > 0 ? fmin(asked, LEAST_PERCENT) : LEAST_PERCENT;
 }
 
 // Finds the site's fastest and slowest run; false when they are the same. A run that gives the
@@ -53,7 +48,7 @@ static bool find_pair(const Review *review, const Site *site, Pair *pair)
 }
 
 // The time that the fast run did not save but spends elsewhere: in library calls that its compiler
-// made of loops, or in functions that only the slow build inlined.
+// made of loops, in functions that only the slow build inlined, or in regions that only it has.
 static double moved_seconds(const Review *review, const Site *site, const Pair *pair)
 {
     const Hotspots *hotspots = review->hotspots;
@@ -67,10 +62,22 @@ static double moved_seconds(const Review *review, const Site *site, const Pair *
                             fmax(0, row_figures(profile, row, pair->slow)->wall_seconds);
     }
     ARRAY_EACH (other, &hotspots->ranked)
-        if ((*other)->kind == SITE_FUNCTION && !figures_present(&(*other)->figures[pair->slow]) &&
-            count_calls_to(site->construct, (*other)->construct, NULL))
+        if (!figures_present(&(*other)->figures[pair->slow]) &&
+            may_share_work(site, *other, pair->fast, pair->slow))
             in_callees += fmax(0, seconds_in(review, *other, pair->fast));
     return fmax(0, in_libraries) + in_callees;
+}
+
+static bool has_other_threads(const Review *review, size_t slow, size_t fast)
+{
+    double team = review->threading[slow].team;
+    return fabs(review->threading[fast].team - team) > 0.1 * team;
+}
+
+static const char *longer_text(Arena *arena, double slow, double fast)
+{
+    return slow < 1.995 * fast ? arena_printf(arena, "%.0f%% longer", 100 * (slow - fast) / fast)
+                               : arena_printf(arena, "%.1f times as long", slow / fast);
 }
 
 static const char *run_text(const Review *review, const Site *site, size_t run, bool with_threads)
@@ -83,53 +90,96 @@ static const char *run_text(const Review *review, const Site *site, size_t run, 
         with_threads ? arena_printf(arena, " on %.0f thread%s", threads, plural(threads)) : "");
 }
 
+// Whether the site takes longer in the slow run by more than noise and moved work explain.
+static bool is_clearly_slower(const Review *review, const Site *site, size_t slow, size_t fast)
+{
+    const Figures *slower = &site->figures[slow], *faster = &site->figures[fast];
+    double difference = seconds_in(review, site, slow) - seconds_in(review, site, fast);
+    return 100 * difference >= least_percent(review) * seconds_in(review, site, fast) &&
+           isnan(slower->max_seconds) == isnan(faster->max_seconds) &&
+           difference > fmax(0, slower->deviation_seconds) + fmax(0, faster->deviation_seconds) &&
+           difference_is_reliable(slower, run_at(review, slow), faster, run_at(review, fast)) &&
+           difference >= LEAST_SHARE * run_at(review, slow)->seconds &&
+           moved_seconds(review, site, &(Pair){.fast = fast, .slow = slow}) < difference / 2;
+}
+
+// What the run that is looked at could save by being as fast as the fastest; else NAN.
+static double gain_of(const Review *review, const Site *site, const Pair *pair)
+{
+    size_t run = review->hotspots->run_chosen ? review->hotspots->run : pair->slow;
+    // When the first of several reports is the slow one, that gain has been made already.
+    bool made =
+        run == pair->first && run_at(review, run)->report != run_at(review, pair->fast)->report;
+    return !made && !has_other_threads(review, run, pair->fast) &&
+                   is_clearly_slower(review, site, run, pair->fast)
+               ? seconds_in(review, site, run) - seconds_in(review, site, pair->fast)
+               : NAN;
+}
+
+// By how much the slowest run is slower than the first; negative unless it clearly is.
+static double slowdown_of(const Review *review, const Site *site, const Pair *pair)
+{
+    double first = seconds_in(review, site, pair->first);
+    size_t run = is_clearly_slower(review, site, pair->slow, pair->first) ? pair->slow : pair->fast;
+    return 100 * (seconds_in(review, site, run) - first) / first;
+}
+
 static void check_site(Review *review, Site *site)
 {
     Arena *arena = review->arena;
     Pair pair = {0};
-    if (!find_pair(review, site, &pair))
+    if (!find_pair(review, site, &pair) || !is_clearly_slower(review, site, pair.slow, pair.fast))
         return;
-    double fast = seconds_in(review, site, pair.fast), slow = seconds_in(review, site, pair.slow),
-           first = seconds_in(review, site, pair.first);
-    double difference = slow - fast, percent = 100 * difference / fast,
-           asked = review->options->difference_percent;
-    if (percent < (asked > 0 ? fmin(asked, LEAST_PERCENT) : LEAST_PERCENT) ||
-        difference <= noise_in(review, site, pair.fast) + noise_in(review, site, pair.slow) ||
-        !(difference >= LEAST_SHARE * run_at(review, pair.slow)->seconds) ||
-        moved_seconds(review, site, &pair) >= difference / 2)
-        return;
-    bool other_threads =
-        fabs(review->threading[pair.fast].team - review->threading[pair.slow].team) >
-        0.1 * review->threading[pair.slow].team;
-    // When the first of several reports is the slow one, that gain has been made already.
-    bool improved = pair.slow == pair.first &&
-                    run_at(review, pair.slow)->report != run_at(review, pair.fast)->report;
-    const char *by = percent < 100 ? arena_printf(arena, "%.0f%% longer", percent)
-                                   : arena_printf(arena, "%.1f times as long", slow / fast);
+    bool other_threads = has_other_threads(review, pair.slow, pair.fast);
+    double gain = gain_of(review, site, &pair);
+    const char *by = longer_text(arena, seconds_in(review, site, pair.slow),
+                                 seconds_in(review, site, pair.fast));
     hint_add(
         arena, &site->hints,
-        (Hint){
-            .rule = rule_name,
-            .brief = arena_printf(arena, "%s in %s than in %s", by, run_at(review, pair.slow)->name,
-                                  run_at(review, pair.fast)->name),
-            .evidence = arena_printf(
-                arena, "it takes %s and %s, a difference beyond the spread of its threads",
-                run_text(review, site, pair.slow, other_threads),
-                run_text(review, site, pair.fast, other_threads)),
-            .advice =
-                other_threads || improved
-                    ? NULL
-                    : "compare the two builds' sources, options and vectorization remarks for it",
-            .gain_seconds = other_threads || improved ? NAN : difference,
-            .slowdown_percent = 100 * ((pair.slow == pair.first ? fast : slow) - first) / first});
+        (Hint){.rule = rule_name,
+               .brief = arena_printf(
+                   arena, "%s in %s %s in %s", by, run_at(review, pair.slow)->name,
+                   ends_with(by, "as long") ? "as" : "than", run_at(review, pair.fast)->name),
+               .evidence = arena_printf(
+                   arena, "it takes %s and %s, a difference beyond the spread of its threads",
+                   run_text(review, site, pair.slow, other_threads),
+                   run_text(review, site, pair.fast, other_threads)),
+               .advice =
+                   gain > 0
+                       ? "compare the two builds' sources, options and vectorization remarks for it"
+                       : NULL,
+               .gain_seconds = gain,
+               .slowdown_percent = slowdown_of(review, site, &pair)});
+}
+
+static void check_whole_run(Review *review, const Run *first, const Run *run)
+{
+    Arena *arena = review->arena;
+    if (!(run->seconds > first->seconds && first->seconds > 0) ||
+        !runs_differ(first, run, least_percent(review)))
+        return;
+    const char *by = longer_text(arena, run->seconds, first->seconds);
+    hint_add(arena, &review->hotspots->hints,
+             (Hint){.rule = rule_name,
+                    .brief = arena_printf(arena, "the run takes %s in %s", by, run->name),
+                    .evidence = arena_printf(arena, "the whole run takes %s: %s in %s and %s in %s",
+                                             by, format_seconds(arena, run->seconds), run->name,
+                                             format_seconds(arena, first->seconds), first->name),
+                    .slowdown_percent = 100 * (run->seconds - first->seconds) / first->seconds});
 }
 
 void run_difference_check(Review *review)
 {
+    const Profile *profile = review->hotspots->profile;
+    if (profile->kind != REPORT_COMPARISON)
+        return;
     ARRAY_EACH (site, &review->hotspots->ranked)
-        if ((*site)->shown && (*site)->share >= 100 * LEAST_SHARE &&
-            review->hotspots->profile->kind == REPORT_COMPARISON)
+        if ((*site)->shown && (*site)->share >= 100 * LEAST_SHARE)
             check_site(review, *site);
+    size_t first = baseline_run(profile);
+    for (size_t run = first + 1; run < profile->runs.count; run++)
+        if (run_is_representative(profile, run))
+            check_whole_run(review, run_at(review, first), run_at(review, run));
 }
 
 const Rule run_difference_rule = {
@@ -138,8 +188,11 @@ const Rule run_difference_rule = {
     .description =
         "Fires when its slowest and fastest runs differ by at least 5%, by more than their two "
         "deviations together, and by at least 1% of the run. It stays silent when the faster run "
-        "spends half of the difference in libraries or in functions that the other build inlined. "
-        "The gain is the difference. As a gate it only trips when a later run is slower than the "
+        "spends half of the difference in libraries or in functions or regions that the other "
+        "build lacks. "
+        "The gain is the difference. A run that is 5% longer as a whole than the first is a "
+        "finding, wherever its time went. As a gate it only trips when a later run is slower than "
+        "the "
         "first, so give the baseline first.",
     .before = "# the slower build\nifx -O2 -qopenmp kernels.f90\n",
     .after = "# with the target that the faster build had\nifx -O2 -xHost -qopenmp kernels.f90\n",

@@ -5,6 +5,7 @@
 //      "unplaced": [...], "findings": [...], "hidden": [...], "compiler_options": [...]}
 #include "document.h"
 
+#include "comparisons.h"
 #include "fingerprints.h"
 #include "formats.h"
 #include "ovannotate/output/diagnostics.h"
@@ -32,6 +33,10 @@ static json_object *hint_value(Arena *arena, const Hint *hint)
     json_set_string(object, "brief", hint->brief);
     json_set_string(object, "message", hint_message(arena, hint));
     set_rounded(object, "gain_seconds", hint->gain_seconds);
+    if (hint->run)
+        json_set_string(object, "run", hint->run);
+    if (hint->addressed)
+        json_set_boolean(object, "addressed", true);
     return object;
 }
 
@@ -110,6 +115,8 @@ static json_object *site_value(const Document *document, const Site *site)
     json_set_integer(object, "end_column", site->range.end.column);
     if (site->changed.start.line)
         json_set_integer(object, "changed_line", site->changed.start.line);
+    if (site->touched_through)
+        json_set_string(object, "touched_through", site->touched_through);
     json_set_string(object, "fingerprint", document->fingerprints[site->id]);
     json_set_string(object, "instance", site->instance);
     json_set_string(object, "evidence", site->evidence);
@@ -271,6 +278,7 @@ JsonDocuments json_documents(const Output *output, bool stored, bool for_page)
     json_set_integer(head, "format", FORMAT_VERSION);
     json_set_string(head, "summary", accounting_text(document.arena, document.hotspots));
     add_profile(&document, head);
+    add_comparisons(document.arena, document.hotspots, head);
     add_whole_run_hints(&document, head);
     JsonDocuments roots = {stored ? start_root(head) : NULL, for_page ? start_root(head) : NULL};
     json_object_put(head);

@@ -16,11 +16,13 @@
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
 #include "text/hint_text.h"
+#include "text/verdict_text.h"
 
 #include <string.h>
 
 // A comment on GitHub holds 65,536 characters. The parts share a little less than that.
-enum { FINDINGS_BYTES = 8000, TABLE_BYTES = 20000, HINTS_BYTES = 28000, UNPLACED_BYTES = 4000 };
+enum { FINDINGS_BYTES = 8000, TABLE_BYTES = 20000, HINTS_BYTES = 23000, UNPLACED_BYTES = 4000 };
+enum { VERDICTS_BYTES = 5000 };
 enum { LONGEST_TEXT = 1000, MOST_RUN_COLUMNS = 8 };
 
 typedef struct {
@@ -74,6 +76,23 @@ static const char *hint_entry(Summary *summary, const char *lead, const Site *si
     return arena_printf(arena, "- %s, `%s`: %s\n", lead, hint->rule, escaped(arena, words));
 }
 
+static void add_verdicts(Summary *summary)
+{
+    Arena *arena = summary->arena;
+    const Hotspots *hotspots = summary->output->hotspots;
+    start_part(summary, VERDICTS_BYTES);
+    ARRAY_EACH (comparison, &hotspots->comparisons) {
+        add_entry(summary,
+                  arena_printf(arena, "\n**%s.**\n",
+                               escaped(arena, verdict_headline(arena, hotspots, comparison))));
+        Strings details = verdict_details(arena, hotspots, comparison);
+        ARRAY_EACH (line, &details)
+            add_entry(summary, arena_printf(arena, "%s- %s\n", line == details.items ? "\n" : "",
+                                            escaped(arena, *line)));
+    }
+    end_part(summary);
+}
+
 static void add_whole_run(Summary *summary)
 {
     const char *gap = "\n";
@@ -102,23 +121,30 @@ static const char *table_row(Summary *summary, const Site *site)
     Arena *arena = summary->arena;
     const Hotspots *hotspots = summary->output->hotspots;
     Text row = {.arena = arena};
-    text_addf(&row, "| %s | %s%s%s%s | %s |",
+    text_addf(&row, "| %s | %s%s%s%s%s | %s |",
               site->parent ? "" : arena_printf(arena, "**%u**", site->rank),
               escaped(arena, site_name(arena, site)),
               site->instance
                   ? escaped(arena, arena_printf(arena, ", row %s", site_instance(arena, site)))
                   : "",
               site->inferred ? " *(inferred)*" : "", site->edited ? " *(edited)*" : "",
+              site->touched_through
+                  ? arena_printf(arena, " *(through %s)*", escaped(arena, site->touched_through))
+                  : "",
               place_text(summary, site, site_anchor(site).start.line));
     size_t columns = run_columns(hotspots->profile);
     for (size_t run = 0; run < (columns ? columns : 1); run++)
         text_addf(&row, " %s |",
                   escaped(arena, site_run_time(arena, hotspots, site, columns ? run : site->run)));
-    text_addf(&row, " %s |", percent_text(arena, site->percent));
+    bool names_run = hotspots->profile->kind == REPORT_COMPARISON;
+    text_addf(&row, " %s%s%s |", percent_text(arena, site->percent), names_run ? " in " : "",
+              names_run
+                  ? escaped(arena, short_name(arena, hotspots->profile->runs.items[site->run].name))
+                  : "");
     const Hint *hint = site->parent ? NULL : site_main_hint(site);
     const char *gain = hint ? gain_text(arena, hint) : NULL;
     text_addf(&row, " %s%s%s |\n", hint ? escaped(arena, hint->brief) : "", gain ? ", " : "",
-              gain ? gain : "");
+              gain ? escaped(arena, gain) : "");
     return text_string(&row);
 }
 
@@ -181,6 +207,7 @@ bool write_markdown(const Output *output, Text *text)
     Summary summary = {output, arena, text};
     text_add(text, output->options->only_touched ? "## Hotspots that this change touches\n"
                                                  : "## Hotspots\n");
+    add_verdicts(&summary);
     text_addf(text, "\nIn the profile, %s.\n",
               escaped(arena, profile_text(arena, output->hotspots)));
     add_whole_run(&summary);

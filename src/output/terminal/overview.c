@@ -16,6 +16,7 @@
 #include "ovannotate/output/totals.h"
 #include "screen.h"
 #include "text/hint_text.h"
+#include "text/verdict_text.h"
 #include "text/wrap.h"
 
 #include <string.h>
@@ -38,8 +39,8 @@ static void add_gains(Screen *screen)
         const char *where = gain->site ? arena_printf(arena, "#%u %s", gain->site->rank,
                                                       short_place(arena, gain->site))
                                        : "whole run";
-        const char *words =
-            arena_printf(arena, "%s: %s [%s]", where, gain->hint->brief, gain->hint->rule);
+        const char *words = arena_printf(arena, "%s: %s%s [%s]", where, gain->hint->brief,
+                                         hint_run_text(arena, gain->hint), gain->hint->rule);
         Strings lines = wrap_words(arena, printable(arena, words), screen->width - TIME_WIDTH - 2);
         for (size_t i = 0; i < lines.count; i++) {
             screen_cell_right(screen, STYLE_GAIN,
@@ -155,9 +156,24 @@ static void add_runs(Screen *screen)
     add_legend(screen);
 }
 
+static void add_verdicts(Screen *screen)
+{
+    Arena *arena = screen->arena;
+    ARRAY_EACH (comparison, &screen->hotspots->comparisons) {
+        screen_paragraph(
+            screen, 0, STYLE_PLAIN, "",
+            arena_printf(arena, "%s.", verdict_headline(arena, screen->hotspots, comparison)));
+        Strings details = verdict_details(arena, screen->hotspots, comparison);
+        ARRAY_EACH (line, &details)
+            screen_paragraph(screen, 2, STYLE_PLAIN, "", *line);
+        text_add(screen->text, "\n");
+    }
+}
+
 void add_overview(Screen *screen)
 {
     Arena *arena = screen->arena;
+    add_verdicts(screen);
     screen_paragraph(
         screen, 0, STYLE_PLAIN, "",
         arena_printf(arena, "In the profile, %s.", profile_text(arena, screen->hotspots)));

@@ -141,6 +141,9 @@ static void add_hotspot(Screen *screen, const Site *site)
     Arena *arena = screen->arena;
     add_title(screen, site);
     add_place(screen, site);
+    if (site->touched_through)
+        screen_paragraph(screen, INDENT, STYLE_PLAIN, "changed through",
+                         printable(arena, site->touched_through));
     if (site->instance)
         screen_paragraph(screen, INDENT, STYLE_PLAIN, "row", site_instance(arena, site));
     const char *figures = site_figures_text(arena, screen->hotspots, site);

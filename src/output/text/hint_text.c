@@ -48,11 +48,19 @@ const Site *first_shown_site(const Hint *finding)
     return NULL;
 }
 
+const char *hint_run_text(Arena *arena, const Hint *hint)
+{
+    return hint->run && !same_string(hint->rule, "run-difference")
+               ? arena_printf(arena, " in %s", hint->run)
+               : "";
+}
+
 const char *gain_text(Arena *arena, const Hint *hint)
 {
     if (isnan(hint->gain_seconds))
         return NULL;
-    return arena_printf(arena, "could save %s", format_seconds(arena, hint->gain_seconds));
+    return arena_printf(arena, "could save %s%s", format_seconds(arena, hint->gain_seconds),
+                        hint_run_text(arena, hint));
 }
 
 // "#1, #4, #5 and 12 more", or NULL when none of the finding's sites is shown.

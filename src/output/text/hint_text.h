@@ -11,6 +11,8 @@ const char *advice_reference(Arena *arena, Table *printed, const Site *site, con
 const char *hint_text(Arena *arena, Table *printed, const Site *site, const Hint *hint);
 // site_caveat(), or "inferred, as in #1" when the list has given the same evidence before.
 const char *caveat_or_reference(Arena *arena, Table *printed, const Site *site);
+// " in gcc" when the hint's figures are from one run of a comparison that its brief does not name.
+const char *hint_run_text(Arena *arena, const Hint *hint);
 // "could save 1.49 s", or NULL without an estimate.
 const char *gain_text(Arena *arena, const Hint *hint);
 // "; could save 1.49 s (see #1, #4)", without the parts that the hint does not have.

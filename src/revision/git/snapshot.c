@@ -91,22 +91,20 @@ void snapshot_set_successor(Arena *arena, Snapshot *snapshot, const SourceFile *
     *table_slot(arena, &snapshot->successors, &then, sizeof then) = now;
 }
 
-Snapshot *snapshot_read(Context *context, const char *revision, const Tree *working)
+Snapshot *snapshot_before(Context *context, const Changes *changes, const char *revision,
+                          const Tree *working)
 {
     Arena *arena = context->arena;
-    Changes changes;
-    if (!changes_read(context, working, (Baseline){"--profiled-at", revision}, &changes))
-        return NULL;
     Snapshot *snapshot = ARENA_NEW(arena, Snapshot);
     *snapshot = (Snapshot){revision, tree_create(context, tree_options(working))};
     ARRAY_EACH (file, tree_files(working))
-        if (!change_of(&changes, *file))
+        if (!change_of(changes, *file))
             snapshot_set_successor(arena, snapshot,
                                    tree_add(context, snapshot->tree, (*file)->root, (*file)->path),
                                    *file);
 
     WantedFiles wanted = {0};
-    ARRAY_EACH (each, &changes.all) {
+    ARRAY_EACH (each, &changes->all) {
         const Change *change = *each;
         if (change->now && change->now->language != LANGUAGE_OTHER)
             ARRAY_PUSH(arena, &snapshot->changed_now, change->now);
@@ -125,6 +123,14 @@ Snapshot *snapshot_read(Context *context, const char *revision, const Tree *work
         ARRAY_PUSH(arena, &wanted, (Wanted){change, then});
     }
     return !wanted.count || load_blobs(context, &wanted) ? snapshot : NULL;
+}
+
+Snapshot *snapshot_read(Context *context, const char *revision, const Tree *working)
+{
+    Changes changes;
+    if (!changes_read(context, working, (Baseline){"--profiled-at", revision}, &changes))
+        return NULL;
+    return snapshot_before(context, &changes, revision, working);
 }
 
 Tree *snapshot_tree(const Snapshot *snapshot)

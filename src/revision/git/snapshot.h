@@ -12,6 +12,9 @@ struct Snapshot {
     SourceFiles changed_then, changed_now; // the files that differ, on either side
 };
 
+// The sources before those changes. NULL on failure.
+Snapshot *snapshot_before(Context *context, const Changes *changes, const char *revision,
+                          const Tree *working);
 void snapshot_set_successor(Arena *arena, Snapshot *snapshot, const SourceFile *then,
                             SourceFile *now);
 // What a file of the snapshot became in the working tree, or NULL when it was deleted.

@@ -1,0 +1,13 @@
+// The verdict of a comparison in words. All results are safe to print.
+#pragma once
+
+#include "ovannotate/model/hotspots.h"
+
+// "new is slower than old: it takes 2.0 times as long, 20.00 s against 10.00 s".
+const char *verdict_headline(Arena *arena, const Hotspots *hotspots, const Comparison *comparison);
+// "+10.00 s in the OpenMP runtime, from 0.50 s to 10.50 s for the average thread".
+const char *shift_text(Arena *arena, const Shift *shift);
+// What stands under the headline: a line for each shift, then the hints that are gone and new.
+Strings verdict_details(Arena *arena, const Hotspots *hotspots, const Comparison *comparison);
+// How many comparisons a summary has room to give with their details.
+enum { MOST_DETAILED_VERDICTS = 4 };
