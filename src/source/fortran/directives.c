@@ -66,7 +66,7 @@ void read_directive_line(Scanner *scanner)
         same_string(outer.construct->directive, "section"))
         scanner_close_from(scanner, scanner->blocks.count - 1);
     Construct *construct =
-        builder_open(builder, CONSTRUCT_DIRECTIVE, statement->place, statement->place);
+        builder_open(builder, CONSTRUCT_DIRECTIVE, whole_place(statement), whole_place(statement));
     directive_describe(builder->arena, construct, &directive);
     BlockKind kind = directive.binds == BINDS_LOOP ? BLOCK_LOOP_DIRECTIVE : BLOCK_DIRECTIVE;
     if (same_string(directive.words, "atomic") && !strstr(directive.clauses, "capture"))

@@ -20,7 +20,7 @@ static Construct *add_loop(Scanner *scanner, const char *first, const char *keyw
                                    statement_place(statement, first, header_end),
                                    statement_place(statement, keyword, header_end));
     loop->form = form;
-    builder_extend(scanner->builder, loop, statement->place);
+    builder_extend(scanner->builder, loop, whole_place(statement));
     return loop;
 }
 
@@ -135,7 +135,7 @@ static void note_label(Scanner *scanner)
     const Statement *statement = &scanner->statement;
     Builder *builder = scanner->builder;
     Place *place = ARENA_NEW(builder->scratch, Place);
-    *place = statement->place;
+    *place = whole_place(statement);
     place->end = place->start + (uint32_t)word_length(builder->file->content.bytes + place->start);
     *table_slot(builder->scratch, &scanner_block(scanner).unit->labels, &statement->label,
                 sizeof statement->label) = place;

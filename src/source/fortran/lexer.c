@@ -258,6 +258,15 @@ static void read_fixed_line(Lexer *lexer, const char *start, const char *first, 
     add_token(lexer, skip_blanks(code_end), end, TOKEN_COMMENT);
 }
 
+static void add_include(Lexer *lexer, const char *name)
+{
+    Builder *builder = lexer->builder;
+    if (!conditionals_in_dead_code(&builder->conditionals))
+        ARRAY_PUSH(builder->scratch, &lexer->lines,
+                   (Line){lexer->line.start, .arm = conditionals_arm(&builder->conditionals),
+                          .included = name});
+}
+
 // Reads a preprocessor line or a C comment, either of which may run over several lines.
 static void read_preprocessed(Lexer *lexer, const char *first, unsigned number)
 {
@@ -265,6 +274,8 @@ static void read_preprocessed(Lexer *lexer, const char *first, unsigned number)
     if (*first == '#') {
         PreprocessorLine read = preprocessor_read_line(lexer->builder->scratch, &lexer->resume);
         builder_read_preprocessor_line(lexer->builder, &read, number);
+        if (read.kind == LINE_INCLUDE)
+            add_include(lexer, read.name);
         lexer->line.is_directive = true;
     } else {
         const char *close = strstr(first + 2, "*/");

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t label; // 0 without one
     bool is_directive;
     bool continues_previous, continues_on_next; // the marks of fixed form, and of free form
+    const char *included; // the file that an #include line names; such a line has no code
 } Line;
 typedef ARRAY(Line) Lines;
 

@@ -24,7 +24,7 @@ void scanner_open(Scanner *scanner, Block block)
 
 Place end_of_statement(const Scanner *scanner)
 {
-    uint32_t end = scanner->statement.place.end;
+    uint32_t end = scanner->statement.end;
     return (Place){.end = end, .order = end};
 }
 
@@ -71,31 +71,41 @@ static void read_statement(Scanner *scanner)
     if (read_unit_statement(scanner))
         return;
     if (!scanner->blocks.count && !scanner->has_loose) {
-        scanner->loose = scanner->statement.place;
+        scanner->loose = whole_place(&scanner->statement);
         scanner->has_loose = true;
     }
     read_executable_statement(scanner);
 }
 
+Scanner scanner_create(Builder *builder)
+{
+    return (Scanner){
+        .builder = builder,
+        .file = {.scope = "", .variables = ARENA_NEW(builder->scratch, Variables)},
+    };
+}
+
+void scanner_read(Scanner *scanner)
+{
+    if (!scanner->statement.length)
+        return;
+    read_statement(scanner);
+    scanner->previous = end_of_statement(scanner);
+    if (scanner->blocks.count > 1 + MOST_NESTING) {
+        builder_note_too_deep(scanner->builder, whole_place(&scanner->statement));
+        scanner_close_innermost(scanner);
+    }
+}
+
 void fortran_outline(Builder *builder)
 {
     Lines lines = fortran_lines(builder);
+    ARRAY_KEEP(line, &lines, !line->included);
     while (conditionals_next_pass(&builder->conditionals)) {
         StatementReader reader = {builder, &lines, .text = {builder->scratch}};
-        Scanner scanner = {
-            .builder = builder,
-            .file = {.scope = "", .variables = ARENA_NEW(builder->scratch, Variables)},
-        };
-        while (statement_read(&reader, &scanner.statement)) {
-            if (!scanner.statement.length)
-                continue;
-            read_statement(&scanner);
-            scanner.previous = end_of_statement(&scanner);
-            if (scanner.blocks.count > 1 + MOST_NESTING) {
-                builder_note_too_deep(builder, scanner.statement.place);
-                scanner_close_innermost(&scanner);
-            }
-        }
+        Scanner scanner = scanner_create(builder);
+        while (statement_read(&reader, &scanner.statement))
+            scanner_read(&scanner);
         scanner_close_from(&scanner, 0);
     }
 }

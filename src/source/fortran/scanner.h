@@ -20,7 +20,8 @@ typedef enum {
 // A module, or a procedure or main program.
 typedef struct ProgramUnit ProgramUnit;
 struct ProgramUnit {
-    ProgramUnit *host;   // the unit that contains it
+    ProgramUnit *host; // the unit that contains it
+    const char *name;
     const char *scope;   // for the procedures inside it
     Construct *function; // NULL for a module, the file, and a procedure in an interface
     Variables *variables;
@@ -50,6 +51,9 @@ typedef struct {
     bool has_loose;
 } Scanner;
 
+Scanner scanner_create(Builder *builder);
+// Takes in `scanner->statement`.
+void scanner_read(Scanner *scanner);
 // The end of the current statement, for builder_extend().
 Place end_of_statement(const Scanner *scanner);
 // The innermost block; the file's if none is open.

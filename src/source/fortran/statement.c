@@ -18,7 +18,7 @@ static void add_byte(StatementReader *reader, char byte, uint32_t offset)
 
 // Appends the line's tokens to the statement. False if a semicolon ends the statement before the
 // line ends.
-static bool add_line(StatementReader *reader, const Line *line, Place *place)
+static bool add_line(StatementReader *reader, const Line *line, Statement *statement)
 {
     const Token *tokens = reader->builder->outline->tokens.items;
     const char *bytes = reader->builder->file->content.bytes;
@@ -31,11 +31,11 @@ static bool add_line(StatementReader *reader, const Line *line, Place *place)
             reader->token = i + 1;
             return false;
         }
-        if (line->is_directive && reader->text.length && token->offset > place->end)
+        if (line->is_directive && reader->text.length && token->offset > statement->end)
             add_byte(reader, ' ', token->offset);
-        place->end = token->offset + token->length;
+        statement->end = token->offset + token->length;
         if (token->kind == TOKEN_LITERAL && !is_digit(*text) && *text != '.')
-            add_byte(reader, '\'', place->end - 1);
+            add_byte(reader, '\'', statement->end - 1);
         else
             for (uint32_t k = 0; k < token->length; k++)
                 add_byte(reader, text[k] ? lower_case(text[k]) : '?', token->offset + k);
@@ -61,10 +61,13 @@ bool statement_read(StatementReader *reader, Statement *statement)
         return false;
     reader->text.length = reader->offsets.count = reader->partners.count = 0;
     bool after_semicolon = reader->token;
-    *statement = (Statement){.place = {line->start, line->start, line->start, line->arm},
+    *statement = (Statement){.start = line->start,
+                             .end = line->start,
+                             .arm = line->arm,
                              .label = after_semicolon ? 0 : line->label,
-                             .is_directive = line->is_directive};
-    while (add_line(reader, line, &statement->place)) {
+                             .is_directive = line->is_directive,
+                             .included = line->included};
+    while (add_line(reader, line, statement)) {
         reader->line++;
         const Line *next = peek_line(reader);
         if (!next || next->is_directive != line->is_directive ||
@@ -80,7 +83,7 @@ bool statement_read(StatementReader *reader, Statement *statement)
     statement->offsets = reader->offsets.items;
     statement->partners = reader->partners.items;
     if (after_semicolon && statement->length)
-        statement->place.start = statement->place.order = statement->offsets[0];
+        statement->start = statement->offsets[0];
     return true;
 }
 
@@ -88,7 +91,7 @@ Place statement_place(const Statement *statement, const char *start, const char 
 {
     uint32_t offset = statement->offsets[start - statement->text];
     return (Place){offset, statement->offsets[end - statement->text - 1] + 1, offset,
-                   statement->place.arm};
+                   statement->arm};
 }
 
 const char *statement_skip(const Statement *statement, const char *at)

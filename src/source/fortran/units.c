@@ -22,6 +22,7 @@ static ProgramUnit *open_unit(Scanner *scanner, BlockKind kind, const char *name
     ProgramUnit *unit = ARENA_NEW(builder->scratch, ProgramUnit);
     *unit = (ProgramUnit){
         .host = outer.unit,
+        .name = copy,
         .scope = join_scopes(builder->arena, outer.unit->scope, copy),
         .variables = scanner->file.variables,
         .in_interface = outer.kind == BLOCK_INTERFACE || outer.unit->in_interface,
@@ -31,7 +32,7 @@ static ProgramUnit *open_unit(Scanner *scanner, BlockKind kind, const char *name
         unit->variables->host = outer.unit->variables;
         if (length && !unit->in_interface)
             unit->function =
-                add_function(scanner, scanner->statement.place,
+                add_function(scanner, whole_place(&scanner->statement),
                              statement_place(&scanner->statement, name, name + length), copy);
     }
     scanner_open(scanner, (Block){kind, unit->function, unit});

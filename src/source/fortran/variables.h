@@ -18,7 +18,5 @@ bool variables_declare(Arena *scratch, Variables *variables, const Statement *st
                        bool components);
 Shape variable_shape(const Variables *variables, const char *name, size_t length);
 bool variables_include_imports(const Variables *variables);
-// The '=' of an assignment or pointer assignment that starts at `text`, else NULL.
-const char *find_assignment(const Statement *statement, const char *text);
 // SHAPE_ARRAY when the assignment works on arrays, and so is a loop once compiled.
 Shape assignment_shape(const Variables *variables, const Statement *statement, const char *text);
