@@ -79,6 +79,8 @@ static const char *cause_text(Arena *arena, const SourceFile *file, const NestFa
         return scalar_text(arena, file, facts->blocking_scalar);
     if (facts->blocking_dependence)
         return dependence_text(arena, file, facts->blocking_dependence);
+    if (!facts->loop->node->end)
+        return "a library runs this body, in a loop that is not seen";
     if (!facts->loop->counter)
         return "it does not count from one fixed bound to another";
     return "they are independent if each flat index stays within its row, which the loops' bounds "

@@ -11,6 +11,7 @@ sources = files(
   'c/parse.c',
   'c/prepare.c',
   'c/system_headers.c',
+  'c/templates.c',
   'facts/calls.c',
   'facts/constraints.c',
   'facts/dependences.c',

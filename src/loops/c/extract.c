@@ -37,13 +37,14 @@ typedef struct {
     bool dropped;
 } Audit;
 
-static bool has_name_between(const SourceFile *file, uint32_t start, uint32_t end)
+// `text` is what the parser was given, in which some names are blanked.
+static bool has_name_between(const SourceFile *file, const char *text, uint32_t start, uint32_t end)
 {
     const Outline *outline = file->outline;
     for (size_t i = outline_token_from(outline, start), last = outline_token_from(outline, end);
          i < last; i++)
         if (outline->tokens.items[i].kind == TOKEN_IDENTIFIER &&
-            !outline->tokens.items[i].in_directive)
+            !outline->tokens.items[i].in_directive && text[outline->tokens.items[i].offset] != ' ')
             return true;
     return false;
 }
@@ -61,14 +62,14 @@ static enum CXChildVisitResult audit_statement(CXCursor cursor, CXCursor parent,
     Cursors statements = cursor_children(audit->arena, cursor);
     ARRAY_EACH (statement, &statements) {
         Excerpt part = cursor_excerpt(*statement);
-        audit->dropped |=
-            whole.bytes[whole.start] == '{' && has_name_between(audit->file, covered, part.start);
+        audit->dropped |= whole.bytes[whole.start] == '{' &&
+                          has_name_between(audit->file, whole.bytes, covered, part.start);
         covered = part.end > covered ? part.end : covered;
     }
     if (cursor.kind == CXCursor_NullStmt)
         audit->dropped |= whole.bytes[whole.start] != ';';
     else if (whole.bytes[whole.start] == '{')
-        audit->dropped |= has_name_between(audit->file, covered, whole.end);
+        audit->dropped |= has_name_between(audit->file, whole.bytes, covered, whole.end);
     return CXChildVisit_Recurse;
 }
 

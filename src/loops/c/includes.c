@@ -6,14 +6,16 @@
 // The result is the flags "-iquoteomp -iquoteshared/", and <vector> as a header to precompile.
 #include "includes.h"
 
-#include "ovannotate/base/text.h"
+#include "templates.h"
+
+#include "ovannotate/base/words.h"
 #include "ovannotate/source/preprocessor.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-// When a generated header is missing and a C++ file includes more than this many bytes of the tree,
-// libclang would spend seconds on errors, so the file is not parsed.
+// When a header that a library of the tree needs is missing, and a C++ file includes more than this
+// many bytes of the tree, libclang would spend seconds on errors, so the file is not parsed.
 enum { MOST_BYTES_IN_VAIN = 1 << 18, MOST_CONDITIONS = 64 };
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
 typedef struct {
     ARRAY(Include) includes;
     ARRAY(Macro) macros; // function-like, and under a condition
+    ARRAY(Macro) bodies; // of all macros, without their parameters
 } FileSummary;
 
 typedef struct {
@@ -44,10 +47,19 @@ static uint64_t innermost_bit(const Scan *scan)
     return scan->depth && scan->depth <= MOST_CONDITIONS ? 1ULL << (scan->depth - 1) : 0;
 }
 
+// `text` is what follows a macro's name.
+static const char *macro_body(const char *text)
+{
+    const char *close = *text == '(' ? closing_parenthesis(text) : NULL;
+    return skip_blanks(close ? close + (*close == ')') : text);
+}
+
 static void note_line(Scan *scan, const PreprocessorLine *line)
 {
     const char *guard = scan->guard;
     scan->guard = line->kind == LINE_IF ? line->text : NULL;
+    if (line->kind == LINE_DEFINE)
+        ARRAY_PUSH(scan->arena, &scan->found->bodies, (Macro){line->name, macro_body(line->text)});
     if (line->kind == LINE_IF || line->kind == LINE_ELSE) {
         scan->depth += line->kind == LINE_IF;
         scan->conditions |= innermost_bit(scan);
@@ -94,7 +106,8 @@ typedef struct {
     ARRAY(Visit) visits;
     Table visited[2]; // by whether the visit is conditional
     Table added, macros;
-    const char *generated; // a header that the build would make
+    ARRAY(const FileSummary *) summaries;
+    const char *missing; // a header of a library that the tree lacks
     size_t bytes;
     Includes found;
 } Walk;
@@ -148,16 +161,17 @@ static SourceFile *infer(Walk *walk, const Include *include)
     return file;
 }
 
-// Whether the tree has a template for the header, as config.h.in is for config.h.
-static bool is_generated(const Walk *walk, const char *name)
+// The template of a generated header, which is then visited in its place. NULL without one.
+static SourceFile *stand_in_for(Walk *walk, const char *name)
 {
-    static const char *const suffixes[] = {".in", ".cmake", ".cmake.in"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (tree_namesakes(walk->tree, arena_printf(walk->context->arena, "%s%s",
-                                                    path_base_name(name), suffixes[i]))
-                .count)
-            return true;
-    return false;
+    Arena *arena = walk->context->arena;
+    SourceFile *template = template_of_header(arena, walk->tree, walk->main, name);
+    if (!template || *name == '/' || strstr(name, "..") || !source_load(walk->context, template))
+        return NULL;
+    if (first_time(arena, &walk->added, name, strlen(name)))
+        ARRAY_PUSH(arena, &walk->found.stand_ins,
+                   (StandIn){name, template_fill(arena, template->content)});
+    return template;
 }
 
 // NULL for a header from outside the tree.
@@ -174,8 +188,9 @@ static SourceFile *resolve(Walk *walk, const SourceFile *from, const Include *in
     if (!include->quoted && (!strpbrk(name, "./") || probe(walk, "/usr/include", name, &file)))
         return NULL;
     file = infer(walk, include);
-    if (!file && !include->conditional && !walk->generated && is_generated(walk, name))
-        walk->generated = name;
+    file = file ? file : stand_in_for(walk, name);
+    if (!file && !include->conditional && include->quoted && strchr(name, '/') && !walk->missing)
+        walk->missing = name;
     return file;
 }
 
@@ -190,6 +205,7 @@ static void visit_file(Walk *walk, Table *cache, Visit visit)
 {
     Arena *arena = walk->context->arena;
     const FileSummary *summary = summary_of(walk->context, cache, visit.file);
+    ARRAY_PUSH(arena, &walk->summaries, summary);
     walk->bytes += visit.conditional ? 0 : visit.file->content.length;
     ARRAY_EACH (macro, &summary->macros) {
         void **first = table_slot_string(arena, &walk->macros, macro->name);
@@ -209,6 +225,36 @@ static void visit_file(Walk *walk, Table *cache, Visit visit)
     }
 }
 
+// Whether a macro's body is `#pragma ...`, `_Pragma(...)` or one use of a macro that is.
+static bool is_only_pragma(Arena *arena, const char *body, const Strings *known)
+{
+    if (*body == '#')
+        return after_word(skip_blanks(body + 1), "pragma") != NULL;
+    size_t length = word_length(body);
+    return length && !*macro_body(skip_blanks(body + length)) &&
+           (word_in_list(body, length, "_Pragma __pragma") ||
+            (known->count && strings_contain(known, arena_strndup(arena, body, length))));
+}
+
+// Each definition of such a macro is a pragma or, in another #if arm, empty.
+static void find_pragma_macros(Walk *walk)
+{
+    enum { MOST_LEVELS = 3 };
+    Arena *arena = walk->context->arena;
+    Strings *names = &walk->found.pragma_macros;
+    for (int level = 0; level < MOST_LEVELS && (!level || names->count); level++)
+        ARRAY_EACH (summary, &walk->summaries)
+            ARRAY_EACH (macro, &(*summary)->bodies)
+                if (is_only_pragma(arena, macro->text, names) &&
+                    !strings_contain(names, macro->name))
+                    ARRAY_PUSH(arena, names, macro->name);
+    ARRAY_EACH (summary, &walk->summaries)
+        ARRAY_EACH (macro, &(*summary)->bodies)
+            if (*macro->text && strings_contain(names, macro->name) &&
+                !is_only_pragma(arena, macro->text, names))
+                ARRAY_KEEP(name, names, !same_string(*name, macro->name));
+}
+
 Includes includes_follow(Context *context, const Tree *tree, Table *cache, SourceFile *file,
                          const Strings *folders)
 {
@@ -217,8 +263,9 @@ Includes includes_follow(Context *context, const Tree *tree, Table *cache, Sourc
     schedule(&walk, (Visit){file, false});
     for (size_t i = 0; i < walk.visits.count && !walk.found.hopeless; i++) {
         visit_file(&walk, cache, walk.visits.items[i]);
-        if (walk.generated && file->language == LANGUAGE_CXX && walk.bytes > MOST_BYTES_IN_VAIN)
-            walk.found.hopeless = walk.generated;
+        if (walk.missing && file->language == LANGUAGE_CXX && walk.bytes > MOST_BYTES_IN_VAIN)
+            walk.found.hopeless = walk.missing;
     }
+    find_pragma_macros(&walk);
     return walk.found;
 }

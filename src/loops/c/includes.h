@@ -4,11 +4,18 @@
 #include "ovannotate/base/table.h"
 #include "ovannotate/source/tree.h"
 
+// A header that the build would generate, and the text that stands in for it.
+typedef struct {
+    const char *name, *text;
+} StandIn;
+
 typedef struct {
     Strings flags;        // that make the tree's own headers found
     Strings external;     // the headers from outside the tree that are always included
     const char *hopeless; // a missing or unreadable header that makes parsing pointless, or NULL
     Table variant_macros; // the function-like macros that #if arms define in different ways
+    ARRAY(StandIn) stand_ins;
+    Strings pragma_macros; // those that give a pragma and no code
 } Includes;
 
 // `folders` are those of the known -I flags. `cache` starts empty, and is shared between files.

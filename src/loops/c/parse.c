@@ -2,8 +2,7 @@
 // file, and each file goes through these steps:
 //
 //   1. the toolchain gives its flags, and includes.c finds folders for the headers that they miss;
-//   2. a loop that depends on unknown macros, or on a header that was never generated, is set
-//   aside;
+//   2. a loop that depends on unknown macros, or on a library that is missing, is set aside;
 //   3. prepare.c blanks the function bodies that no loop needs;
 //   4. libclang parses the files in parallel, and extract.c takes the loops out.
 //
@@ -14,6 +13,8 @@
 #include "includes.h"
 #include "prepare.h"
 #include "system_headers.h"
+
+#include <string.h>
 
 // The headers from outside the tree, precompiled once for the C++ files that share their flags.
 // Their function bodies are skipped, which is most of the saving.
@@ -48,6 +49,8 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
         toolchain, site_compiler_options(unit->loops.items[0]->site), unit->file);
     unit->includes =
         includes_follow(context, tree, headers, unit->file, &unit->flags.include_folders);
+    // A generated header may turn on any macro.
+    unit->flags.knows_macros &= !unit->includes.stand_ins.count;
     ARRAY_EACH (each, &unit->loops) {
         SourceLoop *source = *each;
         if ((source->detail = unit->includes.hopeless))
@@ -149,10 +152,19 @@ static void parse_unit(Arena *arena, size_t index, void *data)
     const char *location = unit->file->location;
     struct CXUnsavedFile text = {
         *location == '/' ? location : arena_printf(arena, "./%s", location),
-        prepare_source(arena, unit->file, &unit->loops), unit->file->content.length};
+        prepare_source(arena, unit->file, &unit->loops, &unit->includes.pragma_macros),
+        unit->file->content.length};
+    ARRAY(struct CXUnsavedFile) files = {0};
+    ARRAY_PUSH(arena, &files, text);
+    ARRAY_EACH (header, &unit->includes.stand_ins)
+        ARRAY_PUSH(
+            arena, &files,
+            (struct CXUnsavedFile){
+                path_join(arena, batch->setup.folder ? batch->setup.folder : ".", header->name),
+                header->text, strlen(header->text)});
     CXTranslationUnit parsed =
-        clang_parseTranslationUnit(unit->index, text.Filename, words.items, (int)words.count, &text,
-                                   1, CXTranslationUnit_KeepGoing);
+        clang_parseTranslationUnit(unit->index, text.Filename, words.items, (int)words.count,
+                                   files.items, (unsigned)files.count, CXTranslationUnit_KeepGoing);
     if (parsed) {
         extract_loops(arena, parsed, &unit->loops);
         clang_disposeTranslationUnit(parsed);

@@ -115,9 +115,30 @@ static bool holds_any(const Construct *function, const SourceLoops *loops)
     return false;
 }
 
-const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoops *loops)
+// A macro cannot expand to `#pragma` for clang, and one that expands to `_Pragma` looks like a
+// statement that the parser dropped.
+static void blank_pragma_macros(char *text, const SourceFile *file, const char *names)
+{
+    unsigned depth = 0;
+    bool follows_name = false;
+    ARRAY_EACH (token, &file->outline->tokens) {
+        if (token->kind == TOKEN_COMMENT)
+            continue;
+        bool opens = (follows_name || depth) && token_in(file, token, "(");
+        follows_name = !depth && token->kind == TOKEN_IDENTIFIER && token_in(file, token, names) &&
+                       token_is_code(token);
+        if (follows_name || opens || depth)
+            memset(text + token->offset, ' ', token->length);
+        depth += opens - (depth && token_in(file, token, ")"));
+    }
+}
+
+const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoops *loops,
+                           const Strings *pragma_macros)
 {
     char *text = arena_strndup(arena, file->content.bytes, file->content.length);
+    if (pragma_macros->count)
+        blank_pragma_macros(text, file, join_strings(arena, pragma_macros, " "));
     Table needed = needed_functions(arena, file->outline, loops);
     ARRAY_EACH (each, &file->outline->constructs) {
         const Construct *function = *each;

@@ -6,7 +6,8 @@
 
 // The file without the bodies that the loops do not need, and with the #if arms that hold the loops
 // turned on: the profile shows that they were compiled.
-const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoops *loops);
+const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoops *loops,
+                           const Strings *pragma_macros);
 
 // What in the loop depends on macros that we do not know, in words, or NULL.
 const char *undecided_condition(Arena *arena, const Construct *loop, bool knows_macros,
