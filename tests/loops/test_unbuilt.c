@@ -51,5 +51,15 @@ TEST(a_macro_that_is_a_pragma_does_not_stop_the_parse)
     }
 }
 
-RUN_TESTS(CASE(a_generated_header_is_made_from_its_template),
+TEST(an_angled_header_of_the_tree_is_the_applications)
+{
+    write_file("include/app/own.h",
+               "typedef double real;\nstatic inline int at(int i) { return i; }\n");
+    assert_string_equal(
+        verdict_of("k.c", "#include <app/own.h>", "for (int i = 0; i < n; i++) a[at(i)] = i;"),
+        "independent");
+}
+
+RUN_TESTS(CASE(an_angled_header_of_the_tree_is_the_applications),
+          CASE(a_generated_header_is_made_from_its_template),
           CASE(a_macro_that_is_a_pragma_does_not_stop_the_parse))

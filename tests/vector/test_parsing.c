@@ -169,20 +169,19 @@ TEST(the_arm_around_the_loop_is_the_profiled_one)
                     "gather"});
 }
 
-TEST(a_large_library_without_its_generated_header_is_not_parsed)
+TEST(a_large_library_without_another_that_it_needs_is_not_parsed)
 {
     Text library = {.arena = arena};
-    text_add(&library, "#include <lib/config.hpp>\n");
+    text_add(&library, "#include \"other/base.hpp\"\n");
     while (library.length < 300000)
         text_add(&library,
                  "// a long line of a large library ...................................\n");
     write_file("tpl/lib/lib.hpp", text_string(&library));
-    write_file("tpl/lib/config.hpp.in", "");
     Result result = hints_of_file("k.cpp", "#include <lib/lib.hpp>\n"
                                            "void kernel(int n, double *a, double s) {\n"
                                            "for (int i = 0; i < n; i++) // hot\ns += a[i];\n}\n");
     assert_string_equal(result.rules, "");
-    assert_contains(result.err, "lib/config.hpp was not found");
+    assert_contains(result.err, "other/base.hpp was not found");
 }
 
 TEST(a_header_that_is_a_pipe_does_not_hang_the_run)
@@ -216,6 +215,6 @@ RUN_TESTS(CASE(headers_are_found_in_the_tree_and_the_nearest_namesake_wins),
           CASE(an_arm_inside_the_loop_needs_the_macros),
           CASE(definitions_may_differ_on_a_continuation_line),
           CASE(the_arm_around_the_loop_is_the_profiled_one),
-          CASE(a_large_library_without_its_generated_header_is_not_parsed),
+          CASE(a_large_library_without_another_that_it_needs_is_not_parsed),
           CASE(a_header_that_is_a_pipe_does_not_hang_the_run),
           CASE(temporary_files_are_removed_and_can_be_done_without))

@@ -158,6 +158,9 @@ static SourceFile *infer(Walk *walk, const Include *include)
     // The system's headers win over an angled namesake in the tree.
     add_folder(walk, include->quoted ? "-iquote" : "-idirafter",
                length ? arena_strndup(arena, file->location, length) : ".");
+    // What -idirafter finds counts as the system's, whose functions are not looked into.
+    if (!include->quoted)
+        add_folder(walk, "--no-system-header-prefix=", include->name);
     return file;
 }
 
