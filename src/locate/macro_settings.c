@@ -26,7 +26,8 @@ typedef struct {
     unsigned current;
 } Settings;
 
-// Answers from the current setting. A new question becomes one more unknown.
+// Answers from the current setting, which has a bit for each unknown. A new question becomes one
+// more unknown. One too many is recorded, so that for_each_setting() sees the overflow.
 static bool assume(const char *question, void *data)
 {
     Settings *settings = data;

@@ -7,9 +7,9 @@ typedef enum { SORT_TIME, SORT_COVERAGE, SORT_GAIN } SortOrder;
 
 // Which sites are shown.
 typedef struct {
-    size_t top; // 0: no limit
-    double min_percent;
-    bool all;
+    size_t top;         // 0: no limit
+    double min_percent; // of the run, as in Site.share
+    bool all;           // whatever its share; `top` still holds
 } Selection;
 
 // `places` has one entry for each row. `run` is the name of the run to rank by, or NULL. The
@@ -19,7 +19,8 @@ Hotspots *sites_build(Context *context, const Profile *profile, Tree *tree, cons
 // Sorts the hotspots, sets each site's `rank` and `id`, and rebuilds `sites`. SORT_GAIN needs the
 // hints.
 void hotspots_rank(Context *context, Hotspots *hotspots, SortOrder order);
-// Sets `shown` on sites and on unplaced rows.
+// Sets `shown` on ranked sites and on unplaced rows, which `top` does not limit. This is the first
+// cut, before the hints: --diff and --sort gain hide more afterwards.
 void hotspots_select(const Selection *selection, Hotspots *hotspots);
 // Hides all but the first `top` of the shown hotspots; 0 keeps all.
 void hotspots_keep_top(Hotspots *hotspots, size_t top);

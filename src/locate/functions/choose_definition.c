@@ -1,6 +1,7 @@
 // Chooses one function for each group among its `definitions`, which may be overloads or stand in
 // different arms of an #if. The list is narrowed by the signature, by the loops' lines, by having a
-// directive (for a region), and by the build's macros. If several remain, the row is refused.
+// directive (for a region), and by the build's macros. No step empties it. If several remain,
+// another row's choice for the same function is taken, or else the row is refused.
 //
 //     3  void scale(float *x) { ... }      "scale(double*)" is the second by its signature.
 //     9  void scale(double *x) { ... }     So is a cut-off "scale(..." with a loop on line 9.
@@ -52,7 +53,7 @@ static void narrow_by_directives(Arena *arena, RowGroup *group)
         ARRAY_KEEP(function, &group->definitions, outlined_within(arena, *function).count > 0);
 }
 
-static void narrow(Placing *placing, RowGroup *group)
+static void narrow_definitions(Placing *placing, RowGroup *group)
 {
     narrow_by_signature(placing->arena, group);
     narrow_by_lines(group);
@@ -93,7 +94,7 @@ void choose_functions(Placing *placing)
 {
     ARRAY_EACH (group, &placing->groups) {
         if (!group->function && group->definitions.count > 1)
-            narrow(placing, group);
+            narrow_definitions(placing, group);
         if (!group->head->refusal)
             adopt(placing, group,
                   !group->function && group->definitions.count == 1 ? group->definitions.items[0]

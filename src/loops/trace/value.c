@@ -119,7 +119,8 @@ Value value_subtract(Algebra *algebra, Value a, Value b)
     return value_add(algebra, a, value_multiply(algebra, b, value_integer(algebra, -1)));
 }
 
-// Merges the two sorted lists of atoms. False when the product has more than MOST_DEGREE.
+// Multiplies the factors, which wrap on overflow, and merges the atoms, largest first. False when
+// the product has more than MOST_DEGREE atoms.
 static bool multiply_terms(const Term *a, const Term *b, Term *product)
 {
     size_t i = 0, j = 0;

@@ -86,8 +86,8 @@ bool write_folder(const Output *output)
         return false;
     Text quickfix = {.arena = output->context->arena}, json = quickfix, page = quickfix;
     write_quickfix(output, &quickfix);
-    JsonDocuments documents = json_documents(output, true, true);
-    json_print(&json, documents.stored);
+    JsonDocuments documents = json_documents(output, JSON_FULL | JSON_FOR_PAGE);
+    json_print(&json, documents.full);
     page_print(output, &page, documents.for_page);
 
     FolderFiles files = {0};

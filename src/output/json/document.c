@@ -271,8 +271,9 @@ static void finish_root(Document *document, json_object *root, bool stored)
     document->option_numbers = (Table){0};
 }
 
-JsonDocuments json_documents(const Output *output, bool stored, bool for_page)
+JsonDocuments json_documents(const Output *output, JsonKinds wanted)
 {
+    bool full = wanted & JSON_FULL, for_page = wanted & JSON_FOR_PAGE;
     Document document = document_open(output);
     json_object *head = json_object_new_object();
     json_set_integer(head, "format", FORMAT_VERSION);
@@ -280,7 +281,7 @@ JsonDocuments json_documents(const Output *output, bool stored, bool for_page)
     add_profile(&document, head);
     add_comparisons(document.arena, document.hotspots, head);
     add_whole_run_hints(&document, head);
-    JsonDocuments roots = {stored ? start_root(head) : NULL, for_page ? start_root(head) : NULL};
+    JsonDocuments roots = {full ? start_root(head) : NULL, for_page ? start_root(head) : NULL};
     json_object_put(head);
 
     ARRAY_EACH (site, &document.hotspots->sites) {
@@ -289,14 +290,14 @@ JsonDocuments json_documents(const Output *output, bool stored, bool for_page)
         json_object *value = site_value(&document, *site);
         if (for_page)
             add_site(roots.for_page, value);
-        if (stored) {
+        if (full) {
             add_rows(&document, value, *site);
-            add_site(roots.stored, value);
+            add_site(roots.full, value);
         }
         json_object_put(value);
     }
-    if (stored)
-        finish_root(&document, roots.stored, true);
+    if (full)
+        finish_root(&document, roots.full, true);
     if (for_page)
         finish_root(&document, roots.for_page, false);
     return roots;
@@ -304,6 +305,6 @@ JsonDocuments json_documents(const Output *output, bool stored, bool for_page)
 
 bool write_json(const Output *output, Text *text)
 {
-    json_print(text, json_documents(output, true, false).stored);
+    json_print(text, json_documents(output, JSON_FULL).full);
     return true;
 }

@@ -30,6 +30,6 @@ void page_print(const Output *output, Text *text, json_object *data)
 
 bool write_html(const Output *output, Text *text)
 {
-    page_print(output, text, json_documents(output, false, true).for_page);
+    page_print(output, text, json_documents(output, JSON_FOR_PAGE).for_page);
     return true;
 }

@@ -119,6 +119,7 @@ Traits traits_of(Arena *arena, const Construct *construct)
     return traits;
 }
 
+// Both must be sorted. A repeated hash counts as often as both lists have it.
 static double shared_count(const Hashes *a, const Hashes *b)
 {
     size_t shared = 0;

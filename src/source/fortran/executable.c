@@ -53,8 +53,10 @@ static void add_calls(Scanner *scanner, const char *at, const char *end)
 }
 
 // Reads what follows CALL. In `call grid%cells(i)%update(x)`, the procedure is the last part.
-static void read_call(Scanner *scanner, const char *name)
+// Calls in the earlier parts' subscripts are not recorded.
+static void read_call(Scanner *scanner, const char *after_call)
 {
+    const char *name = after_call;
     for (const char *part; *(part = statement_find(&scanner->statement, name, "%"));)
         name = part + 1;
     add_call(scanner, name, name_length(name));

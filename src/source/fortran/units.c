@@ -63,6 +63,9 @@ static const char *find_procedure_name(const Scanner *scanner)
     return NULL;
 }
 
+// Opens the units that can only stand at file level: PROGRAM, MODULE, SUBMODULE and BLOCK DATA. A
+// submodule takes its ancestor module's name, which is its procedures' scope. Nothing follows a
+// module's name, unlike in `module subroutine f()`. BLOCK DATA gets no name, and so no construct.
 static bool read_outermost_start(Scanner *scanner, const char *text)
 {
     const char *name;
