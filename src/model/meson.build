@@ -1,5 +1,6 @@
 sources = files(
   'figures.c',
+  'fix.c',
   'hint.c',
   'iterations.c',
   'names.c',

@@ -145,6 +145,7 @@ TEST(scalars_get_their_roles)
           {"{ p[i] = a[i] > 0 ? k++ : 0; }", "dependent k:carried"},
           {"{ if (p[i] < k) k = p[i]; }", "independent k:min"},
           {"{ k = k > p[i] ? k : p[i]; }", "independent k:max"},
+          {"{ unsigned u = p[i]; if (u > k) k = u; }", "dependent k:carried"},
           {"{ s = fmax(s, a[i]); }", "independent rounding s:max"},
           {"{ if (a[i] > s) s = b[i]; }", "dependent s:carried"},
           {"{ total += a[i]; }", "dependent memory:sum"},

@@ -20,6 +20,8 @@ typedef struct {
     long size;        // in bytes; 0 when only the run knows
     long target_size; // of what a pointer points to
     bool is_volatile; // or one for each thread: no access to it may be moved
+    bool is_unsigned, is_complex;
+    const char *name; // of a number in C or C++, as a declaration would write it; else NULL
 } Type;
 
 typedef struct {
@@ -56,6 +58,7 @@ typedef struct {
     bool has_object; // the call's first operand is `this`
     ARRAY(const Variable *) parameters;
     const Node *body;
+    bool has_directives; // its text has a pragma, which `body` does not show
 } Callee;
 
 typedef enum {

@@ -26,6 +26,7 @@ struct Hint {
     const Hint *finding;
     Sites sites; // of a finding: the sites that it is about, most important first
     Remedy remedy;
+    const Fix *fix; // NULL unless the remedy was proved safe
 };
 typedef ARRAY(Hint *) Hints;
 

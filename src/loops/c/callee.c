@@ -105,6 +105,7 @@ static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
     if (text.end - text.start > MOST_INLINED_BYTES || excerpt_has(&text, "#if") ||
         error_within(lowering->errors, &text))
         return false;
+    callee->has_directives = excerpt_has(&text, "pragma") || excerpt_has(&text, "_Pragma");
     bool damaged = lowering->damaged, unsupported = lowering->unsupported;
     lowering->damaged = lowering->unsupported = false;
     lowering->call_depth++;

@@ -104,6 +104,8 @@ Type type_describe(CXType type)
     if (type_is_reference(type))
         type = clang_getCanonicalType(clang_getPointeeType(type));
     Type described = {type_kind(type), type_size(type), 0, clang_isVolatileQualifiedType(type)};
+    described.is_unsigned = type.kind >= CXType_Bool && type.kind <= CXType_UInt128;
+    described.is_complex = type.kind == CXType_Complex;
     if (described.kind == TYPE_POINTER)
         described.target_size = type_size(clang_getCanonicalType(clang_getPointeeType(type)));
     else if (described.kind == TYPE_ARRAY)

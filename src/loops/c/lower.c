@@ -67,6 +67,17 @@ static void expose(const Node *node)
         ((Variable *)node->variable)->is_exposed = true;
 }
 
+// A number's type also gets its name, which keeps a typedef and drops `const`.
+static Type named_type(Arena *arena, CXType type)
+{
+    Type described = type_describe(type);
+    if (described.kind != TYPE_INTEGER && described.kind != TYPE_REAL)
+        return described;
+    const char *name = string_take(arena, clang_getTypeSpelling(type));
+    described.name = starts_with(name, "const ") ? name + strlen("const ") : name;
+    return described;
+}
+
 Variable *lower_variable(Lowering *lowering, CXCursor declaration)
 {
     void **slot = declaration_slot(lowering->arena, &lowering->variables, declaration);
@@ -76,7 +87,7 @@ Variable *lower_variable(Lowering *lowering, CXCursor declaration)
     CXType type = clang_getCursorType(declaration);
     Variable *variable = ARENA_NEW(lowering->arena, Variable);
     variable->name = cursor_name(lowering->arena, declaration);
-    variable->type = type_describe(type);
+    variable->type = named_type(lowering->arena, type);
     variable->is_reference = type_is_reference(type);
     variable->is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
     variable->type.is_volatile |= clang_getCursorTLSKind(declaration) != CXTLS_None;
@@ -96,10 +107,11 @@ Variable *lower_variable(Lowering *lowering, CXCursor declaration)
 static Node *make_node(Lowering *lowering, NodeKind kind, CXCursor cursor)
 {
     Excerpt excerpt = cursor_excerpt(cursor);
-    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-    lowering->uses_intrinsics |= type.kind == CXType_Vector || type.kind == CXType_ExtVector;
+    CXType type = clang_getCursorType(cursor);
+    enum CXTypeKind plain = clang_getCanonicalType(type).kind;
+    lowering->uses_intrinsics |= plain == CXType_Vector || plain == CXType_ExtVector;
     Node *node = ARENA_NEW(lowering->arena, Node);
-    *node = (Node){kind, type_describe(type), excerpt.start, excerpt.end, .name = ""};
+    *node = (Node){kind, named_type(lowering->arena, type), excerpt.start, excerpt.end, .name = ""};
     return node;
 }
 

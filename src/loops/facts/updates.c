@@ -79,8 +79,10 @@ static const Node *find_in_chain(const Node *chain, const Node *target, Update u
 static UpdateMatch match_extreme(const Node *test, const Node *target, const Node *taken,
                                  bool when_true)
 {
+    // A signed target that is compared as unsigned would not be ordered as its type is.
     if (test->kind != NODE_BINARY || !word_in(test->name, "< <= > >=") ||
-        taken->type.kind != target->type.kind || taken->is_converted)
+        taken->type.kind != target->type.kind || taken->is_converted ||
+        taken->type.is_unsigned != target->type.is_unsigned)
         return (UpdateMatch){0};
     for (size_t side = 0; side < 2; side++) {
         const Node *own = test->operands.items[side];
