@@ -2,7 +2,8 @@ project(
   'ovannotate',
   'c',
   version: '1.0.0',
-  meson_version: '>= 0.61',
+  meson_version: '>= 0.58',
+  subproject_dir: 'scripts/subprojects',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
@@ -34,20 +35,22 @@ else
   libclang = cc.find_library('clang', has_headers: 'clang-c/Index.h')
 endif
 
-libdw = dependency('libdw', required: get_option('libdw'))
+libdw = dependency('libdw', version: '>= 0.176', required: get_option('libdw'))
 libyaml = dependency('yaml-0.1', required: get_option('libyaml'))
 add_project_arguments(
   '-DHAVE_LIBDW=@0@'.format(libdw.found().to_int()),
   '-DHAVE_LIBYAML=@0@'.format(libyaml.found().to_int()),
   language: 'c',
 )
-cc.has_header('uthash.h', required: true)
+# Where uthash is not installed, meson fetches it: see scripts/subprojects/uthash.wrap.
+uthash = cc.has_header('uthash.h') ? declare_dependency() : subproject('uthash').get_variable('uthash')
 libraries = [
   libclang,
   libdw,
   libyaml,
-  dependency('json-c', include_type: 'system'),
-  dependency('libxml-2.0', include_type: 'system'),
+  uthash,
+  dependency('json-c', version: '>= 0.13', include_type: 'system'),
+  dependency('libxml-2.0', version: '>= 2.9', include_type: 'system'),
   dependency('threads'),
   cc.find_library('unistring', has_headers: 'unistr.h'),
   cc.find_library('stdc++'), # for __cxa_demangle

@@ -1,1 +1,2 @@
 test_files += {'cli': files('test_cli.c')}
+test_files += {'cli-setup': files('test_setup.c')}

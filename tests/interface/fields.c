@@ -72,10 +72,12 @@ static void check_value(Fields *fields, Field *field, json_object *value, const 
             check_value(fields, field, json_object_array_get_idx(value, i), item_type);
         return;
     }
-    for (struct lh_entry *entry = lh_table_head(json_object_get_object(value)); entry;
-         entry = lh_entry_next(entry))
-        if (lh_entry_v(entry))
-            check_value(fields, field, lh_entry_v(entry), item_type);
+    json_object_iter member;
+    json_object_object_foreachC(value, member)
+    {
+        if (member.val)
+            check_value(fields, field, member.val, item_type);
+    }
 }
 
 void fields_check(Fields *fields, json_object *value, const char *type)

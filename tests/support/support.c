@@ -167,7 +167,8 @@ static void release_json(void *object)
 json_object *parse_json(const char *text)
 {
     json_tokener *tokener = json_tokener_new();
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    REQUIRE(same_string(text, valid_utf8(arena, text, strlen(text))));
     json_object *object = json_tokener_parse_ex(tokener, text, (int)strlen(text) + 1);
     json_tokener_free(tokener);
     if (!object)
