@@ -2,6 +2,7 @@ sources = files(
   'figures.c',
   'fix.c',
   'hint.c',
+  'hotspots.c',
   'iterations.c',
   'names.c',
   'precision.c',

@@ -65,7 +65,7 @@ static void add_hint(Listing *listing, DiagnosticKind kind, const Site *site, co
         text_add(&text, "whole run: ");
     else if (listing->standalone)
         text_addf(&text, "%s#%u (%s): ", site->parent ? "loop of " : "", site->rank,
-                  time_and_percent(arena, site->seconds, site->estimated, site->percent));
+                  time_and_percent(arena, site->seconds, site->estimated, site->share));
     text_add(&text, listing->standalone
                         ? hint_message(arena, hint)
                         : hint_text(arena, &listing->printed, whole_run ? NULL : site, hint));

@@ -1,4 +1,6 @@
 sources = files(
+  'callers/call_index.c',
+  'callers/callers.c',
   'merge.c',
   'rank.c',
   'remove.c',

@@ -43,7 +43,7 @@ function! Test_hover_and_inlay_hints() abort
   call assert_match('#1 parallel region in relax.*run_0 *8.00 s.*imbalance', hover.contents.value)
   let hints = s:ask('textDocument/inlayHint',
         \ {'range': {'start': {'line': 0, 'character': 0}, 'end': {'line': 6, 'character': 0}}})
-  call assert_equal(['#1 8.00 s, 60.0%', '7.00 s, 50.0%'], map(hints, 'v:val.label'))
+  call assert_equal(['#1 8.00 s, 80.0%', '7.00 s, 70.0%'], map(hints, 'v:val.label'))
 endfunction
 
 function! Test_symbols_fill_the_quickfix_list_in_rank_order() abort

@@ -104,8 +104,8 @@ function! Test_signs_and_times() abort
   call assert_equal(['4 1 OvannotateHottest', '5 > OvannotateHottest', '9 3 OvannotateWarm',
         \ '11 > OvannotateWarm'], s:signs())
   if s:has_times
-    call assert_match('parallel for \+#1 8.00 s, 60.0%$', s:screen_line(4))
-    call assert_match('i++) \+7.00 s, 50.0%$', s:screen_line(5))
+    call assert_match('parallel for \+#1 8.00 s, 80.0%$', s:screen_line(4))
+    call assert_match('i++) \+7.00 s, 70.0%$', s:screen_line(5))
   endif
   call assert_match('#1 parallel region in relax: 8.00 s.*\n.*\[imbalance\]', execute('OvannotateShow'))
   call Edit(g:total)
@@ -139,7 +139,7 @@ function! Test_marks_follow_edits() abort
   edit!
   call assert_equal([4, 5, 9, 11], s:signed_lines())
   if s:has_times
-    call assert_match('parallel for \+#1 8.00 s, 60.0%$', s:screen_line(4))
+    call assert_match('parallel for \+#1 8.00 s, 80.0%$', s:screen_line(4))
   endif
 endfunction
 

@@ -42,7 +42,8 @@ TEST(scaling_says_where_the_curve_flattens)
     const Hint *hint = row_hint(hotspots, 0, "scaling");
     assert_contains(hint->evidence, "an efficiency of 0.25, and flat from 16 threads on");
     assert_contains(hint->advice, "move less data");
-    assert_near(hint->gain_seconds, 6, 1e-6);
+    assert_near(hint->lost_seconds, 6, 1e-6);
+    assert_false(hint->gain_seconds > 0);
     assert_false(row_has_hint(hotspots, 1, "scaling"));
     assert_false(row_has_hint(ANALYSE("report.txt", "--run", "t4"), 0, "scaling"));
 }

@@ -41,7 +41,7 @@ void change_part(const char *path, int line, int character, int end_line, int en
 const char *diagnostics(const char *path);
 // Waits, without sending anything, until those lines hold the text.
 void await_diagnostics(const char *path, const char *text);
-// A line such as "3:24 #1 8.00 s, 60.0%" for each.
+// A line such as "3:24 #1 8.00 s, 80.0%" for each.
 const char *inlay_hints(const char *path);
 // The text, or NULL.
 const char *hover(const char *path, int line, int character);

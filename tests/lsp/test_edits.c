@@ -40,7 +40,7 @@ TEST(an_edited_loop_says_so_everywhere)
     change_part(RELAX, 5, 7, 5, 8, "-");
     assert_contains(diagnostics(RELAX), "3:0-3:24 hotspot (before your edit) #1 ");
     assert_contains(diagnostics(RELAX), "8:5-8:10 hotspot #3 ");
-    assert_contains(inlay_hints(RELAX), "4:38 7.00 s, 50.0% before your edit\n");
+    assert_contains(inlay_hints(RELAX), "4:38 7.00 s, 70.0% before your edit\n");
     assert_contains(hover(RELAX, 3, 0), "from before your edit");
     assert_contains(JSON_STRING(request("workspace/symbol", "{'query': ''}"), "/result/0/name"),
                     "(before your edit)");
@@ -57,7 +57,7 @@ TEST(a_deleted_region_loses_its_marks_but_not_its_rank)
     start();
     change_part(RELAX, 3, 0, 6, 0, "");
     assert_lacks(diagnostics(RELAX), "#1 ");
-    assert_string_equal(inlay_hints(RELAX), "5:28 #3 0.31 s, 3.0%\n7:28 0.21 s, 2.0%\n");
+    assert_string_equal(inlay_hints(RELAX), "5:28 #3 0.31 s, 3.1%\n7:28 0.21 s, 2.1%\n");
     json_object *first =
         json_at(take_last("ovannotate/hotspotsChanged"), "/params/profile/hotspots/0");
     assert_string_equal(JSON_STRING(first, "/state"), "gone");
@@ -84,7 +84,7 @@ TEST(saved_edits_outlast_closing_and_new_settings)
     close_document(RELAX);
     assert_contains(diagnostics(RELAX), REGION_AT("5"));
     notify("workspace/didChangeConfiguration", "{'settings': {'arguments': ['--top=1']}}");
-    assert_string_equal(inlay_hints(RELAX), "5:24 #1 8.00 s, 60.0%\n6:38 7.00 s, 50.0%\n");
+    assert_string_equal(inlay_hints(RELAX), "5:24 #1 8.00 s, 80.0%\n6:38 7.00 s, 70.0%\n");
     server_stop();
 }
 

@@ -44,10 +44,10 @@ TEST(positions_are_in_utf16_by_default)
 {
     start("");
     assert_contains(diagnostics(RELAX), "4:11-4:38 hot-loop ");
-    assert_string_equal(inlay_hints(RELAX), "3:24 #1 8.00 s, 60.0%\n"
-                                            "4:38 7.00 s, 50.0%\n"
-                                            "8:28 #3 0.31 s, 3.0%\n"
-                                            "10:28 0.21 s, 2.0%\n");
+    assert_string_equal(inlay_hints(RELAX), "3:24 #1 8.00 s, 80.0%\n"
+                                            "4:38 7.00 s, 70.0%\n"
+                                            "8:28 #3 0.31 s, 3.1%\n"
+                                            "10:28 0.21 s, 2.1%\n");
     assert_null(hover(RELAX, 4, 10));
     assert_contains(hover(RELAX, 4, 11), "7.00 s");
     open_document(RELAX, relax_source);

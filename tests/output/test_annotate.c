@@ -76,8 +76,10 @@ TEST(a_copy_has_short_comments_and_the_details_at_its_end)
 
     const char *copy = read_file("out/solver/relax.c");
     assert_contains(
-        copy, "\n#pragma omp parallel for /* HOT #1 40.00 s, 36.0% [imbalance] */\n"
-              "    for (int i = 0; i < n; i++) { /* HOT 30.00 s, 27.0% in #1 [vector-gather] */\n");
+        copy,
+        "\n#pragma omp parallel for /* HOT #1 40.00 s, 40.0%; imbalance: in brief, imbalance */\n"
+        "    for (int i = 0; i < n; i++) { /* HOT 30.00 s, 30.0% in #1 */\n");
+    assert_contains(copy, "u[index[j]]; /* HINT vector-gather: in brief, vector-gather */\n");
     assert_int_equal(count_of(copy, "HOT"), 2);
     assert_contains(copy, " * Line 3: #1 parallel");
     assert_contains(copy,

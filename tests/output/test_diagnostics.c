@@ -40,7 +40,7 @@ TEST(a_pipe_gets_one_line_for_each_finding)
         "#2, #1) [scaling]\n"
         "src/relax.c:11:6: warning: #2 function setup: 5.00 s on the slowest of 8 threads, 4.5% of "
         "CPU time; in brief, scaling, could save 2.00 s [scaling]\n"
-        "src/relax.c:11:6: note: these too; advice as in #1 [imbalance]\n");
+        "src/relax.c:11:6: note: these too; advice as in #1: balance them [imbalance]\n");
 
     fixture->options.output.columns = UNIT_DISPLAY;
     assert_contains(fixture_write(fixture, "quickfix"), "\nsrc/relax.c:6:19: note: ");
@@ -74,7 +74,7 @@ TEST(a_headline_says_what_is_uncertain)
     assert_string_equal(site_headline(arena, &fixture->hotspots, site),
                         "#1 function setup (inferred, edited): an estimated 40.00 s on 8 threads, "
                         "36.0% of CPU time (40.00 s in run_0, 20.00 s in gcc, no row in icx)");
-    assert_string_equal(site_label(arena, site), "#1 ~40.00 s, 36.0%");
+    assert_string_equal(site_label(arena, site), "#1 ~40.00 s, 40.0%");
 }
 
 TEST(a_report_without_times_gives_percentages)

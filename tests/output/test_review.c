@@ -227,13 +227,12 @@ TEST(fingerprints_tell_twins_apart_whichever_is_hotter)
 TEST(markdown_keeps_text_as_text)
 {
     const char *text = fixture_write(usual_sample(), "markdown");
-    assert_contains(
-        text,
-        "| src/my src/a,b:c%.c:3 | 40.00 s | 36.0% | in brief, imbalance, could save 4.00 s |\n");
+    assert_contains(text, "| src/my src/a,b:c%.c:3 | 40.00 s | 40.0% | 36.0% | in brief, "
+                          "imbalance, could save 4.00 s |\n");
     assert_contains(
         text,
         "24% \\[late\\](http\\://x) \\<b\\>\\|@&#8288;you; even \\*it\\* out; could save 4.00 s\n");
-    assert_int_equal(count_of(text, "even "), 1);
+    assert_int_equal(count_of(text, "advice as in #&#8288;1: even "), 1);
     assert_contains(text, "- **Whole run**, `runtime-wait`: threads wait (see #&#8288;1)\n");
 }
 

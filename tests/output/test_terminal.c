@@ -1,4 +1,5 @@
 // The ranked list for people.
+#include "analysis.h"
 #include "fixture.h"
 #include "output/text/wrap.h"
 
@@ -47,8 +48,8 @@ TEST(the_gains_come_first_and_no_advice_repeats)
                         "           imbalance: the slowest thread takes 40.00 s, and the mean\n"
                         "             is at most 36.00 s; could save 4.00 s\n"
                         "             > balance them\n"
-                        "       6 |   /* \xC3\xA9\xF0\x9F\x94\xA5 */ for (int j = 0; j < i; j++)   "
-                        "  30.00 s 27.0% CPU\n"
+                        "       6 |   /* \xC3\xA9\xF0\x9F\x94\xA5 */ for (int j = 0; j < i; j++)"
+                        "  30.00 s 30.0% of run\n"
                         "       7 |     u[i] += u[index[j]];\n"
                         "           vector-gather: u is gathered\n"
                         "             > sort it\n"
@@ -59,7 +60,7 @@ TEST(the_gains_come_first_and_no_advice_repeats)
                         "      11 | void setup(double *u, int n)\n"
                         "           ! edited since the run\n"
                         "           serial: one thread runs it; could save 7.00 s; advice as in\n"
-                        "             #1\n"
+                        "             #1: balance them\n"
                         "           scaling: in brief, scaling; could save 2.00 s\n"
                         "\n");
 }
@@ -120,7 +121,7 @@ TEST(nothing_overflows_or_steers_the_terminal)
     for (unsigned width = 50; width <= 120; width += 35) {
         fixture->output.width = width;
         const char *screen = fixture_write(fixture, "terminal");
-        assert_contains(screen, "... while (n)");
+        assert_contains(screen, "... while (n");
         Strings lines = lines_of(screen);
         ARRAY_EACH (line, &lines)
             assert_in_range(display_width(*line), 0, width);
@@ -147,8 +148,55 @@ TEST(an_empty_list_says_why)
     assert_contains(fixture_write(fixture_open(), "terminal"), "lower --min-percent");
 }
 
+TEST(hotspots_with_nothing_of_their_own_get_a_line_each)
+{
+    Fixture *fixture = fixture_open();
+    SourceFile *file = fixture_file(fixture, "relax.c", relax_source);
+    Hint *finding = fixture_hint(&fixture->hotspots.hints, "scaling", "all stop", "use fewer", 0);
+    for (int seconds = 9; seconds > 3; seconds--) {
+        Site *site = fixture_site(fixture, file, 11, NULL, seconds);
+        fixture_hint(&site->hints, "scaling", "it stops", NULL, 0)->finding =
+            seconds > 4 ? finding : NULL;
+    }
+    const char *screen = fixture_write(fixture, "terminal");
+    assert_contains(screen,
+                    "\n#2    8.0%    8.00 s  src/relax.c:11  scaling: in brief, scaling\n#3 ");
+    assert_int_equal(count_of(screen, "void setup"), 2);
+}
+
+TEST(a_reference_names_the_advice)
+{
+    static const char *const cases[][2] = {
+        {"locality counts most: renumber the data, or block it", "as in #1: renumber the data\n"},
+        {"rows are short, so fuse f(a, b), and measure", "as in #1: fuse f(a, b)\n"},
+        {"for a search, test blocks; else stop", "as in #1: for a search, test blocks\n"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Fixture *fixture = fixture_open();
+        SourceFile *file = fixture_file(fixture, "relax.c", relax_source);
+        for (int seconds = 9; seconds > 7; seconds--)
+            fixture_hint(&fixture_site(fixture, file, 11, NULL, seconds)->hints, "serial", "slow",
+                         cases[i][0], 0);
+        assert_contains(fixture_write(fixture, "terminal"), cases[i][1]);
+    }
+}
+
+TEST(a_long_root_is_given_once_and_missing_loop_rows_are_explained)
+{
+    write_file("a/folder/with/a/long/name/k.c",
+               "void f(int n)\n{\n#pragma omp parallel\n    {\n"
+               "        while (n) while (n) n--;\n        while (n) n--;\n    }\n}\n");
+    write_report("report.txt", WORDS("○f._omp_fn.0;;100"));
+    const char *screen =
+        OVANNOTATE("report.txt", "--src", "a/folder/with/a/long/name", "--format", "terminal").out;
+    assert_int_equal(count_of(screen, "long/name"), 1);
+    assert_contains(screen, "\n    k.c:3:1\n");
+    assert_contains(screen, "no rows for the 2 loop nests of #1");
+}
+
 RUN_TESTS(CASE(the_gains_come_first_and_no_advice_repeats), CASE(colour_changes_nothing_else),
           CASE(runs_stand_side_by_side_as_far_as_they_fit),
           CASE(nothing_overflows_or_steers_the_terminal),
           CASE(under_diff_the_place_is_the_change_and_the_excerpt_the_construct),
-          CASE(an_empty_list_says_why))
+          CASE(an_empty_list_says_why), CASE(hotspots_with_nothing_of_their_own_get_a_line_each),
+          CASE(a_reference_names_the_advice),
+          CASE(a_long_root_is_given_once_and_missing_loop_rows_are_explained))

@@ -20,7 +20,8 @@ const char *time_and_percent(Arena *arena, double seconds, bool estimated, doubl
 const char *site_name(Arena *arena, const Site *site);
 // Site.instance, cut short, or NULL.
 const char *site_instance(Arena *arena, const Site *site);
-// For the end of a source line: "#1 7.74 s, 32.7%". A loop's label has no rank.
+// For the end of a source line, with the share of the run: "#1 7.74 s, 40.5%". A loop's has no
+// rank.
 const char *site_label(Arena *arena, const Site *site);
 // "7.74 s on the slowest of 192 threads, 32.7% of CPU time".
 const char *site_figures_text(Arena *arena, const Hotspots *hotspots, const Site *site);
@@ -28,6 +29,9 @@ const char *site_figures_text(Arena *arena, const Hotspots *hotspots, const Site
 const char *site_headline(Arena *arena, const Hotspots *hotspots, const Site *site);
 // Why the place or the figures need care: "edited since the run", "inferred: EVIDENCE", or NULL.
 const char *site_caveat(Arena *arena, const Site *site);
+// For a region with several loops in a report without loop rows: what would tell them apart. Else
+// NULL.
+const char *site_loops_note(Arena *arena, const Hotspots *hotspots, const Site *site);
 // Among the hints of the site and its shown loops, the first with the largest gain, or NULL.
 const Hint *site_main_hint(const Site *site);
 // Appends "; candidates: a.c:3, b.c:7, c.c:9 and 2 more", or nothing when there are none.

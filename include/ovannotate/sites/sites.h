@@ -22,6 +22,9 @@ void hotspots_rank(Context *context, Hotspots *hotspots, SortOrder order);
 // Sets `shown` on ranked sites and on unplaced rows, which `top` does not limit. This is the first
 // cut, before the hints: --diff and --sort gain hide more afterwards.
 void hotspots_select(const Selection *selection, Hotspots *hotspots);
+// Sets `is_library_time` and `callers` on the shown unplaced rows. `lines_moved` says that the
+// source may have been edited since the run, so that a call chain's line proves nothing.
+void hotspots_find_callers(Context *context, Hotspots *hotspots, bool lines_moved);
 // Hides all but the first `top` of the shown hotspots; 0 keeps all.
 void hotspots_keep_top(Hotspots *hotspots, size_t top);
 // Takes a site and its loops out, and lists their rows as unplaced. Rank again afterwards.

@@ -7,6 +7,8 @@
 // Several balanced hotspots that scale poorly also make one finding.
 #include "rules.h"
 
+#include "ovannotate/model/precision.h"
+
 #include <math.h>
 
 #define POOR_EFFICIENCY 0.7
@@ -42,7 +44,8 @@ static bool measure(const Review *review, const Site *site, Curve *curve)
     *curve = (Curve){.base = top, .top = top, .flat_from = top};
     bool may_be_weak = true;
     for (size_t run = report->first_run; report->kind == REPORT_SCALABILITY && run < end; run++) {
-        if (!(seconds_in(review, site, run) > 0) || !(team(review, run) < team(review, top)))
+        if (!seconds_are_reliable(seconds_in(review, site, run), run_at(review, run)) ||
+            !(team(review, run) < team(review, top)))
             continue;
         curve->base = team(review, run) < team(review, curve->base) ? run : curve->base;
         double gained = seconds_in(review, site, run) / site->seconds - 1,
@@ -110,17 +113,17 @@ static void add_hint(Review *review, Site *site, const Curve *curve, bool imbala
                    arena, "%.0f threads are %.1f times as fast as %.0f, an efficiency of %.2f%s",
                    team(review, curve->top), curve->speedup, team(review, curve->base), efficiency,
                    flat_text(review, site, curve)),
-               .advice = imbalanced                  ? "mend its imbalance first"
+               .advice = imbalanced                  ? "even out its threads' work first"
                          : is_saturated(site, curve) ? saturated_advice
                                                      : general_advice,
-               .gain_seconds = imbalanced ? NAN : site->seconds * (1 - efficiency)});
+               .lost_seconds = imbalanced ? 0 : site->seconds * (1 - efficiency)});
 }
 
 // Sums up the balanced hotspots that scale poorly.
 static void add_finding(Review *review, const Sites *sites)
 {
     Arena *arena = review->arena;
-    double least = 1, most = 0, seconds = 0, flat_from = 0;
+    double least = 1, most = 0, seconds = 0, lost = 0, flat_from = 0;
     size_t saturated = 0;
     Curve curve = {0};
     ARRAY_EACH (site, sites) {
@@ -128,6 +131,7 @@ static void add_finding(Review *review, const Sites *sites)
         least = fmin(least, curve.speedup / curve.ideal);
         most = fmax(most, curve.speedup / curve.ideal);
         seconds += (*site)->seconds;
+        lost += (*site)->seconds * (1 - curve.speedup / curve.ideal);
         saturated += is_saturated(*site, &curve);
         flat_from = is_saturated(*site, &curve) ? fmax(flat_from, team(review, curve.flat_from))
                                                 : flat_from;
@@ -162,6 +166,7 @@ static void add_finding(Review *review, const Sites *sites)
                                    sites->count),
             .evidence = text_string(&evidence),
             .advice = shared_resource ? saturated_advice : general_advice,
+            .lost_seconds = lost,
             .sites = *sites});
 }
 
@@ -171,14 +176,16 @@ void scaling_check(Review *review)
     ARRAY_EACH (each, &review->hotspots->ranked) {
         Site *site = *each;
         Curve curve;
-        if (!site->shown || !(site->seconds > 0) ||
+        if (!site->shown || !seconds_are_reliable(site->seconds, run_at(review, site->run)) ||
+            !figures_are_reliable(&site->figures[site->run], run_at(review, site->run)) ||
             runs_serially(review, &site->figures[site->run], site->run) ||
             !measure(review, site, &curve))
             continue;
         double efficiency = curve.speedup / curve.ideal;
+        double lost = site->seconds * (1 - efficiency);
         if (!(efficiency < POOR_EFFICIENCY) ||
-            !(site->seconds * (1 - efficiency) >=
-              LEAST_SHARE * run_at(review, site->run)->seconds / 2))
+            !seconds_are_reliable(lost, run_at(review, site->run)) ||
+            !(lost >= LEAST_SHARE * run_at(review, site->run)->seconds / 2))
             continue;
         bool imbalanced = imbalance_loss(review, site, site->run) > 0;
         add_hint(review, site, &curve, imbalanced);
@@ -195,8 +202,9 @@ const Rule scaling_rule = {
     .description =
         "Fires in a scalability report when the slowest thread's speed-up over the smallest run "
         "is below 70% of the ratio of threads, and says from where the curve is flat. A flat "
-        "curve with balanced threads suggests a saturated resource. The gain is the time beyond "
-        "perfect scaling, so it is an upper bound. Runs whose total time never falls may be weak "
+        "curve with balanced threads suggests a saturated resource. The time beyond "
+        "perfect scaling is called lost and is no gain, as little of it may be won back. Runs "
+        "whose total time never falls may be weak "
         "scaling, and get no hint unless their GFLOPS show equal work.",
     .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    r[i] = b[i] - "
               "y[i];\n#pragma omp parallel for reduction(+ : norm)\nfor (int i = 0; i < n; i++)\n "

@@ -1,7 +1,8 @@
-// Copies a source file, with a short comment on each hot line and the details in one comment at its
-// end. No line is added above the code, so line numbers stay the same:
+// Copies a source file, with a short comment on each hot line and each hint's line, and the details
+// in one comment at its end. No line is added above the code, so line numbers stay the same:
 //
-//     for (i = 0; i < n; i++) /* HOT 4.00 s, 40.0% in #1 [reduction] */
+//     for (i = 0; i < n; i++) /* HOT 4.00 s, 40.0% in #1 */
+//         sum += x[i]; /* HINT vector-reduction: ordered reduction into sum */
 //     ...
 //     /*
 //      * Line 3: loop of #1: 4.00 s, 40.0% of CPU time
@@ -21,7 +22,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LABELS_ON_A_LINE = 3 };
+enum { LABELS_ON_A_LINE = 3, LONGEST_BRIEF = 70 };
 
 typedef struct {
     Arena *arena;
@@ -31,15 +32,49 @@ typedef struct {
     Table printed; // the advice that this file has had
 } Copy;
 
+// What a line's comment says: a site's figures, or a hint's brief.
+typedef struct {
+    Position at;
+    const Site *site;
+    const Hint *hint; // NULL for the figures
+    size_t order;
+} Label;
+typedef ARRAY(Label) Labels;
+
 static int by_position(const void *left, const void *right)
 {
-    const Site *a = *(Site *const *)left, *b = *(Site *const *)right;
-    unsigned first = a->header.start.line, second = b->header.start.line;
-    return first != second ? COMPARE(first, second) : COMPARE(a->id, b->id);
+    const Label *a = left, *b = right;
+    if (a->at.line != b->at.line)
+        return COMPARE(a->at.line, b->at.line);
+    return !a->hint != !b->hint ? COMPARE(!b->hint, !a->hint) : COMPARE(a->order, b->order);
 }
 
-static void add_label(Text *text, const Site *site)
+// In the order of their lines, and on one line the figures first.
+static Labels list_labels(Arena *arena, const Sites *sites)
 {
+    Labels labels = {0};
+    ARRAY_EACH (site, sites) {
+        Position start = (*site)->header.start;
+        ARRAY_PUSH(arena, &labels, (Label){start, *site, NULL, labels.count});
+        ARRAY_EACH (hint, &(*site)->hints)
+            ARRAY_PUSH(arena, &labels,
+                       (Label){(*hint)->at.line ? (*hint)->at : start, *site, *hint, labels.count});
+    }
+    ARRAY_SORT(&labels, by_position);
+    return labels;
+}
+
+static void add_label(Copy *copy, const Label *label)
+{
+    Text *text = &copy->text;
+    const Site *site = label->site;
+    if (label->hint) {
+        const char *brief =
+            one_line(copy->arena, label->hint->brief, strlen(label->hint->brief), LONGEST_BRIEF);
+        text_addf(text, "%s: %s", label->hint->rule,
+                  comment_safe(copy->arena, &copy->style, brief));
+        return;
+    }
     text_add(text, site_label(text->arena, site));
     if (site->parent)
         text_addf(text, " in #%u", site->rank);
@@ -47,49 +82,39 @@ static void add_label(Text *text, const Site *site)
         text_add(text, ", inferred");
     if (site->edited)
         text_add(text, ", edited");
-    Strings rules = {0};
-    ARRAY_EACH (hint, &site->hints)
-        if (!strings_contain(&rules, (*hint)->rule))
-            ARRAY_PUSH(text->arena, &rules, (*hint)->rule);
-    if (rules.count)
-        text_addf(text, " [%s]", join_strings(text->arena, &rules, ", "));
 }
 
-// One comment for the sites that start on a line. It holds only figures and our own words, so it
-// needs no escaping.
-static void add_line_comment(Copy *copy, Site *const *sites, size_t count)
+// One comment for the labels of a line.
+static void add_line_comment(Copy *copy, const Label *labels, size_t count)
 {
     Text *text = &copy->text;
     bool fortran = source_is_fortran(copy->style.file);
     if (text->length && !isspace((unsigned char)text->bytes[text->length - 1]))
         text_add(text, " ");
-    text_add(text, fortran ? "! HOT " : "/* HOT ");
+    text_addf(text, "%s %s ", fortran ? "!" : "/*", labels->hint ? "HINT" : "HOT");
     for (size_t i = 0; i < count && i < LABELS_ON_A_LINE; i++) {
         text_add(text, i ? "; " : "");
-        add_label(text, sites[i]);
+        add_label(copy, &labels[i]);
     }
     if (count > LABELS_ON_A_LINE)
         text_addf(text, "; %zu more", count - LABELS_ON_A_LINE);
     text_add(text, fortran ? "" : " */");
 }
 
-// Copies the source, and inserts a comment on each line where a site starts and one is safe.
-static void add_source(Copy *copy, const Sites *ranked)
+// Copies the source, and inserts a comment on each line that has labels and where one is safe.
+static void add_source(Copy *copy, const Sites *sites)
 {
     Bytes content = copy->style.file->content;
-    Sites sites = {0};
-    ARRAY_EACH (site, ranked)
-        ARRAY_PUSH(copy->arena, &sites, *site);
-    ARRAY_SORT(&sites, by_position);
+    Labels labels = list_labels(copy->arena, sites);
     size_t copied = 0;
-    for (size_t first = 0, end = 0, offset; first < sites.count; first = end) {
-        Position start = sites.items[first]->header.start;
-        while (end < sites.count && sites.items[end]->header.start.line == start.line)
+    for (size_t first = 0, end = 0, offset; first < labels.count; first = end) {
+        Position start = labels.items[first].at;
+        while (end < labels.count && labels.items[end].at.line == start.line)
             end++;
         if (!comment_place(&copy->style, start, &offset))
             continue;
         text_add_bytes(&copy->text, content.bytes + copied, offset - copied);
-        add_line_comment(copy, sites.items + first, end - first);
+        add_line_comment(copy, labels.items + first, end - first);
         copied = offset;
     }
     text_add_bytes(&copy->text, content.bytes + copied, content.length - copied);
@@ -164,8 +189,9 @@ static void add_details(Copy *copy, const Sites *sites)
     add_paragraph(copy, 0, 0,
                   arena_printf(copy->arena, "Annotated by ovannotate: %s.",
                                profile_text(copy->arena, copy->hotspots)));
-    add_paragraph(copy, 0, 0,
-                  "Seconds are those of the slowest thread, and percentages are of all CPU time.");
+    add_paragraph(
+        copy, 0, 0,
+        "A line's comment has the seconds of the slowest thread, and their share of the run.");
     ARRAY_EACH (site, sites)
         if (site_has_own_entry(*site) || (*site)->hints.count)
             add_site_details(copy, *site);

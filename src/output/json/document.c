@@ -33,6 +33,8 @@ static json_object *hint_value(Arena *arena, const Hint *hint)
     json_set_string(object, "brief", hint->brief);
     json_set_string(object, "message", hint_message(arena, hint));
     set_rounded(object, "gain_seconds", hint->gain_seconds);
+    if (hint->lost_seconds > 0)
+        set_rounded(object, "lost_seconds", hint->lost_seconds);
     if (hint->run)
         json_set_string(object, "run", hint->run);
     if (hint->addressed)
@@ -136,6 +138,22 @@ static json_object *site_value(const Document *document, const Site *site)
     return object;
 }
 
+static void add_callers(json_object *object, const Unplaced *unplaced)
+{
+    json_object *callers = json_set_array(object, "callers");
+    ARRAY_EACH (caller, &unplaced->callers) {
+        json_object *entry = json_push_object(callers);
+        const Site *site = caller->site;
+        json_set_string(entry, "root", caller->file->root);
+        json_set_string(entry, "path", caller->file->path);
+        json_set_integer(entry, "line", caller->at.line);
+        set_rounded(entry, "percent", caller->percent);
+        json_set_string(entry, "confidence", caller->inferred ? "inferred" : "exact");
+        json_set(entry, "site",
+                 site && site->shown ? json_object_new_int64((int64_t)site->id) : NULL);
+    }
+}
+
 static json_object *unplaced_value(Document *document, const Unplaced *unplaced)
 {
     json_object *object = json_object_new_object();
@@ -143,6 +161,10 @@ static json_object *unplaced_value(Document *document, const Unplaced *unplaced)
     json_set_string(object, "reason", unplaced_reason_name(unplaced->reason));
     json_set_string(object, "detail", unplaced->detail);
     json_set(object, "candidates", json_strings(&unplaced->candidates));
+    json_set_string(object, "run",
+                    document->run_names[unplaced_run(document->hotspots, unplaced->row)]);
+    json_set_boolean(object, "library_time", unplaced->is_library_time);
+    add_callers(object, unplaced);
     return json_freeze(object);
 }
 

@@ -1,8 +1,8 @@
 // --format markdown: a summary for a pull request's comment or a job's page.
 //
 //     ## Hotspots
-//     | Rank  | What       | Where | Slowest thread | CPU time | Main hint |
-//     | **1** | function f | k.c:1 |         5.00 s |    50.0% |           |
+//     | Rank  | What       | Where | Slowest thread | Of the run | CPU time | Main hint |
+//     | **1** | function f | k.c:1 |         5.00 s |      50.0% |    50.0% |           |
 //     ### Hints
 //     - **1** at k.c:3, `RULE`: EVIDENCE; ADVICE
 //
@@ -16,14 +16,15 @@
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
 #include "text/hint_text.h"
+#include "text/library_text.h"
 #include "text/verdict_text.h"
 
 #include <string.h>
 
 // A comment on GitHub holds 65,536 characters. The parts share a little less than that.
-enum { FINDINGS_BYTES = 8000, TABLE_BYTES = 20000, HINTS_BYTES = 23000, UNPLACED_BYTES = 4000 };
+enum { FINDINGS_BYTES = 8000, TABLE_BYTES = 20000, HINTS_BYTES = 23000, UNPLACED_BYTES = 2000 };
 enum { VERDICTS_BYTES = 5000 };
-enum { LONGEST_TEXT = 1000, MOST_RUN_COLUMNS = 8 };
+enum { LIBRARY_BYTES = 2000, LONGEST_TEXT = 1000, MOST_RUN_COLUMNS = 8 };
 
 typedef struct {
     const Output *output;
@@ -136,6 +137,8 @@ static const char *table_row(Summary *summary, const Site *site)
     for (size_t run = 0; run < (columns ? columns : 1); run++)
         text_addf(&row, " %s |",
                   escaped(arena, site_run_time(arena, hotspots, site, columns ? run : site->run)));
+    if (hotspots->profile->kind != REPORT_COMPARISON)
+        text_addf(&row, " %s |", percent_text(arena, site->share));
     bool names_run = hotspots->profile->kind == REPORT_COMPARISON;
     text_addf(&row, " %s%s%s |", percent_text(arena, site->percent), names_run ? " in " : "",
               names_run
@@ -159,13 +162,58 @@ static void add_table(Summary *summary)
         text_addf(text, " %s |",
                   escaped(summary->arena,
                           short_name(summary->arena, hotspots->profile->runs.items[run].name)));
-    text_addf(text, "%s CPU time | Main hint |\n|--:|---|---|", columns ? "" : " Slowest thread |");
-    for (size_t run = 0; run < (columns ? columns : 1); run++)
+    bool with_share = hotspots->profile->kind != REPORT_COMPARISON;
+    text_addf(text, "%s%s CPU time | Main hint |\n|--:|---|---|",
+              columns ? "" : " Slowest thread |", with_share ? " Of the run |" : "");
+    for (size_t run = 0; run < (columns ? columns : 1) + with_share; run++)
         text_add(text, "--:|");
     text_add(text, "--:|---|\n");
     ARRAY_EACH (site, &hotspots->sites)
         if ((*site)->shown && site_has_own_entry(*site))
             add_entry(summary, table_row(summary, *site));
+    end_part(summary);
+}
+
+// Said for the first region that it holds for.
+static void add_loops_note(Summary *summary)
+{
+    const Hotspots *hotspots = summary->output->hotspots;
+    const char *note = NULL;
+    ARRAY_EACH (site, &hotspots->ranked)
+        if (!note && (*site)->shown)
+            note = site_loops_note(summary->arena, hotspots, *site);
+    if (note)
+        text_addf(summary->text, "\nNote: %s.\n", escaped(summary->arena, note));
+}
+
+static const char *path_in_repository(void *data, const SourceFile *file)
+{
+    Summary *summary = data;
+    return repository_path(summary->output->context, &summary->paths, file);
+}
+
+// The rows that the change does not touch are no part of a summary of the change.
+static void add_libraries(Summary *summary)
+{
+    Arena *arena = summary->arena;
+    const Hotspots *hotspots = summary->output->hotspots;
+    LibraryRows libraries = library_rows(arena, hotspots);
+    if (!libraries.rows.count || summary->output->options->only_touched)
+        return;
+    text_add(summary->text, "\n| In libraries, MPI and the kernel | Slowest thread | Of the run | "
+                            "Called from |\n|---|--:|--:|---|\n");
+    start_part(summary, LIBRARY_BYTES);
+    ARRAY_EACH (row, &libraries.rows) {
+        const char *callers = row->same_callers ? "as above"
+                                                : callers_text(arena, hotspots, row->unplaced,
+                                                               path_in_repository, summary);
+        add_entry(summary,
+                  arena_printf(arena, "| %s | %s | %s | %s |\n", escaped(arena, row->name),
+                               escaped(arena, time_text(arena, row->seconds, row->estimated)),
+                               percent_text(arena, row->share),
+                               escaped(arena, callers ? callers : "")));
+    }
+    summary->left_out += libraries.left_out;
     end_part(summary);
 }
 
@@ -211,11 +259,13 @@ bool write_markdown(const Output *output, Text *text)
     text_addf(text, "\nIn the profile, %s.\n",
               escaped(arena, profile_text(arena, output->hotspots)));
     add_whole_run(&summary);
+    add_libraries(&summary);
     const char *nothing = nothing_shown_text(output);
     if (nothing)
         text_addf(text, "\n%s\n", nothing);
     else
         add_table(&summary);
+    add_loops_note(&summary);
     add_hints(&summary);
     add_unplaced(&summary);
     text_addf(text, "\n%s.\n", escaped(arena, accounting_text(arena, output->hotspots)));

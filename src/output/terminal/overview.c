@@ -14,7 +14,7 @@
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
-#include "screen.h"
+#include "rows.h"
 #include "text/hint_text.h"
 #include "text/verdict_text.h"
 #include "text/wrap.h"
@@ -177,7 +177,9 @@ void add_overview(Screen *screen)
     screen_paragraph(
         screen, 0, STYLE_PLAIN, "",
         arena_printf(arena, "In the profile, %s.", profile_text(arena, screen->hotspots)));
+    screen_path_note(screen);
     add_gains(screen);
     add_whole_run(screen);
+    add_libraries(screen);
     add_runs(screen);
 }

@@ -4,7 +4,7 @@
 //         k.c:1:6
 //         5.00 s on the slowest of 8 threads, 50.0% of CPU time
 //            1 | void f(int n, double *a)
-//            3 |   for (int i = 0; i < n; i++) {                 4.00 s 40.0% CPU
+//            3 |   for (int i = 0; i < n; i++) {                 4.00 s 40.0% of run
 //                RULE: EVIDENCE
 //                  > ADVICE
 #include "ovannotate/output/diagnostics.h"
@@ -12,7 +12,7 @@
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
-#include "screen.h"
+#include "rows.h"
 #include "text/hint_text.h"
 #include "text/wrap.h"
 
@@ -27,9 +27,9 @@ static void add_excerpt(Screen *screen, const SourceFile *file, Position start, 
 {
     Arena *arena = screen->arena;
     const char *label = labelled
-                            ? arena_printf(arena, "%8s %5s CPU",
+                            ? arena_printf(arena, "%8s %5s of run",
                                            time_text(arena, labelled->seconds, labelled->estimated),
-                                           percent_text(arena, labelled->percent))
+                                           percent_text(arena, labelled->share))
                             : "";
     size_t indent = 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT);
     size_t room = screen->width - HINT_INDENT - indent, taken = labelled ? strlen(label) + 1 : 0;
@@ -59,9 +59,8 @@ static void add_excerpt(Screen *screen, const SourceFile *file, Position start, 
 // "k.c:1:6". It is never cut, so that it can be clicked or copied.
 static void add_place(Screen *screen, const Site *site)
 {
-    Arena *arena = screen->arena;
     Position start = site_anchor(site).start;
-    text_addf(screen->text, "%*s%s:%u:%u\n", INDENT, "", printable(arena, site->file->location),
+    text_addf(screen->text, "%*s%s:%u:%u\n", INDENT, "", screen_path(screen, site->file),
               start.line, start.column);
 }
 
@@ -105,6 +104,8 @@ static void add_loops(Screen *screen, const Site *parent, size_t depth, const So
         // A loop whose figures are left out is still printed, to show the nesting.
         bool listed =
             site_has_own_entry(loop) || loop->hints.count || !loop_shares_parent_line(loop);
+        // A region that was placed at a library's loop has printed that loop already.
+        listed &= loop->construct != parent->construct || loop->hints.count;
         if (listed) {
             if (loop->file != *file)
                 add_place(screen, loop);
@@ -136,7 +137,7 @@ static void add_title(Screen *screen, const Site *site)
     text_add(screen->text, "\n");
 }
 
-static void add_hotspot(Screen *screen, const Site *site)
+static void add_hotspot(Screen *screen, const Site *site, const char *loops_note)
 {
     Arena *arena = screen->arena;
     add_title(screen, site);
@@ -153,8 +154,31 @@ static void add_hotspot(Screen *screen, const Site *site)
     screen_paragraph(screen, INDENT, STYLE_PLAIN, "", figures);
     add_excerpt(screen, site->file, site->header.start, 0, NULL);
     add_notes(screen, site, 0);
+    if (loops_note)
+        screen_paragraph(screen, HINT_INDENT, STYLE_CAUTION, "?", loops_note);
     const SourceFile *file = site->file;
     add_loops(screen, site, 1, &file);
+}
+
+// The first hotspot always has a block, which shows what the lines in brief stand for.
+static void add_hotspots(Screen *screen)
+{
+    Sites shown = {0};
+    ARRAY_EACH (site, &screen->hotspots->ranked)
+        if ((*site)->shown)
+            ARRAY_PUSH(screen->arena, &shown, *site);
+    bool told_of_loops = false;
+    for (size_t i = 0; i < shown.count;) {
+        size_t in_brief = i ? add_in_brief(screen, shown.items + i, shown.count - i) : 0;
+        if (!in_brief) {
+            const char *note =
+                told_of_loops ? NULL
+                              : site_loops_note(screen->arena, screen->hotspots, shown.items[i]);
+            add_hotspot(screen, shown.items[i], note);
+            told_of_loops |= note != NULL;
+        }
+        i += in_brief ? in_brief : 1;
+    }
 }
 
 bool write_terminal(const Output *output, Text *text)
@@ -165,9 +189,7 @@ bool write_terminal(const Output *output, Text *text)
         text_addf(text, "%s\n", nothing);
     else
         add_overview(&screen);
-    ARRAY_EACH (site, &output->hotspots->ranked)
-        if ((*site)->shown)
-            add_hotspot(&screen, *site);
+    add_hotspots(&screen);
     Strings unplaced = unplaced_lines(screen.arena, output->hotspots);
     if (unplaced.count)
         screen_heading(&screen, "Not placed");

@@ -1,12 +1,34 @@
 // Hints in words, and the choice of those with the largest gains.
 #include "hint_text.h"
 
+#include "ovannotate/base/words.h"
 #include "ovannotate/output/site_text.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { GAINS_LISTED = 5, RANKS_LISTED = 8 };
+enum { GAINS_LISTED = 5, RANKS_LISTED = 8, LONGEST_ADVICE_NAME = 80 };
+
+// The end of the clause that starts at `at`. Commas inside parentheses do not end it.
+static const char *clause_end(const char *at)
+{
+    while (*at && !(is_one_of(*at, ",;:") && at[1] == ' '))
+        at = *at == '(' && *closing_parenthesis(at) ? closing_parenthesis(at) + 1 : at + 1;
+    return at;
+}
+
+// The clause of the advice that says what to do. It follows the reason, if that comes first, and
+// keeps a condition before it: "rows are short, so fuse them, and measure" gives "fuse them".
+static const char *advice_name(Arena *arena, const char *advice)
+{
+    const char *start = advice, *end = clause_end(advice);
+    if (*end == ':' || starts_with(end, ", so "))
+        start = end + strlen(*end == ':' ? ": " : ", so ");
+    end = clause_end(start);
+    if (*end == ',' && word_in_list(start, word_length(start), "if for when where"))
+        end = clause_end(end + 1);
+    return one_line(arena, start, (size_t)(end - start), LONGEST_ADVICE_NAME);
+}
 
 const char *advice_reference(Arena *arena, Table *printed, const Site *site, const Hint *hint)
 {
@@ -16,7 +38,10 @@ const char *advice_reference(Arena *arena, Table *printed, const Site *site, con
         TABLE_ENTRY(arena, printed, const char *, hint->advice, strlen(hint->advice));
     const char *earlier = *reference;
     if (!earlier)
-        *reference = site ? arena_printf(arena, "as in #%u", site->rank) : "as for the whole run";
+        *reference = arena_printf(arena, "%s: %s",
+                                  site ? arena_printf(arena, "as in #%u", site->rank)
+                                       : "as for the whole run",
+                                  advice_name(arena, hint->advice));
     return earlier;
 }
 
@@ -57,6 +82,8 @@ const char *hint_run_text(Arena *arena, const Hint *hint)
 
 const char *gain_text(Arena *arena, const Hint *hint)
 {
+    if (hint->lost_seconds > 0)
+        return arena_printf(arena, "%s lost to scaling", format_seconds(arena, hint->lost_seconds));
     if (isnan(hint->gain_seconds))
         return NULL;
     return arena_printf(arena, "could save %s%s", format_seconds(arena, hint->gain_seconds),

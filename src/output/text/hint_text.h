@@ -5,7 +5,8 @@
 #include "ovannotate/base/table.h"
 #include "ovannotate/model/hotspots.h"
 
-// NULL the first time that the hint's advice is met, which records it. Afterwards "as in #1".
+// NULL the first time that the hint's advice is met, which records it. Afterwards it is
+// named in a few words: "as in #1: renumber the data".
 const char *advice_reference(Arena *arena, Table *printed, const Site *site, const Hint *hint);
 // The evidence, followed by the advice or by "; advice as in #1".
 const char *hint_text(Arena *arena, Table *printed, const Site *site, const Hint *hint);
@@ -13,7 +14,7 @@ const char *hint_text(Arena *arena, Table *printed, const Site *site, const Hint
 const char *caveat_or_reference(Arena *arena, Table *printed, const Site *site);
 // " in gcc" when the hint's figures are from one run of a comparison that its brief does not name.
 const char *hint_run_text(Arena *arena, const Hint *hint);
-// "could save 1.49 s", or NULL without an estimate.
+// "could save 1.49 s", "3.60 s lost to scaling", or NULL without an estimate.
 const char *gain_text(Arena *arena, const Hint *hint);
 // "; could save 1.49 s (see #1, #4)", without the parts that the hint does not have.
 const char *hint_suffix(Arena *arena, const Hint *hint);

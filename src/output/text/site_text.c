@@ -4,6 +4,7 @@
 #include "hint_text.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/run_table.h"
+#include "ovannotate/source/queries/contents.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,7 +64,7 @@ const char *time_and_percent(Arena *arena, double seconds, bool estimated, doubl
 
 const char *site_label(Arena *arena, const Site *site)
 {
-    const char *figures = time_and_percent(arena, site->seconds, site->estimated, site->percent);
+    const char *figures = time_and_percent(arena, site->seconds, site->estimated, site->share);
     return site->parent ? figures : arena_printf(arena, "#%u %s", site->rank, figures);
 }
 
@@ -108,6 +109,36 @@ const char *site_caveat(Arena *arena, const Site *site)
         add_candidates(&text, &site->candidates);
     }
     return text.length ? printable(arena, text_string(&text)) : NULL;
+}
+
+static bool has_loop_rows(const Profile *profile, const Site *site)
+{
+    ARRAY_EACH (row, &site->rows) {
+        size_t next = (*row)->index + 1;
+        if (next < profile->rows.count && profile->rows.items[next]->kind == ROW_LOOP)
+            return true;
+    }
+    return false;
+}
+
+const char *site_loops_note(Arena *arena, const Hotspots *hotspots, const Site *site)
+{
+    const Construct *region = site->construct;
+    if (site->kind != SITE_REGION || region->kind != CONSTRUCT_DIRECTIVE || site->children.count ||
+        !site->rows.count || has_loop_rows(hotspots->profile, site))
+        return NULL;
+    Constructs loops = constructs_within(arena, region, CONSTRUCT_LOOP);
+    size_t nests = 0;
+    ARRAY_EACH (loop, &loops)
+        nests += construct_enclosing((*loop)->parent, CONSTRUCT_LOOP) ==
+                 construct_enclosing(region, CONSTRUCT_LOOP);
+    if (nests < 2)
+        return NULL;
+    return arena_printf(
+        arena,
+        "the report has no rows for the %zu loop nests of #%u; one run's experiment folder, or its "
+        "Functions and Loops page with the rows expanded, would tell them apart",
+        nests, site->rank);
 }
 
 // The one with the larger gain; `best` on a tie or without estimates. Either may be NULL.

@@ -72,13 +72,13 @@ describe("the extension", () => {
 
   it("opens a report from the palette", async () => {
     await code.choose("ovannotate: Open MAQAO Report", "report.txt");
-    await shows(rows, /^#1 8\.69 s, 38\.1% ?smoother\.c:21 · jacobi_smooth\n#2 /);
+    await shows(rows, /^#1 8\.69 s, 52\.7% ?smoother\.c:21 · jacobi_smooth\n#2 /);
   });
 
   it("lands on the directive after a click on #1", async () => {
     await code.row("#1 ").click();
     await isAt("smoother.c Ln 21, Col 1");
-    await shows(lines, /#pragma omp parallel for ROW_SCHEDULE #1 8\.69 s, 38\.1%/);
+    await shows(lines, /#pragma omp parallel for ROW_SCHEDULE #1 8\.69 s, 52\.7%/);
   });
 
   it("shows heat in the gutter", async () => {
@@ -114,7 +114,7 @@ describe("the extension", () => {
     await code.page.keyboard.press("End");
     await code.page.keyboard.type(" untied");
     await shows(rows, /^#1 .*\(edited\) smoother\.c:22/);
-    await shows(lines, /untied #1 8\.69 s, 38\.1% before your edit/);
+    await shows(lines, /untied #1 8\.69 s, 52\.7% before your edit/);
     await code.command("File: Revert File");
     await shows(rows, /^#1 .*% ?smoother\.c:21/);
   });

@@ -1,0 +1,115 @@
+// Chooses, orders and words the rows of libraries, MPI and the kernel.
+#include "library_text.h"
+
+#include "ovannotate/output/escape.h"
+#include "ovannotate/symbols/symbol.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { ROWS_LISTED = 8, CALLERS_LISTED = 4, LONGEST_NAME = 60 };
+
+static const char *function_text(Arena *arena, const Row *row)
+{
+    if (same_string(row->name, "unknown_kernel_region"))
+        return "the kernel";
+    bool nameless = strcasecmp(row->name, "unknown_function") == 0 ||
+                    strcasecmp(row->name, "unknown function") == 0;
+    const char *name = nameless ? "code without a name" : symbol_demangle(arena, row->name);
+    name = one_line(arena, name, strlen(name), LONGEST_NAME);
+    return *row->module && !same_string(row->module, "Unknown module")
+               ? arena_printf(arena, "%s in %s", name, short_name(arena, row->module))
+               : name;
+}
+
+static LibraryRow describe(Arena *arena, const Hotspots *hotspots, const Unplaced *unplaced)
+{
+    const Profile *profile = hotspots->profile;
+    size_t index = unplaced_run(hotspots, unplaced->row);
+    const Run *run = &profile->runs.items[index];
+    const Figures *figures = row_figures(profile, unplaced->row, index);
+    Text name = {.arena = arena};
+    text_add(&name, function_text(arena, unplaced->row));
+    // Seconds on a few threads are much less CPU time than the same seconds on all.
+    if (figures->coverage < figures_share(figures, run) / 2)
+        text_addf(&name, ", %s of CPU time", format_percent(arena, figures->coverage));
+    if (profile->runs.count > 1)
+        text_addf(&name, ", in %s", short_name(arena, run->name));
+    return (LibraryRow){unplaced, printable(arena, text_string(&name)),
+                        figures_seconds(figures, run), figures_share(figures, run),
+                        isnan(figures->max_seconds)};
+}
+
+static int by_share(const void *a, const void *b)
+{
+    const LibraryRow *left = a, *right = b;
+    int order = COMPARE(fmax(right->share, 0), fmax(left->share, 0));
+    return order ? order : COMPARE(left->unplaced->row->index, right->unplaced->row->index);
+}
+
+// Rows are told together when the same lines call them and there is no split to tell for each.
+static bool have_same_callers(const Unplaced *a, const Unplaced *b)
+{
+    if (!a->callers.count || a->callers.count != b->callers.count)
+        return false;
+    for (size_t i = 0; i < a->callers.count; i++) {
+        const Caller *left = &a->callers.items[i], *right = &b->callers.items[i];
+        if (left->file != right->file || left->at.line != right->at.line ||
+            left->inferred != right->inferred || (i && !left->inferred))
+            return false;
+    }
+    return true;
+}
+
+LibraryRows library_rows(Arena *arena, const Hotspots *hotspots)
+{
+    LibraryRows all = {0}, listed = {0};
+    ARRAY_EACH (unplaced, &hotspots->unplaced)
+        if (unplaced->shown && unplaced->is_library_time)
+            ARRAY_PUSH(arena, &all.rows, describe(arena, hotspots, unplaced));
+    ARRAY_SORT(&all.rows, by_share);
+    listed.left_out = all.rows.count > ROWS_LISTED ? all.rows.count - ROWS_LISTED : 0;
+    all.rows.count -= listed.left_out;
+    ARRAY_EACH (row, &all.rows) {
+        if (row->same_callers)
+            continue;
+        ARRAY_PUSH(arena, &listed.rows, *row);
+        for (LibraryRow *later = row + 1; later < all.rows.items + all.rows.count; later++) {
+            if (have_same_callers(row->unplaced, later->unplaced)) {
+                later->same_callers = true;
+                ARRAY_PUSH(arena, &listed.rows, *later);
+            }
+        }
+    }
+    return listed;
+}
+
+const char *callers_text(Arena *arena, const Hotspots *hotspots, const Unplaced *unplaced,
+                         PathOf *path_of, void *writer)
+{
+    size_t count = unplaced->callers.count, inferred = 0;
+    double coverage =
+        row_figures(hotspots->profile, unplaced->row, unplaced_run(hotspots, unplaced->row))
+            ->coverage;
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < count && i < CALLERS_LISTED; i++) {
+        const Caller *caller = &unplaced->callers.items[i];
+        double part = 100 * caller->percent / coverage;
+        text_addf(&text, "%s%s:%u",
+                  !i                       ? ""
+                  : isnan(caller->percent) ? " or "
+                                           : ", ",
+                  path_of(writer, caller->file), caller->at.line);
+        if (caller->site && caller->site->shown)
+            text_addf(&text, " in #%u", caller->site->rank);
+        if (part < 99)
+            text_addf(&text, " (%s%.0f%%)", caller->inferred ? "about " : "", part);
+        inferred += caller->inferred;
+    }
+    if (count > CALLERS_LISTED)
+        text_addf(&text, ", or %zu more", count - CALLERS_LISTED);
+    if (inferred)
+        text_addf(&text, "; %sinferred from the source",
+                  inferred < count && inferred < CALLERS_LISTED ? "partly " : "");
+    return count ? printable(arena, text_string(&text)) : NULL;
+}

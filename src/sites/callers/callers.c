@@ -1,0 +1,284 @@
+// Charges the time of library, MPI and kernel rows to the lines that call them.
+//
+// A call chain names a line. Chains may skip the frame that makes the call, so where that line
+// only leads to a function with the call, the call itself is charged, as inferred:
+//
+//     chain of sqrt: main, line 9      3  void norm(...) { ... sqrt(x) ... }     <- charged
+//                                      9  norm(a);
+//
+// Without chains, the calls in hot code share the row's time in proportion to that code's own.
+#include "call_index.h"
+#include "ovannotate/base/words.h"
+#include "ovannotate/model/precision.h"
+#include "ovannotate/sites/sites.h"
+#include "ovannotate/source/queries/exponent.h"
+#include "ovannotate/source/queries/lines.h"
+#include "ovannotate/source/queries/tokens.h"
+#include "ovannotate/symbols/origin.h"
+#include "ovannotate/symbols/symbol.h"
+
+#include <math.h>
+
+// A call in code with less than this fraction of all the calling code's time is left out.
+#define LEAST_WEIGHT 0.05
+// From this percent of the run on, a row without callers is looked for in all of a small tree.
+#define LEAST_SEARCHED_SHARE 10
+// More calls than MOST_CALLERS, with nothing to choose between them, say nothing.
+enum { MOST_CALLERS = 8, MOST_SEARCHED_FILES = 100 };
+
+typedef struct {
+    Arena *arena;
+    CallIndex *index;
+    Unplaced *unplaced;
+    size_t run;
+    bool lines_moved;
+    Table by_line; // from a file and a line to its Caller
+    ARRAY(Caller *) callers;
+} Charging;
+
+static void charge(Charging *charging, Caller caller)
+{
+    uintptr_t key[] = {(uintptr_t)caller.file, caller.at.line};
+    Caller *known = TABLE_ENTRY(charging->arena, &charging->by_line, Caller, key, sizeof key);
+    if (known->file) {
+        known->percent += caller.percent;
+        known->inferred &= caller.inferred;
+        return;
+    }
+    *known = caller;
+    ARRAY_PUSH(charging->arena, &charging->callers, known);
+}
+
+static void charge_call(Charging *charging, const SourceCall *call, double percent, bool inferred)
+{
+    Bytes name = token_text(call->file, call->name);
+    charge(charging, (Caller){.file = call->file,
+                              .at = source_position(call->file, call->name->offset),
+                              .called = *name.bytes == '*' ? "**"
+                                                           : arena_strndup(charging->arena,
+                                                                           name.bytes, name.length),
+                              .site = call->site,
+                              .percent = percent,
+                              .repeated = call->repeated,
+                              .inferred = inferred});
+}
+
+// The CPU time of the code that repeats the call; 0 for a call that hot code does not repeat.
+static double weight_of(const Charging *charging, const SourceCall *call)
+{
+    return call->site && call->repeated ? fmax(0, call->site->own[charging->run].coverage) : 0;
+}
+
+// Whether compilers work the call out without the library, as they do x**3 and pow(x, 2).
+static bool is_inlined_power(const SourceCall *call)
+{
+    Exponent exponent = exponent_of(call->file, call->name);
+    return source_is_fortran(call->file) ? exponent.is_integer || exponent.value == 2
+                                         : exponent.value == 2;
+}
+
+static SourceCalls find_calls(Charging *charging, const Routine *routine)
+{
+    SourceCalls all = call_index_find(charging->index, routine), real = {0};
+    ARRAY_EACH (call, &all)
+        if (routine->kind != ROUTINE_POWER || !is_inlined_power(*call))
+            ARRAY_PUSH(charging->arena, &real, *call);
+    // An unoptimized build calls pow for a square too.
+    return real.count ? real : all;
+}
+
+// Shares the percent out among calls, any of which may be the one.
+static void charge_inferred(Charging *charging, SourceCalls calls, RoutineKind kind, double percent)
+{
+    double total = 0, kept_total = 0;
+    bool any_repeated = false;
+    ARRAY_EACH (call, &calls) {
+        total += weight_of(charging, *call);
+        any_repeated |= (*call)->repeated;
+    }
+    // The time in MPI has nothing to do with the time of the code around the call.
+    if (total > 0 && kind != ROUTINE_MPI && kind != ROUTINE_GATHER) {
+        ARRAY_KEEP(call, &calls, weight_of(charging, *call) >= LEAST_WEIGHT * total);
+        ARRAY_EACH (call, &calls)
+            kept_total += weight_of(charging, *call);
+        ARRAY_EACH (call, &calls)
+            charge_call(charging, *call, percent * weight_of(charging, *call) / kept_total, true);
+        return;
+    }
+    ARRAY_KEEP(call, &calls, kind != ROUTINE_COPY && ((*call)->repeated || !any_repeated));
+    for (size_t i = 0; calls.count <= MOST_CALLERS && i < calls.count; i++)
+        charge_call(charging, calls.items[i], calls.count == 1 ? percent : NAN, true);
+}
+
+// The file of the tree that the frame is in, or NULL. Among namesakes it is the one with the most
+// of the frame's path, and then the one that has sites.
+static SourceFile *file_of(const Charging *charging, const CallFrame *frame)
+{
+    SourceFiles files =
+        tree_namesakes(charging->index->hotspots->tree, path_base_name(frame->path));
+    SourceFile *best = NULL;
+    size_t best_score = 0;
+    ARRAY_EACH (file, &files) {
+        size_t score = 2 * path_shared_suffix((*file)->path, frame->path) +
+                       call_index_has(charging->index, *file);
+        best = score > best_score ? *file : score == best_score ? NULL : best;
+        best_score = score > best_score ? score : best_score;
+    }
+    return best;
+}
+
+// The frame's file if the frame is the application's: its line is in the function that it names, or
+// in hot code that may have been inlined there. A library's file may have a namesake in the tree.
+static SourceFile *application_file(Charging *charging, const CallFrame *frame)
+{
+    SourceFile *file = frame->path && frame->line ? file_of(charging, frame) : NULL;
+    if (!file)
+        return NULL;
+    call_index_add(charging->index, file);
+    const Construct *function = function_at(file, frame->line);
+    if (!function)
+        return NULL;
+    const char *name =
+        frame->function ? symbol_decode(charging->arena, frame->function).name : NULL;
+    return !name || function->is_program || strcasestr(name, function->name) ||
+                   call_index_site_at(charging->index, file, frame->line)
+               ? file
+               : NULL;
+}
+
+// Charges a chain whose first frame in the application is this line, from where it calls `routine`.
+static void charge_line(Charging *charging, SourceFile *file, unsigned line, const Routine *routine,
+                        double percent, bool other_run)
+{
+    SourceCalls calls = call_index_find(charging->index, routine);
+    ARRAY_EACH (call, &calls) {
+        if ((*call)->file == file && (*call)->line == line) {
+            charge_call(charging, *call, percent, other_run);
+            return;
+        }
+    }
+    const Construct *function = function_at(file, line);
+    ARRAY_KEEP(call, &calls,
+               charging->lines_moved
+                   ? (*call)->function == function
+                   : call_index_line_reaches(charging->index, file, line, (*call)->function));
+    if (calls.count) {
+        charge_inferred(charging, calls, routine->kind, percent);
+    } else if (!charging->lines_moved) {
+        const char *text = source_line(file, line).bytes;
+        charge(charging, (Caller){.file = file,
+                                  .at = source_position(
+                                      file, (uint32_t)(skip_blanks(text) - file->content.bytes)),
+                                  .site = call_index_site_at(charging->index, file, line),
+                                  .percent = percent,
+                                  .repeated = loop_at(file, line) != NULL,
+                                  .inferred = other_run});
+    }
+}
+
+static void charge_chain(Charging *charging, const CallChain *chain, double coverage)
+{
+    // The last frame before the application's is the one that the source names, if it has a name.
+    const char *entry = charging->unplaced->row->name;
+    ARRAY_EACH (frame, &chain->frames) {
+        SourceFile *file = application_file(charging, frame);
+        if (file) {
+            Routine routine = routine_named(charging->arena, entry);
+            charge_line(charging, file, frame->line, &routine, coverage * chain->fraction,
+                        chain->run != charging->run);
+            return;
+        }
+        entry = frame->function ? frame->function : entry;
+    }
+}
+
+// Takes the chains of the run, or else those of the first run that has any.
+static void charge_chains(Charging *charging, double coverage)
+{
+    const Row *row = charging->unplaced->row;
+    size_t run = row->chains.count ? row->chains.items[0].run : charging->run;
+    ARRAY_EACH (chain, &row->chains)
+        run = chain->run == charging->run ? chain->run : run;
+    ARRAY_EACH (chain, &row->chains)
+        if (chain->run == run)
+            charge_chain(charging, chain, coverage);
+}
+
+static void charge_source(Charging *charging, double coverage)
+{
+    const Row *row = charging->unplaced->row;
+    Routine routine = routine_named(charging->arena, row->name);
+    if (row_origin(row) == ORIGIN_MPI && routine.kind == ROUTINE_OTHER)
+        routine = routine_of_mpi_progress(charging->arena);
+    charge_inferred(charging, find_calls(charging, &routine), routine.kind, coverage);
+}
+
+// Adds all source files of a small tree to the index. False for a larger one.
+static bool index_small_tree(CallIndex *index)
+{
+    SourceFiles sources = {0};
+    ARRAY_EACH (file, tree_files(index->hotspots->tree))
+        if ((*file)->language != LANGUAGE_OTHER)
+            ARRAY_PUSH(index->context->arena, &sources, *file);
+    if (sources.count > MOST_SEARCHED_FILES)
+        return false;
+    outline_files(index->context, index->hotspots->tree, &sources);
+    ARRAY_EACH (file, &sources)
+        call_index_add(index, *file);
+    return true;
+}
+
+static int by_percent(const void *a, const void *b)
+{
+    const Caller *left = *(Caller *const *)a, *right = *(Caller *const *)b;
+    int order = COMPARE(fmax(right->percent, -1), fmax(left->percent, -1));
+    order = order ? order : strcmp(left->file->location, right->file->location);
+    return order ? order : COMPARE(left->at.line, right->at.line);
+}
+
+static void find_callers(CallIndex *index, Unplaced *unplaced, bool lines_moved)
+{
+    const Profile *profile = index->hotspots->profile;
+    size_t run = unplaced_run(index->hotspots, unplaced->row);
+    const Figures *figures = row_figures(profile, unplaced->row, run);
+    Charging charging = {index->context->arena, index, unplaced, run, lines_moved};
+    charge_chains(&charging, figures->coverage);
+    if (!charging.callers.count)
+        charge_source(&charging, figures->coverage);
+    if (!charging.callers.count &&
+        figures_share(figures, &profile->runs.items[run]) >= LEAST_SEARCHED_SHARE &&
+        index_small_tree(index))
+        charge_source(&charging, figures->coverage);
+    ARRAY_SORT(&charging.callers, by_percent);
+    for (size_t i = 0; i < charging.callers.count && i < MOST_CALLERS; i++)
+        ARRAY_PUSH(charging.arena, &unplaced->callers, *charging.callers.items[i]);
+}
+
+// Idle OpenMP threads also wait in libc, in functions such as sched_yield, which no line calls.
+static bool is_library_time(const Hotspots *hotspots, const Unplaced *unplaced)
+{
+    const Row *row = unplaced->row;
+    Origin origin = row_origin(row);
+    if (row->kind != ROW_FUNCTION || origin == ORIGIN_OPENMP ||
+        (unplaced->reason != UNPLACED_LIBRARY && unplaced->reason != UNPLACED_RUNTIME))
+        return false;
+    return origin != ORIGIN_SYSTEM || !row_is_waiting(row) ||
+           !(hotspots->accounting[unplaced_run(hotspots, row)].openmp > 0);
+}
+
+void hotspots_find_callers(Context *context, Hotspots *hotspots, bool lines_moved)
+{
+    const Profile *profile = hotspots->profile;
+    CallIndex index = {0};
+    ARRAY_EACH (unplaced, &hotspots->unplaced) {
+        unplaced->is_library_time = unplaced->shown && is_library_time(hotspots, unplaced);
+        size_t run = unplaced_run(hotspots, unplaced->row);
+        if (!unplaced->is_library_time ||
+            !figures_are_reliable(row_figures(profile, unplaced->row, run),
+                                  &profile->runs.items[run]))
+            continue;
+        if (!index.context)
+            index = call_index_open(context, hotspots);
+        find_callers(&index, unplaced, lines_moved);
+    }
+}
