@@ -80,13 +80,14 @@ static Hotspots *find_sites_at_revision(Context *context, const Options *options
     return hotspots;
 }
 
-static bool apply_diff(Context *context, const Options *options, Hotspots *hotspots)
+static bool apply_diff(Context *context, const Options *options, Toolchain *toolchain,
+                       Hotspots *hotspots)
 {
     Diff *diff = diff_read(context, options->diff, hotspots->tree);
     if (!diff || !diff_keep_touched(diff, hotspots))
         return false;
     if (!options->no_hints)
-        hints_judge_change(context, &options->hints, diff, hotspots);
+        hints_judge_change(context, &options->hints, toolchain, diff, hotspots);
     return true;
 }
 
@@ -102,10 +103,10 @@ static bool select_with_hints(Context *context, const Options *options, Toolchai
     Loops *loops = options->no_hints ? NULL : loops_analyse(context, toolchain, hotspots);
     if (loops && !hints_add(context, &options->hints, loops, hotspots))
         return false;
-    hints_compare_runs(context, &options->hints, !options->no_hints, hotspots);
+    hints_compare_runs(context, &options->hints, loops, hotspots);
     if (options->sort == SORT_GAIN)
         hotspots_rank(context, hotspots, SORT_GAIN);
-    if (options->diff && !apply_diff(context, options, hotspots))
+    if (options->diff && !apply_diff(context, options, toolchain, hotspots))
         return false;
     hotspots_keep_top(hotspots, options->selection.top);
     return true;

@@ -1,6 +1,7 @@
 // Making hints, and putting them into words.
 #include "ovannotate/model/hint.h"
 
+#include "ovannotate/base/text.h"
 #include "ovannotate/model/site.h"
 
 #include <math.h>
@@ -21,7 +22,7 @@ const char *hint_message(Arena *arena, const Hint *hint)
                         : hint->evidence;
 }
 
-void hint_address(Arena *arena, Hint *hint, const char *cause, const char *advice)
+void hint_address(Arena *arena, Hint *hint, const char *cause)
 {
     if (hint->addressed)
         return;
@@ -29,13 +30,21 @@ void hint_address(Arena *arena, Hint *hint, const char *cause, const char *advic
     hint->brief = arena_printf(arena, "addressed: %s", hint->brief);
     hint->evidence =
         arena_printf(arena, "addressed, as %s; before that, %s", cause, hint->evidence);
-    hint->advice = advice;
+    hint->advice = NULL;
     hint->gain_seconds = NAN;
     hint->finding = NULL;
     ARRAY_EACH (site, &hint->sites)
         ARRAY_EACH (own, &(*site)->hints)
             if ((*own)->finding == hint) {
-                hint_address(arena, *own, cause, advice);
+                hint_address(arena, *own, cause);
                 (*own)->finding = hint;
             }
+}
+
+Hint *hint_with_rule(const Hints *hints, const char *rule)
+{
+    ARRAY_EACH (hint, hints)
+        if (same_string((*hint)->rule, rule))
+            return *hint;
+    return NULL;
 }

@@ -11,6 +11,8 @@
 #include "ovannotate/sites/sites.h"
 #include "ovannotate/source/queries/contents.h"
 
+#include <string.h>
+
 typedef struct {
     Context *context;
     const char *revision;
@@ -25,12 +27,25 @@ static const char *earlier_place(const Carrier *carrier, const Site *site)
                         site->header.start.line, carrier->revision);
 }
 
+static bool clauses_differ(const Construct *one, const Construct *other)
+{
+    const char *a = one->clauses ? one->clauses : "", *b = other->clauses ? other->clauses : "";
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a)
+            return *a != *b;
+    }
+}
+
 static void move_site(const Carrier *carrier, Site *site, const Construct *successor)
 {
     Arena *arena = carrier->context->arena;
     const char *was = earlier_place(carrier, site), *path = site->file->path;
     unsigned line = site->header.start.line;
-    site->edited |= lineage_edited(carrier->lineage, site->construct, successor);
+    // A directive's clauses may come from a macro that is defined elsewhere.
+    site->edited |= lineage_edited(carrier->lineage, site->construct, successor) ||
+                    clauses_differ(site->construct, successor);
     site_move(arena, site, successor);
     if (line != site->header.start.line || !same_string(path, site->file->path))
         site->evidence = arena_printf(arena, "%s; it was at %s", site->evidence, was);

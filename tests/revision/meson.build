@@ -1,5 +1,6 @@
 test_files += {
   'revision-profiled-at': files('history.c', 'test_profiled_at.c'),
   'revision-diff': files('history.c', 'test_diff.c'),
+  'revision-judged-change': files('history.c', 'test_judged_change.c'),
   'revision-repository': files('history.c', 'test_repository.c'),
 }

@@ -28,13 +28,13 @@ const Rule *rule_find(const char *name);
 // False when an input that the options name, such as --remarks, cannot be read.
 bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotspots *hotspots);
 
-// Sets `hotspots->comparisons`. With hints, which hints_add() must have added, it also shows those
-// that only another run has.
-void hints_compare_runs(Context *context, const HintOptions *options, bool with_hints,
+// Sets `hotspots->comparisons`. It comes after hints_add(), and also shows the hints that only
+// another run has. Without hints, `loops` is NULL.
+void hints_compare_runs(Context *context, const HintOptions *options, Loops *loops,
                         Hotspots *hotspots);
 // --diff: adds hints on what the change does to the shown sites, and marks those that it addresses.
-void hints_judge_change(Context *context, const HintOptions *options, Diff *diff,
-                        Hotspots *hotspots);
+void hints_judge_change(Context *context, const HintOptions *options, Toolchain *toolchain,
+                        Diff *diff, Hotspots *hotspots);
 
 // The first hint on what is shown that trips --fail-on, or NULL. `*site` becomes the site that has
 // it, or NULL for a whole-run finding.

@@ -1,7 +1,7 @@
 // The verdict on one run against the baseline, which is the first run of a comparison.
 #pragma once
 
-#include "ovannotate/model/hint.h"
+#include "ovannotate/model/site.h"
 
 typedef enum { OUTCOME_UNKNOWN, OUTCOME_TIE, OUTCOME_FASTER, OUTCOME_SLOWER } RunOutcome;
 
@@ -21,7 +21,8 @@ typedef struct {
     // or was inlined, and one is NULL when that run lacks it. SHIFT_LIBRARIES: the hotspot that
     // probably does the work itself, in the run that spends less in libraries; else NULL.
     const Site *from, *to;
-    const char *function; // SHIFT_LIBRARIES: the one that has most of the difference, or NULL
+    const Row *row;  // SHIFT_LIBRARIES: the function that has most of the difference, or NULL
+    bool only_moved; // SHIFT_HOTSPOT: the work takes about as long in its new place
 } Shift;
 
 // A hint that only one of the two runs has.

@@ -34,5 +34,7 @@ typedef ARRAY(Hint *) Hints;
 Hint *hint_add(Arena *arena, Hints *hints, Hint hint);
 // The evidence and the advice as one sentence, which makes sense without the brief.
 const char *hint_message(Arena *arena, const Hint *hint);
-// Marks the hint as addressed by `cause`, says so in its words, and takes its gain away.
-void hint_address(Arena *arena, Hint *hint, const char *cause, const char *advice);
+// Marks the hint as addressed by `cause`, says so in its words, and drops its advice and gain.
+void hint_address(Arena *arena, Hint *hint, const char *cause);
+// The first of that rule, or NULL.
+Hint *hint_with_rule(const Hints *hints, const char *rule);

@@ -4,7 +4,7 @@
 //     - #pragma omp parallel for     the loop leaves its region: a serial finding
 //     + #pragma omp parallel for     a serial loop enters one: its serial hint is addressed
 //     - #pragma omp simd             a vector-directive hint
-#include "rules.h"
+#include "judge.h"
 
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/contents.h"
@@ -13,14 +13,6 @@
 
 #include <math.h>
 #include <string.h>
-
-typedef struct {
-    Context *context;
-    Arena *arena;
-    const HintOptions *options;
-    Diff *diff;
-    Hotspots *hotspots;
-} Judge;
 
 // What the change does to one loop, as words that follow "this change"; NULL when it does not
 // apply.
@@ -74,13 +66,26 @@ static bool has_new_parallel_caller(const Judge *judge, const Construct *loop)
     return false;
 }
 
+// Whether the loop loses its `omp for` and keeps its bounds, so that each thread runs all of it.
+static bool loses_worksharing(Arena *arena, const Construct *before, const Construct *after)
+{
+    const Construct *then = loop_directive(before), *now = loop_directive(after);
+    return then && is_worksharing_loop_directive(then) && !worksharing_around(after) &&
+           (!now || same_string(now->directive, "simd")) &&
+           same_string(construct_signature(arena, before), construct_signature(arena, after));
+}
+
 static const char *made_serial(const Judge *judge, const Construct *before, const Construct *after)
 {
     Arena *arena = judge->arena;
-    if (!runs_in_parallel(arena, before) || runs_in_parallel(arena, after) ||
+    bool leaves_region = runs_in_parallel(arena, before) && !runs_in_parallel(arena, after);
+    if (!(leaves_region || loses_worksharing(arena, before, after)) ||
         has_new_parallel_caller(judge, after))
         return NULL;
     unsigned line = after->header.start.line;
+    if (!leaves_region)
+        return arena_printf(arena, "removes the worksharing directive from the loop at line %u",
+                            line);
     if (outlined_around(after))
         return arena_printf(arena, "adds %s to the region around the loop at line %u",
                             one_thread_clause(arena, outlined_around(after)), line);
@@ -156,7 +161,9 @@ static const char *judge_hotspot(const Judge *judge, const Site *site, LoopJudge
 static bool is_about_threads(const Hint *hint)
 {
     return same_string(hint->rule, imbalance_rule.name) ||
-           same_string(hint->rule, scaling_rule.name) || same_string(hint->rule, serial_rule.name);
+           same_string(hint->rule, scaling_rule.name) ||
+           same_string(hint->rule, serial_rule.name) ||
+           same_string(hint->rule, runtime_wait_rule.name);
 }
 
 // What the profile says about the site's threads does not hold for code that runs on one.
@@ -180,11 +187,11 @@ static void check_serial(const Judge *judge, Site *site)
         return;
     Hint hint = {.rule = serial_rule.name,
                  .brief = "this change makes it serial",
-                 .evidence = arena_printf(arena,
-                                          "this change %s of %s, so one thread does that work; "
-                                          "in the profile the hotspot is %s of the run",
-                                          words, path_base_name(site->file->path),
-                                          format_percent(arena, site->share)),
+                 .evidence = arena_printf(
+                     arena,
+                     "this change %s of %s, so the threads do not share that work; "
+                     "in the profile the hotspot is %s of the run",
+                     words, path_base_name(site->file->path), format_percent(arena, site->share)),
                  .advice = "keep the directive as it was, or profile the change before merging it"};
     Hint *own = hint_add(arena, &site->hints, hint);
     hint.brief = "this change makes a hotspot serial";
@@ -192,12 +199,12 @@ static void check_serial(const Judge *judge, Site *site)
     own->finding = hint_add(arena, &judge->hotspots->hints, hint);
 }
 
+// A hint that a finding sums up has a cause outside the site, which an edit there does not remove.
 static void address(const Judge *judge, Site *site, const Rule *rule, const char *words)
 {
-    ARRAY_EACH (hint, &site->hints)
-        if (words && same_string((*hint)->rule, rule->name))
-            hint_address(judge->arena, *hint, arena_printf(judge->arena, "this change %s", words),
-                         "profile again to see what it gained");
+    Hint *hint = hint_with_rule(&site->hints, rule->name);
+    if (words && hint && !hint->finding)
+        hint_address(judge->arena, hint, arena_printf(judge->arena, "this change %s", words));
 }
 
 static void check_simd(const Judge *judge, Site *site, const Construct *loop)
@@ -243,35 +250,32 @@ static void check_site(const Judge *judge, Site *site)
             check_simd(judge, site, *loop);
 }
 
-static bool has_addressed_hint(const Site *site)
+static bool has_addressed_thread_hint(const Site *site)
 {
     ARRAY_EACH (hint, &site->hints)
-        if ((*hint)->addressed)
+        if ((*hint)->addressed && is_about_threads(*hint))
             return true;
     return false;
 }
 
-// A finding about waiting or uneven threads goes with the hints that explain it.
-static void check_finding(const Judge *judge, Hint *finding)
+// The waiting that is left does not concern a hotspot whose own part in it is addressed.
+static void drop_addressed_waiting(Hotspots *hotspots)
 {
-    bool all = finding->sites.count && (same_string(finding->rule, runtime_wait_rule.name) ||
-                                        same_string(finding->rule, imbalance_rule.name));
-    ARRAY_EACH (site, &finding->sites)
-        all &= has_addressed_hint(*site);
-    if (all)
-        hint_address(judge->arena, finding, "this change removes its cause in what it touches",
-                     "profile again to see what it gained");
+    ARRAY_EACH (finding, &hotspots->hints)
+        if (same_string((*finding)->rule, runtime_wait_rule.name))
+            ARRAY_KEEP(site, &(*finding)->sites, !has_addressed_thread_hint(*site));
+    ARRAY_KEEP(finding, &hotspots->hints, !is_about_threads(*finding) || (*finding)->sites.count);
 }
 
-void hints_judge_change(Context *context, const HintOptions *options, Diff *diff,
-                        Hotspots *hotspots)
+void hints_judge_change(Context *context, const HintOptions *options, Toolchain *toolchain,
+                        Diff *diff, Hotspots *hotspots)
 {
-    Judge judge = {context, context->arena, options, diff, hotspots};
+    Judge judge = {context, context->arena, options, toolchain, diff, hotspots};
+
     ARRAY_EACH (site, &hotspots->sites)
         if ((*site)->shown)
             check_site(&judge, *site);
-    ARRAY_EACH (finding, &hotspots->hints)
-        check_finding(&judge, *finding);
+    drop_addressed_waiting(hotspots);
 }
 
 const Rule directive_rule = {

@@ -16,6 +16,8 @@
 
 // By how many points a share of CPU time must change for a finding to count as gone or new.
 #define LEAST_POINTS 5.0
+// A finding that is this long takes in no further runs.
+enum { LONGEST_EVIDENCE = 400 };
 
 typedef struct {
     Hints findings;
@@ -82,14 +84,6 @@ static RunHints hints_in_run(const Review *review, size_t run, Site *saved)
     return result;
 }
 
-static Hint *with_rule(const Hints *hints, const char *rule)
-{
-    ARRAY_EACH (hint, hints)
-        if (same_string((*hint)->rule, rule))
-            return *hint;
-    return NULL;
-}
-
 static bool is_about_flags(const Hint *hint)
 {
     return same_string(hint->rule, flags_rule.name);
@@ -127,13 +121,15 @@ static bool sums_up_hints(const Hint *finding)
     return same_string(finding->rule, imbalance_rule.name);
 }
 
-static bool time_is_spent_alike(const Review *review, size_t a, size_t b)
+// Whether the two runs have about the same share of the time that the finding is about.
+static bool time_is_spent_alike(const Review *review, const Hint *finding, size_t a, size_t b)
 {
     const Accounting *one = &review->hotspots->accounting[a],
                      *other = &review->hotspots->accounting[b];
     return fabs(one->openmp - other->openmp) < LEAST_POINTS &&
            fabs(one->mpi - other->mpi) < LEAST_POINTS &&
-           fabs(one->libraries - other->libraries) < LEAST_POINTS;
+           (same_string(finding->rule, runtime_wait_rule.name) ||
+            fabs(one->libraries - other->libraries) < LEAST_POINTS);
 }
 
 // One direction of a comparison: what the run `has` gives, and the run `lacks` does not.
@@ -174,7 +170,7 @@ static bool other_run_could_tell(const Direction *direction, const Site *site, c
 static bool only_here(const Direction *direction, const Site *site, const Hint *hint)
 {
     return !is_about_flags(hint) &&
-           !with_rule(&direction->runs[direction->lacks].by_site[site->id], hint->rule) &&
+           !hint_with_rule(&direction->runs[direction->lacks].by_site[site->id], hint->rule) &&
            other_run_could_tell(direction, site, hint);
 }
 
@@ -190,7 +186,7 @@ static void add_site_changes(const Direction *direction, const Site *site, HintC
         figures_present(&site->figures[direction->lacks]))
         return;
     ARRAY_EACH (hint, &site->hints)
-        if (!with_rule(hints, (*hint)->rule) && only_here(direction, site, *hint))
+        if (!hint_with_rule(hints, (*hint)->rule) && only_here(direction, site, *hint))
             ARRAY_PUSH(arena, changes, (HintChange){(*hint)->rule, (*hint)->brief, site});
 }
 
@@ -215,7 +211,7 @@ static HintChanges changes_in(Direction direction)
             !same_finding_in(&direction.runs[direction.lacks].findings, *finding) &&
             (is_about_flags(*finding)
                  ? has_whole_options(review, direction.lacks)
-                 : !time_is_spent_alike(review, direction.has, direction.lacks)))
+                 : !time_is_spent_alike(review, *finding, direction.has, direction.lacks)))
             ARRAY_PUSH(review->arena, &changes, (HintChange){(*finding)->rule, (*finding)->brief});
     ARRAY_EACH (site, &review->hotspots->sites)
         if ((*site)->shown)
@@ -253,8 +249,9 @@ static void show_findings(const Review *review, const RunHints *hints, size_t ru
         Hint *told = same_finding_in(&hotspots->hints, *finding);
         if (sums_up_hints(*finding) || (told && (is_about_flags(told) || run == hotspots->run)))
             continue;
-        if (told && same_string(told->run, run_at(review, hotspots->run)->name) &&
-            time_is_spent_alike(review, run, hotspots->run))
+        if (told && strlen(told->evidence) < LONGEST_EVIDENCE &&
+            same_string(told->run, run_at(review, hotspots->run)->name) &&
+            time_is_spent_alike(review, *finding, run, hotspots->run))
             told->evidence = arena_printf(review->arena, "%s; %s has %s", told->evidence,
                                           run_at(review, run)->name, (*finding)->brief);
         else
@@ -268,8 +265,8 @@ static void show_new_hints(const Review *review, const RunHints *hints,
 {
     ARRAY_EACH (change, &comparison->appeared) {
         Site *site = change->site ? review->hotspots->sites.items[change->site->id] : NULL;
-        Hint *hint = site ? with_rule(&hints->by_site[site->id], change->rule) : NULL;
-        if (!hint || with_rule(&site->hints, change->rule))
+        Hint *hint = site ? hint_with_rule(&hints->by_site[site->id], change->rule) : NULL;
+        if (!hint || hint_with_rule(&site->hints, change->rule))
             continue;
         hint->finding = NULL;
         ARRAY_PUSH(review->arena, &site->hints, from_run(review, hint, comparison->run));
@@ -286,7 +283,7 @@ static void address_gone_hints(const Review *review, const Comparison *compariso
         ARRAY_EACH (hint, hints)
             if (same_string((*hint)->rule, change->rule) &&
                 (change->site || same_string((*hint)->brief, change->brief)))
-                hint_address(review->arena, *hint, cause, NULL);
+                hint_address(review->arena, *hint, cause);
     }
 }
 

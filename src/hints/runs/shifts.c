@@ -130,7 +130,9 @@ static void take_partners(const Search *search, const Site *site, Shift *shift)
     ARRAY_EACH (other, &search->review->hotspots->ranked)
         if (!search->taken[(*other)->id] &&
             change_of(search, site) * change_of(search, *other) < 0 &&
-            may_share_work(site, *other, search->before, search->after))
+            may_share_work(site, *other, search->before, search->after) &&
+            (is_in_one_run(site, search->before, search->after) ||
+             fabs(change_of(search, *other)) >= search->least))
             take(search, *other, shift);
 }
 
@@ -154,10 +156,10 @@ static void find_in_hotspots(const Search *search)
         Shift shift = {SHIFT_HOTSPOT};
         take(search, site, &shift);
         take_partners(search, site, &shift);
-        if (shift.from && shift.to && shift.from != shift.to && !is_large(search, &shift))
-            ARRAY_PUSH(review->arena, &search->comparison->shifts, shift); // it only moved
-        else
-            offer(search, shift);
+        shift.only_moved =
+            shift.from && shift.to && shift.from != shift.to && !is_large(search, &shift);
+        if (shift.only_moved || is_large(search, &shift))
+            ARRAY_PUSH(review->arena, &search->comparison->shifts, shift);
     }
 }
 
@@ -180,29 +182,30 @@ static void find_unmatched(const Search *search)
 
 // The library function that has more than half of the shift's difference, or NULL. Each report has
 // a row of its own for it.
-static const char *library_function(const Search *search, const Shift *shift)
+static const Row *library_function(const Search *search, const Shift *shift)
 {
     const Review *review = search->review;
     const Profile *profile = review->hotspots->profile;
     Table changes = {0};
-    Strings names = {0};
+    ARRAY(const Row *) rows = {0};
     ARRAY_EACH (unplaced, &review->hotspots->unplaced) {
         const Row *row = unplaced->row;
         if (row->kind != ROW_FUNCTION || unplaced->reason != UNPLACED_LIBRARY ||
             row_is_waiting(row))
             continue;
-        ARRAY_PUSH(review->arena, &names, row->name);
+        ARRAY_PUSH(review->arena, &rows, row);
         *TABLE_ENTRY(review->arena, &changes, double, row->name, strlen(row->name)) +=
             cpu_seconds(review, row_figures(profile, row, search->after)->coverage, search->after) -
             cpu_seconds(review, row_figures(profile, row, search->before)->coverage,
                         search->before);
     }
-    const char *largest = NULL;
+    const Row *largest = NULL;
     double most = 0.5;
-    ARRAY_EACH (name, &names) {
-        double part = *TABLE_ENTRY(review->arena, &changes, double, *name, strlen(*name)) /
-                      (shift->after - shift->before);
-        largest = part > most ? *name : largest;
+    ARRAY_EACH (row, &rows) {
+        double part =
+            *TABLE_ENTRY(review->arena, &changes, double, (*row)->name, strlen((*row)->name)) /
+            (shift->after - shift->before);
+        largest = part > most ? *row : largest;
         most = fmax(most, part);
     }
     return largest;
@@ -224,8 +227,8 @@ static const Site *source_of_library_work(const Search *search, const Shift *lib
     ARRAY_EACH (shift, &search->comparison->shifts) {
         double ratio = (shift->before - shift->after) / (libraries->after - libraries->before);
         const Site *site = shift->before > shift->after ? shift->from : shift->to;
-        if (shift->kind == SHIFT_HOTSPOT && ratio >= 0.5 && libraries->function &&
-            may_hand_work_to(site, libraries->function)) {
+        if (shift->kind == SHIFT_HOTSPOT && ratio >= 0.5 && libraries->row &&
+            may_hand_work_to(site, libraries->row->name)) {
             source = site;
             count++;
         }
@@ -248,7 +251,7 @@ static void find_outside_the_sources(const Search *search)
     Shift libraries = cpu_shift(search, SHIFT_LIBRARIES, before->libraries, after->libraries);
     if (!is_large(search, &libraries))
         return;
-    libraries.function = library_function(search, &libraries);
+    libraries.row = library_function(search, &libraries);
     *(libraries.after > libraries.before ? &libraries.from : &libraries.to) =
         source_of_library_work(search, &libraries);
     offer(search, libraries);

@@ -41,17 +41,18 @@ static Comparison compare(const Review *review, size_t baseline, size_t run)
     return comparison;
 }
 
-void hints_compare_runs(Context *context, const HintOptions *options, bool with_hints,
+void hints_compare_runs(Context *context, const HintOptions *options, Loops *loops,
                         Hotspots *hotspots)
 {
     const Profile *profile = hotspots->profile;
     if (profile->kind != REPORT_COMPARISON)
         return;
-    Review review = {context->arena, options, hotspots, threading_by_run(context->arena, profile)};
+    Review review = {context->arena, options, hotspots, threading_by_run(context->arena, profile),
+                     loops};
     size_t baseline = baseline_run(profile);
     for (size_t run = baseline + 1; run < profile->runs.count; run++)
         if (run_is_representative(profile, run))
             ARRAY_PUSH(context->arena, &hotspots->comparisons, compare(&review, baseline, run));
-    if (with_hints)
+    if (loops)
         compare_hints(&review);
 }

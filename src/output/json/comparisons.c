@@ -26,7 +26,7 @@ static json_object *shift_value(Arena *arena, const Shift *shift)
     json_set(object, "seconds", json_number(shift->after, DIGITS));
     json_set(object, "from", place_value(shift->from));
     json_set(object, "to", place_value(shift->to));
-    json_set_string(object, "function", shift->function);
+    json_set_string(object, "function", shift->row ? shift->row->name : NULL);
     json_set_string(object, "message", shift_text(arena, shift));
     return json_freeze(object);
 }

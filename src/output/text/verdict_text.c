@@ -1,8 +1,8 @@
 // The verdict of a comparison in words:
 //
 //     new is faster than old: 26% less time, 7.40 s against 10.00 s
-//       -2.60 s in #2 function copy, from 2.80 s to 0.20 s; the work moved to #3 parallel region
-//       ... Gone: serial at #2 k.c:17 (runs on 1 of 16 threads)
+//       2.60 s less in #2 function copy (k.c:17), from 2.80 s to 0.20 s; the work moved to #3 ...
+//       Hints that went away: serial at k.c:17 (runs on 1 of 16 threads)
 #include "verdict_text.h"
 
 #include "ovannotate/model/precision.h"
@@ -74,7 +74,8 @@ static const char *part_text(Arena *arena, const Shift *shift)
     static const char *const parts[] = {[SHIFT_OPENMP] = "the OpenMP runtime",
                                         [SHIFT_MPI] = "MPI",
                                         [SHIFT_LIBRARIES] = "libraries",
-                                        [SHIFT_UNMATCHED] = "code that has no place in a run"};
+                                        [SHIFT_UNMATCHED] =
+                                            "code that cannot be matched between the runs"};
     return shift->kind == SHIFT_HOTSPOT ? site_text(arena, shift->from ? shift->from : shift->to)
                                         : parts[shift->kind];
 }
@@ -88,8 +89,10 @@ static void add_where_work_went(Text *text, const Shift *shift)
         return;
     }
     text_add(text, " for the average thread");
-    if (shift->function)
-        text_addf(text, "; most of that is in %s", short_name(arena, shift->function));
+    if (shift->row)
+        text_addf(text, "; most of that is in %s", short_name(arena, shift->row->name));
+    if (shift->row && *shift->row->module)
+        text_addf(text, " of %s", short_name(arena, shift->row->module));
     if (shift->from || shift->to)
         text_addf(text, ", probably work that moved %s %s", shift->from ? "from" : "to",
                   site_text(arena, shift->from ? shift->from : shift->to));
@@ -97,9 +100,15 @@ static void add_where_work_went(Text *text, const Shift *shift)
 
 const char *shift_text(Arena *arena, const Shift *shift)
 {
+    if (shift->only_moved)
+        return arena_printf(arena, "the work of %s moved to %s; together they take %s against %s",
+                            site_text(arena, shift->from), site_text(arena, shift->to),
+                            format_seconds(arena, shift->after),
+                            format_seconds(arena, shift->before));
     Text text = {.arena = arena};
-    text_addf(&text, "%s%s in %s, from %s to %s", shift->after >= shift->before ? "+" : "-",
-              format_seconds(arena, fabs(shift->after - shift->before)), part_text(arena, shift),
+    text_addf(&text, "%s %s in %s, from %s to %s",
+              format_seconds(arena, fabs(shift->after - shift->before)),
+              shift->after >= shift->before ? "more" : "less", part_text(arena, shift),
               shift->before > 0 ? format_seconds(arena, shift->before) : "nothing",
               shift->after > 0 ? format_seconds(arena, shift->after) : "nothing");
     add_where_work_went(&text, shift);

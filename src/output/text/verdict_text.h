@@ -3,9 +3,9 @@
 
 #include "ovannotate/model/hotspots.h"
 
-// "new is slower than old: it takes 2.0 times as long, 20.00 s against 10.00 s".
+// "new is slower than old: 2.0 times as long, 20.00 s against 10.00 s".
 const char *verdict_headline(Arena *arena, const Hotspots *hotspots, const Comparison *comparison);
-// "+10.00 s in the OpenMP runtime, from 0.50 s to 10.50 s for the average thread".
+// "10.00 s more in the OpenMP runtime, from 0.50 s to 10.50 s for the average thread".
 const char *shift_text(Arena *arena, const Shift *shift);
 // What stands under the headline: a line for each shift, then the hints that are gone and new.
 Strings verdict_details(Arena *arena, const Hotspots *hotspots, const Comparison *comparison);

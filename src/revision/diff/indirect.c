@@ -13,6 +13,7 @@
 
 #include "ovannotate/source/preprocessor.h"
 #include "ovannotate/source/queries/calls.h"
+#include "ovannotate/source/queries/directives.h"
 #include "ovannotate/source/queries/tokens.h"
 
 #include <string.h>
@@ -159,6 +160,16 @@ typedef struct {
     Table visited; // functions
 } Search;
 
+// Whether the line's code is the site's own. A function's rows have none of its regions' time.
+static bool runs_in_site(const Search *search, unsigned line)
+{
+    const Site *site = search->site;
+    return site_hotspot(site)->kind == SITE_FUNCTION
+               ? outlined_around(outline_construct_at(site->file->outline, line)) ==
+                     outlined_around(site->construct)
+               : diff_is_own_line(search->diff, site, line);
+}
+
 // The first changed macro among the tokens of the range, or NULL. With `own`, the range is the
 // site's, and the regions inside it are left out.
 static const char *changed_macro(const Search *search, const SourceFile *file, Range range,
@@ -168,8 +179,7 @@ static const char *changed_macro(const Search *search, const SourceFile *file, R
     for (const Token *token = tokens.first; token < tokens.end; token++) {
         Bytes text = token_text(file, token);
         if (table_find(&search->view->macros, text.bytes, text.length) &&
-            (!own || diff_is_own_line(search->diff, search->site,
-                                      source_position(file, token->offset).line)))
+            (!own || runs_in_site(search, source_position(file, token->offset).line)))
             return arena_printf(search->diff->context->arena, "the macro %.*s", (int)text.length,
                                 text.bytes);
     }
@@ -218,8 +228,7 @@ static bool is_repeated_call(const Search *search, const Call *call)
 {
     const Site *site = search->site;
     unsigned line = call->range.start.line;
-    return construct_holds_line(site->construct, line) &&
-           diff_is_own_line(search->diff, site, line) &&
+    return construct_holds_line(site->construct, line) && runs_in_site(search, line) &&
            (site->kind != SITE_FUNCTION ||
             construct_enclosing(outline_construct_at(site->file->outline, line), CONSTRUCT_LOOP));
 }
