@@ -13,16 +13,28 @@ static void refuse_as_library(Arena *arena, RowGroup *group)
                  named ? arena_printf(arena, "in %s", module) : "system or compiler code");
 }
 
+static void refuse_if_foreign(Arena *arena, RowGroup *group)
+{
+    Origin origin = row_origin(group->head->row);
+    if (origin == ORIGIN_OPENMP || origin == ORIGIN_MPI)
+        refuse_group(group, UNPLACED_RUNTIME,
+                     origin == ORIGIN_MPI ? "in the MPI library" : "in the OpenMP runtime");
+    else if (origin == ORIGIN_SYSTEM)
+        refuse_as_library(arena, group);
+}
+
 void refuse_foreign_rows(Placing *placing)
 {
-    ARRAY_EACH (group, &placing->groups) {
-        Origin origin = row_origin(group->head->row);
-        if (origin == ORIGIN_OPENMP || origin == ORIGIN_MPI)
-            refuse_group(group, UNPLACED_RUNTIME,
-                         origin == ORIGIN_MPI ? "in the MPI library" : "in the OpenMP runtime");
-        else if (origin == ORIGIN_SYSTEM)
-            refuse_as_library(placing->arena, group);
-    }
+    ARRAY_EACH (group, &placing->groups)
+        if (!row_may_be_applications(group->head->row))
+            refuse_if_foreign(placing->arena, group);
+}
+
+void refuse_foreign_names(Placing *placing)
+{
+    ARRAY_EACH (group, &placing->groups)
+        if (is_open(group->head) && !group->function && !group->definitions.count)
+            refuse_if_foreign(placing->arena, group);
 }
 
 // What the tree has of one shared library: how many of its rows there are, how many have a

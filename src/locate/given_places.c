@@ -3,6 +3,7 @@
 //     --map 'loop:13=relax.c:22'    the user names a row and a line
 //     an earlier hotspots.json      it names each row's construct by function and header text
 //     --binary                      debug information gives each function row a file and line
+//     the experiment's binaries/    the same, without being asked
 #include "placing.h"
 
 #include "ovannotate/symbols/binary.h"
@@ -179,12 +180,16 @@ static void give_place_from_binary(Placing *placing, RowGroup *group, const Bina
     group->given = true;
 }
 
-static bool apply_binary(Placing *placing, const char *path)
+// Warnings and errors go to `context`. With `only`, the binary serves that report alone.
+static bool apply_binary(Placing *placing, Context *context, const char *path, const Report *only)
 {
-    Binary *binary = binary_open(placing->context, path);
+    Binary *binary = binary_open(context, path);
     if (!binary)
         return false;
-    const BinaryPlace *places = binary_place_rows(placing->context, binary, placing->profile);
+    BinaryPlace *places = binary_place_rows(context, binary, placing->profile);
+    ARRAY_EACH (row, &placing->profile->rows)
+        if (only && only != &placing->profile->reports.items[(*row)->report])
+            places[(*row)->index].path = NULL;
     SourceFiles files = {0};
     ARRAY_EACH (group, &placing->groups) {
         const char *source = places[group->head->row->index].path;
@@ -195,9 +200,39 @@ static bool apply_binary(Placing *placing, const char *path)
     }
     call_graph_add(&placing->calls, &files);
     ARRAY_EACH (group, &placing->groups)
-        if (places[group->head->row->index].path && is_open(group->head))
+        if (places[group->head->row->index].path && is_open(group->head) && !group->from_binary)
             give_place_from_binary(placing, group, &places[group->head->row->index]);
     return true;
+}
+
+// The binaries/ folder of the experiment that the report is, or is a page or a table of; or NULL.
+static const char *binaries_folder(Arena *arena, const Report *report)
+{
+    enum { DEEPEST_REPORT = 3 }; // RESULTS/app_one_html/fcts_and_loops.html
+    const char *above = path_resolve(arena, report->path);
+    for (int up = 0; above && up <= DEEPEST_REPORT; up++, above = path_folder(arena, above))
+        if (is_folder(path_join(arena, above, "binaries")) &&
+            (is_folder(path_join(arena, above, "RESULTS")) || !up))
+            return path_join(arena, above, "binaries");
+    return NULL;
+}
+
+// An experiment keeps a copy of each module that it analysed. Nobody asked for these, so one that
+// is stripped or does not fit is passed over in silence.
+static void apply_own_binaries(Placing *placing, const Report *report)
+{
+    const char *folder = binaries_folder(placing->arena, report);
+    Strings tried = {0};
+    ARRAY_EACH (group, &placing->groups) {
+        const Row *row = group->head->row;
+        if (!folder || report != &placing->profile->reports.items[row->report] ||
+            !is_open(group->head) || group->from_binary || strings_contain(&tried, row->module))
+            continue;
+        ARRAY_PUSH(placing->arena, &tried, row->module);
+        Context silent = {.arena = placing->arena, .jobs = placing->context->jobs};
+        apply_binary(placing, &silent,
+                     path_join(placing->arena, folder, path_base_name(row->module)), report);
+    }
 }
 
 // Identifies a construct without its line number.
@@ -277,7 +312,9 @@ bool apply_given_places(Placing *placing)
             return false;
     apply_stored(placing);
     ARRAY_EACH (path, &placing->options->binaries)
-        if (!apply_binary(placing, *path))
+        if (!apply_binary(placing, placing->context, *path, NULL))
             return false;
+    ARRAY_EACH (report, &placing->profile->reports)
+        apply_own_binaries(placing, report);
     return true;
 }

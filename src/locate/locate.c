@@ -30,12 +30,16 @@ static void group_rows(Placing *placing)
 static void place_rows(Placing *placing)
 {
     find_definitions(placing);
+    refuse_foreign_names(placing);
     choose_files(placing);
     choose_functions(placing);
+    notice_other_versions(placing);
+    read_callees(placing);
     follow_edits(placing);
     ARRAY_EACH (group, &placing->groups) {
         place_loops(placing, group);
         place_head(placing, group);
+        review_edited_head(placing, group);
     }
     infer_from_other_runs(placing);
     settle_open_heads(placing);

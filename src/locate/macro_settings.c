@@ -12,7 +12,7 @@
 //     #endif
 #include "placing.h"
 
-#include "ovannotate/source/condition.h"
+#include "ovannotate/base/words.h"
 
 enum { MOST_UNKNOWNS = 12 };
 
@@ -163,4 +163,72 @@ Constructs maybe_compiled(Placing *placing, const RowGroup *group, const Constru
         if (!complete || table_find(&all.seen, construct, sizeof *construct))
             ARRAY_PUSH(placing->arena, &kept, *construct);
     return kept;
+}
+
+Truth was_compiled(Placing *placing, const RowGroup *group, const Construct *construct)
+{
+    if (!construct->branch)
+        return TRUTH_TRUE;
+    Settings settings = {.arena = arena_create()};
+    define_known(&settings, placing, group, construct);
+    settings.known.assume = NULL;
+    bool possible = true, certain = true;
+    for (const Branch *branch = construct->branch; branch; branch = branch->parent) {
+        for (const Branch *arm = branch; arm; arm = arm->previous) {
+            Truth truth =
+                arm->condition ? condition_evaluate(arm->condition, &settings.known) : TRUTH_TRUE;
+            possible &= truth != (arm == branch ? TRUTH_FALSE : TRUTH_TRUE);
+            certain &= truth != TRUTH_UNKNOWN;
+        }
+    }
+    arena_destroy(settings.arena);
+    return !possible ? TRUTH_FALSE : certain ? TRUTH_TRUE : TRUTH_UNKNOWN;
+}
+
+bool flags_rule_out(Placing *placing, const RowGroup *group, const Construct *construct)
+{
+    const char *options = group->head->row->options;
+    if (!construct->branch || (options && !toolchain_reported(placing->toolchain, options)->whole))
+        return false;
+    Settings settings = {.arena = arena_create()};
+    // Flags without any macro may be gcc's, which records none.
+    bool has_macros =
+        toolchain_macros(placing->toolchain, settings.arena, options, construct->file).entries;
+    define_known(&settings, placing, group, construct);
+    bool compiled = is_compiled(&settings, construct);
+    arena_destroy(settings.arena);
+    return has_macros && !compiled;
+}
+
+// Adds the macros that a question such as "defined(GPU)" or "LEVEL>2" names, and no flag does.
+static void add_macro_names(Settings *settings, const char *question, Strings *names)
+{
+    for (size_t length; *question; question += length ? length : 1) {
+        length = word_length(question);
+        const char *name = arena_strndup(settings->arena, question, length);
+        if (length && !is_digit(*name) && !same_string(name, "defined") &&
+            !table_find_string(&settings->known.values, name) && !strings_contain(names, name))
+            ARRAY_PUSH(settings->arena, names, name);
+    }
+}
+
+const char *advice_on_macros(Placing *placing, const RowGroup *group, const Constructs *constructs)
+{
+    Settings settings = {.arena = placing->arena};
+    Strings names = {0};
+    bool differ = false;
+    ARRAY_EACH (construct, constructs)
+        differ |= (*construct)->branch != constructs->items[0]->branch &&
+                  (*construct)->file == constructs->items[0]->file;
+    if (!differ)
+        return "";
+    define_known(&settings, placing, group, constructs->items[0]);
+    ARRAY_EACH (construct, constructs)
+        is_compiled(&settings, *construct);
+    ARRAY_EACH (question, &settings.unknowns)
+        add_macro_names(&settings, *question, &names);
+    return names.count
+               ? arena_printf(placing->arena, "give the build's -D or -U for %s after --, or ",
+                              join_strings(placing->arena, &names, ", "))
+               : "";
 }

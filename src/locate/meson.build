@@ -1,4 +1,5 @@
 sources = files(
+  'constraints.c',
   'foreign_rows.c',
   'given_places.c',
   'locate.c',
@@ -9,8 +10,11 @@ sources = files(
   'functions/definitions.c',
   'functions/overloads.c',
   'loops/edited_files.c',
+  'loops/edited_heads.c',
   'loops/line_shifts.c',
+  'loops/loop_candidates.c',
   'loops/loops.c',
+  'loops/open_loops.c',
   'loops/range_score.c',
   'regions/library_calls.c',
   'regions/ordinals.c',

@@ -5,6 +5,8 @@
 // It makes the place inferred, and becomes part of the evidence that the user reads.
 #pragma once
 
+#include "constraints.h"
+
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
@@ -14,7 +16,10 @@
 #include "ovannotate/base/table.h"
 #include "ovannotate/base/text.h"
 #include "ovannotate/locate/locate.h"
+#include "ovannotate/source/condition.h"
 #include "ovannotate/symbols/symbol.h"
+
+#include <time.h>
 
 // What is known so far about one row's place.
 typedef struct Placement Placement;
@@ -42,15 +47,17 @@ typedef struct {
         size_t count;
     } loops;
     Symbol symbol;
-    Constructs definitions;       // the functions that the symbol may name
-    const Construct *function;    // the definition that was chosen among them, or NULL
-    const char *doubt;            // why that choice is not certain, or NULL
-    Constructs possible;          // of a region that is still open: the directives that it may be
+    Constructs definitions;    // the functions that the symbol may name
+    const Construct *function; // the definition that was chosen among them, or NULL
+    Constructs variants;       // it, and its namesakes in other #if arms that may have been built
+    const char *doubt;         // why that choice is not certain, or NULL
+    Constructs possible;       // of a region that is still open: the directives that it may be
     const SourceFile *given_file; // the file that --map, --binary or a stored report names
     const Construct *from_binary; // where the debug information says it is
     SiteKind kind;
-    bool given;  // its place comes from --map, --binary or a stored report
-    bool shared; // its construct may serve other code too, such as a library's loop
+    bool given;       // its place comes from --map, --binary or a stored report
+    bool lines_moved; // an edit has moved or lost one of its loops
+    bool shared;      // its construct may serve other code too, such as a library's loop
 } RowGroup;
 typedef ARRAY(RowGroup *) RowGroups;
 
@@ -65,6 +72,8 @@ typedef struct {
     ARRAY(RowGroup) groups;
     CallGraph calls;          // of the files that were read so far
     Table groups_by_function; // for sibling_groups()
+    Table edited_files;
+    time_t checkout_time; // for was_written_since()
 } Placing;
 
 // The steps, in the order in which locate.c runs them.
@@ -75,16 +84,24 @@ void refuse_foreign_rows(Placing *placing);
 bool apply_given_places(Placing *placing);
 // Lists, in each group's `definitions`, the functions that its symbol may name.
 void find_definitions(Placing *placing);
+// Refuses the rows that are named like a runtime's, unless the tree defines them.
+void refuse_foreign_names(Placing *placing);
 // Chooses among files with the same base name, and sets each loop's `file`.
 void choose_files(Placing *placing);
 // Chooses each group's `function` among its definitions.
 void choose_functions(Placing *placing);
+// Doubts a function whose loops are all in a source file that the tree lacks.
+void notice_other_versions(Placing *placing);
+// Adds to the call graph the files through which a function may reach the code that it inlined.
+void read_callees(Placing *placing);
 // Moves the loops' `first` and `last` where their file was edited after the run.
 void follow_edits(Placing *placing);
 // Places the group's loops by their lines.
 void place_loops(Placing *placing, RowGroup *group);
 // Places the group's head at its function or directive.
 void place_head(Placing *placing, RowGroup *group);
+// Doubts or refuses a head whose place rests on the lines or the directives of an edited file.
+void review_edited_head(Placing *placing, RowGroup *group);
 // In a comparison, places regions by what another run shows.
 void infer_from_other_runs(Placing *placing);
 // Refuses the heads that are still open, or places them at their function.
@@ -101,6 +118,7 @@ void list_library_calls(Placing *placing);
 bool is_open(const Placement *placement);
 void place(Placement *placement, const Construct *construct, bool inferred, const char *evidence);
 void refuse(Placement *placement, UnplacedReason reason, const char *detail);
+bool is_among(const Constructs *constructs, const Construct *construct);
 void add_once(Arena *arena, Constructs *constructs, const Construct *construct);
 // Places the head. When `doubt` or the group's own doubt is set, the place is inferred.
 void place_group(Placing *placing, RowGroup *group, SiteKind kind, const Construct *construct,
@@ -109,6 +127,8 @@ void place_group(Placing *placing, RowGroup *group, SiteKind kind, const Constru
 const Placement *hottest_loop(const Placing *placing, const RowGroup *group);
 // Refuses the head and all its loops, even those that had a place.
 void refuse_group(RowGroup *group, UnplacedReason reason, const char *detail);
+// Refuses the group because it could be any of these functions.
+void refuse_among_definitions(Placing *placing, RowGroup *group, const Constructs *definitions);
 // "path:line".
 const char *place_text(Arena *arena, const Construct *construct);
 Strings places_text(Arena *arena, const Constructs *constructs);
@@ -141,6 +161,25 @@ bool for_each_setting(Placing *placing, const RowGroup *group, const Constructs 
                       SettingVisitor *visit, void *data);
 // Those that some such setting compiles.
 Constructs maybe_compiled(Placing *placing, const RowGroup *group, const Constructs *constructs);
+
+// Whether the build compiled the construct, going by the known macros alone.
+Truth was_compiled(Placing *placing, const RowGroup *group, const Construct *construct);
+// Whether the construct is compiled only if a header defines a macro that the build's flags lack.
+bool flags_rule_out(Placing *placing, const RowGroup *group, const Construct *construct);
+// "give the build's -D or -U for GPU, LEVEL after --, or ", naming the unknown macros that decide
+// among the constructs. Empty when there are none.
+const char *advice_on_macros(Placing *placing, const RowGroup *group, const Constructs *constructs);
+
+// The loops that the row can be, with their costs.
+Candidates loop_candidates(Placing *placing, const RowGroup *group, const Placement *row);
+// Whether a compiler may leave no loop of it, by unrolling it or by calling memset or memcpy.
+bool loop_can_vanish(const Construct *loop);
+// The first loop that cannot vanish from `inner` outwards, short of `outer`; or NULL.
+const Construct *lasting_loop_between(const Construct *inner, const Construct *outer);
+
+// Whether the file was written after the row's report, and well after most of the tree: a fresh
+// checkout is newer than any report.
+bool was_written_since(Placing *placing, const SourceFile *file, const Row *row);
 
 // Landmarks on the scale of range_score().
 enum {

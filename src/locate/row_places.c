@@ -70,12 +70,18 @@ bool group_looks_outlined(const Placing *placing, const RowGroup *group)
     return false;
 }
 
-void add_once(Arena *arena, Constructs *constructs, const Construct *construct)
+bool is_among(const Constructs *constructs, const Construct *construct)
 {
     ARRAY_EACH (listed, constructs)
         if (*listed == construct)
-            return;
-    ARRAY_PUSH(arena, constructs, construct);
+            return true;
+    return false;
+}
+
+void add_once(Arena *arena, Constructs *constructs, const Construct *construct)
+{
+    if (!is_among(constructs, construct))
+        ARRAY_PUSH(arena, constructs, construct);
 }
 
 const Placement *hottest_loop(const Placing *placing, const RowGroup *group)

@@ -94,6 +94,8 @@ bool label_parse_loop(const char *label, LoopLabel *loop)
     if (place - label > (long)strlen("Loop ") + MOST_DIGITS || !starts_with(place, " - "))
         return false;
     place += strlen(" - ");
+    // A loop without lines may still have their form.
+    place += starts_with(place, ":0-0 - ") ? strlen(":0-0") : 0;
     // Both the file and the module may have " - " in their names.
     const char *dash = *place == '-' ? place - 1 : strstr(place, " - ");
     for (; dash && dash + 3 <= end; dash = strstr(dash + 1, " - ")) {

@@ -40,13 +40,14 @@ static Site *new_site(Merging *merging, SiteKind kind, const SiteRow *row)
     return site;
 }
 
-// One row with an exact place makes the site exact.
+// One row with an exact place makes a hotspot exact. A loop is exact only if all its rows are,
+// since each brings time that may be another loop's.
 static void add_row(Merging *merging, Site *site, SiteRow *row)
 {
     ARRAY_PUSH(merging->arena, &site->rows, (Row *)row->place.row);
     row->site = site;
-    if (site->inferred && !row->place.inferred) {
-        site->inferred = false;
+    if (site->inferred != row->place.inferred && row->place.inferred == (site->kind == SITE_LOOP)) {
+        site->inferred = row->place.inferred;
         site->evidence = row->place.evidence;
         site->candidates = row->place.candidates;
     }

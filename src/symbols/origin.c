@@ -17,11 +17,12 @@ static const char *const mpi_modules[] = {
 static const char *const mpi_names[] = {"MPI_[A-Z]*", "PMPI_*", "MPI[DR]*_*",
                                         "ompi_*",     "opal_*", NULL};
 static const char *const system_modules[] = {
-    "lib[cm].so*", "lib[cm]-[0-9]*", "libmvec*",   "ld-*.so*",  "ld.so*",     "libdl[.-]*",
-    "librt[.-]*",  "libpthread*",    "libstdc++*", "libc++*",   "libgcc*",    "libgfortran*",
-    "libflang*",   "libimf*",        "libsvml*",   "libintlc*", "libifcore*", "libmkl*",
-    "\\[*\\]",     "Unknown module", NULL};
+    "lib[cm].so*", "lib[cm]-[0-9]*", "libmvec*",   "ld-*.so*",       "ld.so*",     "libdl[.-]*",
+    "librt[.-]*",  "libpthread*",    "libstdc++*", "libc++*",        "libgcc*",    "libgfortran*",
+    "libflang*",   "libimf*",        "libsvml*",   "libintlc*",      "libifcore*", "libmkl*",
+    "\\[*\\]",     "vmlinu[xz]*",    "*.ko",       "Unknown module", NULL};
 static const char *const system_names[] = {"unknown_function",
+                                           "Unknown function",
                                            "unknown_kernel_region",
                                            "@plt*",
                                            "*@plt",
@@ -44,9 +45,9 @@ bool is_shared_library(const char *module)
     return ends_with(module, ".so") || strstr(module, ".so.");
 }
 
-Origin row_origin(const Row *row)
+// What the report itself says, or a name that no application would choose.
+static Origin certain_origin(const Row *row)
 {
-    row = row->kind == ROW_LOOP ? row->function : row;
     // Names in a stripped runtime are wrong, so its module decides.
     bool library = is_shared_library(row->module);
     if (row->category == CATEGORY_OPENMP || (library && matches(openmp_modules, row->module)))
@@ -55,12 +56,26 @@ Origin row_origin(const Row *row)
         return ORIGIN_MPI;
     if (matches(system_modules, row->module) || matches(system_names, row->name))
         return ORIGIN_SYSTEM;
-    if (matches(openmp_names, row->name))
-        return ORIGIN_OPENMP;
-    if (matches(mpi_names, row->name))
-        return ORIGIN_MPI;
     return library && row->category != CATEGORY_EXECUTABLE ? ORIGIN_SHARED_LIBRARY
                                                            : ORIGIN_APPLICATION;
+}
+
+Origin row_origin(const Row *row)
+{
+    row = row->kind == ROW_LOOP ? row->function : row;
+    Origin origin = certain_origin(row);
+    if (origin != ORIGIN_APPLICATION && origin != ORIGIN_SHARED_LIBRARY)
+        return origin;
+    if (same_string(row->module, "kernel") && row->category != CATEGORY_EXECUTABLE)
+        return ORIGIN_SYSTEM;
+    return matches(openmp_names, row->name) ? ORIGIN_OPENMP
+           : matches(mpi_names, row->name)  ? ORIGIN_MPI
+                                            : origin;
+}
+
+bool row_may_be_applications(const Row *row)
+{
+    return certain_origin(row) == ORIGIN_APPLICATION;
 }
 
 bool row_is_waiting(const Row *row)

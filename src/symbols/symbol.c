@@ -90,6 +90,10 @@ static const char *take_suffixes(Arena *arena, char *name)
         // LLVM's demangler writes "f(int) (.a.0)". Dots within a signature are an ellipsis.
         char *tail = strrchr(name, ')');
         first = strstr(name, " (.");
+        // A dot also joins a Fortran module and its submodule: __geo.impl_MOD_area,
+        // geo.impl_mp_area_.
+        tail = tail ? tail : strstr(name, "_MOD_");
+        tail = tail ? tail : strstr(name, "_mp_");
         first = first ? first : strchr(tail ? tail : name, '.');
         if (first)
             text_add(&suffixes, strchr(first, '.'));

@@ -14,7 +14,9 @@ static void set_procedure(Arena *arena, const char *scope, size_t scope_length, 
                           Symbol *symbol)
 {
     symbol->fortran = true;
-    symbol->scope = arena_strndup(arena, scope, scope_length);
+    // Of module.submodule, the outline knows the module.
+    const char *dot = memchr(scope, '.', scope_length);
+    symbol->scope = arena_strndup(arena, scope, dot ? (size_t)(dot - scope) : scope_length);
     symbol->name = name;
 }
 

@@ -39,7 +39,7 @@ TEST(rows_follow_their_function_however_far_it_moved)
 TEST(only_the_rows_below_an_edit_move)
 {
     write_source("", "    // Two new lines.\n    a[0] = 0;\n");
-    assert_places("a.c:1 a.c:3 a.c:7? a.c:10?", "--src", ".");
+    assert_places("a.c:1 a.c:3? a.c:7? a.c:10?", "--src", ".");
 }
 
 TEST(a_lone_row_is_not_moved_to_one_of_several_loops)
@@ -90,7 +90,7 @@ TEST(rows_that_start_on_loops_do_not_move_to_a_copy)
     assert_places("a.c:3 a.c:5 a.c:8", "--src", ".");
 }
 
-TEST(a_loop_that_grew_keeps_its_row_and_later_rows_move)
+TEST(a_loop_that_grew_is_not_guessed_and_later_rows_move)
 {
     write_source("", "");
     write_file("a.c", "void f(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n        // One "
@@ -98,7 +98,7 @@ TEST(a_loop_that_grew_keeps_its_row_and_later_rows_move)
                       "    for (int i = 0; i < n; i++)\n        if (a[i])\n            a[i] = 2;\n"
                       "    for (int i = 0; i < n; i++)\n        if (a[i])\n            if (i)\n    "
                       "            a[i] = 3;\n}\n");
-    assert_places("a.c:1 a.c:3? a.c:6? a.c:9?", "--src", ".");
+    assert_places("a.c:1 changed a.c:6? a.c:9?", "--src", ".");
 }
 
 TEST(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops)
@@ -110,7 +110,7 @@ TEST(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops)
     REPORT("►f", "○Loop 1 - a.c:3-4 - exec", "○Loop 2 - a.c:6-7 - exec",
            "○Loop 3 - a.c:9-10 - exec", "○Loop 4 - a.c:12-13 - exec", "○Loop 5 - a.c:15-16 - exec",
            "○Loop 6 - a.c:18-19 - exec");
-    assert_true(starts_with(places_of(ANALYSE("report.txt")), "a.c:1 a.c:3 a.c:6 "));
+    assert_places("a.c:1 a.c:3? a.c:6? a.c:10? a.c:13? a.c:16? a.c:19?", "--src", ".");
     assert_contains(warnings_text(), "seems to have changed");
 }
 
@@ -149,6 +149,6 @@ RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
           CASE(a_tail_call_that_became_a_loop_is_no_sign_of_an_edit),
           CASE(a_stored_report_finds_its_constructs_after_an_edit),
           CASE(rows_that_start_on_loops_do_not_move_to_a_copy),
-          CASE(a_loop_that_grew_keeps_its_row_and_later_rows_move),
+          CASE(a_loop_that_grew_is_not_guessed_and_later_rows_move),
           CASE(rows_above_an_edit_do_not_slide_along_a_series_of_like_loops),
           CASE(ranges_that_all_miss_their_loops_ends_are_no_sign_of_an_edit))

@@ -13,6 +13,9 @@ typedef enum {
 
 // Judges by the row's category, module and name. A loop has its function's origin.
 Origin row_origin(const Row *row);
+// Whether a function is the application's if the tree defines it. row_origin() takes kmp_search for
+// a statically linked runtime's, and a program named kernel for the system's.
+bool row_may_be_applications(const Row *row);
 // Whether the function's name suggests that threads wait in it, as sched_yield does.
 bool row_is_waiting(const Row *row);
 

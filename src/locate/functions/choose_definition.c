@@ -1,11 +1,17 @@
 // Chooses one function for each group among its `definitions`, which may be overloads or stand in
-// different arms of an #if. The list is narrowed by the signature, by the loops' lines, by having a
-// directive (for a region), and by the build's macros. No step empties it. If several remain,
-// another row's choice for the same function is taken, or else the row is refused.
+// different arms of an #if. If the constraints leave several, another row's choice for the same
+// function is taken, or else the row is refused.
 //
 //     3  void scale(float *x) { ... }      "scale(double*)" is the second by its signature.
 //     9  void scale(double *x) { ... }     So is a cut-off "scale(..." with a loop on line 9.
 #include "placing.h"
+
+#include "ovannotate/base/words.h"
+
+// An overload may have inlined another, so the signature outweighs the lines.
+static const Constraint COMPILED = {32, "the known macros rule out every definition of it"},
+                        SIGNATURE_FITS = {16}, NEEDS_NO_HEADER = {8}, HOLDS_THE_LINES = {4},
+                        HAS_DIRECTIVE = {2};
 
 // How many ends of the group's line ranges lie in the function.
 static size_t lines_held(const RowGroup *group, const Construct *function)
@@ -23,44 +29,71 @@ static size_t lines_held(const RowGroup *group, const Construct *function)
     return held;
 }
 
-static void narrow_by_lines(RowGroup *group)
+// Whether a range starts on the header of one of the function's loops, and stays within it.
+static bool has_a_rows_loop(const RowGroup *group, const Construct *function)
 {
-    size_t most = 0;
+    ARRAY_EACH (loop, &group->loops)
+        if (loop->file == function->file && function_at(loop->file, loop->first) == function &&
+            range_fit(loop->file, loop->first, loop->last) >= FIT_START)
+            return true;
+    return false;
+}
+
+// `most` is the highest lines_held() among the definitions.
+static void check_definition(Placing *placing, const RowGroup *group, size_t most,
+                             Candidate *candidate)
+{
+    const Symbol *symbol = &group->symbol;
+    const Construct *function = candidate->construct;
+    require(candidate, &COMPILED, was_compiled(placing, group, function) != TRUTH_FALSE);
+    require(candidate, &SIGNATURE_FITS, signature_fit(placing->arena, symbol, function) >= 0);
+    require(candidate, &NEEDS_NO_HEADER,
+            has_a_rows_loop(group, function) || !flags_rule_out(placing, group, function));
+    require(candidate, &HOLDS_THE_LINES, most && lines_held(group, function) >= most);
+    require(candidate, &HAS_DIRECTIVE,
+            symbol->outlining == OUTLINED_NO || symbol->in_lambda ||
+                outlined_within(placing->arena, function).count > 0);
+}
+
+// Notes the winner's namesakes in other #if arms that the macros leave possible.
+static void note_variants(Placing *placing, RowGroup *group, const Construct *winner)
+{
     ARRAY_EACH (function, &group->definitions) {
-        size_t held = lines_held(group, *function);
-        most = held > most ? held : most;
+        bool variant = *function == winner || in_different_arms(*function, winner);
+        if (!variant || was_compiled(placing, group, *function) == TRUTH_FALSE)
+            continue;
+        if (*function == winner || !flags_rule_out(placing, group, *function))
+            ARRAY_PUSH(placing->arena, &group->variants, *function);
+        else if (!has_a_rows_loop(group, winner))
+            group->doubt = "the build's flags select this variant, unless a header defines a macro";
     }
-    ARRAY_KEEP(function, &group->definitions, lines_held(group, *function) == most);
-}
-
-// An overload may have inlined another, so the signature comes before the lines.
-static void narrow_by_signature(Arena *arena, RowGroup *group)
-{
-    bool any = false;
-    ARRAY_EACH (function, &group->definitions)
-        any |= signature_fit(arena, &group->symbol, *function) >= 0;
-    if (any)
-        ARRAY_KEEP(function, &group->definitions,
-                   signature_fit(arena, &group->symbol, *function) >= 0);
-}
-
-static void narrow_by_directives(Arena *arena, RowGroup *group)
-{
-    bool any = false;
-    ARRAY_EACH (function, &group->definitions)
-        any |= outlined_within(arena, *function).count > 0;
-    if (any && group->symbol.outlining != OUTLINED_NO && !group->symbol.in_lambda)
-        ARRAY_KEEP(function, &group->definitions, outlined_within(arena, *function).count > 0);
 }
 
 static void narrow_definitions(Placing *placing, RowGroup *group)
 {
-    narrow_by_signature(placing->arena, group);
-    narrow_by_lines(group);
-    narrow_by_directives(placing->arena, group);
-    Constructs compiled = maybe_compiled(placing, group, &group->definitions);
-    if (compiled.count)
-        group->definitions = compiled;
+    Candidates candidates = candidates_from(placing->arena, &group->definitions);
+    size_t most = 0;
+    ARRAY_EACH (function, &group->definitions)
+        if (lines_held(group, *function) > most &&
+            signature_fit(placing->arena, &group->symbol, *function) >= 0)
+            most = lines_held(group, *function);
+    ARRAY_EACH (candidate, &candidates)
+        check_definition(placing, group, most, candidate);
+    const Candidate *best = keep_cheapest(&candidates);
+    if (best)
+        note_variants(placing, group, best->construct);
+    group->doubt = best && doubt_about(best) ? doubt_about(best) : group->doubt;
+    group->definitions = constructs_of(placing->arena, &candidates);
+}
+
+void refuse_among_definitions(Placing *placing, RowGroup *group, const Constructs *definitions)
+{
+    refuse_group(group, UNPLACED_AMBIGUOUS,
+                 arena_printf(placing->arena,
+                              "%zu definitions of %s fit equally well; %suse --binary or --map",
+                              definitions->count, group->symbol.name,
+                              advice_on_macros(placing, group, definitions)));
+    group->head->candidates = places_text(placing->arena, definitions);
 }
 
 // The groups for which this function has been chosen so far.
@@ -110,12 +143,7 @@ void choose_functions(Placing *placing)
                                       "no function %s in the tree; check --src, or use --map",
                                       group->symbol.name));
         } else if (!group->function) {
-            refuse_group(
-                group, UNPLACED_AMBIGUOUS,
-                arena_printf(placing->arena,
-                             "%zu definitions of %s fit equally well; use --binary or --map",
-                             group->definitions.count, group->symbol.name));
-            group->head->candidates = places_text(placing->arena, &group->definitions);
+            refuse_among_definitions(placing, group, &group->definitions);
         }
     }
 }
@@ -128,4 +156,37 @@ RowGroups sibling_groups(Placing *placing, const RowGroup *group)
             rows_share_a_run(placing->profile, group->head->row, (*other)->head->row))
             ARRAY_PUSH(placing->arena, &siblings, *other);
     return siblings;
+}
+
+// Whether the name is that of a file which is compiled by itself, and not included.
+static bool is_translation_unit(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot &&
+           folded_word_in_list(dot + 1, strlen(dot + 1), "c cc cpp cxx f for f77 f90 f95 f03 f08");
+}
+
+static bool is_in_missing_unit(const Placement *loop)
+{
+    return is_open(loop) && !loop->file && loop->row->file && is_translation_unit(loop->row->file);
+}
+
+void notice_other_versions(Placing *placing)
+{
+    ARRAY_EACH (group, &placing->groups) {
+        if (!group->function || group_names_file(group, group->function->file))
+            continue;
+        ARRAY_EACH (loop, &group->loops) {
+            if (!is_in_missing_unit(loop))
+                continue;
+            group->doubt = arena_printf(
+                placing->arena, "it was compiled from %s, so the tree may be another version",
+                loop->row->file);
+            refuse(loop, UNPLACED_CHANGED,
+                   arena_printf(placing->arena,
+                                "the tree has no %s, and has its function in %s, so it may be "
+                                "another version; check --src, or use --profiled-at or --map",
+                                loop->row->file, group->function->file->path));
+        }
+    }
 }

@@ -2,16 +2,24 @@
 // than that. It sets each loop's `file`, and drops the definitions in the files that lose.
 //
 // Say that the tree has omp/relax.c and serial/relax.c, and the report has relax._omp_fn.0 with
-// "relax.c:22-24". The first pass weighs each file by itself: how much of the report's path it
-// shares, whether the function has a directive there, and how well the lines fit its loops. Here
-// only omp/relax.c has a directive. The second pass breaks the remaining ties with the results of
-// the first: a build that took several files from omp/ probably took the others from there too.
+// "relax.c:22-24". Each file is first held to the constraints of its own: the report's path, a
+// directive in the function, and loops at those lines. Here only omp/relax.c has a directive. The
+// files that win this way then speak for their folders: a build that took several files from omp/
+// probably took the others from there too.
 #include "placing.h"
 
 #include <math.h>
 #include <string.h>
 
-// A folder wins a tie when this many other files were chosen from it.
+static const Constraint
+    PATH_FITS = {FORBIDDEN},
+    HAS_DIRECTIVE = {100}, USUAL_FOLDER = {16},
+    LINES_FIT = {8, "a namesake fits the lines better, but the other rows are in this folder"},
+    WAS_BUILT = {4}, BUILT_FOLDER = {2},
+    // These two only favour a file.
+    LINES_FIT_BEST = {4}, BESIDE_A_ROW = {2};
+
+// A folder counts as built when this many files were chosen from it.
 enum { FOLDER_CONSENSUS = 2 };
 // Limits on the mean range_score() in a file: the least at which the lines fit the file, and the
 // lead by which one file beats another.
@@ -23,25 +31,15 @@ typedef struct {
     double total, ranges;
 } Scores;
 
-// A file that may be the one.
-typedef struct {
-    SourceFile *file;
-    size_t suffix; // path components shared with the report's
-    bool lacks_directive;
-    Scores scores;
-    double mean; // NAN without ranges
-} Candidate;
-typedef ARRAY(Candidate) Candidates;
-
 // One decision: which file a group means by a base name. When `base_name` is NULL, it is which of
-// the files that define the group's function. `best` holds the candidates that are still in the
-// race.
+// the files that define the group's function.
 typedef struct {
     RowGroup *group;
     const char *base_name;
     bool defines; // each candidate defines the group's function
-    Candidates candidates, best;
-    const char *doubt;
+    Candidates candidates;
+    Candidates best; // those that are still in the race
+    Table scores;    // from a file to the Scores of the group's loops
 } FileChoice;
 
 typedef struct {
@@ -49,19 +47,28 @@ typedef struct {
     Arena *arena;
     ARRAY(FileChoice) choices;
     Table file_scores;  // from a file to the Scores of all groups whose function it defines
-    Table chosen;       // the files that won a choice in the first pass
+    Table chosen;       // the files that won by their own constraints
     Table folder_votes; // counts those files: "folder/" at any depth, "folder/." directly in it
-    Table wins;         // from "winner's folder\nloser's folder" to the files that won
+    Table wins;         // from "winner's folder\nloser's folder" to how many files won
 } Choosing;
 
-// The most path components that the file shares with a path of the row, and at least `best`.
-static size_t best_suffix(const Row *row, const SourceFile *file, size_t best)
+static bool is_for(const FileChoice *choice, const Placement *loop)
 {
-    ARRAY_EACH (span, &row->spans) {
-        size_t shared = path_shared_suffix(span->path, file->location);
-        best = shared > best ? shared : best;
+    return choice->base_name && same_string(loop->row->file, choice->base_name);
+}
+
+// The most path components that the file shares with a path of the choice's rows.
+static size_t shared_path(const FileChoice *choice, const SourceFile *file)
+{
+    const RowGroup *group = choice->group;
+    size_t most = 1;
+    for (const Placement *row = group->head; row <= group->head + group->loops.count; row++) {
+        ARRAY_EACH (span, &row->row->spans) {
+            size_t shared = path_shared_suffix(span->path, file->location);
+            most = shared > most && (row == group->head || is_for(choice, row)) ? shared : most;
+        }
     }
-    return best;
+    return file == group->given_file ? SIZE_MAX : most;
 }
 
 static bool is_in_a_definition(const RowGroup *group, const SourceFile *file, unsigned line)
@@ -72,68 +79,79 @@ static bool is_in_a_definition(const RowGroup *group, const SourceFile *file, un
     return false;
 }
 
-// Collects the evidence for one file, and adds its scores to the file's totals.
-static Candidate weigh(Choosing *choosing, const FileChoice *choice, SourceFile *file)
+// Scores the group's loops in the file, and adds that to the file's totals.
+static void score_file(Choosing *choosing, FileChoice *choice, const SourceFile *file)
 {
     const RowGroup *group = choice->group;
-    Candidate candidate = {.file = file, .suffix = best_suffix(group->head->row, file, 1)};
+    Scores *own = TABLE_ENTRY(choosing->arena, &choice->scores, Scores, &file, sizeof file);
     bool in_function = false, in_region = false;
     ARRAY_EACH (loop, &group->loops) {
-        if (!choice->base_name || !same_string(loop->row->file, choice->base_name) || !loop->last)
+        if (!is_for(choice, loop) || !loop->last)
             continue;
-        candidate.suffix = best_suffix(loop->row, file, candidate.suffix);
-        candidate.scores.total += range_score(choosing->placing, group, loop, file, 0);
-        candidate.scores.ranges++;
+        own->total += range_score(choosing->placing, group, loop, file, 0);
+        own->ranges++;
         in_function |= is_in_a_definition(group, file, loop->first) ||
                        is_in_a_definition(group, file, loop->last);
         in_region |= outlined_around(loop_at(file, loop->first)) ||
                      outlined_around(loop_at(file, loop->last));
     }
-    bool outlined = group_looks_outlined(choosing->placing, group);
-    candidate.lacks_directive = outlined && choice->defines;
-    ARRAY_EACH (function, &group->definitions)
-        if (outlined && (*function)->file == file &&
-            holds_outlined_directive(choosing->arena, *function))
-            candidate.lacks_directive = false;
     // Loops outside the function or the region may all be inlined, but that is the rarer case.
-    if ((choice->defines && !in_function) || (outlined && !in_region))
-        candidate.scores.total -= candidate.scores.ranges;
-    if (choice->defines) {
-        Scores *all =
-            TABLE_ENTRY(choosing->arena, &choosing->file_scores, Scores, &file, sizeof file);
-        *all = (Scores){all->total + candidate.scores.total, all->ranges + candidate.scores.ranges};
-    }
-    return candidate;
+    if ((!in_function && choice->defines) ||
+        (!in_region && group_looks_outlined(choosing->placing, group)))
+        own->total -= own->ranges;
+    Scores *all = TABLE_ENTRY(choosing->arena, &choosing->file_scores, Scores, &file, sizeof file);
+    if (choice->defines)
+        *all = (Scores){all->total + own->total, all->ranges + own->ranges};
 }
 
-// The first pass: fills `best` with the candidates that no other clearly beats.
-//
-// Of two namesakes that define the same function only one was built, so each is judged by the loops
-// of all groups. Namesakes that merely hold a nameless region's loops may both have been built, so
-// they are judged by this group's loops alone.
-static void keep_best(Choosing *choosing, FileChoice *choice)
+// NAN without ranges. Of two namesakes that define the same function only one was built, so each is
+// judged by the loops of all groups. Namesakes that merely hold a nameless region's loops may both
+// have been built, so they are judged by this group's loops alone.
+static double mean_score(const Choosing *choosing, const FileChoice *choice, const SourceFile *file)
 {
-    size_t suffix = 0;
-    bool any_directive = false;
-    ARRAY_EACH (candidate, &choice->candidates) {
-        const Scores *all =
-            table_find(&choosing->file_scores, &candidate->file, sizeof candidate->file);
-        const Scores *scores =
-            choice->defines && all && candidate->scores.ranges > 0 ? all : &candidate->scores;
-        candidate->mean = scores->ranges > 0 ? scores->total / scores->ranges : NAN;
-        suffix = candidate->suffix > suffix ? candidate->suffix : suffix;
-        ARRAY_PUSH(choosing->arena, &choice->best, *candidate);
-    }
-    ARRAY_KEEP(candidate, &choice->best, candidate->suffix == suffix);
-    ARRAY_EACH (candidate, &choice->best)
-        any_directive |= !candidate->lacks_directive;
-    ARRAY_KEEP(candidate, &choice->best, !any_directive || !candidate->lacks_directive);
+    const Scores *scores = table_find(&choice->scores, &file, sizeof file);
+    if (!scores || !(scores->ranges > 0))
+        return NAN;
+    scores = choice->defines ? table_find(&choosing->file_scores, &file, sizeof file) : scores;
+    return scores->total / scores->ranges;
+}
+
+// An edit can take the directive and the loops from the very file that was built.
+static bool is_edited(const Choosing *choosing, const FileChoice *choice, const SourceFile *file)
+{
+    return choice->candidates.count > 1 &&
+           was_written_since(choosing->placing, file, choice->group->head->row);
+}
+
+// Charges the best candidates whose score is `lead` below the highest. When no file reaches
+// `least`, the right one has been edited, and the lines say nothing.
+static void require_fit(const Choosing *choosing, FileChoice *choice, const Constraint *constraint,
+                        double least, double lead)
+{
     double best = NAN;
     ARRAY_EACH (candidate, &choice->best)
-        best = fmax(best, candidate->mean);
-    // When none fits, the right file has been edited, and the lines say nothing.
-    if (best >= FITTING || (!choice->defines && best >= -1))
-        ARRAY_KEEP(candidate, &choice->best, candidate->mean > best - CLEARLY_BETTER);
+        best = fmax(best, mean_score(choosing, choice, candidate->file));
+    ARRAY_EACH (candidate, &choice->best)
+        require(candidate, constraint,
+                !(best >= least) || is_edited(choosing, choice, candidate->file) ||
+                    mean_score(choosing, choice, candidate->file) > best - lead);
+}
+
+static bool has_directive(Choosing *choosing, const FileChoice *choice, const SourceFile *file)
+{
+    ARRAY_EACH (function, &choice->group->definitions)
+        if ((*function)->file == file && holds_outlined_directive(choosing->arena, *function))
+            return true;
+    return !choice->defines || !group_looks_outlined(choosing->placing, choice->group) ||
+           is_edited(choosing, choice, file);
+}
+
+static Candidates copy_of(Arena *arena, const Candidates *candidates)
+{
+    Candidates copy = {0};
+    ARRAY_EACH (candidate, candidates)
+        ARRAY_PUSH(arena, &copy, *candidate);
+    return copy;
 }
 
 static void add_choice(Choosing *choosing, RowGroup *group, const char *base_name)
@@ -149,15 +167,11 @@ static void add_choice(Choosing *choosing, RowGroup *group, const char *base_nam
     choice.defines = files.count > 0;
     if (!choice.defines && base_name)
         files = tree_namesakes(choosing->placing->tree, base_name);
-    bool has_given_file = false;
-    ARRAY_EACH (file, &files)
-        has_given_file |= *file == group->given_file;
-    ARRAY_EACH (file, &files)
-        if (!has_given_file || *file == group->given_file)
-            ARRAY_PUSH(choosing->arena, &choice.candidates,
-                       files.count > 1 ? weigh(choosing, &choice, *file)
-                                       : (Candidate){.file = *file});
-
+    ARRAY_EACH (file, &files) {
+        ARRAY_PUSH(choosing->arena, &choice.candidates, (Candidate){.file = *file});
+        if (files.count > 1)
+            score_file(choosing, &choice, *file);
+    }
     ARRAY_PUSH(choosing->arena, &choosing->choices, choice);
 }
 
@@ -193,19 +207,18 @@ static size_t *folder_votes(Choosing *choosing, const char *path, size_t folder_
     return TABLE_ENTRY(choosing->arena, &choosing->folder_votes, size_t, key, strlen(key));
 }
 
-// The files in the winner's folder that beat a namesake in the loser's folder.
-static Strings *wins(Choosing *choosing, const SourceFile *winner, const SourceFile *loser)
+// How many files in the winner's folder beat a namesake in the loser's folder.
+static size_t *wins(Choosing *choosing, const SourceFile *winner, const SourceFile *loser)
 {
     Arena *arena = choosing->arena;
     const char *key = arena_printf(arena, "%s\n%s", path_folder(arena, winner->location),
                                    path_folder(arena, loser->location));
-    return TABLE_ENTRY(arena, &choosing->wins, Strings, key, strlen(key));
+    return TABLE_ENTRY(arena, &choosing->wins, size_t, key, strlen(key));
 }
 
 // Records the winner of a choice as a vote for each folder above it.
-static void count_votes(Choosing *choosing, const FileChoice *choice)
+static void count_votes(Choosing *choosing, const FileChoice *choice, SourceFile *file)
 {
-    SourceFile *file = choice->best.items[0].file;
     void **chosen = table_slot(choosing->arena, &choosing->chosen, &file, sizeof file);
     if (*chosen)
         return;
@@ -215,8 +228,26 @@ static void count_votes(Choosing *choosing, const FileChoice *choice)
         ++*folder_votes(choosing, path, (size_t)(slash + 1 - path), false);
     ++*folder_votes(choosing, path, (size_t)(path_base_name(path) - path), true);
     ARRAY_EACH (candidate, &choice->candidates)
-        if (candidate->file != file)
-            ARRAY_PUSH(choosing->arena, wins(choosing, file, candidate->file), file->path);
+        *wins(choosing, file, candidate->file) += candidate->file != file;
+}
+
+// The constraints that do not depend on other files.
+static void check_files(Choosing *choosing, FileChoice *choice)
+{
+    size_t longest = 0;
+    ARRAY_EACH (candidate, &choice->candidates)
+        if (shared_path(choice, candidate->file) > longest)
+            longest = shared_path(choice, candidate->file);
+    choice->best = copy_of(choosing->arena, &choice->candidates);
+    ARRAY_EACH (candidate, &choice->best) {
+        require(candidate, &PATH_FITS, shared_path(choice, candidate->file) == longest);
+        require(candidate, &HAS_DIRECTIVE, has_directive(choosing, choice, candidate->file));
+    }
+    keep_cheapest(&choice->best);
+    require_fit(choosing, choice, &LINES_FIT, choice->defines ? FITTING : -1, CLEARLY_BETTER);
+    Candidates fitting = copy_of(choosing->arena, &choice->best);
+    if (keep_cheapest(&fitting))
+        count_votes(choosing, choice, fitting.items[0].file);
 }
 
 // The votes for `file` against `rival`: how many chosen files lie in the folder where their paths
@@ -231,86 +262,63 @@ static size_t votes_against(Choosing *choosing, const SourceFile *file, const So
     return *folder_votes(choosing, path, slash ? (size_t)(slash + 1 - path) : common, !slash);
 }
 
-// Whether this file's folder has beaten the rival's for other base names, and hardly ever lost.
-static bool folder_usually_wins(Choosing *choosing, const SourceFile *file, const SourceFile *rival)
+// Whether a rival that fits as well has at least `least` votes against this file, which has none.
+static bool is_outvoted(Choosing *choosing, const FileChoice *choice, const Candidate *candidate,
+                        size_t least)
 {
-    size_t won = wins(choosing, file, rival)->count;
-    return won >= FOLDER_CONSENSUS && FOLDER_CONSENSUS * wins(choosing, rival, file)->count <= won;
+    ARRAY_EACH (rival, &choice->best)
+        if (rival->broken == candidate->broken &&
+            votes_against(choosing, rival->file, candidate->file) >= least &&
+            !votes_against(choosing, candidate->file, rival->file))
+            return true;
+    return false;
 }
 
-// Keeps only the candidate whose folder beats every rival's, if there is one. A folder does so when
-// it usually wins, or has at least `least` votes while the rival's has none.
-static bool settle_by_folder(Choosing *choosing, FileChoice *choice, size_t least)
+// Whether a rival's folder has beaten this file's for other base names, and hardly ever lost. That
+// outweighs the lines: once the right file is edited, an unused copy may fit the old lines better.
+static bool usually_loses(Choosing *choosing, const FileChoice *choice, const Candidate *candidate)
 {
-    ARRAY_EACH (candidate, &choice->best) {
-        bool wins_all = true;
-        ARRAY_EACH (rival, &choice->best)
-            wins_all =
-                wins_all && (rival == candidate ||
-                             folder_usually_wins(choosing, candidate->file, rival->file) ||
-                             (votes_against(choosing, candidate->file, rival->file) >= least &&
-                              !votes_against(choosing, rival->file, candidate->file)));
-        if (wins_all) {
-            choice->best = (Candidates){candidate, 1, 1};
+    ARRAY_EACH (rival, &choice->best) {
+        size_t lost = *wins(choosing, rival->file, candidate->file);
+        if ((choice->defines || rival->broken == candidate->broken) && lost >= FOLDER_CONSENSUS &&
+            FOLDER_CONSENSUS * *wins(choosing, candidate->file, rival->file) <= lost)
             return true;
-        }
     }
     return false;
 }
 
-static bool is_chosen(const Choosing *choosing, const Candidate *candidate)
+// Whether other rows show that a rival was built, and not this file. A program has only one
+// function of a name, unless it is private to its file.
+static bool rival_was_built(const Choosing *choosing, const FileChoice *choice,
+                            const Candidate *candidate)
 {
-    return table_find(&choosing->chosen, &candidate->file, sizeof candidate->file) != NULL;
-}
-
-// The second pass, for a choice with several best candidates. It prefers a file that another row
-// has chosen, then a folder with several votes. Failing those, a small lead in score or a single
-// vote decides, with a doubt.
-static void break_tie(Choosing *choosing, FileChoice *choice)
-{
-    bool any_chosen = false, namesakes = true;
-    double best = NAN;
-    ARRAY_EACH (candidate, &choice->best) {
-        any_chosen |= is_chosen(choosing, candidate);
-        namesakes &=
-            path_shared_suffix(candidate->file->path, choice->best.items[0].file->path) > 0;
-    }
-    // Other rows show that a file was built, and a program has only one function of a name, unless
-    // it is static.
-    bool any_static = false;
+    bool is_private = false, built = false;
     ARRAY_EACH (function, &choice->group->definitions)
-        any_static |=
+        is_private |=
             (*function)->is_static || (source_is_fortran((*function)->file) &&
                                        !choice->group->symbol.fortran && *(*function)->scope);
-    if (any_chosen && (namesakes || !any_static))
-        ARRAY_KEEP(candidate, &choice->best, is_chosen(choosing, candidate));
-    if (choice->best.count == 1 || settle_by_folder(choosing, choice, FOLDER_CONSENSUS))
-        return;
-    ARRAY_EACH (candidate, &choice->best)
-        best = fmax(best, candidate->mean);
-    ARRAY_KEEP(candidate, &choice->best,
-               !(best >= FITTING) || candidate->mean > best - CLEARLY_BETTER / 2);
-    if (choice->best.count == 1)
-        choice->doubt = "of the files with that name, its loops fit this one best";
-    else if (settle_by_folder(choosing, choice, 1))
-        choice->doubt = "of the files that fit, only this one lies beside another row's";
+    ARRAY_EACH (rival, &choice->best)
+        built |= table_find(&choosing->chosen, &rival->file, sizeof rival->file) &&
+                 (!is_private || path_shared_suffix(rival->file->path, candidate->file->path));
+    return built && !table_find(&choosing->chosen, &candidate->file, sizeof candidate->file);
 }
 
-// Overrules the first pass when a namesake's folder usually wins. If the right file was edited
-// after the run, an unused copy in another folder can fit the old lines better.
-static void prefer_built_folder(Choosing *choosing, FileChoice *choice)
+// Applies the constraints that rest on the other files. Returns the doubt about the winner.
+static const char *check_folders(Choosing *choosing, FileChoice *choice)
 {
-    const Candidate *best = &choice->best.items[0];
-    ARRAY_EACH (candidate, &choice->candidates) {
-        if (candidate->file != best->file && choice->defines && candidate->suffix == best->suffix &&
-            !candidate->lacks_directive &&
-            folder_usually_wins(choosing, candidate->file, best->file)) {
-            choice->best = (Candidates){candidate, 1, 1};
-            choice->doubt =
-                "a namesake fits the lines better, but the other rows are in this folder";
-            return;
-        }
+    ARRAY_EACH (candidate, &choice->best) {
+        require(candidate, &USUAL_FOLDER, !usually_loses(choosing, choice, candidate));
+        require(candidate, &WAS_BUILT, !rival_was_built(choosing, choice, candidate));
+        require(candidate, &BUILT_FOLDER,
+                !is_outvoted(choosing, choice, candidate, FOLDER_CONSENSUS));
     }
+    if (keep_cheapest(&choice->best))
+        return doubt_about(choice->best.items);
+    require_fit(choosing, choice, &LINES_FIT_BEST, FITTING, CLEARLY_BETTER / 2);
+    ARRAY_EACH (candidate, &choice->best)
+        require(candidate, &BESIDE_A_ROW, !is_outvoted(choosing, choice, candidate, 1));
+    keep_cheapest(&choice->best);
+    return "of the files with that name, its loops and the other rows' folders favour this one";
 }
 
 static void refuse_as_ambiguous(Arena *arena, Placement *placement, const FileChoice *choice)
@@ -331,16 +339,15 @@ static void refuse_as_ambiguous(Arena *arena, Placement *placement, const FileCh
 }
 
 // Writes the outcome to the group, or refuses its rows when the tie remains.
-static void apply(Arena *arena, const FileChoice *choice)
+static void apply(Arena *arena, const FileChoice *choice, const char *doubt)
 {
     RowGroup *group = choice->group;
     SourceFile *file = choice->best.count == 1 ? choice->best.items[0].file : NULL;
     ARRAY_EACH (loop, &group->loops) {
-        if (!is_open(loop) || !choice->base_name ||
-            !same_string(loop->row->file, choice->base_name))
+        if (!is_open(loop) || !is_for(choice, loop))
             continue;
         loop->file = file;
-        loop->doubt = choice->doubt;
+        loop->doubt = doubt;
         if (choice->best.count > 1)
             refuse_as_ambiguous(arena, loop, choice);
     }
@@ -353,7 +360,7 @@ static void apply(Arena *arena, const FileChoice *choice)
                    (*function)->file == file ||
                        (choice->base_name &&
                         !same_string(path_base_name((*function)->file->path), choice->base_name)));
-    group->doubt = choice->doubt ? choice->doubt : group->doubt;
+    group->doubt = doubt ? doubt : group->doubt;
 }
 
 void choose_files(Placing *placing)
@@ -362,16 +369,9 @@ void choose_files(Placing *placing)
     ARRAY_EACH (group, &placing->groups)
         if (!group->head->refusal)
             add_choices(&choosing, group);
-    ARRAY_EACH (choice, &choosing.choices) {
-        keep_best(&choosing, choice);
-        if (choice->best.count == 1)
-            count_votes(&choosing, choice);
-    }
-    ARRAY_EACH (choice, &choosing.choices) {
-        if (choice->best.count > 1)
-            break_tie(&choosing, choice);
-        else if (choice->candidates.count > 1)
-            prefer_built_folder(&choosing, choice);
-        apply(placing->arena, choice);
-    }
+    ARRAY_EACH (choice, &choosing.choices)
+        check_files(&choosing, choice);
+    ARRAY_EACH (choice, &choosing.choices)
+        apply(placing->arena, choice,
+              choice->best.count > 1 ? check_folders(&choosing, choice) : NULL);
 }

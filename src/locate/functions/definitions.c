@@ -119,20 +119,26 @@ static void add_fortran_definitions(Placing *placing, RowGroup *group)
     }
 }
 
-// A macro may add a prefix or a precision to a function's name, so that the source's `axpy` is the
-// binary's `blas_daxpy`. This accepts a function whose name is part of the symbol, if a loop row
-// matches one of its loops exactly.
-static void add_renamed_definitions(Placing *placing, RowGroup *group)
+// Whether the symbol has the function's name in it, up to a template's placeholder such as ${K}$.
+static bool has_stem_of(Arena *arena, const Symbol *symbol, const Construct *function)
 {
     enum { SHORTEST_STEM = 4 };
+    const char *stem = arena_strndup(arena, function->name, strcspn(function->name, "$@"));
+    return strlen(stem) >= SHORTEST_STEM && !same_string(symbol->name, function->name) &&
+           strcasestr(symbol->name, stem);
+}
+
+// A macro or a generator may add a prefix or a precision to a function's name, so that the source's
+// `axpy` is the binary's `blas_daxpy`. This accepts a function whose name is part of the symbol, if
+// a loop row matches one of its loops exactly.
+static void add_renamed_definitions(Placing *placing, RowGroup *group)
+{
     ARRAY_EACH (loop, &group->loops) {
         SourceFiles files =
             loop->row->file ? tree_namesakes(placing->tree, loop->row->file) : (SourceFiles){0};
         ARRAY_EACH (file, &files) {
             const Construct *function = function_at(*file, loop->row->first_line);
-            if (function && strlen(function->name) >= SHORTEST_STEM &&
-                !same_string(group->symbol.name, function->name) &&
-                strcasestr(group->symbol.name, function->name) &&
+            if (function && has_stem_of(placing->arena, &group->symbol, function) &&
                 range_fit(*file, loop->row->first_line, loop->row->last_line) == FIT_WHOLE)
                 ARRAY_PUSH(placing->arena, &group->definitions, function);
         }
@@ -216,14 +222,12 @@ static void add_search_terms(Arena *arena, const Symbol *symbol, Strings *identi
         ARRAY_PUSH(arena, identifiers, procedures.items[i].name);
 }
 
-static void search_tree(Placing *placing, const RowGroups *wanted)
+// Reads the files that may define a function of one of these names.
+static void read_definitions(Placing *placing, const Strings *identifiers)
 {
-    Strings identifiers = {0};
-    ARRAY_EACH (group, wanted)
-        add_search_terms(placing->arena, &(*group)->symbol, &identifiers);
-    SourceFiles *found = tree_search_definitions(placing->context, placing->tree, &identifiers),
+    SourceFiles *found = tree_search_definitions(placing->context, placing->tree, identifiers),
                 files = {0};
-    for (size_t i = 0; i < identifiers.count; i++)
+    for (size_t i = 0; i < identifiers->count; i++)
         ARRAY_EACH (file, &found[i])
             ARRAY_PUSH(placing->arena, &files, *file);
     call_graph_add(&placing->calls, &files);
@@ -233,6 +237,7 @@ void find_definitions(Placing *placing)
 {
     index_named_files(placing);
     RowGroups wanted = {0};
+    Strings identifiers = {0};
     ARRAY_EACH (group, &placing->groups) {
         if (!is_open(group->head) || group->function || !group->symbol.name)
             continue;
@@ -241,13 +246,59 @@ void find_definitions(Placing *placing)
             ARRAY_KEEP(function, &group->definitions, group_names_file(group, (*function)->file));
         } else {
             ARRAY_PUSH(placing->arena, &wanted, group);
+            add_search_terms(placing->arena, &group->symbol, &identifiers);
         }
     }
     if (wanted.count)
-        search_tree(placing, &wanted);
+        read_definitions(placing, &identifiers);
     ARRAY_EACH (group, &wanted) {
         match_definitions(placing, *group);
         if (!(*group)->definitions.count && !(*group)->symbol.has_parameters)
             add_renamed_definitions(placing, *group);
     }
+}
+
+// Whether a loop row looks inlined from a function that the group's is not known to call.
+static bool has_unreached_loop(Placing *placing, const RowGroup *group)
+{
+    ARRAY_EACH (loop, &group->loops) {
+        const Construct *function = loop->file ? function_at(loop->file, loop->first) : NULL;
+        if (function && !can_have_inlined(placing, group, function) &&
+            (loop->row->scattered || range_fit(loop->file, loop->first, loop->last) >= FIT_START))
+            return true;
+    }
+    return false;
+}
+
+// Adds the names that the function calls, unless they were seen before.
+static void add_called_names(Arena *arena, const Construct *function, Table *seen, Strings *names)
+{
+    ARRAY_EACH (call, &function->calls) {
+        void **slot = table_slot_string(arena, seen, call->name);
+        if (!*slot)
+            ARRAY_PUSH(arena, names, call->name);
+        *slot = seen;
+    }
+}
+
+// Without this, a chain of calls would only be seen when other rows happen to name its files.
+void read_callees(Placing *placing)
+{
+    enum { LONGEST_CHAIN = 2, MOST_NAMES = 500 };
+    Table seen = {0};
+    Strings names = {0};
+    ARRAY_EACH (group, &placing->groups)
+        if (has_unreached_loop(placing, group))
+            add_called_names(placing->arena, group->function, &seen, &names);
+    for (int step = 0; step < LONGEST_CHAIN && names.count && names.count <= MOST_NAMES; step++) {
+        Strings next = {0};
+        read_definitions(placing, &names);
+        ARRAY_EACH (name, &names) {
+            Constructs callees = functions_named(&placing->calls, *name);
+            ARRAY_EACH (callee, &callees)
+                add_called_names(placing->arena, *callee, &seen, &next);
+        }
+        names = next;
+    }
+    placing->calls.reach = (Table){0};
 }

@@ -3,7 +3,8 @@
 // Say that four lines were added at the top of a file. The ranges 10-12 and 20-25 now fit no loop,
 // but 14-16 and 24-29 would. Each poorly fitting range proposes shifts, line_shifts.c finds the
 // best combination, and the rows' `first` and `last` are moved by 4, with a doubt. A row that two
-// shifts of similar worth would put in different loops is refused.
+// shifts of similar worth would put in different loops is refused, and so is one whose loop
+// may have been deleted. Nothing in an edited file is exact by its lines.
 #include "placing.h"
 
 #include "line_shifts.h"
@@ -16,12 +17,11 @@ enum {
     MOST_SHIFTS = 48,
     SUSPICIOUS = 3, // how far a stretch of ranges must fall short of good scores to be looked into
     CLEAR_MARGIN = 3, // by how much a row's best loop must beat any other
-    SCORE_GROWN = -1, // a range that starts on a loop which was edited within
 };
 
 // A loop row of the file.
 typedef struct {
-    const RowGroup *group;
+    RowGroup *group;
     Placement *loop;
     size_t range; // its index among the distinct ranges
     int score;    // its range_score() without a shift
@@ -130,17 +130,14 @@ static void propose_shifts(FileRows *rows)
     ARRAY_PUSH(arena, &rows->shifts, 0);
     for (size_t i = 0; i < proposals.all.count && i < MOST_SHIFTS; i++)
         ARRAY_PUSH(arena, &rows->shifts, proposals.all.items[i]->shift);
+    ARRAY_PUSH(arena, &rows->shifts, GONE);
 }
 
-// The loop on whose header the shifted range starts, or NULL.
-static const Construct *loop_starting(const FileRows *rows, const Member *member, long shift)
+static int score_at(const FileRows *rows, const Member *member, long shift)
 {
-    long line = member->loop->first + shift;
-    const Construct *loop = line > 0 ? loop_at(rows->file, (unsigned)line) : NULL;
-    return loop && loop_starts_at(loop, (unsigned)line) &&
-                   can_have_inlined(rows->placing, member->group, loop)
-               ? loop
-               : NULL;
+    return shift == GONE
+               ? 0
+               : range_score(rows->placing, member->group, member->loop, rows->file, shift);
 }
 
 // Fills in `scores` and `worths`. Returns by how much the best alignment beats moving nothing.
@@ -154,9 +151,7 @@ static double align(FileRows *rows)
     for (size_t i = 0; i < rows->ranges.count * count; i++) {
         const Member *member = rows->ranges.items[i / count];
         long shift = rows->shifts.items[i % count];
-        int score = range_score(rows->placing, member->group, member->loop, rows->file, shift);
-        rows->scores[i] =
-            score < SCORE_GROWN && loop_starting(rows, member, shift) ? SCORE_GROWN : score;
+        rows->scores[i] = score_at(rows, member, shift);
         lines[i / count] = member->loop->first;
         unmoved += shift ? 0 : rows->scores[i];
     }
@@ -171,12 +166,15 @@ static double align(FileRows *rows)
 // shifts lead to the same loop.
 static const Construct *landing(const FileRows *rows, const Member *member, long shift)
 {
-    long first = member->loop->first + shift, last = member->loop->last + shift;
-    const Construct *loop = loop_starting(rows, member, shift);
-    if (!loop && first > 0)
-        loop = loop_holding(rows->file, (unsigned)first, (unsigned)last);
-    if (!loop && first > 0)
-        loop = loop_at(rows->file, (unsigned)last);
+    if (shift == GONE || member->loop->first + shift < 1)
+        return NULL;
+    unsigned first = (unsigned)(member->loop->first + shift),
+             last = (unsigned)(member->loop->last + shift);
+    const Construct *loop = loop_at(rows->file, first);
+    if (!loop || !loop_starts_at(loop, first) ||
+        !can_have_inlined(rows->placing, member->group, loop))
+        loop = loop_holding(rows->file, first, last);
+    loop = loop ? loop : loop_at(rows->file, last);
     return loop ? collapsed_outermost(loop) : NULL;
 }
 
@@ -206,10 +204,40 @@ static bool edit_is_needed(const FileRows *rows)
 {
     ARRAY_EACH (range, &rows->ranges) {
         long shift = rows->shifts.items[best_shift(rows, *range)];
-        if (shift && ((*range)->score <= SCORE_STRAY ||
-                      ((*range)->score < SCORE_GOOD &&
-                       landing(rows, *range, shift) != landing(rows, *range, 0))))
+        if (shift && shift != GONE &&
+            ((*range)->score <= SCORE_STRAY ||
+             ((*range)->score < SCORE_GOOD &&
+              landing(rows, *range, shift) != landing(rows, *range, 0))))
             return true;
+    }
+    return false;
+}
+
+// Whether the move takes the row to another function than its own, or to one of several arms of an
+// #if. Loops there are often near copies of the profiled one.
+static bool crosses_over(const FileRows *rows, const Member *member, const Construct *target)
+{
+    const RowGroup *group = member->group;
+    unsigned line = member->loop->first;
+    if (group->function && !construct_holds(group->function, target) &&
+        function_at(rows->file, line) != construct_enclosing(target, CONSTRUCT_FUNCTION))
+        return true;
+    for (const Branch *arm = target->branch; arm; arm = arm->parent)
+        if ((arm->previous || arm->endif_line > arm->last_line + 1) &&
+            (line < arm->first_line || line > arm->last_line))
+            return was_compiled(rows->placing, group, target) != TRUTH_TRUE;
+    return false;
+}
+
+// Whether enough lines were deleted before the next range to have been this very loop. A loop of
+// the same length may then have taken its lines.
+static bool may_be_deleted(const FileRows *rows, const Member *member, long shift)
+{
+    for (size_t i = member->range + 1; i < rows->ranges.count; i++) {
+        const Member *next = rows->ranges.items[i];
+        long later = rows->shifts.items[best_shift(rows, next)];
+        if (next->loop->row->first_line > member->loop->last && later != GONE)
+            return shift - later > (long)member->loop->last - member->loop->first;
     }
     return false;
 }
@@ -221,10 +249,10 @@ static void move_if_clear(const FileRows *rows, const Member *member)
     size_t count = rows->shifts.count, best = best_shift(rows, member);
     const double *worths = &rows->worths[member->range * count];
     long shift = rows->shifts.items[best];
-    int score = range_score(rows->placing, member->group, loop, rows->file, shift);
-    const Construct *target = landing(rows, member, shift),
-                    *started = loop_starting(rows, member, shift);
-    bool clear = score > 0 || started;
+    const Construct *target = landing(rows, member, shift);
+    bool clear = score_at(rows, member, shift) >= SCORE_GOOD &&
+                 !may_be_deleted(rows, member, shift) &&
+                 !(shift && target && crosses_over(rows, member, target));
     for (size_t i = 0; clear && i < count; i++)
         clear = worths[i] + CLEAR_MARGIN <= worths[best] ||
                 landing(rows, member, rows->shifts.items[i]) == target;
@@ -233,40 +261,49 @@ static void move_if_clear(const FileRows *rows, const Member *member)
         return;
     }
     loop->first = (unsigned)(loop->first + shift);
-    loop->last = score < SCORE_GOOD && started ? last_statement_line(started)
-                                               : (unsigned)(loop->last + shift);
-    if (shift)
-        loop->doubt = arena_printf(
-            arena, "the file has changed, and this part now stands %ld line%s further %s",
-            labs(shift), plural((double)labs(shift)), shift > 0 ? "down" : "up");
-    else if (score < SCORE_WHOLE)
-        loop->doubt = "the file has changed, but seemingly not above this line";
+    loop->last = (unsigned)(loop->last + shift);
+    loop->doubt =
+        shift ? arena_printf(arena,
+                             "the file has changed, and this part now stands %ld line%s further %s",
+                             labs(shift), plural((double)labs(shift)), shift > 0 ? "down" : "up")
+              : "the file has changed, but seemingly not above this line";
 }
 
-static void settle_file(FileRows *rows)
+// Whether the scores by themselves show an edit.
+static bool looks_edited(FileRows *rows)
 {
-    if (!list_ranges(rows))
-        return;
-    propose_shifts(rows);
-    bool shifted = align(rows) > 0.25 && edit_is_needed(rows);
-    size_t broken = 0, good = 0, moved = 0, refused = 0;
+    size_t broken = 0, good = 0;
     ARRAY_EACH (range, &rows->ranges) {
         broken += (*range)->score == SCORE_BROKEN;
         good += (*range)->score >= SCORE_GOOD;
     }
+    propose_shifts(rows);
     // A stray range among many good ones is the compiler's doing, or a #line directive's.
-    bool changed = shifted || 3 * broken > good;
+    return (align(rows) > 0.25 && edit_is_needed(rows)) || 3 * broken > good;
+}
+
+static void settle_file(FileRows *rows)
+{
+    Placing *placing = rows->placing;
+    bool written = was_written_since(placing, rows->file, rows->members.items[0].loop->row);
+    if (!list_ranges(rows) && !written)
+        return;
+    bool changed = looks_edited(rows) || written;
+    size_t moved = 0, refused = 0;
     ARRAY_EACH (member, &rows->members) {
         unsigned first = member->loop->first;
         if (changed)
             move_if_clear(rows, member);
         else if (member->score == SCORE_BROKEN)
-            refuse_as_changed(rows->placing->arena, member->loop);
+            refuse_as_changed(placing->arena, member->loop);
         moved += member->loop->first != first;
         refused += member->loop->refusal != NULL;
+        member->group->lines_moved |= member->loop->first != first || member->loop->refusal;
     }
     if (changed)
-        context_warn(rows->placing->context, rows->file->location, 0,
+        *table_slot(placing->arena, &placing->edited_files, &rows->file, sizeof rows->file) = rows;
+    if (changed && moved + refused)
+        context_warn(placing->context, rows->file->location, 0,
                      "seems to have changed since the run (loop rows moved: %zu, left unplaced: "
                      "%zu); --profiled-at REV uses the profiled revision",
                      moved, refused);

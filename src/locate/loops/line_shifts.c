@@ -2,13 +2,24 @@
 #include "line_shifts.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 // The cost of a change of shift. It exceeds the best score of a single range, so that one chance
 // fit does not suggest an edit, and it grows slowly, since small edits are likelier than large.
 static double edit_cost(long from, long to)
 {
-    return from == to ? 0 : 5.5 + log2((double)labs(to - from)) / 2;
+    if (from == to)
+        return 0;
+    if (from == GONE)
+        return log2(1 + (double)labs(to)) / 2;
+    return to == GONE ? 5.5 : 5.5 + log2((double)labs(to - from)) / 2;
+}
+
+// Deleted lines cannot be more than the `gap` that there was between two ranges.
+static bool can_follow(long from, long to, long gap)
+{
+    return from == to || from == GONE || to == GONE || from - to < gap;
 }
 
 double *alignment_worths(Arena *arena, const Alignment *alignment)
@@ -26,19 +37,18 @@ double *alignment_worths(Arena *arena, const Alignment *alignment)
         above[to] = alignment->scores[to] - costs[to];
     for (size_t step = 1; step < ranges; step++) {
         size_t down = step, up = ranges - 1 - step;
-        // Deleted lines cannot be more than there were between two ranges.
         long gap_above = alignment->lines[down] - alignment->lines[down - 1],
              gap_below = alignment->lines[up + 1] - alignment->lines[up];
         for (size_t own = 0; own < count; own++) {
             double best_above = -INFINITY, best_below = -INFINITY;
             for (size_t other = 0; other < count; other++) {
-                double cost = costs[own * count + other];
-                if (own == other || shifts[other] - shifts[own] < gap_above)
-                    best_above = fmax(best_above, above[(down - 1) * count + other] - cost);
-                if (own == other || shifts[own] - shifts[other] < gap_below)
-                    best_below =
-                        fmax(best_below, below[(up + 1) * count + other] +
-                                             alignment->scores[(up + 1) * count + other] - cost);
+                if (can_follow(shifts[other], shifts[own], gap_above))
+                    best_above = fmax(best_above, above[(down - 1) * count + other] -
+                                                      costs[other * count + own]);
+                if (can_follow(shifts[own], shifts[other], gap_below))
+                    best_below = fmax(best_below, below[(up + 1) * count + other] +
+                                                      alignment->scores[(up + 1) * count + other] -
+                                                      costs[own * count + other]);
             }
             above[down * count + own] = best_above + alignment->scores[down * count + own];
             below[up * count + own] = best_below;

@@ -1,339 +1,195 @@
-// Finds the source loop of each loop row. MAQAO gives a loop the lowest and highest line of its
-// instructions, so a range may start on the directive or in the body, or include inlined code:
+// Matches a function's loop rows to the source as one tree. In: each row's candidates with their
+// costs. Out: a place for each row whose candidate wins by the margin, over all ways to match the
+// whole tree. Nested rows are nested loops, so a row can settle its parent and its children:
 //
-//      3  static void scale(...) { for (...) ... }
-//      9  for (b = 0; b < n; b++)        "k.c:3-10" is this loop,
-//     10      scale(block[b]);           and not the one on line 3.
+//     ►k.c:5-10       5  found = 0;
+//      ►k.c:5-10      6  for (z ...)        The first two rows fit any of these loops. Only z, y, x
+//       ○k.c:8-10     7    for (y ...)      gives each row a loop of its own, directly inside that
+//                     8      for (x ...)    of its parent.
 //
-// Inner rows are placed first, because an outer row's loop must hold the place of its child.
+// One pass up the tree and one down find, for each candidate, the cheapest matching that uses it.
 #include "placing.h"
 
-#include <string.h>
+static const Constraint
+    NESTED = {6, "its inner row's loop is not within it"},
+    CALLS_INNER = {6, "no call to its inner row's loop was found"},
+    OWN_LEVEL = {4, "its inner row is the same loop, which the compiler must have split"},
+    NO_CHUNK_LEVEL = {2}, NO_LEVEL_SKIPPED = {4, "a loop between it and its inner row has no row"};
+// What it costs to leave a row without a place.
+enum { UNPLACED_COST = 12 };
 
-// The evidence for one row. The search may narrow the lines, and add a doubt.
+// A row. Each candidate's cost grows from its own, by that of the rows below, to the whole tree's.
 typedef struct {
-    SourceFile *file;
-    unsigned first, last;
-    const Construct *child;  // the place of its first inner loop, when that is in this file
-    const Construct *callee; // the function of that inner loop, in any file
-    const char *doubt;
-} Lines;
+    Candidates candidates; // the last has no construct, unless the place was given
+    int *below;            // for each candidate: its cost after the pass up
+} Node;
 
-static bool lambda_holds_line(const Construct *lambda, unsigned line)
+// Whether `code` calls the function of `inner` with no lasting loop on the way, through at most
+// `depth` other functions.
+static bool calls_directly(Placing *placing, const Construct *code, const Construct *inner,
+                           int depth)
 {
-    Range range = lambda->holder ? lambda->holder->range : lambda->range;
-    return line >= range.start.line && line <= range.end.line;
-}
-
-// The innermost loop that holds both lines and the child, or the lambda that a library's loop runs.
-static const Construct *innermost_holding(const SourceFile *file, unsigned first, unsigned last,
-                                          const Construct *child)
-{
-    const Construct *construct = outline_construct_at(file->outline, last),
-                    *own = loop_at(file, first);
-    construct = construct && bound_loop(construct) ? bound_loop(construct) : construct;
-    for (; construct && construct->kind != CONSTRUCT_FUNCTION; construct = construct->parent) {
-        if (child && !construct_holds(construct, child))
+    ARRAY_EACH (call, &construct_enclosing(code, CONSTRUCT_FUNCTION)->calls) {
+        unsigned line = call->range.start.line;
+        if (!construct_holds_line(code, line) ||
+            lasting_loop_between(loop_at(code->file, line), code))
             continue;
-        for (const Construct *loop = construct; loop && loop->kind == CONSTRUCT_LOOP;
-             loop = loop->earlier_header)
-            if (loop_holds_line(loop, first))
-                return loop;
-        if (construct->kind == CONSTRUCT_LAMBDA && lambda_holds_line(construct, first) &&
-            !(own && loop_starts_at(own, first)))
-            return construct;
+        Constructs callees = functions_named(&placing->calls, call->name);
+        ARRAY_EACH (callee, &callees)
+            if (construct_holds(*callee, inner)
+                    ? !lasting_loop_between(outer_loop(inner), *callee)
+                    : depth &&
+                          leads_to(&placing->calls, *callee,
+                                   construct_enclosing(inner, CONSTRUCT_FUNCTION)) &&
+                          calls_directly(placing, *callee, inner, depth - 1))
+                return true;
     }
-    return NULL;
+    return false;
 }
 
-// A row with inner loops is the loop that starts at its first line, if that holds its child.
-static const Construct *outer_at_first_line(const Lines *lines)
+// Holds `outer` to the constraints between a row and one of its inner rows.
+static void check_nesting(Placing *placing, Candidate *outer, const Construct *inner)
 {
-    const Construct *loop = loop_at(lines->file, lines->first);
-    if (!loop || !lines->child || !loop_starts_at(loop, lines->first))
-        return NULL;
-    while (loop == lines->child && outer_loop(loop) &&
-           loop_starts_at(outer_loop(loop), lines->first))
-        loop = outer_loop(loop);
-    // A loop that is its own child and ends elsewhere is the caller's, around an inlined loop.
-    bool callers = loop == lines->child && !loop_holds_line(loop, lines->last);
-    return construct_holds(loop, lines->child) && !callers ? loop : NULL;
-}
-
-// How far to trust one end of a range whose ends lie in different functions: 3 in a loop of the
-// group's own code, 2 on the header of an inlined loop, 1 within one, and otherwise 0.
-static int end_rank(Placing *placing, const RowGroup *group, const SourceFile *file, unsigned line)
-{
-    const Construct *loop = innermost_holding(file, line, line, NULL);
-    if (!loop || !can_have_inlined(placing, group, loop))
-        return 0;
-    if (group->function ? construct_holds(group->function, loop) : outlined_around(loop) != NULL)
-        return 3;
-    return loop->kind == CONSTRUCT_LOOP && loop_starts_at(loop, line) ? 2 : 1;
-}
-
-// Narrows the range to the end that ranks higher. False when they rank the same.
-static bool keep_one_end(Placing *placing, const RowGroup *group, Lines *lines)
-{
-    int first = end_rank(placing, group, lines->file, lines->first),
-        last = end_rank(placing, group, lines->file, lines->last);
-    if (first > last)
-        lines->last = lines->first;
-    else
-        lines->first = lines->last;
-    if (first != 3 && last != 3 && first && last)
-        lines->doubt = "its range stretches over two inlined functions";
-    return first != last;
-}
-
-// For a range that no loop holds, the loop that holds one end. The other end is usually the line of
-// a statement that the compiler moved into the loop.
-static const Construct *loop_at_one_end(const Lines *lines, const Construct *child)
-{
-    const Construct *at_first = innermost_holding(lines->file, lines->first, lines->first, child);
-    const Construct *at_last = innermost_holding(lines->file, lines->last, lines->last, child);
-    if (at_first && at_last)
-        return in_different_arms(at_first, at_last) && loop_starts_at(at_first, lines->first)
-                   ? at_first
-                   : NULL;
-    const Construct *loop = at_last ? at_last : at_first;
-    return loop && loop == child && outer_loop(loop) ? outer_loop(loop) : loop;
-}
-
-// Moves outwards from `loop`, which was found from only one end of the range and so may be too
-// deep. A row with inner loops lies outside its child, and if that child was inlined, around the
-// call. `first` is the first line before narrowing.
-static const Construct *around_child(Placing *placing, unsigned first, Lines *lines,
-                                     const Construct *loop)
-{
-    if (loop == lines->child && !loop_holds_line(loop, first) && outer_loop(loop))
-        return outer_loop(loop);
-    if (!lines->callee || construct_holds(lines->callee, loop))
-        return loop;
-    const Construct *caller = loop;
-    while (caller && !leads_to(&placing->calls, caller, lines->callee))
-        caller = outer_loop(caller);
-    loop = caller ? caller : loop;
-    if (outer_loop(loop) && !loop_holds_line(loop, first) &&
-        outlined_around(outer_loop(loop)) == outlined_around(loop))
-        lines->doubt = "they start in inlined code, so it may also be a loop around this one";
-    return loop;
-}
-
-// gcc starts the ranges of all loops of an OpenMP nest on the directive's line. For any but the
-// outermost of them, this returns the loop around the row's child. Otherwise NULL.
-static const Construct *next_level_up(const Placement *placement, const Lines *lines)
-{
-    const Row *previous = placement[-1].row;
-    const Construct *top = loop_at(lines->file, lines->first),
-                    *outer = lines->child ? outer_loop(lines->child) : NULL;
-    bool stamped = top && lines->first < top->header.start.line && previous->kind == ROW_LOOP &&
-                   previous->has_children && previous->first_line == placement->row->first_line;
-    return stamped && outer && construct_holds(top, outer) && loop_holds_line(outer, lines->last)
-               ? outer
-               : NULL;
-}
-
-// For a range whose ends decide nothing: the loop around the row's child, if that is in the group's
-// own function.
-static const Construct *loop_around_own_child(const RowGroup *group, Lines *lines)
-{
-    const Construct *outer = lines->child ? outer_loop(lines->child) : NULL;
-    lines->doubt = "its ends lie in no loop, and this one holds its inner loop";
-    return outer && group->function && construct_holds(group->function, outer) &&
-                   outlined_around(outer) == outlined_around(lines->child)
-               ? outer
-               : NULL;
-}
-
-// Tries the cases above, from the most to the least certain. NULL when none applies.
-static const Construct *find_loop(Placing *placing, const RowGroup *group,
-                                  const Placement *placement, Lines *lines)
-{
-    const Row *row = placement->row;
-    const Construct *loop = next_level_up(placement, lines);
-    loop = loop ? loop : outer_at_first_line(lines);
-    if (loop)
-        return loop;
-    if (function_at(lines->file, lines->first) != function_at(lines->file, lines->last) &&
-        !keep_one_end(placing, group, lines))
-        return loop_around_own_child(group, lines);
-    const Construct *function = function_at(lines->file, lines->last);
-    const Construct *child =
-        function && lines->child && construct_holds(function, lines->child) ? lines->child : NULL;
-    // The first line of a scattered range may lie far above the loop, so the last is tried alone.
-    loop = child && row->scattered ? innermost_holding(lines->file, lines->last, lines->last, child)
-                                   : NULL;
-    if (!loop || loop == child)
-        loop = innermost_holding(lines->file, lines->first, lines->last, child);
-    if (loop)
-        return row->scattered || lines->first != placement->first
-                   ? around_child(placing, placement->first, lines, loop)
-                   : loop;
-    loop = loop_at_one_end(lines, child);
-    if (loop && !row->scattered && !loop_starts_at(loop, lines->first))
-        lines->doubt = "only one end of its range lies in a loop";
-    return loop;
-}
-
-// A library such as Kokkos runs a class's operator() as the body of its own loop. Returns that
-// operator when it holds the range and the row's symbol names its class.
-static const Construct *functor_at(const RowGroup *group, const Placement *loop)
-{
-    const Construct *function = function_at(loop->file, loop->first);
-    if (!function || !group->symbol.is_template || loop->first == loop->last ||
-        !construct_holds_line(function, loop->last) || !same_string(function->name, "operator()"))
-        return NULL;
-    const char *class_name = scope_last_name(function->scope);
-    return *class_name && strstr(group->head->row->full_name, class_name) ? function : NULL;
-}
-
-// Loop headers in several arms of an #if may share one body, and `last` is the last of them.
-// Returns the one that was built, or refuses the row and returns NULL.
-static const Construct *choose_header(Placing *placing, const RowGroup *group, Placement *loop,
-                                      const Construct *last)
-{
-    Constructs headers = {0};
-    for (const Construct *header = last; header; header = header->earlier_header) {
-        if (loop_starts_at(header, loop->first) || !last->earlier_header ||
-            last->kind != CONSTRUCT_LOOP)
-            return header;
-        ARRAY_PUSH(placing->arena, &headers, header);
-    }
-    headers = maybe_compiled(placing, group, &headers);
-    if (headers.count == 1)
-        return headers.items[0];
-    refuse(loop, UNPLACED_AMBIGUOUS,
-           "several arms of an #if have a header for this loop; give the build's -D flags after "
-           "--, or use --map");
-    loop->candidates = places_text(placing->arena, &headers);
-    return NULL;
-}
-
-static void place_loop(Placing *placing, RowGroup *group, Placement *loop)
-{
-    const Row *row = loop->row;
-    const Placement *next = loop + 1;
-    bool has_child =
-        row->has_children && next < group->loops.items + group->loops.count && next->construct;
-    Lines lines = {loop->file,
-                   loop->first,
-                   loop->last,
-                   has_child && next->construct->file == loop->file ? next->construct : NULL,
-                   has_child ? construct_enclosing(next->construct, CONSTRUCT_FUNCTION) : NULL,
-                   loop->doubt};
-    const Construct *construct = find_loop(placing, group, loop, &lines);
-    construct = construct ? construct : functor_at(group, loop);
-    construct = construct ? choose_header(placing, group, loop, construct) : NULL;
-    if (!construct)
+    const Construct *loop = outer->construct;
+    if (!loop || !inner)
         return;
-    // No chain of calls to this loop is known. It may pass through files that were never read, so a
-    // loop in another file is still accepted if it holds the whole range.
-    if (!can_have_inlined(placing, group, construct)) {
-        if (construct->file == group->function->file ||
-            range_fit(loop->file, loop->first, loop->last) < FIT_WITHIN)
-            return;
-        if (range_fit(loop->file, loop->first, loop->last) < FIT_START)
-            lines.doubt = "it seems to be inlined, but no call to its function was found";
+    const Construct *caller = construct_enclosing(loop, CONSTRUCT_FUNCTION),
+                    *callee = construct_enclosing(inner, CONSTRUCT_FUNCTION);
+    // A library's templates and the lambdas that they run may nest in any way.
+    bool generic = loop->kind != CONSTRUCT_LOOP || !caller || !callee || caller->is_template;
+    // A directive adds levels: those that it collapses, and maybe one that fetches chunks.
+    if (loop == inner && loop_directive(loop))
+        require(outer, &NO_CHUNK_LEVEL, collapsed_innermost(loop) != loop);
+    else if (loop == inner)
+        require(outer, &OWN_LEVEL,
+                loop->form == LOOP_ARRAY || loop->form == LOOP_MACRO ||
+                    (generic && !construct_has_loops(loop)));
+    else if (construct_holds(loop, inner))
+        require(outer, &NO_LEVEL_SKIPPED, !lasting_loop_between(outer_loop(inner), loop));
+    else if (caller == callee)
+        require(outer, &NESTED,
+                construct_enclosing(inner, CONSTRUCT_LAMBDA) != NULL &&
+                    !construct_holds(inner, loop));
+    else if (!generic && leads_to(&placing->calls, loop, callee))
+        require(outer, &NO_LEVEL_SKIPPED,
+                inner->kind != CONSTRUCT_LOOP || calls_directly(placing, loop, inner, 2));
+    else if (!generic)
+        require(outer, &CALLS_INNER,
+                loop->file != inner->file && !leads_to(&placing->calls, caller, callee));
+}
+
+static int nesting_cost(Placing *placing, const Candidate *outer, const Candidate *inner)
+{
+    Candidate trial = {.construct = outer->construct};
+    check_nesting(placing, &trial, inner->construct);
+    return trial.cost;
+}
+
+// The least that `child` and the rows below it cost when their parent is `outer`.
+static int cost_below(Placing *placing, const Candidate *outer, const Node *child)
+{
+    int least = FORBIDDEN;
+    for (size_t i = 0; i < child->candidates.count; i++) {
+        int cost = child->below[i] + nesting_cost(placing, outer, &child->candidates.items[i]);
+        least = cost < least ? cost : least;
     }
-    if (!row->first_line && !lines.doubt)
-        lines.doubt = "the report gives only its last line";
-    const char *evidence = arena_printf(placing->arena, "the report's lines %u to %u",
-                                        row->first_line, row->last_line);
-    place(loop, collapsed_outermost(construct), lines.doubt != NULL,
-          lines.doubt ? arena_printf(placing->arena, "%s; %s", evidence, lines.doubt) : evidence);
+    return least;
+}
+
+// Only differences count, and this keeps the sums of a large tree small.
+static void subtract_least(Candidates *candidates)
+{
+    int least = candidates->items[0].cost;
+    ARRAY_EACH (candidate, candidates)
+        least = candidate->cost < least ? candidate->cost : least;
+    ARRAY_EACH (candidate, candidates)
+        candidate->cost -= least;
+}
+
+static void pass_up(Placing *placing, Node *node, Node *parent)
+{
+    subtract_least(&node->candidates);
+    node->below = ARENA_NEW_ARRAY(placing->arena, int, node->candidates.count);
+    for (size_t i = 0; i < node->candidates.count; i++)
+        node->below[i] = node->candidates.items[i].cost;
+    if (parent)
+        ARRAY_EACH (outer, &parent->candidates)
+            outer->cost += cost_below(placing, outer, node);
+}
+
+static void pass_down(Placing *placing, Node *node, const Node *parent)
+{
+    ARRAY_EACH (inner, &node->candidates) {
+        int least = FORBIDDEN;
+        ARRAY_EACH (outer, &parent->candidates) {
+            int cost = outer->cost - cost_below(placing, outer, node) +
+                       nesting_cost(placing, outer, inner);
+            least = cost < least ? cost : least;
+        }
+        inner->cost += least;
+    }
+    subtract_least(&node->candidates);
+}
+
+static Candidates candidates_of(Placing *placing, const RowGroup *group, const Placement *row)
+{
+    Candidates candidates = {0};
+    if (is_open(row) && row->file && row->last)
+        candidates = loop_candidates(placing, group, row);
+    ARRAY_PUSH(placing->arena, &candidates,
+               (Candidate){.construct = row->construct, .cost = UNPLACED_COST});
+    return candidates;
+}
+
+static void settle(Placing *placing, const RowGroup *group, Placement *loop, Node *node)
+{
+    Arena *arena = placing->arena;
+    const Row *row = loop->row;
+    const Candidate *best = keep_cheapest(&node->candidates);
+    Constructs rivals = constructs_of(arena, &node->candidates);
+    if (is_open(loop) && rivals.count > 1) {
+        refuse(loop, UNPLACED_AMBIGUOUS,
+               arena_printf(arena, "%zu loops fit lines %u to %u equally well; %suse --map",
+                            rivals.count, row->first_line, row->last_line,
+                            advice_on_macros(placing, group, &rivals)));
+        loop->candidates = places_text(arena, &rivals);
+    }
+    if (!is_open(loop) || !best || !best->construct)
+        return;
+    const char *doubt = loop->doubt        ? loop->doubt
+                        : !row->first_line ? "the report gives only its last line"
+                                           : doubt_about(best);
+    place(loop, best->construct, doubt != NULL,
+          arena_printf(arena, "the report's lines %u to %u%s%s", row->first_line, row->last_line,
+                       doubt ? "; " : "", doubt ? doubt : ""));
+}
+
+static Node *parent_node(const RowGroup *group, Node *nodes, size_t index)
+{
+    const Row *parent = group->loops.items[index].row->parent;
+    return parent ? &nodes[parent->index - group->loops.items[0].row->index] : NULL;
 }
 
 void place_loops(Placing *placing, RowGroup *group)
 {
-    // Backwards, so that each row's child has its place first.
-    for (size_t i = group->loops.count; i-- > 0;) {
-        Placement *loop = &group->loops.items[i];
-        if (is_open(loop) && loop->file && loop->last && !group->head->refusal)
-            place_loop(placing, group, loop);
-    }
-}
-
-// Refuses a loop row that no step could place, with the most likely reason.
-static void refuse_loop(Placing *placing, Placement *loop)
-{
-    const Row *row = loop->row;
-    Arena *arena = placing->arena;
-    if (!row->file || !row->last_line) {
-        refuse(loop, UNPLACED_NO_LINES, "the report has no lines for it; rebuild with -g");
-    } else if (!loop->file) {
-        refuse(
-            loop, UNPLACED_NOT_FOUND,
-            arena_printf(
-                arena,
-                "it was inlined from %s, which is not in the tree; its time counts for its hotspot",
-                row->file));
-    } else {
-        Constructs ends = {0};
-        for (int i = 0; i < 2; i++) {
-            const Construct *end = loop_at(loop->file, i ? loop->last : loop->first);
-            if (end)
-                add_once(arena, &ends, end);
+    size_t count = group->head->refusal ? 0 : group->loops.count;
+    Placement *loops = group->loops.items;
+    Node *nodes = ARENA_NEW_ARRAY(placing->arena, Node, count);
+    for (size_t i = count; i-- > 0;)
+        nodes[i].candidates = candidates_of(placing, group, &loops[i]);
+    for (size_t i = count; i-- > 0;)
+        pass_up(placing, &nodes[i], parent_node(group, nodes, i));
+    for (size_t i = 0; i < count; i++)
+        if (parent_node(group, nodes, i))
+            pass_down(placing, &nodes[i], parent_node(group, nodes, i));
+    // Inner rows first, so that a parent gets the doubt of any constraint that the two break.
+    for (size_t i = count; i-- > 0;) {
+        settle(placing, group, &loops[i], &nodes[i]);
+        Node *parent = parent_node(group, nodes, i);
+        for (size_t k = 0; parent && k < parent->candidates.count; k++) {
+            Candidate *outer = &parent->candidates.items[k], trial = *outer;
+            check_nesting(placing, &trial, loops[i].construct);
+            outer->broken = trial.broken;
         }
-        const char *lines = arena_printf(arena, "lines %u to %u of %s", row->first_line,
-                                         row->last_line, loop->file->path);
-        if (ends.count)
-            refuse(loop, UNPLACED_AMBIGUOUS,
-                   arena_printf(arena, "no one loop holds %s; use --map", lines));
-        else
-            refuse(loop, UNPLACED_NOT_FOUND,
-                   arena_printf(arena,
-                                "%s have no loop, so the compiler made this one of a copy, a macro "
-                                "or a tail call; its time counts for its hotspot",
-                                lines));
-        loop->candidates = places_text(arena, &ends);
-    }
-}
-
-// Whether the range lies in code that has no loop of its own: an accessor, or an intrinsic.
-static bool is_in_accessor(const RowGroup *group, const Placement *loop)
-{
-    if (!loop->file)
-        return loop->row->file &&
-               (ends_with(loop->row->file, "intrin.h") || starts_with(loop->row->file, "arm_"));
-    const Construct *function = function_at(loop->file, loop->last);
-    // A range over several functions with inner loops may hold a whole inlined loop.
-    bool one_function = function == function_at(loop->file, loop->first);
-    return function && (one_function || !loop->row->has_children) &&
-           !construct_holds(function, group->head->construct) &&
-           range_fit(loop->file, loop->first, loop->last) == FIT_NONE;
-}
-
-// The only loop of the head's construct that the row can be, or NULL.
-static const Construct *loop_by_region(Placing *placing, const RowGroup *group,
-                                       const Placement *loop)
-{
-    const Construct *scope = group->head->construct, *bound = bound_loop(scope);
-    Constructs loops = constructs_within(placing->arena, scope, CONSTRUCT_LOOP);
-    bool accessor = is_in_accessor(group, loop);
-    if (accessor && loops.count &&
-        collapsed_outermost(loops.items[loops.count - 1]) == loops.items[0])
-        return loops.items[0];
-    // Everything that a worksharing loop's region runs is within that loop.
-    bool outermost = loop->row->nesting_known ? !loop->row->parent : loop == group->loops.items;
-    bool only_loop = group->loops.count == 1 && (accessor || loops.count == 1);
-    return bound && outermost && (only_loop || (accessor && loop->row->has_children)) ? bound
-                                                                                      : NULL;
-}
-
-void place_loops_by_region(Placing *placing, RowGroup *group)
-{
-    ARRAY_EACH (loop, &group->loops) {
-        if (group->head->refusal && (loop->construct || is_open(loop)))
-            refuse(loop, group->head->reason, group->head->refusal);
-        if (!is_open(loop))
-            continue;
-        const Construct *construct = loop_by_region(placing, group, loop);
-        if (construct)
-            place(
-                loop, construct, true,
-                "the report's lines name no loop, and its region or function leaves only this one");
-        else
-            refuse_loop(placing, loop);
     }
 }

@@ -11,6 +11,12 @@
 
 #include <string.h>
 
+static const Constraint
+    HOLDS_THE_LOOPS = {10, "some of the row's loops lie in another directive"},
+    NEAREST_TO_LOOPS = {6}, AT_REPORTED_LINES = {6},
+    NUMBER_FITS = {4, "the symbol's number does not fit the function, which may have changed"},
+    CALLS_THE_LOOPS = {2};
+
 // The code that the symbol names: the group's function, or one of its lambdas. NULL when the
 // function is unknown, or neither the loops nor the lambda's number tell which lambda it is.
 static const Construct *scope_of(Placing *placing, const RowGroup *group)
@@ -86,7 +92,7 @@ static bool holds_all(const Construct *outer, const Constructs *constructs)
 }
 
 // Intel's compilers inline first, so a caller's name may stand for its callee's region.
-static void add_inlinable_directives(Placing *placing, RowGroup *group)
+static void add_inlinable_directives(Placing *placing, const RowGroup *group, Constructs *found)
 {
     if (group->symbol.outlining != OUTLINED_UNNUMBERED ||
         strstr(group->head->row->name, ".omp_par"))
@@ -98,65 +104,83 @@ static void add_inlinable_directives(Placing *placing, RowGroup *group)
                                         ? outlined_within(placing->arena, *callee)
                                         : (Constructs){0};
             ARRAY_EACH (directive, &directives)
-                add_once(placing->arena, &group->possible, *directive);
+                add_once(placing->arena, found, *directive);
         }
     }
 }
 
-// Of several directives, only one may lead to the function that the loops were inlined from.
-static void narrow_by_calls(Placing *placing, RowGroup *group)
+// What speaks for the directives of a region whose function is known.
+typedef struct {
+    Constructs by_name, by_loops;
+    const Construct *by_spans;
+    const Construct *callee; // the function that all its loops were inlined from
+} Evidence;
+
+static void check_directive(Placing *placing, const RowGroup *group, const Evidence *evidence,
+                            Candidate *candidate)
 {
-    const Placement *loop = hottest_loop(placing, group);
-    const Construct *callee =
-        loop ? construct_enclosing(loop->construct, CONSTRUCT_FUNCTION) : NULL;
-    bool any = false;
-    ARRAY_EACH (directive, &group->possible)
-        any |= callee && leads_to(&placing->calls, *directive, callee);
-    if (any)
-        ARRAY_KEEP(directive, &group->possible, leads_to(&placing->calls, *directive, callee));
+    const Construct *directive = candidate->construct;
+    bool named = is_among(&evidence->by_name, directive);
+    require(candidate, &NUMBER_FITS, named);
+    require(candidate, &HOLDS_THE_LOOPS, holds_all(directive, &evidence->by_loops));
+    // Only gcc's count is sure enough to choose a directive further out.
+    require(candidate, &NEAREST_TO_LOOPS,
+            is_among(&evidence->by_loops, directive) ||
+                (named && evidence->by_name.count == 1 && group->symbol.outlining == OUTLINED_GCC));
+    require(candidate, &AT_REPORTED_LINES, directive == evidence->by_spans);
+    require(candidate, &CALLS_THE_LOOPS,
+            evidence->callee && leads_to(&placing->calls, directive, evidence->callee));
 }
 
-// Places a region whose function is known. The number and the loops each suggest directives. When
-// they differ the loops win, unless gcc's number names one directive that holds them. If several
-// remain, the head stays open with them in `possible`.
+static Evidence gather_evidence(Placing *placing, const RowGroup *group, const Construct *scope,
+                                const Constructs *by_loops)
+{
+    Evidence evidence = {scope ? directives_by_number(placing, group, scope)
+                               : outlined_in_lambdas(placing->arena, group->function),
+                         *by_loops};
+    const Placement *loop = hottest_loop(placing, group);
+    if (by_loops->count)
+        return evidence;
+    add_inlinable_directives(placing, group, &evidence.by_name);
+    evidence.by_spans = directive_by_spans(placing, group);
+    evidence.callee = loop ? construct_enclosing(loop->construct, CONSTRUCT_FUNCTION) : NULL;
+    return evidence;
+}
+
+// Places a region whose function is known. If several directives remain, the head stays open with
+// them in `possible`.
 static void place_named_region(Placing *placing, RowGroup *group, const Construct *scope,
                                const Constructs *by_loops)
 {
-    group->possible = scope ? directives_by_number(placing, group, scope)
-                            : outlined_in_lambdas(placing->arena, group->function);
-    bool numbered = group->possible.count == 1 && holds_all(group->possible.items[0], by_loops);
-    const Construct *by_spans = directive_by_spans(placing, group);
-    if (by_loops->count == 1 && !(numbered && group->symbol.outlining == OUTLINED_GCC)) {
-        place_group(placing, group, SITE_REGION, by_loops->items[0], "it holds the row's loops",
-                    NULL);
-        return;
-    }
-    if (by_spans && !by_loops->count) {
-        place_group(placing, group, SITE_REGION, by_spans, "the report gives its lines", NULL);
-        return;
-    }
-    const char *doubt = group->symbol.outlining == OUTLINED_NO
-                            ? "the name is cut off, so the row may be the function's own"
-                            : NULL;
-    if (by_loops->count && !numbered) {
-        group->possible = *by_loops;
-    } else if (!group->possible.count && scope) {
-        group->possible = outlined_within(placing->arena, scope);
-        doubt = "the symbol's number does not fit the function, which may have changed";
-        // If the build had several regions here, the directive that remains may be any of them.
-        if (sibling_groups(placing, group).count > 1 || group->symbol.outlining == OUTLINED_AT_LINE)
-            return;
-    }
-    if (!by_loops->count)
-        add_inlinable_directives(placing, group);
-    if (group->possible.count > 1)
-        narrow_by_calls(placing, group);
-    if (group->possible.count == 1)
-        place_group(placing, group, SITE_REGION, group->possible.items[0],
-                    arena_printf(placing->arena,
-                                 "the only directive in %s that the symbol can mean",
-                                 group->function->name),
+    Arena *arena = placing->arena;
+    Evidence evidence = gather_evidence(placing, group, scope, by_loops);
+    Constructs all = scope ? outlined_within(arena, scope) : (Constructs){0};
+    ARRAY_EACH (directive, &evidence.by_name)
+        add_once(arena, &all, *directive);
+    ARRAY_EACH (directive, by_loops)
+        add_once(arena, &all, *directive);
+    Candidates candidates = candidates_from(arena, &all);
+    ARRAY_EACH (candidate, &candidates)
+        check_directive(placing, group, &evidence, candidate);
+    const Candidate *best = keep_cheapest(&candidates);
+    group->possible = constructs_of(arena, &candidates);
+    const char *doubt = best ? doubt_about(best) : NULL;
+    if (best && (by_loops->count || best->construct == evidence.by_spans)) {
+        place_group(placing, group, SITE_REGION, best->construct,
+                    by_loops->count ? "it holds the row's loops" : "the report gives its lines",
                     doubt);
+        return;
+    }
+    // If the build had several regions here, the one directive that is left may be any of them.
+    if (!best || (doubt && (sibling_groups(placing, group).count > 1 ||
+                            group->symbol.outlining == OUTLINED_AT_LINE)))
+        return;
+    if (group->symbol.outlining == OUTLINED_NO)
+        doubt = "the name is cut off, so the row may be the function's own";
+    place_group(placing, group, SITE_REGION, best->construct,
+                arena_printf(arena, "the only directive in %s that the symbol can mean",
+                             group->function->name),
+                doubt);
 }
 
 // The lambda or functor that holds the group's hottest loop, when a library runs it; else NULL.

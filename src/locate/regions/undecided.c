@@ -66,9 +66,9 @@ static void settle_undecided(Placing *placing, RowGroup *group)
                         : construct_enclosing(group->possible.items[0], CONSTRUCT_FUNCTION);
     const char *doubt =
         group->possible.count
-            ? arena_printf(placing->arena,
-                           "%zu directives could be this region; use --binary or --map",
-                           group->possible.count)
+            ? arena_printf(
+                  placing->arena, "%zu directives could be this region; %suse --binary or --map",
+                  group->possible.count, advice_on_macros(placing, group, &group->possible))
             : arena_printf(placing->arena,
                            "%s has no such directive, so it may have changed since the run; use "
                            "--profiled-at or --map",

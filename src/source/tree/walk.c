@@ -122,6 +122,9 @@ static bool read_folder(Walk *walk, const char *location, Entries *entries)
             if (same_string(name, ".") || same_string(name, "..") || same_string(name, ".git"))
                 continue;
         }
+        // MAQAO's cc_fcts.cc and cc_loops.cc are call chains, and no C++.
+        if (starts_with(name, "cc_") && ends_with(location, "/callchains"))
+            continue;
         Entry entry = {arena_strdup(walk->scratch, name), found->d_ino, found->d_type};
         struct stat status;
         if (entry.type == DT_UNKNOWN &&
