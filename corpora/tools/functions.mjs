@@ -2,9 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import { basename } from 'node:path';
 
-/** @typedef {{address: number, operation: string, target: number, path: string, line: number}} Instruction */
+/**
+ * @typedef {{address: number, operation: string, target: number, writesMemory: boolean,
+ *   path: string, line: number}} Instruction
+ */
 /** @typedef {{instructions: Instruction[], next: Block[], previous: Block[]}} Block */
-/** @typedef {{range: string, scattered: boolean, size: number, children: Loop[]}} Loop */
+/** @typedef {{range: string, scattered: boolean, size: number, instructions: Instruction[], children: Loop[]}} Loop */
 /** @typedef {{name: string, address: number, unit: string, loops: Loop[]}} BinaryFunction */
 
 // MAQAO takes lines that are closer than this for one source region.
@@ -24,7 +27,10 @@ function disassemble(binary) {
     if (label) functions.push({ symbol: label[1], instructions: [] });
     else if (code) {
       const [address, target] = [code[1], code[3]].map((digits) => parseInt(digits, 16));
-      functions.at(-1).instructions.push({ address, operation: code[2], target, path: '', line: 0 });
+      // The last operand is the one that is written. Spills to the stack do not count.
+      const writesMemory = code[2].includes('mov') && /\((?!%rsp|%rbp\))[^(]*\)$/.test(text);
+      const instruction = { address, operation: code[2], target, writesMemory, path: '', line: 0 };
+      functions.at(-1).instructions.push(instruction);
     }
   }
   const instructions = functions.flatMap((each) => each.instructions);
@@ -83,6 +89,7 @@ function describeLoop(body, latch) {
     range: path ? `${basename(path)}:${lines[0]}-${lines.at(-1)}` : '',
     scattered: gapped || lines.length < located.length,
     size: located.length,
+    instructions: located,
     children: [],
   };
 }
