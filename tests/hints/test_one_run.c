@@ -135,6 +135,34 @@ TEST(mpi_counts_apart_and_a_little_waiting_is_no_finding)
     assert_contains(run_hint(ANALYSE("report.txt"), "runtime-wait")->evidence, "the MPI library");
 }
 
+TEST(the_machine_is_not_blamed_when_a_long_hotspot_is_balanced)
+{
+    write_region("parallel for", "a[i] = 0;");
+    REPORT("○f._omp_fn.0;;20;3;8;0.7", "○g._omp_fn.0;;20;3.02;8;0.7", "○setup;;40;4.05;8;0.05");
+    const Hint *finding = run_hint(ANALYSE("report.txt"), "imbalance");
+    assert_contains(finding->evidence, "line 13 of a.c is balanced on the same threads");
+    assert_lacks(finding->advice, "NUMA");
+    REPORT("○f._omp_fn.0;;20;3;8;0.7", "○setup;;40;4.05;8;0.05");
+    assert_lacks(row_hint(ANALYSE("report.txt"), 0, "imbalance")->advice, "NUMA");
+    REPORT("○f._omp_fn.0;;20;3;8;0.7", "○setup;;4;0.4;8;0");
+    assert_contains(row_hint(ANALYSE("report.txt"), 0, "imbalance")->advice, "NUMA");
+}
+
+TEST(a_library_call_of_every_rank_is_not_serial)
+{
+    write_region("parallel for", "a[i] = 0;");
+    static const char functions[] =
+        "function_id;module;function_name;time_p;time_s;time_s_avg;time_s_max;nb_threads;\n"
+        "1;app;setup;80;8;8;8;4;\n2;libmpi.so.40;MPI_Wait;7;0.7;0.7;0.8;4;\n"
+        "3;libc.so.6;%s;13;1.3;1.3;5;%d;\n";
+    write_file("ranks.csv", arena_printf(arena, functions, "fwrite", 4));
+    assert_null(hint_of(&ANALYSE("ranks.csv")->hints, "serial"));
+    write_file("ranks.csv", arena_printf(arena, functions, "__poll", 3));
+    assert_null(hint_of(&ANALYSE("ranks.csv")->hints, "serial"));
+    write_file("ranks.csv", arena_printf(arena, functions, "fwrite", 1));
+    assert_contains(run_hint(ANALYSE("ranks.csv"), "serial")->evidence, "fwrite");
+}
+
 RUN_TESTS(CASE(imbalance_is_the_slowest_thread_against_the_mean),
           CASE(a_lone_straggler_is_imbalance_too),
           CASE(balanced_small_and_serial_rows_have_no_imbalance),
@@ -144,4 +172,6 @@ RUN_TESTS(CASE(imbalance_is_the_slowest_thread_against_the_mean),
           CASE(one_thread_for_each_process_is_serial_unless_that_is_all_of_them),
           CASE(serial_library_calls_are_a_finding), CASE(waiting_names_its_causes),
           CASE(waiting_points_at_a_region_inside_a_loop),
-          CASE(mpi_counts_apart_and_a_little_waiting_is_no_finding))
+          CASE(mpi_counts_apart_and_a_little_waiting_is_no_finding),
+          CASE(the_machine_is_not_blamed_when_a_long_hotspot_is_balanced),
+          CASE(a_library_call_of_every_rank_is_not_serial))

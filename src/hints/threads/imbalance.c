@@ -1,7 +1,11 @@
 // The imbalance rule. It compares each hotspot's slowest thread with the mean, since the others
 // wait for it: 5 s against a mean of 4 s is "25% over the mean", with a gain of 1 s. Hotspots with
-// about the same percentage also make one finding, as they probably share a cause.
+// about the same percentage also make one finding, as they probably share a cause. The machine is
+// not suggested as that cause when a long hotspot is balanced on the same threads.
 #include "rules.h"
+
+#include "ovannotate/model/precision.h"
+#include "worksharing.h"
 
 #include <math.h>
 
@@ -10,8 +14,10 @@
 // One slow thread among many hardly moves the deviation, so it is also enough that the mean is this
 // fraction below the slowest thread.
 #define LEAST_LONE_EXCESS 0.25
-// A smaller loss is only a few samples, and may be chance.
-#define LEAST_SECONDS 0.03
+// A hotspot with this fraction of the run, and threads this close together, shows that the machine
+// treats all threads alike.
+#define WITNESS_SHARE 0.1
+#define WITNESS_SPREAD 0.05
 // Two regions share a cause when their excesses over the mean are within this factor.
 #define ALIKE 1.25
 
@@ -30,7 +36,8 @@ double imbalance_loss(const Review *review, const Site *site, size_t run)
             row_figures(review->hotspots->profile, *row, run)->coverage > 0.1 * figures->coverage;
     bool uneven = figures->deviation_seconds >= LEAST_SPREAD * slowest ||
                   (rows == 1 && loss >= LEAST_LONE_EXCESS * slowest);
-    bool matters = loss >= LEAST_SHARE * run_at(review, run)->seconds && loss >= LEAST_SECONDS;
+    bool matters = loss >= LEAST_SHARE * run_at(review, run)->seconds &&
+                   seconds_are_reliable(loss, run_at(review, run));
     return figures->threads >= 2 && uneven && matters && !runs_serially(review, figures, run) ? loss
                                                                                               : 0;
 }
@@ -39,7 +46,44 @@ double imbalance_loss(const Review *review, const Site *site, size_t run)
 static double excess(const Review *review, const Site *site)
 {
     double loss = imbalance_loss(review, site, site->run);
-    return loss / fmax(site->seconds - loss, LEAST_SECONDS);
+    return loss / fmax(site->seconds - loss, run_sample_seconds(run_at(review, site->run)));
+}
+
+// A long hotspot that is balanced on the threads on which `site` is not, or NULL.
+static const Site *balanced_witness(const Review *review, const Site *site)
+{
+    const Run *run = run_at(review, site->run);
+    ARRAY_EACH (other, &review->hotspots->ranked) {
+        const Figures *figures = &(*other)->figures[site->run];
+        double slowest = figures->max_seconds;
+        if (slowest >= WITNESS_SHARE * run->seconds &&
+            figures->threads >= site->figures[site->run].threads &&
+            slowest - figures_mean(figures, run) < WITNESS_SPREAD * slowest &&
+            !(figures->deviation_seconds >= WITNESS_SPREAD * slowest))
+            return *other;
+    }
+    return NULL;
+}
+
+// The part of the evidence that names the balanced hotspot, or "".
+static const char *witness_text(const Review *review, const Site *site)
+{
+    const Site *witness = balanced_witness(review, site);
+    return witness ? arena_printf(review->arena,
+                                  "; the hotspot at line %u of %s is balanced on the same threads",
+                                  witness->header.start.line, path_base_name(witness->file->path))
+                   : "";
+}
+
+// What to check outside the code, or NULL when the rest of the profile speaks against that.
+static const char *placement_advice(const Review *review, const Site *site)
+{
+    if (balanced_witness(review, site))
+        return NULL;
+    return review->threading[site->run].processes == 1
+               ? "check thread binding (OMP_PLACES, OMP_PROC_BIND) and NUMA first touch"
+               : "check the work per rank, thread binding (OMP_PLACES, OMP_PROC_BIND) and NUMA "
+                 "first touch";
 }
 
 static const char *advice_for(const Review *review, const Site *site, bool between_processes)
@@ -48,7 +92,7 @@ static const char *advice_for(const Review *review, const Site *site, bool betwe
     if (between_processes || threading->processes >= threading->team)
         return "the difference is between processes, so look at how the problem is divided among "
                "the ranks";
-    return balancing_advice(review->arena, site);
+    return worksharing_advice(review->arena, site, placement_advice(review, site));
 }
 
 // The hint for a site whose slowest thread's time is in the report.
@@ -83,7 +127,9 @@ static void add_without_maximum(Review *review, Site *site)
     double deviation = figures->deviation_seconds;
     if (!(deviation >= LEAST_SPREAD * (site->seconds + deviation)) ||
         !(deviation >= LEAST_SHARE * run_at(review, site->run)->seconds) ||
-        deviation < LEAST_SECONDS || runs_serially(review, figures, site->run))
+        !seconds_are_reliable(deviation, run_at(review, site->run)) ||
+        !figures_are_reliable(figures, run_at(review, site->run)) ||
+        runs_serially(review, figures, site->run))
         return;
     hint_add(arena, &site->hints,
              (Hint){.rule = rule_name,
@@ -106,6 +152,7 @@ static void add_finding(Review *review, const Sites *sites)
     }
     const char *range = least == most ? arena_printf(arena, "%.0f%%", most)
                                       : arena_printf(arena, "%.0f%% to %.0f%%", least, most);
+    const char *placement = placement_advice(review, sites->items[0]);
     add_shared_finding(
         review,
         (Hint){.rule = rule_name,
@@ -113,15 +160,15 @@ static void add_finding(Review *review, const Sites *sites)
                    arena_printf(arena, "%zu hotspots wait for a thread that is %s over the mean",
                                 sites->count, range),
                .evidence = arena_printf(
-                   arena,
-                   "in %zu hotspots the slowest thread is %s over the mean; the same ratio in "
-                   "unrelated code points to the machine or the ranks, not to these loops",
-                   sites->count, range),
-               .advice = review->threading[sites->items[0]->run].processes == 1
-                             ? "check thread binding (OMP_PLACES, OMP_PROC_BIND) and NUMA first "
-                               "touch before any schedule"
-                             : "check the work per rank, thread binding (OMP_PLACES, "
-                               "OMP_PROC_BIND) and NUMA first touch before any schedule",
+                   arena, "in %zu hotspots the slowest thread is %s over the mean%s", sites->count,
+                   range,
+                   placement
+                       ? "; the same ratio in different code suggests one cause outside these loops"
+                       : witness_text(review, sites->items[0])),
+               .advice = placement ? arena_printf(arena, "%s before any schedule", placement)
+                                   : "look at how they divide their work: the iterations that are "
+                                     "shared out should "
+                                     "cost the same, and be a multiple of the threads or far more",
                .sites = *sites});
 }
 
@@ -167,7 +214,8 @@ const Rule imbalance_rule = {
         "thread is at least a third over the mean, and the difference is at least 1% of the run. "
         "The gain is the slowest thread's time less the mean. A schedule is only advised for a "
         "worksharing loop whose iterations differ. Hotspots with the same ratio make one finding, "
-        "because their cause is likely outside the code: ranks, thread binding or NUMA.",
+        "because their cause is likely outside the code: ranks, thread binding or NUMA. Those are "
+        "not suggested when a hotspot with 10% of the run is balanced on the same threads.",
     .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < i; "
               "j++)\n        f[i] += force(i, j);\n",
     .after = "#pragma omp parallel for schedule(dynamic, 16)\nfor (int i = 0; i < n; i++)\n    "

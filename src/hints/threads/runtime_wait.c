@@ -80,7 +80,7 @@ static void add_finding(Review *review, double percent, bool mpi)
               hotspots->profile->runs.count > 1 ? " in " : "",
               hotspots->profile->runs.count > 1 ? run->name : "", runtime);
     if (!isnan(seconds))
-        text_addf(&evidence, ", about %s for each thread", format_seconds(arena, seconds));
+        text_addf(&evidence, ", about %s for the average thread", format_seconds(arena, seconds));
     text_add(&evidence, causes_text(arena, &causes));
     Hint finding = {.rule = rule_name,
                     .brief = arena_printf(arena, "%s of CPU time in %s",

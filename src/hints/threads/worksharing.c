@@ -6,8 +6,9 @@
 //         for (j = 0; j < i; j++) ...
 //
 // and not when the inner loop always runs to n. Then the advice is about binding and NUMA.
-#include "rules.h"
+#include "worksharing.h"
 
+#include "ovannotate/base/text.h"
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
@@ -15,8 +16,12 @@
 
 #include <string.h>
 
-static const char placement_advice[] =
-    "check thread binding (OMP_PLACES, OMP_PROC_BIND), NUMA first touch and the work per rank";
+// The advice, followed by the conjunction and what to check outside the code, if there is any.
+static const char *with_placement(Arena *arena, const char *advice, const char *conjunction,
+                                  const char *placement)
+{
+    return placement ? arena_printf(arena, "%s%s %s", advice, conjunction, placement) : advice;
+}
 
 // The directive of the worksharing loop that has most of the time, or NULL.
 static const Construct *worksharing_directive(Arena *arena, const Site *site)
@@ -34,16 +39,19 @@ static const Construct *worksharing_directive(Arena *arena, const Site *site)
 }
 
 // The advice for a worksharing loop, from its schedule clause and its body.
-static const char *schedule_advice(Arena *arena, const Construct *directive)
+static const char *schedule_advice(Arena *arena, const Construct *directive, const char *placement)
 {
     const char *schedule = directive_clause(arena, directive, "schedule");
     if (schedule && strcasestr(schedule, "runtime"))
         return "its schedule is set by OMP_SCHEDULE, so try dynamic or guided there";
     if (schedule && (strcasestr(schedule, "dynamic") || strcasestr(schedule, "guided")))
-        return arena_printf(arena,
-                            "it has schedule(%s) already, so see that there are many more chunks "
-                            "than threads, and %s",
-                            schedule, placement_advice);
+        return with_placement(
+            arena,
+            arena_printf(
+                arena,
+                "it has schedule(%s) already, so see that there are many more chunks than threads",
+                schedule),
+            ", and", placement);
     const Construct *loop = bound_loop(directive);
     Constructs inner = constructs_within(arena, loop, CONSTRUCT_LOOP);
     ARRAY_EACH (each, &inner)
@@ -54,32 +62,31 @@ static const char *schedule_advice(Arena *arena, const Construct *directive)
                 "schedule(dynamic) with a chunk size, or split the iterations by their work",
                 (*each)->header.start.line);
     if (loop_has_call(loop))
-        return arena_printf(
-            arena, "if the calls in the loop differ in cost, try schedule(dynamic); otherwise %s",
-            placement_advice);
-    return arena_printf(arena,
-                        "nothing shows that its iterations differ, so see that they outnumber the "
-                        "threads well, and %s",
-                        placement_advice);
+        return with_placement(arena,
+                              "if the calls in the loop differ in cost, try schedule(dynamic)",
+                              "; otherwise", placement);
+    return with_placement(
+        arena,
+        "nothing shows that its iterations differ, so see that they outnumber the threads well",
+        ", and", placement);
 }
 
-const char *balancing_advice(Arena *arena, const Site *site)
+const char *worksharing_advice(Arena *arena, const Site *site, const char *placement)
 {
     const Construct *construct = site->construct;
     bool is_directive = construct->kind == CONSTRUCT_DIRECTIVE;
     const Construct *directive = worksharing_directive(arena, site);
     if (directive)
-        return schedule_advice(arena, directive);
+        return schedule_advice(arena, directive, placement);
     if (!is_directive)
-        return arena_printf(arena,
-                            "look at how its caller divides the work among the threads, and %s",
-                            placement_advice);
+        return with_placement(arena, "look at how its caller divides the work among the threads",
+                              ", and", placement);
     if (is_task_directive(construct))
         return "make the tasks smaller or more even, so that every thread finds one until the end";
     if (directive_has_word(construct, "sections"))
         return "its sections differ in length, so split the longest, or use tasks";
-    return arena_printf(arena,
-                        "no one worksharing loop has its time, so look at how the code divides the "
-                        "work itself, and %s",
-                        placement_advice);
+    return with_placement(
+        arena,
+        "no one worksharing loop has its time, so look at how the code divides the work itself",
+        ", and", placement);
 }

@@ -200,8 +200,9 @@ static void add_libraries(Summary *summary)
     LibraryRows libraries = library_rows(arena, hotspots);
     if (!libraries.rows.count || summary->output->options->only_touched)
         return;
-    text_add(summary->text, "\n| In libraries, MPI and the kernel | Slowest thread | Of the run | "
-                            "Called from |\n|---|--:|--:|---|\n");
+    text_addf(summary->text,
+              "\n| %s | Slowest thread | Of the run | Called from |\n|---|--:|--:|---|\n",
+              escaped(arena, libraries_title(arena, hotspots)));
     start_part(summary, LIBRARY_BYTES);
     ARRAY_EACH (row, &libraries.rows) {
         const char *callers = row->same_callers ? "as above"
@@ -213,8 +214,10 @@ static void add_libraries(Summary *summary)
                                percent_text(arena, row->share),
                                escaped(arena, callers ? callers : "")));
     }
-    summary->left_out += libraries.left_out;
     end_part(summary);
+    if (libraries.left_out)
+        text_addf(summary->text, "\nThe JSON has %zu smaller row%s.\n", libraries.left_out,
+                  plural((double)libraries.left_out));
 }
 
 static void add_hints(Summary *summary)

@@ -2,16 +2,17 @@
 //
 //     In brief
 //     #2    5.6%    4.18 s  src/accelerate.cpp:40  scaling: efficiency 0.23, flat from 32 threads
-//     #3    5.5%    4.15 s  src/PdV.cpp:48         parallel region in PdV_kernel
+//     #3    5.5%    4.15 s  src/PdV.cpp:48         region in PdV_kernel
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/site_text.h"
+#include "ovannotate/source/queries/calls.h"
 #include "rows.h"
 #include "text/wrap.h"
 
 #include <string.h>
 
-enum { FEWEST_IN_BRIEF = 4, RANK_WIDTH = 4, SHARE_WIDTH = 6, TIME_WIDTH = 10, LEAST_NOTE = 30 };
+enum { FEWEST_IN_BRIEF = 3, RANK_WIDTH = 4, SHARE_WIDTH = 6, TIME_WIDTH = 10, LEAST_NOTE = 30 };
 
 // Whether the site's block would add nothing to its figures: a finding has told its hints, and it
 // has no caveat and no loop to list.
@@ -45,7 +46,8 @@ static const char *note_of(const Screen *screen, const Site *site)
         text_addf(&note, "%s%s: %s", hint == site->hints.items ? "" : "; ", (*hint)->rule,
                   (*hint)->brief);
     if (!site->hints.count)
-        text_add(&note, site_name(screen->arena, site));
+        text_addf(&note, "%s %s", site->kind == SITE_REGION ? "region in" : "function",
+                  scope_last_name(site->function));
     return text_string(&note);
 }
 

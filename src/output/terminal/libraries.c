@@ -1,7 +1,7 @@
 // What the terminal shows of the time that is in no hotspot:
 //
 //     In libraries, MPI and the kernel
-//        6.80 s  68.0% of the run  pow in libm.so.6
+//        6.80 s  68.0% of the run: pow in libm.so.6
 //                called from a.c:5 in #1; inferred from the source
 #include "ovannotate/output/site_text.h"
 #include "rows.h"
@@ -19,7 +19,7 @@ void add_libraries(Screen *screen)
     Arena *arena = screen->arena;
     LibraryRows libraries = library_rows(arena, screen->hotspots);
     if (libraries.rows.count)
-        screen_heading(screen, "In libraries, MPI and the kernel");
+        screen_heading(screen, libraries_title(arena, screen->hotspots));
     for (size_t i = 0; i < libraries.rows.count; i++) {
         const LibraryRow *row = &libraries.rows.items[i];
         screen_cell_right(screen, STYLE_BOLD, time_text(arena, row->seconds, row->estimated),

@@ -1,13 +1,14 @@
 // Chooses, orders and words the rows of libraries, MPI and the kernel.
 #include "library_text.h"
 
+#include "ovannotate/model/precision.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/symbols/symbol.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { ROWS_LISTED = 8, CALLERS_LISTED = 4, LONGEST_NAME = 60 };
+enum { ROWS_LISTED = 5, CALLERS_LISTED = 4, LONGEST_NAME = 60 };
 
 static const char *function_text(Arena *arena, const Row *row)
 {
@@ -33,7 +34,7 @@ static LibraryRow describe(Arena *arena, const Hotspots *hotspots, const Unplace
     // Seconds on a few threads are much less CPU time than the same seconds on all.
     if (figures->coverage < figures_share(figures, run) / 2)
         text_addf(&name, ", %s of CPU time", format_percent(arena, figures->coverage));
-    if (profile->runs.count > 1)
+    if (profile->kind == REPORT_COMPARISON)
         text_addf(&name, ", in %s", short_name(arena, run->name));
     return (LibraryRow){unplaced, printable(arena, text_string(&name)),
                         figures_seconds(figures, run), figures_share(figures, run),
@@ -61,11 +62,28 @@ static bool have_same_callers(const Unplaced *a, const Unplaced *b)
     return true;
 }
 
+static bool is_listed(const Hotspots *hotspots, const Unplaced *unplaced)
+{
+    size_t run = unplaced_run(hotspots, unplaced->row);
+    return unplaced->shown && unplaced->is_library_time &&
+           figures_are_reliable(row_figures(hotspots->profile, unplaced->row, run),
+                                &hotspots->profile->runs.items[run]);
+}
+
+const char *libraries_title(Arena *arena, const Hotspots *hotspots)
+{
+    static const char title[] = "In libraries, MPI and the kernel";
+    return hotspots->profile->kind == REPORT_SCALABILITY
+               ? arena_printf(arena, "%s, in %s", title,
+                              short_name(arena, hotspots->profile->runs.items[hotspots->run].name))
+               : title;
+}
+
 LibraryRows library_rows(Arena *arena, const Hotspots *hotspots)
 {
     LibraryRows all = {0}, listed = {0};
     ARRAY_EACH (unplaced, &hotspots->unplaced)
-        if (unplaced->shown && unplaced->is_library_time)
+        if (is_listed(hotspots, unplaced))
             ARRAY_PUSH(arena, &all.rows, describe(arena, hotspots, unplaced));
     ARRAY_SORT(&all.rows, by_share);
     listed.left_out = all.rows.count > ROWS_LISTED ? all.rows.count - ROWS_LISTED : 0;
@@ -95,11 +113,11 @@ const char *callers_text(Arena *arena, const Hotspots *hotspots, const Unplaced 
     for (size_t i = 0; i < count && i < CALLERS_LISTED; i++) {
         const Caller *caller = &unplaced->callers.items[i];
         double part = 100 * caller->percent / coverage;
-        text_addf(&text, "%s%s:%u",
+        text_addf(&text, "%s%s%s:%u",
                   !i                       ? ""
                   : isnan(caller->percent) ? " or "
                                            : ", ",
-                  path_of(writer, caller->file), caller->at.line);
+                  caller->called ? "" : "near ", path_of(writer, caller->file), caller->at.line);
         if (caller->site && caller->site->shown)
             text_addf(&text, " in #%u", caller->site->rank);
         if (part < 99)
@@ -107,7 +125,7 @@ const char *callers_text(Arena *arena, const Hotspots *hotspots, const Unplaced 
         inferred += caller->inferred;
     }
     if (count > CALLERS_LISTED)
-        text_addf(&text, ", or %zu more", count - CALLERS_LISTED);
+        text_addf(&text, ", and %zu more", count - CALLERS_LISTED);
     if (inferred)
         text_addf(&text, "; %sinferred from the source",
                   inferred < count && inferred < CALLERS_LISTED ? "partly " : "");

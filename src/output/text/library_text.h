@@ -17,7 +17,9 @@ typedef struct {
     size_t left_out;
 } LibraryRows;
 
-// The largest of the shown rows.
+// The heading above the rows.
+const char *libraries_title(Arena *arena, const Hotspots *hotspots);
+// The largest of the shown rows that have enough samples.
 LibraryRows library_rows(Arena *arena, const Hotspots *hotspots);
 
 // Gives the path that a writer shows for a file.

@@ -8,6 +8,7 @@
 
 // How far calls are followed outwards, and how many calls to one function are looked at.
 enum { MOST_LEVELS = 3, MOST_CALLS_FOLLOWED = 16 };
+enum { MOST_FILES_FOUND = 50 };
 
 // The name that the token calls, in lower case, or NULL. Members and methods are no library's.
 static const char *called_name(Arena *arena, const SourceFile *file, const Token *token)
@@ -122,22 +123,55 @@ SourceCalls call_index_find(CallIndex *index, const Routine *routine)
     return found;
 }
 
-static bool reaches(CallIndex *index, const SourceFile *file, unsigned line,
-                    const Construct *function, unsigned levels)
+static bool reaches(CallIndex *index, const SourceFile *file, unsigned first, unsigned last,
+                    const SourceCall *call, unsigned levels)
 {
-    SourceCalls calls = calls_to(index, function);
-    ARRAY_EACH (each, &calls) {
-        SourceCall *call = *each;
-        if (describe(index, call, MOST_LEVELS) &&
-            ((call->file == file && call->line == line) ||
-             (levels > 1 && reaches(index, file, line, call->function, levels - 1))))
+    if (call->file == file && call->line >= first && call->line <= last)
+        return true;
+    SourceCalls outer = levels ? calls_to(index, call->function) : (SourceCalls){0};
+    ARRAY_EACH (each, &outer)
+        if (describe(index, *each, MOST_LEVELS) &&
+            reaches(index, file, first, last, *each, levels - 1))
             return true;
-    }
     return false;
 }
 
-bool call_index_line_reaches(CallIndex *index, const SourceFile *file, unsigned line,
-                             const Construct *function)
+bool call_index_lines_reach(CallIndex *index, const SourceFile *file, unsigned first, unsigned last,
+                            const SourceCall *call)
 {
-    return reaches(index, file, line, function, MOST_LEVELS - 1);
+    return reaches(index, file, first, last, call, MOST_LEVELS - 1);
+}
+
+// Whether the file has one of the words, in any letter case. Its text is not kept.
+static bool mentions(const SourceFile *file, const char *words)
+{
+    Arena *arena = arena_create();
+    Bytes text = file->content;
+    bool readable = text.bytes || file_read(arena, file->location, SOURCE_MOST_BYTES, &text) == 0;
+    bool found = false;
+    for (const char *at = readable ? text.bytes : ""; *at && !found;) {
+        size_t length = word_length(at);
+        found =
+            length && *skip_blanks(at + length) == '(' && folded_word_in_list(at, length, words);
+        at += length ? length : 1;
+    }
+    arena_destroy(arena);
+    return found;
+}
+
+void call_index_search_tree(CallIndex *index, const Routine *routine)
+{
+    Arena *arena = index->context->arena;
+    const char *words = join_strings(arena, &routine->calls, " ");
+    void **searched = table_slot_string(arena, &index->searched, words);
+    if (*searched)
+        return;
+    *searched = index;
+    SourceFiles found = {0};
+    ARRAY_EACH (file, tree_files(index->hotspots->tree))
+        if (found.count <= MOST_FILES_FOUND && (*file)->language != LANGUAGE_OTHER &&
+            mentions(*file, words))
+            ARRAY_PUSH(arena, &found, *file);
+    for (size_t i = 0; found.count <= MOST_FILES_FOUND && i < found.count; i++)
+        call_index_add(index, found.items[i]);
 }

@@ -19,9 +19,10 @@ typedef ARRAY(SourceCall *) SourceCalls;
 typedef struct {
     Context *context;
     const Hotspots *hotspots;
-    Table files; // those that were added
-    Table calls; // from a name in lower case to its SourceCalls
-    Table sites; // from a construct to its hottest site
+    Table files;    // those that were added
+    Table calls;    // from a name in lower case to its SourceCalls
+    Table sites;    // from a construct to its hottest site
+    Table searched; // the routines, by their names, that the tree was searched for
 } CallIndex;
 
 // Starts with the files that have sites.
@@ -32,6 +33,8 @@ bool call_index_has(const CallIndex *index, const SourceFile *file);
 SourceCalls call_index_find(CallIndex *index, const Routine *routine);
 // The innermost site around the line, or NULL.
 Site *call_index_site_at(const CallIndex *index, const SourceFile *file, unsigned line);
-// Whether the line calls the function, directly or through a few others.
-bool call_index_line_reaches(CallIndex *index, const SourceFile *file, unsigned line,
-                             const Construct *function);
+// Whether the lines from `first` to `last` have the call, or lead to it through a function or two.
+bool call_index_lines_reach(CallIndex *index, const SourceFile *file, unsigned first, unsigned last,
+                            const SourceCall *call);
+// Adds the tree's files that mention one of the routine's names, unless those are very many.
+void call_index_search_tree(CallIndex *index, const Routine *routine);

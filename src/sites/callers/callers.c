@@ -21,10 +21,10 @@
 
 // A call in code with less than this fraction of all the calling code's time is left out.
 #define LEAST_WEIGHT 0.05
-// From this percent of the run on, a row without callers is looked for in all of a small tree.
+// From this percent of the run on, a row without callers is looked for in the whole tree.
 #define LEAST_SEARCHED_SHARE 10
 // More calls than MOST_CALLERS, with nothing to choose between them, say nothing.
-enum { MOST_CALLERS = 8, MOST_SEARCHED_FILES = 100 };
+enum { MOST_CALLERS = 8, MOST_LINES_TO_RETURN = 20 };
 
 typedef struct {
     Arena *arena;
@@ -146,22 +146,37 @@ static SourceFile *application_file(Charging *charging, const CallFrame *frame)
                : NULL;
 }
 
+// Those of the calls that the lines from `first` to `last` make, or lead to.
+static SourceCalls calls_from(Charging *charging, SourceCalls calls, const SourceFile *file,
+                              unsigned first, unsigned last)
+{
+    SourceCalls found = {0};
+    ARRAY_EACH (call, &calls)
+        if (call_index_lines_reach(charging->index, file, first, last, *call))
+            ARRAY_PUSH(charging->arena, &found, *call);
+    return found;
+}
+
 // Charges a chain whose first frame in the application is this line, from where it calls `routine`.
 static void charge_line(Charging *charging, SourceFile *file, unsigned line, const Routine *routine,
                         double percent, bool other_run)
 {
-    SourceCalls calls = call_index_find(charging->index, routine);
-    ARRAY_EACH (call, &calls) {
+    SourceCalls all = call_index_find(charging->index, routine);
+    ARRAY_EACH (call, &all) {
         if ((*call)->file == file && (*call)->line == line) {
             charge_call(charging, *call, percent, other_run);
             return;
         }
     }
+    SourceCalls calls = calls_from(charging, all, file, line, line);
+    // A frame has the address that the call returns to, which may be on a later line.
     const Construct *function = function_at(file, line);
-    ARRAY_KEEP(call, &calls,
-               charging->lines_moved
-                   ? (*call)->function == function
-                   : call_index_line_reaches(charging->index, file, line, (*call)->function));
+    unsigned first = function->range.start.line;
+    if (!charging->lines_moved && line > first + MOST_LINES_TO_RETURN)
+        first = line - MOST_LINES_TO_RETURN;
+    if (!calls.count)
+        calls = calls_from(charging, all, file, first,
+                           charging->lines_moved ? function->range.end.line : line);
     if (calls.count) {
         charge_inferred(charging, calls, routine->kind, percent);
     } else if (!charging->lines_moved) {
@@ -204,28 +219,23 @@ static void charge_chains(Charging *charging, double coverage)
             charge_chain(charging, chain, coverage);
 }
 
-static void charge_source(Charging *charging, double coverage)
+static Routine routine_of(Arena *arena, const Row *row)
 {
-    const Row *row = charging->unplaced->row;
-    Routine routine = routine_named(charging->arena, row->name);
-    if (row_origin(row) == ORIGIN_MPI && routine.kind == ROUTINE_OTHER)
-        routine = routine_of_mpi_progress(charging->arena);
-    charge_inferred(charging, find_calls(charging, &routine), routine.kind, coverage);
+    Routine routine = routine_named(arena, row->name);
+    return row_origin(row) == ORIGIN_MPI && routine.kind == ROUTINE_OTHER
+               ? routine_of_mpi_progress(arena)
+               : routine;
 }
 
-// Adds all source files of a small tree to the index. False for a larger one.
-static bool index_small_tree(CallIndex *index)
+static void charge_source(Charging *charging, const Figures *figures, const Run *run)
 {
-    SourceFiles sources = {0};
-    ARRAY_EACH (file, tree_files(index->hotspots->tree))
-        if ((*file)->language != LANGUAGE_OTHER)
-            ARRAY_PUSH(index->context->arena, &sources, *file);
-    if (sources.count > MOST_SEARCHED_FILES)
-        return false;
-    outline_files(index->context, index->hotspots->tree, &sources);
-    ARRAY_EACH (file, &sources)
-        call_index_add(index, *file);
-    return true;
+    Routine routine = routine_of(charging->arena, charging->unplaced->row);
+    charge_inferred(charging, find_calls(charging, &routine), routine.kind, figures->coverage);
+    if (charging->callers.count || routine.kind == ROUTINE_COPY ||
+        !(figures_share(figures, run) >= LEAST_SEARCHED_SHARE))
+        return;
+    call_index_search_tree(charging->index, &routine);
+    charge_inferred(charging, find_calls(charging, &routine), routine.kind, figures->coverage);
 }
 
 static int by_percent(const void *a, const void *b)
@@ -244,11 +254,7 @@ static void find_callers(CallIndex *index, Unplaced *unplaced, bool lines_moved)
     Charging charging = {index->context->arena, index, unplaced, run, lines_moved};
     charge_chains(&charging, figures->coverage);
     if (!charging.callers.count)
-        charge_source(&charging, figures->coverage);
-    if (!charging.callers.count &&
-        figures_share(figures, &profile->runs.items[run]) >= LEAST_SEARCHED_SHARE &&
-        index_small_tree(index))
-        charge_source(&charging, figures->coverage);
+        charge_source(&charging, figures, &profile->runs.items[run]);
     ARRAY_SORT(&charging.callers, by_percent);
     for (size_t i = 0; i < charging.callers.count && i < MOST_CALLERS; i++)
         ARRAY_PUSH(charging.arena, &unplaced->callers, *charging.callers.items[i]);
