@@ -150,6 +150,23 @@ TEST(removing_simd_is_said)
     assert_int_equal(CHANGE("--fail-on", "vector-directive").status, 1);
 }
 
+TEST(the_comparison_of_runs_is_judged_with_any_change)
+{
+    start(true);
+    write_file(
+        "slow.csv",
+        "Name,Module,Coverage (%),Max Time Over Threads (s),Time w.r.t. Wall Time (s),Nb Threads\n"
+        "relax._omp_fn.0,exec,100,20,20,16\n");
+    Outcome outcome = OVANNOTATE("report.txt", "slow.csv", "--diff", "HEAD", "--format", "terminal",
+                                 "--fail-on", "run-difference=10");
+    assert_int_equal(outcome.status, 1);
+    assert_true(starts_with(outcome.out, "slow is slower than report"));
+    edit("k.c", DIRECTIVE, "");
+    const char *text = CHANGE("slow.csv").out;
+    assert_contains(text, "| this change makes it serial |");
+    assert_lacks(text, "could save");
+}
+
 static const char *touched_through(void)
 {
     json_object *result = ANALYSE("--profiled-at", "HEAD", "--diff", "HEAD");
@@ -198,4 +215,4 @@ RUN_TESTS(CASE(removing_a_hot_directive_trips_the_gate), CASE(so_it_does_without
 
           CASE(a_macro_touches_the_hotspots_that_use_it),
           CASE(an_inlined_function_touches_the_hotspots_that_call_it),
-          CASE(a_site_keeps_its_own_line))
+          CASE(a_site_keeps_its_own_line), CASE(the_comparison_of_runs_is_judged_with_any_change))

@@ -176,6 +176,15 @@ static void drop_thread_hints(Hotspots *hotspots, Site *site)
     ARRAY_KEEP(finding, &hotspots->hints, !is_about_threads(*finding) || (*finding)->sites.count);
 }
 
+// Nor do the gains, which were worked out for the time on all threads.
+static void drop_gains(Site *site)
+{
+    ARRAY_EACH (hint, &site->hints)
+        (*hint)->gain_seconds = NAN;
+    ARRAY_EACH (loop, &site->children)
+        drop_gains(*loop);
+}
+
 static void check_serial(const Judge *judge, Site *site)
 {
     Arena *arena = judge->arena;
@@ -183,6 +192,7 @@ static void check_serial(const Judge *judge, Site *site)
     if (!words)
         return;
     drop_thread_hints(judge->hotspots, site);
+    drop_gains(site);
     if (!is_enabled(judge, &serial_rule))
         return;
     Hint hint = {.rule = serial_rule.name,
@@ -193,7 +203,11 @@ static void check_serial(const Judge *judge, Site *site)
                      "in the profile the hotspot is %s of the run",
                      words, path_base_name(site->file->path), format_percent(arena, site->share)),
                  .advice = "keep the directive as it was, or profile the change before merging it"};
-    Hint *own = hint_add(arena, &site->hints, hint);
+    Hints hints = {0}; // with this one first, as the site's main hint
+    Hint *own = hint_add(arena, &hints, hint);
+    ARRAY_EACH (other, &site->hints)
+        ARRAY_PUSH(arena, &hints, *other);
+    site->hints = hints;
     hint.brief = "this change makes a hotspot serial";
     ARRAY_PUSH(arena, &hint.sites, site);
     own->finding = hint_add(arena, &judge->hotspots->hints, hint);

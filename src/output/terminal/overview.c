@@ -156,7 +156,7 @@ static void add_runs(Screen *screen)
     add_legend(screen);
 }
 
-static void add_verdicts(Screen *screen)
+void add_verdicts(Screen *screen)
 {
     Arena *arena = screen->arena;
     ARRAY_EACH (comparison, &screen->hotspots->comparisons) {
@@ -173,7 +173,7 @@ static void add_verdicts(Screen *screen)
 void add_overview(Screen *screen)
 {
     Arena *arena = screen->arena;
-    add_verdicts(screen);
+
     screen_paragraph(
         screen, 0, STYLE_PLAIN, "",
         arena_printf(arena, "In the profile, %s.", profile_text(arena, screen->hotspots)));

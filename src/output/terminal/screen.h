@@ -40,5 +40,7 @@ void screen_paragraph(Screen *screen, size_t indent, Style style, const char *le
 // The evidence, and the advice unless it has been given. `site` is NULL for the whole run.
 void screen_hint(Screen *screen, size_t indent, const Site *site, const Hint *hint);
 
+// The verdicts of a comparison, which come first.
+void add_verdicts(Screen *screen);
 // What comes before the list: the largest gains, the whole run's findings and the runs' times.
 void add_overview(Screen *screen);

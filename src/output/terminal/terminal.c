@@ -184,6 +184,7 @@ static void add_hotspots(Screen *screen)
 bool write_terminal(const Output *output, Text *text)
 {
     Screen screen = screen_open(output, text);
+    add_verdicts(&screen);
     const char *nothing = nothing_shown_text(output);
     if (nothing)
         text_addf(text, "%s\n", nothing);
