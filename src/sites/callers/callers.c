@@ -219,22 +219,32 @@ static void charge_chains(Charging *charging, double coverage)
             charge_chain(charging, chain, coverage);
 }
 
-static Routine routine_of(Arena *arena, const Row *row)
+// An inner function of MPI may serve any call, also in cold code, so all of them must be known.
+// That takes a search of the tree, which only much time in MPI is worth.
+static void charge_mpi_progress(Charging *charging, double coverage)
 {
-    Routine routine = routine_named(arena, row->name);
-    return row_origin(row) == ORIGIN_MPI && routine.kind == ROUTINE_OTHER
-               ? routine_of_mpi_progress(arena)
-               : routine;
+    Routine routine = routine_of_mpi_progress(charging->arena);
+    if (!(charging->index->hotspots->accounting[charging->run].mpi >= LEAST_SEARCHED_SHARE))
+        return;
+    call_index_search_tree(charging->index, &routine);
+    charge_inferred(charging, find_calls(charging, &routine), routine.kind, coverage);
 }
 
 static void charge_source(Charging *charging, const Figures *figures, const Run *run)
 {
-    Routine routine = routine_of(charging->arena, charging->unplaced->row);
-    charge_inferred(charging, find_calls(charging, &routine), routine.kind, figures->coverage);
-    if (charging->callers.count || routine.kind == ROUTINE_COPY ||
-        !(figures_share(figures, run) >= LEAST_SEARCHED_SHARE))
+    const Row *row = charging->unplaced->row;
+    Routine routine = routine_named(charging->arena, row->name);
+    if (row_origin(row) == ORIGIN_MPI && routine.kind == ROUTINE_OTHER) {
+        charge_mpi_progress(charging, figures->coverage);
         return;
-    call_index_search_tree(charging->index, &routine);
+    }
+    bool in_hot_code = false;
+    SourceCalls calls = find_calls(charging, &routine);
+    ARRAY_EACH (call, &calls)
+        in_hot_code |= weight_of(charging, *call) > 0;
+    if ((!in_hot_code || row_origin(row) == ORIGIN_MPI) && routine.kind != ROUTINE_COPY &&
+        figures_share(figures, run) >= LEAST_SEARCHED_SHARE)
+        call_index_search_tree(charging->index, &routine);
     charge_inferred(charging, find_calls(charging, &routine), routine.kind, figures->coverage);
 }
 
