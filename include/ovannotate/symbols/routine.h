@@ -22,8 +22,8 @@ typedef struct {
     Strings calls; // the names in the source that lead to it, in lower case
 } Routine;
 
-// `name` is a library function's symbol, or a name that the source calls.
-Routine routine_named(Arena *arena, const char *name);
+// `symbol` is a library function's, or a name that the source calls.
+Routine routine_named(Arena *arena, const char *symbol);
 // For the inner functions of an MPI library, whose names do not say which call they serve: the MPI
 // calls that may wait.
 Routine routine_of_mpi_progress(Arena *arena);
