@@ -188,7 +188,7 @@ bool write_terminal(const Output *output, Text *text)
     const char *nothing = nothing_shown_text(output);
     if (nothing)
         text_addf(text, "%s\n", nothing);
-    else
+    if (!nothing || !output->options->only_touched)
         add_overview(&screen);
     add_hotspots(&screen);
     Strings unplaced = unplaced_lines(screen.arena, output->hotspots);

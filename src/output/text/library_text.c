@@ -10,17 +10,20 @@
 
 enum { ROWS_LISTED = 5, CALLERS_LISTED = 4, LONGEST_NAME = 60 };
 
-static const char *function_text(Arena *arena, const Row *row)
+static bool is_kernel(const Row *row)
 {
-    if (same_string(row->name, "unknown_kernel_region"))
+    return same_string(row->name, "unknown_kernel_region");
+}
+
+const char *library_function_name(Arena *arena, const Row *row)
+{
+    if (is_kernel(row))
         return "the kernel";
-    bool nameless = strcasecmp(row->name, "unknown_function") == 0 ||
-                    strcasecmp(row->name, "unknown function") == 0;
-    const char *name = nameless ? "code without a name" : symbol_demangle(arena, row->name);
-    name = one_line(arena, name, strlen(name), LONGEST_NAME);
-    return *row->module && !same_string(row->module, "Unknown module")
-               ? arena_printf(arena, "%s in %s", name, short_name(arena, row->module))
-               : name;
+    if (strcasecmp(row->name, "unknown_function") == 0 ||
+        strcasecmp(row->name, "unknown function") == 0)
+        return "code without a name";
+    const char *name = symbol_demangle(arena, row->name);
+    return printable(arena, one_line(arena, name, strlen(name), LONGEST_NAME));
 }
 
 static LibraryRow describe(Arena *arena, const Hotspots *hotspots, const Unplaced *unplaced)
@@ -30,7 +33,10 @@ static LibraryRow describe(Arena *arena, const Hotspots *hotspots, const Unplace
     const Run *run = &profile->runs.items[index];
     const Figures *figures = row_figures(profile, unplaced->row, index);
     Text name = {.arena = arena};
-    text_add(&name, function_text(arena, unplaced->row));
+    const Row *row = unplaced->row;
+    text_add(&name, library_function_name(arena, row));
+    if (*row->module && !is_kernel(row) && !same_string(row->module, "Unknown module"))
+        text_addf(&name, " in %s", short_name(arena, row->module));
     // Seconds on a few threads are much less CPU time than the same seconds on all.
     if (figures->coverage < figures_share(figures, run) / 2)
         text_addf(&name, ", %s of CPU time", format_percent(arena, figures->coverage));

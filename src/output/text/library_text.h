@@ -17,6 +17,8 @@ typedef struct {
     size_t left_out;
 } LibraryRows;
 
+// "pow", "the kernel", "code without a name".
+const char *library_function_name(Arena *arena, const Row *row);
 // The heading above the rows.
 const char *libraries_title(Arena *arena, const Hotspots *hotspots);
 // The largest of the shown rows that have enough samples.

@@ -1,6 +1,7 @@
 // The run as a whole in words: its length, what has no place, and where all the time went.
 #include "ovannotate/output/totals.h"
 
+#include "library_text.h"
 #include "ovannotate/base/table.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/run_table.h"
@@ -8,7 +9,7 @@
 
 #include <math.h>
 
-enum { ROWS_LISTED = 6 };
+enum { ROWS_LISTED = 6, LEAST_NAMED_PERCENT = 10 };
 
 typedef struct {
     const Row *row;
@@ -44,31 +45,27 @@ const char *nothing_shown_text(const Output *output)
     ARRAY_EACH (site, &output->hotspots->ranked)
         if ((*site)->shown)
             return NULL;
+    if (!output->hotspots->ranked.count && !output->options->only_touched)
+        return "No code of the application has time in this profile.";
     return output->options->only_touched
                ? "This change touches no hotspot."
                : "No hotspot is large enough to show: lower --min-percent, or give --all.";
 }
 
-// Rows of runtimes and libraries are expected to have no place, so they are not listed.
+// Rows of runtimes and libraries are expected to have no place, and have a list of their own.
 static bool unplaced_needs_attention(const Unplaced *unplaced)
 {
     return unplaced->shown && unplaced->reason != UNPLACED_RUNTIME &&
            unplaced->reason != UNPLACED_LIBRARY;
 }
 
-// Chooses the run whose figures are printed for the row: the one that the totals are about, or in a
-// comparison without --run, the one where the row's share is largest.
 static TimedRow timed_row(const Hotspots *hotspots, const Row *row)
 {
     const Profile *profile = hotspots->profile;
-    bool any_run = profile->kind == REPORT_COMPARISON && !hotspots->run_chosen;
-    TimedRow best = {row, hotspots->run, -1};
-    for (size_t run = 0; run < profile->runs.count; run++) {
-        double share = figures_share(row_figures(profile, row, run), &profile->runs.items[run]);
-        if ((any_run || run == hotspots->run) && share > best.share)
-            best = (TimedRow){row, run, share};
-    }
-    return best;
+    size_t run = unplaced_run(hotspots, row);
+    return (TimedRow){
+        row, run,
+        fmax(-1, figures_share(row_figures(profile, row, run), &profile->runs.items[run]))};
 }
 
 static int by_share(const void *left, const void *right)
@@ -93,7 +90,7 @@ static void add_row(Text *text, const Profile *profile, TimedRow timed)
         return;
     text_addf(text, " (%s",
               time_and_percent(arena, figures_seconds(figures, run), isnan(figures->max_seconds),
-                               figures->coverage));
+                               timed.share));
     if (profile->runs.count > 1)
         text_addf(text, " in %s", short_name(arena, run->name));
     text_add(text, ")");
@@ -146,6 +143,23 @@ static void add_share(Text *text, double percent, const char *what)
         text_addf(text, ", %s %s", format_percent(text->arena, percent), what);
 }
 
+// Appends " (68.0% in pow)" for the largest library row, if that has a tenth of the CPU time.
+static void add_largest_library(Text *text, const Hotspots *hotspots)
+{
+    const Row *largest = NULL;
+    double most = LEAST_NAMED_PERCENT;
+    ARRAY_EACH (unplaced, &hotspots->unplaced) {
+        double coverage = row_figures(hotspots->profile, unplaced->row, hotspots->run)->coverage;
+        if (unplaced->is_library_time && unplaced->reason == UNPLACED_LIBRARY && coverage > most) {
+            largest = unplaced->row;
+            most = coverage;
+        }
+    }
+    if (largest)
+        text_addf(text, " (%s in %s)", format_percent(text->arena, most),
+                  library_function_name(text->arena, largest));
+}
+
 const char *accounting_text(Arena *arena, const Hotspots *hotspots)
 {
     const Accounting *shares = &hotspots->accounting[hotspots->run];
@@ -162,6 +176,7 @@ const char *accounting_text(Arena *arena, const Hotspots *hotspots)
     add_share(&text, shares->openmp, "OpenMP runtime");
     add_share(&text, shares->mpi, "MPI");
     add_share(&text, shares->libraries, "libraries");
+    add_largest_library(&text, hotspots);
     text_addf(&text, ", %s unplaced", format_percent(arena, shares->unplaced));
     double elsewhere = 0;
     for (size_t run = 0; run < hotspots->profile->runs.count; run++)
