@@ -145,7 +145,11 @@ TEST(under_diff_the_place_is_the_change_and_the_excerpt_the_construct)
 
 TEST(an_empty_list_says_why)
 {
-    assert_contains(fixture_write(fixture_open(), "terminal"), "lower --min-percent");
+    Fixture *fixture = fixture_open();
+    assert_contains(fixture_write(fixture, "terminal"), "No code of the application has time");
+    fixture_site(fixture, fixture_file(fixture, "relax.c", relax_source), 3, NULL, 1)->shown =
+        false;
+    assert_contains(fixture_write(fixture, "terminal"), "lower --min-percent");
 }
 
 TEST(hotspots_with_nothing_of_their_own_get_a_line_each)
