@@ -150,6 +150,17 @@ TEST(removing_simd_is_said)
     assert_int_equal(CHANGE("--fail-on", "vector-directive").status, 1);
 }
 
+TEST(a_hint_on_the_source_is_addressed_when_its_cause_goes)
+{
+    start(true);
+    edit("k.c", "from[order[i]]", "2 * from[order[i]]");
+    assert_int_equal(CHANGE("--fail-on", "vector-gather").status, 1);
+    edit("k.c", "order[i]", "i");
+    Outcome outcome = CHANGE("--fail-on", "vector-gather");
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.out, "`vector-gather`: addressed");
+}
+
 TEST(the_comparison_of_runs_is_judged_with_any_change)
 {
     start(true);
@@ -212,7 +223,7 @@ RUN_TESTS(CASE(removing_a_hot_directive_trips_the_gate), CASE(so_it_does_without
           CASE(a_directive_on_a_cold_loop_addresses_nothing),
           CASE(a_dynamic_schedule_addresses_imbalance),
           CASE(a_profile_that_has_the_change_shows_what_is_left), CASE(removing_simd_is_said),
-
+          CASE(a_hint_on_the_source_is_addressed_when_its_cause_goes),
           CASE(a_macro_touches_the_hotspots_that_use_it),
           CASE(an_inlined_function_touches_the_hotspots_that_call_it),
           CASE(a_site_keeps_its_own_line), CASE(the_comparison_of_runs_is_judged_with_any_change))
