@@ -7,7 +7,7 @@
 #include <math.h>
 
 // In the order of --explain and SARIF, which is also the order of the hints on one site. Among the
-// rules on a loop's source, the most important comes first, as a loop gets only a few hints.
+// rules on a loop's source, the likeliest to pay comes first, as a loop gets only two.
 const RuleEntry rule_table[] = {
     {&imbalance_rule, imbalance_check},
     {&serial_rule, serial_check},
@@ -19,14 +19,18 @@ const RuleEntry rule_table[] = {
     {&remark_rule},
     {&flags_rule, flags_check},
     {&directive_rule}, // hints_judge_change() runs it
-    {&call_rule, .check_trace = call_check, .is_blocker = true},
-    {&exit_rule, .check_trace = exit_check, .check_tokens = exit_check_tokens, .is_blocker = true},
-    {&dependence_rule, .check_trace = dependence_check, .is_blocker = true},
+    {&call_rule, .check_trace = call_check},
+    {&exit_rule, .check_trace = exit_check},
+    {&dependence_rule, .check_trace = dependence_check},
     {&gather_rule, .check_trace = gather_check, .check_tokens = gather_check_tokens},
+    {&stride_rule, .check_nest = interchange_check, .check_trace = stride_check},
     {&branch_rule, .check_trace = branch_check},
-    {&stride_rule, .check_trace = stride_check},
+    {&reduction_rule, .check_trace = reduction_check},
     {&divide_rule, .check_trace = divide_check},
-    {&reduction_rule, .check_trace = reduction_check, .yields_to_blocker = true},
+    {&copy_rule, .check_nest = copy_check},
+    {&fusion_rule, .check_trace = fusion_check},
+    // It takes what the others found into account, so vector.c runs it itself, and last.
+    {&memory_bound_rule},
     {&nest_rule, .check_outer = nest_check},
 };
 
@@ -56,6 +60,13 @@ const Run *run_at(const Review *review, size_t run)
 double seconds_in(const Review *review, const Site *site, size_t run)
 {
     return figures_seconds(&site->figures[run], run_at(review, run));
+}
+
+bool is_independent(const NestFacts *facts)
+{
+    return facts->loop->counter && !facts->is_too_large && !facts->blocking_effect &&
+           !facts->blocking_dependence &&
+           (!facts->blocking_scalar || facts->blocking_scalar->reference);
 }
 
 void add_shared_finding(Review *review, Hint finding)

@@ -33,12 +33,12 @@ typedef bool LoopCheck(const Subject *subject, Hint *hint);
 // A rule, and how to run it. It has only the checks that suit it; the others are NULL.
 typedef struct {
     const Rule *rule;
-    RunCheck *check_run;     // runs once
-    LoopCheck *check_trace;  // runs on each innermost hot loop that was parsed and traced
-    LoopCheck *check_tokens; // runs instead on one that could not be parsed
-    LoopCheck *check_outer;  // runs on each hot loop that holds other hot loops
-    bool is_blocker;         // what it finds prevents vectorization altogether
-    bool yields_to_blocker;  // it is silent on a loop in which a blocker was found
+    RunCheck *check_run; // runs once
+    // The others run on hot loops.
+    LoopCheck *check_nest;   // on an innermost one, first: if it fires, the loop needs no other
+    LoopCheck *check_trace;  // on an innermost one that was parsed and traced
+    LoopCheck *check_tokens; // instead, on one that could not be parsed
+    LoopCheck *check_outer;  // on one that holds other hot loops
 } RuleEntry;
 
 // It has rule_count() entries.
@@ -55,6 +55,10 @@ double seconds_in(const Review *review, const Site *site, size_t run);
 // Those hints take the finding's advice, and the finding's gain is the sum of theirs.
 void add_shared_finding(Review *review, Hint finding);
 
+// Whether the loop's iterations can run in any order under parallel_assumptions(), once each
+// reduction in memory has a local variable. Unlike the verdict, it accepts ASSUME_WHOLE_ROWS.
+bool is_independent(const NestFacts *facts);
+
 // One Threading for each run.
 Threading *threading_by_run(Arena *arena, const Profile *profile);
 // Whether at most half of the team ran the code, and that is one thread, or no more than one for
@@ -67,5 +71,6 @@ const char *slow_threads_text(Arena *arena, const Figures *figures, bool *betwee
 // 0 where its rule would not fire.
 double imbalance_loss(const Review *review, const Site *site, size_t run);
 double serial_loss(const Review *review, const Site *site, size_t run);
-// What to try about imbalance, given how the site's source divides the work.
-const char *balancing_advice(Arena *arena, const Site *site);
+// Sets the advice and the remedy of a serial hotspot's hint from the facts about its loops, where
+// there are any.
+void advise_parallel_loop(const Review *review, const Site *site, Hint *hint);

@@ -68,3 +68,23 @@ const char *loop_clauses(Arena *arena, const SourceFile *file, const NestFacts *
     text_add(&text, reduction_clauses(arena, file, facts));
     return text_string(&text);
 }
+
+const char *list_text(Arena *arena, Strings items)
+{
+    if (items.count < 2)
+        return join_strings(arena, &items, "");
+    const char *last = items.items[--items.count];
+    return arena_printf(arena, "%s and %s", join_strings(arena, &items, ", "), last);
+}
+
+const char *assumptions_text(Arena *arena, Assumptions assumptions)
+{
+    Strings conditions = {0};
+    if (assumptions & ASSUME_NO_OVERLAP)
+        ARRAY_PUSH(arena, &conditions, "the arrays do not overlap");
+    if (assumptions & ASSUME_WHOLE_ROWS)
+        ARRAY_PUSH(arena, &conditions, "each index stays within its dimension");
+    if (assumptions & ASSUME_ROUNDING)
+        ARRAY_PUSH(arena, &conditions, "another order of rounding is acceptable");
+    return conditions.count ? arena_printf(arena, ", if %s", list_text(arena, conditions)) : "";
+}

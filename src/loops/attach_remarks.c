@@ -198,7 +198,8 @@ Remarks *remarks_attach(Context *context, const Strings *paths, const Tree *tree
             context_warn(
                 context, *path, 0,
                 "no vectorization remarks here; compile with gcc's "
-                "-fopt-info-vec-optimized-missed, or clang's -g -fsave-optimization-record");
+                "-fopt-info-vec-optimized-missed, or clang's -g -fsave-optimization-record "
+                "(under -flto, link with them too)");
     }
     if (attacher.found && !attacher.placed)
         context_warn(context, NULL, 0,

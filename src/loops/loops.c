@@ -57,6 +57,22 @@ static void add_hot_loop(Loops *loops, Toolchain *toolchain, Site *site)
     add_loops_inside(loops, site, hot->loop);
 }
 
+static void add_untimed_loops(Loops *loops, Toolchain *toolchain, Site *site)
+{
+    size_t first = loops->sources.count;
+    add_loops_inside(loops, site, site->construct);
+    for (size_t i = first; i < loops->sources.count; i++) {
+        const SourceLoop *source = loops->sources.items[i];
+        if (construct_has_loops(source->loop))
+            continue;
+        HotLoop *untimed = ARENA_NEW(loops->arena, HotLoop);
+        *untimed =
+            (HotLoop){site, source->loop,
+                      toolchain_build(toolchain, site_compiler_options(site), site->file), source};
+        ARRAY_PUSH(loops->arena, &loops->untimed, untimed);
+    }
+}
+
 Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hotspots)
 {
     Loops *loops = ARENA_NEW(context->arena, Loops);
@@ -66,7 +82,7 @@ Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hot
         if (site->shown && has_time(site) && site->kind == SITE_LOOP)
             add_hot_loop(loops, toolchain, site);
         else if (site->shown && has_time(site) && !site->children.count && source_is_what_ran(site))
-            add_loops_inside(loops, site, site->construct);
+            add_untimed_loops(loops, toolchain, site);
     }
     parse_c_loops(context, toolchain, hotspots->tree, &loops->sources);
     ARRAY_EACH (hot, &loops->hot) {

@@ -40,6 +40,7 @@ static void read_compiler(Build *build)
     if (words->count > 2 && same_string(words->items[0], "GNU")) {
         build->compiler = COMPILER_GCC;
         build->version = strtol(words->items[2], NULL, 10);
+        build->links_whole = same_string(words->items[1], "GIMPLE");
         return;
     }
     for (size_t i = 0; i < words->count && words->items[i][0] != '-'; i++) {
@@ -52,14 +53,19 @@ static void read_compiler(Build *build)
     if (strings_contain(words, "--intel"))
         build->compiler = COMPILER_INTEL;
     // Intel's compilers relax floating point, and call their own vector functions, by default.
-    build->reorders_sums = build->has_vector_math = build->compiler == COMPILER_INTEL;
+    build->reorders_sums = build->has_vector_math = build->ignores_errno = build->obeys_simd =
+        build->compiler == COMPILER_INTEL;
 }
+
+static const char AVX2_PROCESSORS[] = "x86-64-v3 core-avx2 haswell broadwell skylake alderlake "
+                                      "raptorlake meteorlake sierraforest znver1 znver2 znver3";
 
 // Intel's -x names a processor (-xCORE-AVX2), while gcc's and clang's names a language (-x c++).
 static void read_target(Build *build, const char *flag, const char *next)
 {
     if (starts_with(flag, "-march=") || starts_with(flag, "-mcpu="))
-        build->has_target |= !word_in(strchr(flag, '=') + 1, "x86-64 nocona armv8-a generic");
+        build->has_target |=
+            !word_in(strchr(flag, '=') + 1, "x86-64 x86-64-v2 nocona armv8-a generic");
     else if (same_string(flag, "-x"))
         build->has_target |= !starts_with(next, "c") || starts_with(next, "core");
     else if (starts_with(flag, "-x"))
@@ -67,15 +73,23 @@ static void read_target(Build *build, const char *flag, const char *next)
     else if (starts_with(flag, "-mavx") || starts_with(flag, "-ax") || starts_with(flag, "-tp") ||
              word_in(flag, "-fast -target-cpu -mfma"))
         build->has_target = true;
+    if (starts_with(flag, "-march="))
+        build->has_avx2_only = word_in(strchr(flag, '=') + 1, AVX2_PROCESSORS);
+    else if (word_in(flag, "-mavx2 -mavx512f"))
+        build->has_avx2_only = same_string(flag, "-mavx2") &&
+                               !strings_contain(&build->words, "-mavx512f") &&
+                               !strings_contain(&build->words, "-march=native");
     build->is_arm |= same_string(flag, "-mlittle-endian") || starts_with(flag, "-march=armv");
 }
 
 static void read_arithmetic(Build *build, const char *flag, const char *next)
 {
     if (word_in(flag, "-ffast-math -Ofast -ffp-model=fast -ffp-model=aggressive -fast"))
-        build->reorders_sums = build->ignores_errno = true;
+        build->reorders_sums = build->ignores_errno = build->ignores_traps = true;
     else if (word_in(flag, "-fassociative-math -funsafe-math-optimizations"))
-        build->reorders_sums = true;
+        build->reorders_sums = build->ignores_traps = true;
+    else if (word_in(flag, "-fno-trapping-math -ftrapping-math"))
+        build->ignores_traps = starts_with(flag, "-fno");
     else if (word_in(flag, "-fno-fast-math -fno-associative-math -fp-model=precise "
                            "-fp-model=strict -ffp-model=precise -ffp-model=strict") ||
              (same_string(flag, "-fp-model") && !starts_with(next, "fast")))
@@ -97,8 +111,8 @@ static void read_optimization(Build *build, const char *flag)
         build->vectorizer_asked = true;
     } else if (starts_with(flag, "-fvect-cost-model"))
         build->cost_model_chosen = true;
-    else if (starts_with(flag, "-flto") || same_string(flag, "-ipo"))
-        build->links_whole = true;
+    else if (starts_with(flag, "-flto") || word_in(flag, "-ipo -fltrans -fno-lto"))
+        build->links_whole = !same_string(flag, "-fno-lto");
 }
 
 Build build_from_words(Strings words, bool whole)
@@ -112,7 +126,11 @@ Build build_from_words(Strings words, bool whole)
         read_arithmetic(&build, flag, next);
         build.openmp |= word_in(flag, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -qsmp=omp") ||
                         starts_with(flag, "-fopenmp=") || starts_with(flag, "-qopenmp=");
+        build.obeys_simd |= build.openmp || ends_with(flag, "openmp-simd");
     }
+    // Intel's bare -O is its default level, which -g without a level lowers to none.
+    if (build.compiler == COMPILER_INTEL && same_string(build.optimization, "-O"))
+        build.optimization = "-O2";
     // gcc calls glibc's vector functions once it may relax floating point.
     build.has_vector_math |=
         build.compiler == COMPILER_GCC && build.reorders_sums && build.ignores_errno;

@@ -37,6 +37,19 @@ static const char *vector_rule(json_object *hint)
     return starts_with(rule, "vector-") ? rule + strlen("vector-") : NULL;
 }
 
+const char *all_messages(json_object *root)
+{
+    Text text = {.arena = arena};
+    size_t count = JSON_LENGTH(root, "/sites");
+    for (size_t i = 0; i <= count; i++) {
+        json_object *holder = i < count ? json_at(root, "/sites/%zu", i) : root;
+        for (size_t k = 0; k < JSON_LENGTH(holder, "/hints"); k++)
+            text_addf(&text, "%s: %s\n", JSON_STRING(holder, "/hints/%zu/rule", k),
+                      JSON_STRING(holder, "/hints/%zu/message", k));
+    }
+    return text_string(&text);
+}
+
 Result hints_with(const char *const *arguments)
 {
     Strings words = strings_of(WORDS(ovannotate_path(), "--format", "json")), rules = {0};
@@ -68,7 +81,7 @@ Result hints_with(const char *const *arguments)
         if (vector_rule(json_at(root, "/hints/%zu", k)))
             text_addf(&findings, "%s\n", JSON_STRING(root, "/hints/%zu/message", k));
     return (Result){join_strings(arena, &rules, " "), text_string(&messages),
-                    text_string(&findings), outcome.err};
+                    text_string(&findings), outcome.err, all_messages(root)};
 }
 
 Result hints_of_file(const char *path, const char *source)

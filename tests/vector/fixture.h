@@ -16,8 +16,11 @@ typedef struct {
     const char *messages; // "gather@7: ...\n"
     const char *findings; // the messages of the vector rules about the whole run
     const char *err;
+    const char *all; // "rule: message\n" for every hint of any rule, on any site or on the run
 } Result;
 
+// Result.all, from the JSON of a report that need not have loops.
+const char *all_messages(json_object *root);
 Result hints_with(const char *const *arguments);
 #define HINTS(...) hints_with(WORDS("report.txt", __VA_ARGS__))
 // For a function of many arrays and scalars, with that body.

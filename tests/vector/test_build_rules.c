@@ -22,15 +22,25 @@ TEST(faults_in_the_flags_are_findings)
                     "-march=native");
     assert_contains(findings_for("GNU C17 12.2.0 -mlittle-endian -mabi=lp64 -O3"),
                     "add -mcpu=native");
+    assert_contains(findings_for("GNU C17 11.4.1 -mtune=generic -march=x86-64-v2 -O3"), "128-bit");
+    assert_contains(findings_for("GNU C17 15.2.0 -march=znver4 -O2"),
+                    "gcc 15 vectorizes few loops");
+    assert_contains(findings_for("GNU C17 12.2.0 -march=znver3 -Os"), "with -Os");
+    assert_contains(findings_for("Intel(R) oneAPI DPC++/C++ Compiler 2024.0.0 icx -g -xHost"),
+                    "take as -O0");
+    assert_contains(hints_of_body("#pragma omp simd\nfor (i = 0; i < n; i++) // hot\na[i] = b[i];",
+                                  "GNU C17 13.1.0 -march=skylake -O3")
+                        .findings,
+                    "add -fopenmp-simd");
 }
 
 TEST(good_or_unknown_flags_are_none)
 {
     const char *const *options =
         WORDS(PLAIN_GCC, CUT_OFF, "", "GNU C17 12.2.0", "clang version 16.0.3",
-              "GNU C17 9.4.0 -march=skylake -O2 -ftree-vectorize",
-              "GNU C17 15.1.0 -march=skylake -O2", "--intel -x host nbody.c",
-              "Intel(R) Fortran 24.0 -xCORE-AVX512", "clang -O2 -march=znver4");
+              "GNU C17 9.4.0 -march=skylake -O2 -ftree-vectorize", "icx -g -O -xHost",
+              "--intel -x host nbody.c", "Intel(R) Fortran 24.0 -xCORE-AVX512",
+              "clang -O2 -march=znver4");
     for (; *options; options++)
         assert_string_equal(findings_for(*options), "");
     assert_string_equal(
@@ -50,20 +60,35 @@ TEST(the_ratio_counts_on_half_of_the_modelled_saving)
 {
     Hint hint;
     REQUIRE(check_ratio((Vectorization){5.7, 14.6, 5}, PLAIN_GCC, &hint));
-    assert_contains(hint.evidence, "of its instructions are packed; MAQAO models 5.0x");
+    assert_contains(hint.evidence,
+                    "of its instructions are vector instructions; MAQAO models 5.0x");
     assert_near(hint.gain_seconds, 4, 1e-9);
     assert_false(check_ratio((Vectorization){100, 100, 1}, PLAIN_GCC, &hint));
     assert_false(check_ratio((Vectorization){0, 12.5, 1.2}, PLAIN_GCC, &hint));
     assert_false(check_ratio((Vectorization){0, 12.5, NAN}, PLAIN_GCC, &hint));
 }
 
+TEST(the_ratio_names_what_else_the_machine_code_shows)
+{
+    Hint hint;
+    REQUIRE(check_ratio((Vectorization){0, 12, 4, .strided = 2, .indirect = 1}, PLAIN_GCC, &hint));
+    assert_contains(hint.evidence,
+                    "1 of its streams goes through an index, 2 of its streams have gaps");
+    REQUIRE(check_ratio((Vectorization){0, 12, 4, .divider_percent = 95}, PLAIN_GCC, &hint));
+    assert_contains(hint.advice, "divide less");
+}
+
 TEST(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for)
 {
     Hint hint;
     REQUIRE(check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC, &hint));
+    assert_null(hint.advice);
+    REQUIRE(check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC " -march=knm", &hint));
+    assert_null(hint.advice);
+    REQUIRE(check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC " -march=znver4", &hint));
     assert_contains(hint.advice, "-mprefer-vector-width=512");
-    REQUIRE(
-        check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC " -mprefer-vector-width=512", &hint));
+    REQUIRE(check_ratio((Vectorization){99, 50, 1.9},
+                        PLAIN_GCC " -march=znver4 -mprefer-vector-width=512", &hint));
     assert_null(hint.advice);
 }
 
@@ -87,14 +112,15 @@ static const char *rules_when_measured(const char *ratio_and_speedup)
     return hints_with(WORDS("xp")).rules;
 }
 
-TEST(a_loop_that_was_measured_as_vectorized_needs_no_hint_from_the_source)
+TEST(a_loop_that_was_measured_as_vectorized_keeps_only_the_hints_on_memory)
 {
-    assert_string_equal(rules_when_measured("0;4"), "ratio dependence gather");
-    assert_string_equal(rules_when_measured("70;2"), "ratio gather");
-    assert_string_equal(rules_when_measured("100;1"), "");
+    assert_string_equal(rules_when_measured("0;4"), "gather ratio");
+    assert_string_equal(rules_when_measured("70;2"), "gather ratio");
+    assert_string_equal(rules_when_measured("100;1"), "gather");
 }
 
-RUN_TESTS(CASE(faults_in_the_flags_are_findings), CASE(good_or_unknown_flags_are_none),
+RUN_TESTS(CASE(the_ratio_names_what_else_the_machine_code_shows),
+          CASE(faults_in_the_flags_are_findings), CASE(good_or_unknown_flags_are_none),
           CASE(the_ratio_counts_on_half_of_the_modelled_saving),
           CASE(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for),
-          CASE(a_loop_that_was_measured_as_vectorized_needs_no_hint_from_the_source))
+          CASE(a_loop_that_was_measured_as_vectorized_keeps_only_the_hints_on_memory))

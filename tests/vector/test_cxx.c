@@ -48,7 +48,7 @@ TEST(standard_containers_are_arrays)
     check_body(LOOP "v[i] = std::max(v[i], 0.0);", "");
     check_body(LOOP "v[i] += v[i - 1];", "dependence");
     check_body(LOOP "s = std::min(s, v[i]);", "reduction");
-    check_body(LOOP "v.push_back(i);", "call");
+    check_body(LOOP "v.push_back(i);", "");
     check_body("for (int i : p) // hot\n v[i] = 0;", "gather");
     check_body("for (double &x : v) // hot\n x *= 2;", "");
     check_body("for (auto it = v.begin(); it != v.end(); ++it) // hot\n *it += 1;", "");

@@ -121,14 +121,14 @@ TEST(errors_elsewhere_do_not_cost_the_hints)
     assert_lacks(result.err, "missing.h");
 }
 
-TEST(tokens_still_prove_a_gather_and_an_exit)
+TEST(tokens_still_prove_a_gather)
 {
     assert_string_equal(hints_of_file("k.c", "#include <missing.h>\n"
                                              "void kernel(int n, real *a, real *b, int *p) {\n"
                                              "for (int i = 0; i < n; i++) { // hot\n"
                                              "if (a[i] < 0) break;\na[i] = b[p[i]];\n}}\n")
                             .rules,
-                        "exit gather");
+                        "gather");
 }
 
 TEST(an_arm_inside_the_loop_needs_the_macros)
@@ -210,8 +210,7 @@ RUN_TESTS(CASE(headers_are_found_in_the_tree_and_the_nearest_namesake_wins),
           CASE(a_bad_database_is_an_error_only_when_it_is_asked_for),
           CASE(only_flags_that_bear_on_the_source_reach_the_parser),
           CASE(no_hint_rests_on_a_statement_that_the_parser_dropped),
-          CASE(errors_elsewhere_do_not_cost_the_hints),
-          CASE(tokens_still_prove_a_gather_and_an_exit),
+          CASE(errors_elsewhere_do_not_cost_the_hints), CASE(tokens_still_prove_a_gather),
           CASE(an_arm_inside_the_loop_needs_the_macros),
           CASE(definitions_may_differ_on_a_continuation_line),
           CASE(the_arm_around_the_loop_is_the_profiled_one),

@@ -39,7 +39,7 @@ TEST(gcc_gives_its_reason_on_another_line)
     write_kernel("k.c", "a[i] = elsewhere(b[i]);");
     GCC("k.c");
     Result result = HINTS("--remarks", "remarks.txt");
-    assert_string_equal(result.rules, "remark call");
+    assert_string_equal(result.rules, "call remark");
     assert_contains(result.messages, "remark@6: gcc did not vectorize this loop: ");
 }
 
@@ -104,6 +104,37 @@ TEST(another_reason_overrules_a_blocker)
     assert_contains(result.messages, "cannot identify array bounds; if the arrays never overlap");
 }
 
+static const char *messages_for_remarks(const char *remarks)
+{
+    write_kernel("k.c", "a[i] = 2 * b[i];");
+    write_file("remarks.txt", remarks);
+    return HINTS("--remarks", "remarks.txt").messages;
+}
+
+TEST(gcc_8_and_linkers_have_labels_of_their_own)
+{
+    assert_contains(messages_for_remarks("k.c:5:5: note: loop vectorized\n"),
+                    "gcc vectorized this loop");
+    assert_contains(messages_for_remarks("k.c:5:5: note: not vectorized: control flow in loop.\n"),
+                    "did not vectorize this loop: control flow in loop");
+    assert_contains(
+        messages_for_remarks(
+            "k.c:5:5: vectorized loop (vectorization width: 4, interleaved count: 4)\n"),
+        "clang vectorized this loop with 4 lanes");
+}
+
+TEST(the_newest_verdict_in_a_file_that_gcc_appended_to_counts)
+{
+    const char *success = "k.c:5:5: optimized: loop vectorized using 32 byte vectors\n";
+    const char *failure = "k.c:5:5: missed: couldn't vectorize loop\nk.c:6:9: missed: not "
+                          "vectorized: control flow in loop.\n";
+    assert_contains(messages_for_remarks(arena_printf(arena, "%s%s", failure, success)),
+                    "gcc vectorized");
+    const char *messages = messages_for_remarks(arena_printf(arena, "%s%s", success, failure));
+    assert_contains(messages, "gcc did not vectorize");
+    assert_contains(messages, "gcc appends to its file");
+}
+
 TEST(remarks_of_a_namesake_or_another_loop_are_not_ours)
 {
     write_file("src/serial/k.c", "int other;\n");
@@ -139,7 +170,9 @@ TEST(bad_remarks_are_explained)
     assert_contains(HINTS("--remarks", "k.c").err, "k.c: no vectorization remarks here");
 }
 
-RUN_TESTS(CASE(gcc_gives_its_reason_on_another_line), CASE(a_success_overrules_the_source),
+RUN_TESTS(CASE(gcc_8_and_linkers_have_labels_of_their_own),
+          CASE(the_newest_verdict_in_a_file_that_gcc_appended_to_counts),
+          CASE(gcc_gives_its_reason_on_another_line), CASE(a_success_overrules_the_source),
           CASE(clang_in_colour), CASE(clang_reports_an_openmp_loop_at_its_directive),
           CASE(a_record_in_a_build_folder_says_what_the_text_says), CASE(gfortran),
           CASE(another_reason_overrules_a_blocker),

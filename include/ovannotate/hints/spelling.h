@@ -22,3 +22,7 @@ const char *reduction_operator(const SourceFile *file, Update update);
 const char *reduction_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts);
 // All that a directive on the loop needs: " private(k) lastprivate(i) reduction(+ : s)", or "".
 const char *loop_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts);
+// The conditions of some advice, such as ", if the arrays do not overlap", or "".
+const char *assumptions_text(Arena *arena, Assumptions assumptions);
+// "a, b and c".
+const char *list_text(Arena *arena, Strings items);

@@ -174,6 +174,8 @@ Movement reference_movement(const NestFacts *facts, const Reference *reference,
                             const NestLoop *loop);
 // Whether a value, such as an inner loop's bound, changes with the iterations of `loop`.
 bool value_moves_with(const NestFacts *facts, Value value, const NestLoop *loop);
+// Whether `inner` may run a different number of times in each iteration of `outer`.
+bool loop_length_moves_with(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer);
 // The number of iterations, or -1 when it is not a constant.
 long loop_trip_count(const NestFacts *facts, const NestLoop *loop);
 bool loop_encloses(const NestLoop *outer, const NestLoop *inner);
@@ -220,6 +222,7 @@ typedef struct {
     // The second loop uses what the first makes in an earlier iteration, so the fused loop could
     // not run in parallel.
     bool is_carried;
+    unsigned free_depth; // how many of the outer levels carry nothing of that kind
     // One reference of the second loop for each array that it would then find in the cache.
     ARRAY(const Reference *) shared;
     unsigned saved_bytes; // in each iteration

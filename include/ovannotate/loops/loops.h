@@ -39,6 +39,9 @@ typedef ARRAY(HotLoop *) HotLoops;
 typedef struct {
     Arena *arena;
     HotLoops hot; // in the order of the sites
+    // The innermost loops of the hotspots that have no loop rows. The `site` of each is its
+    // hotspot.
+    HotLoops untimed;
     // The rest is private.
     SourceLoops sources;
     Table by_construct, facts, surroundings;

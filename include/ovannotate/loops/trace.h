@@ -2,8 +2,7 @@
 // values. The rules on a loop's source read it.
 //
 //     for (k = 0; k < n; k++)          accesses: a[k] with stride 8, col[k] with stride 4, and
-//     x[...],
-//         sum += a[k] * x[col[k]];               whose address comes from the load col[k]
+//         sum += a[k] * x[col[k]];               x[...], whose address comes from the load col[k]
 //                                      carries:  sum, a CARRY_SUM
 //
 // Calls are inlined as a compiler would. Every node in a trace is in the loop's own text, so what
@@ -44,13 +43,14 @@ typedef struct {
     const Node *target; // where it is first assigned
     const char *name;   // of a variable, else NULL
     TypeKind type;
-    bool in_memory; // not a local variable, so other code could see each step
+    bool is_selected; // a condition chooses its next value
 } Carry;
 
 // A call that remains after inlining.
 typedef struct {
     const Node *node;
     const Callee *callee;
+    bool is_conditional; // the loop's data decides whether it is made
 } CallMade;
 
 // A way out that depends on the loop's data.
@@ -59,13 +59,14 @@ typedef struct {
     const Node *condition;
 } Exit;
 
-// A division or remainder whose result changes between iterations, and whose divisor the compiler
-// cannot know.
+// A division or remainder whose result changes between iterations. Integer ones by a constant are
+// left out, since compilers multiply instead.
 typedef struct {
     const Node *node;
     const Node *divisor; // NULL when it is in an inlined function
-    bool is_real, divisor_varies;
+    bool is_real, divisor_varies, divisor_is_constant;
     bool of_counter; // the dividend moves by a fixed step
+    Value result;
 } Division;
 
 typedef struct {
@@ -77,6 +78,10 @@ typedef struct {
     ARRAY(Exit) exits;
     ARRAY(Division) divisions;
     const Node *data_switch; // the condition of a switch on data, or NULL
+    // A condition on the data with floating-point arithmetic under it, or NULL.
+    const Node *guards_arithmetic;
+    CallMade rounding; // of floor, ceil or trunc; its `node` is NULL without one
+    bool calls_fmax;   // or fmin, which treat NaN as no vector instruction of x86 does
     // The counter of the loop around this one, or NULL.
     const Variable *outer_counter;
     bool is_short; // the loop counts up to a small constant, so compilers unroll it whole

@@ -84,6 +84,12 @@ typedef struct {
     double ratio;      // percent of instructions that are packed
     double length_use; // percent of the widest vector
     double speedup;    // modelled, if fully vectorized
+    // Only an experiment folder has the rest, which is 0 where it is not known.
+    double operations,
+        bytes; // floating-point operations, and bytes loaded or stored, in an iteration
+    double strided, indirect; // how many of its streams have gaps, and go through an index
+    double
+        divider_percent; // of its modelled cycles, those in which the unit for / and sqrt is busy
 } Vectorization;
 
 // Where an earlier hotspots.json had placed a row. It names the construct by its text, so that it

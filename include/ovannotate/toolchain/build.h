@@ -18,11 +18,14 @@ typedef struct {
     bool cost_model_chosen;   // -fvect-cost-model
     bool has_target;          // -march or its like asks for more than the architecture's baseline
     bool is_arm;
+    bool has_avx2_only;   // the target has 256-bit vectors, and certainly no AVX-512
+    bool ignores_traps;   // floating-point operations may run where the source would skip them
     bool reorders_sums;   // floating-point arithmetic may be reassociated
     bool ignores_errno;   // math functions need not set errno
     bool has_vector_math; // a library of vector sin, exp and so on is in use
     bool links_whole;     // link-time optimization
     bool openmp;
+    bool obeys_simd; // `omp simd` is not ignored
 } Build;
 
 // Splits a command as a shell would, without expanding anything.

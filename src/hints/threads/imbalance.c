@@ -92,7 +92,7 @@ static const char *advice_for(const Review *review, const Site *site, bool betwe
     if (between_processes || threading->processes >= threading->team)
         return "the difference is between processes, so look at how the problem is divided among "
                "the ranks";
-    return worksharing_advice(review->arena, site, placement_advice(review, site));
+    return worksharing_advice(review->loops, site, placement_advice(review, site));
 }
 
 // The hint for a site whose slowest thread's time is in the report.

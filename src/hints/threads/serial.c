@@ -3,7 +3,6 @@
 // so its gain is 7.5 s.
 #include "rules.h"
 
-#include "ovannotate/hints/spelling.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/symbols/origin.h"
@@ -84,19 +83,8 @@ static void check_site(Review *review, Site *site)
                         .advice = advice_for(review, site),
                         .gain_seconds = loss});
     const Threading *threading = &review->threading[site->run];
-    if (site->kind == SITE_REGION || !site->children.count ||
-        threading->processes >= threading->team)
-        return;
-    const Construct *loop = site->children.items[0]->construct;
-    const NestFacts *facts = loops_facts(review->loops, loop);
-    if (!facts || facts->verdict != ITERATIONS_INDEPENDENT || !facts->loop->is_canonical)
-        return;
-    const Spelling *spelling = spelling_of(loop->file);
-    hint->advice = arena_printf(
-        arena, "the iterations of the loop at line %u are independent, so put %s %s%s before it",
-        loop->header.start.line, spelling->omp, spelling->parallel_loop,
-        loop_clauses(arena, loop->file, facts));
-    hint->remedy = (Remedy){REMEDY_PARALLEL, loop};
+    if (site->kind != SITE_REGION && !(threading->processes >= threading->team))
+        advise_parallel_loop(review, site, hint);
 }
 
 typedef struct {

@@ -38,9 +38,29 @@ static const Construct *worksharing_directive(Arena *arena, const Site *site)
     return inner.count == 1 && !site->children.count ? inner.items[0] : NULL;
 }
 
-// The advice for a worksharing loop, from its schedule clause and its body.
-static const char *schedule_advice(Arena *arena, const Construct *directive, const char *placement)
+// The line of a loop inside whose length differs between the iterations, or 0. Where the loop could
+// not be parsed, its tokens tell.
+static unsigned line_of_uneven_loop(Loops *loops, const Construct *loop)
 {
+    const NestFacts *facts = loops_facts(loops, loop);
+    if (facts && !facts->is_too_large) {
+        ARRAY_EACH (inner, &facts->loops)
+            if ((*inner)->parent && !(*inner)->is_inlined &&
+                loop_length_moves_with(facts, *inner, facts->loop))
+                return source_position(loop->file, (*inner)->node->start).line;
+        return 0;
+    }
+    Constructs inside = constructs_within(loops->arena, loop, CONSTRUCT_LOOP);
+    ARRAY_EACH (inner, &inside)
+        if (loop_length_varies(loop, *inner))
+            return (*inner)->header.start.line;
+    return 0;
+}
+
+// The advice for a worksharing loop, from its schedule clause and its body.
+static const char *schedule_advice(Loops *loops, const Construct *directive, const char *placement)
+{
+    Arena *arena = loops->arena;
     const char *schedule = directive_clause(arena, directive, "schedule");
     if (schedule && strcasestr(schedule, "runtime"))
         return "its schedule is set by OMP_SCHEDULE, so try dynamic or guided there";
@@ -53,14 +73,13 @@ static const char *schedule_advice(Arena *arena, const Construct *directive, con
                 schedule),
             ", and", placement);
     const Construct *loop = bound_loop(directive);
-    Constructs inner = constructs_within(arena, loop, CONSTRUCT_LOOP);
-    ARRAY_EACH (each, &inner)
-        if (loop_length_varies(loop, *each))
-            return arena_printf(
-                arena,
-                "the length of the loop at line %u differs between iterations, so try "
-                "schedule(dynamic) with a chunk size, or split the iterations by their work",
-                (*each)->header.start.line);
+    unsigned line = line_of_uneven_loop(loops, loop);
+    if (line)
+        return arena_printf(
+            arena,
+            "the length of the loop at line %u differs between iterations, so try "
+            "schedule(dynamic) with a chunk size, or split the iterations by their work",
+            line);
     if (loop_has_call(loop))
         return with_placement(arena,
                               "if the calls in the loop differ in cost, try schedule(dynamic)",
@@ -71,13 +90,14 @@ static const char *schedule_advice(Arena *arena, const Construct *directive, con
         ", and", placement);
 }
 
-const char *worksharing_advice(Arena *arena, const Site *site, const char *placement)
+const char *worksharing_advice(Loops *loops, const Site *site, const char *placement)
 {
+    Arena *arena = loops->arena;
     const Construct *construct = site->construct;
     bool is_directive = construct->kind == CONSTRUCT_DIRECTIVE;
     const Construct *directive = worksharing_directive(arena, site);
     if (directive)
-        return schedule_advice(arena, directive, placement);
+        return schedule_advice(loops, directive, placement);
     if (!is_directive)
         return with_placement(arena, "look at how its caller divides the work among the threads",
                               ", and", placement);

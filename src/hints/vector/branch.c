@@ -1,23 +1,30 @@
-// The vector-branch rule: a condition on the loop's data picks an index, or drives a switch.
+// The vector-branch rule: a condition on the loop's data picks an index, drives a switch, or guards
+// arithmetic that gcc will not mask.
 #include "checks.h"
 
 const Rule branch_rule = {
     .name = "vector-branch",
     .summary = "A condition on a hot loop's data decides where it reads, or which case runs.",
     .description =
-        "Compilers turn a plain if into a mask, and the rule is silent about those. It fires where "
-        "a condition on the data picks an index, since neighbouring lanes then read from different "
-        "places and a plain load becomes a gather, and on a switch on the data. Load all the "
-        "candidates, and select among the values.",
+        "Compilers turn a plain if into a mask. The rule fires where a condition on the data picks "
+        "an "
+        "index, since neighbouring lanes then read from different places and a plain load becomes "
+        "a "
+        "gather: load all the candidates, and select among the values. It also fires on a switch "
+        "on "
+        "the data, and on floating-point arithmetic under a condition, which gcc leaves scalar on "
+        "AVX2 without -fno-trapping-math.",
     .before = "int donor = flux[i] > 0 ? i - 1 : i;\n"
               "mass[i] = flux[i] * density[donor];\n",
     .after = "double left = density[i - 1], right = density[i];\n"
              "mass[i] = flux[i] * (flux[i] > 0 ? left : right);\n",
 };
 
-bool branch_check(const Subject *subject, Hint *hint)
+static bool describe_choice(const Subject *subject, Hint *hint)
 {
     Arena *arena = subject->arena;
+    if (!is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GUARD | HINDERED_BY_MATH))
+        return false;
     ARRAY_EACH (access, &subject->trace->accesses) {
         ValueOrigin origin = access->address.origin;
         // vector-dependence reports an index that comes from an earlier iteration, and
@@ -36,15 +43,50 @@ bool branch_check(const Subject *subject, Hint *hint)
         hint->at = position_of(subject, origin.choice);
         return true;
     }
+    return false;
+}
+
+static bool describe_switch(const Subject *subject, Hint *hint)
+{
     const Node *condition = subject->trace->data_switch;
-    if (!condition)
+    if (!condition || !subject->is_major || subject->is_vectorized ||
+        (subject->hindrances & HINDERED_BY_ORDER))
         return false;
     hint->brief = "a switch on the data";
-    hint->evidence = arena_printf(arena,
-                                  "the switch on %s may take another case in each iteration, "
+    hint->evidence = arena_printf(subject->arena,
+                                  "the case for %s may differ in each iteration, "
                                   "which few compilers turn into masks",
                                   quote(subject, condition));
-    hint->advice = "group the elements by case and give each case a loop, or select with ?:";
+    hint->advice = "group the elements by case, and give each case a loop";
     hint->at = position_of(subject, condition);
     return true;
+}
+
+static bool describe_guard(const Subject *subject, Hint *hint)
+{
+    const Trace *trace = subject->trace;
+    if (subject->hindrances != HINDERED_BY_GUARD || trace->calls_fmax || trace->data_switch ||
+        !is_independent(subject->facts) || !is_contiguous(subject->facts))
+        return false;
+    const Node *culprit =
+        trace->guards_arithmetic ? trace->guards_arithmetic : trace->rounding.node;
+    hint->brief = trace->guards_arithmetic
+                      ? "arithmetic under a condition"
+                      : arena_printf(subject->arena, "calls %s", trace->rounding.callee->name);
+    hint->evidence = arena_printf(
+        subject->arena,
+        "%s%s could raise a floating-point exception, so on AVX2 gcc keeps the loop scalar",
+        trace->guards_arithmetic ? "the arithmetic under " : "", quote(subject, culprit));
+    hint->advice = arena_printf(subject->arena,
+                                "add -fno-trapping-math, which changes no result unless the "
+                                "program traps or tests such exceptions%s",
+                                overlap_remark(subject));
+    hint->at = position_of(subject, culprit);
+    return true;
+}
+
+bool branch_check(const Subject *subject, Hint *hint)
+{
+    return describe_choice(subject, hint) || describe_switch(subject, hint) ||
+           describe_guard(subject, hint);
 }

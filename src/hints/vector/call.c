@@ -1,19 +1,21 @@
-// The vector-call rule: of the calls that stay in the loop after inlining, it reports the one that
-// is hardest to remove.
+// The vector-call rule: a call that stays in the loop after inlining, and that can be removed or
+// made cheaper. Calls that do the loop's real work, such as those for output or messages, get no
+// hint.
 #include "checks.h"
 
+#include "ovannotate/base/words.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 const Rule call_rule = {
     .name = "vector-call",
     .summary = "A hot loop calls a function that the compiler can neither inline nor vectorize.",
     .description =
-        "A vector loop cannot hold a scalar call. The rule fires on a function that is defined in "
-        "another file, a virtual call, a call through a pointer, a library call, and sin, exp and "
-        "their like where the flags bring no vector version. Inline functions and accessors are no "
-        "calls. Move the definition to a header, build with -flto, or take the call out of the "
-        "loop.",
+        "A vector loop cannot hold a scalar call. The rule fires on a function of numbers that is "
+        "defined in another file, on sqrt, exp and their like where a flag is all that keeps them "
+        "scalar, and on pow with a whole exponent. In a loop with 5% of the run it also fires on "
+        "an "
+        "indirect call, on rand, and on allocation. Inline functions and accessors are no calls.",
     .before = "double flux(double left, double right);  // in flux.c\n"
               "for (int i = 1; i < n; i++)\n"
               "    f[i] = flux(u[i - 1], u[i]);\n",
@@ -22,44 +24,140 @@ const Rule call_rule = {
              "    f[i] = flux(u[i - 1], u[i]);\n",
 };
 
+// `what` is NULL for a call about which there is nothing to say.
 typedef struct {
     const char *what, *advice;
 } Wording;
 
-// `what` is NULL for a call that this build copes with, or may cope with.
-static Wording describe(const Build *build, CalleeKind kind)
+// A function that takes and returns only numbers is likely small, and inlining it then pays.
+static bool is_function_of_numbers(const Node *call)
 {
-    switch (kind) {
-    case CALLEE_EXTERNAL:
-        if (build->links_whole)
-            break;
-        return (Wording){"whose body is not in this file or its headers",
-                         "let the compiler inline it (define it in a header, or link with -flto), "
-                         "or move the call to a loop of its own"};
-    case CALLEE_INDIRECT:
-        return (Wording){"which is chosen at run time and so cannot be inlined",
-                         "choose the function outside the loop, with a template or one loop for "
-                         "each case"};
-    case CALLEE_LIBRARY:
-        return (Wording){"a library routine with no vector version",
-                         "move the call out of the loop, or to a loop of its own"};
-    case CALLEE_MATH:
-        if (build->has_vector_math)
-            break;
-        return (Wording){build->whole
-                             ? "for which these flags bring no vector version"
-                             : "which is scalar unless the build has a vector math library",
-                         "gcc uses glibc's vector functions under -ffast-math; clang takes "
-                         "-fveclib=libmvec and -fno-math-errno"};
-    case CALLEE_ROOT:
-        if (!build->whole || build->ignores_errno || build->compiler == COMPILER_INTEL)
-            break;
-        return (Wording){"which must set errno under these flags, and so stays scalar",
-                         "add -fno-math-errno, which changes no result"};
-    default:
-        break;
-    }
+    ARRAY_EACH (argument, &call->operands)
+        if ((*argument)->type.kind != TYPE_REAL && (*argument)->type.kind != TYPE_INTEGER)
+            return false;
+    return call->type.kind == TYPE_REAL && call->operands.count;
+}
+
+// These come from a library, wherever their header is found.
+static bool is_of_parallel_library(const char *name)
+{
+    return !strncasecmp(name, "mpi_", strlen("mpi_")) || starts_with(name, "PMPI_") ||
+           starts_with(name, "omp_");
+}
+
+static Wording describe_external(const Subject *subject, const CallMade *call)
+{
+    const Node *node = call->node;
+    bool is_likely_small = subject->is_major
+                               ? node->type.kind == TYPE_REAL || operations_in(subject->facts)
+                               : is_function_of_numbers(node);
+    if (!is_likely_small || is_of_parallel_library(call->callee->name) || call->is_conditional)
+        return (Wording){0};
+    return (Wording){
+        "whose body the compiler does not see here",
+        arena_printf(subject->arena,
+                     "if it is short, let the compiler inline it: %s, or build with %s",
+                     subject->spelling->show_body,
+                     subject->hot->build.compiler == COMPILER_INTEL ? "-ipo" : "-flto")};
+}
+
+static bool frees_memory(const Trace *trace)
+{
+    ARRAY_EACH (call, &trace->calls)
+        if (same_string(call->callee->name, "free"))
+            return true;
+    return false;
+}
+
+static Wording describe_library(const Subject *subject, const char *name)
+{
+    if (word_in(name, "rand random drand48 lrand48 rand_r erand48"))
+        return (Wording){"a generator that cannot be inlined",
+                         "use a small inline generator with a state for each thread, if another "
+                         "sequence of numbers is acceptable"};
+    if (word_in(name, "malloc calloc aligned_alloc posix_memalign") && frees_memory(subject->trace))
+        return (Wording){"and frees the memory again, in each iteration",
+                         "allocate once, before the loop"};
     return (Wording){0};
+}
+
+// The flags that the build lacks for a vector exp. -fveclib does nothing while errno is set.
+static const char *vector_math_advice(Arena *arena, const Build *build)
+{
+    static const char caveat[] = "if results that differ in the last bits are acceptable";
+    if (build->compiler == COMPILER_GCC)
+        return arena_printf(
+            arena,
+            "build this file with -ffast-math, under which gcc calls glibc's vector functions, %s",
+            caveat);
+    if (build->compiler != COMPILER_CLANG)
+        return arena_printf(arena,
+                            "build this file with gcc's -ffast-math, or clang's -fveclib=libmvec "
+                            "-fno-math-errno, %s",
+                            caveat);
+    return arena_printf(arena, "build this file with%s%s, %s",
+                        build->has_vector_math ? ""
+                        : build->is_arm        ? " -fveclib=ArmPL"
+                                               : " -fveclib=libmvec",
+                        build->ignores_errno ? "" : " -fno-math-errno", caveat);
+}
+
+static Wording describe_math(const Subject *subject, const CallMade *call)
+{
+    const Build *build = &subject->hot->build;
+    Arena *arena = subject->arena;
+    // A flag helps only where nothing else keeps the loop scalar.
+    if (!is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
+        subject->facts->effects.count || subject->trace->data_switch)
+        return (Wording){0};
+    if (call->callee->kind == CALLEE_MATH)
+        return call->is_conditional
+                   ? (Wording){0}
+                   : (Wording){build->whole
+                                   ? "for which these flags bring no vector version"
+                                   : "which is scalar unless the build has a vector math library",
+                               arena_printf(arena, "%s%s", vector_math_advice(arena, build),
+                                            overlap_remark(subject))};
+    if (subject->trace->calls_fmax && build->compiler == COMPILER_GCC)
+        return (Wording){0};
+    return (Wording){"which must set errno under these flags, and so stays scalar",
+                     arena_printf(arena, "add -fno-math-errno%s no result%s",
+                                  subject->hindrances & HINDERED_BY_GUARD
+                                      ? " and -fno-trapping-math, which change"
+                                      : ", which changes",
+                                  overlap_remark(subject))};
+}
+
+static Wording describe(const Subject *subject, const CallMade *call)
+{
+    switch (call->callee->kind) {
+    case CALLEE_EXTERNAL:
+        return describe_external(subject, call);
+    case CALLEE_INDIRECT:
+        if (!subject->is_major || call->is_conditional)
+            return (Wording){0};
+        return (Wording){"which is chosen at run time and so cannot be inlined",
+                         arena_printf(subject->arena,
+                                      "if it is short, choose it outside the loop, %s",
+                                      subject->spelling->fix_callee)};
+    case CALLEE_LIBRARY:
+        return subject->is_major && !call->is_conditional
+                   ? describe_library(subject, call->callee->name)
+                   : (Wording){0};
+    default:
+        return describe_math(subject, call);
+    }
+}
+
+// Of the calls that stay scalar, the one that is hardest to remove: the kinds are in that order.
+static const CallMade *hardest_call(const Subject *subject)
+{
+    const CallMade *chosen = NULL;
+    ARRAY_EACH (call, &subject->trace->calls)
+        if (stays_scalar(subject, call->callee) &&
+            (!chosen || call->callee->kind > chosen->callee->kind))
+            chosen = call;
+    return chosen;
 }
 
 // The exponent of a power that is written as a whole number, such as 3, 3.0 or 3.d0; else 0.
@@ -70,9 +168,8 @@ static long whole_exponent(const Subject *subject, const Node *exponent)
     char *rest;
     long number = strtol(quote(subject, exponent), &rest, 10);
     rest += *rest == '.';
-    return *rest == '_' || !rest[strspn(rest, "0dDeEfFlL")] || rest[strspn(rest, "0dDeE")] == '_'
-               ? number
-               : 0;
+    rest += strspn(rest, "0dDeEfFlL");
+    return !*rest || *rest == '_' ? number : 0;
 }
 
 // Compilers multiply for a square, and for higher powers only when they may change the rounding.
@@ -108,16 +205,11 @@ bool call_check(const Subject *subject, Hint *hint)
 {
     if (describe_power(subject, hint))
         return true;
-    const CallMade *chosen = NULL;
-    // The kinds are in the order of how hard they are to remove.
-    ARRAY_EACH (call, &subject->trace->calls)
-        if (describe(&subject->hot->build, call->callee->kind).what &&
-            (!chosen || call->callee->kind > chosen->callee->kind))
-            chosen = call;
-    if (!chosen)
+    const CallMade *chosen = hardest_call(subject);
+    Wording wording = chosen ? describe(subject, chosen) : (Wording){0};
+    if (!wording.what)
         return false;
     Arena *arena = subject->arena;
-    Wording wording = describe(&subject->hot->build, chosen->callee->kind);
     const char *name = chosen->callee->name;
     bool direct = chosen->node->callee == chosen->callee;
     if (direct && starts_with(name, "operator"))

@@ -1,5 +1,9 @@
-// The vector-* rules say why a hot loop may not use the processor's vector units, and what to try.
-// Each has a file in this folder, and vector.c runs them.
+// The rules on one loop: the vector-* rules in this folder, and those on memory traffic in
+// ../memory. vector.c runs them.
+//
+// A rule fires where its advice is likely to pay, not wherever it is true. So a cure for one
+// obstacle is advised only when no other would keep the loop scalar, and advice that reshapes data
+// or an algorithm only for a loop with much of the run's time.
 #pragma once
 
 #include "rules.h"
@@ -10,40 +14,97 @@
 #include "ovannotate/toolchain/remarks.h"
 
 extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exit_rule,
-    dependence_rule, gather_rule, branch_rule, stride_rule, divide_rule, reduction_rule;
+    dependence_rule, gather_rule, branch_rule, stride_rule, divide_rule, reduction_rule,
+    memory_bound_rule, fusion_rule, copy_rule;
 
-// The rules about what vector code costs, which hold whether or not the loop was vectorized.
-#define COST_RULES "vector-gather vector-stride vector-branch vector-divide"
+// The rules about the way through memory, which hold even where vectors would not help.
+#define MEMORY_RULES "vector-gather vector-stride vector-branch copy fusion"
+// The rules about what the code costs, which hold whether or not the loop was vectorized.
+#define COST_RULES MEMORY_RULES " vector-divide"
+
+// What keeps a loop scalar, or makes its vector code slow.
+enum {
+    HINDERED_BY_CALL = 1 << 0, // of anything but the math library
+    HINDERED_BY_MATH = 1 << 1, // sqrt, exp and the like, where this build keeps them scalar
+    HINDERED_BY_EXIT = 1 << 2,
+    HINDERED_BY_ORDER = 1 << 3, // an iteration needs, or may need, an earlier one's result
+    HINDERED_BY_SUM = 1 << 4,   // a floating-point reduction that must keep its order
+    HINDERED_BY_GATHER = 1 << 5,
+    HINDERED_BY_COLUMN = 1 << 6,
+    HINDERED_BY_GUARD = 1 << 7,    // arithmetic under a condition, which this build does not mask
+    HINDERED_BY_DIVISION = 1 << 8, // of integers
+};
+typedef unsigned Hindrances;
 
 // What a rule on the source looks at.
 struct Subject {
     Arena *arena;
     const HotLoop *hot;
-    Trace *trace; // NULL when the loop was not parsed whole, and only its tokens are known
+    Loops *loops;
+    const Construct *head; // the loop, or the outermost of its collapse(n) nest
     const Spelling *spelling;
+    bool is_major;      // it has enough of the run's time for costly advice
+    bool is_vectorized; // by the compiler's word, or by its machine code
+    bool has_remark;
     // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
     const NestFacts *facts, *outer;
+    Trace *trace; // of an innermost loop that was parsed, else NULL
+    Hindrances hindrances;
 };
 
-LoopCheck call_check, exit_check, dependence_check, gather_check, branch_check, stride_check,
-    divide_check, reduction_check;
+LoopCheck interchange_check, call_check, exit_check, dependence_check, gather_check, branch_check,
+    stride_check, divide_check, reduction_check, copy_check, fusion_check;
 // For a loop that could not be parsed.
-LoopCheck exit_check_tokens, gather_check_tokens;
+LoopCheck gather_check_tokens;
 // For a loop that holds hot loops.
 LoopCheck nest_check;
+// The part of vector-dependence about what only the compiler takes for a dependence.
+LoopCheck overlap_check;
+// For advice that removes another hindrance: "; also put #pragma omp simd before the loop, if the
+// arrays do not overlap" where the loop would stay scalar without that, else "".
+const char *overlap_remark(const Subject *subject);
 
+// obstacles.c
+Hindrances hindrances_of(const Subject *subject);
+// Whether the loop has no hindrance but these.
+bool is_hindered_only_by(const Subject *subject, Hindrances these);
+// Whether the call keeps a loop scalar in this build.
+bool stays_scalar(const Subject *subject, const Callee *callee);
+// In bytes, or 0 when it is not a constant.
+long fixed_stride(const Access *access);
+// Whether each iteration moves to another row of a matrix whose rows are longer than a cache line.
+bool walks_column(const Access *access);
+// The floating-point operations of one iteration, with those of the loops inside counted once.
+unsigned operations_in(const NestFacts *facts);
+// The loop that `inner` is about, among the facts of a loop around it. NULL when either is NULL.
+const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner);
+// Whether the reference is into an array that is declared so small that it stays in the cache.
+bool is_in_small_array(const Reference *reference);
+bool touches_small_array(const Subject *subject, const Access *access);
+// Whether each reference that moves goes on to its neighbouring element.
+bool is_contiguous(const NestFacts *facts);
+
+// quote.c
 // The source text of an expression, short and on one line.
 const char *quote_range(const Subject *subject, uint32_t start, uint32_t end);
 const char *quote(const Subject *subject, const Node *node);
+// The same without its last subscripts: "g->u" for g->u[i][j].
+const char *quote_array(const Subject *subject, const Node *node);
 // Where the node starts. Its line is 0 when that is outside the loop.
 Position position_of(const Subject *subject, const Node *node);
+// " (which needs -fopenmp-simd)" where the build would ignore `omp simd`, else "".
+const char *simd_flag_text(const Build *build);
+// The clauses that `omp simd` needs on the loop. It takes care of the counter itself.
+const char *simd_clauses(const Subject *subject);
+// "put #pragma omp simd CLAUSES before the loop", or "add simd to its directive".
+const char *simd_advice(const Subject *subject, const char *clauses);
 
 // MAQAO's analysis of the site's hottest binary loop, or NULL.
 const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site *site);
 // How many of a loop's instructions are vector instructions: under 60%, under 90%, or more.
-typedef enum { PACKED_LITTLE, PACKED_MOSTLY, PACKED_FULLY } Packing;
-// PACKED_LITTLE when `measured` is NULL.
-Packing packing_of(const Vectorization *measured);
+typedef enum { VECTORIZED_LITTLE, VECTORIZED_MOSTLY, VECTORIZED_FULLY } Degree;
+// VECTORIZED_LITTLE when `measured` is NULL.
+Degree degree_of(const Vectorization *measured);
 // Fills in the hint of vector-ratio, or returns false. `measured` may be NULL.
 bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint);
 
@@ -55,6 +116,14 @@ typedef struct {
 } Verdict;
 // Fills in the verdict from the loop's remarks. False when they give no hint.
 bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verdict *verdict);
+
+// How sure it is that a loop waits for memory.
+typedef enum { BOUND_NOT, BOUND_LIKELY, BOUND_SURELY } MemoryBound;
+// Fills in the hint of memory-bound, unless it returns BOUND_NOT. `measured` may be NULL.
+MemoryBound memory_bound_check(const Review *review, const Subject *subject,
+                               const Vectorization *measured, Hint *hint);
+// Sums up the memory-bound hints in one finding, when there are several.
+void memory_bound_sum_up(const Review *review);
 
 // Adds a finding about the whole run for each fault in the flags, and a hint to its sites.
 RunCheck flags_check;

@@ -7,50 +7,79 @@ const Rule dependence_rule = {
     .summary = "An iteration of a hot loop needs the result of an earlier one.",
     .description =
         "Vector lanes run neighbouring iterations at once, so none may wait for another. The rule "
-        "fires on an element that one iteration writes and the next one reads, on a variable that "
-        "is computed from its own last value and is no plain reduction, on a counter that steps "
-        "only sometimes, and on an array that is updated through an index array. It is silent "
-        "where a pragma declares the iterations independent.",
+        "fires where there is a way round: a recurrence whose rows are independent, arithmetic "
+        "that "
+        "can be split off from a running total or a scatter, an unchanging element in the row that "
+        "is written, and more pointers than the compiler tests for overlap. In a loop with 5% of "
+        "the "
+        "run it names any floating-point recurrence, and a linked list.",
     .before = "for (int j = 0; j < m; j++)\n"
               "    for (int i = 1; i < n; i++)\n"
               "        u[j][i] -= l[j][i] * u[j][i - 1];\n",
-    .after = "for (int i = 1; i < n; i++)      // arrays transposed\n"
-             "    for (int j = 0; j < m; j++)  // independent systems side by side\n"
-             "        u[i][j] -= l[i][j] * u[i - 1][j];\n",
+    .after = "for (int j = 0; j < m; j += 4)\n"
+             "    for (int i = 1; i < n; i++)\n"
+             "        for (int k = j; k < j + 4; k++)  // four rows side by side\n"
+             "            u[k][i] -= l[k][i] * u[k][i - 1];\n",
 };
 
 // Pairs of accesses are compared, so a generated loop with thousands is left alone.
 enum { MOST_ACCESSES = 1000 };
+// From this many operations on, it pays to give them a vector loop of their own.
+enum { HEAVY_OPERATIONS = 8 };
 
-static const char RECURRENCE_ADVICE[] = "vectorize across independent problems instead, or give "
-                                        "the recurrence a loop of its own so that the rest can be";
+// Whether the loop's arithmetic could be vectorized, were it not for the order of its iterations.
+static bool has_work_to_split_off(const Subject *subject)
+{
+    return subject->is_major && operations_in(subject->facts) >= HEAVY_OPERATIONS &&
+           is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_GATHER | HINDERED_BY_SUM |
+                                            HINDERED_BY_GUARD);
+}
 
-// Fills in the hint, or returns false for a plain reduction, which has a rule of its own.
+// NULL when there is nothing worth saying.
+static const char *recurrence_advice(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    if (!is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_SUM | HINDERED_BY_COLUMN))
+        return NULL;
+    if (inner && inner->counter && is_independent(outer) &&
+        !value_moves_with(outer, inner->last, outer->loop) &&
+        !value_moves_with(outer, inner->first, outer->loop))
+        return arena_printf(subject->arena,
+                            "the iterations over %s are independent%s, so run four of them side by "
+                            "side in this loop",
+                            outer->loop->counter->name,
+                            assumptions_text(subject->arena, outer->assumes));
+    return subject->is_major
+               ? "only another order of the work helps, such as red-black or wavefronts for a "
+                 "sweep, or several independent problems side by side"
+               : NULL;
+}
+
+// Fills in the hint, or returns false for a plain reduction and where nothing would help.
 static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hint)
 {
-    const char *what;
-    switch (carry->kind) {
-    case CARRY_SCAN:
+    const char *what = NULL;
+    hint->advice = NULL;
+    if (carry->kind == CARRY_SCAN && carry->type == TYPE_REAL && has_work_to_split_off(subject)) {
         what = "is a running total that each iteration also uses";
-        hint->advice = "give the prefix sum a loop of its own, or use OpenMP's scan "
-                       "(reduction(inscan, ...))";
-        break;
-    case CARRY_COUNTER:
+        hint->advice =
+            "give the running total a loop of its own, so that the rest can be vectorized";
+    } else if (carry->kind == CARRY_COUNTER && has_work_to_split_off(subject)) {
         what = "steps in some iterations only, so each one's position depends on all before it";
-        hint->advice = "compilers rarely vectorize such packing: move any heavy work to a second "
-                       "loop over the packed elements";
-        break;
-    case CARRY_CHASE:
+        hint->advice =
+            "compilers rarely vectorize such packing: give the arithmetic a loop of its own";
+    } else if (carry->kind == CARRY_CHASE && subject->is_major &&
+               !(subject->hindrances & HINDERED_BY_CALL)) {
         what = "is read from where its last value points, so each load waits for the one before";
         hint->advice = "keep the elements in an array, in the order in which they are visited";
-        break;
-    case CARRY_RECURRENCE:
+    } else if ((carry->kind == CARRY_RECURRENCE || carry->kind == CARRY_SCAN) &&
+               carry->type == TYPE_REAL && !carry->is_selected) {
         what = "is computed from its value in the iteration before";
-        hint->advice = RECURRENCE_ADVICE;
-        break;
-    default:
-        return false;
+        hint->advice = recurrence_advice(subject);
     }
+    if (!hint->advice)
+        return false;
     const char *name = quote(subject, carry->target);
     if (carry->target->kind == NODE_CALL && carry->name)
         name = arena_printf(subject->arena, "%s, in %s,", carry->name, name);
@@ -85,41 +114,35 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
                           Hint *hint)
 {
     Trace *trace = subject->trace;
-    const char *format;
+    const char *relation, *other = quote(subject, store->node);
     if (load < store && follows(&trace->algebra, load, store) && !is_repeated(trace, load, load)) {
-        format = "reads what the iteration before wrote to";
-        hint->advice = RECURRENCE_ADVICE;
+        relation = "reads what the iteration before wrote to";
+        hint->advice = store->node->type.kind == TYPE_REAL ? recurrence_advice(subject) : NULL;
     } else if (load > store && follows(&trace->algebra, store, load) &&
-               !is_repeated(trace, load, store)) {
-        format = "must be read before the next iteration overwrites it as";
+               !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER) {
+        relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
-    } else if (store->address.origin.load || load->address.origin.load) {
-        format = value_equal(store->address, load->address)
-                     ? NULL
-                     : "may be the element that another iteration writes as";
-        hint->advice = "if no two iterations touch one element, say so with #pragma omp simd; "
-                       "otherwise colour or reorder them so that they do not";
+    } else if (store->address.origin.load && value_equal(store->address, load->address) &&
+               has_work_to_split_off(subject)) {
+        relation = "may be the same element in two iterations, as it is found through";
+        other = quote(subject, store->address.origin.load);
+        hint->advice = arena_printf(subject->arena,
+                                    "compute the values into a buffer and add them in a second "
+                                    "loop; or, if no two iterations meet, %s",
+                                    simd_advice(subject, simd_clauses(subject)));
     } else {
         return false;
     }
     const char *read = quote(subject, load->node);
     hint->brief = arena_printf(subject->arena, "dependence on %s", read);
-    hint->evidence =
-        format ? arena_printf(subject->arena, "%s %s %s", read, format, quote(subject, store->node))
-               : arena_printf(subject->arena,
-                              "%s is read and written through %s, and two "
-                              "iterations may meet in one element",
-                              read, quote(subject, store->address.origin.load));
+    hint->evidence = arena_printf(subject->arena, "%s %s %s", read, relation, other);
     hint->at = position_of(subject, load->node);
-    return true;
+    return hint->advice != NULL;
 }
 
-bool dependence_check(const Subject *subject, Hint *hint)
+static bool describe_dependence(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
-    const Construct *loop = subject->hot->site->construct;
-    if (loop->kind == CONSTRUCT_LAMBDA || loop_directive(loop) || loop_asks_simd(loop))
-        return false;
     ARRAY_EACH (carry, &trace->carries)
         if (describe_carry(subject, carry, hint))
             return true;
@@ -135,4 +158,16 @@ bool dependence_check(const Subject *subject, Hint *hint)
                 return true;
     }
     return false;
+}
+
+bool dependence_check(const Subject *subject, Hint *hint)
+{
+    const Construct *loop = subject->head;
+    if (loop->kind == CONSTRUCT_LAMBDA)
+        return false;
+    bool is_free = subject->is_vectorized || loop_directive(loop) || loop_asks_simd(loop);
+    if (!is_free && describe_dependence(subject, hint))
+        return true;
+    *hint = (Hint){hint->rule};
+    return overlap_check(subject, hint);
 }

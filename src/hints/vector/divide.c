@@ -1,14 +1,19 @@
-// The vector-divide rule: an integer division, or a floating-point one by a fixed value.
+// The vector-divide rule: a subscript that is made by / or %, or a floating-point division by a
+// fixed value.
 #include "checks.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 const Rule divide_rule = {
     .name = "vector-divide",
     .summary = "A hot loop divides in every iteration where it need not.",
     .description =
         "x86 and NEON have no vector instruction for integer division, and the scalar one is slow. "
-        "The rule fires on / and % by a value that the compiler cannot know, which typically "
-        "recovers two indices from one. It also fires on a floating-point division by a value that "
-        "the loop does not change, when the flags forbid the compiler to use the reciprocal.",
+        "The rule fires where / or % by a run-time value makes a subscript from the loop's "
+        "counter. "
+        "It also fires on a floating-point division by a value that the loop does not change, when "
+        "that division is much of the loop's work and the flags forbid the reciprocal.",
     .before = "for (int cell = 0; cell < nx * ny; cell++)\n"
               "    total += u[cell / nx + 1][cell % nx + 1];\n",
     .after = "for (int j = 0; j < ny; j++)\n"
@@ -16,46 +21,105 @@ const Rule divide_rule = {
              "        total += u[j + 1][i + 1];\n",
 };
 
-static bool describe_integer(const Subject *subject, const Division *division, Hint *hint)
+// A division takes about as long as this many other operations.
+enum { OPERATIONS_PER_DIVISION = 10 };
+
+static bool reaches_subscript(const Trace *trace, const Division *division)
 {
+    ARRAY_EACH (access, &trace->accesses)
+        if (division->result.count &&
+            value_mentions(access->address, division->result.terms[0].atoms[0]))
+            return true;
+    return false;
+}
+
+static bool describe_integer(const Subject *subject, Hint *hint)
+{
+    const Division *first = NULL;
+    bool has_quotient = false;
+    ARRAY_EACH (division, &subject->trace->divisions) {
+        if (division->is_real || division->divisor_varies || !division->of_counter ||
+            !reaches_subscript(subject->trace, division))
+            continue;
+        first = first ? first : division;
+        has_quotient |= !same_string(division->node->name, "%");
+    }
+    if (!first || (subject->hindrances & HINDERED_BY_CALL))
+        return false;
     hint->brief = "integer division";
     hint->evidence = arena_printf(subject->arena,
                                   "%s divides integers by a run-time value, which is "
                                   "slow and has no vector instruction on x86",
-                                  quote(subject, division->node));
-    hint->advice = division->divisor_varies || !division->of_counter
-                       ? "precompute it, or use floating point if the values allow"
-                       : "use nested loops (with collapse if they are parallel) or a comparison "
-                         "instead of recovering indices by / and %";
-    hint->at = position_of(subject, division->node);
+                                  quote(subject, first->node));
+    hint->advice =
+        has_quotient
+            ? "use nested loops (with collapse if they are parallel) instead of recovering indices "
+              "from one counter"
+            : "split the loop where the index wraps round, so that each part has a plain index";
+    hint->at = position_of(subject, first->node);
+    return true;
+}
+
+// Compilers multiply by themselves where the reciprocal is exact, as that of a power of two is. A
+// constant that is not written as a number may be one.
+static bool may_be_exact(const Subject *subject, const Division *division)
+{
+    if (!division->divisor_is_constant)
+        return false;
+    const Node *divisor = division->divisor;
+    if (!divisor || divisor->operands.count)
+        return true;
+    double value = divisor->kind == NODE_INTEGER ? (double)divisor->number
+                                                 : strtod(quote(subject, divisor), NULL);
+    return value == 0 || fabs(frexp(value, &(int){0})) == 0.5;
+}
+
+static bool reads_reals(const Trace *trace)
+{
+    ARRAY_EACH (access, &trace->accesses)
+        if (!access->is_store && access->node->type.kind == TYPE_REAL)
+            return true;
+    return false;
+}
+
+static bool describe_real(const Subject *subject, Hint *hint)
+{
+    const Build *build = &subject->hot->build;
+    const Division *first = NULL;
+    unsigned fixed = 0, varying = 0;
+    ARRAY_EACH (division, &subject->trace->divisions) {
+        varying += division->divisor_varies;
+        if (!division->is_real || division->divisor_varies || may_be_exact(subject, division))
+            continue;
+        first = first ? first : division;
+        fixed++;
+    }
+    // One division among loads and stores hides behind them, unless the loop is a major one.
+    if (!first || !build->whole || build->reorders_sums ||
+        strings_contain(&build->words, "-freciprocal-math") || fixed < varying ||
+        operations_in(subject->facts) > OPERATIONS_PER_DIVISION * fixed ||
+        (fixed == 1 && !subject->is_major) || !reads_reals(subject->trace) ||
+        !is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_GUARD))
+        return false;
+    const Node *culprit = first->divisor ? first->divisor : first->node;
+    hint->brief = "division by a fixed value";
+    hint->evidence = arena_printf(
+        subject->arena,
+        first->divisor ? "every iteration divides by %s, which the loop does not change"
+                       : "%s divides by a value that the loop does not change",
+        quote(subject, culprit));
+    if (fixed > 1)
+        hint->evidence =
+            arena_printf(subject->arena, "%s, and has %u such divisions", hint->evidence, fixed);
+    hint->advice = "multiply by a reciprocal that is computed before the loop, if a change in "
+                   "the last bit is acceptable";
+    hint->at = position_of(subject, culprit);
+    if (first->divisor)
+        hint->remedy = (Remedy){REMEDY_RECIPROCAL, subject->hot->loop, first->node};
     return true;
 }
 
 bool divide_check(const Subject *subject, Hint *hint)
 {
-    const Build *build = &subject->hot->build;
-    ARRAY_EACH (division, &subject->trace->divisions)
-        if (!division->is_real)
-            return describe_integer(subject, division, hint);
-    if (!build->whole || build->reorders_sums ||
-        strings_contain(&build->words, "-freciprocal-math"))
-        return false;
-    ARRAY_EACH (division, &subject->trace->divisions) {
-        if (division->divisor_varies)
-            continue;
-        hint->brief = "division by a fixed value";
-        const Node *culprit = division->divisor ? division->divisor : division->node;
-        hint->evidence = arena_printf(
-            subject->arena,
-            division->divisor ? "every iteration divides by %s, which the loop does not change"
-                              : "%s divides by a value that the loop does not change",
-            quote(subject, culprit));
-        hint->advice = "multiply by a reciprocal that is computed before the loop, if a change in "
-                       "the last bit is acceptable";
-        hint->at = position_of(subject, culprit);
-        if (division->divisor)
-            hint->remedy = (Remedy){REMEDY_RECIPROCAL, subject->hot->loop, division->node};
-        return true;
-    }
-    return false;
+    return describe_integer(subject, hint) || describe_real(subject, hint);
 }

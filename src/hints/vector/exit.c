@@ -1,4 +1,4 @@
-// The vector-exit rule: the loop's data decides when it ends.
+// The vector-exit rule: the loop's data decides when it ends, or seems to.
 #include "checks.h"
 
 const Rule exit_rule = {
@@ -7,10 +7,9 @@ const Rule exit_rule = {
     .description =
         "Most compilers vectorize only a loop whose number of iterations is known before it "
         "starts. "
-        "The rule fires on a break, return, goto, throw or abort under a condition on the loop's "
-        "data, and on such a condition in the loop's header. Note the event in a flag and act "
-        "after "
-        "the loop, or search in blocks.",
+        "The rule fires where a way out is all that keeps a loop scalar: an error check among "
+        "arithmetic, or a search with 5% of the run. It also fires on a bound in memory, such as "
+        "g->cells, that the loop's own stores may change for all that gcc knows.",
     .before = "for (int i = 0; i < n; i++) {\n"
               "    if (volume[i] <= 0)\n"
               "        return ERROR;\n"
@@ -25,8 +24,6 @@ const Rule exit_rule = {
              "    return ERROR;\n",
 };
 
-static const char ADVICE[] = "for an error check, set a flag and act after the loop; for a long "
-                             "search, test a block of elements at a time";
 static const char CONSEQUENCE[] =
     "so its length is not known on entry, which most vectorizers need";
 
@@ -50,8 +47,9 @@ static const Reference *exposed_bound(const NestFacts *facts)
 static bool describe_bound(const Subject *subject, Hint *hint)
 {
     const Reference *bound = exposed_bound(subject->facts);
-    if (!bound || subject->facts->verdict != ITERATIONS_INDEPENDENT ||
-        loop_directive(subject->hot->site->construct))
+    // OpenMP reads a bound once, and clang tests at run time whether the stores reach it.
+    if (!bound || subject->facts->verdict != ITERATIONS_INDEPENDENT || subject->hindrances ||
+        loop_directive(subject->head) || subject->hot->build.compiler == COMPILER_CLANG)
         return false;
     const char *text = quote(subject, bound->node);
     hint->brief = arena_printf(subject->arena, "reloads its bound %s", text);
@@ -65,38 +63,42 @@ static bool describe_bound(const Subject *subject, Hint *hint)
     return true;
 }
 
-bool exit_check(const Subject *subject, Hint *hint)
+static bool has_store(const Trace *trace)
 {
-    if (!subject->trace->exits.count)
-        return describe_bound(subject, hint);
-    const Exit *way = &subject->trace->exits.items[0];
-    const char *condition = quote(subject, way->condition);
-    hint->brief = way->node ? "leaves early" : "ends on its data";
-    hint->evidence = arena_printf(subject->arena, "the loop %s %s, %s",
-                                  way->node ? "can leave early, depending on" : "runs while",
-                                  condition, CONSEQUENCE);
-    hint->advice = way->node ? ADVICE : "find the end first, then do the work in a counted loop";
-    hint->at = position_of(subject, way->node ? way->node : way->condition);
-    return true;
+    ARRAY_EACH (access, &trace->accesses)
+        if (access->is_store)
+            return true;
+    return false;
 }
 
-// Fires on a break or return that can only leave this loop, because the loop holds no switch, inner
-// loop or lambda.
-bool exit_check_tokens(const Subject *subject, Hint *hint)
+// A row of a sparse matrix, or another list whose length is looked up, is too short for blocks.
+static bool is_long_search(const Subject *subject)
 {
-    const Construct *loop = subject->hot->loop;
-    const SourceFile *file = loop->file;
-    if (loop->kind != CONSTRUCT_LOOP || loop->children.count || !loop_counter(loop))
+    const NestLoop *loop = loop_within(subject->outer, subject->facts);
+    return subject->is_major && !has_store(subject->trace) &&
+           !(loop && value_moves_with(subject->outer, loop->last, subject->outer->loop));
+}
+
+bool exit_check(const Subject *subject, Hint *hint)
+{
+    const Trace *trace = subject->trace;
+    if (!trace->exits.count)
+        return describe_bound(subject, hint);
+    const Exit *way = &trace->exits.items[0];
+    if (!way->node || !subject->facts->loop->counter ||
+        !is_hindered_only_by(subject, HINDERED_BY_EXIT | HINDERED_BY_GUARD))
         return false;
-    Tokens body = tokens_between(file, loop->header.end.offset, loop->range.end.offset);
-    const Token *jump = tokens_find_code(file, body, "break return");
-    if (!jump || tokens_find_code(file, body, "switch"))
+    // What a break leaves undone is part of the result, while after an error nothing is.
+    bool is_check = way->node->kind != NODE_BREAK && has_store(trace) &&
+                    (subject->is_major || operations_in(subject->facts));
+    if (!is_check && !is_long_search(subject))
         return false;
     hint->brief = "leaves early";
-    hint->evidence =
-        arena_printf(subject->arena, "the loop can leave early by a %s, %s",
-                     quote_range(subject, jump->offset, jump->offset + jump->length), CONSEQUENCE);
-    hint->advice = ADVICE;
-    hint->at = source_position(file, jump->offset);
+    hint->evidence = arena_printf(subject->arena, "the loop can leave early, depending on %s, %s",
+                                  quote(subject, way->condition), CONSEQUENCE);
+    hint->advice = is_check ? "if that is an error check, set a flag and act after the loop"
+                            : "if the search is long, test a block of 64 elements without leaving, "
+                              "and search only the block that has a match";
+    hint->at = position_of(subject, way->node);
     return true;
 }

@@ -1,23 +1,27 @@
-// The vector-flags rule. It checks each hotspot's compiler flags for two faults, weak optimization
-// and no target processor. Hotspots with the same fault share one finding.
+// The vector-flags rule. It checks each hotspot's compiler flags for weak optimization, no target
+// processor and ignored directives. Hotspots with the same fault share one finding.
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/queries/directives.h"
 
 const Rule flags_rule = {
     .name = "vector-flags",
     .summary = "Hot code was compiled without optimization, without the vectorizer, or for no "
                "particular processor.",
-    .description =
-        "The compile options in the report show -O0, -O1 or no -O at all, a flag that turns the "
-        "vectorizer off, gcc's -O2 (which before version 12 does not vectorize, and up to 14 only "
-        "loops of a known length), or no -march. Each fault is one finding for the whole run. "
-        "Options that the report cut off prove nothing, and the rule is silent about them.",
+    .description = "The compile options in the report show -O0, -O1, -Os or no -O at all, a flag "
+                   "that turns the "
+                   "vectorizer off, gcc's -O2 (which before version 12 does not vectorize, and "
+                   "since then only "
+                   "where that is very cheap), no processor with wide vectors, or an omp simd that "
+                   "is ignored. "
+                   "Each fault is one finding for the whole run. Options that the report cut off "
+                   "prove nothing.",
     .before = "gcc -O2 -g -fopenmp -c solver.c\n",
     .after = "gcc -O3 -march=native -g -fopenmp -c solver.c\n",
 };
 
-enum { GCC_VECTORIZES_AT_O2 = 12, GCC_VECTORIZES_ANY_LENGTH = 15 };
+enum { GCC_VECTORIZES_AT_O2 = 12 };
 
 // `fault` completes the sentence "It was compiled ...", and is NULL when nothing is wrong.
 typedef struct {
@@ -42,6 +46,11 @@ static Fault optimization_fault(Arena *arena, const Build *build, const Site *si
     if (!level && (build->compiler == COMPILER_GCC || build->compiler == COMPILER_CLANG))
         return (Fault){"built without optimization", "without any -O flag, so not optimized",
                        "rebuild with -O3 and profile again before changing the source"};
+    if (!level && build->compiler == COMPILER_INTEL && strings_contain(&build->words, "-g") &&
+        !strings_contain(&build->words, "-fast"))
+        return (Fault){"built without optimization",
+                       "with -g and no -O flag, which Intel's compilers take as -O0",
+                       "rebuild with -O3 and profile again before changing the source"};
     if (level && word_in(level, "-O0 -O -O1 -Og"))
         return (Fault){arena_printf(arena, "built with %s", level),
                        arena_printf(arena, "with %s, which %s", level,
@@ -50,21 +59,25 @@ static Fault optimization_fault(Arena *arena, const Build *build, const Site *si
                        "rebuild with -O3 and profile again before changing the source"};
     if (!has_plain_loop(site))
         return (Fault){0};
+    if (level && word_in(level, "-Os -Oz"))
+        return (Fault){
+            arena_printf(arena, "built with %s", level),
+            arena_printf(arena, "with %s, which saves space and vectorizes next to nothing", level),
+            "use -O3"};
     if (build->disabler)
         return (Fault){
             arena_printf(arena, "built with %s", build->disabler),
             arena_printf(arena, "with %s, which turns the vectorizer off", build->disabler),
             "leave that flag out, unless it works around a known fault"};
     if (build->compiler != COMPILER_GCC || !same_string(level, "-O2") || build->vectorizer_asked ||
-        !build->version || build->version >= GCC_VECTORIZES_ANY_LENGTH ||
-        (build->cost_model_chosen && build->version >= GCC_VECTORIZES_AT_O2))
+        !build->version || (build->cost_model_chosen && build->version >= GCC_VECTORIZES_AT_O2))
         return (Fault){0};
     return (Fault){"built with gcc's -O2",
                    arena_printf(arena, "with -O2, at which gcc %ld %s", build->version,
                                 build->version < GCC_VECTORIZES_AT_O2
                                     ? "vectorizes only omp simd loops"
                                     : "vectorizes few loops of run-time length without omp simd"),
-                   "use -O3, or add -ftree-vectorize"};
+                   "use -O3"};
 }
 
 static Fault target_fault(const Build *build, const Site *site)
@@ -79,6 +92,24 @@ static Fault target_fault(const Build *build, const Site *site)
         : build->compiler == COMPILER_INTEL
             ? "add -xHost or -march=native, or name the compute nodes' processor"
             : "add -march=native (-mcpu=native on Arm), or name the compute nodes' processor"};
+}
+
+static bool asks_simd(const Site *site)
+{
+    const Construct *directive = site->kind == SITE_LOOP ? loop_directive(site->construct) : NULL;
+    bool asks = directive && directive_has_word(directive, "simd");
+    ARRAY_EACH (child, &site->children)
+        asks |= asks_simd(*child);
+    return asks;
+}
+
+static Fault directive_fault(const Build *build, const Site *site)
+{
+    if (build->obeys_simd || build->compiler == COMPILER_UNKNOWN || build->links_whole ||
+        site->kind == SITE_REGION || !asks_simd(site))
+        return (Fault){0};
+    return (Fault){"its omp simd is ignored", "without OpenMP, so that omp simd is ignored",
+                   "add -fopenmp-simd"};
 }
 
 // Gives the site a hint, and adds the site to the finding for that fault. The finding's `evidence`
@@ -112,6 +143,7 @@ void flags_check(Review *review)
         if (build.whole) {
             report(arena, &findings, site, optimization_fault(arena, &build, site));
             report(arena, &findings, site, target_fault(&build, site));
+            report(arena, &findings, site, directive_fault(&build, site));
         }
     }
     ARRAY_EACH (each, &findings) {

@@ -8,7 +8,9 @@ const Rule gather_rule = {
         "An address that comes from another array needs a gather or a scatter: one memory access "
         "for each lane, and none that the prefetcher can foresee. Such a loop is usually bound by "
         "memory, so the order of the data matters more than vector instructions. Renumber the data "
-        "so that neighbouring indices are close, or store it in blocks that share one index.",
+        "so that neighbouring indices are close, or store it in blocks that share one index. The "
+        "rule "
+        "fires on floating-point data, in a sparse row or in a loop with 5% of the run.",
     .before = "for (int k = row[i]; k < row[i + 1]; k++)\n"
               "    sum += value[k] * x[column[k]];\n",
     .after = "for (int k = row[i]; k < row[i + 1]; k++)  // one index for four values\n"
@@ -29,23 +31,40 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
                    "neighbouring indices are close, or store it in blocks that share one index";
 }
 
-// Which access to report: one that always runs before one that may not, and then floating-point
-// data before any other.
-static bool outranks(const Access *a, const Access *b)
+// Whether another numbering of the data could help. It cannot for a small table, nor where the
+// index is computed from a value, as in interpolation.
+static bool can_be_renumbered(const Subject *subject, const Access *access)
 {
-    if (a->is_optional != b->is_optional)
-        return b->is_optional;
-    return a->node->type.kind == TYPE_REAL && b->node->type.kind != TYPE_REAL;
+    const Node *index = access->address.origin.load;
+    if (!index || index->type.kind == TYPE_REAL || access->through_row ||
+        access->node->type.kind == TYPE_INTEGER || access->node->type.kind == TYPE_POINTER)
+        return false;
+    return !touches_small_array(subject, access);
+}
+
+// A row of a sparse matrix, or a list of neighbours, that does nothing but arithmetic.
+static bool is_sparse_kernel(const Subject *subject)
+{
+    const NestLoop *row = loop_within(subject->outer, subject->facts);
+    if (!row || !row->counter ||
+        !value_moves_with(subject->outer, row->last, subject->outer->loop) || !row->operations)
+        return false;
+    ARRAY_EACH (reference, &subject->facts->references)
+        if (reference->is_store && reference->type.kind == TYPE_INTEGER)
+            return false;
+    return is_hindered_only_by(subject, HINDERED_BY_GATHER | HINDERED_BY_SUM | HINDERED_BY_MATH |
+                                            HINDERED_BY_GUARD);
 }
 
 bool gather_check(const Subject *subject, Hint *hint)
 {
     const Access *chosen = NULL;
+    // One that always runs comes before one that may not.
     ARRAY_EACH (access, &subject->trace->accesses)
-        if (access->address.origin.load && !access->through_row &&
-            (!chosen || outranks(access, chosen)))
+        if (can_be_renumbered(subject, access) &&
+            (!chosen || (chosen->is_optional && !access->is_optional)))
             chosen = access;
-    if (!chosen)
+    if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)))
         return false;
     describe(subject->arena, quote(subject, chosen->node),
              quote(subject, chosen->address.origin.load), chosen->is_store, hint);
@@ -59,7 +78,7 @@ bool gather_check_tokens(const Subject *subject, Hint *hint)
     enum { ARRAY_NAME, INDEX_NAME = 2, COUNTER = 4, INDEX_END, ARRAY_END, NEXT };
     const Construct *loop = subject->hot->loop;
     const SourceFile *file = loop->file;
-    const Token *counter = loop_counter(loop);
+    const Token *counter = subject->is_major ? loop_counter(loop) : NULL;
     size_t end = counter ? outline_token_from(file->outline, loop->range.end.offset) : 0;
     for (size_t i = outline_token_from(file->outline, loop->header.end.offset); i + NEXT < end;
          i++) {

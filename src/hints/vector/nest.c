@@ -28,6 +28,30 @@ const Rule nest_rule = {
 
 static const double LEAST_OWN_SHARE = 0.4;
 
+// Whether each iteration runs the inner loop, for a length that comes from memory.
+static bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
+{
+    return inner->counter && !inner->is_conditional &&
+           loop_length_moves_with(facts, inner, facts->loop) &&
+           !value_mentions(inner->last, facts->loop->atom) &&
+           !value_mentions(inner->first, facts->loop->atom);
+}
+
+// The inner loop's condition if its length is looked up, else NULL. Where the loops could not be
+// parsed, their tokens tell.
+static const char *looked_up_condition(const Subject *subject, const Construct *inner)
+{
+    const NestLoop *loop = loop_within(subject->facts, loops_facts(subject->loops, inner));
+    if (loop) {
+        if (!has_looked_up_length(subject->facts, loop) || subject->facts->blocking_scalar)
+            return NULL;
+        return quote(subject, loop->bound);
+    }
+    Tokens condition = loop_looked_up_condition(subject->hot->loop, inner);
+    return condition.first ? quote_range(subject, condition.first->offset, condition.end->offset)
+                           : NULL;
+}
+
 bool nest_check(const Subject *subject, Hint *hint)
 {
     const Site *site = subject->hot->site, *inner = site->children.items[0];
@@ -36,17 +60,17 @@ bool nest_check(const Subject *subject, Hint *hint)
         inner->construct->kind != CONSTRUCT_LOOP ||
         inner->construct->parent != subject->hot->loop || loop_has_arms(subject->hot->loop))
         return false;
-    Tokens condition = loop_looked_up_condition(subject->hot->loop, inner->construct);
-    if (!condition.first)
+    const char *condition =
+        subject->is_major ? looked_up_condition(subject, inner->construct) : NULL;
+    if (!condition)
         return false;
     hint->brief = "holds a loop of changing length";
     hint->evidence = arena_printf(
         subject->arena,
-        "the inner loop runs while %s, a bound that is looked up anew each time, which stands in "
-        "the "
-        "way of vectorizing this loop; %.0f%% of the time here is spent outside it, so it is "
-        "probably short",
-        quote_range(subject, condition.first->offset, condition.end->offset), 100 * own);
+        "the inner loop's bound (%s) is looked up anew each time, which stands in the way of "
+        "vectorizing this loop; %.0f%% of the time here is spent outside it, so it is probably "
+        "short",
+        condition, 100 * own);
     hint->advice = "move the inner loop to a pass of its own, or give its usual length a version "
                    "without a loop";
     hint->at = inner->header.start;

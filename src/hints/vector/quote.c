@@ -1,4 +1,4 @@
-// Quotes the user's own expressions in hints.
+// The words that several rules share: the user's own expressions, and the advice to use omp simd.
 #include "checks.h"
 
 const char *quote_range(const Subject *subject, uint32_t start, uint32_t end)
@@ -16,4 +16,36 @@ Position position_of(const Subject *subject, const Node *node)
     const Construct *loop = subject->hot->loop;
     bool inside = node->start >= loop->range.start.offset && node->start < loop->range.end.offset;
     return inside ? source_position(loop->file, node->start) : (Position){0};
+}
+
+const char *quote_array(const Subject *subject, const Node *node)
+{
+    const Node *array = node;
+    while (array->operands.count && (array->kind == NODE_SUBSCRIPT ||
+                                     (array->kind == NODE_CALL && array->callee->has_object)))
+        array = array->operands.items[0];
+    // Within a macro, a part has the range of the whole.
+    const char *text = quote(subject, array);
+    return *text ? text : quote(subject, node);
+}
+
+const char *simd_flag_text(const Build *build)
+{
+    return build->obeys_simd || !build->whole ? "" : " (which needs -fopenmp-simd)";
+}
+
+const char *simd_clauses(const Subject *subject)
+{
+    NestFacts facts = *subject->facts;
+    facts.counter_is_read_later = false;
+    return loop_clauses(subject->arena, subject->hot->loop->file, &facts);
+}
+
+const char *simd_advice(const Subject *subject, const char *clauses)
+{
+    const char *flag = simd_flag_text(&subject->hot->build);
+    if (loop_directive(subject->head))
+        return arena_printf(subject->arena, "add simd to its directive%s", flag);
+    return arena_printf(subject->arena, "put %s simd%s before the loop%s", subject->spelling->omp,
+                        clauses, flag);
 }

@@ -5,19 +5,18 @@
 #include "ovannotate/base/words.h"
 
 #include <math.h>
-#include <string.h>
 
 const Rule ratio_rule = {
     .name = "vector-ratio",
     .summary =
         "MAQAO found that a hot loop's machine code makes little use of vector instructions.",
     .description =
-        "An experiment folder has MAQAO's analysis of each binary loop: the share of packed "
+        "An experiment folder has MAQAO's analysis of each binary loop: the share of vector "
         "instructions, the share of the vector width in use, and a modelled speed-up if all of it "
         "were vectorized. The rule fires on an innermost loop whose modelled speed-up is 1.5 or "
         "more. The model assumes that all data is in the L1 cache, so the estimated gain is half "
         "of what it promises, and a loop that waits for memory gains less still.",
-    .before = "for (int j = 0; j < n; j++)      // 6% packed\n"
+    .before = "for (int j = 0; j < n; j++)      // 6% vectorized\n"
               "    force += body[j].mass / distance(body[j].x, x);\n",
     .after = "#pragma omp simd reduction(+ : force)\n"
              "for (int j = 0; j < n; j++)      // one array for each field\n"
@@ -27,7 +26,7 @@ const Rule ratio_rule = {
 static const double LEAST_SPEEDUP = 1.5;
 // Of the modelled saving, the part that we count on.
 static const double CREDIT = 0.5;
-enum { MOSTLY_PERCENT = 60, FULLY_PERCENT = 90, NARROW_PERCENT = 60 };
+enum { MOSTLY_PERCENT = 60, FULLY_PERCENT = 90, NARROW_PERCENT = 60, DIVIDER_BOUND_PERCENT = 80 };
 
 const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site *site)
 {
@@ -44,28 +43,56 @@ const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site
     return known ? &hottest->vectorization : NULL;
 }
 
-Packing packing_of(const Vectorization *measured)
+Degree degree_of(const Vectorization *measured)
 {
     if (!measured || measured->ratio < MOSTLY_PERCENT)
-        return PACKED_LITTLE;
-    return measured->ratio < FULLY_PERCENT ? PACKED_MOSTLY : PACKED_FULLY;
+        return VECTORIZED_LITTLE;
+    return measured->ratio < FULLY_PERCENT ? VECTORIZED_MOSTLY : VECTORIZED_FULLY;
 }
 
-// Whether the flags already ask for the processor's widest vectors.
-static bool asks_full_width(const Build *build)
+// The flag for the processor's widest vectors, or NULL where the build has it or it does nothing.
+// Without a target, vector-flags has the advice that comes first.
+static const char *full_width_flag(const Build *build)
 {
+    if ((build->whole && !build->has_target) || build->has_avx2_only || build->is_arm)
+        return NULL;
     ARRAY_EACH (word, &build->words)
-        if (word_in(*word, "-mprefer-vector-width=512 -qopt-zmm-usage=high") ||
-            strstr(*word, "+sve"))
-            return true;
-    return false;
+        if (word_in(*word, "-mprefer-vector-width=512 -qopt-zmm-usage=high -march=knl -march=knm "
+                           "-xMIC-AVX512"))
+            return NULL;
+    return build->compiler == COMPILER_INTEL ? "-qopt-zmm-usage=high" : "-mprefer-vector-width=512";
+}
+
+// What else MAQAO found in the machine code, to follow "... are vector instructions".
+static const char *causes_text(Arena *arena, const Vectorization *measured)
+{
+    Text text = {.arena = arena};
+    if (measured->indirect >= 1)
+        text_addf(&text, ", %.0f of its streams go%s through an index", measured->indirect,
+                  measured->indirect < 1.5 ? "es" : "");
+    if (measured->strided >= 1)
+        text_addf(&text, ", %.0f of its streams ha%s gaps", measured->strided,
+                  measured->strided < 1.5 ? "s" : "ve");
+    if (measured->divider_percent >= DIVIDER_BOUND_PERCENT)
+        text_addf(&text, ", divisions and square roots take %.0f%% of its cycles",
+                  measured->divider_percent);
+    return text_string(&text);
+}
+
+static const char *advice_from_machine_code(const Vectorization *measured)
+{
+    if (measured->divider_percent >= DIVIDER_BOUND_PERCENT)
+        return "divide less: compute each reciprocal or root once, and multiply by it";
+    if (measured->strided >= 1 && measured->indirect < 1)
+        return "let neighbouring iterations use neighbouring elements";
+    return NULL;
 }
 
 bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint)
 {
-    bool is_packed = packing_of(measured) == PACKED_FULLY;
+    bool is_vectorized = degree_of(measured) == VECTORIZED_FULLY;
     if (!measured || !(measured->speedup >= LEAST_SPEEDUP) ||
-        (is_packed && !(measured->length_use <= NARROW_PERCENT)))
+        (is_vectorized && !(measured->length_use <= NARROW_PERCENT)))
         return false;
     const char *model = arena_printf(
         arena, "MAQAO models %.1fx if fully vectorized, with all data in L1", measured->speedup);
@@ -73,19 +100,22 @@ bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot
         .rule = ratio_rule.name,
         .gain_seconds = CREDIT * hot->site->seconds * (1 - 1 / measured->speedup),
     };
-    if (is_packed) {
+    if (is_vectorized) {
         hint->brief = arena_printf(arena, "uses %.0f%% of the vector width", measured->length_use);
         hint->evidence = arena_printf(arena, "vectorized, but on %.0f%% of the vector width; %s",
                                       measured->length_use, model);
-        // Without a target, vector-flags has the advice that comes first.
-        if (!asks_full_width(&hot->build) && (hot->build.has_target || !hot->build.whole))
-            hint->advice =
-                "try the processor's full width (-mprefer-vector-width=512, Intel's "
-                "-qopt-zmm-usage=high, or SVE on Arm), and measure: it can lower the clock";
+        const char *flag = full_width_flag(&hot->build);
+        if (flag)
+            hint->advice = arena_printf(
+                arena,
+                "try the processor's full width with %s, and measure: it can lower the clock",
+                flag);
     } else {
         hint->brief = arena_printf(arena, "%.0f%% vectorized", measured->ratio);
-        hint->evidence = arena_printf(arena, "%s of its instructions are packed; %s",
-                                      format_percent(arena, measured->ratio), model);
+        hint->evidence = arena_printf(arena, "%s of its instructions are vector instructions%s; %s",
+                                      format_percent(arena, measured->ratio),
+                                      causes_text(arena, measured), model);
+        hint->advice = advice_from_machine_code(measured);
     }
     return true;
 }

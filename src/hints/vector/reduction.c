@@ -1,20 +1,17 @@
 // The vector-reduction rule: a floating-point sum or its like that the compiler may not reorder.
 #include "checks.h"
 
-#include "ovannotate/source/queries/directives.h"
-
-#include <string.h>
-
 const Rule reduction_rule = {
     .name = "vector-reduction",
     .summary =
         "A hot loop accumulates floating-point values in an order that the compiler must keep.",
     .description =
         "A vector loop adds in another order, which changes the rounding, so compilers need leave "
-        "to do it. The rule fires on a floating-point sum, product, minimum or maximum. It is "
-        "silent "
-        "where a reduction clause declares the variable, a pragma asks for vectorization, or the "
-        "flags allow reordering, as -ffast-math and Intel's defaults do.",
+        "to do it. A reduction clause without simd gives none, and gcc calls a loop vectorized "
+        "that "
+        "still adds in order. The rule fires on a floating-point sum, product, minimum or maximum "
+        "that is all that orders the iterations, and names every accumulator. It is silent where "
+        "the flags allow reordering, and on sparse rows, which gain little.",
     .before = "for (int i = 0; i < n; i++)\n"
               "    dot += x[i] * y[i];\n",
     .after = "#pragma omp simd reduction(+ : dot)\n"
@@ -22,52 +19,137 @@ const Rule reduction_rule = {
              "    dot += x[i] * y[i];\n",
 };
 
-static const char *advise(const Subject *subject, const Carry *carry)
+// The loop's floating-point reductions.
+typedef struct {
+    const Scalar *first;
+    Strings all, in_memory;
+    bool has_extreme;
+} Accumulators;
+
+static Accumulators accumulators_of(const Subject *subject)
 {
-    return arena_printf(
-        subject->arena,
-        carry->kind == CARRY_POSITION
-            ? "find the value with %s simd reduction, and its place in a second loop"
-        : carry->in_memory
-            ? "accumulate in a local variable under %s simd reduction, if another order "
-              "of rounding is acceptable, and store it after the loop"
-            : "declare it with %s simd reduction, if another order of rounding is "
-              "acceptable; short loops gain little",
-        subject->spelling->omp);
+    Accumulators found = {0};
+    ARRAY_EACH (scalar, &subject->facts->scalars) {
+        if (scalar->role != ROLE_REDUCTION || (scalar->type != TYPE_REAL && scalar->variable))
+            continue;
+        const char *name =
+            scalar->variable ? scalar->variable->name : quote(subject, scalar->target);
+        if (!scalar->variable)
+            ARRAY_PUSH(subject->arena, &found.in_memory, name);
+        if (scalar->type != TYPE_REAL)
+            continue;
+        ARRAY_PUSH(subject->arena, &found.all, name);
+        found.first = found.first ? found.first : scalar;
+        found.has_extreme |= scalar->update == UPDATE_MAX || scalar->update == UPDATE_MIN;
+    }
+    return found;
+}
+
+// A second counter in the header is carried, but only as the header is written.
+static const Scalar *second_counter(const Subject *subject)
+{
+    const Scalar *scalar = subject->facts->blocking_scalar;
+    const Node *step = subject->facts->loop->node->operands.items[LOOP_STEP];
+    return scalar && step && scalar->type == TYPE_INTEGER &&
+                   !(subject->hindrances & HINDERED_BY_ORDER) &&
+                   scalar->target->start >= step->start && scalar->target->start < step->end
+               ? scalar
+               : NULL;
+}
+
+// Whether `omp simd` would be true of the loop. One that stores nothing cannot be made wrong by a
+// subscript that is not understood.
+static bool may_be_declared(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    if (is_independent(facts))
+        return true;
+    bool is_safe = facts->loop->counter && !facts->is_too_large;
+    ARRAY_EACH (reference, &facts->references)
+        is_safe &= !reference->is_store;
+    ARRAY_EACH (scalar, &facts->scalars)
+        is_safe &= scalar->role < ROLE_CARRIED || scalar == second_counter(subject);
+    ARRAY_EACH (effect, &facts->effects)
+        is_safe &= effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_ACCESSOR;
+    ARRAY_EACH (access, &subject->trace->accesses)
+        is_safe &= !access->is_store;
+    return is_safe;
+}
+
+static const char *advise(const Subject *subject, const Accumulators *sums)
+{
+    Arena *arena = subject->arena;
+    const NestFacts *facts = subject->facts;
+    const SourceFile *file = subject->hot->loop->file;
+    const Scalar *counter = second_counter(subject);
+    const char *clauses = simd_clauses(subject);
+    Strings steps = {0};
+    if (counter)
+        ARRAY_PUSH(arena, &steps,
+                   arena_printf(arena, "compute %s from %s so that the header has one counter",
+                                quote(subject, counter->target), facts->loop->counter->name));
+    else if (!facts->loop->is_canonical)
+        ARRAY_PUSH(arena, &steps, "let the header only set, compare and step its counter");
+    if (sums->has_extreme && subject->trace->calls_fmax)
+        ARRAY_PUSH(arena, &steps, "write fmax and fmin as comparisons");
+    if (sums->in_memory.count) {
+        ARRAY_PUSH(
+            arena, &steps,
+            arena_printf(arena, "accumulate %s in %s", list_text(arena, sums->in_memory),
+                         sums->in_memory.count > 1 ? "local variables" : "a local variable"));
+        clauses = arena_printf(arena, "%s reduction(%s : ...)", clauses,
+                               reduction_operator(file, sums->first->update));
+    }
+    ARRAY_PUSH(arena, &steps, simd_advice(subject, clauses));
+    if (subject->hindrances & HINDERED_BY_GUARD)
+        ARRAY_PUSH(arena, &steps, "add -fno-trapping-math");
+    Assumptions assumes = parallel_assumptions(facts);
+    if (sums->has_extreme && sums->all.count == 1)
+        assumes &= ~(unsigned)ASSUME_ROUNDING;
+    return arena_printf(arena, "%s%s", list_text(arena, steps), assumptions_text(arena, assumes));
+}
+
+static bool would_pay(const Subject *subject, const Accumulators *sums)
+{
+    const Build *build = &subject->hot->build;
+    // A sparse row gains little, but one who reads the compiler's remarks wants their cause.
+    Hindrances curable = HINDERED_BY_SUM | HINDERED_BY_MATH | HINDERED_BY_GUARD |
+                         (subject->has_remark ? HINDERED_BY_GATHER : 0);
+    // Only gcc makes vector code that adds in order, and only for sums.
+    if (subject->is_vectorized &&
+        (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
+        return false;
+    // clang keeps a minimum or maximum scalar even under the directive.
+    return is_hindered_only_by(subject, curable) &&
+           !(sums->has_extreme && build->compiler == COMPILER_CLANG);
 }
 
 bool reduction_check(const Subject *subject, Hint *hint)
 {
-    static const char *const nouns[] = {
-        [CARRY_SUM] = "sum",
-        [CARRY_PRODUCT] = "product",
-        [CARRY_EXTREME] = "minimum or maximum",
-        [CARRY_POSITION] = "minimum or maximum whose place is kept too",
-    };
+    Arena *arena = subject->arena;
     const Build *build = &subject->hot->build;
-    const Construct *loop = subject->hot->site->construct;
-    if (loop->kind == CONSTRUCT_LAMBDA || loop_directive(loop) || loop_asks_simd(loop) ||
-        subject->trace->is_short || build->reorders_sums)
+    Accumulators sums = accumulators_of(subject);
+    if (subject->head->kind == CONSTRUCT_LAMBDA || loop_asks_simd(subject->head) ||
+        build->reorders_sums || !sums.first || !may_be_declared(subject) ||
+        !would_pay(subject, &sums))
         return false;
-    ARRAY_EACH (carry, &subject->trace->carries) {
-        const char *name = quote(subject, carry->target);
-        // A clause lists the `total` of total[k] or total.x.
-        const char *variable = arena_strndup(subject->arena, name, strcspn(name, "[.- "));
-        if (carry->type != TYPE_REAL || carry->kind > CARRY_POSITION ||
-            is_reduction_variable(loop, variable))
-            continue;
-        hint->brief = arena_printf(subject->arena, "ordered reduction into %s", name);
-        hint->evidence = arena_printf(
-            subject->arena, "%s %s a floating-point %s, which compilers keep in order %s", name,
-            carry->target->kind == NODE_CALL && carry->target->type.kind != TYPE_REAL ? "makes"
-                                                                                      : "is",
-            nouns[carry->kind],
-            build->whole ? "under these flags" : "unless built with -ffast-math");
-        hint->advice = advise(subject, carry);
-        if (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates)
-            hint->remedy = (Remedy){REMEDY_REDUCTION, subject->hot->loop};
-        hint->at = position_of(subject, carry->target);
-        return true;
-    }
-    return false;
+    const char *names = list_text(arena, sums.all);
+    Update update = sums.first->update;
+    const char *what = sums.all.count > 1         ? "are floating-point reductions"
+                       : update == UPDATE_SUM     ? "is a floating-point sum"
+                       : update == UPDATE_PRODUCT ? "is a floating-point product"
+                       : update == UPDATE_MAX     ? "is a floating-point maximum"
+                                                  : "is a floating-point minimum";
+    hint->brief = arena_printf(arena, "ordered reduction into %s", sums.all.items[0]);
+    hint->evidence =
+        arena_printf(arena, "%s %s, which %s in order %s", names, what,
+                     subject->is_vectorized          ? "gcc's vector code still keeps"
+                     : loop_directive(subject->head) ? "each thread keeps"
+                                                     : "compilers keep",
+                     build->whole ? "under these flags" : "unless built with -ffast-math");
+    hint->advice = advise(subject, &sums);
+    hint->at = position_of(subject, sums.first->target);
+    if (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates)
+        hint->remedy = (Remedy){REMEDY_REDUCTION, subject->hot->loop};
+    return true;
 }

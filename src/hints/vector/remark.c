@@ -9,9 +9,10 @@ const Rule remark_rule = {
     .description =
         "--remarks takes what gcc and gfortran print under -fopt-info-vec-optimized-missed, what "
         "clang prints under -Rpass=loop-vectorize, -Rpass-missed and -Rpass-analysis, and clang's "
-        ".opt.yaml files. Each remark goes to the hot loop that contains it. A loop that the "
-        "compiler vectorized gets no hint from the source; one that it did not keeps those that "
-        "agree with the reason.",
+        ".opt.yaml files. Each remark goes to the hot loop that contains it. The verdict decides "
+        "which rules on the source may fire: only those that agree with the compiler's reason, and "
+        "for "
+        "a vectorized loop only those on what vector code can still hide.",
     .before = "for (int i = 0; i < n; i++)  // cannot identify array bounds\n"
               "    y[i] = x[index[i]];\n",
     .after = "#pragma omp simd             // vectorized loop\n"
@@ -23,28 +24,22 @@ const Rule remark_rule = {
 // match counts. A compiler names only its first obstacle, so COST_RULES are always allowed.
 static const struct {
     const char *phrases; // any of them, between bars
-    const char *agreeing, *advice;
+    const char *agreeing;
+    const char *advice; // the simd directive completes it; NULL where only the source can tell
 } REASONS[] = {
     {"reorder floating-point|unsafe fp math", COST_RULES " vector-reduction",
-     "declare the reduction with #pragma omp simd reduction, if another order of rounding is "
-     "acceptable"},
-    {"array bounds|alias|reorder memory", COST_RULES " vector-dependence",
-     "if the arrays never overlap, say so with restrict or #pragma omp simd"},
-    {"depende", COST_RULES " vector-dependence",
-     "if the iterations are independent, say so with #pragma omp simd; otherwise split the loop"},
-    {"call|clobbers memory", COST_RULES " vector-call vector-exit",
-     "let the compiler inline the call, or move it out of the loop"},
+     "if another order of rounding is acceptable, declare the reduction with "},
+    {"array bounds|alias|reorder memory", COST_RULES " vector-dependence vector-exit",
+     "if the arrays never overlap and no iteration needs another, say so with "},
+    {"depende", COST_RULES " vector-dependence", "if no iteration needs another, say so with "},
+    {"call|clobbers memory", COST_RULES " vector-call vector-exit vector-reduction", NULL},
     {"number of loop iterations|number of iterations|exit",
-     COST_RULES " vector-exit vector-dependence",
-     "keep the bound in a local variable, and leave the loop only at its end"},
-    {"control flow|switch", COST_RULES " vector-exit vector-call",
-     "replace branches with selections, and move early exits and calls out of the loop"},
-    {"as reduction|unsupported use", COST_RULES " vector-reduction vector-dependence",
-     "look for a value that goes from one iteration to the next; declare it if it is a reduction"},
-    {"access pattern|gather|scatter|strided|data ref", COST_RULES " vector-dependence",
-     "let neighbouring iterations use neighbouring elements"},
-    {"cost-model|cost model|profitable", COST_RULES,
-     "#pragma omp simd overrides the compiler's estimate; measure whether it pays"},
+     COST_RULES " vector-exit vector-dependence", NULL},
+    {"control flow|switch", COST_RULES " vector-exit vector-call vector-reduction", NULL},
+    {"as reduction|unsupported use", COST_RULES " vector-reduction vector-dependence", NULL},
+    {"access pattern|gather|scatter|strided|data ref",
+     COST_RULES " vector-dependence vector-reduction", NULL},
+    {"cost-model|cost model|profitable", COST_RULES " vector-reduction", NULL},
 };
 
 static bool has_phrase(const char *text, const char *phrases)
@@ -56,16 +51,21 @@ static bool has_phrase(const char *text, const char *phrases)
     return false;
 }
 
-// The first remark of that kind. If the profiled compiler made any remarks, others' are ignored.
-static const Remark *first_of(const Remarks *remarks, RemarkKind kind, Compiler profiled)
+// The last remark of that kind. gcc appends to its file, and it reports an OpenMP loop on the line
+// of the loop inside it, and first. If the profiled compiler made any remarks, others' are ignored.
+static const Remark *last_of(const Remarks *remarks, RemarkKind kind, Compiler profiled)
 {
     bool has_own = false;
+    const Remark *last = NULL;
     ARRAY_EACH (remark, remarks)
         has_own |= remark->compiler == profiled;
-    ARRAY_EACH (remark, remarks)
-        if (remark->kind == kind && (!has_own || remark->compiler == profiled))
-            return remark;
-    return NULL;
+    ARRAY_EACH (remark, remarks) {
+        // clang's first reason is its main one.
+        bool is_settled = last && last->compiler == COMPILER_CLANG;
+        if (remark->kind == kind && (!has_own || remark->compiler == profiled) && !is_settled)
+            last = remark;
+    }
+    return last;
 }
 
 static const char *compiler_name(const HotLoop *hot, const Remark *remark)
@@ -86,24 +86,31 @@ static void explain(Arena *arena, const HotLoop *hot, const Remark *reason, Verd
         reason->cause_column <= line.length)
         hint->at = source_position(file, (uint32_t)(line.bytes - file->content.bytes) +
                                              reason->cause_column - 1);
-    for (size_t i = 0; i < COUNT_OF(REASONS) && !hint->advice; i++) {
-        if (has_phrase(reason->text, REASONS[i].phrases)) {
-            verdict->agreeing = REASONS[i].agreeing;
-            hint->advice = REASONS[i].advice;
-        }
-    }
-    if (hint->advice && strstr(hint->advice, "omp simd") && loop_asks_simd(hot->site->construct))
-        hint->advice = NULL;
+    size_t at = 0;
+    while (at < COUNT_OF(REASONS) && !has_phrase(reason->text, REASONS[at].phrases))
+        at++;
+    if (at == COUNT_OF(REASONS))
+        return;
+    verdict->agreeing = REASONS[at].agreeing;
+    const Iterations *iterations = hot->site->iterations;
+    bool is_ordered = iterations && iterations->verdict == ITERATIONS_DEPENDENT;
+    if (REASONS[at].advice && !is_ordered && !loop_asks_simd(hot->site->construct))
+        hint->advice = arena_printf(arena, "%s%s simd%s", REASONS[at].advice,
+                                    spelling_of(file)->omp, simd_flag_text(&hot->build));
 }
 
 bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verdict *verdict)
 {
     Compiler profiled = hot->build.compiler;
-    const Remark *success = first_of(remarks, REMARK_VECTORIZED, profiled);
-    const Remark *reason = first_of(remarks, REMARK_REASON, profiled);
-    const Remark *failure = reason ? reason : first_of(remarks, REMARK_FAILED, profiled);
-    *verdict = (Verdict){success != NULL, .hint = {remark_rule.name}};
-    if (success) {
+    const Remark *success = last_of(remarks, REMARK_VECTORIZED, profiled);
+    const Remark *reason = last_of(remarks, REMARK_REASON, profiled);
+    const Remark *failure = reason ? reason : last_of(remarks, REMARK_FAILED, profiled);
+    // A later failure at the same place is that of another copy of the loop, or of a newer build.
+    bool is_disputed = success && failure && failure > success &&
+                       failure->compiler == COMPILER_GCC && failure->line == success->line &&
+                       failure->column == success->column;
+    *verdict = (Verdict){success && !is_disputed, .hint = {remark_rule.name}};
+    if (verdict->vectorized) {
         verdict->hint.brief = "vectorized";
         verdict->hint.evidence =
             arena_printf(arena, "%s vectorized this loop%s%s", compiler_name(hot, success),
@@ -118,5 +125,11 @@ bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verd
         arena_printf(arena, "%s did not vectorize this loop", compiler_name(hot, failure));
     if (reason)
         explain(arena, hot, reason, verdict);
+    if (is_disputed)
+        verdict->hint.evidence =
+            arena_printf(arena,
+                         "%s (an earlier remark calls it vectorized: that is another copy of it, "
+                         "or an older build, as gcc appends to its file)",
+                         verdict->hint.evidence);
     return true;
 }

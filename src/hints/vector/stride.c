@@ -1,36 +1,28 @@
-// The vector-stride rule: the loop walks down a column, as `z[i][j]` does in a loop over i, or uses
-// at most half of the bytes that it steps over, as `p[i].x` may.
+// The vector-stride rule, where interchange.c finds no swap: the loop walks down a column, as
+// `z[i][j]` does in a loop over i, or uses at most half of each struct, as `p[i].x` may.
 #include "checks.h"
-
-#include <stdlib.h>
 
 const Rule stride_rule = {
     .name = "vector-stride",
     .summary = "A hot loop steps through memory with gaps, and uses little of each cache line.",
     .description =
-        "Vector loads want neighbouring iterations to use neighbouring elements. The rule fires "
-        "where the inner loop walks down a column while the loop around it walks along the row, "
-        "and "
-        "where a fixed stride leaves half or more of the bytes unused, as one field of an array of "
-        "structs does. Swap the loops, or change the layout.",
+        "Caches and vector loads want neighbouring iterations to use neighbouring elements. The "
+        "rule "
+        "fires where the inner loop walks down a column while a loop around it walks along the "
+        "row. "
+        "It advises a swap only where it has proved that legal, with the steps that the swap "
+        "needs, "
+        "and otherwise tiles or another layout. In a loop with 5% of the run it also fires where a "
+        "fixed stride leaves half of the bytes unused, as one field of an array of structs does.",
     .before = "for (int j = 0; j < n; j++)\n"
               "    for (int i = 0; i < n; i++)\n"
-              "        x[i] += z[i][j];\n",
+              "        x[j] += z[i][j];\n",
     .after = "for (int i = 0; i < n; i++)\n"
              "    for (int j = 0; j < n; j++)\n"
-             "        x[i] += z[i][j];\n",
+             "        x[j] += z[i][j];\n",
 };
 
-enum { MOST_ACCESSES = 1000 };
-
-// In bytes, or 0 when it is not a constant.
-static long fixed_stride(const Access *access)
-{
-    long stride;
-    return access->is_regular && value_is_integer(access->stride, &stride) && stride > -INT32_MAX
-               ? labs(stride)
-               : 0;
-}
+enum { MOST_ACCESSES = 1000, LEAST_GAP_BYTES = 32 };
 
 // How many bytes of each stride the loop touches in the access's object, counting each address
 // once. A loop that uses both a[2 * i] and a[2 * i + 1] touches all of them.
@@ -49,68 +41,89 @@ static long bytes_used(const Trace *trace, const Access *access)
     return used;
 }
 
-// Whether each iteration moves to another row of a two-dimensional array.
-static bool walks_column(const Access *access)
+// Whether the loop walks along the rows of another array, which the loop around it crosses.
+static bool is_transposition(const Trace *trace)
 {
-    return access->through_row ||
-           (access->is_regular && access->follows_outer && fixed_stride(access) != access->size);
+    ARRAY_EACH (other, &trace->accesses)
+        if (other->jumps_outer && fixed_stride(other) == other->size)
+            return true;
+    return false;
 }
 
-static bool swap_is_legal(const Subject *subject)
+// Whether the loop also walks along the rows of that array, so that no layout suits both.
+static bool is_used_both_ways(const Trace *trace, const Access *access)
 {
-    if (!subject->outer)
-        return false;
-    ARRAY_EACH (inner, &subject->outer->loop->children)
-        if ((*inner)->node->start == subject->facts->loop->node->start)
-            return nest_swap(subject->arena, subject->outer, *inner).is_legal;
+    ARRAY_EACH (other, &trace->accesses)
+        if (other->address.array == access->address.array && fixed_stride(other) == other->size)
+            return true;
     return false;
+}
+
+static const char *layout_advice(const Subject *subject, const Access *access)
+{
+    Arena *arena = subject->arena;
+    const NestFacts *outer = subject->outer;
+    if (access->follows_outer && outer && is_independent(outer) &&
+        outer->loop->children.count == 1 && !outer->loop->statements &&
+        !(subject->hindrances & HINDERED_BY_SUM) && is_transposition(subject->trace))
+        return arena_printf(arena,
+                            "run both loops in tiles of about 16 by 16, which stay in the cache%s",
+                            assumptions_text(arena, parallel_assumptions(outer)));
+    const char *array = quote_array(subject, access->node);
+    const char *layout =
+        is_used_both_ways(subject->trace, access)
+            ? arena_printf(arena, "keep a transposed copy of that part of %s", array)
+            : arena_printf(arena, "store %s transposed", array);
+    if (!(subject->hindrances & HINDERED_BY_SUM))
+        return layout;
+    return arena_printf(
+        arena, "%s and declare the sum with %s simd reduction%s, as neither pays alone%s%s", layout,
+        subject->spelling->omp, simd_flag_text(&subject->hot->build),
+        assumptions_text(arena, ASSUME_ROUNDING),
+        is_independent(subject->facts) ? "" : " and the iterations share nothing else");
 }
 
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
-    const Trace *trace = subject->trace;
-    // In a transposition, swapping the loops only moves the stride to the other array.
-    long gain = 0;
-    ARRAY_EACH (other, &trace->accesses)
-        gain += walks_column(other) - (other->jumps_outer && fixed_stride(other) == other->size);
-    const char *text = quote(subject, access->node);
+    // A single walk down a column, such as along a boundary, is the price of the layout.
+    if ((!access->follows_outer && !subject->is_major) || touches_small_array(subject, access))
+        return false;
+    const char *text = quote(subject, access->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);
     hint->evidence =
-        arena_printf(subject->arena, "%s moves to another row in each iteration", text);
+        arena_printf(subject->arena, "%s moves to another %s in each iteration", text, row);
     if (access->follows_outer)
         hint->evidence =
-            arena_printf(subject->arena, "%s, while the outer loop over %s walks along the row",
-                         hint->evidence, trace->outer_counter->name);
-    hint->advice = "transpose the array, or work in tiles that stay in the cache";
-    if (access->follows_outer && gain > 0 && swap_is_legal(subject)) {
-        hint->advice = "swap the two loops";
-        hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};
-    }
+            arena_printf(subject->arena, "%s, while the outer loop over %s walks along the %s",
+                         hint->evidence, subject->trace->outer_counter->name, row);
+    hint->advice = layout_advice(subject, access);
     return true;
 }
 
 static bool describe_gaps(const Subject *subject, const Access *access, Hint *hint)
 {
     long stride = fixed_stride(access), used;
-    if (!access->size || stride <= access->size ||
+    bool is_field = access->node->kind == NODE_MEMBER;
+    if (!subject->is_major || (!is_field && !operations_in(subject->facts)) || !access->size ||
+        stride < LEAST_GAP_BYTES || touches_small_array(subject, access) ||
         (used = bytes_used(subject->trace, access)) > stride / 2)
         return false;
     const char *text = quote(subject, access->node);
     hint->brief = arena_printf(subject->arena, "strided %s", text);
-    hint->evidence = arena_printf(subject->arena,
-                                  "%s moves by %ld bytes in each iteration, of which "
-                                  "the loop uses %ld",
-                                  text, stride, used);
-    hint->advice = access->node->kind == NODE_MEMBER
-                       ? "give the fields that this loop uses arrays of their own"
-                       : "store the elements that this loop uses side by side";
+    hint->evidence = arena_printf(
+        subject->arena, "%s moves by %ld bytes in each iteration, of which the loop uses %ld", text,
+        stride, used);
+    hint->advice = is_field ? arena_printf(subject->arena,
+                                           "give the %s that this loop uses arrays of their own",
+                                           subject->spelling->fields)
+                            : "store the elements that this loop uses side by side";
     return true;
 }
 
 bool stride_check(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
-    if (trace->accesses.count > MOST_ACCESSES)
+    if (trace->accesses.count > MOST_ACCESSES || (subject->hindrances & HINDERED_BY_CALL))
         return false;
     ARRAY_EACH (access, &trace->accesses) {
         if (walks_column(access) ? describe_column(subject, access, hint)

@@ -1,87 +1,181 @@
-// Runs the vector rules on each hot loop. Evidence about the binary comes first: MAQAO's analysis
-// and the compiler's remarks. It decides which loops are worth judging, and which rules on the
-// source may fire. A loop that the compiler vectorized gets no hint from its source; one that it
-// refused because of a call can get vector-call, but not vector-reduction.
+// Runs the rules on each hot loop. Evidence about the run comes first: the analysis of the machine
+// code, the compiler's remarks, and whether memory or idle threads bound the loop. It decides which
+// rules on the source may fire. A loop that the compiler refused because of a call can get
+// vector-call, but not vector-reduction. The advice then leads, and that evidence follows it.
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/attach_remarks.h"
+#include "ovannotate/source/queries/contents.h"
 
-enum { MOST_HINTS_FOR_A_LOOP = 3 };
+enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5, SHORT_LOOP = 8 };
 
-static bool is_enabled(const HintOptions *options, const Rule *rule)
+static bool is_enabled(const Review *review, const Rule *rule)
 {
-    return !strings_contain(&options->disabled_rules, rule->name);
+    return !strings_contain(&review->options->disabled_rules, rule->name);
 }
 
-// Runs the table's checks that suit the loop, until it has enough hints. Unless `agreeing` is NULL,
-// only the rules that it names may fire.
-static void apply_source_rules(const Subject *subject, const HintOptions *options,
-                               const char *agreeing, Hints *hints)
+static bool is_short(const Subject *subject)
 {
-    bool blocked = false;
-    for (size_t i = 0; i < rule_count() && hints->count < MOST_HINTS_FOR_A_LOOP; i++) {
-        const RuleEntry *entry = &rule_table[i];
-        LoopCheck *check = subject->hot->site->children.count ? entry->check_outer
-                           : subject->trace                   ? entry->check_trace
-                                                              : entry->check_tokens;
-        Hint hint = {entry->rule->name};
-        if (!check || !is_enabled(options, entry->rule) ||
-            (agreeing && !word_in(hint.rule, agreeing)) || (blocked && entry->yields_to_blocker) ||
-            !check(subject, &hint))
-            continue;
-        blocked |= entry->is_blocker;
-        hint_add(subject->arena, hints, hint);
+    long count = loop_trip_count(subject->facts, subject->facts->loop);
+    return subject->trace->is_short || (count >= 0 && count <= SHORT_LOOP);
+}
+
+static Subject subject_of(const Review *review, const HotLoop *hot)
+{
+    Subject subject = {review->arena, hot, review->loops, collapsed_outermost(hot->loop),
+                       spelling_of(hot->loop->file)};
+    if (hot->source) {
+        subject.facts = loops_facts(review->loops, hot->loop);
+        subject.outer = loops_facts(review->loops, outer_loop(hot->loop));
     }
+    return subject;
 }
 
-// Judges an innermost loop by its trace, or by its tokens when it could not be parsed. A loop that
-// was parsed but has no trace, such as one with intrinsics, gets no hint.
-static void add_source_hints(const Review *review, const HotLoop *hot, const char *agreeing,
-                             Hints *hints)
+// Compilers unroll a short loop whole, and a loop with intrinsics is vectorized by hand. Neither
+// gets a trace, and so neither gets a hint from its source.
+static void add_trace(Arena *scratch, Subject *subject)
 {
-    const HintOptions *options = review->options;
-    Subject subject = {review->arena,
-                       hot,
-                       NULL,
-                       spelling_of(hot->loop->file),
-                       loops_facts(review->loops, hot->loop),
-                       loops_facts(review->loops, outer_loop(hot->loop))};
-    Arena *scratch = arena_create();
-    if (hot->source->syntax.loop && !hot->source->syntax.uses_intrinsics)
-        subject.trace = trace_loop(scratch, &hot->source->syntax);
-    if (hot->source->syntax.loop ? subject.trace != NULL
-                                 : !construct_has_loops(hot->loop) && !loop_has_arms(hot->loop))
-        apply_source_rules(&subject, options, agreeing, hints);
-    arena_destroy(scratch);
+    const HotLoop *hot = subject->hot;
+    if (!subject->facts || hot->site->children.count || hot->source->syntax.uses_intrinsics)
+        return;
+    subject->trace = trace_loop(scratch, &hot->source->syntax);
+    if (subject->trace && is_short(subject))
+        subject->trace = NULL;
+    if (subject->trace)
+        subject->hindrances = hindrances_of(subject);
+}
+
+static LoopCheck *check_for(const RuleEntry *entry, const Subject *subject)
+{
+    const HotLoop *hot = subject->hot;
+    if (subject->trace)
+        return entry->check_trace;
+    if (hot->site->children.count)
+        return entry->check_outer;
+    return subject->facts || construct_has_loops(hot->loop) || loop_has_arms(hot->loop)
+               ? NULL
+               : entry->check_tokens;
+}
+
+// Unless `agreeing` is NULL, only the rules that it names may fire.
+static Hints source_hints(const Review *review, const Subject *subject, const char *agreeing)
+{
+    Hints hints = {0};
+    for (size_t i = 0; i < rule_count() && subject->trace && !hints.count; i++) {
+        const RuleEntry *entry = &rule_table[i];
+        Hint hint = {entry->rule->name};
+        if (entry->check_nest && is_enabled(review, entry->rule) &&
+            entry->check_nest(subject, &hint))
+            hint_add(review->arena, &hints, hint);
+    }
+    if (hints.count || !subject->hot->source)
+        return hints;
+    for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++) {
+        const RuleEntry *entry = &rule_table[i];
+        LoopCheck *check = check_for(entry, subject);
+        Hint hint = {entry->rule->name};
+        if (check && is_enabled(review, entry->rule) &&
+            (!agreeing || word_in(hint.rule, agreeing)) && check(subject, &hint))
+            hint_add(review->arena, &hints, hint);
+    }
+    return hints;
+}
+
+// Whether the serial rule has found the directive that this loop's function lacks.
+static bool awaits_threads(const Review *review, const Site *site)
+{
+    ARRAY_EACH (hint, &site_hotspot(site)->hints) {
+        const Remedy *remedy = &(*hint)->remedy;
+        if (remedy->kind == REMEDY_PARALLEL && is_enabled(review, &serial_rule) &&
+            (site->kind != SITE_LOOP ||
+             (remedy->loop->file == site->file &&
+              construct_holds_line(remedy->loop, site->header.start.line))))
+            return true;
+    }
+    return false;
+}
+
+static const char *agreeing_rules(const Verdict *verdict, Degree degree, bool vectors_help)
+{
+    if (!vectors_help || degree == VECTORIZED_FULLY)
+        return MEMORY_RULES;
+    // A sum that is added in order, or an overlap test that fails, can hide in vector code.
+    if (verdict->vectorized || degree == VECTORIZED_MOSTLY)
+        return COST_RULES " vector-reduction vector-dependence";
+    return verdict->agreeing;
 }
 
 // Gives one loop all its hints.
-static void judge_loop(const Review *review, const HotLoop *hot, const Verdict *verdict)
+static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot, Verdict verdict)
 {
     Arena *arena = review->arena;
-    const HintOptions *options = review->options;
-    const Hotspots *hotspots = review->hotspots;
-    Hints hints = {0};
-    Hint hint, *remark = NULL;
-    const Vectorization *measured = measured_vectorization(hotspots, hot->site);
-    if (is_enabled(options, &ratio_rule) && ratio_check(arena, measured, hot, &hint))
-        hint_add(arena, &hints, hint);
-    if (verdict->hint.evidence && is_enabled(options, &remark_rule))
-        remark = hint_add(arena, &hints, verdict->hint);
-    size_t known = hints.count;
-    bool wants_source = hot->source && !verdict->vectorized;
-    if (wants_source && !hot->site->children.count && packing_of(measured) != PACKED_FULLY)
-        add_source_hints(review, hot,
-                         packing_of(measured) == PACKED_MOSTLY ? COST_RULES : verdict->agreeing,
-                         &hints);
-    else if (wants_source && hot->site->children.count)
-        apply_source_rules(&(Subject){arena, hot}, options, NULL, &hints);
-    // Advice from the source is more to the point than what fits the compiler's phrase.
-    if (remark && hints.count > known)
-        remark->advice = NULL;
+    const Vectorization *measured = measured_vectorization(review->hotspots, hot->site);
+    Subject subject = subject_of(review, hot);
+    subject.is_major = hot->site->share >= MAJOR_PERCENT;
+    subject.is_vectorized = verdict.vectorized || degree_of(measured) != VECTORIZED_LITTLE;
+    subject.has_remark = verdict.hint.evidence != NULL;
+    add_trace(scratch, &subject);
+
+    Hint memory = {memory_bound_rule.name}, ratio;
+    MemoryBound bound = is_enabled(review, &memory_bound_rule)
+                            ? memory_bound_check(review, &subject, measured, &memory)
+                            : BOUND_NOT;
+    bool vectors_help = bound != BOUND_SURELY && !awaits_threads(review, hot->site);
+    Hints hints =
+        source_hints(review, &subject, agreeing_rules(&verdict, degree_of(measured), vectors_help));
+    bool has_ratio = vectors_help && is_enabled(review, &ratio_rule) &&
+                     ratio_check(arena, measured, hot, &ratio);
+    // Advice from the source is more to the point than what fits a figure or a compiler's phrase.
+    if (hints.count || !vectors_help)
+        ratio.advice = verdict.hint.advice = NULL;
+    if (bound == BOUND_SURELY || (bound == BOUND_LIKELY && vectors_help && !hints.count &&
+                                  !has_ratio && !verdict.hint.advice))
+        hint_add(arena, &hints, memory);
+    if (has_ratio)
+        hint_add(arena, &hints, ratio);
+    if (subject.has_remark && is_enabled(review, &remark_rule))
+        hint_add(arena, &hints, verdict.hint);
     ARRAY_EACH (each, &hints)
         ARRAY_PUSH(arena, &hot->site->hints, *each);
+}
+
+// Gives a hotspot without loop rows the leading hint of one of its loops. False if that has none.
+static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLoop *hot,
+                               bool is_only_loop)
+{
+    Subject subject = subject_of(review, hot);
+    subject.is_major = is_only_loop && hot->site->share >= MAJOR_PERCENT;
+    add_trace(scratch, &subject);
+    if (!subject.trace)
+        return false;
+    Hints hints =
+        source_hints(review, &subject, awaits_threads(review, hot->site) ? MEMORY_RULES : NULL);
+    if (!hints.count)
+        return false;
+    Hint *hint = hints.items[0];
+    hint->evidence =
+        arena_printf(review->arena, "in the loop at line %u, whose own time is not known, %s",
+                     hot->loop->header.start.line, hint->evidence);
+    hint->at = hint->at.line ? hint->at : hot->loop->header.start;
+    ARRAY_PUSH(review->arena, &hot->site->hints, hint);
+    return true;
+}
+
+static void judge_untimed_loops(const Review *review)
+{
+    const HotLoops *loops = &review->loops->untimed;
+    size_t given = 0;
+    for (size_t i = 0; i < loops->count; i++) {
+        const HotLoop *hot = loops->items[i];
+        bool is_first = !i || loops->items[i - 1]->site != hot->site;
+        bool is_last = i + 1 == loops->count || loops->items[i + 1]->site != hot->site;
+        given = is_first ? 0 : given;
+        Arena *scratch = arena_create();
+        given += given < MOST_UNTIMED_HINTS &&
+                 judge_untimed_loop(review, scratch, hot, is_first && is_last);
+        arena_destroy(scratch);
+    }
 }
 
 bool vector_hints_add(Context *context, const Review *review)
@@ -89,10 +183,16 @@ bool vector_hints_add(Context *context, const Review *review)
     const HotLoops *loops = &review->loops->hot;
     const Remarks *remarks =
         remarks_attach(context, &review->options->remarks, review->hotspots->tree, loops);
-    for (size_t i = 0; remarks && i < loops->count; i++) {
+    if (!remarks)
+        return false;
+    for (size_t i = 0; i < loops->count; i++) {
         Verdict verdict = {0};
         remark_check(review->arena, loops->items[i], &remarks[i], &verdict);
-        judge_loop(review, loops->items[i], &verdict);
+        Arena *scratch = arena_create();
+        judge_loop(review, scratch, loops->items[i], verdict);
+        arena_destroy(scratch);
     }
-    return remarks != NULL;
+    judge_untimed_loops(review);
+    memory_bound_sum_up(review);
+    return true;
 }

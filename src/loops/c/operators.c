@@ -86,13 +86,21 @@ static const char *operator_at(Arena *arena, const Excerpt *text, size_t at, con
     return NULL;
 }
 
+// Where the outermost macro that yields the cursor's first token is used, or else that token.
+static unsigned expansion_offset(CXCursor cursor)
+{
+    unsigned offset;
+    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(cursor)), NULL, NULL, NULL,
+                               &offset);
+    return offset;
+}
+
 static bool is_argument(CXCursor cursor)
 {
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
-    unsigned written, expanded;
-    clang_getFileLocation(start, NULL, NULL, NULL, &written);
-    clang_getExpansionLocation(start, NULL, NULL, NULL, &expanded);
-    return written != expanded;
+    unsigned written;
+    clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(cursor)), NULL, NULL, NULL,
+                          &written);
+    return written != expansion_offset(cursor);
 }
 
 // The operator that is all there is between two operands in the file.
@@ -105,7 +113,11 @@ static const char *operator_between(Arena *arena, CXCursor left_operand, CXCurso
     const char *spelling = operator_at(arena, &left, at, BINARY);
     if (!spelling && !in_macro)
         spelling = operator_at(arena, &left, at, ",");
-    return spelling && skip_gap(&left, at + strlen(spelling)) == right.start ? spelling : NULL;
+    if (!spelling)
+        return NULL;
+    // In `a[i] = VALUE(0.0)`, the right operand is written after the name of its macro.
+    size_t next = skip_gap(&left, at + strlen(spelling));
+    return next == right.start || next == expansion_offset(right_operand) ? spelling : NULL;
 }
 
 // The operator that is written just before an operand, on its line.

@@ -4,6 +4,8 @@
 // b[i + 1] in the second they cannot: it would be read before it is written.
 #include "proving.h"
 
+#include <string.h>
+
 static bool differ_by_constant(const NestFacts *facts, Value a, Value b, Fusion *fusion)
 {
     long difference;
@@ -49,6 +51,7 @@ static bool dependences_allow(NestFacts *facts, const NestLoop *second, Fusion *
     enum { MOST_REFERENCES = 1000 };
     if (facts->references.count > MOST_REFERENCES)
         return false;
+    facts->dependences.count = 0;
     ARRAY_EACH (a, &facts->references) {
         ARRAY_EACH (b, &facts->references) {
             if (a->event >= second->start || b->event < second->start ||
@@ -58,10 +61,14 @@ static bool dependences_allow(NestFacts *facts, const NestLoop *second, Fusion *
             find_dependences(facts, a, b, common < fusion->depth ? common : fusion->depth);
         }
     }
+    fusion->free_depth = fusion->depth;
+    fusion->is_carried = false;
     ARRAY_EACH (dependence, &facts->dependences) {
         if (dependence->source->event >= second->start || dependence->sink->in_header)
             return false;
         fusion->is_carried = true;
+        unsigned level = (unsigned)strspn(dependence->directions, "=");
+        fusion->free_depth = level < fusion->free_depth ? level : fusion->free_depth;
     }
     return !facts->is_too_large;
 }
@@ -102,8 +109,11 @@ Fusion nests_fuse(Arena *arena, const LoopSyntax *first, const LoopSyntax *secon
     for (const NestLoop *a = facts->loop, *b = later; a && b && run_alike(facts, a, b, &fusion);
          a = only_child(a), b = only_child(b))
         fusion.depth++;
-    fusion.is_legal = fusion.depth && scalars_allow(arena, facts->walker, later) &&
-                      dependences_allow(facts, later, &fusion);
+    // Where the inner loops must stay apart, the outer ones may still become one.
+    bool scalars_agree = scalars_allow(arena, facts->walker, later);
+    while (fusion.depth && scalars_agree &&
+           !(fusion.is_legal = dependences_allow(facts, later, &fusion)))
+        fusion.depth--;
     fusion.assumes = facts->assumes;
     if (fusion.is_legal)
         list_shared_arrays(arena, facts, later, &fusion);

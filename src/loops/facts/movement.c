@@ -15,6 +15,13 @@ bool value_moves_with(const NestFacts *facts, Value value, const NestLoop *loop)
     return value_depths(facts->walker, value) >> loop->depth & 1;
 }
 
+bool loop_length_moves_with(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer)
+{
+    return !inner->counter ||
+           value_moves_with(
+               facts, value_subtract(facts->walker->algebra, inner->last, inner->first), outer);
+}
+
 long loop_trip_count(const NestFacts *facts, const NestLoop *loop)
 {
     long span;

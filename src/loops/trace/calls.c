@@ -2,7 +2,7 @@
 // returns `data[i]` is traced as that access. A call that would remain is added to the trace.
 #include "machine.h"
 
-#include "ovannotate/base/text.h"
+#include "ovannotate/base/words.h"
 
 enum { MOST_CALL_DEPTH = 8 };
 
@@ -137,8 +137,18 @@ static void record_call(Machine *machine, const Node *call)
     // A call under a condition that never changes is left out: compilers make a version of the loop
     // without it.
     if (!machine->path.guard.origin.optional)
-        ARRAY_PUSH(machine->arena, &machine->trace->calls,
-                   (CallMade){node_in_loop(machine, call), call->callee});
+        ARRAY_PUSH(
+            machine->arena, &machine->trace->calls,
+            (CallMade){node_in_loop(machine, call), call->callee, machine->path.condition != NULL});
+}
+
+// A few functions that are one instruction still need a flag to be vectorized.
+static void note_cheap_call(Machine *machine, const Node *call)
+{
+    const char *name = call->callee->name;
+    if (word_in(name, "floor floorf ceil ceilf trunc truncf"))
+        machine->trace->rounding = (CallMade){node_in_loop(machine, call), call->callee};
+    machine->trace->calls_fmax |= word_in(name, "fmax fmaxf fmin fminf");
 }
 
 // Whether such a power stays a call depends on the exponent and the flags.
@@ -169,7 +179,10 @@ Location run_call(Machine *machine, const Node *call)
         break;
     case CALLEE_PURE:
     case CALLEE_EXTREME:
-        return (Location){.value = run_pure(machine, call)};
+        value = run_pure(machine, call);
+        if (value_varies(value))
+            note_cheap_call(machine, call);
+        return (Location){.value = value};
     case CALLEE_ROOT:
     case CALLEE_MATH:
         value = run_pure(machine, call);

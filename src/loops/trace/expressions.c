@@ -88,13 +88,13 @@ static Value divide(Machine *machine, const Node *node, Value left, Value right)
     Value value = value_apply(machine->algebra, node->name, left, right);
     if (*node->name == '/' && is_real)
         value.folds[FOLD_PRODUCT] = left.folds[FOLD_PRODUCT] & ~right.origin.carried;
-    if (value_varies(value) && right.origin.run_time && !value.origin.unknown &&
+    if (value_varies(value) && (is_real || right.origin.run_time) && !value.origin.unknown &&
         (is_real || node->type.kind == TYPE_INTEGER) && !machine->path.guard.origin.optional)
         ARRAY_PUSH(machine->arena, &machine->trace->divisions,
                    (Division){node_in_loop(machine, node),
                               machine->frame->call ? NULL : node->operands.items[1], is_real,
-                              value_varies(right),
-                              value_slope(machine->algebra, left, ITERATION, &(Value){0})});
+                              value_varies(right), !right.origin.run_time && !value_varies(right),
+                              value_slope(machine->algebra, left, ITERATION, &(Value){0}), value});
     return value;
 }
 
@@ -111,12 +111,25 @@ static Value add(Machine *machine, const Node *node, Value left, Value right)
                               : value_subtract(algebra, left, right);
 }
 
+// A sum over the iterations does not count: compilers add zero where the condition fails.
+static void note_guarded_arithmetic(Machine *machine, const Node *node)
+{
+    const Path *path = &machine->path;
+    bool is_sum = node->kind == NODE_ASSIGN && node->operands.items[0]->kind == NODE_VARIABLE &&
+                  word_in(node->name, "+ -") &&
+                  !variable_cell(machine, node->operands.items[0]->variable)->is_local;
+    if (node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /") && !is_sum &&
+        path->guard.origin.load && !machine->trace->guards_arithmetic)
+        machine->trace->guards_arithmetic = path->condition;
+}
+
 // `node` is a binary operator, a compound assignment, or ++ or --.
 static Value operate(Machine *machine, const Node *node, Value left, Value right)
 {
     Algebra *algebra = machine->algebra;
     const char *symbol = node->name;
     long count;
+    note_guarded_arithmetic(machine, node);
     if (word_in(symbol, "+ - ++ --"))
         return add(machine, node, left, right);
     if (word_in(symbol, "/ %"))

@@ -160,7 +160,7 @@ Trace *trace_loop(Arena *arena, const LoopSyntax *syntax)
         Carry carry = {.target = cell->target,
                        .name = variable ? variable->name : NULL,
                        .type = cell->type,
-                       .in_memory = !variable || variable->is_reference || variable->is_static};
+                       .is_selected = (machine.selected & cell->bit) != 0};
         if (may_carry(cell) && classify(&machine, cell, &carry.kind))
             ARRAY_PUSH(arena, &trace->carries, carry);
     }

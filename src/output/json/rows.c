@@ -101,6 +101,13 @@ static void add_loop_fields(json_object *object, const Row *row)
         set_measured(entry, "ratio", vector->ratio);
         set_measured(entry, "length_use", vector->length_use);
         set_measured(entry, "speedup", vector->speedup);
+        if (vector->bytes > 0) {
+            set_measured(entry, "operations", vector->operations);
+            set_measured(entry, "bytes", vector->bytes);
+            set_measured(entry, "strided", vector->strided);
+            set_measured(entry, "indirect", vector->indirect);
+            set_measured(entry, "divider_percent", vector->divider_percent);
+        }
     }
 }
 

@@ -40,6 +40,11 @@ static bool read_loop_tree(Catalog *catalog, const char *experiment, Row *functi
     return true;
 }
 
+static double cqa_amount(Csv *csv, const char *column)
+{
+    return fmax(0, csv_number(csv, csv_column(csv, column)));
+}
+
 // CQA's table has a row for each path through the loop, and one for their average.
 static void read_cqa_table(Csv *csv, Row *loop)
 {
@@ -53,6 +58,11 @@ static void read_cqa_table(Csv *csv, Row *loop)
             csv_number(csv, csv_column(csv, "packed ratio all")),
             csv_number(csv, csv_column(csv, "vec eff ratio all")),
             vector_cycles > 0 ? cycles / vector_cycles : NAN,
+            cqa_amount(csv, "nb total FP operations"),
+            cqa_amount(csv, "bytes loaded or stored"),
+            cqa_amount(csv, "stride_n"),
+            cqa_amount(csv, "stride_indirect"),
+            cycles > 0 ? fmin(100, 100 * cqa_amount(csv, "cycles div sqrt max") / cycles) : 0,
         };
     }
 }

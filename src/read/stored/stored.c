@@ -225,9 +225,14 @@ static Row *read_loop(const Stored *stored, const StoredRow *entry)
     loop->nesting_known = flag(json, "nesting_known");
     loop->counts_inner_loops = flag(json, "counts_inner_loops");
     json_object *vectorization = json_object_object_get(json, "vectorization");
-    loop->vectorization =
-        (Vectorization){number(vectorization, "ratio"), number(vectorization, "length_use"),
-                        number(vectorization, "speedup")};
+    loop->vectorization = (Vectorization){number(vectorization, "ratio"),
+                                          number(vectorization, "length_use"),
+                                          number(vectorization, "speedup"),
+                                          fmax(0, number(vectorization, "operations")),
+                                          fmax(0, number(vectorization, "bytes")),
+                                          fmax(0, number(vectorization, "strided")),
+                                          fmax(0, number(vectorization, "indirect")),
+                                          fmax(0, number(vectorization, "divider_percent"))};
     return loop;
 }
 

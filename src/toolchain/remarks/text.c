@@ -139,6 +139,37 @@ static void read_gcc_miss(Reader *reader, const char *message, Remark remark)
     reader->awaits_reason = is_verdict;
 }
 
+// gcc 8 labels everything as a note, and gives a reason without a verdict before it.
+static const char *split_old_note(Reader *reader, char *line, Remark *remark)
+{
+    const char *message = split(line, ": note: ", remark);
+    if (!message || !starts_with(message, "not vectorized: ") || strstr(message, "basic block") ||
+        strstr(message, "data-refs in"))
+        return message;
+    read_gcc_miss(reader, "couldn't vectorize loop", *remark);
+    read_gcc_miss(reader, message, *remark);
+    return NULL;
+}
+
+// A linker that optimizes prints clang's messages without a label.
+static const char *split_clang(char *line, Remark *remark)
+{
+    static const char *const labels[] = {": remark: ", ": warning: "};
+    static const char *const starts[] = {": vectorized loop (", ": loop not vectorized",
+                                         ": the cost-model indicates"};
+    const char *message = NULL;
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        char *found = strstr(line, starts[i]);
+        if (found && found > line && isdigit((unsigned char)found[-1])) {
+            found[1] = '\t';
+            return split(line, ":\t", remark);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(labels) && !message; i++)
+        message = split(line, labels[i], remark);
+    return message;
+}
+
 static void read_line(Reader *reader, char *line)
 {
     Remark remark;
@@ -147,15 +178,15 @@ static void read_line(Reader *reader, char *line)
         read_gcc_miss(reader, message, remark);
         return;
     }
-    if ((message = split(line, ": optimized: ", &remark))) {
+    if ((message = split(line, ": optimized: ", &remark)) ||
+        (message = split_old_note(reader, line, &remark))) {
         if (!starts_with(message, "loop vectorized"))
             return;
         remark.kind = REMARK_VECTORIZED;
         if ((size = after(message, "loop vectorized using ")) && isdigit((unsigned char)*size))
             remark.text =
                 arena_printf(reader->arena, "with %lu-byte vectors", strtoul(size, NULL, 10));
-    } else if ((!(message = split(line, ": remark: ", &remark)) &&
-                !(message = split(line, ": warning: ", &remark))) ||
+    } else if (!(message = split_clang(line, &remark)) ||
                !remark_from_clang(reader->arena, message, &remark)) {
         return;
     }

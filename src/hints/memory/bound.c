@@ -1,0 +1,188 @@
+// The memory-bound rule. It divides a loop's floating-point operations by the bytes that it
+// streams, and with the report's GFLOPS gets the bandwidth. `y[i] += a * x[i]` on doubles has 2
+// operations for 24 bytes, so at 20 GFLOPS it moves 240 GB/s.
+#include "vector/checks.h"
+
+#include <math.h>
+
+const Rule memory_bound_rule = {
+    .name = "memory-bound",
+    .summary = "A hot loop does so little with each byte that it waits for memory.",
+    .description = "The rule counts an iteration's floating-point operations and the bytes that it "
+                   "streams, in the "
+                   "source or else in MAQAO's analysis of the machine code. With the report's "
+                   "GFLOPS that gives a "
+                   "bandwidth, and the rule fires if it is one that memory delivers. Without them "
+                   "it fires on a "
+                   "loop with 5% of the run and at most one operation for four bytes. Vector "
+                   "instructions do not "
+                   "speed up such a loop, so advice about them is held back. Move fewer bytes.",
+    .before = "double *x, *y;\n"
+              "for (int i = 0; i < n; i++)\n"
+              "    y[i] += a * x[i];\n",
+    .after = "float *x, *y;  // half the bytes, where the precision allows\n"
+             "for (int i = 0; i < n; i++)\n"
+             "    y[i] += a * x[i];\n",
+};
+
+// Operations for each byte. A measured bandwidth allows more of them than the source alone.
+static const double MOST_INTENSITY = 0.25, MOST_MEASURED_INTENSITY = 0.75;
+// GB/s for each thread. Above this range the data comes from a cache, and below it something else
+// holds the loop up. A full team shares the memory's bandwidth, so each thread gets less.
+static const double LEAST_RATE_IN_TEAM = 1.5, LEAST_RATE = 6, MOST_RATE = 25;
+enum { TEAM_THREADS = 8, LEAST_ITERATIONS = 10000, LEAST_FOR_FINDING = 3 };
+
+static const char ADVICE[] = "vector instructions will not help, so move fewer bytes: do this work "
+                             "in a loop that has the data at hand, or store it in a narrower type";
+
+typedef struct {
+    double operations, bytes;
+} Work;
+
+// What is loaded through an index may well come from a cache.
+static unsigned gathered_bytes(const NestFacts *facts, const NestLoop *loop)
+{
+    const Reference *last = NULL;
+    unsigned bytes = 0;
+    ARRAY_EACH (reference, &facts->references) {
+        if (reference->loop != loop ||
+            reference_movement(facts, reference, loop) != MOVEMENT_IRREGULAR ||
+            (last && last->is_store == reference->is_store &&
+             references_share_array(last, reference)))
+            continue;
+        bytes += (unsigned)reference->type.size;
+        last = reference;
+    }
+    return bytes;
+}
+
+static bool stays_in_cache(const NestFacts *facts, const NestLoop *loop)
+{
+    long count = loop_trip_count(facts, loop);
+    if (!loop->parent && count >= 0 && count < LEAST_ITERATIONS)
+        return true;
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->loop == loop && reference_movement(facts, reference, loop) &&
+            is_in_small_array(reference))
+            return true;
+    return false;
+}
+
+// A stream with gaps moves more bytes than its references show.
+static bool has_gaps(const NestFacts *facts)
+{
+    ARRAY_EACH (reference, &facts->references) {
+        Movement movement = reference_movement(facts, reference, facts->loop);
+        if (movement == MOVEMENT_GAPS || movement == MOVEMENT_ROW)
+            return true;
+    }
+    return false;
+}
+
+// No bytes where the source does not tell.
+static Work work_in_source(const Subject *subject)
+{
+    const NestLoop *loop = loop_within(subject->outer, subject->facts);
+    const NestFacts *facts = loop ? subject->outer : subject->facts;
+    loop = loop ? loop : facts->loop;
+    if (!loop->counter || loop->children.count || subject->facts->effects.count ||
+        stays_in_cache(facts, loop) || has_gaps(subject->facts) ||
+        !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER | HINDERED_BY_GUARD))
+        return (Work){0};
+    Traffic traffic = loop_traffic(facts, loop);
+    if (!traffic.loaded_bytes)
+        return (Work){0};
+    return (Work){loop->operations,
+                  fmax(0, (double)traffic.loaded_bytes + traffic.stored_bytes -
+                              traffic.reused_bytes - gathered_bytes(facts, loop))};
+}
+
+static const char *work_text(Arena *arena, Work work)
+{
+    return arena_printf(arena, "%.0f floating-point operation%s for %.0f bytes", work.operations,
+                        plural(work.operations), work.bytes);
+}
+
+// MAQAO divides all threads' operations by their time spread over the whole team.
+static MemoryBound judge_bandwidth(const Review *review, const Site *site, Work work, Hint *hint)
+{
+    const Figures *figures = &site->figures[site->run];
+    double rate =
+        figures->gflops * work.bytes / work.operations / run_at(review, site->run)->threads;
+    double least = figures->threads >= TEAM_THREADS ? LEAST_RATE_IN_TEAM : LEAST_RATE;
+    if (work.operations > MOST_MEASURED_INTENSITY * work.bytes ||
+        !(rate >= least && rate <= MOST_RATE))
+        return BOUND_NOT;
+    hint->brief =
+        arena_printf(review->arena, "memory-bound, at about %.0f GB/s", rate * figures->threads);
+    hint->evidence = arena_printf(
+        review->arena,
+        "an iteration has %s, so by its GFLOPS the loop moves about %.0f GB/s on %.0f thread%s",
+        work_text(review->arena, work), rate * figures->threads, figures->threads,
+        plural(figures->threads));
+    return BOUND_SURELY;
+}
+
+// A lone loop may be called very often on a few elements, unless threads share it or it has much of
+// the run.
+static bool seems_long(const Subject *subject)
+{
+    enum { DOMINANT_PERCENT = 20 };
+    return subject->is_major && (subject->outer || loop_directive(subject->head) ||
+                                 subject->hot->site->share >= DOMINANT_PERCENT);
+}
+
+MemoryBound memory_bound_check(const Review *review, const Subject *subject,
+                               const Vectorization *measured, Hint *hint)
+{
+    const Site *site = subject->hot->site;
+    const Figures *figures = &site->figures[site->run];
+    Work work = subject->trace ? work_in_source(subject) : (Work){0};
+    if (!subject->facts && measured && !measured->indirect && !measured->strided)
+        work = (Work){measured->operations, measured->bytes};
+    hint->advice = ADVICE;
+    if (!(work.bytes > 0 && work.operations > 0))
+        return BOUND_NOT;
+    if (figures->gflops > 0)
+        return judge_bandwidth(review, site, work, hint);
+    if (!subject->trace || !seems_long(subject) || subject->hindrances ||
+        subject->trace->divisions.count || work.operations > MOST_INTENSITY * work.bytes)
+        return BOUND_NOT;
+    hint->brief = "likely memory-bound";
+    hint->evidence = arena_printf(
+        review->arena,
+        "an iteration has only %s, so memory bounds the loop unless its arrays fit in the cache",
+        work_text(review->arena, work));
+    return figures->threads >= TEAM_THREADS ? BOUND_SURELY : BOUND_LIKELY;
+}
+
+static Hint *own_hint(const Site *site)
+{
+    ARRAY_EACH (hint, &site->hints)
+        if ((*hint)->rule == memory_bound_rule.name)
+            return *hint;
+    return NULL;
+}
+
+void memory_bound_sum_up(const Review *review)
+{
+    Arena *arena = review->arena;
+    Hint finding = {memory_bound_rule.name, .advice = ADVICE};
+    double percent = 0;
+    ARRAY_EACH (hot, &review->loops->hot) {
+        if (!own_hint((*hot)->site))
+            continue;
+        ARRAY_PUSH(arena, &finding.sites, (*hot)->site);
+        percent += (*hot)->site->percent;
+    }
+    if (finding.sites.count < LEAST_FOR_FINDING)
+        return;
+    finding.brief = arena_printf(arena, "%zu loops wait for memory", finding.sites.count);
+    finding.evidence = arena_printf(
+        arena,
+        "%zu loops with %s of CPU time do so little with each byte that they wait for memory",
+        finding.sites.count, format_percent(arena, percent));
+    const Hint *shared = hint_add(arena, &review->hotspots->hints, finding);
+    ARRAY_EACH (site, &shared->sites)
+        own_hint(*site)->finding = shared;
+}

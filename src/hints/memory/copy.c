@@ -1,0 +1,91 @@
+// The copy rule: a loop that does nothing but copy whole arrays, element for element.
+#include "vector/checks.h"
+
+const Rule copy_rule = {
+    .name = "copy",
+    .summary = "A hot loop only copies one array to another.",
+    .description =
+        "A copy runs at the speed of memory, and only leaving it out makes it faster. The rule "
+        "fires on "
+        "a loop with 1% of the run in which each element goes to the same place in another array. "
+        "Where the source is overwritten next, as a time step's is, let the two change roles. "
+        "Loops "
+        "that pack a part of an array into a buffer are left alone.",
+    .before = "step(next, u);\n"
+              "for (int i = 0; i < n; i++)\n"
+              "    u[i] = next[i];\n",
+    .after = "step(next, u);\n"
+             "double *old = u;\n"
+             "u = next;\n"
+             "next = old;\n",
+};
+
+// Whether two subscripts have the same shape. Each array may have its own length of row.
+static bool are_alike(Value a, Value b)
+{
+    long a_factors = 0, b_factors = 0;
+    for (size_t i = 0; i < a.count && a.count == b.count; i++) {
+        a_factors += a.terms[i].factor;
+        b_factors += b.terms[i].factor;
+    }
+    return a.count == b.count && a_factors == b_factors;
+}
+
+// The subscripts on the way that change within the nest.
+static size_t count_indexes(const Location *location)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < location->count; i++)
+        count += value_varies(location->steps[i].index);
+    return count;
+}
+
+static bool keeps_place(const NestFacts *facts, const Reference *load, const Reference *store)
+{
+    const Location *from = &load->location, *to = &store->location;
+    if (!from->count || !to->count || references_share_array(load, store) ||
+        is_in_small_array(load) || is_in_small_array(store))
+        return false;
+    for (const NestLoop *loop = store->loop; loop; loop = loop->parent)
+        if (reference_movement(facts, load, loop) != reference_movement(facts, store, loop))
+            return false;
+    return are_alike(from->steps[from->count - 1].index, to->steps[to->count - 1].index) &&
+           count_indexes(from) == count_indexes(to);
+}
+
+bool copy_check(const Subject *subject, Hint *hint)
+{
+    Arena *arena = subject->arena;
+    const NestLoop *loop = loop_within(subject->outer, subject->facts);
+    const NestFacts *facts = loop ? subject->outer : subject->facts;
+    loop = loop ? loop : facts->loop;
+    Traffic traffic = loop_traffic(facts, loop);
+    const Site *site = subject->hot->site;
+    if (!traffic.only_copies ||
+        !(subject->is_major || (site->kind == SITE_LOOP && site->share >= 100 * LEAST_SHARE)))
+        return false;
+    Strings copies = {0};
+    const Reference *load = NULL;
+    ARRAY_EACH (reference, &facts->references) {
+        if (reference->loop != loop || !reference_movement(facts, reference, loop))
+            continue;
+        if (!reference->is_store) {
+            load = reference;
+            continue;
+        }
+        if (!load || reference->is_conditional != loop->is_conditional ||
+            !keeps_place(facts, load, reference))
+            return false;
+        ARRAY_PUSH(arena, &copies,
+                   arena_printf(arena, "%s to %s", quote_array(subject, load->node),
+                                quote_array(subject, reference->node)));
+    }
+    hint->brief = "only copies";
+    hint->evidence =
+        arena_printf(arena, "the loop only copies %s, %u bytes in each iteration",
+                     list_text(arena, copies), traffic.loaded_bytes + traffic.stored_bytes);
+    hint->advice =
+        "if one of the two is overwritten before it is read again, exchange their pointers "
+        "instead; or let the loop that makes or uses the data work on the other array";
+    return true;
+}

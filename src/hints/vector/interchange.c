@@ -1,0 +1,180 @@
+// The part of vector-stride that advises to swap loops: where that is proved legal, and where it
+// leaves fewer references that walk down a column. The advice names all that the swap brings with
+// it.
+//
+//     for j                          for j  c[j] = 0            "give the statements before the
+//         c[j] = 0                   for k                       inner loop a loop over j of their
+//         for k                          for j                   own"
+//             c[j] += b[k][j]                c[j] += b[k][j]
+#include "checks.h"
+
+#include "ovannotate/source/queries/directives.h"
+
+// An innermost loop with fewer iterations gains nothing from neighbouring elements.
+enum { LEAST_ITERATIONS = 9 };
+
+// Two loops of a nest, of which `facts` is about the outer one.
+typedef struct {
+    const NestFacts *facts;
+    const NestLoop *inner;
+    const Construct *outer;
+    const Reference *column; // what the swap turns into a walk along a row
+    Swap swap;
+} Pair;
+
+static bool jumps(Movement movement)
+{
+    return movement == MOVEMENT_ROW || movement == MOVEMENT_IRREGULAR;
+}
+
+// Rows that are shorter than a cache line lie close together, whichever way a loop takes.
+static bool has_short_rows(const Subject *subject, const Reference *reference)
+{
+    enum { CACHE_LINE_BYTES = 64 };
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (access->node->start == reference->node->start &&
+            access->node->end == reference->node->end && fixed_stride(access))
+            return fixed_stride(access) <= CACHE_LINE_BYTES;
+    return false;
+}
+
+// Sets `pair->column` if the swap removes at least two of every three jumps through memory.
+static bool pays(const Subject *subject, Pair *pair)
+{
+    const NestFacts *facts = pair->facts;
+    long count = loop_trip_count(facts, facts->loop), before = 0, after = 0;
+    ARRAY_EACH (reference, &facts->references) {
+        if (!loop_encloses(pair->inner, reference->loop) || reference->type.kind == TYPE_POINTER)
+            continue;
+        Movement now = reference_movement(facts, reference, pair->inner);
+        Movement then = reference_movement(facts, reference, facts->loop);
+        // A flat index with a constant length of row moves by gaps.
+        bool is_column = now >= MOVEMENT_GAPS && now != MOVEMENT_IRREGULAR && then && then < now &&
+                         !has_short_rows(subject, reference);
+        if (is_column && !pair->column)
+            pair->column = reference;
+        before += is_column || jumps(now);
+        after += jumps(then) || (then == MOVEMENT_GAPS && now == MOVEMENT_NEXT);
+    }
+    return pair->column && 2 * after < before && (count < 0 || count >= LEAST_ITERATIONS);
+}
+
+static bool find_neighbours(const Subject *subject, Pair *pair)
+{
+    *pair = (Pair){subject->outer, loop_within(subject->outer, subject->facts),
+                   outer_loop(subject->hot->loop)};
+    if (!pair->inner || !pays(subject, pair))
+        return false;
+    pair->swap = nest_swap(subject->arena, pair->facts, pair->inner);
+    return pair->swap.is_legal;
+}
+
+// In a perfect nest of three, the outermost loop may be the one that walks along the rows. It can
+// move to the inside if no dependence that it carries leads backwards in either of the others.
+static bool find_outermost(const Subject *subject, Pair *pair)
+{
+    const Construct *middle = outer_loop(subject->hot->loop),
+                    *outermost = middle ? outer_loop(middle) : NULL;
+    const NestFacts *facts = loops_facts(subject->loops, outermost);
+    *pair = (Pair){facts, loop_within(facts, subject->facts), outermost};
+    if (!pair->inner || pair->inner->depth != 2 || loop_directive(middle) ||
+        loop_directive(outermost) || !pays(subject, pair))
+        return false;
+    const NestLoop *between = pair->inner->parent;
+    pair->swap = nest_swap(subject->arena, facts, between);
+    bool is_legal = pair->swap.is_legal && !pair->swap.splits_before && !pair->swap.splits_after &&
+                    between->children.count == 1 && !between->statements && !between->continues &&
+                    !pair->inner->ends_early && pair->inner->is_canonical &&
+                    !pair->inner->is_conditional &&
+                    !value_moves_with(facts, pair->inner->first, facts->loop) &&
+                    !value_moves_with(facts, pair->inner->last, facts->loop);
+    ARRAY_EACH (dependence, &facts->dependences)
+        is_legal &= dependence->directions[0] != '<' ||
+                    (dependence->directions[2] != '>' && dependence->directions[2] != '*');
+    return is_legal;
+}
+
+// An element that the new inner loop would add to in every iteration, or NULL.
+static const Reference *new_sum(const Pair *pair)
+{
+    ARRAY_EACH (store, &pair->facts->references)
+        if (store->is_store && store->update && store->type.kind == TYPE_REAL &&
+            loop_encloses(pair->inner, store->loop) &&
+            !reference_movement(pair->facts, store, pair->facts->loop) &&
+            reference_movement(pair->facts, store, pair->inner))
+            return store;
+    return NULL;
+}
+
+static Strings necessary_steps(const Subject *subject, const Pair *pair, const Reference *sum)
+{
+    Arena *arena = subject->arena;
+    const Swap *swap = &pair->swap;
+    const char *counter = pair->facts->loop->counter->name;
+    Strings steps = {0}, names = {0};
+    if (swap->splits_before || swap->splits_after)
+        ARRAY_PUSH(arena, &steps,
+                   arena_printf(arena,
+                                "give what comes %s the inner loop a loop over %s of its own",
+                                !swap->splits_after   ? "before"
+                                : swap->splits_before ? "before and after"
+                                                      : "after",
+                                counter));
+    ARRAY_EACH (variable, &swap->expanded)
+        ARRAY_PUSH(arena, &names, (*variable)->name);
+    if (names.count)
+        ARRAY_PUSH(arena, &steps,
+                   arena_printf(arena, "keep %s in %s over %s", list_text(arena, names),
+                                names.count > 1 ? "arrays" : "an array", counter));
+    if (sum)
+        ARRAY_PUSH(arena, &steps,
+                   arena_printf(arena, "sum %s in a local variable under %s simd reduction%s",
+                                quote(subject, sum->node), subject->spelling->omp,
+                                simd_flag_text(&subject->hot->build)));
+    return steps;
+}
+
+static void advise(const Subject *subject, const Pair *pair, Hint *hint)
+{
+    Arena *arena = subject->arena;
+    const char *outer = pair->facts->loop->counter->name, *inner = pair->inner->counter->name;
+    const Reference *sum = new_sum(pair);
+    // Threads that share the outer loop must go on doing so, unless both loops are collapsed.
+    bool is_shared =
+        loop_directive(collapsed_outermost(pair->outer)) && subject->head == subject->hot->loop;
+    const char *swap =
+        is_shared ? arena_printf(arena,
+                                 "share out blocks of %s among the threads, and within a block "
+                                 "swap the loops over %s and %s",
+                                 outer, outer, inner)
+        : pair->inner->depth > 1
+            ? arena_printf(arena, "swap the loops so that the one over %s is innermost", outer)
+            : arena_printf(arena, "swap the loops over %s and %s", outer, inner);
+    Strings steps = necessary_steps(subject, pair, sum);
+    hint->advice =
+        arena_printf(arena, "%s%s%s%s", swap,
+                     assumptions_text(arena, pair->swap.assumes | (sum ? ASSUME_ROUNDING : 0)),
+                     steps.count ? "; for that, " : "", list_text(arena, steps));
+    if (!sum && !is_shared && pair->inner->depth == 1 && !(pair->swap.assumes & ASSUME_WHOLE_ROWS))
+        hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};
+}
+
+bool interchange_check(const Subject *subject, Hint *hint)
+{
+    Pair pair;
+    // A directive on the inner loop alone would have to move, and may not hold for the other loop.
+    const Construct *directive =
+        subject->head == subject->hot->loop ? loop_directive(subject->head) : NULL;
+    if ((directive && is_worksharing_loop_directive(directive)) ||
+        (!find_neighbours(subject, &pair) && !find_outermost(subject, &pair)))
+        return false;
+    const char *text = quote(subject, pair.column->node), *row = subject->spelling->row;
+    hint->brief = arena_printf(subject->arena, "strided %s", text);
+    hint->evidence = arena_printf(
+        subject->arena,
+        "%s moves to another %s in each iteration, while the outer loop over %s walks along the %s",
+        text, row, pair.facts->loop->counter->name, row);
+    hint->at = position_of(subject, pair.column->node);
+    advise(subject, &pair, hint);
+    return true;
+}

@@ -1,0 +1,175 @@
+// The advice that rests on the facts about a whole nest: swaps, memory traffic and threads.
+#include "fixture.h"
+
+#define OVER_J "for (j = 0; j < n; j++)"
+#define HOT_OVER_I "\nfor (i = 0; i < n; i++) // hot\n"
+#define PARALLEL "#pragma omp parallel for\n"
+
+static const char *said_of(const char *body)
+{
+    return hints_of_body(body, PLAIN_GCC).all;
+}
+
+// For a kernel whose body starts on line 3. The rows have a coverage, seconds, threads and GFLOPS.
+static const char *said_for_rows(const char *body, const char *rows)
+{
+    write_file(
+        "k.c",
+        arena_printf(arena,
+                     "void kernel(int n, int *p, double *a, double *b, double *c, double u[n][n], "
+                     "double v[n][n]) {\nint i, j, k = 0; double s = 0, t;\n%s\na[0] = s;\n}\n",
+                     body));
+    write_file("report.txt",
+               arena_printf(arena,
+                            "Name;Coverage (%%);Max Time Over Threads (s);Nb Threads;GFLOPS\n%s",
+                            rows));
+    return all_messages(OVANNOTATE_JSON("report.txt"));
+}
+
+TEST(a_swap_comes_with_what_it_makes_necessary)
+{
+    const char *said =
+        said_of("#define REAL(x) x\n" OVER_J "{ b[j] = REAL(0.0); double t = 0;" HOT_OVER_I
+                "t += z[i][j];\na[j] = t; }");
+    assert_contains(
+        said,
+        "swap the loops over j and i, if the arrays do not overlap; for that, give what comes "
+        "before and after the inner loop a loop over j of its own and keep t in an array over j");
+    assert_lacks(said, "vector-reduction");
+    assert_contains(said_of(PARALLEL OVER_J HOT_OVER_I "a[j] += z[i][j];"),
+                    "share out blocks of j among the threads");
+    assert_contains(
+        said_of(OVER_J "\nfor (int l = 0; l < m; l++)" HOT_OVER_I "a[(i * m + l) * n + j] = 1;"),
+        "so that the one over j is innermost");
+}
+
+TEST(a_swap_that_is_illegal_or_useless_is_not_advised)
+{
+    assert_lacks(said_of(OVER_J HOT_OVER_I "z[i][j] = z[i + 1][j - 1];"), "swap");
+    assert_lacks(said_of(OVER_J HOT_OVER_I "z[i][j] = elsewhere(s);"), "swap");
+    assert_lacks(said_of("for (j = 0; j < 3; j++)" HOT_OVER_I "a[3 * i + j] = 0;"), "swap");
+    assert_lacks(
+        said_of(OVER_J "\nfor (int l = 0; l < m; l++)" HOT_OVER_I "z[i][j] = z[i + 1][j - 1];"),
+        "swap");
+}
+
+TEST(a_recurrence_is_run_side_by_side_where_its_rows_are_independent)
+{
+    assert_contains(said_of(OVER_J HOT_OVER_I "z[j][i + 1] -= z[j][i];"),
+                    "the iterations over j are independent, so run four");
+    assert_lacks(said_of(OVER_J HOT_OVER_I "z[j][i + 1] -= z[j][i] + z[j - 1][i];"), "run four");
+}
+
+TEST(compilers_test_only_so_many_arrays_for_overlap)
+{
+    const char *kernel =
+        "void kernel(int n, double *%s a, double *%s b, double *%s c, double *d, double *e, double "
+        "*f) {\nfor (int i = 0; i < n; i++) // hot\na[i] = b[i] = c[i] = d[i] * e[i] + f[i];\n}\n";
+    assert_contains(hints_of_file("k.c", arena_printf(arena, kernel, "", "", "")).all,
+                    "12 pairs of its arrays may overlap");
+    assert_string_equal(
+        hints_of_file("k.c", arena_printf(arena, kernel, "restrict", "restrict", "restrict")).rules,
+        "");
+}
+
+#define DOT "for (i = 0; i < n; i++)\ns += a[i] * b[i];"
+#define ONE_LOOP(figures) "►kernel;" figures "\n○Loop 1 - k.c:3-4 - exec;" figures "\n"
+
+TEST(gflops_give_the_bandwidth_and_memory_holds_back_vector_advice)
+{
+    const char *said = said_for_rows(DOT, ONE_LOOP("100;10;16;8"));
+    assert_contains(said, "2 floating-point operations for 16 bytes, so by its GFLOPS the loop "
+                          "moves about 64 GB/s on 16 threads");
+    assert_lacks(said, "vector-reduction");
+    // No memory gives each thread 40 GB/s, so the data is in a cache.
+    said = said_for_rows(DOT, ONE_LOOP("100;10;16;80"));
+    assert_contains(said, "vector-reduction");
+    assert_lacks(said, "memory-bound");
+    assert_contains(
+        said_for_rows("for (i = 0; i < n; i++)\ns += a[i] * b[p[i]];", ONE_LOOP("100;10;16;8")),
+        "vector-gather");
+}
+
+TEST(without_gflops_only_a_plain_stream_is_called_memory_bound)
+{
+    assert_contains(said_of(HOT_OVER_I "a[i] += s * b[i];"),
+                    "only 2 floating-point operations for 24 bytes");
+    assert_lacks(said_of(HOT_OVER_I "a[i] = ((((b[i] + 1) * s + 2) * s + 3) * s + 4) * s;"),
+                 "memory-bound");
+    assert_lacks(said_of(OVER_J HOT_OVER_I "a[i] += s * b[i];"), "memory-bound");
+    assert_lacks(said_of("for (i = 0; i < 100; i++) // hot\na[i] += s * b[i];"), "memory-bound");
+}
+
+TEST(a_copy_of_a_whole_array_is_named_and_packing_is_not)
+{
+    assert_contains(said_of(HOT_OVER_I "a[i] = b[i];"),
+                    "only copies b to a, 16 bytes in each iteration");
+    assert_lacks(said_of(HOT_OVER_I "a[i] = b[m + i];"), "copy:");
+    assert_lacks(said_of(OVER_J HOT_OVER_I "a[i] = z[j][i];"), "copy:");
+    assert_lacks(said_of(HOT_OVER_I "a[i] = p[i];"), "copy:");
+}
+
+static const char *said_of_two(const char *header, const char *first, const char *second)
+{
+    return said_for_rows(
+        arena_printf(arena, "%s\n%s\n%s\n%s", header, first, header, second),
+        "►kernel;100;10;1\n○Loop 1 - k.c:4-4 - exec;50;5;1\n○Loop 2 - k.c:6-6 - exec;50;5;1\n");
+}
+
+TEST(fusion_names_the_arrays_and_the_bytes)
+{
+    const char *line = "for (i = 1; i < n; i++)";
+    assert_contains(said_of_two(line, "a[i] += b[i];", "c[i] = a[i] * b[i];"),
+                    "the loop at line 5 passes over a and b again, which is 16 of the 48 bytes "
+                    "that the two move for each element; fuse the two loops");
+    assert_lacks(said_of_two(line, "a[i] += b[i];", "c[i] = a[i + 1] * b[i];"), "fusion");
+    assert_lacks(said_of_two(line, "a[i] += b[i];", "c[i] = a[i - 1] * b[i];"), "fusion");
+    assert_lacks(said_of_two(line, "a[i] += 1;", "c[i] += 1;"), "fusion");
+    const char *rows = "for (j = 1; j < n; j++)", *first = "for (i = 0; i < n; i++) u[j][i] *= 2;";
+    assert_contains(said_of_two(rows, first, "for (i = 0; i < n; i++) v[j][i] = 2 * u[j][i + 1];"),
+                    "fuse their outer loops and leave the inner ones apart");
+    assert_lacks(said_of_two(rows, first, "for (i = 0; i < n; i++) v[j][i] = 2 * u[j + 1][i];"),
+                 "fusion");
+}
+
+static const char *said_of_serial(const char *body)
+{
+    return said_for_rows(
+        body,
+        "○gomp_barrier_wait_end;87.5;10;7\n○work._omp_fn.0;0.5;0.05;8\n" ONE_LOOP("12;9.6;1"));
+}
+
+TEST(serial_names_the_directive_or_the_way_round)
+{
+    const char *said = said_of_serial("for (i = 0; i < n; i++) {\nt = a[i]; s += t * t; }");
+    assert_contains(said, "put #pragma omp parallel for private(t) reduction(+ : s) before it");
+    assert_lacks(said, "vector-reduction");
+    said = said_of_serial("for (i = 0; i < n; i++)\nif (p[i]) b[k++] = a[i];");
+    assert_contains(said,
+                    "the value of k that an earlier one left: count what each iteration adds");
+    assert_contains(said_of_serial("for (i = 0; i < n; i++)\nb[p[i]] += a[i];"),
+                    "give each thread a copy");
+    assert_contains(
+        said_of_serial(
+            "for (k = 0; k < 99; k++)\nfor (i = 0; i < n; i++) b[i] = b[i] * b[i] + a[i];"),
+        "the loop at line 4 are independent");
+}
+
+TEST(a_function_without_loop_rows_gets_what_its_source_proves)
+{
+    const char *said =
+        said_for_rows(OVER_J "\nfor (i = 0; i < n; i++) u[i][j] = 0;", "○kernel;100;10;1\n");
+    assert_contains(said,
+                    "vector-stride: in the loop at line 4, whose own time is not known, u[i][j]");
+}
+
+RUN_TESTS(CASE(a_swap_comes_with_what_it_makes_necessary),
+          CASE(a_swap_that_is_illegal_or_useless_is_not_advised),
+          CASE(a_recurrence_is_run_side_by_side_where_its_rows_are_independent),
+          CASE(compilers_test_only_so_many_arrays_for_overlap),
+          CASE(gflops_give_the_bandwidth_and_memory_holds_back_vector_advice),
+          CASE(without_gflops_only_a_plain_stream_is_called_memory_bound),
+          CASE(a_copy_of_a_whole_array_is_named_and_packing_is_not),
+          CASE(fusion_names_the_arrays_and_the_bytes),
+          CASE(serial_names_the_directive_or_the_way_round),
+          CASE(a_function_without_loop_rows_gets_what_its_source_proves))
