@@ -3,6 +3,7 @@
 // result.
 #include "ovannotate/driver/analysis.h"
 
+#include "ovannotate/model/precision.h"
 #include "ovannotate/read/read.h"
 #include "ovannotate/revision/revision.h"
 
@@ -18,7 +19,8 @@ static bool check_rules(Context *context, const char *flag, const Strings *names
 }
 
 // No row has a place. The error explains why for the hottest of the application's own functions.
-static void fail_without_places(Context *context, const Hotspots *hotspots)
+// A profile that has none of those is a result, and only gets a warning.
+static void explain_no_places(Context *context, const Hotspots *hotspots)
 {
     const Unplaced *hottest = NULL;
     ARRAY_EACH (unplaced, &hotspots->unplaced)
@@ -29,7 +31,7 @@ static void fail_without_places(Context *context, const Hotspots *hotspots)
     const char *roots = join_strings(context->arena, &tree_options(hotspots->tree)->roots, ", ");
     const char *report = hotspots->profile->reports.items[hottest ? hottest->row->report : 0].path;
     if (!hottest) {
-        context_fail(context, report, 0,
+        context_warn(context, report, 0,
                      "no row is the application's own: all are in runtimes, or in libraries whose "
                      "sources are not under --src %s",
                      roots);
@@ -53,10 +55,10 @@ static Hotspots *find_sites(Context *context, const Options *options, Toolchain 
     Hotspots *hotspots = places ? sites_build(context, profile, tree, places, options->run) : NULL;
     if (!hotspots)
         return NULL;
-    if (!hotspots->ranked.count) {
-        fail_without_places(context, hotspots);
+    if (!hotspots->ranked.count)
+        explain_no_places(context, hotspots);
+    if (context->error.cause)
         return NULL;
-    }
     hotspots_rank(context, hotspots, options->sort);
     return hotspots;
 }
@@ -100,6 +102,7 @@ static bool select_with_hints(Context *context, const Options *options, Toolchai
     if (options->sort == SORT_GAIN || options->diff)
         before_hints.top = 0;
     hotspots_select(&before_hints, hotspots);
+    hotspots_find_callers(context, hotspots, options->profiled_at != NULL);
     Loops *loops = options->no_hints ? NULL : loops_analyse(context, toolchain, hotspots);
     if (loops && !hints_add(context, &options->hints, loops, hotspots))
         return false;
@@ -110,6 +113,22 @@ static bool select_with_hints(Context *context, const Options *options, Toolchai
         return false;
     hotspots_keep_top(hotspots, options->selection.top);
     return true;
+}
+
+// One warning, about the shortest run.
+static void warn_of_short_run(Context *context, const Profile *profile)
+{
+    const Run *shortest = NULL;
+    ARRAY_EACH (run, &profile->runs)
+        if (run_is_too_short(run) && (!shortest || run->seconds < shortest->seconds))
+            shortest = run;
+    if (shortest)
+        context_warn(context, profile->reports.items[shortest->report].path, 0,
+                     "%s is too short for its figures to be trusted: %s is about %.0f samples of a "
+                     "thread; profile a larger case, or sample faster",
+                     profile->runs.count > 1 ? shortest->name : "the run",
+                     format_seconds(context->arena, shortest->seconds),
+                     shortest->seconds / run_sample_seconds(shortest));
 }
 
 Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
@@ -124,6 +143,7 @@ Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
     Toolchain *toolchain = profile && tree ? toolchain_open(context, &options->build, tree) : NULL;
     if (!toolchain)
         return NULL;
+    warn_of_short_run(context, profile);
     Hotspots *hotspots = options->profiled_at
                              ? find_sites_at_revision(context, options, toolchain, profile, tree)
                              : find_sites(context, options, toolchain, profile, tree);

@@ -58,7 +58,36 @@ TEST(a_run_is_too_short_under_200_samples)
     assert_false(run_is_too_short(&(Run){.seconds = NAN}));
 }
 
+TEST(no_hint_rests_on_one_sample)
+{
+    write_file("a.c", "void big(void)\n{\n}\nvoid tiny(void)\n{\n}\n");
+    write_file("report.txt", "Name\tModule\tCoverage run_0 (%)\tMax Time Over Threads run_0 "
+                             "(s)\tTime w.r.t. Wall Time run_0 (s)\tNb Threads run_0\n"
+                             "○MPI_Recv\tlibmpi.so.40\t60\t0.12\t0.09\t8\n○big\tapp\t39.5\t0.07\t0."
+                             "06\t8\n○tiny\tapp\t0.5\t0.01\t0.00\t1\n");
+    Outcome outcome = OVANNOTATE("report.txt", "--format", "terminal", "--fail-on", "serial");
+    assert_int_equal(outcome.status, 0);
+    assert_lacks(outcome.out, "could save");
+    assert_contains(outcome.err, "the run is too short");
+}
+
+TEST(no_gain_rests_on_the_last_digit_of_a_coverage)
+{
+    write_file("a.c", "void big(void)\n{\n}\nvoid tiny(void)\n{\n}\nvoid setup(void)\n{\n}\n");
+    write_file(
+        "report.txt",
+        "Name\tModule\tCoverage run_0 (%)\tTime w.r.t. Wall Time run_0 (s)\tNb Threads run_0\n"
+        "○big\tapp\t99.71\t37.78\t64\n○tiny\tapp\t0.02\t0.01\t1\n○setup\tapp\t0.27\t0.10\t1\n");
+    const Hotspots *hotspots = ANALYSE("report.txt");
+    assert_true(site_of_row(hotspots, 1)->shown);
+    assert_false(row_has_hint(hotspots, 1, "serial"));
+    assert_true(row_has_hint(hotspots, 2, "serial"));
+    assert_string_equal(JSON_STRING(OVANNOTATE_JSON("report.txt"), "/sites/1/label"),
+                        "#2 ~6.55 s, 17.3%");
+}
+
 RUN_TESTS(CASE(a_figure_needs_ten_samples),
           CASE(an_estimate_needs_more_than_the_last_digit_of_a_coverage),
           CASE(a_difference_must_exceed_what_sampling_explains),
-          CASE(a_run_is_too_short_under_200_samples))
+          CASE(a_run_is_too_short_under_200_samples), CASE(no_hint_rests_on_one_sample),
+          CASE(no_gain_rests_on_the_last_digit_of_a_coverage))
