@@ -43,6 +43,25 @@ TEST(a_swap_comes_with_what_it_makes_necessary)
         "so that the one over j is innermost");
 }
 
+TEST(a_triangle_is_swapped_with_new_bounds)
+{
+    const char *triangle = OVER_J "\nfor (i = j; i < n; i++) // hot\n";
+    assert_contains(
+        said_of(arena_printf(arena, "%s z[i][j] *= s;", triangle)),
+        "swap the loops over j and i; for that, choose bounds that cover the same triangle");
+    assert_lacks(said_of(arena_printf(arena, "%s z[i][j] = z[i + 1][j - 1];", triangle)), "swap");
+}
+
+TEST(advice_must_be_worth_its_cost)
+{
+    const char *row = "for (j = 0; j < n; j++)\nfor (i = p[j]; i < p[j + 1]; i++) s += a[i];";
+    assert_contains(said_for_rows(row, "►kernel;100;10;1\n○Loop 1 - k.c:4-4 - exec;50;5;1\n"),
+                    "vector-reduction");
+    assert_string_equal(said_for_rows(row, "►kernel;100;10;1\n○Loop 1 - k.c:4-4 - exec;3;0.3;1\n"),
+                        "");
+    CHECK_EXAMPLES(PLAIN_GCC, {"z[i][i] *= s;", ""}, {"a[i] = b[i - 1]; b[i] = 2 * s;", ""});
+}
+
 TEST(a_swap_that_is_illegal_or_useless_is_not_advised)
 {
     assert_lacks(said_of(OVER_J HOT_OVER_I "z[i][j] = z[i + 1][j - 1];"), "swap");
@@ -163,7 +182,8 @@ TEST(a_function_without_loop_rows_gets_what_its_source_proves)
                     "vector-stride: in the loop at line 4, whose own time is not known, u[i][j]");
 }
 
-RUN_TESTS(CASE(a_swap_comes_with_what_it_makes_necessary),
+RUN_TESTS(CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),
+          CASE(a_swap_comes_with_what_it_makes_necessary),
           CASE(a_swap_that_is_illegal_or_useless_is_not_advised),
           CASE(a_recurrence_is_run_side_by_side_where_its_rows_are_independent),
           CASE(compilers_test_only_so_many_arrays_for_overlap),

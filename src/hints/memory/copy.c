@@ -60,9 +60,7 @@ bool copy_check(const Subject *subject, Hint *hint)
     const NestFacts *facts = loop ? subject->outer : subject->facts;
     loop = loop ? loop : facts->loop;
     Traffic traffic = loop_traffic(facts, loop);
-    const Site *site = subject->hot->site;
-    if (!traffic.only_copies ||
-        !(subject->is_major || (site->kind == SITE_LOOP && site->share >= 100 * LEAST_SHARE)))
+    if (!traffic.only_copies || !subject->is_notable)
         return false;
     Strings copies = {0};
     const Reference *load = NULL;

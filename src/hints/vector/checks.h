@@ -43,7 +43,8 @@ struct Subject {
     Loops *loops;
     const Construct *head; // the loop, or the outermost of its collapse(n) nest
     const Spelling *spelling;
-    bool is_major;      // it has enough of the run's time for costly advice
+    bool is_notable;    // it has 1% of the run's time
+    bool is_major;      // it has 5%, which is enough for costly advice
     bool is_vectorized; // by the compiler's word, or by its machine code
     bool has_remark;
     // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
@@ -78,6 +79,9 @@ bool walks_column(const Access *access);
 unsigned operations_in(const NestFacts *facts);
 // The loop that `inner` is about, among the facts of a loop around it. NULL when either is NULL.
 const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner);
+// Whether `inner` gets its length from memory in each iteration of the facts' loop, as a row of a
+// sparse matrix or a list of neighbours does. Such loops are mostly short. False for NULL.
+bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner);
 // Whether the reference is into an array that is declared so small that it stays in the cache.
 bool is_in_small_array(const Reference *reference);
 bool touches_small_array(const Subject *subject, const Access *access);

@@ -108,6 +108,16 @@ static bool is_repeated(const Trace *trace, const Access *load, const Access *be
     return false;
 }
 
+// Whether what the load reads may go into the store. If another statement's store comes between
+// them, it may well go only there.
+static bool may_feed(const Access *load, const Access *store)
+{
+    for (const Access *between = load; between < store; between++)
+        if (between->is_store)
+            return load->node->start > store->node->start;
+    return true;
+}
+
 // Fills in the hint if the two accesses to one array conflict. Comparing their pointers compares
 // their order of execution.
 static bool describe_pair(const Subject *subject, const Access *store, const Access *load,
@@ -117,9 +127,12 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
     const char *relation, *other = quote(subject, store->node);
     if (load < store && follows(&trace->algebra, load, store) && !is_repeated(trace, load, load)) {
         relation = "reads what the iteration before wrote to";
-        hint->advice = store->node->type.kind == TYPE_REAL ? recurrence_advice(subject) : NULL;
+        hint->advice = store->node->type.kind == TYPE_REAL && may_feed(load, store)
+                           ? recurrence_advice(subject)
+                           : NULL;
     } else if (load > store && follows(&trace->algebra, store, load) &&
-               !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER) {
+               !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER &&
+               is_contiguous(subject->facts)) {
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&

@@ -48,8 +48,9 @@ static bool describe_bound(const Subject *subject, Hint *hint)
 {
     const Reference *bound = exposed_bound(subject->facts);
     // OpenMP reads a bound once, and clang tests at run time whether the stores reach it.
-    if (!bound || subject->facts->verdict != ITERATIONS_INDEPENDENT || subject->hindrances ||
-        loop_directive(subject->head) || subject->hot->build.compiler == COMPILER_CLANG)
+    if (!bound || !subject->is_notable || subject->facts->verdict != ITERATIONS_INDEPENDENT ||
+        subject->hindrances || loop_directive(subject->head) ||
+        subject->hot->build.compiler == COMPILER_CLANG)
         return false;
     const char *text = quote(subject, bound->node);
     hint->brief = arena_printf(subject->arena, "reloads its bound %s", text);
@@ -76,7 +77,7 @@ static bool is_long_search(const Subject *subject)
 {
     const NestLoop *loop = loop_within(subject->outer, subject->facts);
     return subject->is_major && !has_store(subject->trace) &&
-           !(loop && value_moves_with(subject->outer, loop->last, subject->outer->loop));
+           !has_looked_up_length(subject->outer, loop);
 }
 
 bool exit_check(const Subject *subject, Hint *hint)

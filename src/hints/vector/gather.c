@@ -46,8 +46,7 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
 static bool is_sparse_kernel(const Subject *subject)
 {
     const NestLoop *row = loop_within(subject->outer, subject->facts);
-    if (!row || !row->counter ||
-        !value_moves_with(subject->outer, row->last, subject->outer->loop) || !row->operations)
+    if (!subject->is_notable || !has_looked_up_length(subject->outer, row) || !row->operations)
         return false;
     ARRAY_EACH (reference, &subject->facts->references)
         if (reference->is_store && reference->type.kind == TYPE_INTEGER)

@@ -8,7 +8,10 @@
 //             c[j] += b[k][j]                c[j] += b[k][j]
 #include "checks.h"
 
+#include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"
+
+#include <stdlib.h>
 
 // An innermost loop with fewer iterations gains nothing from neighbouring elements.
 enum { LEAST_ITERATIONS = 9 };
@@ -20,6 +23,7 @@ typedef struct {
     const Construct *outer;
     const Reference *column; // what the swap turns into a walk along a row
     Swap swap;
+    bool is_triangle; // the inner loop's bounds follow the outer counter
 } Pair;
 
 static bool jumps(Movement movement)
@@ -59,6 +63,30 @@ static bool pays(const Subject *subject, Pair *pair)
     return pair->column && 2 * after < before && (count < 0 || count >= LEAST_ITERATIONS);
 }
 
+static bool leads_backwards(const NestFacts *facts, size_t depth)
+{
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (dependence->directions[0] == '<' && dependence->directions[1] &&
+            is_one_of(dependence->directions[depth], ">*"))
+            return true;
+    return false;
+}
+
+// nest_swap() keeps both headers as they are. A perfect nest over a triangle, such as j < i, can be
+// swapped too, with new bounds.
+static bool is_swappable_triangle(const NestFacts *facts, const NestLoop *inner)
+{
+    const NestLoop *outer = facts->loop;
+    bool is_legal = outer->is_canonical && inner->is_canonical && outer->children.count == 1 &&
+                    !outer->statements && !outer->continues && !inner->is_conditional &&
+                    !inner->ends_early && !facts->effects.count && !facts->is_too_large &&
+                    (labs(value_factor(inner->first, outer->atom)) == 1 ||
+                     labs(value_factor(inner->last, outer->atom)) == 1);
+    ARRAY_EACH (scalar, &facts->scalars)
+        is_legal &= scalar->role == ROLE_PRIVATE || scalar->variable == inner->counter;
+    return is_legal && !leads_backwards(facts, 1);
+}
+
 static bool find_neighbours(const Subject *subject, Pair *pair)
 {
     *pair = (Pair){subject->outer, loop_within(subject->outer, subject->facts),
@@ -66,6 +94,10 @@ static bool find_neighbours(const Subject *subject, Pair *pair)
     if (!pair->inner || !pays(subject, pair))
         return false;
     pair->swap = nest_swap(subject->arena, pair->facts, pair->inner);
+    pair->is_triangle = !pair->swap.is_legal && !loop_directive(collapsed_outermost(pair->outer)) &&
+                        is_swappable_triangle(pair->facts, pair->inner);
+    if (pair->is_triangle)
+        pair->swap = (Swap){true, pair->facts->assumes};
     return pair->swap.is_legal;
 }
 
@@ -88,10 +120,7 @@ static bool find_outermost(const Subject *subject, Pair *pair)
                     !pair->inner->is_conditional &&
                     !value_moves_with(facts, pair->inner->first, facts->loop) &&
                     !value_moves_with(facts, pair->inner->last, facts->loop);
-    ARRAY_EACH (dependence, &facts->dependences)
-        is_legal &= dependence->directions[0] != '<' ||
-                    (dependence->directions[2] != '>' && dependence->directions[2] != '*');
-    return is_legal;
+    return is_legal && !leads_backwards(facts, 2);
 }
 
 // An element that the new inner loop would add to in every iteration, or NULL.
@@ -112,6 +141,8 @@ static Strings necessary_steps(const Subject *subject, const Pair *pair, const R
     const Swap *swap = &pair->swap;
     const char *counter = pair->facts->loop->counter->name;
     Strings steps = {0}, names = {0};
+    if (pair->is_triangle)
+        ARRAY_PUSH(arena, &steps, "choose bounds that cover the same triangle");
     if (swap->splits_before || swap->splits_after)
         ARRAY_PUSH(arena, &steps,
                    arena_printf(arena,
@@ -155,7 +186,8 @@ static void advise(const Subject *subject, const Pair *pair, Hint *hint)
         arena_printf(arena, "%s%s%s%s", swap,
                      assumptions_text(arena, pair->swap.assumes | (sum ? ASSUME_ROUNDING : 0)),
                      steps.count ? "; for that, " : "", list_text(arena, steps));
-    if (!sum && !is_shared && pair->inner->depth == 1 && !(pair->swap.assumes & ASSUME_WHOLE_ROWS))
+    if (!sum && !is_shared && !pair->is_triangle && pair->inner->depth == 1 &&
+        !(pair->swap.assumes & ASSUME_WHOLE_ROWS))
         hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};
 }
 

@@ -28,22 +28,14 @@ const Rule nest_rule = {
 
 static const double LEAST_OWN_SHARE = 0.4;
 
-// Whether each iteration runs the inner loop, for a length that comes from memory.
-static bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
-{
-    return inner->counter && !inner->is_conditional &&
-           loop_length_moves_with(facts, inner, facts->loop) &&
-           !value_mentions(inner->last, facts->loop->atom) &&
-           !value_mentions(inner->first, facts->loop->atom);
-}
-
-// The inner loop's condition if its length is looked up, else NULL. Where the loops could not be
+// The inner loop's bound if each iteration looks it up, else NULL. Where the loops could not be
 // parsed, their tokens tell.
 static const char *looked_up_condition(const Subject *subject, const Construct *inner)
 {
     const NestLoop *loop = loop_within(subject->facts, loops_facts(subject->loops, inner));
     if (loop) {
-        if (!has_looked_up_length(subject->facts, loop) || subject->facts->blocking_scalar)
+        if (loop->is_conditional || !has_looked_up_length(subject->facts, loop) ||
+            subject->facts->blocking_scalar)
             return NULL;
         return quote(subject, loop->bound);
     }

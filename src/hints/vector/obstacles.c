@@ -44,6 +44,13 @@ const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner)
     return NULL;
 }
 
+bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
+{
+    return inner && inner->counter && loop_length_moves_with(facts, inner, facts->loop) &&
+           !value_mentions(inner->last, facts->loop->atom) &&
+           !value_mentions(inner->first, facts->loop->atom);
+}
+
 bool is_in_small_array(const Reference *reference)
 {
     const Location *location = &reference->location;

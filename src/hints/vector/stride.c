@@ -59,6 +59,21 @@ static bool is_used_both_ways(const Trace *trace, const Access *access)
     return false;
 }
 
+// Whether the last subscript moves too, as in a[i][i], so that no layout is contiguous.
+static bool walks_diagonal(const Subject *subject, const Access *access)
+{
+    const NestFacts *facts = subject->facts;
+    ARRAY_EACH (reference, &facts->references) {
+        const Location *location = &reference->location;
+        size_t moving = 0;
+        for (size_t i = 0; reference->node == access->node && i < location->count; i++)
+            moving += value_moves_with(facts, location->steps[i].index, facts->loop);
+        if (moving > 1)
+            return true;
+    }
+    return false;
+}
+
 static const char *layout_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -86,7 +101,8 @@ static const char *layout_advice(const Subject *subject, const Access *access)
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     // A single walk down a column, such as along a boundary, is the price of the layout.
-    if ((!access->follows_outer && !subject->is_major) || touches_small_array(subject, access))
+    if (!(access->follows_outer ? subject->is_notable : subject->is_major) ||
+        walks_diagonal(subject, access) || touches_small_array(subject, access))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);

@@ -32,6 +32,12 @@ static Subject subject_of(const Review *review, const HotLoop *hot)
     return subject;
 }
 
+static void weigh(Subject *subject, double share)
+{
+    subject->is_notable = share >= 100 * LEAST_SHARE;
+    subject->is_major = share >= MAJOR_PERCENT;
+}
+
 // Compilers unroll a short loop whole, and a loop with intrinsics is vectorized by hand. Neither
 // gets a trace, and so neither gets a hint from its source.
 static void add_trace(Arena *scratch, Subject *subject)
@@ -71,6 +77,10 @@ static Hints source_hints(const Review *review, const Subject *subject, const ch
     }
     if (hints.count || !subject->hot->source)
         return hints;
+    // Vectors gain little on a short row, so only a major one is worth the try.
+    if (subject->trace && !subject->is_major &&
+        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        agreeing = "vector-gather";
     for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++) {
         const RuleEntry *entry = &rule_table[i];
         LoopCheck *check = check_for(entry, subject);
@@ -112,7 +122,7 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     Arena *arena = review->arena;
     const Vectorization *measured = measured_vectorization(review->hotspots, hot->site);
     Subject subject = subject_of(review, hot);
-    subject.is_major = hot->site->share >= MAJOR_PERCENT;
+    weigh(&subject, hot->site->share);
     subject.is_vectorized = verdict.vectorized || degree_of(measured) != VECTORIZED_LITTLE;
     subject.has_remark = verdict.hint.evidence != NULL;
     add_trace(scratch, &subject);
@@ -145,7 +155,7 @@ static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLo
                                bool is_only_loop)
 {
     Subject subject = subject_of(review, hot);
-    subject.is_major = is_only_loop && hot->site->share >= MAJOR_PERCENT;
+    weigh(&subject, is_only_loop ? hot->site->share : 0);
     add_trace(scratch, &subject);
     if (!subject.trace)
         return false;
