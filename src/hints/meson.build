@@ -4,6 +4,7 @@ sources = files(
   'memory/bound.c',
   'memory/copy.c',
   'memory/fusion.c',
+  'library_call.c',
   'rules.c',
   'runs/hints_by_run.c',
   'runs/run_difference.c',

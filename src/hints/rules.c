@@ -2,6 +2,7 @@
 // those on single loops.
 #include "rules.h"
 
+#include "ovannotate/model/precision.h"
 #include "vector/checks.h"
 
 #include <math.h>
@@ -12,6 +13,7 @@ const RuleEntry rule_table[] = {
     {&imbalance_rule, imbalance_check},
     {&serial_rule, serial_check},
     {&runtime_wait_rule, runtime_wait_check},
+    {&library_call_rule, library_call_check},
     {&scaling_rule, scaling_check},
     {&run_difference_rule, run_difference_check},
     // These two decide which rules on the source apply, so vector.c runs them itself, and first.
@@ -86,6 +88,18 @@ static void drop_disabled(const HintOptions *options, Hints *hints)
     ARRAY_KEEP(hint, hints, !strings_contain(&options->disabled_rules, (*hint)->rule));
 }
 
+// A gain of a few samples is no estimate. In a run that is too short, a site with a few samples may
+// not be hot at all, so it gets no hint.
+static void drop_unreliable(const Review *review, Site *site)
+{
+    const Run *run = run_at(review, site->run);
+    if (run_is_too_short(run) && !figures_are_reliable(&site->figures[site->run], run))
+        ARRAY_KEEP(hint, &site->hints, (*hint)->finding);
+    ARRAY_EACH (hint, &site->hints)
+        if (!seconds_are_reliable((*hint)->gain_seconds, run))
+            (*hint)->gain_seconds = NAN;
+}
+
 // Largest gain first; the rest keep the rules' order.
 static void sort_by_gain(Hints *hints)
 {
@@ -109,7 +123,9 @@ bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotsp
         return false;
     drop_disabled(options, &hotspots->hints);
     sort_by_gain(&hotspots->hints);
-    ARRAY_EACH (site, &hotspots->sites)
+    ARRAY_EACH (site, &hotspots->sites) {
         drop_disabled(options, &(*site)->hints);
+        drop_unreliable(&review, *site);
+    }
     return true;
 }

@@ -45,8 +45,10 @@ typedef struct {
 extern const RuleEntry rule_table[];
 
 extern const Rule imbalance_rule, serial_rule, runtime_wait_rule, scaling_rule, run_difference_rule;
+extern const Rule library_call_rule;
 extern const Rule directive_rule;
 RunCheck imbalance_check, serial_check, runtime_wait_check, scaling_check, run_difference_check;
+RunCheck library_call_check;
 
 const Run *run_at(const Review *review, size_t run);
 // The site's time in that run, by its slowest thread; NAN when the run does not have it.

@@ -119,6 +119,17 @@ static bool every_rank_calls(const Review *review, const Row *row, size_t run)
            row_figures(review->hotspots->profile, row, run)->threads >= threading->processes;
 }
 
+static void add_calling_sites(Arena *arena, Sites *sites, const Unplaced *unplaced)
+{
+    ARRAY_EACH (caller, &unplaced->callers) {
+        bool skip = !caller->site || !caller->site->shown;
+        ARRAY_EACH (site, sites)
+            skip |= *site == caller->site;
+        if (!skip)
+            ARRAY_PUSH(arena, sites, caller->site);
+    }
+}
+
 // Serial calls into libraries, such as rand() or reading the input, have no site to show them.
 static void check_libraries(Review *review)
 {
@@ -126,6 +137,7 @@ static void check_libraries(Review *review)
     const Hotspots *hotspots = review->hotspots;
     size_t run = hotspots->run;
     ARRAY(LibraryTime) entries = {0};
+    Sites sites = {0};
     double seconds = 0, loss = 0, threads = 0;
     ARRAY_EACH (unplaced, &hotspots->unplaced) {
         const Row *row = unplaced->row;
@@ -138,7 +150,9 @@ static void check_libraries(Review *review)
         ARRAY_PUSH(arena, &entries,
                    (LibraryTime){row, figures_seconds(figures, run_at(review, run))});
         seconds += entries.items[entries.count - 1].seconds;
-        loss += loss_of(review, figures, run);
+        // The kernel's time is input, output or page faults, which threads may not speed up.
+        loss += same_string(row->name, "unknown_kernel_region") ? 0 : loss_of(review, figures, run);
+        add_calling_sites(arena, &sites, unplaced);
         threads = fmax(threads, figures->threads);
     }
     if (!(seconds >= LEAST_OUTSIDE_SHARE * run_at(review, run)->seconds) ||
@@ -150,23 +164,24 @@ static void check_libraries(Review *review)
         const Row *row = entries.items[i].row;
         text_addf(&names, "%s%s %s", i ? ", " : "",
                   same_string(row->name, "unknown_kernel_region")
-                      ? "system calls"
+                      ? "the kernel"
                       : one_line(arena, row->name, strlen(row->name), 40),
                   format_seconds(arena, entries.items[i].seconds));
     }
-    hint_add(
-        arena, &review->hotspots->hints,
-        (Hint){.rule = rule_name,
-               .brief = arena_printf(arena, "library and system calls on %.0f of %.0f threads",
-                                     threads, review->threading[run].team),
-               .evidence =
-                   arena_printf(arena, "%s of %s go to libraries and the system on only %s (%s)",
-                                format_seconds(arena, seconds),
-                                format_seconds(arena, run_at(review, run)->seconds),
-                                threads_text(review, threads, run), text_string(&names)),
-               .advice =
-                   "find the serial code that calls them, and make those calls fewer or parallel",
-               .gain_seconds = loss});
+    hint_add(arena, &review->hotspots->hints,
+             (Hint){.rule = rule_name,
+                    .brief = arena_printf(arena, "library and system calls on %.0f of %.0f threads",
+                                          threads, review->threading[run].team),
+                    .evidence = arena_printf(
+                        arena, "%s of %s go to libraries and the system on only %s (%s)",
+                        format_seconds(arena, seconds),
+                        format_seconds(arena, run_at(review, run)->seconds),
+                        threads_text(review, threads, run), text_string(&names)),
+                    .advice = sites.count ? "make those calls fewer, or parallel"
+                                          : "find the serial code that calls them, and make those "
+                                            "calls fewer or parallel",
+                    .sites = sites,
+                    .gain_seconds = loss});
 }
 
 void serial_check(Review *review)

@@ -199,6 +199,8 @@ static void charge_chain(Charging *charging, const CallChain *chain, double cove
         SourceFile *file = application_file(charging, frame);
         if (file) {
             Routine routine = routine_named(charging->arena, entry);
+            if (!call_index_find(charging->index, &routine).count)
+                routine = routine_named(charging->arena, charging->unplaced->row->name);
             charge_line(charging, file, frame->line, &routine, coverage * chain->fraction,
                         chain->run != charging->run);
             return;

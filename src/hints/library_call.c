@@ -1,0 +1,175 @@
+// The library-call rule. It adds up, for each line, the time of the library rows that are charged
+// to it. With 6 s in `random` and 1 s in `rand`, both from line 9, that line's call takes 7 s. The
+// hint goes on the line's site, or on the whole run when that site is not shown.
+#include "rules.h"
+
+#include "ovannotate/base/table.h"
+#include "ovannotate/model/precision.h"
+#include "ovannotate/source/queries/exponent.h"
+#include "ovannotate/symbols/routine.h"
+
+#include <math.h>
+#include <string.h>
+
+// The fractions of the run from which a line gets a hint, with a known cure and without one.
+#define LEAST_SHARE_WITH_CURE 0.02
+#define LEAST_SHARE_WITHOUT 0.1
+enum { MOST_NAMED = 3, LONGEST_NAME = 40, LARGEST_MULTIPLIED_EXPONENT = 8 };
+
+static const char rule_name[] = "library-call";
+
+// One line's part of the library rows of one run.
+typedef struct {
+    const Caller *caller;
+    size_t run;
+    double seconds;
+    Strings functions;
+    bool inferred;
+    bool estimated; // other calls may have some of its time
+} Line;
+typedef ARRAY(Line *) Lines;
+
+static void add_row(Review *review, Table *by_place, Lines *lines, const Unplaced *unplaced)
+{
+    Arena *arena = review->arena;
+    size_t run = unplaced_run(review->hotspots, unplaced->row);
+    const Figures *figures = row_figures(review->hotspots->profile, unplaced->row, run);
+    ARRAY_EACH (caller, &unplaced->callers) {
+        double seconds = figures_seconds(figures, run_at(review, run)) *
+                         (figures->coverage > 0 ? caller->percent / figures->coverage : NAN);
+        if (!(seconds > 0))
+            continue;
+        uintptr_t key[] = {(uintptr_t)caller->file, caller->at.line, run};
+        Line *line = TABLE_ENTRY(arena, by_place, Line, key, sizeof key);
+        if (!line->caller) {
+            *line = (Line){caller, run};
+            ARRAY_PUSH(arena, lines, line);
+        }
+        line->seconds = fmin(line->seconds + seconds, run_at(review, run)->seconds);
+        line->inferred |= caller->inferred || !caller->called;
+        line->estimated |= caller->inferred && unplaced->callers.count > 1;
+        const char *name = unplaced->row->name;
+        ARRAY_PUSH(arena, &line->functions, one_line(arena, name, strlen(name), LONGEST_NAME));
+    }
+}
+
+static const char *power_advice(Arena *arena, const Caller *caller)
+{
+    const Outline *outline = caller->file->outline;
+    const Token *power = &outline->tokens.items[outline_token_from(outline, caller->at.offset)];
+    double exponent = exponent_of(caller->file, power).value, size = fabs(exponent);
+    if (!(size > 0 && size <= LARGEST_MULTIPLIED_EXPONENT) || 2 * size != floor(2 * size) ||
+        size == 1)
+        return NULL;
+    Strings factors = {0};
+    for (int i = 0; i < (int)size; i++)
+        ARRAY_PUSH(arena, &factors, "x");
+    if (size != floor(size))
+        ARRAY_PUSH(arena, &factors, "sqrt(x)");
+    const char *product = join_strings(arena, &factors, " * ");
+    if (exponent < 0)
+        product = arena_printf(arena, factors.count > 1 ? "1 / (%s)" : "1 / %s", product);
+    return arena_printf(arena, "write x to the power %g as %s, if the last digits may differ",
+                        exponent, product);
+}
+
+// What to try about the call, or NULL.
+static const char *advice_for(Arena *arena, const Caller *caller)
+{
+    switch (caller->called ? routine_named(arena, caller->called).kind : ROUTINE_OTHER) {
+    case ROUTINE_POWER:
+        return power_advice(arena, caller);
+    case ROUTINE_SQUARE_ROOT:
+        return "an optimized build takes a square root with one instruction, so check this file's "
+               "flags: -O2 or more, and -fno-math-errno";
+    case ROUTINE_ALLOCATION:
+        return caller->repeated ? "allocate once, before the loop that repeats this, and reuse the "
+                                  "memory; give each thread its own"
+                                : NULL;
+    case ROUTINE_INPUT:
+        return caller->repeated
+                   ? "read less often and in large blocks, and store numbers in binary "
+                     "rather than as text"
+                   : NULL;
+    case ROUTINE_OUTPUT:
+        return caller->repeated ? "write less often and in large blocks, and store numbers in "
+                                  "binary rather than as text"
+                                : NULL;
+    case ROUTINE_RANDOM:
+        return "all threads share its state, so use a small generator that can be inlined, with a "
+               "state for each thread, if the sequence of numbers may change";
+    case ROUTINE_GATHER:
+        return "one rank receives from all the others, so gather less often, reduce the data where "
+               "it is, or let each rank write its own part with MPI-IO";
+    default:
+        return NULL;
+    }
+}
+
+static const char *evidence_for(const Review *review, Line *line, bool with_place)
+{
+    Arena *arena = review->arena;
+    const Caller *caller = line->caller;
+    const Run *run = run_at(review, line->run);
+    size_t more = line->functions.count > MOST_NAMED ? line->functions.count - MOST_NAMED : 0;
+    line->functions.count -= more;
+    Text text = {.arena = arena};
+    text_add(&text, with_place ? arena_printf(arena, "line %u of %s", caller->at.line,
+                                              path_base_name(caller->file->path))
+                               : "this line");
+    text_addf(&text, " %s %s%s, %s of %s, in %s", line->inferred ? "probably spends" : "spends",
+              line->estimated ? "about " : "", format_seconds(arena, line->seconds),
+              format_percent(arena, 100 * line->seconds / run->seconds),
+              review->hotspots->profile->runs.count > 1 ? run->name : "the run",
+              join_strings(arena, &line->functions, ", "));
+    if (more)
+        text_addf(&text, " and %zu more", more);
+    return text_string(&text);
+}
+
+static void check_line(Review *review, Line *line)
+{
+    Arena *arena = review->arena;
+    const Caller *caller = line->caller;
+    const Run *run = run_at(review, line->run);
+    const char *advice = advice_for(arena, caller);
+    if (!(line->seconds >= (advice ? LEAST_SHARE_WITH_CURE : LEAST_SHARE_WITHOUT) * run->seconds) ||
+        !seconds_are_reliable(line->seconds, run))
+        return;
+    Site *site = caller->site && caller->site->shown ? caller->site : NULL;
+    bool in_site = site && site->file == caller->file &&
+                   construct_holds_line(site->construct, caller->at.line);
+    const char *called = caller->called ? caller->called : line->functions.items[0];
+    const char *brief =
+        arena_printf(arena, "%s of the run in %s",
+                     format_percent(arena, 100 * line->seconds / run->seconds), called);
+    hint_add(arena, site ? &site->hints : &review->hotspots->hints,
+             (Hint){.rule = rule_name,
+                    .brief = brief,
+                    .evidence = evidence_for(review, line, !in_site),
+                    .advice = advice,
+                    .at = in_site ? caller->at : (Position){0}});
+}
+
+void library_call_check(Review *review)
+{
+    Table by_place = {0};
+    Lines lines = {0};
+    ARRAY_EACH (unplaced, &review->hotspots->unplaced)
+        add_row(review, &by_place, &lines, unplaced);
+    ARRAY_EACH (line, &lines)
+        check_line(review, *line);
+}
+
+const Rule library_call_rule = {
+    .name = rule_name,
+    .summary = "A line spends much of the run in a library, in MPI or in the kernel.",
+    .description =
+        "A library's time is not part of the hotspot that calls it. It is charged to lines by the "
+        "report's call chains, or else by the calls in hot code, and the hint then says "
+        "\"probably\". Fires from 10% of the run, or from 2% when the call has a known cure: a "
+        "power with a small exponent, a square root that is not inlined, allocation, input or "
+        "output in a loop, rand, or a gather to one rank.",
+    .before = "for (int j = 0; j < n; j++)\n    f[j] = m[j] / pow(d2[j], 1.5);\n",
+    .after = "for (int j = 0; j < n; j++)\n    f[j] = m[j] / (d2[j] * sqrt(d2[j]));\n",
+};
