@@ -36,9 +36,26 @@ else
 endif
 
 libdw = dependency('libdw', version: '>= 0.176', required: get_option('libdw'))
+# LLVM's disassembler is in the library that libclang already loads.
+disassembler = dependency('', required: false)
+if libdw.found() and llvm_config.found() and not get_option('disassembler').disabled()
+  disassembler = cc.find_library(
+    'LLVM',
+    dirs: llvm_libdir,
+    has_headers: 'llvm-c/Disassembler.h',
+    header_args: ['-isystem', llvm_includedir],
+    required: false,
+  )
+endif
+if get_option('disassembler').enabled() and not disassembler.found()
+  error('the disassembler needs libdw, llvm-config, and LLVM\'s library and headers (llvm-dev)')
+endif
+libzstd = dependency('libzstd', required: get_option('libzstd'))
 libyaml = dependency('yaml-0.1', required: get_option('libyaml'))
 add_project_arguments(
   '-DHAVE_LIBDW=@0@'.format(libdw.found().to_int()),
+  '-DHAVE_DISASSEMBLER=@0@'.format(disassembler.found().to_int()),
+  '-DHAVE_ZSTD=@0@'.format(libzstd.found().to_int()),
   '-DHAVE_LIBYAML=@0@'.format(libyaml.found().to_int()),
   language: 'c',
 )
@@ -47,7 +64,9 @@ uthash = cc.has_header('uthash.h') ? declare_dependency() : subproject('uthash')
 libraries = [
   libclang,
   libdw,
+  disassembler,
   libyaml,
+  libzstd,
   uthash,
   dependency('json-c', version: '>= 0.13', include_type: 'system'),
   dependency('libxml-2.0', version: '>= 2.9', include_type: 'system'),
@@ -70,6 +89,7 @@ layers = [
   'locate',
   'sites',
   'revision',
+  'samples',
   'loops',
   'hints',
   'output',

@@ -1,6 +1,7 @@
 // The command line: parses the arguments, runs the analysis, prints one format on standard output
 // and writes the output folder. Warnings, errors and the closing summary go to standard error.
 #include "cli.h"
+#include "record.h"
 
 #include "ovannotate/driver/analysis.h"
 #include "ovannotate/hints/hints.h"
@@ -8,6 +9,7 @@
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/output.h"
 #include "ovannotate/output/totals.h"
+#include "ovannotate/symbols/image.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -124,21 +126,74 @@ static int annotate(Context *context, const Options *options)
     return written ? check_gates(context->arena, options, hotspots) : STATUS_BAD_INPUT;
 }
 
-// Chooses between the language server, --help, --version, --explain and the main command.
+// A rank's own recording is not the run's, so under MPI nothing is shown.
+static int finish_recording(Context *context, Options *options, const Recorded *recorded)
+{
+    Arena *arena = context->arena;
+    if (recorded->rank > 0)
+        return STATUS_DONE;
+    ARRAY_PUSH(arena, &options->reports, recorded->path);
+    record_keep_sources(recorded->path);
+    if (recorded->folder) {
+        print_message(
+            arena, "",
+            arena_printf(
+                arena, "each rank writes its recording to %s; see the hotspots with: ovannotate %s",
+                recorded->folder, recorded->folder));
+        return STATUS_DONE;
+    }
+    // Standard output is the command's.
+    if (!options->format)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    int status = annotate(context, options);
+    if (is_regular_file(recorded->path))
+        print_message(arena, "", arena_printf(arena, "the recording is in %s", recorded->path));
+    return status;
+}
+
+// `ovannotate record`. The exit status is the command's, unless that is 0 and a gate tripped.
+static int record(Context *context, const RecordOptions *wanted, Options *options)
+{
+    Recorded recorded;
+    if (!wanted->command.count)
+        context_fail(context, NULL, 0, "no command given; try 'ovannotate record -- ./app input'");
+    ARRAY_EACH (root, &options->tree.roots)
+        if (!is_folder(*root))
+            context_fail(context, *root, 0, "--src takes a folder, and this is none");
+    if (!choose_writer(context, options) || context->error.cause ||
+        !images_are_supported(context, NULL) || !record_command(context, wanted, &recorded))
+        return STATUS_BAD_INPUT;
+    bool tripped = finish_recording(context, options, &recorded) == STATUS_GATE_TRIPPED;
+    flush_warnings(context);
+    if (context->error.cause)
+        print_message(context->arena,
+                      "no hotspots: ", problem_text(context->arena, &context->error));
+    context->error = (Problem){0};
+    return recorded.status ? record_pass_status(&recorded) : tripped;
+}
+
+// Chooses between the language server, record, --help, --version, --explain and the main command.
 static int run(Context *context, const Strings *arguments)
 {
+    RecordOptions wanted;
+    bool records = arguments->count && same_string(arguments->items[0], "record");
     Options options;
     bool serve = arguments->count && same_string(arguments->items[0], "lsp");
-    Strings rest = serve ? (Strings){arguments->items + 1, arguments->count - 1, 0} : *arguments;
+    Strings rest =
+        serve || records ? (Strings){arguments->items + 1, arguments->count - 1, 0} : *arguments;
     if (serve && !strings_contain(&rest, "--help") && !strings_contain(&rest, "--version"))
         return lsp_serve(&rest);
-    if (!options_parse(context, &rest, &options))
+    if (records && !record_parse(context, &rest, &wanted))
+        return STATUS_BAD_INPUT;
+    if (!options_parse(context, records ? &wanted.others : &rest, &options))
         return STATUS_BAD_INPUT;
     Text text = {.arena = context->arena};
     if (options.help)
         text_add(&text, options_help);
     else if (options.version)
         text_add(&text, "ovannotate " OVANNOTATE_VERSION "\n");
+    else if (records)
+        return record(context, &wanted, &options);
     else if (!options.explain)
         return annotate(context, &options);
     else if (!explain_rule(context, options.explain, &text))

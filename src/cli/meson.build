@@ -1,4 +1,6 @@
 sources = files(
   'explain.c',
   'progress.c',
+  'record.c',
+  'record_options.c',
 )

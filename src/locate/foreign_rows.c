@@ -23,10 +23,11 @@ static void refuse_if_foreign(Arena *arena, RowGroup *group)
         refuse_as_library(arena, group);
 }
 
+// A stored row of a library may have a place: that of the call, which perf's call chains gave it.
 void refuse_foreign_rows(Placing *placing)
 {
     ARRAY_EACH (group, &placing->groups)
-        if (!row_may_be_applications(group->head->row))
+        if (!group->head->row->stored && !row_may_be_applications(group->head->row))
             refuse_if_foreign(placing->arena, group);
 }
 

@@ -76,3 +76,21 @@ double figures_share(const Figures *figures, const Run *run)
     double share = 100 * figures_seconds(figures, run) / run->seconds;
     return isfinite(share) ? fmin(share, 100) : figures->coverage;
 }
+
+void figures_set_threads(Figures *figures, ThreadTimes times)
+{
+    double count = (double)times.count, total = 0, squares = 0;
+    figures->thread_times = times;
+    figures->threads = count;
+    figures->max_seconds = 0;
+    figures->min_seconds = times.count ? INFINITY : 0;
+    ARRAY_EACH (time, &times) {
+        total += time->seconds;
+        figures->max_seconds = fmax(figures->max_seconds, time->seconds);
+        figures->min_seconds = fmin(figures->min_seconds, time->seconds);
+    }
+    figures->mean_seconds = times.count ? total / count : 0;
+    ARRAY_EACH (time, &times)
+        squares += pow(time->seconds - figures->mean_seconds, 2);
+    figures->deviation_seconds = times.count > 1 ? sqrt(squares / (count - 1)) : 0;
+}

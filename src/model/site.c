@@ -43,6 +43,45 @@ double site_gain(const Site *site)
     return gain;
 }
 
+static int by_line(const void *left, const void *right)
+{
+    const SiteLine *a = left, *b = right;
+    return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(a->seconds, b->seconds);
+}
+
+// Makes one of the entries of each line, which several rows have given.
+static void merge_lines(SiteLines *lines)
+{
+    ARRAY_SORT(lines, by_line);
+    size_t count = 0;
+    ARRAY_EACH (line, lines) {
+        if (count && lines->items[count - 1].line == line->line) {
+            lines->items[count - 1].seconds += line->seconds;
+            lines->items[count - 1].percent += line->percent;
+        } else {
+            lines->items[count++] = *line;
+        }
+    }
+    lines->count = count;
+}
+
+SiteLines site_lines(Arena *arena, const Profile *profile, const Site *site)
+{
+    SiteLines lines = {0};
+    ARRAY_EACH (row, &site->rows)
+        ARRAY_EACH (time, &(*row)->lines)
+            if (time->run == site->run)
+                ARRAY_PUSH(arena, &lines,
+                           (SiteLine){(unsigned)(site->construct->header.start.line + time->line),
+                                      time->max_seconds, time->coverage});
+    merge_lines(&lines);
+    ARRAY_EACH (line, &lines) {
+        line->seconds = fmin(line->seconds, site->seconds);
+        line->share = 100 * line->seconds / profile->runs.items[site->run].seconds;
+    }
+    return lines;
+}
+
 const char *site_compiler_options(const Site *site)
 {
     const Site *hotspot = site_hotspot(site);

@@ -1,6 +1,8 @@
 // Tells each input's layout from its content, and hands it to that layout's reader:
 //
-//     a folder                                  read_folder
+//     a folder of perf's recordings             read_ranks
+//     any other folder                          read_folder
+//     a file that starts with "PERFILE2"        read_recording
 //     text that starts with "{"                 read_stored
 //     HTML with a table                         read_page
 //     CSV with LProf's "function_name" column   read_lprof_table, or read_folder for its folder
@@ -8,6 +10,7 @@
 #include "ovannotate/read/read.h"
 
 #include "ovannotate/base/text.h"
+#include "ovannotate/symbols/image.h"
 #include "readers.h"
 #include "runs.h"
 
@@ -25,14 +28,12 @@ static bool is_named_like_lprof(const char *path)
     return same_string(name, "lprof_functions.csv") || same_string(name, "lprof_loops.csv");
 }
 
-// Adds the report or reports at `path` to the profile. A file's content decides how it is read; its
-// name only tells whether files beside it belong to the same report.
-static bool read_input(Reading *reading, const char *path)
+// A file's content decides how it is read; its name only tells whether files beside it belong to
+// the same report.
+static bool read_text(Reading *reading, const Input *input, const char *path)
 {
-    if (!same_string(path, "-") && is_folder(path))
-        return read_folder(reading, path) && reading_add_report(reading, path);
     Bytes text;
-    if (!reading_load_stream(reading, path, &text))
+    if (!reading_load_input(reading, input, &text))
         return false;
     const char *start = text.bytes + strspn(text.bytes, " \t\r\n");
     const char *folder = !same_string(path, "-") && is_regular_file(path)
@@ -50,6 +51,43 @@ static bool read_input(Reading *reading, const char *path)
     else
         read = read_lprof_table(reading, text.bytes);
     return read && reading_add_report(reading, path);
+}
+
+// A recording that strayed into a MAQAO experiment does not change what that is.
+static bool is_experiment(Arena *arena, const char *folder)
+{
+    static const char *const parts[] = {"RESULTS", "OTTER", "fcts_and_loops.html", "functions.html",
+                                        "lprof_functions.csv"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (path_resolve(arena, path_join(arena, folder, parts[i])))
+            return true;
+    return false;
+}
+
+static bool read_any_folder(Reading *reading, const char *folder)
+{
+    Strings ranks = is_experiment(reading->scratch, folder)
+                        ? (Strings){0}
+                        : recordings_in(reading->scratch, folder);
+    if (!ranks.count)
+        return read_folder(reading, folder);
+    return images_are_supported(reading->context, folder) && read_ranks(reading, folder, &ranks);
+}
+
+// Adds the report or reports at `path` to the profile.
+static bool read_input(Reading *reading, const char *path)
+{
+    if (!same_string(path, "-") && is_folder(path))
+        return read_any_folder(reading, path) && reading_add_report(reading, path);
+    Input input;
+    if (!reading_open(reading, path, &input))
+        return false;
+    bool read = is_recording(&input)
+                    ? images_are_supported(reading->context, reading->file) &&
+                          read_recording(reading, &input) && reading_add_report(reading, path)
+                    : read_text(reading, &input, path);
+    input_close(&input);
+    return read;
 }
 
 Profile *profile_read(Context *context, const Strings *paths)

@@ -15,3 +15,9 @@ bool is_lprof_table(Arena *arena, const char *text);
 bool read_lprof_table(Reading *reading, const char *text);
 // An earlier hotspots.json. It may hold several reports, and adds them itself.
 bool read_stored(Reading *reading, const Bytes *text, const char *path);
+
+// A recording of Linux perf, and those in a folder, which are the ranks of one run.
+bool is_recording(const Input *input);
+bool read_recording(Reading *reading, const Input *input);
+Strings recordings_in(Arena *arena, const char *folder);
+bool read_ranks(Reading *reading, const char *folder, const Strings *paths);

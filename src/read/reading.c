@@ -10,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <unistr.h>
 
@@ -68,17 +69,57 @@ bool reading_load(Reading *reading, const char *path, Bytes *text)
     return check_load(reading, file_read(reading->scratch, path, REPORT_MOST_BYTES, text), text);
 }
 
-bool reading_load_stream(Reading *reading, const char *path, Bytes *text)
+// Returns 0 or an errno.
+static int read_head(Input *input)
+{
+    struct stat status;
+    if (input->descriptor < 0 || fstat(input->descriptor, &status) != 0)
+        return errno;
+    input->is_regular = S_ISREG(status.st_mode);
+    for (ssize_t got = 1; got && input->head_length < sizeof input->head;) {
+        char *next = input->head + input->head_length;
+        size_t wanted = sizeof input->head - input->head_length;
+        got = input->is_regular ? pread(input->descriptor, next, wanted, (off_t)input->head_length)
+                                : read(input->descriptor, next, wanted);
+        if (got < 0 && errno != EINTR)
+            return errno;
+        input->head_length += got > 0 ? (size_t)got : 0;
+    }
+    return 0;
+}
+
+bool reading_open(Reading *reading, const char *path, Input *input)
 {
     bool is_input = same_string(path, "-");
     reading->file = is_input ? "standard input" : path;
-    int descriptor = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    *input = (Input){is_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                              : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY)};
+    int error = read_head(input);
+    if (error)
+        input_close(input);
+    return !error || check_load(reading, error, NULL);
+}
+
+void input_close(const Input *input)
+{
+    if (input->descriptor >= 0)
+        close(input->descriptor);
+}
+
+bool reading_load_input(Reading *reading, const Input *input, Bytes *text)
+{
+    size_t taken = input->is_regular ? 0 : input->head_length;
     *text = (Bytes){"", 0};
-    if (descriptor < 0)
-        return check_load(reading, errno, text);
-    int error = stream_read(reading->scratch, descriptor, REPORT_MOST_BYTES, text);
-    if (!is_input)
-        close(descriptor);
+    // A terminal would wait for a second end of input.
+    bool has_more = input->is_regular || taken == sizeof input->head;
+    int error =
+        has_more ? stream_read(reading->scratch, input->descriptor, REPORT_MOST_BYTES - taken, text)
+                 : 0;
+    if (!error && taken) {
+        char *whole = arena_alloc(reading->scratch, taken + text->length + 1, 1);
+        memcpy(mempcpy(whole, input->head, taken), text->bytes, text->length);
+        *text = (Bytes){whole, taken + text->length};
+    }
     return check_load(reading, error, text);
 }
 
@@ -272,10 +313,11 @@ bool reading_add_report(Reading *reading, const char *path)
         context_warn(context, reading->file, 0, "%zu more rows were left out",
                      reading->skipped_rows - MOST_SKIP_WARNINGS);
     const Problem *first = &reading->first_skipped;
+    bool gets_rows_later = reading->run_count && reading_run(reading, 0)->samples;
     if (!reading_rows(reading).count && reading->skipped_rows)
         return context_fail(context, first->file, first->line,
                             "no row can be read, starting with this one: %s", first->cause);
-    if (!reading_rows(reading).count && !reading->partial)
+    if (!reading_rows(reading).count && !reading->partial && !gets_rows_later)
         return READING_FAIL(reading, 0, "the report has no rows");
     if (!complete_loops(reading))
         return false;

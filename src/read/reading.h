@@ -32,8 +32,20 @@ unsigned reading_line_at(const Bytes *text, size_t offset);
 
 // Reads a regular file as UTF-8 text, and makes it the one that messages name.
 bool reading_load(Reading *reading, const char *path, Bytes *text);
-// The same for a path that the user gave, which may also be a pipe or "-".
-bool reading_load_stream(Reading *reading, const char *path, Bytes *text);
+
+// A path that the user gave, which may also be a pipe or "-", with its first bytes.
+typedef struct {
+    int descriptor;
+    bool is_regular; // then reading `head` has not moved the descriptor
+    char head[8];
+    size_t head_length;
+} Input;
+// Also makes it the file that messages name. Close it unless this fails.
+bool reading_open(Reading *reading, const char *path, Input *input);
+void input_close(const Input *input);
+// Reads all of it as UTF-8 text.
+bool reading_load_input(Reading *reading, const Input *input, Bytes *text);
+
 // Reads an optional file, which only adds detail to a report. Returns false if the file is absent,
 // and false with a warning if it cannot be read.
 bool reading_load_extra(Reading *reading, Arena *arena, const char *path, Bytes *text);

@@ -33,3 +33,5 @@ typedef struct {
 void merge_rows(Building *building, Hotspots *hotspots);
 // totals.c: fills in all figures. False when `run` names no run.
 bool add_totals(Building *building, Hotspots *hotspots, const char *run);
+// thread_sums.c: in a sampled run, works out each site's times again, from those of its threads.
+void sum_by_thread(Building *building, const Hotspots *hotspots, size_t run);

@@ -174,10 +174,39 @@ static void nest(Merging *merging, Site *hotspot, const SiteRow *loop)
     ARRAY_PUSH(merging->arena, &site->parent->children, site);
 }
 
+static bool is_sampled(const Merging *merging, const Row *row)
+{
+    const Profile *profile = merging->building->profile;
+    return profile->runs.items[profile->reports.items[row->report].first_run].is_sampled;
+}
+
+// Samples say which loops each was in, so the row's parent is certain. A loop that was inlined into
+// two loops of one hotspot is a site in each.
+static Site *sampled_loop_site(Merging *merging, Site *hotspot, const SiteRow *loop)
+{
+    const SiteRow *outer = loop->parent;
+    while (outer && !outer->site)
+        outer = outer->parent;
+    Site *parent = outer ? outer->site : hotspot;
+    ARRAY_EACH (child, &parent->children)
+        if ((*child)->construct == loop->place.construct)
+            return *child;
+    Site **first = loop_slot(merging, hotspot, loop->place.construct);
+    Site *site = *first && !(*first)->parent ? *first : new_site(merging, SITE_LOOP, loop);
+    *first = *first ? *first : site;
+    site->parent = parent;
+    ARRAY_PUSH(merging->arena, &parent->children, site);
+    return site;
+}
+
 static void add_loop_sites(Merging *merging, const RowGroup *group)
 {
     link_binary_parents(merging->building, group);
     ARRAY_EACH (loop, &group->loops) {
+        if (loop->place.construct && is_sampled(merging, loop->place.row)) {
+            add_row(merging, sampled_loop_site(merging, group->head->site, loop), loop);
+            continue;
+        }
         Site **site = loop->place.construct
                           ? loop_slot(merging, group->head->site, loop->place.construct)
                           : NULL;

@@ -5,5 +5,6 @@ sources = files(
   'rank.c',
   'remove.c',
   'sites.c',
+  'thread_sums.c',
   'totals.c',
 )

@@ -172,6 +172,7 @@ bool add_totals(Building *building, Hotspots *hotspots, const char *wanted_run)
     for (size_t run = 0; run < building->profile->runs.count; run++) {
         add_own_figures(building, hotspots, run, largest);
         add_inner_loops(hotspots, run, largest);
+        sum_by_thread(building, hotspots, run);
         hotspots->accounting[run] = account(building, run);
     }
     ARRAY_EACH (site, &hotspots->sites)

@@ -4,7 +4,19 @@ sources = files(
   'symbol.c',
   'symbol_cxx.c',
   'symbol_fortran.c',
+  'binary/instruction_kind.c',
   'binary/symbol_index.c',
   'binary/place_rows.c',
 )
-sources += files(libdw.found() ? 'binary/dwarf.c' : 'binary/without_libdw.c')
+if libdw.found()
+  sources += files(
+    'binary/dwarf.c',
+    'binary/find_image.c',
+    'binary/image.c',
+    'binary/scopes.c',
+    'binary/unwind.c',
+  )
+else
+  sources += files('binary/without_libdw.c')
+endif
+sources += files(disassembler.found() ? 'binary/instructions.c' : 'binary/without_disassembler.c')

@@ -33,4 +33,5 @@ typedef struct {
 
     UnplacedReason reason;
     const char *refusal; // why it is unplaced, and the option that would settle it
+    bool edited;         // the construct's text differs from what was profiled
 } Place;

@@ -54,6 +54,8 @@ typedef struct {
     double processes; // NAN when unknown
     const char *settings;  // the run's description as the report gives it, or NULL
     double sample_seconds; // the time that one sample stands for; 0 when the report does not say
+    bool is_sampled;       // by Linux perf: its rows are source loops, with every thread's time
+    const struct Samples *samples; // of a recording, from which the samples stage makes rows
 } Run;
 
 typedef enum { REPORT_SINGLE, REPORT_SCALABILITY, REPORT_COMPARISON } ReportKind;
@@ -79,7 +81,8 @@ typedef struct {
     unsigned first_line, last_line;
 } Span;
 
-// MAQAO's static analysis of a binary loop. NAN where it has none.
+// MAQAO's static analysis of a binary loop. NAN where it has none. A sampled run has only `ratio`:
+// that of the arithmetic around its samples, weighted by their time.
 typedef struct {
     double ratio;      // percent of instructions that are packed
     double length_use; // percent of the widest vector
@@ -116,6 +119,13 @@ typedef struct {
     ARRAY(CallFrame) frames; // the direct caller first
 } CallChain;
 
+// The time of one line of a row's construct, without the loops inside it. Only samples tell it.
+typedef struct {
+    size_t run;
+    long line; // counted from the construct's header, which is 0
+    double coverage, max_seconds;
+} LineTime;
+
 typedef enum { ROW_FUNCTION, ROW_LOOP } RowKind;
 
 typedef struct Row Row;
@@ -134,6 +144,7 @@ struct Row {
     ARRAY(Span) spans;   // empty when the report has no more than the label
     const StoredPlace *stored;
     ARRAY(CallChain) chains;
+    ARRAY(LineTime) lines;
 
     // Loops only.
     long loop_id;
@@ -179,5 +190,7 @@ bool run_is_representative(const Profile *profile, size_t run);
 // summed. Deviations and per-thread times cannot be, so the total keeps those of its largest part.
 // The caller keeps that part's coverage in `*largest_part` from one call to the next.
 void figures_add(Figures *total, const Figures *part, double *largest_part);
+// Sets `thread_times`, the number of threads, and the slowest, mean, least and deviation of them.
+void figures_set_threads(Figures *figures, ThreadTimes times);
 // Subtracts times and coverage, down to 0 at least.
 void figures_subtract(Figures *whole, const Figures *part);

@@ -56,6 +56,14 @@ void site_move(Arena *arena, Site *site, const Construct *construct);
 const Site *site_hotspot(const Site *site);
 // The largest gain among the hints of the site and its loops, or NAN.
 double site_gain(const Site *site);
+// A line's own time in the site's run, without the site's inner loops.
+typedef struct {
+    unsigned line;
+    double seconds, percent, share; // as a site's
+} SiteLine;
+typedef ARRAY(SiteLine) SiteLines;
+// In the order of the lines. Only samples tell them, and only of code that is unchanged.
+SiteLines site_lines(Arena *arena, const Profile *profile, const Site *site);
 // The compiler and flags that the site's code was built with. NULL when the report does not give
 // them, or the hotspot's rows disagree.
 const char *site_compiler_options(const Site *site);

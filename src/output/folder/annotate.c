@@ -12,6 +12,7 @@
 #include "annotate.h"
 
 #include "comments.h"
+#include "ovannotate/base/words.h"
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
@@ -32,12 +33,13 @@ typedef struct {
     Table printed; // the advice that this file has had
 } Copy;
 
-// What a line's comment says: a site's figures, or a hint's brief.
+// What a line's comment says: a site's figures, a hint's brief, or the line's own time.
 typedef struct {
     Position at;
     const Site *site;
     const Hint *hint; // NULL for the figures
     size_t order;
+    const SiteLine *line; // for the line's own time, else NULL
 } Label;
 typedef ARRAY(Label) Labels;
 
@@ -49,8 +51,22 @@ static int by_position(const void *left, const void *right)
     return !a->hint != !b->hint ? COMPARE(!b->hint, !a->hint) : COMPARE(a->order, b->order);
 }
 
+// A site's first line has the site's figures, which include its own.
+static void add_line_labels(Arena *arena, const Profile *profile, const Site *site, Labels *labels)
+{
+    static const double least_share = 0.1;
+    SiteLines lines = site_lines(arena, profile, site);
+    ARRAY_EACH (line, &lines) {
+        if (line->share < least_share || line->line == site->header.start.line)
+            continue;
+        const char *text = skip_blanks(source_line(site->file, line->line).bytes);
+        Position start = source_position(site->file, (uint32_t)(text - site->file->content.bytes));
+        ARRAY_PUSH(arena, labels, (Label){start, site, NULL, labels->count, line});
+    }
+}
+
 // In the order of their lines, and on one line the figures first.
-static Labels list_labels(Arena *arena, const Sites *sites)
+static Labels list_labels(Arena *arena, const Profile *profile, const Sites *sites)
 {
     Labels labels = {0};
     ARRAY_EACH (site, sites) {
@@ -60,6 +76,8 @@ static Labels list_labels(Arena *arena, const Sites *sites)
             ARRAY_PUSH(arena, &labels,
                        (Label){(*hint)->at.line ? (*hint)->at : start, *site, *hint, labels.count});
     }
+    ARRAY_EACH (site, sites)
+        add_line_labels(arena, profile, *site, &labels);
     ARRAY_SORT(&labels, by_position);
     return labels;
 }
@@ -73,6 +91,11 @@ static void add_label(Copy *copy, const Label *label)
             one_line(copy->arena, label->hint->brief, strlen(label->hint->brief), LONGEST_BRIEF);
         text_addf(text, "%s: %s", label->hint->rule,
                   comment_safe(copy->arena, &copy->style, brief));
+        return;
+    }
+    if (label->line) {
+        text_addf(text, "%s, %s", format_seconds(copy->arena, label->line->seconds),
+                  format_percent(copy->arena, label->line->share));
         return;
     }
     text_add(text, site_label(text->arena, site));
@@ -91,7 +114,10 @@ static void add_line_comment(Copy *copy, const Label *labels, size_t count)
     bool fortran = source_is_fortran(copy->style.file);
     if (text->length && !isspace((unsigned char)text->bytes[text->length - 1]))
         text_add(text, " ");
-    text_addf(text, "%s %s ", fortran ? "!" : "/*", labels->hint ? "HINT" : "HOT");
+    text_addf(text, "%s %s ", fortran ? "!" : "/*",
+              labels->hint   ? "HINT"
+              : labels->line ? "LINE"
+                             : "HOT");
     for (size_t i = 0; i < count && i < LABELS_ON_A_LINE; i++) {
         text_add(text, i ? "; " : "");
         add_label(copy, &labels[i]);
@@ -105,7 +131,7 @@ static void add_line_comment(Copy *copy, const Label *labels, size_t count)
 static void add_source(Copy *copy, const Sites *sites)
 {
     Bytes content = copy->style.file->content;
-    Labels labels = list_labels(copy->arena, sites);
+    Labels labels = list_labels(copy->arena, copy->hotspots->profile, sites);
     size_t copied = 0;
     for (size_t first = 0, end = 0, offset; first < labels.count; first = end) {
         Position start = labels.items[first].at;

@@ -103,6 +103,19 @@ static void add_site_runs(const Document *document, json_object *object, const S
     }
 }
 
+static void add_site_lines(const Document *document, json_object *object, const Site *site)
+{
+    SiteLines lines = site_lines(document->arena, document->profile, site);
+    json_object *all = lines.count ? json_set_array(object, "lines") : NULL;
+    ARRAY_EACH (line, &lines) {
+        json_object *entry = json_push_object(all);
+        json_set_integer(entry, "line", line->line);
+        set_rounded(entry, "seconds", line->seconds);
+        set_rounded(entry, "percent", line->percent);
+        set_rounded(entry, "share", line->share);
+    }
+}
+
 static json_object *site_value(const Document *document, const Site *site)
 {
     json_object *object = json_object_new_object();
@@ -132,6 +145,7 @@ static json_object *site_value(const Document *document, const Site *site)
     json_set_string(object, "heat", heat_name(site_heat(site)));
     json_set_string(object, "label", site_label(document->arena, site));
     add_site_runs(document, object, site);
+    add_site_lines(document, object, site);
     if (site->iterations)
         add_iterations(document->arena, object, site->iterations);
     add_site_hints(document, object, site);
@@ -178,6 +192,10 @@ static json_object *run_value(const Document *document, size_t index)
     set_rounded(object, "threads", run->threads);
     set_rounded(object, "processes", run->processes);
     json_set_string(object, "settings", run->settings);
+    if (run->is_sampled) {
+        json_set_string(object, "profiler", "perf");
+        json_set(object, "sample_seconds", json_number(run->sample_seconds, 6));
+    }
     const Accounting *accounting = &document->hotspots->accounting[index];
     json_object *shares = json_set_object(object, "accounting");
     set_rounded(shares, "placed", accounting->placed);

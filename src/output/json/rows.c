@@ -37,6 +37,20 @@ static void set_nonzero(json_object *object, const char *key, size_t value)
         json_set_integer(object, key, (int64_t)value);
 }
 
+// [["node1", 4711, 4712, 1.25], ...]: each thread's host, process, number and seconds.
+static void add_thread_times(json_object *object, const ThreadTimes *times)
+{
+    json_object *all = json_set_array(object, "thread_times");
+    ARRAY_EACH (time, times) {
+        json_object *entry = json_object_new_array();
+        json_object_array_add(entry, json_string(time->host));
+        json_object_array_add(entry, json_object_new_int64(time->process));
+        json_object_array_add(entry, json_object_new_int64(time->thread));
+        json_object_array_add(entry, json_number(time->seconds, ROW_DIGITS));
+        json_object_array_add(all, entry);
+    }
+}
+
 static void add_row_runs(const Document *document, json_object *object, const Row *row)
 {
     const Report *report = &document->profile->reports.items[row->report];
@@ -56,6 +70,8 @@ static void add_row_runs(const Document *document, json_object *object, const Ro
         set_measured(entry, "deviation_coverage", figures->deviation_coverage);
         set_measured(entry, "gflops", figures->gflops);
         set_measured(entry, "efficiency", figures->efficiency);
+        if (document->profile->runs.items[run].is_sampled)
+            add_thread_times(entry, &figures->thread_times);
     }
 }
 

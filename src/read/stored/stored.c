@@ -159,7 +159,28 @@ static Row *referenced_row(const Stored *stored, const StoredRow *entry, const c
     return found ? found->row : NULL;
 }
 
-static Figures read_figures(json_object *json)
+static ThreadTimes read_thread_times(Reading *reading, json_object *all)
+{
+    ThreadTimes times = {0};
+    for (size_t i = 0; i < length_of(all); i++) {
+        json_object *entry = json_object_array_get_idx(all, i);
+        double seconds = length_of(entry) == 4
+                             ? json_object_get_double(json_object_array_get_idx(entry, 3))
+                             : NAN;
+        if (!(seconds >= 0 && seconds <= LARGEST_FIGURE))
+            return (ThreadTimes){0};
+        const char *host = json_object_get_string(json_object_array_get_idx(entry, 0));
+        ARRAY_PUSH(
+            reading->context->arena, &times,
+            (ThreadTime){reading_keep(reading, host ? host : ""),
+                         (unsigned)json_object_get_int64(json_object_array_get_idx(entry, 1)),
+                         (unsigned)json_object_get_int64(json_object_array_get_idx(entry, 2)),
+                         seconds});
+    }
+    return times;
+}
+
+static Figures read_figures(Reading *reading, json_object *json)
 {
     return (Figures){
         .coverage = number(json, "coverage"),
@@ -172,6 +193,7 @@ static Figures read_figures(json_object *json)
         .deviation_coverage = number(json, "deviation_coverage"),
         .gflops = number(json, "gflops"),
         .efficiency = number(json, "efficiency"),
+        .thread_times = read_thread_times(reading, json_object_object_get(json, "thread_times")),
     };
 }
 
@@ -253,7 +275,7 @@ static bool read_row(const Stored *stored, StoredRow *entry)
     json_object *runs = json_object_object_get(entry->json, "runs");
     for (size_t run = 0; run < reading->run_count; run++)
         row->figures[run] =
-            read_figures(json_object_object_get(runs, reading_run(reading, run)->name));
+            read_figures(reading, json_object_object_get(runs, reading_run(reading, run)->name));
     return true;
 }
 
@@ -274,6 +296,8 @@ static bool read_runs(const Stored *stored, size_t report, size_t *next)
         run->threads = number(json, "threads");
         run->processes = number(json, "processes");
         run->settings = copied_text(reading, json, "settings");
+        run->is_sampled = same_string(text_or(json, "profiler", NULL), "perf");
+        run->sample_seconds = fmax(0, number(json, "sample_seconds"));
     }
     return reading->run_count ||
            READING_FAIL(reading, 0, "the file is damaged: a report has no runs");

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const char *symbol;
     uint64_t address, size;
+    unsigned binding;         // STB_GLOBAL and its like
     bool shares_address;      // with another symbol
     const CodeSource *source; // NULL until code_source()
 } Code;

@@ -2,45 +2,16 @@
 // address it finds the compile unit, then the function's entry (a "subprogram" DIE) with its
 // declared file and line, then the lines that its instructions come from. Only the compile units
 // that are asked for are decoded.
-#include "code.h"
+#include "debug_info.h"
 
 #include "ovannotate/base/files.h"
 #include "ovannotate/base/text.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <string.h>
 #include <unistd.h>
-
-typedef struct {
-    Dwarf_Die root;    // has the line table
-    Dwarf_Die content; // the same, or its counterpart in a .dwo file
-    Table subprograms; // from the address where any piece of one starts, to its Dwarf_Die
-    bool indexed;
-} CompileUnit;
-
-typedef struct {
-    Dwarf_Addr start, end;
-    CompileUnit *unit;
-} UnitRange;
-
-typedef struct DebugInfo {
-    int descriptor;
-    Elf *elf;
-    Dwarf *dwarf;
-    ARRAY(UnitRange) ranges; // by start
-} DebugInfo;
-
-static void close_debug_info(void *resource)
-{
-    DebugInfo *debug = resource;
-    dwarf_end(debug->dwarf);
-    elf_end(debug->elf);
-    close(debug->descriptor);
-}
 
 static int compare_codes(const void *left, const void *right)
 {
@@ -49,12 +20,12 @@ static int compare_codes(const void *left, const void *right)
                                     : strcmp(a->symbol, b->symbol);
 }
 
-static Codes read_function_symbols(Arena *arena, Elf *elf)
+Codes read_function_symbols(Arena *arena, Elf *elf, unsigned section_type)
 {
     Codes codes = {0};
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+        if (!gelf_getshdr(section, &header) || header.sh_type != section_type)
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
         GElf_Sym symbol;
@@ -63,7 +34,10 @@ static Codes read_function_symbols(Arena *arena, Elf *elf)
             if (!name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF)
                 continue;
             Code *code = ARENA_NEW(arena, Code);
-            *code = (Code){.symbol = name, .address = symbol.st_value, .size = symbol.st_size};
+            *code = (Code){.symbol = name,
+                           .address = symbol.st_value,
+                           .size = symbol.st_size,
+                           .binding = GELF_ST_BIND(symbol.st_info)};
             ARRAY_PUSH(arena, &codes, code);
         }
     }
@@ -117,32 +91,63 @@ static const char *why_not_a_binary(Elf *elf)
     return NULL;
 }
 
+// The descriptor stays open, since libdw looks for .dwo files in the folder that it leads to.
+typedef struct {
+    int descriptor;
+    Elf *elf;
+} OpenFile;
+
+static void close_file(void *resource)
+{
+    OpenFile *file = resource;
+    elf_end(file->elf);
+    close(file->descriptor);
+}
+
+Elf *open_elf(Arena *arena, const char *path, const char **fault)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0) {
+        *fault = arena_printf(arena, "cannot read the binary: %s", strerror(errno));
+        return NULL;
+    }
+    elf_version(EV_CURRENT);
+    Elf *elf = is_regular_file(path) ? elf_begin(descriptor, ELF_C_READ_MMAP, NULL) : NULL;
+    OpenFile *file = ARENA_NEW(arena, OpenFile);
+    *file = (OpenFile){descriptor, elf};
+    arena_defer(arena, close_file, file);
+    *fault = why_not_a_binary(elf);
+    return *fault ? NULL : elf;
+}
+
+static void end_dwarf(void *dwarf)
+{
+    dwarf_end(dwarf);
+}
+
+DebugInfo *debug_info_open(Arena *arena, Elf *elf)
+{
+    DebugInfo *debug = ARENA_NEW(arena, DebugInfo);
+    debug->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    arena_defer(arena, end_dwarf, debug->dwarf);
+    if (debug->dwarf)
+        read_unit_ranges(arena, debug);
+    return debug;
+}
+
 Binary *binary_open(Context *context, const char *path)
 {
     Arena *arena = context->arena;
-    DebugInfo *debug = ARENA_NEW(arena, DebugInfo);
-    debug->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-    if (debug->descriptor < 0) {
-        context_fail(context, path, 0, "cannot read the binary: %s", strerror(errno));
-        return NULL;
-    }
-    arena_defer(arena, close_debug_info, debug);
-    elf_version(EV_CURRENT);
-    if (is_regular_file(path))
-        debug->elf = elf_begin(debug->descriptor, ELF_C_READ_MMAP, NULL);
-    const char *fault = why_not_a_binary(debug->elf);
-    if (fault) {
+    const char *fault;
+    Elf *elf = open_elf(arena, path, &fault);
+    if (!elf) {
         context_fail(context, path, 0, "%s", fault);
         return NULL;
     }
-
     Binary *binary = ARENA_NEW(arena, Binary);
-    *binary = (Binary){.path = path, .debug = debug};
-    debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
-    if (debug->dwarf)
-        read_unit_ranges(arena, debug);
-    if (debug->ranges.count)
-        binary->codes = read_function_symbols(arena, debug->elf);
+    *binary = (Binary){.path = path, .debug = debug_info_open(arena, elf)};
+    if (binary->debug->ranges.count)
+        binary->codes = read_function_symbols(arena, elf, SHT_SYMTAB);
     if (!binary->codes.count)
         context_warn(context, path, 0,
                      "no debug information, so it places no row: it is stripped, or was built "
@@ -150,7 +155,7 @@ Binary *binary_open(Context *context, const char *path)
     return binary;
 }
 
-static CompileUnit *unit_at(const DebugInfo *debug, Dwarf_Addr address)
+CompileUnit *unit_at(const DebugInfo *debug, Dwarf_Addr address)
 {
     size_t low = 0, high = debug->ranges.count;
     while (low < high) {
@@ -184,13 +189,13 @@ static void index_subprograms(Arena *arena, CompileUnit *unit, Dwarf_Die *parent
     } while (dwarf_siblingof(&die, &die) == 0);
 }
 
-static const char *string_attribute(Dwarf_Die *die, unsigned name)
+const char *string_attribute(Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;
     return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
-static BinaryPlace place_in_unit(Arena *arena, Dwarf_Die *unit, const char *path, int line)
+BinaryPlace place_in_unit(Arena *arena, Dwarf_Die *unit, const char *path, int line)
 {
     if (!path || line <= 0)
         return (BinaryPlace){0};
@@ -198,24 +203,23 @@ static BinaryPlace place_in_unit(Arena *arena, Dwarf_Die *unit, const char *path
     return (BinaryPlace){path_join(arena, folder ? folder : ".", path), (unsigned)line};
 }
 
-// The file and line that declare the function. dwarf_decl_file() will not do: it takes file 0 for
-// none, though in DWARF 5 that is the unit's own file.
-static BinaryPlace declared_place(Arena *arena, Dwarf_Die *subprogram)
+// dwarf_decl_file() will not do: it takes file 0 for none, though in DWARF 5 that is the unit's own
+// file.
+BinaryPlace place_of_entry(Arena *arena, Dwarf_Die *die, unsigned file_name, unsigned line_name)
 {
     Dwarf_Attribute attribute;
-    Dwarf_Word file;
+    Dwarf_Word file, line;
     Dwarf_Die unit;
     Dwarf_Files *files;
-    int line;
-    if (dwarf_decl_line(subprogram, &line) != 0 ||
-        dwarf_formudata(dwarf_attr_integrate(subprogram, DW_AT_decl_file, &attribute), &file) ||
+    if (dwarf_formudata(dwarf_attr_integrate(die, line_name, &attribute), &line) ||
+        dwarf_formudata(dwarf_attr_integrate(die, file_name, &attribute), &file) ||
         !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
         dwarf_getsrcfiles(&unit, &files, NULL) != 0)
         return (BinaryPlace){0};
-    return place_in_unit(arena, &unit, dwarf_filesrc(files, file, NULL, NULL), line);
+    return place_in_unit(arena, &unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
 }
 
-static Dwarf_Addr line_address(Dwarf_Lines *lines, size_t index)
+Dwarf_Addr line_address(Dwarf_Lines *lines, size_t index)
 {
     Dwarf_Addr address = 0;
     dwarf_lineaddr(dwarf_onesrcline(lines, index), &address);
@@ -235,7 +239,7 @@ static void add_line(Arena *arena, CodeSource *source, const char *base_name, un
     *table_slot(arena, &file->lines, &line, sizeof line) = source;
 }
 
-static size_t first_line_from(Dwarf_Lines *lines, size_t count, Dwarf_Addr address)
+size_t first_line_from(Dwarf_Lines *lines, size_t count, Dwarf_Addr address)
 {
     size_t low = 0, high = count;
     while (low < high) {
@@ -308,7 +312,7 @@ const CodeSource *code_source(Arena *arena, const Binary *binary, Code *code)
         return source;
     }
     // gcc declares no place for a region, but its first instruction is on the directive's line.
-    source->place = declared_place(arena, subprogram);
+    source->place = place_of_entry(arena, subprogram, DW_AT_decl_file, DW_AT_decl_line);
     Dwarf_Addr base, start, end;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(subprogram, next, &base, &start, &end)) > 0;)
         read_lines(arena, unit, start, end, source);

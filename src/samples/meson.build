@@ -1,0 +1,13 @@
+sources = files(
+  'chains.c',
+  'definitions.c',
+  'kept_sources.c',
+  'kernels.c',
+  'nests.c',
+  'programs.c',
+  'rows.c',
+  'samples.c',
+  'series.c',
+  'sources.c',
+  'spots.c',
+)

@@ -1,0 +1,83 @@
+// Where every row has each thread's time, a site's times are summed for each thread before the
+// slowest is taken. Two threads that are slow in different loops:
+//
+//                  thread 1    thread 2    slowest
+//     loop A       3 s         1 s         3 s
+//     loop B       1 s         3 s         3 s
+//     both         4 s         4 s         4 s, and not 6 s
+#include "building.h"
+
+#include <string.h>
+
+// What subtraction leaves of a time, and is none.
+static const double ROUNDING_SECONDS = 1e-7;
+
+static int compare_threads(const ThreadTime *a, const ThreadTime *b)
+{
+    int order = a->host == b->host ? 0 : strcmp(a->host ? a->host : "", b->host ? b->host : "");
+    order = order ? order : COMPARE(a->process, b->process);
+    return order ? order : COMPARE(a->thread, b->thread);
+}
+
+static int by_thread(const void *left, const void *right)
+{
+    const ThreadTime *a = left, *b = right;
+    int order = compare_threads(a, b);
+    return order ? order : COMPARE(a->seconds, b->seconds);
+}
+
+static void append_times(Arena *arena, ThreadTimes *all, const ThreadTimes *more, double factor)
+{
+    ARRAY_EACH (time, more)
+        ARRAY_PUSH(arena, all,
+                   (ThreadTime){time->host, time->process, time->thread, factor * time->seconds});
+}
+
+// Makes one entry of those of each thread, and sets the figures from them.
+static void set_from_sums(Figures *figures, ThreadTimes all)
+{
+    ARRAY_SORT(&all, by_thread);
+    size_t count = 0;
+    ARRAY_EACH (time, &all) {
+        if (count && compare_threads(&all.items[count - 1], time) == 0)
+            all.items[count - 1].seconds += time->seconds;
+        else
+            all.items[count++] = *time;
+    }
+    all.count = count;
+    ARRAY_KEEP(time, &all, time->seconds > ROUNDING_SECONDS);
+    if (figures_present(figures))
+        figures_set_threads(figures, all);
+}
+
+static void sum_site(Building *building, Site *site, size_t run)
+{
+    ThreadTimes rows = {0}, with_loops = {0};
+    ARRAY_EACH (row, &site->rows)
+        append_times(building->arena, &rows,
+                     &row_figures(building->profile, *row, run)->thread_times, 1);
+    // A loop's rows leave out the loops inside it, and a hotspot's include them.
+    append_times(building->arena, &with_loops, &rows, 1);
+    ARRAY_EACH (child, &site->children)
+        append_times(building->arena, &with_loops, &(*child)->figures[run].thread_times,
+                     site->parent ? 1 : -1);
+    set_from_sums(&site->figures[run], site->parent ? with_loops : rows);
+    set_from_sums(&site->own[run], site->parent ? rows : with_loops);
+}
+
+static bool has_all_thread_times(const Profile *profile, size_t run)
+{
+    ARRAY_EACH (row, &profile->rows) {
+        const Figures *figures = row_figures(profile, *row, run);
+        if (figures->coverage > 0 && !figures->thread_times.count)
+            return false;
+    }
+    return profile->runs.items[run].is_sampled;
+}
+
+void sum_by_thread(Building *building, const Hotspots *hotspots, size_t run)
+{
+    if (has_all_thread_times(building->profile, run))
+        for (size_t i = hotspots->sites.count; i-- > 0;)
+            sum_site(building, hotspots->sites.items[i], run);
+}

@@ -1,0 +1,127 @@
+// Counts the vector and scalar instructions around a sampled one, with LLVM's disassembler. A
+// sample lands a few instructions after the one that took the time, often on a loop's counter. But
+// all the instructions between two branches run equally often, so a function is cut into such
+// blocks, and a sample stands for its block:
+//
+//     vmulpd, vaddpd, vmovupd, add, cmp, jne    2 packed, 0 scalar
+//     vmulpd, vaddsd, vaddsd, add, cmp, jne     1 packed, 2 scalar: a sum that is kept in order
+#include "image_parts.h"
+#include "instruction_kind.h"
+
+#include <llvm-c/Disassembler.h>
+#include <llvm-c/Target.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    uint64_t address;
+    InstructionKind kind;
+    bool starts_block;
+    InstructionMix mix; // of its block
+} Instruction;
+typedef ARRAY(Instruction) Instructions;
+
+static void dispose(void *disassembler)
+{
+    LLVMDisasmDispose(disassembler);
+}
+
+static LLVMDisasmContextRef create_disassembler(unsigned machine)
+{
+    LLVMInitializeAllTargetInfos();
+    LLVMInitializeAllTargetMCs();
+    LLVMInitializeAllDisassemblers();
+    if (machine == EM_X86_64)
+        return LLVMCreateDisasm("x86_64-linux-gnu", NULL, 0, NULL, NULL);
+    if (machine == EM_AARCH64)
+        return LLVMCreateDisasmCPUFeatures("aarch64-linux-gnu", "", "+v8.6a,+sve2,+fullfp16", NULL,
+                                           0, NULL, NULL);
+    return NULL;
+}
+
+// The index of the last instruction that starts at or before the address; the count if none does.
+static size_t index_at(const Instructions *all, uint64_t address)
+{
+    size_t low = 0, high = all->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (all->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? low - 1 : all->count;
+}
+
+// A branch's last operand is its distance: "#-24" from its start on AArch64, "-24" from its end on
+// x86-64. 0 for a branch through a register.
+static uint64_t branch_target(const char *text, bool is_arm, uint64_t address, size_t length)
+{
+    const char *operand = strrchr(text, is_arm ? '#' : '\t');
+    char *end = NULL;
+    long distance = operand ? strtol(operand + 1, &end, 0) : 0;
+    return operand && end > operand + 1 ? address + (is_arm ? 0 : length) + (uint64_t)distance : 0;
+}
+
+// Stops at what it cannot decode, and leaves that as the last instruction.
+static void decode(Image *image, const Code *code, Instructions *all)
+{
+    bool is_arm = image->machine == EM_AARCH64;
+    Bytes bytes = image_bytes(image, code->address, code->size);
+    ARRAY(uint64_t) targets = {0};
+    char text[256];
+    size_t at = 0, length;
+    while (at < bytes.length &&
+           (length = LLVMDisasmInstruction(image->disassembler, (uint8_t *)bytes.bytes + at,
+                                           bytes.length - at, 0, text, sizeof text))) {
+        InstructionKind kind = is_arm ? arm_instruction_kind(text) : x86_instruction_kind(text);
+        bool follows_branch = all->count && all->items[all->count - 1].kind == INSTRUCTION_BRANCH;
+        ARRAY_PUSH(image->arena, all, (Instruction){code->address + at, kind, follows_branch});
+        if (kind == INSTRUCTION_BRANCH)
+            ARRAY_PUSH(image->arena, &targets,
+                       branch_target(text, is_arm, code->address + at, length));
+        at += length;
+    }
+    ARRAY_PUSH(image->arena, all, (Instruction){code->address + at, INSTRUCTION_OTHER, true});
+    ARRAY_EACH (target, &targets)
+        if (index_at(all, *target) < all->count)
+            all->items[index_at(all, *target)].starts_block = true;
+}
+
+static InstructionMix mix_of(const Instruction *first, const Instruction *end)
+{
+    unsigned counts[INSTRUCTION_KINDS] = {0};
+    for (; first < end; first++)
+        counts[first->kind]++;
+    InstructionMix mix = {true, counts[INSTRUCTION_PACKED_ARITHMETIC],
+                          counts[INSTRUCTION_SCALAR_ARITHMETIC]};
+    if (mix.packed || mix.scalar)
+        return mix;
+    return (InstructionMix){true, counts[INSTRUCTION_PACKED_MOVE], counts[INSTRUCTION_SCALAR_MOVE]};
+}
+
+static void count_blocks(Instructions *all)
+{
+    Instruction *first = all->items;
+    ARRAY_EACH (next, all)
+        for (InstructionMix mix = mix_of(first, next->starts_block ? next : first);
+             next->starts_block && first < next; first++)
+            first->mix = mix;
+}
+
+InstructionMix image_instruction_mix(Image *image, uint64_t offset)
+{
+    if (!image->disassembler && (image->disassembler = create_disassembler(image->machine)))
+        arena_defer(image->arena, dispose, image->disassembler);
+    uint64_t address = image_address(image, offset);
+    const Code *code = image_code_at(image, address);
+    if (!image->disassembler || !code)
+        return (InstructionMix){0};
+    Instructions *all = TABLE_ENTRY(image->arena, &image->blocks, Instructions, &code->address,
+                                    sizeof code->address);
+    if (!all->count) {
+        decode(image, code, all);
+        count_blocks(all);
+    }
+    return all->items[index_at(all, address)].mix;
+}

@@ -1,0 +1,3 @@
+foreach name : libdw.found() ? ['reader', 'sites', 'instructions', 'timed', 'record'] : ['without_libdw']
+  test_files += {'perf-' + name: files('test_@0@.c'.format(name), 'recordings.c')}
+endforeach

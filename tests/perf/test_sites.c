@@ -1,0 +1,281 @@
+// From made-up samples in real binaries to sites. None of this needs perf.
+#include "analysis.h"
+#include "recordings.h"
+
+#include "ovannotate/base/files.h"
+#include "record.h"
+
+#include <string.h>
+
+static const char program[] = "double a[1000], b[1000];\n"
+                              "static inline void scale(int n, double by)\n"
+                              "{\n"
+                              "    for (int k = 0; k < n; k++)\n"
+                              "        b[k] *= by;\n"
+                              "}\n"
+                              "void relax(int n)\n"
+                              "{\n"
+                              "#pragma omp parallel\n"
+                              "    for (int pass = 0; pass < n; pass++) {\n"
+                              "        for (int i = 0; i < n; i++)\n"
+                              "            a[i] /= 3;\n"
+                              "        for (int j = 0; j < n; j++)\n"
+                              "            a[j] += b[j];\n"
+                              "    }\n"
+                              "}\n"
+                              "int main(int n, char **words)\n"
+                              "{\n"
+                              "    for (int step = 0; step < n; step++)\n"
+                              "        scale(n, words[step][0]);\n"
+                              "    relax(n);\n"
+                              "}\n";
+
+static void build(const char *flag)
+{
+    RUN("gcc", "-O1", "-fopenmp", "-fPIE", "-pie", "-Wl,--build-id", flag, "src/k.c", "-o", "app");
+}
+
+// Each of two threads is slow in another loop. `threads` may be 1.
+static void record(const char *path, uint32_t threads)
+{
+    uint64_t divide = address_of("app", "src/k.c", "/= 3"),
+             add = address_of("app", "src/k.c", "+= b[j]");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, 1, address_of("app", "src/k.c", "*= by"), 200, NULL);
+    add_samples(&recording, 1, divide, 300, NULL);
+    add_samples(&recording, 1, add, 100, NULL);
+    recording.time -= threads > 1 ? 400 * MILLISECOND : 0;
+    add_samples(&recording, threads, divide, 100, NULL);
+    add_samples(&recording, threads, add, 300, NULL);
+    write_recording(path, &recording);
+}
+
+static void start(void)
+{
+    use_scratch_home();
+    write_file("src/k.c", program);
+    build("-g");
+    record("perf.data", 2);
+}
+
+// "line seconds percent" for each site, with ">" for each level and "?" when it is inferred.
+static const char *sites_of(const Hotspots *hotspots)
+{
+    Text text = {arena};
+    ARRAY_EACH (site, &hotspots->sites) {
+        for (const Site *outer = (*site)->parent; outer; outer = outer->parent)
+            text_add(&text, ">");
+        text_addf(&text, "%u%s %.2g %.0f%%; ", (*site)->header.start.line,
+                  (*site)->inferred ? "?" : "", (*site)->seconds, (*site)->percent);
+    }
+    return text_string(&text);
+}
+#define SITES(...) sites_of(ANALYSE("--no-hints", __VA_ARGS__))
+static const char all_sites[] = "9 0.4 80%; >10 0.4 80%; >>11 0.3 40%; >>13 0.3 40%; "
+                                "17 0.2 20%; >19 0.2 20%; >>4 0.2 20%; ";
+
+TEST(times_are_summed_for_each_thread_before_the_slowest_is_taken)
+{
+    start();
+    const Hotspots *hotspots = ANALYSE("perf.data", "--no-hints");
+    assert_string_equal(sites_of(hotspots), all_sites);
+    assert_string_equal(warnings_text(), "");
+    const Site *region = hotspots->sites.items[0], *outer = hotspots->sites.items[1];
+    assert_int_equal(region->kind, SITE_REGION);
+    assert_contains(site_compiler_options(region), " -O1");
+    assert_near(outer->figures[0].deviation_seconds, 0, 1e-9);
+    assert_near(region->own[0].max_seconds, 0, 1e-9);
+    assert_near(hotspots->profile->runs.items[0].threads, 2, 0);
+    assert_near(hotspots->profile->runs.items[0].seconds, 0.6, 1e-9);
+}
+
+TEST(a_recording_comes_through_a_pipe)
+{
+    start();
+    json_object *json =
+        parse_json(RUN("sh", "-c", "cat perf.data | \"$0\" - --format json", ovannotate_path()));
+    assert_int_equal(JSON_LENGTH(json, "/sites"), 7);
+}
+
+TEST(a_stored_report_reads_back_without_the_binary)
+{
+    start();
+    write_file("stored.json", RUN(ovannotate_path(), "perf.data", "--format", "json"));
+    RUN("rm", "app");
+    const Hotspots *hotspots = ANALYSE("stored.json", "--no-hints");
+    assert_string_equal(sites_of(hotspots), all_sites);
+    assert_near(hotspots->sites.items[1]->figures[0].deviation_seconds, 0, 1e-9);
+    assert_near(hotspots->profile->runs.items[0].sample_seconds, 0.001, 1e-9);
+}
+
+TEST(lines_have_their_times_in_the_copies_and_the_json)
+{
+    start();
+    RUN(ovannotate_path(), "perf.data", "--no-hints");
+    assert_contains(read_file("ovannotate-out/annotated/src/k.c"),
+                    "a[i] /= 3; /* LINE 0.30 s, 50.0% */");
+    json_object *json = OVANNOTATE_JSON("perf.data", "--no-hints");
+    assert_int_equal(JSON_INT(json, "/sites/2/lines/0/line"), 12);
+    assert_near(JSON_NUMBER(json, "/sites/2/lines/0/seconds"), 0.3, 1e-9);
+    assert_near(JSON_NUMBER(json, "/sites/2/lines/0/percent"), 40, 1e-9);
+}
+
+TEST(thread_counts_make_a_series_and_builds_a_comparison)
+{
+    start();
+    record("one.data", 1);
+    const Profile *profile = ANALYSE("perf.data", "one.data")->profile;
+    assert_int_equal(profile->kind, REPORT_SCALABILITY);
+    assert_string_equal(profile->runs.items[0].name, "one");
+    assert_string_equal(SITES("perf.data", "one.data"), all_sites);
+    assert_near(ANALYSE("perf.data", "one.data")->sites.items[0]->figures[0].max_seconds, 0.8,
+                1e-9);
+    RUN("mv", "app", "old");
+    build("-g3");
+    record("perf.data", 2);
+    assert_int_equal(ANALYSE("one.data", "perf.data", "--binary", "old")->profile->kind,
+                     REPORT_COMPARISON);
+}
+
+TEST(a_recording_and_a_maqao_report_share_their_sites)
+{
+    start();
+    REPORT("relax._omp_fn.0;;50;5", "Loop 1 - k.c:11-12 - exec;;50;5");
+    const Hotspots *hotspots = ANALYSE("perf.data", "report.txt", "--no-hints");
+    const Site *loop = site_of_row(hotspots, 1);
+    assert_int_equal(loop->header.start.line, 11);
+    assert_near(loop->figures[0].max_seconds, 0.3, 1e-9);
+    assert_near(loop->figures[1].max_seconds, 5, 1e-9);
+}
+
+static void assert_no_place(const char *warning)
+{
+    context->warnings.count = 0;
+    assert_null(try_analysis(WORDS("perf.data")));
+    assert_contains(warnings_text(), warning);
+    context->error = (Problem){0};
+}
+
+TEST(a_rebuilt_binary_places_nothing_and_the_old_one_is_found)
+{
+    start();
+    const char *id = strstr(RUN("readelf", "-n", "app"), "Build ID: ") + strlen("Build ID: ");
+    RUN("mv", "app", "old");
+    assert_no_place("app is not there; give the binary that was profiled with --binary");
+    build("-g3");
+    assert_no_place("app was rebuilt after the recording; record again");
+    assert_string_equal(SITES("perf.data", "--binary", "old"), all_sites);
+    const char *cached = arena_printf(arena, ".debug/.build-id/%.2s/%.38s/elf", id, id + 2);
+    RUN("install", "-D", "old", cached);
+    assert_string_equal(SITES("perf.data", "--binary", "app"), all_sites);
+    assert_contains(warnings_text(), "app: --binary is not used");
+}
+
+TEST(without_a_build_id_a_newer_binary_is_not_trusted)
+{
+    start();
+    RUN("gcc", "-O1", "-g", "-fopenmp", "-fPIE", "-pie", "-Wl,--build-id=none", "src/k.c", "-o",
+        "app");
+    record("perf.data", 2);
+    assert_string_equal(SITES("perf.data"), all_sites);
+    RUN("touch", "-d", "tomorrow", "app");
+    assert_no_place("is newer than the recording");
+    assert_string_equal(SITES("perf.data", "--binary", "app"), all_sites);
+}
+
+TEST(debug_information_may_be_in_another_file)
+{
+    start();
+    RUN("objcopy", "--only-keep-debug", "app", "app.debug");
+    RUN("strip", "--strip-debug", "app");
+    assert_no_place("has no debug information, so its samples have no place; add -g");
+    RUN("strip", "app");
+    assert_no_place("is stripped, so its samples have no place");
+    assert_string_equal(SITES("perf.data", "--binary", "app.debug"), all_sites);
+    RUN("objcopy", "--add-gnu-debuglink=app.debug", "app");
+    assert_string_equal(SITES("perf.data"), all_sites);
+}
+
+TEST(of_namesakes_the_one_with_the_longest_common_path_is_taken)
+{
+    start();
+    RUN("mkdir", "-p", "moved/a/src", "moved/b/src", "moved/old");
+    RUN("cp", "src/k.c", "moved/old");
+    RUN("mv", "src/k.c", "moved/a/src");
+    assert_string_equal(ANALYSE("perf.data", "--src", "moved/a", "--src", "moved/old")
+                            ->sites.items[0]
+                            ->file->location,
+                        "moved/a/src/k.c");
+    RUN("cp", "moved/a/src/k.c", "moved/b/src");
+    assert_null(try_analysis(WORDS("perf.data", "--src", "moved")));
+    assert_contains(context->error.cause, "several files may be");
+}
+
+// Inserts the text before the first `before`, as an edit after the build.
+static void edit(const char *before, const char *text)
+{
+    const char *content = read_file("src/k.c"), *at = strstr(content, before);
+    REQUIRE(at);
+    write_file("src/k.c", arena_printf(arena, "%.*s%s%s", (int)(at - content), content, text, at));
+    RUN("touch", "-d", "tomorrow", "src/k.c");
+}
+
+TEST(code_that_moved_is_followed_and_code_that_changed_gets_no_loops)
+{
+    start();
+    edit("double a", "// One more line.\n");
+    assert_string_equal(SITES("perf.data"),
+                        "10? 0.4 80%; >11? 0.4 80%; >>12? 0.3 40%; >>14? 0.3 40%; "
+                        "18? 0.2 20%; >20? 0.2 20%; >>5? 0.2 20%; ");
+    edit("        for (int i", "        while (n > 5)\n          n--;\n");
+    assert_string_equal(SITES("perf.data"),
+                        "10? 0.4 80%; 20? 0.2 20%; >22? 0.2 20%; >>5? 0.2 20%; ");
+}
+
+TEST(kept_sources_place_every_loop_after_an_edit)
+{
+    start();
+    record_keep_sources("perf.data");
+    edit("        for (int i", "        while (n > 5)\n          n--;\n");
+    const Hotspots *hotspots = ANALYSE("perf.data", "--no-hints");
+    assert_string_equal(sites_of(hotspots), "9 0.4 80%; >10 0.4 80%; >>13 0.3 40%; >>15 0.3 40%; "
+                                            "19 0.2 20%; >21 0.2 20%; >>4 0.2 20%; ");
+    assert_true(hotspots->sites.items[1]->edited);
+    assert_false(hotspots->sites.items[2]->edited);
+}
+
+TEST(a_kernel_has_the_samples_of_the_librarys_loop_around_it)
+{
+    write_file("forall.hpp", read_file(project_path("tests/perf/data/forall.hpp")));
+    write_file("k.cpp", "#include \"forall.hpp\"\n"
+                        "double a[1024];\n"
+                        "int main(int n, char **)\n"
+                        "{\n"
+                        "    forall(n, [=](long i) {\n"
+                        "        a[i] /= n;\n"
+                        "    });\n"
+                        "}\n");
+    RUN("g++", "-O2", "-g", "-fopenmp", "-fPIE", "-pie", "k.cpp", "-o", "app");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, 1, address_of("app", "forall.hpp", "omp for nowait"), 100, NULL);
+    write_recording("perf.data", &recording);
+    const Hotspots *hotspots = ANALYSE("perf.data", "--no-hints");
+    assert_string_equal(sites_of(hotspots), "5 0.1 100%; >5 0.1 100%; ");
+    assert_string_equal(site_title(arena, hotspots->sites.items[0]), "parallel kernel in main");
+}
+
+RUN_TESTS(CASE(times_are_summed_for_each_thread_before_the_slowest_is_taken),
+          CASE(a_recording_comes_through_a_pipe),
+          CASE(a_stored_report_reads_back_without_the_binary),
+          CASE(lines_have_their_times_in_the_copies_and_the_json),
+          CASE(thread_counts_make_a_series_and_builds_a_comparison),
+          CASE(a_recording_and_a_maqao_report_share_their_sites),
+          CASE(a_rebuilt_binary_places_nothing_and_the_old_one_is_found),
+          CASE(without_a_build_id_a_newer_binary_is_not_trusted),
+          CASE(debug_information_may_be_in_another_file),
+          CASE(of_namesakes_the_one_with_the_longest_common_path_is_taken),
+          CASE(code_that_moved_is_followed_and_code_that_changed_gets_no_loops),
+          CASE(kept_sources_place_every_loop_after_an_edit),
+          CASE(a_kernel_has_the_samples_of_the_librarys_loop_around_it))
