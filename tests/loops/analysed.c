@@ -23,3 +23,36 @@ const Construct *loop_in_function(const Analysed *analysed, size_t function, siz
     REQUIRE(child < children->count);
     return children->items[child];
 }
+
+const char *facts_text(const NestFacts *facts)
+{
+    static const char *const roles[] = {NULL, "last", NULL, "carried", "unclear"};
+    static const char *const updates[] = {"", "sum", "product", "max", "min", "and", "or", "xor"};
+    if (!facts)
+        return "none";
+    Strings words = strings_of(WORDS(iteration_verdict_name(facts->verdict)));
+    Strings assumed = assumption_names(arena, parallel_assumptions(facts));
+    if (facts->verdict == ITERATIONS_INDEPENDENT)
+        strings_append(arena, &words, &assumed);
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (scalar->role != ROLE_PRIVATE)
+            ARRAY_PUSH(
+                arena, &words,
+                arena_printf(arena, "%s:%s", scalar->variable ? scalar->variable->name : "memory",
+                             roles[scalar->role] ? roles[scalar->role] : updates[scalar->update]));
+    return join_strings(arena, &words, " ");
+}
+
+void check_described(const Analysed *analysed, const Example *examples, size_t count,
+                     const char *(*describe)(const Analysed *, size_t))
+{
+    Text failures = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        const char *found = describe(analysed, i);
+        if (!same_string(found, examples[i].facts))
+            text_addf(&failures, "%s\n    wanted '%s', got '%s'\n", examples[i].body,
+                      examples[i].facts, found);
+    }
+    if (failures.length)
+        test_fail("%s", text_string(&failures));
+}

@@ -52,5 +52,9 @@ extern const char DATA_NAMES[], COUNTER_NAMES[];
 void nest_print_c_arrays(Text *text);
 void nest_print_c(Text *text, const char *name, const Nest *nest);
 
+// The same as a module, and as a subroutine that uses it.
+void nest_print_fortran_arrays(Text *text);
+void nest_print_fortran(Text *text, const char *name, const Nest *nest);
+
 // How many nests a random test takes: $OVANNOTATE_NESTS, or else `usual`.
 size_t nest_count(size_t usual);

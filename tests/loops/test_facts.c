@@ -1,12 +1,6 @@
 // The verdicts on loops as people write them, with the traps that random affine nests lack.
 #include "analysed.h"
 
-typedef struct {
-    const char *body;
-    // The verdict, then what it assumes, then each scalar that is not private: "s:sum".
-    const char *facts;
-} Example;
-
 static const char C_PRELUDE[] =
     "#include <math.h>\n"
     "#include <stdlib.h>\n"
@@ -23,25 +17,6 @@ static const char CXX_PRELUDE[] = "#include <algorithm>\n"
                                   "j) { return u[i + j * nx]; } };\n"
                                   "static void add(double &to, double v) { to += v; }\n"
                                   "static std::vector<double> list;\n";
-
-static const char *facts_text(const NestFacts *facts)
-{
-    static const char *const roles[] = {NULL, "last", NULL, "carried", "unclear"};
-    static const char *const updates[] = {"", "sum", "product", "max", "min", "and", "or", "xor"};
-    if (!facts)
-        return "none";
-    Strings words = strings_of(WORDS(iteration_verdict_name(facts->verdict)));
-    Strings assumed = assumption_names(arena, parallel_assumptions(facts));
-    if (facts->verdict == ITERATIONS_INDEPENDENT)
-        strings_append(arena, &words, &assumed);
-    ARRAY_EACH (scalar, &facts->scalars)
-        if (scalar->role != ROLE_PRIVATE)
-            ARRAY_PUSH(
-                arena, &words,
-                arena_printf(arena, "%s:%s", scalar->variable ? scalar->variable->name : "memory",
-                             roles[scalar->role] ? roles[scalar->role] : updates[scalar->update]));
-    return join_strings(arena, &words, " ");
-}
 
 // A body without a loop is put into one over i.
 static Analysed analyse_bodies(const char *path, const Example *examples, size_t count)
@@ -66,15 +41,7 @@ static void check_examples(const char *path, const Example *examples, size_t cou
                            const char *(*describe)(const Analysed *, size_t))
 {
     Analysed analysed = analyse_bodies(path, examples, count);
-    Text failures = {.arena = arena};
-    for (size_t i = 0; i < count; i++) {
-        const char *found = describe(&analysed, i);
-        if (!same_string(found, examples[i].facts))
-            text_addf(&failures, "%s\n    wanted '%s', got '%s'\n", examples[i].body,
-                      examples[i].facts, found);
-    }
-    if (failures.length)
-        test_fail("%s", text_string(&failures));
+    check_described(&analysed, examples, count, describe);
 }
 #define CHECK(path, describe, ...)                                    \
     do {                                                              \

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ovannotate/loops/facts.h"
+#include "ovannotate/loops/traps.h"
 #include "ovannotate/model/hotspots.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/loops.h"
@@ -13,6 +14,8 @@ typedef enum {
     OBSTACLE_HEADER,    // `detail` names a header that is missing
     OBSTACLE_ERROR,     // `detail` is the parser's message
     OBSTACLE_CONDITION, // `detail` says what depends on the preprocessor
+    OBSTACLE_UNREAD,    // in Fortran, `detail` says what is not declared or not understood
+    OBSTACLE_NO_LOOP,   // `detail` says why a Fortran statement has no loop to look at
     OBSTACLE_KINDS
 } ParseObstacle;
 
@@ -24,6 +27,7 @@ typedef struct SourceLoop {
     LoopSyntax syntax; // its `loop` is NULL unless all of it was understood
     ParseObstacle obstacle;
     const char *detail;
+    Traps traps; // of Fortran: those in its text, in order
 } SourceLoop;
 typedef ARRAY(SourceLoop *) SourceLoops;
 

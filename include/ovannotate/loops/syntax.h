@@ -47,7 +47,7 @@ typedef enum {
     CALLEE_ROOT,        // sqrt, which is an instruction but for errno
     CALLEE_MATH,        // sin, exp and the like
     CALLEE_LIBRARY,     // any other function of the system's
-    CALLEE_EXTERNAL,    // the application's, compiled apart from its caller
+    CALLEE_EXTERNAL,    // the application's, compiled apart from its caller; `body` may be set
     CALLEE_INDIRECT,    // virtual, or through a pointer
     CALLEE_TERMINATING, // never returns
 } CalleeKind;
@@ -86,6 +86,9 @@ typedef enum {
     NODE_GOTO,  // `name`
     NODE_LABEL, // `name`, and its statement
 } NodeKind;
+
+// The `name` of a loop that has no DO of its own, as those of a Fortran array statement.
+#define IMPLIED_LOOP "implied"
 
 enum { LOOP_START, LOOP_CONDITION, LOOP_STEP, LOOP_BODY, LOOP_PARTS };
 

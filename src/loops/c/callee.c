@@ -161,6 +161,7 @@ static CalleeKind classify(Lowering *lowering, CXCursor function, Callee *callee
     bool is_system = clang_Location_isInSystemHeader(clang_getCursorLocation(function));
     if (!is_system && lower_body(lowering, definition, callee))
         return CALLEE_INLINE;
+    callee->body = NULL; // what there is of it cannot be trusted
     CalleeKind math = math_kind(arena, name);
     if (math != CALLEE_OPAQUE && !callee->has_object && (is_system || !is_compiled_apart(function)))
         return math;

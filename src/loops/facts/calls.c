@@ -146,13 +146,28 @@ static Designation walk_element(Walker *walker, const Node *call)
     return (Designation){.location = element_at(walker, first, index)};
 }
 
+// Fortran passes a plain scalar by its address. The call's effect already keeps the loop from being
+// independent; this keeps the scalar's earlier value from making it dependent.
+static void walk_unseen_argument(Walker *walker, const Node *argument)
+{
+    const Node *scalar = argument->kind == NODE_UNARY && same_string(argument->name, "&")
+                             ? argument->operands.items[0]
+                             : NULL;
+    Slot *slot = scalar && scalar->kind == NODE_VARIABLE ? designate(walker, scalar).slot : NULL;
+    if (slot)
+        slot_lose(walker, slot);
+    else
+        walk_expression(walker, argument);
+}
+
 Designation walk_call(Walker *walker, const Node *call)
 {
     const Callee *callee = call->callee;
     size_t count = call->operands.count;
     switch (callee->kind) {
     case CALLEE_INLINE:
-        if (walker->activation->depth < MOST_CALL_DEPTH &&
+    case CALLEE_EXTERNAL:
+        if (callee->body && walker->activation->depth < MOST_CALL_DEPTH &&
             count == callee->parameters.count + callee->has_object)
             return walk_inlined(walker, call);
         break;
@@ -172,7 +187,7 @@ Designation walk_call(Walker *walker, const Node *call)
         break;
     }
     ARRAY_EACH (argument, &call->operands)
-        walk_expression(walker, *argument);
+        walk_unseen_argument(walker, *argument);
     add_effect(walker, callee->kind == CALLEE_TERMINATING ? EFFECT_EXIT : EFFECT_CALL, call);
     return (Designation){.value = opaque_operand(walker, current_depths(walker))};
 }

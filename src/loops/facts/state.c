@@ -235,6 +235,19 @@ static void note_assignment(Walker *walker, Slot *slot)
     }
 }
 
+static void assign_slot(Walker *walker, Slot *slot, Operand value)
+{
+    if (!walker->is_second_walk)
+        note_assignment(walker, slot);
+    slot_set(walker, slot, value);
+    state_to_change(walker, &walker->flow, slot)->assigned_at = walker->event;
+}
+
+void slot_lose(Walker *walker, Slot *slot)
+{
+    assign_slot(walker, slot, opaque_operand(walker, current_depths(walker)));
+}
+
 void write_designation(Walker *walker, Designation designation, const Node *node, Operand value)
 {
     Slot *slot = designation.slot;
@@ -245,9 +258,6 @@ void write_designation(Walker *walker, Designation designation, const Node *node
             add_effect(walker, EFFECT_UNMODELLED, node);
         return;
     }
-    if (!walker->is_second_walk)
-        note_assignment(walker, slot);
-    slot_set(walker, slot, value);
-    state_to_change(walker, &walker->flow, slot)->assigned_at = walker->event;
+    assign_slot(walker, slot, value);
     add_use(walker, slot, node, true);
 }

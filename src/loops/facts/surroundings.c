@@ -98,11 +98,15 @@ static Assignment *assignment_of(Survey *survey, const Variable *variable)
     return TABLE_ENTRY(survey->arena, &survey->assignments, Assignment, &variable, sizeof variable);
 }
 
+static void set_assignment(Survey *survey, Assignment *latest, size_t loops_before)
+{
+    ARRAY_PUSH(survey->arena, &survey->undo, (Undo){latest, *latest});
+    *latest = (Assignment){loops_before, survey->open_loops.count};
+}
+
 static void note_assignment(Survey *survey, const Variable *variable)
 {
-    Assignment *latest = assignment_of(survey, variable);
-    ARRAY_PUSH(survey->arena, &survey->undo, (Undo){latest, *latest});
-    *latest = (Assignment){survey->loop_count, survey->open_loops.count};
+    set_assignment(survey, assignment_of(survey, variable), survey->loop_count);
 }
 
 static void undo_assignments(Survey *survey, size_t count)
@@ -159,6 +163,28 @@ static void survey_optional(Survey *survey, const Node *node)
     size_t count = survey->undo.count;
     survey_node(survey, node);
     undo_assignments(survey, count);
+}
+
+// What both arms assign is sure to be assigned after the choice.
+static void survey_choice(Survey *survey, const Node *choice)
+{
+    survey_optional(survey, choice->operands.items[0]);
+    size_t before = survey->undo.count, loops_before = survey->loop_count;
+    Table in_first = {0};
+    ARRAY(Assignment *) in_both = {0};
+    for (size_t arm = 1; arm <= 2; arm++) {
+        survey_node(survey, choice->operands.items[arm]);
+        for (size_t i = before; i < survey->undo.count && choice->operands.items[2]; i++) {
+            Assignment *place = survey->undo.items[i].place;
+            void **seen = table_slot(survey->arena, &in_first, &place, sizeof place);
+            if (arm == 2 && *seen)
+                ARRAY_PUSH(survey->arena, &in_both, place);
+            *seen = arm == 1 ? place : NULL;
+        }
+        undo_assignments(survey, before);
+    }
+    ARRAY_EACH (place, &in_both)
+        set_assignment(survey, *place, loops_before);
 }
 
 static void survey_loop(Survey *survey, const Node *loop)
@@ -224,6 +250,9 @@ static void survey_node(Survey *survey, const Node *node)
         return;
     case NODE_LOOP:
         survey_loop(survey, node);
+        return;
+    case NODE_IF:
+        survey_choice(survey, node);
         return;
     case NODE_BLOCK:
         survey_block(survey, node);

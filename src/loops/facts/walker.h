@@ -126,6 +126,8 @@ Slot *slot_of(Walker *walker, const Variable *variable);
 bool is_plain_scalar(const Variable *variable);
 Operand slot_value(Walker *walker, const Flow *flow, const Slot *slot);
 void slot_set(Walker *walker, const Slot *slot, Operand value);
+// For a scalar that code which is not seen may have assigned.
+void slot_lose(Walker *walker, Slot *slot);
 size_t slot_assigned_at(const Flow *flow, const Slot *slot);
 Flow flow_copy(Walker *walker, const Flow *flow);
 // Makes `into` hold what is true on both ways.

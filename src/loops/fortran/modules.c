@@ -1,0 +1,128 @@
+// Finds and reads the files of the tree that a procedure needs: its own, those of the modules that
+// it uses, and those that it includes.
+#include "scopes.h"
+
+#include "ovannotate/source/outline.h"
+
+// What the flags say, and the file's own definitions outside any #if.
+static KnownMacros known_macros(Program *program, const SourceFile *file)
+{
+    KnownMacros known = {
+        toolchain_macros(program->toolchain, program->arena, program->reported, file)};
+    if (!file->outline)
+        return known;
+    ARRAY_EACH (definition, &file->outline->definitions)
+        if (!definition->branch)
+            *table_slot_string(program->arena, &known.values, definition->name) =
+                (void *)(definition->value ? definition->value : MACRO_UNDEFINED);
+    return known;
+}
+
+Scope *file_scope(Program *program, SourceFile *file, unsigned compiled_line)
+{
+    uintptr_t key[] = {(uintptr_t)file, compiled_line};
+    Scope *scope = TABLE_ENTRY(program->arena, &program->readings, Scope, key, sizeof key);
+    if (scope->unit)
+        return scope;
+    KnownMacros known = known_macros(program, file);
+    *scope = (Scope){program, file, fortran_units(program->arena, file, &known, compiled_line),
+                     .top = scope};
+    add_units(scope, scope->unit);
+    return scope;
+}
+
+static Scope *module_in(Scope *file, const char *name)
+{
+    Entity *module = table_find_string(&file->types, name);
+    return module && module->unit->kind == UNIT_MODULE ? entity_scope(module) : NULL;
+}
+
+static size_t shared_folders(const char *a, const char *b)
+{
+    size_t count = 0;
+    for (; *a && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}
+
+// Of several files, the one whose folder is nearest. NULL for a tie.
+static SourceFile *nearest_file(const SourceFiles *files, const SourceFile *user)
+{
+    SourceFile *nearest = NULL;
+    size_t most = 0;
+    ARRAY_EACH (file, files) {
+        size_t nearness = 1 + shared_folders((*file)->location, user->location);
+        if (nearness >= most)
+            nearest = nearness > most ? *file : NULL;
+        most = nearness > most ? nearness : most;
+    }
+    return nearest;
+}
+
+Scope *module_scope(Scope *user, const char *name)
+{
+    Program *program = user->program;
+    Scope *module = module_in(user->top, name);
+    if (module || is_known_library(name))
+        return module;
+    if (!program->has_listed_modules)
+        program->module_files = fortran_modules(program->arena, program->tree);
+    program->has_listed_modules = true;
+    const SourceFiles *files = table_find_string(&program->module_files, name);
+    SourceFile *file = files ? nearest_file(files, user->file) : NULL;
+    return file && fortran_load(program->context, file)
+               ? module_in(file_scope(program, file, 0), name)
+               : NULL;
+}
+
+const char *find_doubt(const Scope *scope, ByteSpan span)
+{
+    const FortranUnit *file = scope->top->unit;
+    size_t at = FIRST_FROM(&file->doubts, span.start);
+    return at < file->doubts.count && file->doubts.items[at].offset < span.end
+               ? file->doubts.items[at].condition
+               : NULL;
+}
+
+const FortranUnit *included_unit(Scope *scope, const char *name)
+{
+    Program *program = scope->program;
+    SourceFile *file = tree_resolve_include(program->tree, scope->file, name);
+    if (!file || !source_load(program->context, file))
+        return NULL;
+    uintptr_t key[] = {(uintptr_t)file, scope->file->language};
+    void **slot = table_slot(program->arena, &program->includes, key, sizeof key);
+    if (!*slot) {
+        // A compiler reads it in the form of the file that includes it.
+        SourceFile in_that_form = *file;
+        in_that_form.language = scope->file->language;
+        KnownMacros known = known_macros(program, scope->file);
+        *slot = (void *)fortran_units(program->arena, &in_that_form, &known, 0);
+    }
+    return *slot;
+}
+
+bool is_known_library(const char *name)
+{
+    return word_in(name, "iso_fortran_env iso_c_binding ieee_arithmetic ieee_exceptions "
+                         "ieee_features omp_lib omp_lib_kinds omp_lib.h mpi mpi_f08 mpif.h");
+}
+
+long library_kind(const char *name)
+{
+    static const struct {
+        long bytes;
+        const char *names;
+    } kinds[] = {
+        {1, "int8 c_int8_t c_bool c_char c_signed_char"},
+        {2, "int16 c_int16_t c_short"},
+        {4, "int32 real32 c_int c_int32_t c_float c_float_complex"},
+        {8, "int64 real64 c_long c_long_long c_int64_t c_size_t c_intptr_t c_ptrdiff_t c_double "
+            "c_double_complex mpi_address_kind mpi_offset_kind"},
+        {16, "real128 c_long_double"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (word_in(name, kinds[i].names))
+            return kinds[i].bytes;
+    return 0;
+}

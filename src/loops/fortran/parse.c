@@ -1,0 +1,167 @@
+// Gives Fortran loops their syntax. Each loop's procedure is lowered once, as a whole, and the loop
+// is found in it by the offset of its header. A loop with a gap in it gets an obstacle instead.
+#include "parse.h"
+
+#include "lowering.h"
+
+// A file is read again for each #if arm that holds a loop, but only so often.
+enum { MOST_READINGS = 32 };
+
+typedef struct {
+    Lowering lowering;
+    const Node *body;
+    bool is_whole;
+} Procedure;
+
+typedef struct {
+    Program program;
+    Table procedures; // Scope -> Procedure
+    Table readings;   // SourceFile -> its arms that were read
+} Reader;
+
+// The last of the unit's procedures and modules that starts at or before the offset.
+static const FortranUnit *unit_before(const FortranUnit *unit, uint32_t offset)
+{
+    size_t low = 0, high = unit->units.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (unit->units.items[middle]->header->start <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const FortranUnit *found = low ? unit->units.items[low - 1] : NULL;
+    return found && (found->kind == UNIT_MODULE || found->kind == UNIT_PROCEDURE) ? found : NULL;
+}
+
+// A main program without a PROGRAM statement: what the file has outside any unit.
+static Scope *nameless_program(Scope *file)
+{
+    static const Statement header = {"program"};
+    Arena *arena = file->program->arena;
+    FortranUnit *unit = TABLE_ENTRY(arena, &file->inner, FortranUnit, "main", strlen("main"));
+    *unit = (FortranUnit){UNIT_PROCEDURE, "main", &header, file->unit->statements};
+    return unit_scope(file, unit);
+}
+
+// NULL when the function is not among the file's units.
+static Scope *function_scope(Scope *file, const Construct *function)
+{
+    Scope *scope = file;
+    uint32_t offset = function->header.start.offset;
+    for (const FortranUnit *unit; (unit = unit_before(scope->unit, offset));) {
+        scope = unit_scope(scope, unit);
+        if (offset < unit->header->end)
+            return scope;
+    }
+    return function->is_program && same_string(function->name, "main") ? nameless_program(file)
+                                                                       : NULL;
+}
+
+static int compare_gaps(const void *a, const void *b)
+{
+    const Gap *first = a, *second = b;
+    return first->offset != second->offset ? COMPARE(first->offset, second->offset)
+                                           : strcmp(first->reason, second->reason);
+}
+
+static int compare_traps(const void *a, const void *b)
+{
+    const Trap *first = a, *second = b;
+    return first->span.start != second->span.start ? COMPARE(first->span.start, second->span.start)
+           : first->kind != second->kind           ? COMPARE(first->kind, second->kind)
+                                                   : COMPARE(first->span.end, second->span.end);
+}
+
+static const Procedure *lowered_procedure(Reader *reader, Scope *scope, const Construct *function)
+{
+    Procedure *procedure =
+        TABLE_ENTRY(scope->program->arena, &reader->procedures, Procedure, &scope, sizeof scope);
+    if (procedure->body)
+        return procedure;
+    Lowering *lowering = &procedure->lowering;
+    *lowering = lowering_create(scope);
+    procedure->body = lower_procedure(lowering);
+    procedure->is_whole =
+        lowering->is_whole &&
+        !find_doubt(scope, (ByteSpan){function->range.start.offset, function->range.end.offset});
+    ARRAY_SORT(&lowering->gaps, compare_gaps);
+    ARRAY_SORT(&lowering->traps, compare_traps);
+    return procedure;
+}
+
+static void set_obstacle(SourceLoop *source, ParseObstacle obstacle, const char *detail)
+{
+    source->obstacle = obstacle;
+    source->detail = detail;
+}
+
+static void take_loop(SourceLoop *source, const Procedure *procedure, ByteSpan span)
+{
+    const Lowering *lowering = &procedure->lowering;
+    Arena *arena = lowering->arena;
+    uint32_t start = source->loop->header.start.offset;
+    const LoweredLoop *loop = table_find(&lowering->loops, &start, sizeof start);
+    size_t gap = FIRST_FROM(&lowering->gaps, span.start);
+    for (size_t i = FIRST_FROM(&lowering->traps, span.start);
+         i < lowering->traps.count && lowering->traps.items[i].span.start < span.end; i++)
+        ARRAY_PUSH(arena, &source->traps, lowering->traps.items[i]);
+    if (gap < lowering->gaps.count && lowering->gaps.items[gap].offset < span.end)
+        set_obstacle(source, OBSTACLE_UNREAD, lowering->gaps.items[gap].reason);
+    else if (lowering->is_misread)
+        set_obstacle(source, OBSTACLE_UNREAD, "the structure of its procedure is not understood");
+    else if (!loop)
+        set_obstacle(source, OBSTACLE_NO_LOOP, "the statement has no loop of its own");
+    else if (loop->stored_call)
+        set_obstacle(source, OBSTACLE_NO_LOOP,
+                     arena_printf(arena, "%s does its work", loop->stored_call->callee->name));
+    else
+        source->syntax = (LoopSyntax){loop->node, loop->outer_counter, .function = procedure->body,
+                                      .function_is_whole = procedure->is_whole};
+}
+
+// NULL when the file has been read too often.
+static Scope *reading_for(Reader *reader, const Construct *loop)
+{
+    typedef ARRAY(const Branch *) Branches;
+    Arena *arena = reader->program.arena;
+    Branches *arms =
+        TABLE_ENTRY(arena, &reader->readings, Branches, &loop->file, sizeof loop->file);
+    size_t at = 0;
+    while (at < arms->count && arms->items[at] != loop->branch)
+        at++;
+    if (at == MOST_READINGS)
+        return NULL;
+    if (at == arms->count)
+        ARRAY_PUSH(arena, arms, loop->branch);
+    return file_scope(&reader->program, loop->file, loop->branch ? loop->branch->first_line : 0);
+}
+
+static void parse_loop(Reader *reader, SourceLoop *source)
+{
+    const Construct *loop = source->loop, *function = construct_enclosing(loop, CONSTRUCT_FUNCTION);
+    ByteSpan span = {loop->range.start.offset, loop->range.end.offset};
+    reader->program.reported = site_compiler_options(source->site);
+    Scope *file = reading_for(reader, loop);
+    Scope *scope = file && function ? function_scope(file, function) : NULL;
+    const char *doubt = file ? find_doubt(file, span) : NULL;
+    if (!file)
+        set_obstacle(source, OBSTACLE_UNREAD, "its file has loops in too many #if arms");
+    else if (doubt)
+        set_obstacle(source, OBSTACLE_CONDITION,
+                     arena_printf(reader->program.arena, "part of it is under #if %s", doubt));
+    else if (!scope)
+        set_obstacle(source, OBSTACLE_UNREAD, "it stands outside any procedure");
+    else
+        take_loop(source, lowered_procedure(reader, scope, function), span);
+}
+
+void parse_fortran_loops(Context *context, Toolchain *toolchain, const Tree *tree,
+                         const SourceLoops *loops)
+{
+    Reader *reader = ARENA_NEW(context->arena, Reader);
+    reader->program = (Program){context, context->arena, toolchain, tree};
+    ARRAY_EACH (source, loops)
+        if (source_is_fortran((*source)->loop->file))
+            parse_loop(reader, *source);
+}
