@@ -7,7 +7,8 @@ _ovannotate() {
         [[ $word != -- ]] || return 0
     done
     case $previous in
-    --format) words='terminal quickfix json html markdown sarif github gitlab rdjson' ;;
+    --format) words='terminal quickfix json html markdown sarif github gitlab rdjson patch' ;;
+    --assume) words='no-overlap rounding all' ;;
     --sort) words='time coverage gain' ;;
     --color) words='auto always never' ;;
     --columns) words='bytes display' ;;

@@ -39,7 +39,8 @@ const char options_help[] =
     "Output\n"
     "  -o, --output DIR     for annotated sources and the page (default: ovannotate-out)\n"
     "  --format FORMAT      write only this, to standard output: terminal, quickfix, json,\n"
-    "                       html, markdown, sarif, github, gitlab or rdjson\n"
+    "                       html, markdown, sarif, github, gitlab, rdjson, or patch for the fixes\n"
+    "  --assume NAME,...    put fixes that assume no-overlap or rounding into the patch; or all\n"
     "  --color WHEN         auto (default), always or never\n"
     "  --columns UNIT       bytes (default), or display for Emacs\n"
     "  -j, --jobs N         threads to work with (default: the processors, up to 8)\n"
@@ -67,6 +68,7 @@ enum {
     FLAG_EXPLAIN,
     FLAG_FAIL_ON,
     FLAG_FORMAT,
+    FLAG_ASSUME,
     FLAG_COLOR,
     FLAG_COLUMNS,
     FLAG_VERSION,
@@ -91,6 +93,7 @@ static const struct option long_flags[] = {
     {"fail-on", required_argument, NULL, FLAG_FAIL_ON},
     {"output", required_argument, NULL, 'o'},
     {"format", required_argument, NULL, FLAG_FORMAT},
+    {"assume", required_argument, NULL, FLAG_ASSUME},
     {"color", required_argument, NULL, FLAG_COLOR},
     {"columns", required_argument, NULL, FLAG_COLUMNS},
     {"jobs", required_argument, NULL, 'j'},
@@ -150,6 +153,17 @@ static void parse_gates(Context *context, const char *value, Options *options)
             *gate = "run-difference";
         }
     }
+}
+
+static void parse_assumptions(Context *context, const char *value, Options *options)
+{
+    static const Assumptions meanings[] = {ASSUME_NO_OVERLAP, ASSUME_ROUNDING,
+                                           ASSUME_NO_OVERLAP | ASSUME_ROUNDING};
+    Strings names = {0};
+    add_list(context->arena, &names, value);
+    ARRAY_EACH (name, &names)
+        options->output.assumed |= meanings[parse_choice(
+            context, "--assume", *name, (const char *[]){"no-overlap", "rounding", "all", NULL})];
 }
 
 static void apply_flag(Context *context, int flag, const char *value, Options *options)
@@ -218,6 +232,9 @@ static void apply_flag(Context *context, int flag, const char *value, Options *o
     case FLAG_FORMAT:
         options->format = value;
         break;
+    case FLAG_ASSUME:
+        parse_assumptions(context, value, options);
+        break;
     case FLAG_COLOR:
         options->color = parse_choice(context, "--color", value,
                                       (const char *[]){"auto", "always", "never", NULL});
@@ -246,6 +263,8 @@ static void check_combination(Context *context, const Options *options)
                      "--format writes to standard output only: leave out -o, and redirect it");
     if (options->no_hints && options->sort == SORT_GAIN)
         context_fail(context, NULL, 0, "--sort gain needs the hints: leave out --no-hints");
+    if (options->no_hints && same_string(options->format, "patch"))
+        context_fail(context, NULL, 0, "--format patch needs the hints: leave out --no-hints");
     ARRAY_EACH (gate, &options->hints.fail_on)
         if (options->no_hints || strings_contain(&options->hints.disabled_rules, *gate))
             context_fail(context, NULL, 0,

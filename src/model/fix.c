@@ -43,17 +43,19 @@ Edit fix_as_lines(Arena *arena, const Fix *fix)
                   edits_apply(arena, bytes, start, end, &fix->edits)};
 }
 
-static bool share_line(Range a, Range b)
+// Two insertions at one place have no order, so they overlap too.
+static bool overlap(Range a, Range b)
 {
-    return a.start.line <= b.end.line && b.start.line <= a.end.line;
+    return a.start.offset == b.start.offset ||
+           (a.start.offset < b.end.offset && b.start.offset < a.end.offset);
 }
 
-static bool needs_line_of(const Fix *fix, Range range)
+static bool needs(const Fix *fix, Range range)
 {
     ARRAY_EACH (edit, &fix->edits)
-        if (share_line(edit->range, range))
+        if (overlap(edit->range, range))
             return true;
-    return share_line(fix->reserved, range);
+    return overlap(fix->reserved, range);
 }
 
 bool fixes_conflict(const Fix *a, const Fix *b)
@@ -61,7 +63,17 @@ bool fixes_conflict(const Fix *a, const Fix *b)
     if (a->file != b->file)
         return false;
     ARRAY_EACH (edit, &b->edits)
-        if (needs_line_of(a, edit->range))
+        if (needs(a, edit->range))
             return true;
-    return needs_line_of(a, b->reserved);
+    return needs(a, b->reserved);
+}
+
+static int by_start(const void *a, const void *b)
+{
+    return COMPARE(((const Edit *)a)->range.start.offset, ((const Edit *)b)->range.start.offset);
+}
+
+void edits_sort(Edits *edits)
+{
+    ARRAY_SORT(edits, by_start);
 }

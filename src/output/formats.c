@@ -2,9 +2,11 @@
 #include "formats.h"
 
 static const Writer writers[] = {
-    {"terminal", write_terminal}, {"quickfix", write_quickfix}, {"json", write_json},
-    {"html", write_html},         {"markdown", write_markdown}, {"sarif", write_sarif},
-    {"github", write_github},     {"gitlab", write_gitlab},     {"rdjson", write_rdjson},
+    {"terminal", write_terminal, true}, {"quickfix", write_quickfix},
+    {"json", write_json, true},         {"html", write_html, true},
+    {"markdown", write_markdown, true}, {"sarif", write_sarif, true},
+    {"github", write_github},           {"gitlab", write_gitlab},
+    {"rdjson", write_rdjson, true},     {"patch", write_patch, true},
 };
 
 size_t writer_count(void)

@@ -10,4 +10,5 @@ bool write_markdown(const Output *output, Text *text);
 bool write_sarif(const Output *output, Text *text);
 bool write_github(const Output *output, Text *text);
 bool write_gitlab(const Output *output, Text *text);
+bool write_patch(const Output *output, Text *text);
 bool write_rdjson(const Output *output, Text *text);

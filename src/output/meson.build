@@ -2,6 +2,7 @@ sources = files(
   'diagnostics.c',
   'fingerprints.c',
   'formats.c',
+  'patch.c',
   'positions.c',
   'quickfix.c',
   'folder/annotate.c',
@@ -29,6 +30,7 @@ sources = files(
   'text/run_table.c',
   'text/site_text.c',
   'text/totals.c',
+  'text/unified_diff.c',
   'text/verdict_text.c',
   'text/wrap.c',
 )

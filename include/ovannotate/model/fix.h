@@ -52,3 +52,5 @@ bool fixes_conflict(const Fix *a, const Fix *b);
 // The bytes from `start` to `end`, with those of the edits made that lie between.
 const char *edits_apply(Arena *arena, const char *bytes, uint32_t start, uint32_t end,
                         const Edits *edits);
+// Puts the edits of several fixes that do not conflict into the order of the text.
+void edits_sort(Edits *edits);

@@ -5,9 +5,10 @@
 #include "ovannotate/model/hotspots.h"
 
 typedef struct {
-    const char *folder; // -o
-    ColumnUnit columns; // how the quickfix format counts columns
-    bool only_touched;  // --diff
+    const char *folder;  // -o
+    ColumnUnit columns;  // how the quickfix format counts columns
+    bool only_touched;   // --diff
+    Assumptions assumed; // --assume
 } OutputOptions;
 
 // What every writer is given.
@@ -23,6 +24,7 @@ typedef struct {
     const char *name; // for --format
     // Appends the whole output to `text`. False on failure.
     bool (*write)(const Output *output, Text *text);
+    bool shows_fixes; // else they need not be worked out
 } Writer;
 
 size_t writer_count(void);

@@ -253,3 +253,26 @@ void extract_loops(Arena *arena, CXTranslationUnit unit, const SourceLoops *loop
     ARRAY_EACH (source, loops)
         settle(&extraction, *source, match_of(&extraction, *source));
 }
+
+static uint32_t offset_before_edits(const Edits *edits, uint32_t offset)
+{
+    ARRAY_EACH (edit, edits) {
+        uint32_t start = edit->range.start.offset, length = (uint32_t)strlen(edit->text);
+        if (offset < start + length)
+            return offset < start ? offset : start;
+        offset += edit->range.end.offset - start - length;
+    }
+    return offset;
+}
+
+void extract_errors(Arena *arena, CXTranslationUnit unit, EditedFile *edited)
+{
+    ParseErrors errors = collect_errors(arena, unit);
+    CXFile file = clang_getFile(unit, string_take(arena, clang_getTranslationUnitSpelling(unit)));
+    edited->is_parsed = true;
+    ARRAY_EACH (error, &errors) {
+        edited->is_parsed &= !starts_with(error->text, "too many errors");
+        if (clang_File_isEqual(error->file, file))
+            ARRAY_PUSH(arena, &edited->errors, offset_before_edits(&edited->edits, error->offset));
+    }
+}

@@ -31,6 +31,7 @@ typedef struct {
     ParseFlags flags;
     Includes includes;
     Preamble *preamble; // or NULL
+    EditedFile *edited; // if set, the parse only looks for errors in this text
     CXIndex index;
 } TranslationUnit;
 
@@ -53,6 +54,8 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
     unit->flags.knows_macros &= !unit->includes.stand_ins.count;
     ARRAY_EACH (each, &unit->loops) {
         SourceLoop *source = *each;
+        if (unit->edited)
+            break;
         if ((source->detail = unit->includes.hopeless))
             source->obstacle = OBSTACLE_HEADER;
         else if ((source->detail =
@@ -154,6 +157,11 @@ static void parse_unit(Arena *arena, size_t index, void *data)
         *location == '/' ? location : arena_printf(arena, "./%s", location),
         prepare_source(arena, unit->file, &unit->loops, &unit->includes.pragma_macros),
         unit->file->content.length};
+    if (unit->edited) {
+        text.Contents =
+            edits_apply(arena, text.Contents, 0, (uint32_t)text.Length, &unit->edited->edits);
+        text.Length = strlen(text.Contents);
+    }
     ARRAY(struct CXUnsavedFile) files = {0};
     ARRAY_PUSH(arena, &files, text);
     ARRAY_EACH (header, &unit->includes.stand_ins)
@@ -165,11 +173,13 @@ static void parse_unit(Arena *arena, size_t index, void *data)
     CXTranslationUnit parsed =
         clang_parseTranslationUnit(unit->index, text.Filename, words.items, (int)words.count,
                                    files.items, (unsigned)files.count, CXTranslationUnit_KeepGoing);
-    if (parsed) {
+    if (parsed && unit->edited)
+        extract_errors(arena, parsed, unit->edited);
+    else if (parsed)
         extract_loops(arena, parsed, &unit->loops);
-        clang_disposeTranslationUnit(parsed);
+    clang_disposeTranslationUnit(parsed);
+    if (parsed || unit->edited)
         return;
-    }
     ARRAY_EACH (source, &unit->loops) {
         (*source)->obstacle = OBSTACLE_ERROR;
         (*source)->detail = "libclang gave up on the file";
@@ -229,4 +239,25 @@ void parse_c_loops(Context *context, Toolchain *toolchain, const Tree *tree,
         run_batch(context, &batch);
     for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle < OBSTACLE_KINDS; obstacle++)
         warn_once(context, loops, obstacle);
+}
+
+void loops_parse_edited(Context *context, Toolchain *toolchain, const Tree *tree,
+                        const Loops *loops, const EditedFiles *texts)
+{
+    Arena *arena = context->arena;
+    Batch batch = {0};
+    Table by_flags = {0}, headers = {0};
+    ARRAY_EACH (text, texts) {
+        TranslationUnit *unit = ARENA_NEW(arena, TranslationUnit);
+        *unit = (TranslationUnit){(SourceFile *)(*text)->file, .edited = *text};
+        ARRAY_EACH (source, &loops->sources)
+            if ((*source)->loop->file == unit->file)
+                ARRAY_PUSH(arena, &unit->loops, *source);
+        plan_unit(context, toolchain, tree, &headers, unit);
+        ARRAY_PUSH(arena, &unit->flags.words, "-fopenmp");
+        share_preamble(arena, &batch, &by_flags, unit);
+        ARRAY_PUSH(arena, &batch.units, unit);
+    }
+    if (batch.units.count)
+        run_batch(context, &batch);
 }

@@ -1,0 +1,124 @@
+// The patch format: the fixes of what is shown, as one unified diff.
+#include "formats.h"
+#include "ovannotate/base/table.h"
+#include "text/unified_diff.h"
+
+#include <string.h>
+
+typedef struct {
+    const SourceFile *file;
+    Fixes fixes;
+} PatchedFile;
+
+typedef struct {
+    ARRAY(PatchedFile *) files; // that of the hottest fix first
+    Table by_file, seen;
+    Strings flags;
+    size_t overlapping, assuming;
+    Assumptions missing;
+} Patch;
+
+static bool conflicts(const Fixes *chosen, const Fix *fix)
+{
+    ARRAY_EACH (other, chosen)
+        if (fixes_conflict(fix, *other))
+            return true;
+    return false;
+}
+
+static void consider(const Output *output, Patch *patch, const Fix *fix)
+{
+    Arena *arena = output->context->arena;
+    Assumptions missing = fix->assumes & ~output->options->assumed;
+    PatchedFile *patched =
+        TABLE_ENTRY(arena, &patch->by_file, PatchedFile, &fix->file, sizeof fix->file);
+    patch->missing |= missing;
+    if (missing || conflicts(&patched->fixes, fix)) {
+        ++*(missing ? &patch->assuming : &patch->overlapping);
+        return;
+    }
+    if (!patched->file)
+        ARRAY_PUSH(arena, &patch->files, patched);
+    patched->file = fix->file;
+    ARRAY_PUSH(arena, &patched->fixes, fix);
+    ARRAY_EACH (flag, &fix->flags)
+        if (!strings_contain(&patch->flags, *flag))
+            ARRAY_PUSH(arena, &patch->flags, *flag);
+}
+
+// Of two fixes that overlap, that of the site which comes first in the list is taken.
+static Patch choose_fixes(const Output *output)
+{
+    Patch patch = {0};
+    ARRAY_EACH (site, &output->hotspots->sites) {
+        ARRAY_EACH (hint, &(*site)->hints) {
+            const Fix *fix = (*site)->shown ? (*hint)->fix : NULL;
+            if (!fix || table_find(&patch.seen, &fix, sizeof fix))
+                continue;
+            *table_slot(output->context->arena, &patch.seen, &fix, sizeof fix) = *hint;
+            consider(output, &patch, fix);
+        }
+    }
+    return patch;
+}
+
+// `patch` and `git apply` take no path that leaves their folder, or goes through a link.
+static const char *path_below(Arena *arena, const char *folder, const SourceFile *file)
+{
+    const char *base = path_resolve(arena, folder), *whole = path_resolve(arena, file->location);
+    size_t length = same_string(base, "/") || !base ? 0 : strlen(base);
+    return base && whole && starts_with(whole, base) && whole[length] == '/' ? whole + length + 1
+                                                                             : NULL;
+}
+
+// The current folder, or else the nearest above the first file's root that holds all the files.
+static const char *choose_folder(Arena *arena, const Patch *patch)
+{
+    const char *folder = ".";
+    for (size_t i = 0; i < patch->files.count && !same_string(folder, "/");) {
+        if (path_below(arena, folder, patch->files.items[i]->file)) {
+            i++;
+            continue;
+        }
+        const char *root = path_resolve(arena, patch->files.items[0]->file->root);
+        folder = !same_string(folder, ".") ? path_folder(arena, folder) : root ? root : "/";
+        i = 0;
+    }
+    return folder;
+}
+
+static void warn_of_rest(Context *context, const Patch *patch, const char *folder)
+{
+    Arena *arena = context->arena;
+    Strings missing = assumption_names(arena, patch->missing);
+    if (!same_string(folder, "."))
+        context_warn(context, NULL, 0,
+                     "the sources are outside the current folder, so apply the patch in %s",
+                     folder);
+    if (patch->flags.count)
+        context_warn(context, NULL, 0, "the patch only takes effect in a build with %s",
+                     join_strings(arena, &patch->flags, " and "));
+    if (patch->overlapping)
+        context_warn(context, NULL, 0, "left out %zu fix%s that overlap%s another in the patch",
+                     patch->overlapping, patch->overlapping > 1 ? "es" : "",
+                     patch->overlapping > 1 ? "" : "s");
+    if (patch->assuming)
+        context_warn(context, NULL, 0, "left out %zu fix%s that need%s --assume %s",
+                     patch->assuming, patch->assuming > 1 ? "es" : "",
+                     patch->assuming > 1 ? "" : "s", join_strings(arena, &missing, ","));
+}
+
+bool write_patch(const Output *output, Text *text)
+{
+    Arena *arena = output->context->arena;
+    Patch patch = choose_fixes(output);
+    const char *folder = choose_folder(arena, &patch);
+    ARRAY_EACH (each, &patch.files) {
+        const SourceFile *file = (*each)->file;
+        const char *path = path_below(arena, folder, file);
+        diff_add_names(text, path ? path : file->path);
+        diff_add_hunks(text, file, &(*each)->fixes);
+    }
+    warn_of_rest(output->context, &patch, folder);
+    return true;
+}
