@@ -1,9 +1,10 @@
 # Copy to .github/workflows/hotspots.yml. It marks the hot code that a pull request touches.
 # The repository holds the report, perf/report.txt, and the commit that was profiled, in
-# perf/commit. The variable OVANNOTATE_REPOSITORY names ovannotate's repository, as owner/name.
+# perf/commit. Write ovannotate's repository below: a variable would be empty for a fork.
 name: Hotspots
 on: pull_request
 permissions:
+  actions: read # upload-sarif needs it in a private repository
   contents: read
   security-events: write
 jobs:
@@ -12,10 +13,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          # By default this is a merge with the base, whose lines are not those of the diff.
+          ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0 # --profiled-at and --diff read the history
       - uses: actions/checkout@v4
         with:
-          repository: ${{ vars.OVANNOTATE_REPOSITORY }}
+          repository: OWNER/ovannotate
           path: .ovannotate
       - name: Build ovannotate
         run: |
@@ -33,7 +36,9 @@ jobs:
           ovannotate "${profile[@]}" --diff "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY"
           ovannotate "${profile[@]}" --format sarif > "$RUNNER_TEMP/hotspots.sarif"
       # Leave this step out where code scanning is not enabled.
-      - uses: github/codeql-action/upload-sarif@v3
+      - uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ runner.temp }}/hotspots.sarif
           category: ovannotate
+          ref: refs/pull/${{ github.event.pull_request.number }}/head
+          sha: ${{ github.event.pull_request.head.sha }}
