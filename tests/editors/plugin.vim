@@ -124,6 +124,29 @@ function! Test_next_and_previous_skip_notes_and_wrap() abort
   call assert_equal([g:relax, 9, 6], s:place())
 endfunction
 
+function! Test_a_long_function_is_entered_at_its_costly_loop() abort
+  call writefile(['void sweep(int n, double *a)', '{'] + repeat([''], 600)
+        \ + ['  for (int i = 0; i < n; i++)', '    a[i] *= 2;', '}'], 'long.c')
+  call writefile(readfile('second.txt') + ["►sweep\texec\t9\t0.5\t0.45\t8\t0\t0",
+        \ "○Loop 1 - long.c:603-604 - exec\t\t8\t0.4\t0.4\t8\t0\t0"], 'long.txt')
+  call s:run('Ovannotate long.txt')
+  call assert_match('#2 function sweep', execute('OvannotateNext', ''))
+  call assert_equal(['long.c', 603, 3], s:place())
+  OvannotatePrevious
+  call assert_equal([g:total, 4, 5], s:place())
+endfunction
+
+function! Test_an_entry_takes_one_line() abort
+  call s:load()
+  call assert_false(getwinvar(getqflist({'winid': 0}).winid, '&wrap'))
+  cclose
+  copen
+  call assert_false(&wrap)
+  call assert_match('^relax é.c|4 ', getline(1))
+  call assert_match('\[imbalance\]', execute('OvannotateShow'))
+  cclose
+endfunction
+
 function! Test_marks_follow_edits() abort
   call s:load()
   call s:type("ggO// new\<Esc>")

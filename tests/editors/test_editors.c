@@ -15,14 +15,14 @@ static void run_script(const char *variable, const char *editor, const char *scr
     // Vim quits when its input ends.
     REQUIRE(mkfifo("../keyboard", 0600) == 0);
     const char *home = path_resolve(arena, ".."), *program = getenv(variable);
-    Outcome outcome =
-        run_program(WORDS("sh", "-c", "exec timeout 180 env \"$@\" 0<>../keyboard", "sh",
-                          arena_printf(arena, "HOME=%s", home), "LC_ALL=C.UTF-8",
-                          arena_printf(arena, "OVANNOTATE=%s", ovannotate_path()),
-                          arena_printf(arena, "TEST_SCRIPT=%s", script), program ? program : editor,
-                          "-N", "-n", "-i", "NONE", "-u", project_path("tests/editors/harness.vim"),
-                          same_string(editor, "nvim") ? "--headless" : "--not-a-term"),
-                    NULL);
+    Outcome outcome = run_program(
+        WORDS("sh", "-c", "exec timeout 180 env \"$@\" 0<>../keyboard", "sh",
+              arena_printf(arena, "HOME=%s", home), "LC_ALL=C.UTF-8",
+              "XDG_CACHE_HOME=", arena_printf(arena, "OVANNOTATE=%s", ovannotate_path()),
+              arena_printf(arena, "TEST_SCRIPT=%s", script), program ? program : editor, "-N", "-n",
+              "-i", "NONE", "-u", project_path("tests/editors/harness.vim"),
+              same_string(editor, "nvim") ? "--headless" : "--not-a-term"),
+        NULL);
     if (outcome.status != 0)
         test_fail("status %d\n%s%s", outcome.status, outcome.out, outcome.err);
     assert_string_equal(read_file("../failures"), "");

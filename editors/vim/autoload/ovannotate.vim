@@ -15,7 +15,7 @@ function! ovannotate#complain(lines) abort
 endfunction
 
 " A longer message would stop the user at a hit-enter prompt.
-function! s:say(message) abort
+function! ovannotate#say(message) abort
   let room = exists('v:echospace') ? v:echospace : &columns - 13
   redraw
   echo strdisplaywidth(a:message) <= room ? a:message : strcharpart(a:message, 0, room - 3) . '...'
@@ -43,7 +43,7 @@ function! ovannotate#run(arguments, jump) abort
   endif
   let command = [fnamemodify(exepath(program), ':p'), '--format', 'json'] + request.arguments
   call ovannotate#job#start(command, request.folder, function('s:finish', [request]))
-  call s:say('ovannotate: reading ' . join(request.arguments))
+  call ovannotate#say('ovannotate: reading ' . join(request.arguments))
 endfunction
 
 function! s:finish(request, status, output, errors) abort
@@ -73,13 +73,13 @@ function! s:show_result(request, result, notes) abort
     let finding.file = Absolute(finding.file)
   endfor
   call ovannotate#marks#set(a:result.sites, a:result.findings)
-  call ovannotate#quickfix#fill('ovannotate ' . join(a:request.arguments), a:result.findings,
-        \ s:unplaced_lines(a:result) + a:notes)
+  call ovannotate#quickfix#fill('ovannotate ' . join(a:request.arguments), a:result.sites,
+        \ a:result.findings, s:unplaced_lines(a:result) + a:notes)
   " A user who is typing by now is left where they are.
   if a:request.jump && mode(1) =~# '^\%(n\|c[ev]\)$' && empty(getcmdwintype())
     call ovannotate#quickfix#open()
   endif
-  call s:say('ovannotate: ' . a:result.summary)
+  call ovannotate#say('ovannotate: ' . a:result.summary)
 endfunction
 
 function! ovannotate#clear() abort
@@ -89,6 +89,6 @@ function! ovannotate#clear() abort
 endfunction
 
 function! ovannotate#show() abort
-  let messages = ovannotate#marks#messages_at(line('.'))
+  let messages = &buftype ==# 'quickfix' ? [getline('.')] : ovannotate#marks#messages_at(line('.'))
   echo empty(messages) ? 'ovannotate: no mark on this line' : join(messages, "\n")
 endfunction
