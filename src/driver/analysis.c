@@ -3,9 +3,10 @@
 // result.
 #include "ovannotate/driver/analysis.h"
 
+#include "placing.h"
+
 #include "ovannotate/model/precision.h"
 #include "ovannotate/read/read.h"
-#include "ovannotate/revision/revision.h"
 
 #include <string.h>
 
@@ -48,37 +49,32 @@ static void explain_no_places(Context *context, const Hotspots *hotspots)
                  hottest->detail, candidates);
 }
 
+// Code that was deleted since the run is a result, even when nothing else is left.
+static bool has_result(const Hotspots *hotspots)
+{
+    ARRAY_EACH (unplaced, &hotspots->unplaced)
+        if (unplaced->reason == UNPLACED_GONE)
+            return true;
+    return hotspots->ranked.count;
+}
+
 static Hotspots *find_sites(Context *context, const Options *options, Toolchain *toolchain,
                             const Profile *profile, Tree *tree)
 {
-    const Place *places = locate_rows(context, &options->locate, toolchain, profile, tree);
-    Hotspots *hotspots = places ? sites_build(context, profile, tree, places, options->run) : NULL;
+    Placed placed;
+    if (!place_profile(context, options, toolchain, profile, tree, &placed))
+        return NULL;
+    Hotspots *hotspots = sites_build(context, profile, placed.tree, placed.places, options->run);
     if (!hotspots)
         return NULL;
-    if (!hotspots->ranked.count)
+    if (!has_result(hotspots))
         explain_no_places(context, hotspots);
-    if (context->error.cause)
-        return NULL;
-    hotspots_rank(context, hotspots, options->sort);
-    return hotspots;
-}
-
-// --profiled-at: the rows are placed on the earlier text, and their sites then follow the edits.
-static Hotspots *find_sites_at_revision(Context *context, const Options *options,
-                                        Toolchain *toolchain, const Profile *profile, Tree *tree)
-{
-    Snapshot *snapshot = snapshot_read(context, options->profiled_at, tree);
-    if (!snapshot)
-        return NULL;
-    Hotspots *hotspots = find_sites(context, options, toolchain, profile, snapshot_tree(snapshot));
-    if (!hotspots) {
+    if (context->error.cause && options->profiled_at)
         context->error.cause =
             arena_printf(context->arena, "%s (--profiled-at looks at the sources of %s)",
                          context->error.cause, options->profiled_at);
-        return NULL;
-    }
-    revision_carry_sites(context, snapshot, hotspots, tree);
     hotspots_rank(context, hotspots, options->sort);
+    mark_edited_sites(&placed, hotspots);
     return hotspots;
 }
 
@@ -144,8 +140,8 @@ Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
     if (!toolchain)
         return NULL;
     warn_of_short_run(context, profile);
-    Hotspots *hotspots = options->profiled_at
-                             ? find_sites_at_revision(context, options, toolchain, profile, tree)
-                             : find_sites(context, options, toolchain, profile, tree);
+    Hotspots *hotspots = find_sites(context, options, toolchain, profile, tree);
+    if (context->error.cause)
+        return NULL;
     return hotspots && select_with_hints(context, options, toolchain, hotspots) ? hotspots : NULL;
 }

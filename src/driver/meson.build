@@ -1,4 +1,5 @@
 sources = files(
   'analysis.c',
   'options.c',
+  'placing.c',
 )

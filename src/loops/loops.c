@@ -8,13 +8,13 @@ static bool has_time(const Site *site)
     return site->seconds > 0 || site->percent > 0;
 }
 
-// Whether the source says what ran: it is unchanged since the run, and not a library's loop that
-// runs a different kernel for each row.
+// Whether the source says what ran: it is whole, unchanged since the run, and not a library's
+// loop that runs a different kernel for each row.
 static bool source_is_what_ran(const Site *site)
 {
     Language language = site->file->language;
     return (language == LANGUAGE_C || language == LANGUAGE_CXX) && !site->edited &&
-           !site_hotspot(site)->instance;
+           !site->file->has_gaps && !site_hotspot(site)->instance;
 }
 
 static SourceLoop *add_source(Loops *loops, const Site *site, const Construct *loop)

@@ -1,30 +1,76 @@
-// Moves sites from the revision that was profiled to the working tree. Each site goes to its
-// construct's successor, which follow/lineage.c finds:
+// Moves places from the text that was profiled to the working tree. Each goes to its construct's
+// successor, which follow/lineage.c finds:
 //
-//     the loop at k.c:3 stands at solver.c:9    the site moves, and is `edited` if its code differs
-//     a loop is gone                            its rows become unplaced; its inner loops move up
-//     a region is gone, but not its loops       it moves to their function, as `inferred`
-#include "ovannotate/revision/revision.h"
-
+//     the loop at k.c:3 stands at solver.c:9    the place moves, and is edited if its code differs
+//     a loop is gone                            its row is unplaced
+//     a region is gone, but not its loops       it moves to their function, as inferred
+#include "excerpts/restore.h"
 #include "follow/lineage.h"
 
-#include "ovannotate/sites/sites.h"
+#include "ovannotate/base/text.h"
 #include "ovannotate/source/queries/contents.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     Context *context;
-    const char *revision;
-    Hotspots *hotspots;
+    const Snapshot *snapshot;
+    const SnapshotRows *rows;
     Lineage *lineage;
+    Place *places;
+    bool *edited;
+    Table reported; // the files that a warning has named
 } Carrier;
 
-// "k.c:3 in v2.1". Call it before the site is moved.
-static const char *earlier_place(const Carrier *carrier, const Site *site)
+static const Origin *origin_of(const Carrier *carrier, const SourceFile *file)
 {
-    return arena_printf(carrier->context->arena, "%s:%u in %s", site->file->path,
-                        site->header.start.line, carrier->revision);
+    static const Origin unchanged = {"the profiled text"};
+    const Origin *origin = snapshot_origin(carrier->snapshot, file);
+    return origin ? origin : &unchanged;
+}
+
+// The line that the construct had at the run, or 0 when that is not known.
+static unsigned earlier_line(const Carrier *carrier, const Construct *then)
+{
+    const Restored *restored = origin_of(carrier, then->file)->restored;
+    unsigned line = then->header.start.line;
+    return restored ? restored->numbers.items[line - 1] : line;
+}
+
+// "k.c:3 in v2.1"
+static const char *earlier_place(const Carrier *carrier, const Construct *then)
+{
+    Arena *arena = carrier->context->arena;
+    unsigned line = earlier_line(carrier, then);
+    return arena_printf(arena, "%s%s in %s", then->file->path,
+                        line ? arena_printf(arena, ":%u", line) : "",
+                        origin_of(carrier, then->file)->name);
+}
+
+// The user should know when a text was only presumed to be the profiled one, and it mattered.
+static void report_change(Carrier *carrier, const SourceFile *file)
+{
+    const Origin *origin = origin_of(carrier, file);
+    void **reported = table_slot(carrier->context->arena, &carrier->reported, &file, sizeof file);
+    if (!*reported && origin->presumed)
+        context_warn(carrier->context, file->location, 0,
+                     "changed since the report was written, so its text in %s is taken as the "
+                     "profiled one; if that is wrong, give --profiled-at REV, or touch the report",
+                     origin->name);
+    *reported = carrier;
+}
+
+static const char *kind_word(const Place *place)
+{
+    return place->kind == SITE_LOOP     ? "loop"
+           : place->kind == SITE_REGION ? "parallel region"
+                                        : "function";
+}
+
+static void unplace(Place *place, UnplacedReason reason, const char *refusal)
+{
+    *place = (Place){.row = place->row, .kind = place->kind, .reason = reason, .refusal = refusal};
 }
 
 static bool clauses_differ(const Construct *one, const Construct *other)
@@ -38,98 +84,149 @@ static bool clauses_differ(const Construct *one, const Construct *other)
     }
 }
 
-static void move_site(const Carrier *carrier, Site *site, const Construct *successor)
+static void move_to_successor(Carrier *carrier, size_t index, const Construct *successor)
 {
     Arena *arena = carrier->context->arena;
-    const char *was = earlier_place(carrier, site), *path = site->file->path;
-    unsigned line = site->header.start.line;
+    Place *place = &carrier->places[index];
+    const Construct *then = place->construct;
+    bool restored = origin_of(carrier, then->file)->restored;
+    unsigned line = earlier_line(carrier, then);
+    bool moved = line != successor->header.start.line ||
+                 !same_string(then->file->path, successor->file->path);
+    place->construct = successor;
     // A directive's clauses may come from a macro that is defined elsewhere.
-    site->edited |= lineage_edited(carrier->lineage, site->construct, successor) ||
-                    clauses_differ(site->construct, successor);
-    site_move(arena, site, successor);
-    if (line != site->header.start.line || !same_string(path, site->file->path))
-        site->evidence = arena_printf(arena, "%s; it was at %s", site->evidence, was);
-}
-
-static void remove_site(const Carrier *carrier, Site *site)
-{
-    Arena *arena = carrier->context->arena;
-    const char *detail = arena_printf(arena, "the %s at %s is gone from the working tree",
-                                      site_title(arena, site), earlier_place(carrier, site));
-    site_remove(carrier->context, carrier->hotspots, site, UNPLACED_GONE, detail);
-}
-
-// For a loop that is gone: the loops inside it may still exist.
-static void hand_children_to_parent(Arena *arena, Site *site)
-{
-    ARRAY_EACH (child, &site->children) {
-        (*child)->parent = site->parent;
-        ARRAY_PUSH(arena, &site->parent->children, *child);
+    carrier->edited[index] |=
+        lineage_edited(carrier->lineage, then, successor) || clauses_differ(then, successor);
+    if (carrier->rows->lines[index] == LINES_GUESSED) {
+        place->inferred = true;
+        place->evidence =
+            "the file was edited, and this loop fits if it moved like the code that MAQAO quotes";
+    } else if (restored &&
+               place->kind == SITE_LOOP) { // the evidence has the restored text's numbers
+        place->evidence =
+            arena_printf(arena, "its code is that of %s", earlier_place(carrier, then));
+    } else if (moved && line) {
+        place->evidence =
+            arena_printf(arena, "%s; it was at %s", place->evidence, earlier_place(carrier, then));
     }
-    site->children.count = 0;
+    if (moved || carrier->edited[index])
+        report_change(carrier, then->file);
 }
 
-// The site's hottest loop that is left; for a region without loop rows, the first in its source.
-static const Construct *surviving_loop(const Carrier *carrier, const Site *site)
+// The function that holds the first loop which is left of a function's row, or NULL. A region
+// without loop rows goes by the first loop in its source.
+static const Construct *function_of_loops(const Carrier *carrier, size_t head)
 {
-    if (site->children.count)
-        return site->children.items[0]->construct;
-    Constructs loops = constructs_within(carrier->context->arena, site->construct, CONSTRUCT_LOOP);
-    return site->kind == SITE_REGION && loops.count
-               ? lineage_successor(carrier->lineage, loops.items[0])
+    const Rows *rows = &carrier->rows->originals;
+    for (size_t i = head + 1; i < rows->count && rows->items[i]->kind == ROW_LOOP; i++)
+        if (carrier->places[i].construct)
+            return construct_enclosing(carrier->places[i].construct, CONSTRUCT_FUNCTION);
+    const Place *place = &carrier->places[head];
+    Constructs loops = constructs_within(carrier->context->arena, place->construct, CONSTRUCT_LOOP);
+    return place->kind == SITE_REGION && loops.count
+               ? construct_enclosing(lineage_successor(carrier->lineage, loops.items[0]),
+                                     CONSTRUCT_FUNCTION)
                : NULL;
 }
 
-// For a region or function that is gone: moves it to the function where its loops now are, so that
-// their time is still shown. False when no loop is left.
-static bool move_to_its_loops(const Carrier *carrier, Site *site)
+// A function's row comes after its loops, so that their time is still shown when it is gone.
+static void carry(Carrier *carrier, size_t index)
 {
-    const Construct *function =
-        construct_enclosing(surviving_loop(carrier, site), CONSTRUCT_FUNCTION);
-    if (!function)
-        return false;
     Arena *arena = carrier->context->arena;
-    site->evidence = arena_printf(arena, "the %s at %s is gone, and its loops are now here",
-                                  site_title(arena, site), earlier_place(carrier, site));
-    site->inferred = site->edited = true;
-    site_move(arena, site, function);
-    return true;
-}
-
-// Its loops must have been carried already.
-static void carry(const Carrier *carrier, Site *site)
-{
-    const Construct *successor = lineage_successor(carrier->lineage, site->construct);
+    Place *place = &carrier->places[index];
+    const Construct *then = place->construct,
+                    *successor = lineage_successor(carrier->lineage, then);
     if (successor) {
-        move_site(carrier, site, successor);
-    } else if (site->parent) {
-        hand_children_to_parent(carrier->context->arena, site);
-        remove_site(carrier, site);
-    } else if (!move_to_its_loops(carrier, site)) {
-        remove_site(carrier, site);
+        move_to_successor(carrier, index, successor);
+        return;
     }
+    report_change(carrier, then->file);
+    const char *gone =
+        arena_printf(arena, "the %s at %s is gone", kind_word(place), earlier_place(carrier, then));
+    place->construct = place->row->kind == ROW_FUNCTION ? function_of_loops(carrier, index) : NULL;
+    place->evidence = arena_printf(arena, "%s, and its loops are now here", gone);
+    place->inferred = carrier->edited[index] = true;
+    if (!place->construct)
+        unplace(place, UNPLACED_GONE, arena_printf(arena, "%s from the working tree", gone));
 }
 
-void revision_carry_sites(Context *context, Snapshot *snapshot, Hotspots *hotspots, Tree *working)
+// For a loop whose lines have no place in a restored text.
+static void refuse_lost(const Carrier *carrier, size_t index)
 {
-    Arena *arena = context->arena;
-    Sites sites = {0};
-    SourceFiles files = {0};
-    ARRAY_EACH (site, &hotspots->sites) {
-        ARRAY_PUSH(arena, &sites, *site);
-        SourceFile *file = snapshot_successor(snapshot, (*site)->file);
-        if (file)
-            ARRAY_PUSH(arena, &files, file);
-    }
-    outline_files(context, working, &files);
+    const Row *copy = carrier->rows->profile.rows.items[index];
+    unplace(&carrier->places[index], UNPLACED_CHANGED,
+            arena_printf(carrier->context->arena,
+                         "%s was edited, and MAQAO's excerpts do not show what became of this "
+                         "loop; use --profiled-at or --map",
+                         carrier->rows->originals.items[index]->file));
+    carrier->edited[copy->function->index] = true;
+}
 
-    Carrier carrier = {context, snapshot->revision, hotspots,
-                       lineage_create(context, snapshot, working)};
-    // Ask in rank order, so that the hottest site wins when two could have the same successor.
-    // Then move them in reverse order, so that loops come before their parents.
-    ARRAY_EACH (site, &sites)
-        lineage_successor(carrier.lineage, (*site)->construct);
-    for (size_t i = sites.count; i-- > 0;)
-        carry(&carrier, sites.items[i]);
-    hotspots->tree = working;
+// The successor of the construct that a candidate such as "src/k.c:12" names, or NULL.
+static const char *carry_candidate(const Carrier *carrier, const char *candidate)
+{
+    Arena *arena = carrier->context->arena;
+    const char *colon = strrchr(candidate, ':');
+    const char *path =
+        colon ? arena_strndup(arena, candidate, (size_t)(colon - candidate)) : candidate;
+    SourceFiles namesakes = tree_namesakes(carrier->snapshot->tree, path_base_name(path));
+    ARRAY_EACH (file, &namesakes) {
+        bool by_path = same_string(path, (*file)->path);
+        if (!colon || !(*file)->outline || !snapshot_origin(carrier->snapshot, *file) ||
+            (!by_path && !same_string(path, (*file)->location)))
+            continue;
+        unsigned line = (unsigned)strtoul(colon + 1, NULL, 10);
+        const Construct *then = outline_construct_at((*file)->outline, line);
+        const Construct *now = then ? lineage_successor(carrier->lineage, then) : NULL;
+        return now ? arena_printf(arena, "%s:%u", by_path ? now->file->path : now->file->location,
+                                  now->header.start.line + line - then->header.start.line)
+                   : NULL;
+    }
+    return candidate;
+}
+
+static void carry_candidates(const Carrier *carrier, Place *place)
+{
+    Strings carried = {0};
+    ARRAY_EACH (candidate, &place->candidates) {
+        const char *now = carry_candidate(carrier, *candidate);
+        if (now)
+            ARRAY_PUSH(carrier->context->arena, &carried, now);
+    }
+    place->candidates = carried;
+}
+
+// One batch is faster than a file at a time.
+static void outline_successors(const Carrier *carrier, Tree *working)
+{
+    SourceFiles files = {0};
+    ARRAY_EACH (then, tree_files(carrier->snapshot->tree)) {
+        SourceFile *now = (*then)->outline ? snapshot_successor(carrier->snapshot, *then) : NULL;
+        if (now)
+            ARRAY_PUSH(carrier->context->arena, &files, now);
+    }
+    outline_files(carrier->context, working, &files);
+}
+
+const bool *snapshot_carry(Context *context, const Snapshot *snapshot, const SnapshotRows *rows,
+                           Place *places, Tree *working)
+{
+    size_t count = rows->originals.count;
+    Carrier carrier = {context, snapshot,
+                       rows,    lineage_create(context, snapshot, working),
+                       places,  ARENA_NEW_ARRAY(context->arena, bool, count)};
+    outline_successors(&carrier, working);
+    // Reports list the hottest first, which so wins when two could have the same successor.
+    for (size_t i = 0; i < count; i++)
+        if (places[i].construct)
+            lineage_successor(carrier.lineage, places[i].construct);
+    for (size_t i = count; i-- > 0;) {
+        if (rows->lines[i] == LINES_LOST)
+            refuse_lost(&carrier, i);
+        else if (places[i].construct)
+            carry(&carrier, i);
+        if (!snapshot->named)
+            carry_candidates(&carrier, &places[i]);
+    }
+    return carrier.edited;
 }

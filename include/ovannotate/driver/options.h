@@ -15,6 +15,7 @@ typedef struct {
     BuildOptions build;
     LocateOptions locate;
     const char *profiled_at;
+    const Table *kept; // from a report's path to its KeptSources, or NULL; no flag sets it
     const char *run;
     SortOrder sort;
     Selection selection;

@@ -38,6 +38,7 @@ typedef struct SourceFile {
     ARRAY(uint32_t) line_starts;
     bool unreadable;
     struct Outline *outline; // NULL until outline_files()
+    bool has_gaps;           // it is made of a report's excerpts, and is not on disk
 } SourceFile;
 typedef ARRAY(SourceFile *) SourceFiles;
 

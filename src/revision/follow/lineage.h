@@ -1,7 +1,7 @@
 // Finds a construct's successor: what it has become in the working tree, after any edits.
 #pragma once
 
-#include "git/snapshot.h"
+#include "snapshot.h"
 
 #include "ovannotate/source/outline.h"
 

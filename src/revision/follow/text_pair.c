@@ -33,8 +33,8 @@ static void outline_both(TextPair *pair)
     Tree *later = tree_create(context, &(TreeOptions){0});
     pair->snapshot.tree = tree_create(context, &(TreeOptions){0});
     pair->earlier_file = add_outlined_file(pair, pair->snapshot.tree, pair->before);
-    snapshot_set_successor(context->arena, &pair->snapshot, pair->earlier_file,
-                           add_outlined_file(pair, later, pair->after));
+    snapshot_add_change(context->arena, &pair->snapshot, pair->earlier_file,
+                        add_outlined_file(pair, later, pair->after), (Origin){0});
     pair->lineage = lineage_create(context, &pair->snapshot, later);
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     Table files;   // from each resolved path to the working tree's SourceFile
     Strings roots; // resolved
     Changes *changes;
+    bool offline;
+    Strings submodules; // those that were read
 } Reader;
 
 static bool is_shallow(Arena *arena, const char *repository)
@@ -89,12 +91,10 @@ static bool track_new_sources(Reader *reader, const char *commit, GitCall *call)
     if (!entries.length)
         return true;
     call->index = git_copy_index(reader->context, call->folder);
-    GitCall update = {call->folder, call->index, {entries.bytes, entries.length}};
-    // No hooks: git would run post-index-change for our private copy.
-    return call->index && git_require(reader->context, update,
-                                      GIT_WORDS("-c", "core.hooksPath=/dev/null", "update-index",
-                                                "--replace", "-z", "--index-info"),
-                                      &untracked);
+    GitCall update = {call->folder, call->index, {entries.bytes, entries.length}, call->offline};
+    return call->index &&
+           git_require(reader->context, update,
+                       GIT_WORDS("update-index", "--replace", "-z", "--index-info"), &untracked);
 }
 
 static bool read_repository(Reader *reader, const char *repository, const char *commit);
@@ -106,8 +106,10 @@ static bool read_submodule(Reader *reader, const char *folder, const char *commi
     bool in_tree = false;
     ARRAY_EACH (root, &reader->roots)
         in_tree |= path_below(*root, folder) != NULL;
-    if (!in_tree || !same_string(enclosing_repository(arena, folder), folder))
+    if (!in_tree || !same_string(enclosing_repository(arena, folder), folder) ||
+        strings_contain(&reader->submodules, folder))
         return true;
+    ARRAY_PUSH(arena, &reader->submodules, folder);
     if (commit_named(arena, folder, commit))
         return read_repository(reader, folder, commit);
     context_warn(reader->context, folder, 0,
@@ -132,6 +134,7 @@ static bool read_entry(Reader *reader, const char *repository, const char **curs
         .old_path = status == 'A' ? NULL : path_join(arena, repository, from),
         .new_path = status == 'D' ? NULL : path_join(arena, repository, to),
         .blob = arena_strndup(arena, object, strcspn(object, " ")),
+        .offline = reader->offline,
     };
     if (starts_with(entry + 1, SUBMODULE_MODE))
         return !change->new_path || read_submodule(reader, change->new_path, change->blob);
@@ -144,20 +147,43 @@ static bool read_entry(Reader *reader, const char *repository, const char **curs
     return true;
 }
 
+// The submodules that stand at their earlier commit, and may hold edits. Git is not asked which do,
+// since it would look with each one's own filters. An entry is "160000 commit OBJECT<tab>PATH".
+static bool read_other_submodules(Reader *reader, GitCall call, const char *commit)
+{
+    static const char START[] = SUBMODULE_MODE " commit ";
+    Arena *arena = reader->context->arena;
+    Bytes entries = {""};
+    if (is_regular_file(path_join(arena, call.folder, ".gitmodules")) &&
+        !git_require(reader->context, call, GIT_WORDS("ls-tree", "-r", "-d", "-z", commit),
+                     &entries))
+        return false;
+    for (const char *entry = entries.bytes; *entry; entry = next_field(entry)) {
+        const char *tab = strchr(entry, '\t');
+        if (!tab || !starts_with(entry, START))
+            continue;
+        const char *object = entry + strlen(START);
+        if (!read_submodule(reader, path_join(arena, call.folder, tab + 1),
+                            arena_strndup(arena, object, (size_t)(tab - object))))
+            return false;
+    }
+    return true;
+}
+
 static bool read_repository(Reader *reader, const char *repository, const char *commit)
 {
-    GitCall call = {repository};
+    GitCall call = {repository, .offline = reader->offline};
     Bytes entries;
     if (!track_new_sources(reader, commit, &call) ||
         !git_require(reader->context, call,
                      GIT_WORDS("diff-index", "--raw", "-z", "--no-abbrev", "--find-renames",
-                               "-l10000", "--ignore-submodules=untracked", commit, "--"),
+                               "-l10000", "--ignore-submodules=dirty", commit, "--"),
                      &entries))
         return false;
     for (const char *cursor = entries.bytes; *cursor == ':';)
         if (!read_entry(reader, repository, &cursor))
             return false;
-    return true;
+    return read_other_submodules(reader, call, commit);
 }
 
 // The root of the repository that holds a --src. NULL, with `*problem` set, when git finds none.
@@ -196,6 +222,7 @@ bool changes_read(Context *context, const Tree *tree, Baseline baseline, Changes
                             baseline.flag, baseline.revision);
     *changes = (Changes){0};
     Reader reader = start_reading(context, tree, changes);
+    reader.offline = baseline.offline;
     Strings done = {0};
     ARRAY(Problem) skipped = {0};
     for (size_t i = 0; i < reader.roots.count; i++) {

@@ -11,6 +11,7 @@ typedef struct {
     const char *new_path;   // NULL for a deleted one
     const char *blob;       // the old content's object name
     SourceFile *now;        // in the working tree, or NULL when no --src holds it
+    bool offline;           // see Baseline
 } Change;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     const char *flag, *revision;
     bool from_merge_base; // compare with where HEAD forked from the revision, as reviews do
+    bool offline;         // a partial clone must not fetch what it lacks
 } Baseline;
 
 // Covers the repository of each --src, and their submodules. False on failure.

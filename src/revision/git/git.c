@@ -1,8 +1,8 @@
 // Starts git with fixed settings and a cleaned environment, so that the user's configuration
-// changes no answer, and collects what it prints.
+// changes no answer and no program that a checkout names is run, and collects what it prints.
 #include "git.h"
 
-#include "ovannotate/base/text.h"
+#include "ovannotate/base/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,14 +19,16 @@
 enum { STREAM_COUNT = 3, MOST_COMPLAINT_CHARACTERS = 300 };
 static const size_t MOST_OUTPUT_BYTES = SIZE_MAX / 4;
 
-// Git reads paths as they are, and neither writes to the repository nor starts a monitor.
+// Git reads paths as they are, and neither writes to the repository nor starts a monitor or hook.
 static const char *const FIXED_WORDS[] = {
     "git",
     "--no-pager",
     "--no-optional-locks",
     "--literal-pathspecs",
     "-c",
-    "core.fsmonitor=false",
+    "core.fsmonitor=",
+    "-c",
+    "core.hooksPath=/dev/null",
     "-c",
     "core.splitIndex=false",
     "-c",
@@ -37,13 +39,22 @@ static const char *const FIXED_WORDS[] = {
 static const char *const DROPPED_VARIABLES[] = {
     "GIT_DIR=",       "GIT_WORK_TREE=",      "GIT_INDEX_FILE=",       "GIT_PREFIX=",
     "GIT_DIFF_OPTS=", "GIT_GLOB_PATHSPECS=", "GIT_NOGLOB_PATHSPECS=", "GIT_ICASE_PATHSPECS=",
+    "GIT_CONFIG=",
 };
 
-static Strings command_line(Arena *arena, const char *folder, const char *const *words)
+// Those of our commands that read the working tree's files, and so would run filters on them.
+static const char FILTERING_COMMANDS[] = "diff diff-index update-index";
+
+static Strings command_line(Arena *arena, const char *folder, const Strings *settings,
+                            const char *const *words)
 {
     Strings line = {0};
     for (size_t i = 0; i < COUNT_OF(FIXED_WORDS); i++)
         ARRAY_PUSH(arena, &line, FIXED_WORDS[i]);
+    ARRAY_EACH (setting, settings) {
+        ARRAY_PUSH(arena, &line, "-c");
+        ARRAY_PUSH(arena, &line, *setting);
+    }
     ARRAY_PUSH(arena, &line, "-C");
     ARRAY_PUSH(arena, &line, folder);
     for (; *words; words++)
@@ -52,18 +63,20 @@ static Strings command_line(Arena *arena, const char *folder, const char *const 
     return line;
 }
 
-static Strings environment(Arena *arena, const char *index)
+static Strings environment(Arena *arena, GitCall call)
 {
     Strings variables = {0};
     for (char **variable = environ; *variable; variable++) {
-        bool dropped = false;
+        bool dropped = call.offline && starts_with(*variable, "GIT_ALLOW_PROTOCOL=");
         for (size_t i = 0; i < COUNT_OF(DROPPED_VARIABLES); i++)
             dropped |= starts_with(*variable, DROPPED_VARIABLES[i]);
         if (!dropped)
             ARRAY_PUSH(arena, &variables, *variable);
     }
-    if (index)
-        ARRAY_PUSH(arena, &variables, arena_printf(arena, "GIT_INDEX_FILE=%s", index));
+    if (call.index)
+        ARRAY_PUSH(arena, &variables, arena_printf(arena, "GIT_INDEX_FILE=%s", call.index));
+    if (call.offline)
+        ARRAY_PUSH(arena, &variables, "GIT_ALLOW_PROTOCOL=");
     ARRAY_PUSH(arena, &variables, NULL);
     return variables;
 }
@@ -91,7 +104,8 @@ static int read_back(Arena *arena, int stream, Bytes *content)
                                           : stream_read(arena, stream, MOST_OUTPUT_BYTES, content);
 }
 
-GitResult git_run(Arena *arena, GitCall call, const char *const *words)
+static GitResult run_with(Arena *arena, GitCall call, const Strings *settings,
+                          const char *const *words)
 {
     // Files in memory, unlike pipes, cannot fill up while the other side waits.
     int streams[STREAM_COUNT], error = 0, status = 0;
@@ -102,8 +116,8 @@ GitResult git_run(Arena *arena, GitCall call, const char *const *words)
         pwrite(streams[0], call.input.bytes, call.input.length, 0) < 0)
         error = errno;
 
-    Strings line = command_line(arena, call.folder, words);
-    Strings variables = environment(arena, call.index);
+    Strings line = command_line(arena, call.folder, settings, words);
+    Strings variables = environment(arena, call);
     Bytes output = {""}, said = {""};
     error = error ? error : spawn_and_wait(&line, &variables, streams, &status);
     error = error ? error : read_back(arena, streams[STDOUT_FILENO], &output);
@@ -121,9 +135,34 @@ GitResult git_run(Arena *arena, GitCall call, const char *const *words)
                        arena_printf(arena, "git %s failed: %s", words[0], reason)};
 }
 
+// Git has no switch for all filters, so each of their settings is emptied. False when one cannot
+// be.
+static bool switch_filters_off(Arena *arena, const char *folder, Strings *settings)
+{
+    GitResult listed =
+        run_with(arena, (GitCall){folder}, settings,
+                 GIT_WORDS("config", "-z", "--name-only", "--get-regexp", "^filter\\."));
+    const char *end = listed.output.bytes + listed.output.length;
+    for (const char *name = listed.output.bytes; name < end; name += strlen(name) + 1) {
+        if (strchr(name, '='))
+            return false;
+        ARRAY_PUSH(arena, settings, arena_printf(arena, "%s=", name));
+    }
+    return listed.status == 0 || listed.status == 1; // 1: there is none
+}
+
+GitResult git_run(Arena *arena, GitCall call, const char *const *words)
+{
+    Strings settings = {0};
+    if (word_in(words[0], FILTERING_COMMANDS) && !switch_filters_off(arena, call.folder, &settings))
+        return (GitResult){
+            -1, {""}, "git's configuration has a filter that cannot be switched off"};
+    return run_with(arena, call, &settings, words);
+}
+
 const char *git_ask(Arena *arena, const char *folder, const char *const *words)
 {
-    GitResult result = git_run(arena, (GitCall){folder}, words);
+    GitResult result = git_run(arena, (GitCall){folder, .offline = true}, words);
     const char *line = result.output.bytes;
     return result.status ? NULL : arena_strndup(arena, line, strcspn(line, "\n"));
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *folder;
     const char *index; // to use in place of the repository's, or NULL
     Bytes input;
+    bool offline; // a partial clone fails where it would fetch, through programs that it names
 } GitCall;
 
 typedef struct {

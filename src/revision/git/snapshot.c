@@ -35,7 +35,8 @@ static bool ask_for_blobs(Context *context, const WantedFiles *wanted, const cha
     ARRAY_EACH (each, wanted)
         if (!each->file->unreadable)
             text_addf(&names, "%s\n", each->change->blob);
-    GitCall call = {wanted->items[0].change->repository, NULL, {names.bytes, names.length}};
+    const Change *first = wanted->items[0].change;
+    GitCall call = {first->repository, NULL, {names.bytes, names.length}, first->offline};
     return git_require(context, call, GIT_WORDS("cat-file", mode), answers);
 }
 
@@ -85,36 +86,23 @@ static SourceFile *add_earlier_file(Context *context, Tree *tree, const Change *
                     path_below(change->repository, change->old_path));
 }
 
-void snapshot_set_successor(Arena *arena, Snapshot *snapshot, const SourceFile *then,
-                            SourceFile *now)
-{
-    *table_slot(arena, &snapshot->successors, &then, sizeof then) = now;
-}
-
 Snapshot *snapshot_before(Context *context, const Changes *changes, const char *revision,
                           const Tree *working)
 {
     Arena *arena = context->arena;
-    Snapshot *snapshot = ARENA_NEW(arena, Snapshot);
-    *snapshot = (Snapshot){revision, tree_create(context, tree_options(working))};
+    Snapshot *snapshot = snapshot_create(context, working);
     ARRAY_EACH (file, tree_files(working))
         if (!change_of(changes, *file))
-            snapshot_set_successor(arena, snapshot,
-                                   tree_add(context, snapshot->tree, (*file)->root, (*file)->path),
-                                   *file);
+            snapshot_add_unchanged(context, snapshot, *file);
 
     WantedFiles wanted = {0};
     ARRAY_EACH (each, &changes->all) {
         const Change *change = *each;
-        if (change->now && change->now->language != LANGUAGE_OTHER)
-            ARRAY_PUSH(arena, &snapshot->changed_now, change->now);
         SourceFile *then =
             change->old_path ? add_earlier_file(context, snapshot->tree, change) : NULL;
-        if (!then)
+        snapshot_add_change(arena, snapshot, then, change->now, (Origin){revision});
+        if (!then || (change->offline && then->language == LANGUAGE_OTHER))
             continue;
-        snapshot_set_successor(arena, snapshot, then, change->now);
-        if (then->language != LANGUAGE_OTHER)
-            ARRAY_PUSH(arena, &snapshot->changed_then, then);
         if (wanted.count && wanted.items[0].change->repository != change->repository) {
             if (!load_blobs(context, &wanted))
                 return NULL;
@@ -130,15 +118,8 @@ Snapshot *snapshot_read(Context *context, const char *revision, const Tree *work
     Changes changes;
     if (!changes_read(context, working, (Baseline){"--profiled-at", revision}, &changes))
         return NULL;
-    return snapshot_before(context, &changes, revision, working);
-}
-
-Tree *snapshot_tree(const Snapshot *snapshot)
-{
-    return snapshot->tree;
-}
-
-SourceFile *snapshot_successor(const Snapshot *snapshot, const SourceFile *file)
-{
-    return table_find(&snapshot->successors, &file, sizeof file);
+    Snapshot *snapshot = snapshot_before(context, &changes, revision, working);
+    if (snapshot)
+        snapshot->named = true;
+    return snapshot;
 }
