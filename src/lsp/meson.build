@@ -1,7 +1,9 @@
 sources = files(
+  'load.c',
   'rpc.c',
   'server.c',
   'settings.c',
+  'store.c',
   'watch.c',
   'workspace.c',
   'documents/buffer.c',
@@ -12,4 +14,5 @@ sources = files(
   'views/hover.c',
   'views/diagnostics.c',
   'views/ranking.c',
+  'views/wording.c',
 )

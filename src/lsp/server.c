@@ -10,6 +10,7 @@
 #include "documents/sync.h"
 #include "views/views.h"
 
+#include <string.h>
 #include <time.h>
 
 enum {
@@ -27,7 +28,8 @@ typedef struct {
     Workspace workspace;
     Phase phase;
     // The client's capabilities.
-    bool markdown, refreshes_inlay_hints, tells_settings, wants_hotspots;
+    HoverStyle hover;
+    bool refreshes_inlay_hints, tells_settings, wants_hotspots;
     int64_t next_poll;
 } Server;
 
@@ -55,20 +57,36 @@ static void log_load(Arena *scratch, const Load *load)
                                      accounting_text(scratch, load->hotspots)));
 }
 
+// A log is seldom read. These warnings say that the marks are not what the user would expect.
+static void show_first_surprise(View view, const Load *load)
+{
+    ARRAY_EACH (warning, &load->context.warnings) {
+        if (strstr(warning->cause, "changed since") || strstr(warning->cause, " shown")) {
+            send_window_message(
+                "window/showMessage", MESSAGE_WARNING,
+                arena_printf(view.arena, "ovannotate: %s", view_problem(view, warning)));
+            return;
+        }
+    }
+}
+
 // Tells the client how the last load went: its warnings, and its summary or error.
 static void report_load(Arena *scratch, const Server *server)
 {
     const Workspace *workspace = &server->workspace;
+    View view = {scratch, workspace};
     if (workspace->failure) {
         log_load(scratch, workspace->failure);
         // A client that gets the hotspots finds the error among them.
         send_window_message(
             server->wants_hotspots ? "window/logMessage" : "window/showMessage", MESSAGE_ERROR,
             arena_printf(scratch, "ovannotate: %s%s",
-                         problem_text(scratch, &workspace->failure->context.error),
+                         view_problem(view, &workspace->failure->context.error),
                          workspace->load ? " (the earlier hotspots are still shown)" : ""));
     } else if (workspace->load) {
         log_load(scratch, workspace->load);
+        if (!server->wants_hotspots)
+            show_first_surprise(view, workspace->load);
     } else {
         send_window_message("window/logMessage", MESSAGE_INFO,
                             "no report is named, and the workspace has no MAQAO folder");
@@ -92,7 +110,7 @@ static bool publish(View view, Document *document)
 
 static bool has_pending_work(const Server *server)
 {
-    bool behind = server->workspace.needs_load;
+    bool behind = server->workspace.needs_load || server->workspace.offer_changed;
     ARRAY_EACH (document, &server->workspace.documents)
         behind |= (*document)->changed;
     return behind && server->phase == PHASE_SERVING;
@@ -106,6 +124,8 @@ static void do_pending_work(Arena *scratch, Server *server)
     View view = {scratch, workspace};
     bool loads = workspace->needs_load, published = false;
     if (loads) {
+        if (server->wants_hotspots)
+            rpc_notify("ovannotate/loading", json_object_new_object());
         workspace_load(workspace);
         report_load(scratch, server);
     }
@@ -114,8 +134,15 @@ static void do_pending_work(Arena *scratch, Server *server)
     workspace_prune(workspace);
     if (loads && published && server->refreshes_inlay_hints)
         rpc_request("workspace/inlayHint/refresh", NULL);
-    if ((loads || published) && server->wants_hotspots)
+    if ((loads || published || workspace->offer_changed) && server->wants_hotspots)
         rpc_notify("ovannotate/hotspotsChanged", view_hotspots(view));
+    else if (workspace->offer_changed && workspace->newer_experiment)
+        send_window_message("window/showMessage", MESSAGE_INFO,
+                            arena_printf(scratch,
+                                         "ovannotate: %s is newer than the report that is shown; "
+                                         "name it in the setting ovannotate.reports",
+                                         workspace->newer_experiment));
+    workspace->offer_changed = false;
 }
 
 // Whether the client's list at that JSON pointer has this string.
@@ -138,12 +165,15 @@ static json_object *initialize(Server *server, json_object *params)
                     settings_section(member(params, "/initializationOptions", json_type_object)));
     bool utf8 = offers(params, "/capabilities/general/positionEncodings", "utf-8");
     workspace->columns = utf8 ? UNIT_BYTES : UNIT_UTF16;
-    server->markdown = offers(params, "/capabilities/textDocument/hover/contentFormat", "markdown");
+    server->hover.markdown =
+        offers(params, "/capabilities/textDocument/hover/contentFormat", "markdown");
     server->refreshes_inlay_hints =
         member_is_true(params, "/capabilities/workspace/inlayHint/refreshSupport");
     server->tells_settings = member_is_true(params, "/capabilities/workspace/configuration");
     server->wants_hotspots =
         member_is_true(params, "/capabilities/experimental/ovannotateHotspots");
+    server->hover.beside_diagnostics =
+        member_is_true(params, "/capabilities/experimental/ovannotateMergesHovers");
     server->phase = PHASE_SERVING;
 
     json_object *result = json_object_new_object(), *info = json_set_object(result, "serverInfo");
@@ -176,7 +206,7 @@ static void answer(Arena *scratch, Server *server, const RpcMessage *request)
         rpc_respond(id, view_symbols(view, query ? query : ""));
     } else if (same_string(method, "textDocument/hover")) {
         if (member_cursor(params, "/position", &start))
-            rpc_respond(id, view_hover(view, document, start, server->markdown));
+            rpc_respond(id, view_hover(view, document, start, server->hover));
         else
             rpc_refuse(id, RPC_INVALID_PARAMS, "a hover needs a position");
     } else if (same_string(method, "textDocument/inlayHint")) {

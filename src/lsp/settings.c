@@ -5,6 +5,7 @@
 
 #include "watch.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static const char *const names[] = {"reports", "sources", "run", "arguments"};
@@ -129,6 +130,26 @@ static Strings workspace_folders(Arena *arena, const Settings *settings)
     return folders;
 }
 
+const char *settings_newest(Arena *arena, const Settings *settings)
+{
+    Strings folders = workspace_folders(arena, settings);
+    const char *newest = newest_experiment(arena, &folders);
+    return newest && starts_with(newest, "./") ? newest + 2 : newest;
+}
+
+const char *settings_short_path(Arena *arena, const Settings *settings, const char *path)
+{
+    ARRAY_EACH (folder, &settings->folders) {
+        const char *prefix = path_join(arena, *folder, "");
+        if (starts_with(path, prefix) && path[strlen(prefix)])
+            return path + strlen(prefix);
+    }
+    const char *folder = path_folder(arena, path);
+    return same_string(path_folder(arena, folder), "/")
+               ? path
+               : arena_printf(arena, ".../%s/%s", path_base_name(folder), path_base_name(path));
+}
+
 bool settings_options(Context *context, const Settings *settings, Options *options)
 {
     Arena *arena = context->arena;
@@ -146,9 +167,9 @@ bool settings_options(Context *context, const Settings *settings, Options *optio
         options->tree.roots = sources.count ? sources : folders;
     if (reports.count)
         options->reports = reports;
-    const char *newest = options->reports.count ? NULL : newest_experiment(arena, &folders);
+    const char *newest = options->reports.count ? NULL : settings_newest(arena, settings);
     if (newest)
-        ARRAY_PUSH(arena, &options->reports, starts_with(newest, "./") ? newest + 2 : newest);
+        ARRAY_PUSH(arena, &options->reports, newest);
 
     // A stream could be read only once, and standard input carries the protocol.
     ARRAY_EACH (report, &options->reports)

@@ -21,3 +21,7 @@ json_object *settings_section(json_object *sent);
 bool settings_update(Settings *settings, json_object *section);
 // With no report named, the options get the newest experiment, if there is one. False on failure.
 bool settings_options(Context *context, const Settings *settings, Options *options);
+// The workspace's newest experiment, or NULL.
+const char *settings_newest(Arena *arena, const Settings *settings);
+// For messages: from the workspace's folder that holds the path, or else its last two parts.
+const char *settings_short_path(Arena *arena, const Settings *settings, const char *path);

@@ -15,7 +15,7 @@ static const char tables[] = "{fcts_and_loops.html,lprof_{functions,loops}.csv,"
                              "RESULTS/*/{fcts_and_loops,functions}.html,"
                              "shared/lprof*/lprof_{functions,loops}.csv}";
 
-static uint64_t mix(uint64_t stamp, uint64_t value)
+uint64_t stamp_mix(uint64_t stamp, uint64_t value)
 {
     return (stamp ^ value ^ (stamp >> 32)) * 0x100000001B3;
 }
@@ -25,8 +25,9 @@ uint64_t file_stamp(const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return 0;
-    uint64_t stamp = mix(mix(1, status.st_ino), (uint64_t)status.st_size);
-    return mix(mix(stamp, (uint64_t)status.st_mtim.tv_sec), (uint64_t)status.st_mtim.tv_nsec);
+    uint64_t stamp = stamp_mix(stamp_mix(1, status.st_ino), (uint64_t)status.st_size);
+    return stamp_mix(stamp_mix(stamp, (uint64_t)status.st_mtim.tv_sec),
+                     (uint64_t)status.st_mtim.tv_nsec);
 }
 
 // The paths in the folder that match a glob pattern.
@@ -50,12 +51,12 @@ uint64_t reports_stamp(Arena *arena, const Strings *reports)
     uint64_t stamp = reports->count;
     ARRAY_EACH (report, reports) {
         if (!is_folder(*report)) {
-            stamp = mix(stamp, file_stamp(*report));
+            stamp = stamp_mix(stamp, file_stamp(*report));
             continue;
         }
         Strings files = find_in(arena, *report, arena_printf(arena, "{%s,functions.html}", tables));
         ARRAY_EACH (file, &files)
-            stamp = mix(stamp, file_stamp(*file));
+            stamp = stamp_mix(stamp, file_stamp(*file));
     }
     return stamp;
 }
@@ -69,6 +70,17 @@ static time_t experiment_time(const char *folder, const char *table)
         return mktime(&date);
     struct stat status;
     return stat(table, &status) == 0 ? status.st_mtime : 0;
+}
+
+static time_t report_time(Arena *arena, const char *report)
+{
+    Strings files = find_in(arena, report, tables);
+    return experiment_time(report, files.count ? files.items[0] : report);
+}
+
+bool experiment_is_later(Arena *arena, const char *experiment, const char *report)
+{
+    return report_time(arena, experiment) > report_time(arena, report);
 }
 
 const char *newest_experiment(Arena *arena, const Strings *folders)

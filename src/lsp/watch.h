@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+// One stamp that changes when either does.
+uint64_t stamp_mix(uint64_t stamp, uint64_t value);
 // A number that changes when the file is written, replaced or removed.
 uint64_t file_stamp(const char *path);
 // The same for reports, which may be experiment folders.
@@ -13,3 +15,5 @@ uint64_t reports_stamp(Arena *arena, const Strings *reports);
 // The latest MAQAO experiment among the folders in `folders`, or NULL. One level further down,
 // only MAQAO's default names are looked at.
 const char *newest_experiment(Arena *arena, const Strings *folders);
+// Whether the experiment ran after the report was made.
+bool experiment_is_later(Arena *arena, const char *experiment, const char *report);

@@ -6,17 +6,10 @@
 #include "ovannotate/output/positions.h"
 #include "watch.h"
 
-#include "ovannotate/driver/analysis.h"
 #include "ovannotate/output/escape.h"
 
 #include <malloc.h>
 #include <string.h>
-
-static void load_destroy(Load *load)
-{
-    if (load)
-        arena_destroy(load->context.arena);
-}
 
 void workspace_destroy(Workspace *workspace)
 {
@@ -79,37 +72,6 @@ void workspace_prune(Workspace *workspace)
     workspace->documents.count = kept;
 }
 
-// For a reload of unchanged reports, as after a change of settings. Their line numbers still refer
-// to the text that they were first placed on, so the tree gets that text and not what was saved
-// since.
-static void keep_profiled_texts(Arena *arena, const Hotspots *earlier, Tree *tree)
-{
-    Table texts = {0};
-    ARRAY_EACH (site, &earlier->sites)
-        *table_slot_string(arena, &texts, (*site)->file->location) = &(*site)->file->content;
-    ARRAY_EACH (file, tree_files(tree)) {
-        const Bytes *text = table_find_string(&texts, (*file)->location);
-        if (text && text->bytes)
-            (*file)->content =
-                (Bytes){arena_strndup(arena, text->bytes, text->length), text->length};
-    }
-}
-
-static bool analyse(Load *load, const Load *earlier)
-{
-    Context *context = &load->context;
-    context->jobs = load->options.jobs;
-    Tree *tree = tree_open(context, &load->options.tree);
-    if (!tree)
-        return false;
-    if (earlier && earlier->stamp == load->stamp)
-        keep_profiled_texts(context->arena, earlier->hotspots, tree);
-    load->hotspots = analysis_run(context, &load->options, tree);
-    if (load->hotspots)
-        load->diagnostics = diagnostics_list(context->arena, load->hotspots);
-    return load->hotspots;
-}
-
 // The file's document, which is given the text that the sites were placed on.
 static Document *profiled_document(Arena *scratch, Workspace *workspace, const SourceFile *file)
 {
@@ -141,32 +103,55 @@ static void show(Workspace *workspace, Load *load)
     workspace->load = load;
 }
 
-// Works out the options and the stamp. On failure, the error is in the load's context.
-static Load *load_prepare(const Workspace *workspace)
+static uint64_t disk_stamp(const Workspace *workspace, uint64_t reports)
 {
-    Arena *arena = arena_create();
-    Load *load = ARENA_NEW(arena, Load);
-    load->context.arena = arena;
-    settings_options(&load->context, &workspace->settings, &load->options);
-    load->stamp = reports_stamp(arena, &load->options.reports);
-    return load;
+    return workspace->load ? stamp_mix(reports, load_sources_stamp(workspace->load)) : reports;
+}
+
+static const char *lasting(Workspace *workspace, const char *held, const char *path)
+{
+    return same_string(held, path) ? held : path ? arena_strdup(workspace->arena, path) : NULL;
+}
+
+// An experiment is offered if it is later than all the shown reports, or has arrived since they
+// were loaded: one that is copied from a cluster may bear an earlier date.
+static void look_for_newer(Arena *scratch, Workspace *workspace, bool reports_changed)
+{
+    const char *newest = workspace->load ? settings_newest(scratch, &workspace->settings) : NULL;
+    if (reports_changed)
+        workspace->known_experiment = lasting(workspace, workspace->known_experiment, newest);
+    bool later = true, shown = false;
+    for (size_t i = 0; newest && i < workspace->load->options.reports.count; i++) {
+        const char *report = workspace->load->options.reports.items[i];
+        later &= experiment_is_later(scratch, newest, report);
+        shown |= starts_with(path_join(scratch, resolved(scratch, report), ""),
+                             path_join(scratch, resolved(scratch, newest), ""));
+    }
+    bool offered = !shown && (later || !same_string(newest, workspace->known_experiment));
+    const char *offer = lasting(workspace, workspace->newer_experiment, offered ? newest : NULL);
+    workspace->offer_changed |= offer != workspace->newer_experiment;
+    workspace->newer_experiment = offer;
 }
 
 void workspace_load(Workspace *workspace)
 {
-    Load *load = load_prepare(workspace);
+    Load *load = load_prepare(&workspace->settings);
+    uint64_t stamp = load->stamp;
     workspace->needs_load = false;
-    workspace->tried_stamp = workspace->seen_stamp = load->stamp;
     load_destroy(workspace->failure);
     workspace->failure = NULL;
     if (!load->context.error.cause && !load->options.reports.count) {
         load_destroy(load);
         show(workspace, NULL);
-    } else if (!load->context.error.cause && analyse(load, workspace->load)) {
+        workspace->newer_experiment = NULL;
+    } else if (!load->context.error.cause && load_analyse(load, workspace->load)) {
+        bool reports_changed = !workspace->load || workspace->load->stamp != stamp;
         show(workspace, load);
+        look_for_newer(load->context.arena, workspace, reports_changed);
     } else {
         workspace->failure = load;
     }
+    workspace->tried_stamp = workspace->seen_stamp = disk_stamp(workspace, stamp);
 #ifdef __GLIBC__
     // Parsing needs far more memory than the result, and glibc would not give it back by itself.
     malloc_trim(0);
@@ -175,11 +160,14 @@ void workspace_load(Workspace *workspace)
 
 void workspace_poll(Workspace *workspace)
 {
-    Load *probe = load_prepare(workspace);
+    Load *probe = load_prepare(&workspace->settings);
+    uint64_t stamp = disk_stamp(workspace, probe->stamp);
     // A report that changed since the last poll may still be being written.
-    if (probe->stamp != workspace->tried_stamp && probe->stamp == workspace->seen_stamp)
+    if (stamp != workspace->tried_stamp && stamp == workspace->seen_stamp)
         workspace->needs_load = true;
-    workspace->seen_stamp = probe->stamp;
+    workspace->seen_stamp = stamp;
+    if (stamp == workspace->tried_stamp && !workspace->failure)
+        look_for_newer(probe->context.arena, workspace, false);
     load_destroy(probe);
 
     ARRAY_EACH (document, &workspace->documents)

@@ -2,20 +2,7 @@
 #pragma once
 
 #include "documents/document.h"
-#include "settings.h"
-
-#include "ovannotate/base/table.h"
-#include "ovannotate/output/diagnostics.h"
-
-// One analysis. All of it lives in its context's arena.
-typedef struct {
-    Context context;
-    Options options;
-    uint64_t stamp; // of the reports: see watch.h
-    const Hotspots *hotspots;
-    Diagnostics diagnostics;
-    Table documents; // from a SourceFile's location, for the files with shown sites
-} Load;
+#include "load.h"
 
 typedef struct {
     Arena *arena;
@@ -26,8 +13,13 @@ typedef struct {
     Load *load;           // the last that succeeded, or NULL
     Load *failure;        // the last attempt, if it failed
     bool needs_load;      // the settings or the reports changed
-    uint64_t tried_stamp; // of the reports, at the last attempt
+    uint64_t tried_stamp; // of the reports and sources, at the last attempt
     uint64_t seen_stamp;  // and at the last poll
+
+    // The workspace's newest experiment when the shown reports were loaded, and the one to offer in
+    // their place. Each may be NULL.
+    const char *known_experiment, *newer_experiment;
+    bool offer_changed; // since the client was told
 } Workspace;
 
 void workspace_destroy(Workspace *workspace);

@@ -40,7 +40,7 @@ endfunction
 function! Test_hover_and_inlay_hints() abort
   call s:start()
   let hover = s:ask('textDocument/hover', {'position': {'line': 3, 'character': 3}})
-  call assert_match('#1 parallel region in relax.*run_0 *8.00 s.*imbalance', hover.contents.value)
+  call assert_match('#1 parallel region in relax.*8.00 s.*imbalance', hover.contents.value)
   let hints = s:ask('textDocument/inlayHint',
         \ {'range': {'start': {'line': 0, 'character': 0}, 'end': {'line': 6, 'character': 0}}})
   call assert_equal(['#1 8.00 s, 80.0%', '7.00 s, 70.0%'], map(hints, 'v:val.label'))
@@ -66,4 +66,28 @@ function! Test_marks_follow_edits_and_a_new_report() abort
   call writefile(readfile('second.txt'), 'report.txt')
   call s:await(g:total, '^4:5 #1 parallel region in total: 4.55 s')
   call WaitFor('no marks', {-> empty(s:diagnostics(g:relax))})
+endfunction
+
+function! Test_works_beside_clangd() abort
+  call s:start()
+  let clangd = v:lua.vim.lsp.start_client({'name': 'clangd', 'root_dir': getcwd(),
+        \ 'cmd': ['clangd', '--background-index=false']})
+  try
+    call v:lua.vim.lsp.buf_attach_client(0, clangd)
+    call append(0, '/* 😀 */ int broken = undeclared;')
+    call s:await(g:relax, '^1:\d\+ Use of undeclared identifier')
+    call s:await(g:relax, '^6:15 .*loop of #1: 7.00 s')
+    " A name's hover is left to clangd, and the header's is ours.
+    let at_name = {'textDocument': {'uri': v:lua.vim.uri_from_bufnr(0)},
+          \ 'position': {'line': 6, 'character': 2}}
+    call assert_match('double \*', luaeval(
+          \ 'vim.lsp.buf_request_sync(0, "textDocument/hover", _A[1], 60000)[_A[2]].result.contents.value',
+          \ [at_name, clangd]))
+    call assert_equal(v:null, s:ask('textDocument/hover', at_name))
+    call assert_match('#1 parallel region',
+          \ s:ask('textDocument/hover', {'position': {'line': 4, 'character': 3}}).contents.value)
+  finally
+    call v:lua.vim.lsp.stop_client(clangd)
+    call WaitFor('the exit of clangd', {-> luaeval('vim.lsp.get_client_by_id(_A) == nil', clangd)})
+  endtry
 endfunction

@@ -50,6 +50,7 @@ void server_spawn(const char *const *arguments)
     do
         ARRAY_PUSH(arena, &words, *arguments);
     while (*arguments++);
+    setenv("XDG_CACHE_HOME", path_join(arena, path_resolve(arena, "."), ".cache"), 1);
     int input[2], output[2];
     REQUIRE(pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0);
     posix_spawn_file_actions_t actions;

@@ -54,3 +54,13 @@ const char *report_of(const char *rows)
 {
     return arena_printf(arena, "%s%s", HEADER, rows);
 }
+
+void write_experiment(const char *folder, const char *seconds)
+{
+    write_file(arena_printf(arena, "%s/shared/lprof_npsu_run_0/lprof_functions.csv", folder),
+               arena_printf(arena,
+                            "function_id;module;function_name;source_info;time_p;time_s;time_s_min;"
+                            "time_s_avg;time_s_max;cov_deviation;nb_threads;\n"
+                            "1;exec;total._omp_fn.0;total.c:4-6;90;%s;%s;%s;%s;0;8;\n",
+                            seconds, seconds, seconds, seconds));
+}

@@ -15,3 +15,5 @@ extern const char second_report[];
 void project_enter(void);
 // A report of one run with these rows.
 const char *report_of(const char *rows);
+// An experiment folder in which total takes that long.
+void write_experiment(const char *folder, const char *seconds);

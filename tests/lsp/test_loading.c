@@ -62,11 +62,11 @@ TEST(a_run_can_be_chosen)
     project_enter();
     write_file("second.txt", second_report);
     server_start(WORDS("first report.txt", "second.txt"), "");
-    assert_contains(inlay_hints(TOTAL), "#2 4.55 s");
+    assert_contains(inlay_hints(TOTAL), "#2 0.71 s → 4.55 s");
     const char *name =
         JSON_STRING(request("ovannotate/hotspots", "{}"), "/result/profile/runs/0/name");
     configure(arena_printf(arena, "{'run': '%s'}", name));
-    assert_contains(inlay_hints(TOTAL), "#2 0.71 s");
+    assert_contains(inlay_hints(TOTAL), "#2 0.71 s, ");
     server_stop();
 }
 
@@ -144,16 +144,6 @@ TEST(bad_settings_are_explained)
         assert_contains(shown_error(), cases[i][1]);
     }
     server_stop();
-}
-
-static void write_experiment(const char *folder, const char *seconds)
-{
-    write_file(arena_printf(arena, "%s/shared/lprof_npsu_run_0/lprof_functions.csv", folder),
-               arena_printf(arena,
-                            "function_id;module;function_name;source_info;time_p;time_s;time_s_min;"
-                            "time_s_avg;time_s_max;cov_deviation;nb_threads;\n"
-                            "1;exec;total._omp_fn.0;total.c:4-6;90;%s;%s;%s;%s;0;8;\n",
-                            seconds, seconds, seconds, seconds));
 }
 
 TEST(the_newest_experiment_is_the_default)

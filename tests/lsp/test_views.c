@@ -100,10 +100,7 @@ TEST(a_hover_has_the_extent_the_figures_and_the_hints)
     start(MARKDOWN);
     const char *text = hover(RELAX, 3, 10);
     assert_contains(text, "**#1 parallel region in relax, lines 4-6**: 8.00 s on the slowest of 8");
-    assert_contains(text, "```text\n"
-                          "run    slowest  deviation  CPU time  threads\n"
-                          "run_0   8.00 s     1.40 s     60.0%        8\n"
-                          "```");
+    assert_lacks(text, "```");
     assert_contains(text, "\n\n**imbalance**: ");
     assert_null(hover(RELAX, 5, 3));
     server_stop();

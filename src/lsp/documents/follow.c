@@ -192,3 +192,11 @@ Extent follow_part(const LineMap *line_map, const Followed *followed, Extent par
     size_t line_end = new->lines.items[line].code + buffer_line_code(new, line).length;
     return buffer_code_extent(new, (Extent){code.start, code.end < line_end ? code.end : line_end});
 }
+
+size_t follow_line(const LineMap *line_map, size_t old)
+{
+    if (old >= line_map->old->lines.count)
+        return NO_LINE;
+    return line_map->new_line[old] != NO_LINE ? line_map->new_line[old]
+                                              : edited_line(line_map, old);
+}

@@ -16,3 +16,5 @@ Followed follow_construct(const LineMap *line_map, Extent construct);
 // A part of the construct that lay on one line, in the new text and again on one line. A part
 // that was edited away gives the construct's header. The construct must not be gone.
 Extent follow_part(const LineMap *line_map, const Followed *followed, Extent part);
+// The line that an old one has become, edited or not, or NO_LINE. Both count from 0.
+size_t follow_line(const LineMap *line_map, size_t old);

@@ -38,9 +38,10 @@ static const char *diagnostic_message(View view, const Marker *marker, const Dia
     const char *tag = arena_printf(view.arena, " [%s]", diagnostic->rule);
     size_t length =
         strlen(diagnostic->message) - (ends_with(diagnostic->message, tag) ? strlen(tag) : 0);
-    return arena_printf(view.arena, "%s%.*s",
+    const char *message = arena_strndup(view.arena, diagnostic->message, length);
+    return arena_printf(view.arena, "%s%s",
                         marker->followed.state == FOLLOW_EDITED ? "(" EDIT_NOTE ") " : "",
-                        (int)length, diagnostic->message);
+                        marker_text(view.arena, marker, message));
 }
 
 Markers document_markers(View view, const Document *document)
@@ -124,15 +125,17 @@ json_object *view_inlay_hints(View view, const Document *document, Cursor start,
         if (line < start.line || line > end.line ||
             (line == end.line && line > start.line && end.character == 0))
             continue;
-        const char *label = site_label(view.arena, marker->site);
+        const char *label = view_label(view, marker->site);
         if (marker->followed.state == FOLLOW_EDITED)
             label = arena_printf(view.arena, "%s " EDIT_NOTE, label);
         json_object *hint = json_push_object(hints);
         json_set(hint, "position",
                  view_position(view, document, document->text.lines.items[line].end));
         json_set_string(hint, "label", label);
-        json_set_string(hint, "tooltip",
-                        site_headline(view.arena, view.workspace->load->hotspots, marker->site));
+        json_set_string(
+            hint, "tooltip",
+            marker_text(view.arena, marker,
+                        site_headline(view.arena, view.workspace->load->hotspots, marker->site)));
         json_set_boolean(hint, "paddingLeft", true);
     }
     return hints;

@@ -1,20 +1,22 @@
-// The hover over a site's header: its figures, a table of its runs, and its hints.
+// The hover over a site's header: its figures, or with several runs a table of them, and its hints.
 //
 //     **#1 function f, lines 1-6**: 5.00 s on the slowest of 8 threads, 50.0% of CPU time
 //
-//     run    slowest  CPU time  threads
-//     run_0   5.00 s     50.0%        8
-//
 //     **RULE**: EVIDENCE; ADVICE
+//
+// Some clients put the diagnostics at the cursor in the same hover. What those say is left out.
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "views.h"
 
+#include <string.h>
+
 typedef struct {
     Text text;
     bool markdown;
     const Hotspots *hotspots;
+    Text said; // the diagnostics that the client shows with it
 } Hover;
 
 static void add_text(Hover *hover, const char *text)
@@ -31,7 +33,7 @@ static void add_paragraph(Hover *hover, const char *heading, const char *text)
     const char *bold = hover->markdown ? "**" : "";
     text_addf(&hover->text, "%s%s", hover->text.length ? "\n\n" : "", bold);
     add_text(hover, heading);
-    text_addf(&hover->text, "%s: ", bold);
+    text_addf(&hover->text, "%s%s", bold, *text ? ": " : "");
     add_text(hover, text);
 }
 
@@ -58,16 +60,24 @@ static const char *site_heading(Arena *arena, const Marker *marker)
     return first == last ? title : arena_printf(arena, "%s, lines %zu-%zu", title, first, last);
 }
 
-static void add_hints(Hover *hover, const Site *site)
+static bool is_said(const Hover *hover, const char *text)
+{
+    return strstr(text_string(&hover->said), text);
+}
+
+static void add_hints(Hover *hover, const Marker *marker)
 {
     Arena *arena = hover->text.arena;
-    ARRAY_EACH (entry, &site->hints) {
+    ARRAY_EACH (entry, &marker->site->hints) {
         const Hint *hint = *entry;
         const char *message = hint_message(arena, hint);
         if (hint->finding)
             message = arena_printf(arena, "%s. In the whole run: %s", hint->evidence,
                                    hint_message(arena, hint->finding));
-        add_paragraph(hover, hint->rule, message);
+        else if (is_said(hover, hint->evidence))
+            message = hint->advice;
+        if (message && !is_said(hover, message))
+            add_paragraph(hover, hint->rule, marker_text(arena, marker, message));
     }
 }
 
@@ -75,35 +85,55 @@ static void add_site(Hover *hover, const Marker *marker)
 {
     Arena *arena = hover->text.arena;
     const Site *site = marker->site;
-    add_paragraph(hover, site_heading(arena, marker),
-                  site_figures_text(arena, hover->hotspots, site));
-    if (marker->followed.state == FOLLOW_EDITED)
-        add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
+    const char *figures = site_figures_text(arena, hover->hotspots, site);
+    bool one_run = hover->hotspots->profile->runs.count == 1;
+    if (!one_run || !is_said(hover, figures)) {
+        add_paragraph(hover, site_heading(arena, marker), one_run ? figures : "");
+        if (marker->followed.state == FOLLOW_EDITED)
+            add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
+    }
     const char *caveat = site_caveat(arena, site);
-    if (caveat)
+    if (caveat && !is_said(hover, caveat))
         add_paragraph(hover, "note", caveat);
-    add_runs(hover, site);
-    add_hints(hover, site);
+    if (!one_run)
+        add_runs(hover, site);
+    add_hints(hover, marker);
 }
 
-json_object *view_hover(View view, const Document *document, Cursor cursor, bool markdown)
+static void note_diagnostics(Hover *hover, View view, const Marker *marker, size_t offset)
+{
+    ARRAY_EACH (diagnostic, &view.workspace->load->diagnostics) {
+        if (diagnostic->site != marker->site || diagnostic->kind == DIAGNOSTIC_WHOLE_RUN)
+            continue;
+        Extent extent = marker_part(marker, diagnostic->range);
+        if (extent.start <= offset && offset <= extent.end)
+            text_addf(&hover->said, "%s\n", diagnostic->message);
+    }
+}
+
+json_object *view_hover(View view, const Document *document, Cursor cursor, HoverStyle style)
 {
     Markers markers = document_markers(view, document);
     if (!markers.count)
         return NULL;
-    Hover hover = {{.arena = view.arena}, markdown, view.workspace->load->hotspots};
+    Hover hover = {{.arena = view.arena},
+                   style.markdown,
+                   view.workspace->load->hotspots,
+                   {.arena = view.arena}};
     size_t offset = buffer_offset(&document->text, cursor, view.workspace->columns);
     const Marker *first = NULL;
     ARRAY_EACH (marker, &markers) {
         if (marker->header.start <= offset && offset <= marker->header.end) {
             first = first ? first : marker;
+            if (style.beside_diagnostics)
+                note_diagnostics(&hover, view, marker, offset);
             add_site(&hover, marker);
         }
     }
-    if (!first)
+    if (!first || !hover.text.length)
         return NULL;
     json_object *result = json_object_new_object(), *contents = json_set_object(result, "contents");
-    json_set_string(contents, "kind", markdown ? "markdown" : "plaintext");
+    json_set_string(contents, "kind", style.markdown ? "markdown" : "plaintext");
     json_set_string(contents, "value", text_string(&hover.text));
     json_set(result, "range", view_range(view, document, first->header));
     return result;

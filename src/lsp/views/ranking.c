@@ -27,19 +27,21 @@ json_object *view_symbols(View view, const char *query)
         json_object *symbol = json_push_object(symbols);
         const char *note = marker.followed.state == FOLLOW_EDITED ? " (" EDIT_NOTE ")" : "";
         json_set_string(symbol, "name",
-                        arena_printf(view.arena, "%s%s", diagnostic->message, note));
+                        arena_printf(view.arena, "%s%s",
+                                     marker_text(view.arena, &marker, diagnostic->message), note));
         json_set_integer(symbol, "kind", SYMBOL_FUNCTION);
         json_set(symbol, "location", view_location(view, marker.document, marker.header));
     }
     return symbols;
 }
 
-static json_object *add_hint(View view, json_object *hints, const Hint *hint)
+static json_object *add_hint(View view, json_object *hints, const Marker *marker, const Hint *hint)
 {
     json_object *entry = json_push_object(hints);
     json_set_string(entry, "rule", hint->rule);
-    json_set_string(entry, "brief", hint->brief);
-    json_set_string(entry, "message", hint_message(view.arena, hint));
+    json_set_string(entry, "brief", marker_text(view.arena, marker, hint->brief));
+    json_set_string(entry, "message",
+                    marker_text(view.arena, marker, hint_message(view.arena, hint)));
     return entry;
 }
 
@@ -63,17 +65,22 @@ static void add_site(View view, json_object *sites, const Site *site)
     json_set_string(entry, "kind", site_kind_name(site->kind));
     json_set_string(entry, "title", site_title(arena, site));
     json_set_string(entry, "function", site->function);
-    json_set_string(entry, "label", site_label(arena, site));
-    json_set_string(entry, "headline", site_headline(arena, view.workspace->load->hotspots, site));
+    json_set_string(entry, "label", view_label(view, site));
+    json_set_string(
+        entry, "headline",
+        marker_text(arena, &marker, site_headline(arena, view.workspace->load->hotspots, site)));
     json_set_string(entry, "heat", heat_name(site_heat(site)));
     json_set_boolean(entry, "inferred", site->inferred);
-    json_set_string(entry, "state", states[marker.followed.state]);
+    json_set_string(
+        entry, "state",
+        states[marker.followed.state == FOLLOW_INTACT && site->edited ? FOLLOW_EDITED
+                                                                      : marker.followed.state]);
     json_set(entry, "location", location_of(view, &marker, site->header));
 
     json_object *hints = json_set_array(entry, "hints"), *loops = json_set_array(entry, "loops");
     ARRAY_EACH (hint, &site->hints) {
         Position at = (*hint)->at;
-        json_set(add_hint(view, hints, *hint), "location",
+        json_set(add_hint(view, hints, &marker, *hint), "location",
                  location_of(view, &marker, at.line ? (Range){at, at} : site->header));
     }
     ARRAY_EACH (loop, &site->children)
@@ -100,16 +107,23 @@ static json_object *view_profile(View view, const Load *load)
     ARRAY_EACH (site, &hotspots->ranked)
         if ((*site)->shown)
             add_site(view, ranked, *site);
+    json_set_integer(profile, "hidden",
+                     (int64_t)(hotspots->ranked.count - json_object_array_length(ranked)));
     json_object *hints = json_set_array(profile, "hints");
     ARRAY_EACH (diagnostic, &load->diagnostics) {
         if (diagnostic->kind != DIAGNOSTIC_WHOLE_RUN)
             continue;
         Marker marker = marker_of(view.workspace, diagnostic->site);
-        json_set(add_hint(view, hints, diagnostic->hint), "location",
+        json_set(add_hint(view, hints, &marker, diagnostic->hint), "location",
                  location_of(view, &marker, diagnostic->range));
     }
     Strings unplaced = unplaced_lines(view.arena, hotspots);
+    ARRAY_EACH (line, &unplaced)
+        *line = editor_words(view.arena, *line);
     json_set(profile, "unplaced", json_strings(&unplaced));
+    json_object *warnings = json_set_array(profile, "warnings");
+    ARRAY_EACH (warning, &load->context.warnings)
+        json_object_array_add(warnings, json_string(view_problem(view, warning)));
     return profile;
 }
 
@@ -117,8 +131,9 @@ json_object *view_hotspots(View view)
 {
     const Load *load = view.workspace->load, *failure = view.workspace->failure;
     json_object *result = json_object_new_object();
-    json_set_string(result, "error",
-                    failure ? problem_text(view.arena, &failure->context.error) : NULL);
+    json_set_string(result, "error", failure ? view_problem(view, &failure->context.error) : NULL);
+    json_set_string(result, "setting", failure ? failure->faulty_setting : NULL);
+    json_set_string(result, "newer", view.workspace->newer_experiment);
     json_set(result, "profile", load ? view_profile(view, load) : NULL);
     return result;
 }

@@ -14,8 +14,12 @@ typedef struct {
 json_object *view_diagnostics(View view, const Document *document);
 json_object *view_no_diagnostics(const char *uri);
 json_object *view_inlay_hints(View view, const Document *document, Cursor start, Cursor end);
+typedef struct {
+    bool markdown;
+    bool beside_diagnostics; // the client shows those at the cursor in the same hover
+} HoverStyle;
 // NULL away from the header of a site.
-json_object *view_hover(View view, const Document *document, Cursor cursor, bool markdown);
+json_object *view_hover(View view, const Document *document, Cursor cursor, HoverStyle style);
 // The hotspots as symbols, for a query that is empty or starts with "#".
 json_object *view_symbols(View view, const char *query);
 // The answer to ovannotate/hotspots.
@@ -26,3 +30,12 @@ typedef ARRAY(Marker) Markers;
 Markers document_markers(View view, const Document *document);
 json_object *view_range(View view, const Document *document, Extent extent);
 json_object *view_location(View view, const Document *document, Extent extent);
+
+// A message that names the editor's settings where it had options.
+const char *editor_words(Arena *arena, const char *message);
+// The same for a warning or an error, with a short path.
+const char *view_problem(View view, const Problem *problem);
+// A text about the marker's site, in which each "line 12" has the number that the line has now.
+const char *marker_text(Arena *arena, const Marker *marker, const char *message);
+// "#1 7.74 s, 32.7%", or in a comparison each run's time: "#1 7.74 s → 4.10 s".
+const char *view_label(View view, const Site *site);

@@ -1,0 +1,28 @@
+// One analysis, made for the server.
+#pragma once
+
+#include "settings.h"
+
+#include "ovannotate/output/diagnostics.h"
+
+// All of it lives in its context's arena.
+typedef struct {
+    Context context;
+    Options options;
+    uint64_t stamp;             // of the reports: see watch.h
+    uint64_t sources_stamp;     // load_sources_stamp(), when it was made
+    const Hotspots *hotspots;   // NULL when it failed
+    const char *faulty_setting; // when it failed: the one that would most likely mend it
+    Diagnostics diagnostics;
+    Table kept;      // from a report's path to its KeptSources
+    Table documents; // from a SourceFile's location, for the files with shown sites
+} Load;
+
+// Works out the options and the stamp. On failure, the error is in the load's context.
+Load *load_prepare(const Settings *settings);
+// `earlier` is the load that is shown, or NULL. False on failure.
+bool load_analyse(Load *load, const Load *earlier);
+// A number that changes when the documents cannot follow what happened to the sources: a profiled
+// file went or came back, or one was saved whose edits the load already had to carry.
+uint64_t load_sources_stamp(const Load *load);
+void load_destroy(Load *load);
