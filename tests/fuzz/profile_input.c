@@ -57,6 +57,11 @@ void input_write(const char *name, const uint8_t *data, size_t size)
         fail("cannot write the input");
 }
 
+const char *input_path(const char *name)
+{
+    return path_of(name);
+}
+
 void input_remove(const char *name)
 {
     remove(path_of(name));

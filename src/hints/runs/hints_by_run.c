@@ -161,7 +161,8 @@ static bool other_run_could_tell(const Direction *direction, const Site *site, c
     Site in_other = *site;
     in_other.run = direction->lacks;
     if (same_string(hint->rule, ratio_rule.name))
-        return measured_vectorization(review->hotspots, &in_other) != NULL;
+        return !review->hotspots->profile->runs.items[in_other.run].is_sampled &&
+               measured_vectorization(review->hotspots, &in_other) != NULL;
     return isnan(here->max_seconds) == isnan(there->max_seconds) &&
            isnan(here->deviation_seconds) == isnan(there->deviation_seconds) &&
            site_differs(review, site, direction->has, direction->lacks);

@@ -116,6 +116,21 @@ static const char *agreeing_rules(const Verdict *verdict, Degree degree, bool ve
     return verdict->agreeing;
 }
 
+// Samples have no model for vector-ratio. What their instructions show goes with the leading hint.
+static void add_sampled_evidence(const Review *review, const Site *site,
+                                 const Vectorization *measured, Hint *hint)
+{
+    if (!measured || !review->hotspots->profile->runs.items[site->run].is_sampled ||
+        !starts_with(hint->rule, "vector-"))
+        return;
+    hint->evidence =
+        measured->ratio < 1
+            ? arena_printf(review->arena, "%s; its sampled instructions are scalar", hint->evidence)
+            : arena_printf(review->arena,
+                           "%s; %.0f%% of its sampled arithmetic is in vector instructions",
+                           hint->evidence, measured->ratio);
+}
+
 // Gives one loop all its hints.
 static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot, Verdict verdict)
 {
@@ -136,6 +151,8 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
         source_hints(review, &subject, agreeing_rules(&verdict, degree_of(measured), vectors_help));
     bool has_ratio = vectors_help && is_enabled(review, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
+    if (hints.count)
+        add_sampled_evidence(review, hot->site, measured, hints.items[0]);
     // Advice from the source is more to the point than what fits a figure or a compiler's phrase.
     if (hints.count || !vectors_help)
         ratio.advice = verdict.hint.advice = NULL;

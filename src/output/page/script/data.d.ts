@@ -59,6 +59,7 @@ export interface ReportSite {
   heat: 'cool' | 'warm' | 'hot' | 'hottest';
   fingerprint: string;
   runs: Record<string, Figures | null>;
+  lines?: { line: number; seconds: number; percent: number }[];
   hints: ReportHint[];
 }
 

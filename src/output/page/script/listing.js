@@ -10,6 +10,7 @@ import { view, withLoops } from './model.js';
 // In lines.
 const FOLD = { wholeListing: 60, wholeLoop: 30, head: 6, context: 2, shortest: 4 };
 const LINKED_LOOPS = 3;
+const OPEN_LINE_PERCENT = 1;
 
 /**
  * @param {Site} outer
@@ -41,6 +42,7 @@ function openLines(members) {
     add(site.line);
     add(site.last_line);
     for (const hint of site.hints) add(hint.under ?? site.line);
+    for (const time of site.lines ?? []) if (time.percent >= OPEN_LINE_PERCENT) add(time.line);
   }
   return open;
 }
@@ -53,6 +55,23 @@ function heatLabel(site) {
     html('span', { class: 'spoken' }, `${site.title}: `),
     html('b', {}, seconds(site.seconds, site.estimated)),
     html('span', {}, ` ${percent(site.percent)}`),
+  );
+}
+
+/**
+ * The time of one line, where samples tell it.
+ * @param {Site[]} sites
+ * @param {number} line
+ */
+function lineLabels(sites, line) {
+  const times = sites.flatMap((site) => site.lines ?? []).filter((time) => time.line === line);
+  return times.map((time) =>
+    html(
+      'span',
+      { class: 'heat-label line-time', title: 'This line alone' },
+      html('b', {}, seconds(time.seconds, false)),
+      html('span', {}, ` ${percent(time.percent)}`),
+    ),
   );
 }
 
@@ -185,10 +204,11 @@ class Listing {
     const starting = this.members.filter((site) => site.line === line);
     const hints = this.hints.filter((hint) => hint.under === line);
     const columns = hints.flatMap((hint) => hint.mark ?? []);
+    const times = starting.length ? starting.map(heatLabel) : lineLabels(this.members, line);
     const row = html(
       'tr',
       { 'data-heat': starting[starting.length - 1]?.heat },
-      html('td', { class: 'times' }, starting.map(heatLabel)),
+      html('td', { class: 'times' }, times),
       this.#stripes(line, line),
       html('th', { scope: 'row' }, `${line}`),
       codeCell(this.source[line] ?? [], columns),

@@ -72,7 +72,7 @@ function rankingColumns() {
     {
       label: 'CPU',
       kind: 'figure',
-      note: "Percent of all threads' CPU time: MAQAO's coverage",
+      note: "Percent of all threads' CPU time, which MAQAO calls coverage",
       key: (site) => site.percent,
       cell: (site) => percent(site.percent),
     },
