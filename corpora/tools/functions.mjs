@@ -7,7 +7,10 @@ import { basename } from 'node:path';
  *   path: string, line: number}} Instruction
  */
 /** @typedef {{instructions: Instruction[], next: Block[], previous: Block[]}} Block */
-/** @typedef {{range: string, scattered: boolean, size: number, instructions: Instruction[], children: Loop[]}} Loop */
+/**
+ * @typedef {{range: string, scattered: boolean, size: number, instructions: Instruction[],
+ *   exits: Instruction[], children: Loop[]}} Loop
+ */
 /** @typedef {{name: string, address: number, unit: string, loops: Loop[]}} BinaryFunction */
 
 // MAQAO takes lines that are closer than this for one source region.
@@ -24,13 +27,16 @@ function disassemble(binary) {
   for (const text of outputLines('objdump', ['-d', '-j.text', '--no-show-raw-insn', binary])) {
     const label = /^[0-9a-f]+ <(.*)>:$/.exec(text);
     const code = /^ *([0-9a-f]+):\t(?:notrack |bnd |repz )?(\S+) *(?:([0-9a-f]+) <)?/.exec(text);
-    if (label) functions.push({ symbol: label[1], instructions: [] });
+    if (label) functions.push({ symbol: label[1], instructions: [], framed: false });
     else if (code) {
       const [address, target] = [code[1], code[3]].map((digits) => parseInt(digits, 16));
+      const current = functions.at(-1);
+      if (/mov +%rsp,%rbp/.test(text)) current.framed = true;
       // The last operand is the one that is written. Spills to the stack do not count.
-      const writesMemory = code[2].includes('mov') && /\((?!%rsp|%rbp\))[^(]*\)$/.test(text);
+      const base = code[2].includes('mov') && /\((%\w+)?[^(]*\)$/.exec(text);
+      const writesMemory = !!base && base[1] !== '%rsp' && !(base[1] === '%rbp' && current.framed);
       const instruction = { address, operation: code[2], target, writesMemory, path: '', line: 0 };
-      functions.at(-1).instructions.push(instruction);
+      current.instructions.push(instruction);
     }
   }
   const instructions = functions.flatMap((each) => each.instructions);
@@ -90,6 +96,9 @@ function describeLoop(body, latch) {
     scattered: gapped || lines.length < located.length,
     size: located.length,
     instructions: located,
+    exits: body
+      .filter((block) => block.next.some((next) => !body.includes(next)))
+      .map((block) => block.instructions.at(-1)),
     children: [],
   };
 }

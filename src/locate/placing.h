@@ -19,8 +19,6 @@
 #include "ovannotate/source/condition.h"
 #include "ovannotate/symbols/symbol.h"
 
-#include <time.h>
-
 // What is known so far about one row's place.
 typedef struct Placement Placement;
 struct Placement {
@@ -56,6 +54,7 @@ typedef struct {
     const Construct *from_binary; // where the debug information says it is
     SiteKind kind;
     bool given;       // its place comes from --map, --binary or a stored report
+    bool misnumbered; // its loops and the number in its symbol name different directives
     bool lines_moved; // an edit has moved or lost one of its loops
     bool shared;      // its construct may serve other code too, such as a library's loop
 } RowGroup;
@@ -73,7 +72,9 @@ typedef struct {
     CallGraph calls;          // of the files that were read so far
     Table groups_by_function; // for sibling_groups()
     Table edited_files;
-    time_t checkout_time; // for was_written_since()
+    size_t unexplained_edits; // signs of an edit in files whose times show none
+    bool other_version;       // so many that any file may hide an edit
+    Table checkout_times;     // by folder, for was_written_since()
 } Placing;
 
 // The steps, in the order in which locate.c runs them.
@@ -177,7 +178,7 @@ bool loop_can_vanish(const Construct *loop);
 // The first loop that cannot vanish from `inner` outwards, short of `outer`; or NULL.
 const Construct *lasting_loop_between(const Construct *inner, const Construct *outer);
 
-// Whether the file was written after the row's report, and well after most of the tree: a fresh
+// Whether the file was written after the row's report, and well after its neighbours: a fresh
 // checkout is newer than any report.
 bool was_written_since(Placing *placing, const SourceFile *file, const Row *row);
 

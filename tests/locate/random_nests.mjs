@@ -5,7 +5,7 @@
 //
 // The truth does not come from the ranges. Each loop has a store on a line of its own, and a binary
 // loop is the outermost source loop whose store it runs. Half the outer loops have no store, so
-// that nests are perfect: those are known by the branch on their header's line.
+// that nests are perfect: those are known by the line of the branch that leaves them.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -81,17 +81,19 @@ class Program {
 
 const depthOf = (loop) => (loop ? 1 + depthOf(loop.parent) : 0);
 
-// The source loops that a binary loop stands for. It has two when it has the branch of a loop
-// without a store around the other: the compiler may have merged them, or reused that line.
-function sourceLoops(program, { instructions }) {
-  const outermost = (isMark) =>
-    instructions
-      .filter((each) => program.lines[each.line - 1]?.loop && isMark(each, program.lines[each.line - 1]))
-      .map((each) => program.lines[each.line - 1].loop)
+// The source loop that a binary loop stands for, or undefined if it shows no sign of one.
+function sourceLoop(program, { instructions, exits }) {
+  const outermost = (found, isStore) =>
+    found
+      .map((each) => program.lines[each.line - 1])
+      .filter((line) => line?.loop && Boolean(line.isStore) === isStore)
+      .map((line) => line.loop)
       .sort((a, b) => depthOf(a) - depthOf(b))[0];
-  const byStore = outermost((each, line) => line.isStore && each.writesMemory);
-  const byBranch = outermost((each, line) => !line.isStore && /^j(?!mp)/.test(each.operation));
-  return byStore && depthOf(byStore) <= depthOf(byBranch ?? byStore) ? [byStore] : [byBranch];
+  const byStore = outermost(instructions.filter((each) => each.writesMemory), true);
+  const byExit = outermost(exits, false);
+  let above = byStore?.parent;
+  while (above && above !== byExit) above = above.parent;
+  return above ?? byStore;
 }
 
 // The report's rows, each with the lines at which it may be placed.
@@ -100,7 +102,7 @@ function rowsOf(program, binary) {
     {
       name: `Loop ${count++} - ${loop.range} - exec${loop.scattered ? ' [...]' : ''}`,
       marker: loop.children.length ? '►' : '○',
-      loops: sourceLoops(program, loop).filter(Boolean),
+      loops: [sourceLoop(program, loop)].filter(Boolean),
     },
     ...loop.children.flatMap(loopRows),
   ];

@@ -141,7 +141,64 @@ TEST(ranges_that_all_miss_their_loops_ends_are_no_sign_of_an_edit)
     assert_string_equal(warnings_text(), "");
 }
 
-RUN_TESTS(CASE(an_unchanged_file_gets_no_warning),
+#define LOOP "    for (int i = 0; i < n; i++)\n        a[i] += 1;\n"
+
+// The other files are a day old, and the report an hour.
+static void age_all_but(const char *edited)
+{
+    write_file("other.c", "");
+    RUN("touch", "-d", "1 day ago", "other.c");
+    RUN("touch", "-d", "1 hour ago", "report.txt");
+    RUN("touch", edited);
+}
+
+TEST(a_deleted_loops_row_does_not_go_to_the_twin_below)
+{
+    write_file("a.c", "void f(int *a, int n)\n{\n" LOOP LOOP "}\n");
+    REPORT("►f", "○Loop 1 - a.c:3-4 - exec", "○Loop 2 - a.c:5-6 - exec",
+           "○Loop 3 - a.c:7-8 - exec");
+    age_all_but("a.c");
+    assert_places("a.c:1 changed changed changed", "--src", ".");
+}
+
+TEST(nothing_is_exact_by_the_lines_of_a_file_that_was_written_after_the_run)
+{
+    write_file("a.c", "void f(int *a, int n)\n{\n#pragma omp parallel for\n" LOOP "}\n");
+    REPORT("►f._omp_fn.0", "○Loop 1 - a.c:4-5 - exec", "○f");
+    age_all_but("a.c");
+    assert_places("a.c:3? a.c:4? a.c:1", "--src", ".");
+    // In a fresh checkout every file is newer than the report.
+    RUN("touch", "other.c");
+    assert_places("a.c:3 a.c:4 a.c:1", "--src", ".");
+}
+
+TEST(a_region_whose_loop_was_deleted_does_not_go_to_a_namesake)
+{
+    write_file("cpu/a.c", "void f(int *a, int n)\n{\n}\nvoid g(void) {}\n");
+    write_file("gpu/a.c", "void f(int *a, int n)\n{\n\n\n#pragma omp target\n" LOOP "}\n");
+    write_file("cpu/g.c", "void h(void) {}\n");
+    REPORT("►f._omp_fn.0", "○Loop 1 - a.c:4-5 - exec", "○h");
+    assert_places("ambiguous ambiguous cpu/g.c:1", "--src", ".");
+}
+
+TEST(a_moved_row_stays_out_of_other_functions_and_arms)
+{
+    static const char source[] = "void f(int *a, int n)\n{\n\n\n%s\n" LOOP "%s\n}\n";
+    REPORT("►f", "○Loop 1 - a.c:3-4 - exec", "○Loop 2 - a.c:4-4 - exec");
+    write_file("a.c", arena_printf(arena, source, "", ""));
+    assert_places("a.c:1 a.c:6? a.c:6?", "--src", ".");
+    write_file("a.c", arena_printf(arena, source, "#ifdef NEW", "#else\n    a[0] = 0;\n#endif"));
+    assert_places("a.c:1 changed changed", "--src", ".");
+    assert_places("a.c:1 a.c:6? a.c:6?", "--", "-DNEW");
+    write_file("a.c", arena_printf(arena, source, "g(a, n); } void g(int *a, int n) {", ""));
+    assert_places("a.c:1 changed changed", "--src", ".");
+}
+
+RUN_TESTS(CASE(a_deleted_loops_row_does_not_go_to_the_twin_below),
+          CASE(nothing_is_exact_by_the_lines_of_a_file_that_was_written_after_the_run),
+          CASE(a_region_whose_loop_was_deleted_does_not_go_to_a_namesake),
+          CASE(a_moved_row_stays_out_of_other_functions_and_arms),
+          CASE(an_unchanged_file_gets_no_warning),
           CASE(rows_follow_their_function_however_far_it_moved),
           CASE(only_the_rows_below_an_edit_move),
           CASE(a_lone_row_is_not_moved_to_one_of_several_loops),

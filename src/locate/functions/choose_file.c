@@ -15,6 +15,8 @@ static const Constraint
     PATH_FITS = {FORBIDDEN},
     HAS_DIRECTIVE = {100}, USUAL_FOLDER = {16},
     LINES_FIT = {8, "a namesake fits the lines better, but the other rows are in this folder"},
+    NO_USUAL_RIVAL = {0,
+                      "the other rows are in the folder of a namesake, which lacks the directive"},
     WAS_BUILT = {4}, BUILT_FOLDER = {2},
     // These two only favour a file.
     LINES_FIT_BEST = {4}, BESIDE_A_ROW = {2};
@@ -37,6 +39,7 @@ typedef struct {
     RowGroup *group;
     const char *base_name;
     bool defines; // each candidate defines the group's function
+    bool beyond_telling;
     Candidates candidates;
     Candidates best; // those that are still in the race
     Table scores;    // from a file to the Scores of the group's loops
@@ -231,6 +234,20 @@ static void count_votes(Choosing *choosing, const FileChoice *choice, SourceFile
         *wins(choosing, file, candidate->file) += candidate->file != file;
 }
 
+// Whether the lines fit none of the files that have the region's directive, and no file's time
+// shows which was edited. The right one may then be one that has lost its directive.
+static bool is_beyond_telling(Choosing *choosing, const FileChoice *choice)
+{
+    double best = NAN;
+    ARRAY_EACH (candidate, &choice->best) {
+        if (is_edited(choosing, choice, candidate->file))
+            return false;
+        if (has_directive(choosing, choice, candidate->file))
+            best = fmax(best, mean_score(choosing, choice, candidate->file));
+    }
+    return choice->defines && best < 0 && group_looks_outlined(choosing->placing, choice->group);
+}
+
 // The constraints that do not depend on other files.
 static void check_files(Choosing *choosing, FileChoice *choice)
 {
@@ -239,10 +256,13 @@ static void check_files(Choosing *choosing, FileChoice *choice)
         if (shared_path(choice, candidate->file) > longest)
             longest = shared_path(choice, candidate->file);
     choice->best = copy_of(choosing->arena, &choice->candidates);
-    ARRAY_EACH (candidate, &choice->best) {
+    ARRAY_EACH (candidate, &choice->best)
         require(candidate, &PATH_FITS, shared_path(choice, candidate->file) == longest);
+    choice->beyond_telling = !keep_cheapest(&choice->best) && is_beyond_telling(choosing, choice);
+    if (choice->beyond_telling)
+        return;
+    ARRAY_EACH (candidate, &choice->best)
         require(candidate, &HAS_DIRECTIVE, has_directive(choosing, choice, candidate->file));
-    }
     keep_cheapest(&choice->best);
     require_fit(choosing, choice, &LINES_FIT, choice->defines ? FITTING : -1, CLEARLY_BETTER);
     Candidates fitting = copy_of(choosing->arena, &choice->best);
@@ -267,7 +287,7 @@ static bool is_outvoted(Choosing *choosing, const FileChoice *choice, const Cand
                         size_t least)
 {
     ARRAY_EACH (rival, &choice->best)
-        if (rival->broken == candidate->broken &&
+        if ((rival->broken == &LINES_FIT) == (candidate->broken == &LINES_FIT) &&
             votes_against(choosing, rival->file, candidate->file) >= least &&
             !votes_against(choosing, candidate->file, rival->file))
             return true;
@@ -276,9 +296,10 @@ static bool is_outvoted(Choosing *choosing, const FileChoice *choice, const Cand
 
 // Whether a rival's folder has beaten this file's for other base names, and hardly ever lost. That
 // outweighs the lines: once the right file is edited, an unused copy may fit the old lines better.
-static bool usually_loses(Choosing *choosing, const FileChoice *choice, const Candidate *candidate)
+static bool usually_loses(Choosing *choosing, const FileChoice *choice, const Candidates *rivals,
+                          const Candidate *candidate)
 {
-    ARRAY_EACH (rival, &choice->best) {
+    ARRAY_EACH (rival, rivals) {
         size_t lost = *wins(choosing, rival->file, candidate->file);
         if ((choice->defines || rival->broken == candidate->broken) && lost >= FOLDER_CONSENSUS &&
             FOLDER_CONSENSUS * *wins(choosing, candidate->file, rival->file) <= lost)
@@ -306,8 +327,14 @@ static bool rival_was_built(const Choosing *choosing, const FileChoice *choice,
 // Applies the constraints that rest on the other files. Returns the doubt about the winner.
 static const char *check_folders(Choosing *choosing, FileChoice *choice)
 {
+    if (choice->candidates.count < 2)
+        return NULL;
     ARRAY_EACH (candidate, &choice->best) {
-        require(candidate, &USUAL_FOLDER, !usually_loses(choosing, choice, candidate));
+        require(candidate, &USUAL_FOLDER,
+                !usually_loses(choosing, choice, &choice->best, candidate));
+        require(candidate, &NO_USUAL_RIVAL,
+                !choice->defines || shared_path(choice, candidate->file) > 1 ||
+                    !usually_loses(choosing, choice, &choice->candidates, candidate));
         require(candidate, &WAS_BUILT, !rival_was_built(choosing, choice, candidate));
         require(candidate, &BUILT_FOLDER,
                 !is_outvoted(choosing, choice, candidate, FOLDER_CONSENSUS));
@@ -371,7 +398,9 @@ void choose_files(Placing *placing)
             add_choices(&choosing, group);
     ARRAY_EACH (choice, &choosing.choices)
         check_files(&choosing, choice);
-    ARRAY_EACH (choice, &choosing.choices)
+    ARRAY_EACH (choice, &choosing.choices) {
+        placing->unexplained_edits += choice->beyond_telling;
         apply(placing->arena, choice,
-              choice->best.count > 1 ? check_folders(&choosing, choice) : NULL);
+              choice->beyond_telling ? NULL : check_folders(&choosing, choice));
+    }
 }

@@ -15,16 +15,18 @@
 enum {
     MOST_PROBES = 64,
     MOST_SHIFTS = 48,
+    FILES_PER_EDITED = 5,
     SUSPICIOUS = 3, // how far a stretch of ranges must fall short of good scores to be looked into
-    CLEAR_MARGIN = 3, // by how much a row's best loop must beat any other
+    CLEAR_MARGIN = 4, // by how much a row's best loop must beat any other
 };
 
 // A loop row of the file.
 typedef struct {
     RowGroup *group;
     Placement *loop;
-    size_t range; // its index among the distinct ranges
-    int score;    // its range_score() without a shift
+    unsigned first; // as profiled, also once the row has moved
+    size_t range;   // its index among the distinct ranges
+    int score;      // its range_score() without a shift
 } Member;
 
 // One report's loop rows in one file.
@@ -36,6 +38,7 @@ typedef struct {
     ARRAY(long) shifts;
     // For each range and shift: the range's score, and the worth of the best alignment with it.
     double *scores, *worths;
+    bool looks_edited, written; // going by the scores, and by its time
 } FileRows;
 
 static int by_lines(const void *a, const void *b)
@@ -219,8 +222,9 @@ static bool crosses_over(const FileRows *rows, const Member *member, const Const
 {
     const RowGroup *group = member->group;
     unsigned line = member->loop->first;
-    if (group->function && !construct_holds(group->function, target) &&
-        function_at(rows->file, line) != construct_enclosing(target, CONSTRUCT_FUNCTION))
+    const Construct *from = function_at(rows->file, line);
+    bool same = from == construct_enclosing(target, CONSTRUCT_FUNCTION);
+    if (!same && (group->function ? !construct_holds(group->function, target) : from != NULL))
         return true;
     for (const Branch *arm = target->branch; arm; arm = arm->parent)
         if ((arm->previous || arm->endif_line > arm->last_line + 1) &&
@@ -236,10 +240,32 @@ static bool may_be_deleted(const FileRows *rows, const Member *member, long shif
     for (size_t i = member->range + 1; i < rows->ranges.count; i++) {
         const Member *next = rows->ranges.items[i];
         long later = rows->shifts.items[best_shift(rows, next)];
-        if (next->loop->row->first_line > member->loop->last && later != GONE)
+        if (next->first > member->loop->last && later != GONE)
             return shift - later > (long)member->loop->last - member->loop->first;
     }
     return false;
+}
+
+// Whether the move takes the range past one that stood above it. Edits keep the order of loops.
+static bool overtakes(const FileRows *rows, const Member *member, long shift)
+{
+    enum { MOST_LOOKED_AT = 64 };
+    for (size_t i = member->range; shift < 0 && i-- > 0 && member->range - i <= MOST_LOOKED_AT;) {
+        const Member *above = rows->ranges.items[i];
+        long own = rows->shifts.items[best_shift(rows, above)];
+        if (own != GONE && own != shift && above->first + own >= member->first + shift)
+            return true;
+    }
+    return false;
+}
+
+// A shift that no other range shares is a guess when some of its rivals were never tried.
+static bool is_lone_guess(const FileRows *rows, const Member *member, size_t best)
+{
+    size_t before = member->range - 1, after = member->range + 1;
+    return best && rows->shifts.count > MOST_SHIFTS &&
+           !(member->range && best_shift(rows, rows->ranges.items[before]) == best) &&
+           !(after < rows->ranges.count && best_shift(rows, rows->ranges.items[after]) == best);
 }
 
 static void move_if_clear(const FileRows *rows, const Member *member)
@@ -251,7 +277,8 @@ static void move_if_clear(const FileRows *rows, const Member *member)
     long shift = rows->shifts.items[best];
     const Construct *target = landing(rows, member, shift);
     bool clear = score_at(rows, member, shift) >= SCORE_GOOD &&
-                 !may_be_deleted(rows, member, shift) &&
+                 !may_be_deleted(rows, member, shift) && !overtakes(rows, member, shift) &&
+                 !is_lone_guess(rows, member, best) &&
                  !(shift && target && crosses_over(rows, member, target));
     for (size_t i = 0; clear && i < count; i++)
         clear = worths[i] + CLEAR_MARGIN <= worths[best] ||
@@ -266,12 +293,14 @@ static void move_if_clear(const FileRows *rows, const Member *member)
         shift ? arena_printf(arena,
                              "the file has changed, and this part now stands %ld line%s further %s",
                              labs(shift), plural((double)labs(shift)), shift > 0 ? "down" : "up")
-              : "the file has changed, but seemingly not above this line";
+              : "the sources have changed, but seemingly not above this line";
 }
 
 // Whether the scores by themselves show an edit.
 static bool looks_edited(FileRows *rows)
 {
+    if (!list_ranges(rows))
+        return false;
     size_t broken = 0, good = 0;
     ARRAY_EACH (range, &rows->ranges) {
         broken += (*range)->score == SCORE_BROKEN;
@@ -282,23 +311,22 @@ static bool looks_edited(FileRows *rows)
     return (align(rows) > 0.25 && edit_is_needed(rows)) || 3 * broken > good;
 }
 
-static void settle_file(FileRows *rows)
+static void settle_file(FileRows *rows, bool changed)
 {
     Placing *placing = rows->placing;
-    bool written = was_written_since(placing, rows->file, rows->members.items[0].loop->row);
-    if (!list_ranges(rows) && !written)
-        return;
-    bool changed = looks_edited(rows) || written;
+    if (changed && !rows->worths) {
+        propose_shifts(rows);
+        align(rows);
+    }
     size_t moved = 0, refused = 0;
     ARRAY_EACH (member, &rows->members) {
-        unsigned first = member->loop->first;
         if (changed)
             move_if_clear(rows, member);
         else if (member->score == SCORE_BROKEN)
             refuse_as_changed(placing->arena, member->loop);
-        moved += member->loop->first != first;
+        moved += member->loop->first != member->first;
         refused += member->loop->refusal != NULL;
-        member->group->lines_moved |= member->loop->first != first || member->loop->refusal;
+        member->group->lines_moved |= member->loop->first != member->first || member->loop->refusal;
     }
     if (changed)
         *table_slot(placing->arena, &placing->edited_files, &rows->file, sizeof rows->file) = rows;
@@ -324,9 +352,20 @@ void follow_edits(Placing *placing)
                 ARRAY_PUSH(placing->arena, &files, rows);
             rows->placing = placing;
             rows->file = loop->file;
-            ARRAY_PUSH(placing->arena, &rows->members, (Member){.group = group, .loop = loop});
+            ARRAY_PUSH(placing->arena, &rows->members,
+                       (Member){.group = group, .loop = loop, .first = loop->first});
         }
     }
+    // When several files were edited and their times do not show it, the tree is another version.
+    // Its other files may then hide edits that leave every range on some loop.
+    ARRAY_EACH (each, &files) {
+        FileRows *rows = *each;
+        rows->looks_edited = looks_edited(rows);
+        rows->written = was_written_since(placing, rows->file, rows->members.items[0].loop->row);
+        placing->unexplained_edits += rows->looks_edited && !rows->written;
+    }
+    placing->other_version = placing->unexplained_edits >= 2 &&
+                             placing->unexplained_edits * FILES_PER_EDITED >= files.count;
     ARRAY_EACH (rows, &files)
-        settle_file(*rows);
+        settle_file(*rows, (*rows)->looks_edited || (*rows)->written || placing->other_version);
 }

@@ -24,6 +24,7 @@ static const Constraint
     STARTS_ITSELF = {4, "its range starts in an inner loop"},
     TIGHTEST = {2, "they also fit a loop within this one"},
     OUTERMOST = {2, "they start outside the loop, so it may also be a loop around this one"},
+    DEPTH_KNOWN = {0, "they start outside the loop, so it may also be a loop around this one"},
     INNERMOST = {4, "the row has no inner loop, so the compiler must have removed this loop's"},
     NOT_UNROLLED = {0, "its lines do not tell whether a loop of fixed length was unrolled"};
 
@@ -129,6 +130,8 @@ static void check_end(Placing *placing, const Placement *row, Candidate *candida
         ((stamped || is_call_to(loop, line)) && row->row->has_children))
         return;
     bool around = other && (construct_holds(other, loop) || body_of(other) != body_of(loop));
+    // The header of the directive's loop is used in the same way, and is then the parent's too.
+    stamped |= around && loop_directive(other) && row->row->parent;
     require(candidate, &NO_MOVED_LINE, false);
     require(candidate, &NO_OUTER_HEADER,
             stamped || row->row->has_children || !around || !loop_starts_at(other, line));
@@ -195,8 +198,8 @@ static void check_calls(Placing *placing, const RowGroup *group, const Placement
 }
 
 // The constraints that compare the candidate with those within it.
-static void check_tightness(Placing *placing, const Placement *row, const Constructs *loops,
-                            Candidate *candidate)
+static void check_tightness(Placing *placing, const RowGroup *group, const Placement *row,
+                            const Constructs *loops, Candidate *candidate)
 {
     const Construct *loop = candidate->construct;
     bool starts = true, tightest = true;
@@ -210,7 +213,10 @@ static void check_tightness(Placing *placing, const Placement *row, const Constr
                    !loop_starts_at(inner, row->first));
         tightest &= !runs_line(placing, inner, row->first) || !runs_line(placing, inner, row->last);
     }
-    require(candidate, &STARTS_ITSELF, starts);
+    // gcc rewrites a directive's loop, and may leave it no line of its own.
+    require(candidate, &STARTS_ITSELF,
+            starts || (row->row->has_children && loop_directive(loop) &&
+                       group->symbol.outlining == OUTLINED_GCC));
     require(candidate, &TIGHTEST, tightest);
 }
 
@@ -226,8 +232,9 @@ static void check_loop(Placing *placing, const RowGroup *group, const Placement 
     require(candidate, &HOLDS_AN_END, holds_line(loop, row->first) || holds_line(loop, row->last));
     if (!row->row->has_children && (row->row->nesting_known || row->row->line))
         check_innermost(placing, row, candidate);
-    else if (row->row->nesting_known && !row->row->parent && !holds_line(loop, row->first))
-        require(candidate, &OUTERMOST, !outer || outlined_around(outer) != outlined_around(loop));
+    else if (!row->row->parent && !holds_line(loop, row->first))
+        require(candidate, row->row->nesting_known ? &OUTERMOST : &DEPTH_KNOWN,
+                !outer || outlined_around(outer) != outlined_around(loop));
 }
 
 // A library such as Kokkos runs a class's operator() as the body of its own loop.
@@ -293,7 +300,7 @@ Candidates loop_candidates(Placing *placing, const RowGroup *group, const Placem
     Candidates candidates = candidates_from(arena, &loops);
     ARRAY_EACH (candidate, &candidates) {
         check_loop(placing, group, row, candidate);
-        check_tightness(placing, row, &loops, candidate);
+        check_tightness(placing, group, row, &loops, candidate);
     }
     ARRAY_KEEP(candidate, &candidates, candidate->cost < FORBIDDEN);
     return candidates;

@@ -11,7 +11,7 @@
 #include "placing.h"
 
 static const Constraint
-    NESTED = {6, "its inner row's loop is not within it"},
+    NESTED = {10, "its inner row's loop is not within it"},
     CALLS_INNER = {6, "no call to its inner row's loop was found"},
     OWN_LEVEL = {4, "its inner row is the same loop, which the compiler must have split"},
     NO_CHUNK_LEVEL = {2}, NO_LEVEL_SKIPPED = {4, "a loop between it and its inner row has no row"};
@@ -141,6 +141,18 @@ static Candidates candidates_of(Placing *placing, const RowGroup *group, const P
     return candidates;
 }
 
+static const char *doubt_of(const Placement *loop, const Candidate *best)
+{
+    if (loop->doubt)
+        return loop->doubt;
+    if (!loop->row->first_line)
+        return "the report gives only its last line";
+    if (!doubt_about(best) && loop->row->has_children && !loop[1].construct &&
+        best->construct->kind == CONSTRUCT_LOOP && !loop_holds_line(best->construct, loop->first))
+        return "they start outside the loop, and its inner row has no place to confirm it";
+    return doubt_about(best);
+}
+
 static void settle(Placing *placing, const RowGroup *group, Placement *loop, Node *node)
 {
     Arena *arena = placing->arena;
@@ -156,9 +168,7 @@ static void settle(Placing *placing, const RowGroup *group, Placement *loop, Nod
     }
     if (!is_open(loop) || !best || !best->construct)
         return;
-    const char *doubt = loop->doubt        ? loop->doubt
-                        : !row->first_line ? "the report gives only its last line"
-                                           : doubt_about(best);
+    const char *doubt = doubt_of(loop, best);
     place(loop, best->construct, doubt != NULL,
           arena_printf(arena, "the report's lines %u to %u%s%s", row->first_line, row->last_line,
                        doubt ? "; " : "", doubt ? doubt : ""));

@@ -3,7 +3,7 @@
 #include "placing.h"
 
 // Refuses a loop row that no step could place, with the most likely reason.
-static void refuse_loop(Placing *placing, Placement *loop)
+static void refuse_loop(Placing *placing, const RowGroup *group, Placement *loop)
 {
     const Row *row = loop->row;
     Arena *arena = placing->arena;
@@ -25,7 +25,13 @@ static void refuse_loop(Placing *placing, Placement *loop)
         }
         const char *lines = arena_printf(arena, "lines %u to %u of %s", row->first_line,
                                          row->last_line, loop->file->path);
-        if (ends.count)
+        if (ends.count && was_compiled(placing, group, ends.items[0]) == TRUTH_FALSE)
+            refuse(loop, UNPLACED_CHANGED,
+                   arena_printf(arena,
+                                "%s are in an #if arm that the build's macros rule out; check the "
+                                "-D and -U flags, or use --profiled-at or --map",
+                                lines));
+        else if (ends.count)
             refuse(loop, UNPLACED_AMBIGUOUS,
                    arena_printf(arena, "no one loop holds %s; use --map", lines));
         else
@@ -82,6 +88,6 @@ void place_loops_by_region(Placing *placing, RowGroup *group)
                 loop, construct, true,
                 "the report's lines name no loop, and its region or function leaves only this one");
         else
-            refuse_loop(placing, loop);
+            refuse_loop(placing, group, loop);
     }
 }

@@ -165,6 +165,7 @@ static void place_named_region(Placing *placing, RowGroup *group, const Construc
     const Candidate *best = keep_cheapest(&candidates);
     group->possible = constructs_of(arena, &candidates);
     const char *doubt = best ? doubt_about(best) : NULL;
+    group->misnumbered = doubt != NULL;
     if (best && (by_loops->count || best->construct == evidence.by_spans)) {
         place_group(placing, group, SITE_REGION, best->construct,
                     by_loops->count ? "it holds the row's loops" : "the report gives its lines",

@@ -40,23 +40,26 @@ const char *profile_text(Arena *arena, const Hotspots *hotspots)
     return text_string(&text);
 }
 
-const char *nothing_shown_text(const Output *output)
-{
-    ARRAY_EACH (site, &output->hotspots->ranked)
-        if ((*site)->shown)
-            return NULL;
-    if (!output->hotspots->ranked.count && !output->options->only_touched)
-        return "No code of the application has time in this profile.";
-    return output->options->only_touched
-               ? "This change touches no hotspot."
-               : "No hotspot is large enough to show: lower --min-percent, or give --all.";
-}
-
 // Rows of runtimes and libraries are expected to have no place, and have a list of their own.
 static bool unplaced_needs_attention(const Unplaced *unplaced)
 {
     return unplaced->shown && unplaced->reason != UNPLACED_RUNTIME &&
            unplaced->reason != UNPLACED_LIBRARY;
+}
+
+const char *nothing_shown_text(const Output *output)
+{
+    ARRAY_EACH (site, &output->hotspots->ranked)
+        if ((*site)->shown)
+            return NULL;
+    ARRAY_EACH (unplaced, &output->hotspots->unplaced)
+        if (unplaced_needs_attention(unplaced) && !output->options->only_touched)
+            return "The rows that have the time could not be placed.";
+    if (!output->hotspots->ranked.count && !output->options->only_touched)
+        return "No code of the application has time in this profile.";
+    return output->options->only_touched
+               ? "This change touches no hotspot."
+               : "No hotspot is large enough to show: lower --min-percent, or give --all.";
 }
 
 static TimedRow timed_row(const Hotspots *hotspots, const Row *row)
