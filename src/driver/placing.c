@@ -4,6 +4,7 @@
 #include "placing.h"
 
 #include "ovannotate/revision/revision.h"
+#include "ovannotate/samples/samples.h"
 
 typedef struct {
     Context *context;
@@ -54,17 +55,15 @@ static bool place_on(const Job *job, const Snapshot *snapshot, const bool *wante
     return places;
 }
 
-static bool place_at_revision(const Job *job)
+static bool place_at_revision(const Job *job, const Snapshot *snapshot)
 {
     Arena *arena = job->context->arena;
     size_t count = job->profile->reports.count;
     bool *all = ARENA_NEW_ARRAY(arena, bool, count);
     for (size_t report = 0; report < count; report++)
         all[report] = true;
-    const Snapshot *snapshot =
-        snapshot_read(job->context, job->options->profiled_at, job->placed->tree);
     job->placed->places = ARENA_NEW_ARRAY(arena, Place, job->profile->rows.count);
-    return snapshot && place_on(job, snapshot, all, &job->options->locate);
+    return place_on(job, snapshot, all, &job->options->locate);
 }
 
 // Reports of one text are placed together, since each may tell where another's regions are.
@@ -130,18 +129,51 @@ static void fall_back_on_excerpts(const Job *job)
     placed->tree = excerpts;
 }
 
+// Places the rows that the reports brought. Recordings bring none.
+static bool place_listed_rows(const Job *job, const Snapshot *revision)
+{
+    const Profile *profile = job->profile;
+    if (!profile->rows.count)
+        return !job->options->locate.maps.count ||
+               context_fail(job->context, NULL, 0,
+                            "--map places a report's rows, and a recording has only samples");
+    if (revision)
+        return place_at_revision(job, revision);
+    if (!place_on_profiled_texts(job))
+        return false;
+    bool has_samples = false;
+    ARRAY_EACH (run, &profile->runs)
+        has_samples |= run->samples != NULL;
+    if (!has_samples)
+        fall_back_on_excerpts(job);
+    return true;
+}
+
+static bool place_samples(const Job *job, Profile *profile, const Snapshot *revision)
+{
+    Placed *placed = job->placed;
+    size_t listed = profile->rows.count;
+    SampleOptions options = {&job->options->locate.binaries,
+                             revision ? snapshot_tree(revision) : NULL};
+    if (!samples_place(job->context, &options, profile, placed->tree, &placed->places))
+        return false;
+    bool *edited = ARENA_NEW_ARRAY(job->context->arena, bool, profile->rows.count);
+    for (size_t i = 0; i < profile->rows.count; i++)
+        edited[i] = i < listed ? placed->edited[i] : placed->places[i].edited;
+    placed->edited = edited;
+    return true;
+}
+
 bool place_profile(Context *context, const Options *options, Toolchain *toolchain,
                    const Profile *profile, Tree *working, Placed *placed)
 {
     *placed = (Placed){.edited = ARENA_NEW_ARRAY(context->arena, bool, profile->rows.count),
                        .tree = working};
     Job job = {context, options, toolchain, profile, placed};
-    if (options->profiled_at)
-        return place_at_revision(&job);
-    if (!place_on_profiled_texts(&job))
-        return false;
-    fall_back_on_excerpts(&job);
-    return true;
+    const Snapshot *revision =
+        options->profiled_at ? snapshot_read(context, options->profiled_at, working) : NULL;
+    return (revision || !options->profiled_at) && place_listed_rows(&job, revision) &&
+           place_samples(&job, (Profile *)profile, revision);
 }
 
 void mark_edited_sites(const Placed *placed, Hotspots *hotspots)

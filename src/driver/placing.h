@@ -9,7 +9,7 @@ typedef struct {
     Tree *tree;    // that they lie in: the working tree, or else one made of excerpts
 } Placed;
 
-// False on failure.
+// It also adds the rows that the samples of recordings give. False on failure.
 bool place_profile(Context *context, const Options *options, Toolchain *toolchain,
                    const Profile *profile, Tree *working, Placed *placed);
 // Sets `edited` on the sites whose figures are of code that has changed.

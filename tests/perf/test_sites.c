@@ -113,8 +113,7 @@ TEST(lines_have_their_times_in_the_copies_and_the_json)
 {
     start();
     RUN(ovannotate_path(), "perf.data", "--no-hints");
-    assert_contains(read_file("ovannotate-out/annotated/src/k.c"),
-                    "a[i] /= 3; /* LINE 0.30 s, 50.0% */");
+    assert_contains(read_file("ovannotate-out/src/k.c"), "a[i] /= 3; /* LINE 0.30 s, 50.0% */");
     json_object *json = OVANNOTATE_JSON("perf.data", "--no-hints");
     assert_int_equal(JSON_INT(json, "/sites/2/lines/0/line"), 12);
     assert_near(JSON_NUMBER(json, "/sites/2/lines/0/seconds"), 0.3, 1e-9);
