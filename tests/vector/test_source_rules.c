@@ -127,6 +127,8 @@ TEST(early_exit)
                    {"a[i] = rand(); if (a[i] < 0) break;", "call"},
                    {"for (i = 0; i < n; i++) // hot\n if (a[i] < 0) goto out;\nout:;", "exit"},
                    {"while (a[i] > 0) // hot\n i++;", ""}, {"if (m) break; a[i] = 0;", ""},
+                   {"for (i = 0; i < p[m]; i++) // hot\n p[i] = 0;", ""},
+                   {"scanf(\"%d\", &k);\nfor (i = 0; i < k; i++) // hot\n p[i] = i;", ""},
                    {"if (i >= m) break; a[i] = 0;", ""},
                    {"switch (m) { case 1: a[i] = 0; break; default: a[i] = 1; }", ""},
                    {"for (i = p[m]; i < p[m + 1]; i++) // hot\n a[i] = 0;", ""});

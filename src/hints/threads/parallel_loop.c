@@ -28,13 +28,13 @@ static Constructs hottest_nest(Arena *arena, const Site *site)
     while (hottest->children.count && hottest->children.items[0]->file == hottest->file &&
            2 * hottest->children.items[0]->percent > hottest->percent)
         hottest = hottest->children.items[0];
-    for (const Construct *loop = hottest->construct; loop && hottest != site;
+    for (const Construct *loop = hottest == site ? NULL : hottest->construct; loop;
          loop = outer_loop(loop))
         ARRAY_PUSH(arena, &inside_out, loop);
     while (inside_out.count)
         ARRAY_PUSH(arena, &nest, inside_out.items[--inside_out.count]);
-    for (const Construct *loop = hottest->construct;
-         !hottest->children.count && (loop = only_loop_in(arena, loop));)
+    for (const Construct *loop = hottest->children.count ? NULL : hottest->construct;
+         loop && (loop = only_loop_in(arena, loop));)
         ARRAY_PUSH(arena, &nest, loop);
     return nest;
 }

@@ -132,7 +132,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
                            : NULL;
     } else if (load > store && follows(&trace->algebra, store, load) &&
                !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER &&
-               is_contiguous(subject->facts)) {
+               is_contiguous(subject->facts) && subject->hot->build.compiler != COMPILER_CLANG) {
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&

@@ -35,6 +35,10 @@ static const Reference *exposed_bound(const NestFacts *facts)
             bound->event < facts->loop->first_test || bound->type.kind != TYPE_INTEGER ||
             reference_movement(facts, bound, facts->loop))
             continue;
+        // Compilers often see that nothing kept the address of a local variable.
+        if (bound->node->kind == NODE_VARIABLE && !bound->node->variable->is_static &&
+            !bound->node->variable->is_reference)
+            continue;
         ARRAY_EACH (store, &facts->references)
             if (store->is_store && store->type.kind == TYPE_INTEGER &&
                 (store->type.size == bound->type.size || store->type.size == 1) &&

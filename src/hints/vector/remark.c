@@ -110,7 +110,7 @@ bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verd
                        failure->compiler == COMPILER_GCC && failure->line == success->line &&
                        failure->column == success->column;
     *verdict = (Verdict){success && !is_disputed, .hint = {remark_rule.name}};
-    if (verdict->vectorized) {
+    if (success && !is_disputed) {
         verdict->hint.brief = "vectorized";
         verdict->hint.evidence =
             arena_printf(arena, "%s vectorized this loop%s%s", compiler_name(hot, success),
