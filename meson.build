@@ -72,7 +72,7 @@ libraries = [
   dependency('libxml-2.0', version: '>= 2.9', include_type: 'system'),
   dependency('threads'),
   cc.find_library('unistring', has_headers: 'unistr.h'),
-  cc.find_library('stdc++'), # for __cxa_demangle
+  cc.find_library('supc++'), # for its demangler
   cc.find_library('m'),
   cc.find_library('dl', required: false),
 ]

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <unictype.h>
 #include <unistr.h>
 #include <uniwidth.h>
 
@@ -106,10 +107,34 @@ const char *valid_utf8(Arena *arena, const char *bytes, size_t length)
     return text_string(&text);
 }
 
+// With the marks that change the direction of text, which can make it read as something else.
+static bool is_control(ucs4_t character)
+{
+    return uc_is_cntrl(character) || uc_is_property_bidi_control(character);
+}
+
 static bool is_blank_or_control(ucs4_t character)
 {
-    return character <= ' ' || (character >= 0x7F && character <= 0xA0) || character == 0x2028 ||
-           character == 0x2029;
+    return character == ' ' || character == 0xA0 || is_control(character);
+}
+
+// GitHub's and Azure's logs take "##[" anywhere in a line for a command.
+static bool opens_log_command(const Text *text, ucs4_t next)
+{
+    return next == '[' && text->length >= 2 && !memcmp(text->bytes + text->length - 2, "##", 2);
+}
+
+const char *without_controls(Arena *arena, const char *string)
+{
+    Text text = {.arena = arena};
+    for (size_t offset = 0, start = 0, length = strlen(string); offset < length; start = offset) {
+        ucs4_t character = next_character(string, length, &offset);
+        if (is_control(character) || opens_log_command(&text, character))
+            text_add(&text, "?");
+        else
+            text_add_bytes(&text, string + start, offset - start);
+    }
+    return text_string(&text);
 }
 
 const char *one_line(Arena *arena, const char *bytes, size_t length, size_t most)
@@ -127,7 +152,7 @@ const char *one_line(Arena *arena, const char *bytes, size_t length, size_t most
             text_add(&text, "...");
             break;
         }
-        if (gap)
+        if (gap || opens_log_command(&text, character))
             text_add(&text, " ");
         add_character(&text, character);
         gap = false;

@@ -117,6 +117,7 @@ static bool read_remarks(Attacher *attacher, const char *path, bool named)
     Remarks remarks = {0};
     Problem problem = {0};
     Bytes content = {"", 0};
+    bool is_partly_read = false;
     int error = read_content(scratch, path, &content);
     if (error)
         problem.cause = error == EFBIG ? "larger than the limit of 256 MiB" : strerror(error);
@@ -124,16 +125,17 @@ static bool read_remarks(Attacher *attacher, const char *path, bool named)
         problem.cause = "not UTF-8 text; gcc's remarks come from -fopt-info-vec-optimized-missed, "
                         "and must not be compressed";
     else if (ends_with(path, ".opt.yaml") || starts_with(content.bytes, "--- !"))
-        remarks_parse_yaml(scratch, content, &remarks, &problem);
+        is_partly_read = remarks_parse_yaml(scratch, content, &remarks, &problem);
     else
         remarks_parse_text(scratch, content, &remarks);
     attach_all(attacher, scratch, path, &remarks);
-    if (problem.cause && named)
+    if (problem.cause && named && !is_partly_read)
         context_fail(attacher->context, path, problem.line, "%s", problem.cause);
     else if (problem.cause)
-        context_warn(attacher->context, path, problem.line, "%s", problem.cause);
+        context_warn(attacher->context, path, problem.line, "%s%s", problem.cause,
+                     is_partly_read ? "; the other records are used" : "");
     arena_destroy(scratch);
-    return !problem.cause || !named;
+    return !problem.cause || !named || is_partly_read;
 }
 
 // A build folder is mostly objects and libraries.

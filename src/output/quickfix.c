@@ -9,20 +9,14 @@
 #include "ovannotate/output/site_text.h"
 #include "text/hint_text.h"
 
-#include <ctype.h>
 #include <string.h>
-
-// The path stays as it is, so that editors can open it. Only control characters become "?".
-static void add_path(Text *text, const char *path)
-{
-    for (; *path; path++)
-        text_add_bytes(text, iscntrl((unsigned char)*path) ? "?" : path, 1);
-}
 
 static void add_line(const Output *output, Text *text, const Diagnostic *diagnostic)
 {
     const SourceFile *file = diagnostic->site->file;
-    add_path(text, file->location);
+    // The path stays as it is otherwise, so that editors can open it.
+    text_add(text, starts_with(file->location, "::") ? "./" : "");
+    text_add(text, without_controls(text->arena, file->location));
     text_addf(text, ":%u:%u: %s: %s\n", diagnostic->range.start.line,
               position_column(file, diagnostic->range.start, output->options->columns),
               diagnostic_severity(diagnostic), without_places(text->arena, diagnostic->message));

@@ -24,6 +24,9 @@ static size_t marker_length(const char *label, Marker *marker)
     } signs[] = {
         {"○", MARKER_LEAF}, {"►", MARKER_BRANCH}, {"▶", MARKER_BRANCH}, {"▼", MARKER_OPEN_BRANCH}};
     *marker = MARKER_NONE;
+    // A spreadsheet that saves in a code page writes a question mark for each of them.
+    if (*label == '?' && label[1] && label[1] != '?')
+        return 1 + strspn(label + 1, " ");
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
         if (starts_with(label, signs[i].sign)) {
             *marker = signs[i].marker;

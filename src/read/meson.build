@@ -25,6 +25,7 @@ sources = files(
   'tables/cells.c',
   'tables/columns.c',
   'tables/csv.c',
+  'tables/row_order.c',
   'tables/rows.c',
   'tables/text_table.c',
 )

@@ -8,19 +8,43 @@
 #include "ovannotate/base/text.h"
 
 #include <ctype.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The C++ runtime's; its header is not C.
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+// The demangler of gcc's C++ support library. Unlike __cxa_demangle it hands over its text in
+// pieces and keeps nothing on the heap, so it can be left at any point.
+int __gcclibcxx_demangle_callback(const char *mangled, void (*take)(const char *, size_t, void *),
+                                  void *data);
+
+// A name of 300 bytes can refer to its own parts so often that it stands for gigabytes.
+enum { LONGEST_DEMANGLED = 1 << 18 };
+
+typedef struct {
+    Text text;
+    jmp_buf too_long;
+} Demangling;
+
+static void take_piece(const char *piece, size_t length, void *data)
+{
+    Demangling *demangling = data;
+    if (demangling->text.length > LONGEST_DEMANGLED)
+        longjmp(demangling->too_long, 1);
+    text_add_bytes(&demangling->text, piece, length);
+}
+
+static bool demangle(const char *mangled, Demangling *demangling)
+{
+    if (setjmp(demangling->too_long))
+        return false;
+    return __gcclibcxx_demangle_callback(mangled, take_piece, demangling) == 0;
+}
 
 const char *symbol_demangle(Arena *arena, const char *text)
 {
-    int status;
-    char *demangled = starts_with(text, "_Z") ? __cxa_demangle(text, NULL, NULL, &status) : NULL;
-    const char *result = demangled ? arena_strdup(arena, demangled) : text;
-    free(demangled);
-    return result;
+    Demangling demangling = {{arena}};
+    return starts_with(text, "_Z") && demangle(text, &demangling) ? text_string(&demangling.text)
+                                                                  : text;
 }
 
 static long number_at(const char *text)

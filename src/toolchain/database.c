@@ -1,5 +1,7 @@
 #include "database.h"
 
+#include "command_words.h"
+
 #include "ovannotate/model/profile.h"
 #include "ovannotate/toolchain/build.h"
 
@@ -156,8 +158,11 @@ static const Choice *choice_for(Arena *arena, Database *database, const SourceFi
         Choice *choice = *slot = ARENA_NEW(arena, Choice);
         *choice = choose_command(arena, database, file);
         Command *command = choice->command;
-        if (command && !command->words.count && command->line)
-            command->words = command_split(arena, command->line);
+        if (command && !command->is_unwrapped) {
+            Strings words = command->line ? command_split(arena, command->line) : command->words;
+            command->words = command_unwrap(arena, command->folder, &words, &command->lost_flags);
+            command->is_unwrapped = true;
+        }
     }
     return *slot;
 }

@@ -9,6 +9,8 @@ typedef struct {
     const char *file;
     const char *line; // the words as one string, in a database that has them so
     Strings words;
+    bool is_unwrapped;
+    bool lost_flags; // it names a file of flags that cannot be read
 } Command;
 
 typedef struct {

@@ -1,5 +1,6 @@
 sources = files(
   'build.c',
+  'command_words.c',
   'database.c',
   'remarks/text.c',
   'remarks/yaml.c',

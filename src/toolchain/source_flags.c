@@ -6,6 +6,8 @@
 //     out:  -x c -I inc -D N=4 -D _OPENMP=201511 -std=gnu99
 #include "sources.h"
 
+#include "command_words.h"
+
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/condition.h"
 
@@ -22,6 +24,7 @@ typedef struct {
     bool is_cxx;
     const char *folder; // NULL when relative paths are another machine's
     const char *standard;
+    bool lost_flags; // a header that the flags include is not on this machine
     ParseFlags flags;
 } Filter;
 
@@ -66,6 +69,14 @@ static const char *local_path(const Filter *filter, const char *path)
                           : "";
 }
 
+// Given to libclang's driver, `-include x.h` would load an x.h.gch or x.h.pch beside it, which is
+// another compiler's. -Xclang goes past the driver.
+static void add_forced_header(Filter *filter, const char *name, const char *path)
+{
+    add_pair(filter, "-Xclang", name);
+    add_pair(filter, "-Xclang", path);
+}
+
 static void filter_word(Filter *filter, const Strings *words, size_t *index)
 {
     const char *word = words->items[*index], *name, *value;
@@ -78,7 +89,9 @@ static void filter_word(Filter *filter, const Strings *words, size_t *index)
         }
     } else if ((value = take_value(words, index, FILE_FLAGS, COUNT_OF(FILE_FLAGS), &name))) {
         if (is_regular_file(value = local_path(filter, value)))
-            add_pair(filter, name, value);
+            add_forced_header(filter, name, value);
+        else
+            filter->lost_flags = true;
     } else if ((value = take_value(words, index, MACRO_FLAGS, COUNT_OF(MACRO_FLAGS), &name))) {
         if (is_identifier_byte(*value))
             add_pair(filter, name, value);
@@ -94,6 +107,14 @@ static void filter_words(Filter *filter, const char *folder, const Strings *word
     filter->folder = folder;
     for (size_t index = 0; index < words->count; index++)
         filter_word(filter, words, &index);
+}
+
+// A file with several commands, or a header that borrows one, may have been built with another.
+static bool command_has_all_macros(Toolchain *toolchain, const Command *command,
+                                   const SourceFile *file)
+{
+    return !command->lost_flags &&
+           database_is_sole_command(toolchain->context->arena, &toolchain->database, file);
 }
 
 // The database's command replaces the report's options, and the flags after -- are added to either.
@@ -113,11 +134,16 @@ ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, con
             read_standard(&filter, build->words.items[1]);
         filter_words(&filter, NULL, &build->words);
     }
-    filter_words(&filter, ".", given);
+    bool lost_given;
+    Strings unwrapped = command_unwrap(arena, ".", given, &lost_given);
+    filter_words(&filter, ".", &unwrapped);
+    filter.lost_flags |= lost_given;
     // gcc records no -D flags in the binary.
     bool whole = command || build->whole;
     filter.flags.knows_macros =
-        command || given->count || (whole && build->compiler != COMPILER_GCC);
+        !filter.lost_flags &&
+        (command ? command_has_all_macros(toolchain, command, file)
+                 : given->count || (whole && build->compiler != COMPILER_GCC));
     bool openmp = build_from_words(command ? command->words : build->words, whole).openmp ||
                   build_from_words(*given, false).openmp;
     // Only the macro: under -fopenmp, libclang hides the loops inside each OpenMP construct.
@@ -125,6 +151,9 @@ ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, con
         add_pair(&filter, "-D", "_OPENMP=201511");
     if (!filter.flags.knows_macros) // a profiled build is likely a release build
         add_pair(&filter, "-D", "NDEBUG");
+    // In C23 these are keywords, which libclang before 15 does not know. gcc 15 defaults to C23.
+    if (same_string(filter.standard, "2x") && !is_cxx)
+        add_forced_header(&filter, "-include", "stdbool.h");
     ARRAY_PUSH(arena, &filter.flags.words,
                arena_printf(arena, "-std=gnu%s%s", is_cxx ? "++" : "", filter.standard));
     return filter.flags;
@@ -148,7 +177,7 @@ Table toolchain_macros(Toolchain *toolchain, Arena *arena, const char *reported,
 {
     Table macros = {0};
     const Command *command = toolchain->options->folder ? toolchain_command(toolchain, file) : NULL;
-    if (command && database_is_sole_command(toolchain->context->arena, &toolchain->database, file))
+    if (command && command_has_all_macros(toolchain, command, file))
         read_macros(arena, &command->words, &macros);
     read_macros(arena, &toolchain_reported(toolchain, reported)->words, &macros);
     read_macros(arena, &toolchain->options->flags, &macros);

@@ -43,6 +43,6 @@ Build toolchain_build(Toolchain *toolchain, const char *reported, const SourceFi
     strings_append(arena, &words, &options->flags);
     // A database that was merely found may be that of a debug build, and flags after -- without
     // an -O level are likely just those that the parser needs. Neither counts as complete.
-    return build_from_words(words, (command && options->folder) ||
+    return build_from_words(words, (command && options->folder && !command->lost_flags) ||
                                        build_from_words(options->flags, false).optimization);
 }

@@ -17,7 +17,7 @@ static bool replace_with(const char *folder, const char *const *words)
     for (; *words; words += 2)
         ARRAY_PUSH(arena, &files, (FolderFile){words[0], {words[1], strlen(words[1])}});
     context->error.cause = NULL;
-    return folder_replace(context, folder, &files);
+    return folder_replace(context, folder, &files, &(Strings){0});
 }
 
 static int by_name(const void *a, const void *b)

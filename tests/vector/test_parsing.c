@@ -82,6 +82,7 @@ TEST(a_bad_database_is_an_error_only_when_it_is_asked_for)
 TEST(only_flags_that_bear_on_the_source_reach_the_parser)
 {
     write_file("inc/x.h", "");
+    write_file("more", "-fplugin=q.so");
     Strings given =
         command_split(arena, "-Xclang -load -Xclang -Dp.so -fplugin=p.so -o out -save-temps @more "
                              "-fopenmp -xHost -Iinc -Igone -D A=1 -std=c++23 -std=c99 -MJ db");

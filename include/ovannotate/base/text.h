@@ -28,6 +28,8 @@ const char *valid_utf8(Arena *arena, const char *bytes, size_t length);
 // Valid UTF-8 on one line: each run of white space and control characters becomes one space, and
 // past `most` characters the rest becomes "...".
 const char *one_line(Arena *arena, const char *bytes, size_t length, size_t most);
+// The bytes as they are, valid or not, but with "?" for each control character.
+const char *without_controls(Arena *arena, const char *string);
 
 typedef enum { UNIT_BYTES, UNIT_UTF16, UNIT_DISPLAY } ColumnUnit;
 // The width of a line's first `length` bytes. Display columns have a tab stop every 8.

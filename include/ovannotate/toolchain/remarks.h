@@ -19,7 +19,8 @@ typedef ARRAY(Remark) Remarks;
 
 // Appends the remarks in a compiler's output or a build log, and ignores all other lines.
 void remarks_parse_text(Arena *arena, Bytes content, Remarks *remarks);
-// The same for an optimization record. False, with the line and cause, when it is not YAML.
+// The same for an optimization record. The first record that is not YAML sets `problem`, and
+// is left out. False when all are.
 bool remarks_parse_yaml(Arena *arena, Bytes content, Remarks *remarks, Problem *problem);
 // Fills in the kind and text from one of clang's messages. False when it is no verdict or reason.
 bool remark_from_clang(Arena *arena, const char *message, Remark *remark);

@@ -95,5 +95,8 @@ bool write_folder(const Output *output)
     add_text(&files, "hotspots.quickfix", &quickfix);
     add_text(&files, "hotspots.json", &json);
     add_text(&files, "index.html", &page);
-    return folder_replace(output->context, output->options->folder, &files);
+    Strings inputs = {0};
+    ARRAY_EACH (report, &output->hotspots->profile->reports)
+        ARRAY_PUSH(output->context->arena, &inputs, report->path);
+    return folder_replace(output->context, output->options->folder, &files, &inputs);
 }

@@ -34,6 +34,7 @@ typedef struct {
     const char *work_folder;
     const char *fresh, *retired; // the new and the old folder, inside the work folder
     Table written;               // from a path in the old marker to its line there
+    const Strings *inputs;
 } Replacement;
 
 static bool fail(const Replacement *replacement, const char *action)
@@ -158,20 +159,35 @@ static bool is_our_unchanged_file(const Replacement *replacement, const char *pa
     return ours;
 }
 
+static bool is_input(const Replacement *replacement, const char *path)
+{
+    Arena *arena = replacement->arena;
+    const char *resolved = path_resolve(arena, path_join(arena, replacement->target, path));
+    ARRAY_EACH (input, replacement->inputs)
+        if (resolved && same_string(path_resolve(arena, *input), resolved))
+            return true;
+    return false;
+}
+
 // The name in the new folder for the user's file at `path`: `wanted`, or WANTED.kept-N with a
-// warning if that is taken.
+// warning if that is taken. An input keeps its ending, as in hotspots.kept-1.json.
 static const char *free_name(const Replacement *replacement, const char *path, const char *wanted)
 {
     Arena *arena = replacement->arena;
     const char *name = wanted;
+    bool was_read = is_input(replacement, path);
+    const char *dot = was_read ? strrchr(path_base_name(wanted), '.') : NULL,
+               *ending = dot ? dot : "";
+    int stem = (int)(strlen(wanted) - strlen(ending));
     // Skip the .kept names in the old folder too: those files keep their names.
     for (unsigned n = 1; exists(path_join(arena, replacement->fresh, name)) ||
                          (name != wanted && exists(path_join(arena, replacement->target, name)));
          n++)
-        name = arena_printf(arena, "%s.kept-%u", wanted, n);
+        name = arena_printf(arena, "%.*s.kept-%u%s", stem, wanted, n, ending);
     if (name != wanted)
-        context_warn(replacement->context, path_join(arena, replacement->name, path), 0,
-                     "changed since the last run, so kept as %s", path_base_name(name));
+        context_warn(
+            replacement->context, path_join(arena, replacement->name, path), 0, "%s, so kept as %s",
+            was_read ? "an input of this run" : "changed since the last run", path_base_name(name));
     return name;
 }
 
@@ -184,7 +200,8 @@ static bool keep_user_files(const Replacement *replacement, const char *path, co
     struct stat status;
     if (lstat(source, &status) != 0)
         return fail(replacement, action);
-    if (S_ISREG(status.st_mode) && is_our_unchanged_file(replacement, path))
+    if (S_ISREG(status.st_mode) && is_our_unchanged_file(replacement, path) &&
+        !is_input(replacement, path))
         return true;
     if (!S_ISDIR(status.st_mode) || !is_folder(path_join(arena, replacement->fresh, wanted)))
         wanted = free_name(replacement, path, wanted);
@@ -276,7 +293,8 @@ static const char *resolve_target(Arena *arena, const char *folder)
     return arena_strndup(arena, folder, length);
 }
 
-bool folder_replace(Context *context, const char *folder, const FolderFiles *files)
+bool folder_replace(Context *context, const char *folder, const FolderFiles *files,
+                    const Strings *inputs)
 {
     Arena *arena = context->arena;
     const char *target = resolve_target(arena, folder);
@@ -289,7 +307,8 @@ bool folder_replace(Context *context, const char *folder, const FolderFiles *fil
                                target,
                                work_folder,
                                path_join(arena, work_folder, "new"),
-                               path_join(arena, work_folder, "old")};
+                               path_join(arena, work_folder, "old"),
+                               .inputs = inputs};
     make_parents(arena, work_folder);
     int lock = lock_work_folder(work_folder);
     if (lock < 0)

@@ -23,8 +23,22 @@ Style heat_style(const Site *site)
     return heat == HEAT_HOTTEST ? STYLE_HOTTEST : heat == HEAT_HOT ? STYLE_HOT : STYLE_BOLD;
 }
 
+// GitHub's log takes a line that starts with "::", after any spaces, for a command. An invisible
+// word joiner prevents that.
+static void guard_line_start(Screen *screen, const char *words)
+{
+    if (!starts_with(words, "::"))
+        return;
+    size_t at = screen->text->length;
+    while (at && screen->text->bytes[at - 1] == ' ')
+        at--;
+    if (!at || screen->text->bytes[at - 1] == '\n')
+        text_add(screen->text, "\u2060");
+}
+
 void screen_add(Screen *screen, Style style, const char *words)
 {
+    guard_line_start(screen, words);
     // Colours that show on both light and dark backgrounds.
     static const char *const codes[] = {
         [STYLE_BOLD] = "1",    [STYLE_FAINT] = "2",    [STYLE_RULE] = "36",
@@ -75,6 +89,7 @@ void screen_paragraph(Screen *screen, size_t indent, Style style, const char *le
             screen_add(screen, style, lead);
             line += strlen(lead);
         }
+        guard_line_start(screen, line);
         text_addf(screen->text, "%s\n", line);
     }
 }

@@ -20,7 +20,7 @@ typedef struct {
     const char *experiment; // NULL when only a part of it was kept
     const char *page;       // NULL when there is none
     Strings run_folders;
-    size_t first_run_number; // in the experiment, of the first of those
+    ARRAY(size_t) run_numbers; // of each of those, in the experiment
 } Parts;
 
 static const char *file_in(Arena *arena, const char *folder, const char *name)
@@ -61,21 +61,37 @@ static bool find_page_below(Reading *reading, const char *results, Parts *parts)
                         join_strings(reading->scratch, &pages, ", "));
 }
 
+static void add_run_folder(Arena *arena, Parts *parts, const char *folder, size_t number)
+{
+    ARRAY_PUSH(arena, &parts->run_folders, folder);
+    ARRAY_PUSH(arena, &parts->run_numbers, number);
+}
+
 static void find_run_folders(Arena *arena, Parts *parts)
 {
     for (size_t run = 0; run <= REPORT_MOST_RUNS; run++) {
         const char *folder =
             arena_printf(arena, "%s/shared/lprof_npsu_run_%zu", parts->experiment, run);
-        if (!has_tables(arena, folder))
-            break;
-        ARRAY_PUSH(arena, &parts->run_folders, folder);
+        if (is_folder(folder) && has_tables(arena, folder))
+            add_run_folder(arena, parts, folder, run);
     }
     static const char *const before_2_15[] = {"shared/lprof_npsu", "shared/lprof"};
     for (size_t i = 0; !parts->run_folders.count && i < COUNT_OF(before_2_15); i++) {
         const char *folder = path_join(arena, parts->experiment, before_2_15[i]);
         if (has_tables(arena, folder))
-            ARRAY_PUSH(arena, &parts->run_folders, folder);
+            add_run_folder(arena, parts, folder, 0);
     }
+}
+
+static void warn_of_missing_run(Reading *reading, const Parts *parts)
+{
+    size_t run = 0;
+    while (run < parts->run_numbers.count && parts->run_numbers.items[run] == run)
+        run++;
+    if (run < parts->run_numbers.count && !parts->page)
+        context_warn(
+            reading->context, parts->experiment, 0,
+            "shared/lprof_npsu_run_%zu is missing or has no tables, so that run is left out", run);
 }
 
 // The path's parent folder if its last component is `name`, and otherwise NULL.
@@ -93,9 +109,8 @@ static bool find_parts(Reading *reading, const char *folder, Parts *parts)
     const char *above = path_folder(arena, resolved);
     if (has_tables(arena, folder)) {
         parts->experiment = parent_if_named(arena, above, "shared");
-        ARRAY_PUSH(arena, &parts->run_folders, folder);
         const char *number = strrchr(path_base_name(resolved), '_');
-        parts->first_run_number = number ? strtoul(number + 1, NULL, 10) : 0;
+        add_run_folder(arena, parts, folder, number ? strtoul(number + 1, NULL, 10) : 0);
         return true;
     }
     if ((parts->page = page_in(arena, folder))) {
@@ -108,6 +123,7 @@ static bool find_parts(Reading *reading, const char *folder, Parts *parts)
     }
     if (parts->experiment)
         find_run_folders(arena, parts);
+    warn_of_missing_run(reading, parts);
     return parts->page || parts->run_folders.count ||
            READING_FAIL(reading, 0,
                         "not a MAQAO experiment: the folder has no RESULTS/*/fcts_and_loops.html, "
@@ -148,7 +164,7 @@ static const char *name_in_configuration(Reading *reading, const char *experimen
 static bool add_runs(Reading *reading, const Parts *parts)
 {
     for (size_t i = 0; i < parts->run_folders.count; i++) {
-        size_t number = parts->first_run_number + i;
+        size_t number = parts->run_numbers.items[i];
         const char *name = NULL;
         if (parts->experiment && !(name = name_in_manifest(reading, parts->experiment, number)))
             name = name_in_configuration(reading, parts->experiment, number);

@@ -341,7 +341,7 @@ static json_object *parse(Reading *reading, const Bytes *text)
     json_tokener *tokener = json_tokener_new();
     json_object *root = json_tokener_parse_ex(tokener, text->bytes, (int)text->length + 1);
     enum json_tokener_error error = json_tokener_get_error(tokener);
-    size_t end = json_tokener_get_parse_end(tokener);
+    size_t end = (size_t)tokener->char_offset; // json-c 0.13 has no function for it
     json_tokener_free(tokener);
     arena_defer(reading->scratch, release_json, root);
     if (root && end >= text->length)

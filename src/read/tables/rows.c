@@ -42,6 +42,7 @@ static char *bare_label(RowReader *reader, const char *cell, Marker *marker)
 void rows_skip(RowReader *reader, unsigned line, const char *label, const char *cause)
 {
     reading_skip(reader->reading, line, "%s", cause);
+    reader->has_skipped = true;
     if (label_is_loop(label))
         return;
     Marker marker;
@@ -140,6 +141,8 @@ static Row *add_function(RowReader *reader, const char *name, const char *module
 static bool add_missing_function(RowReader *reader, unsigned line, const char *module)
 {
     Reading *reading = reader->reading;
+    if (!reader->skipped_name && !reader->first_stray_line)
+        reader->first_stray_line = line;
     if (!reader->skipped_name)
         context_warn(reading->context, reading->file, line,
                      "this loop does not follow its function's row, so its function is unknown");
@@ -181,6 +184,7 @@ static Row *add_described_function(RowReader *reader, const char *name, const St
     Row *row = add_function(reader, name, text_cell(reader, cells, COLUMN_MODULE), marker);
     if (!row)
         return NULL;
+    reader->function_count++;
     row->category = category_of_shares(text_cell(reader, cells, COLUMN_CATEGORIES));
     const char *options = text_cell(reader, cells, COLUMN_OPTIONS);
     if (*options)
@@ -227,6 +231,13 @@ Row *rows_read(RowReader *reader, unsigned line, const Strings *cells)
     return row;
 }
 
+// Where the markers are lost, this is the sign that a loop has children.
+static bool lines_enclose(const Row *loop, const Row *next)
+{
+    return loop->file && same_string(loop->file, next->file) &&
+           loop->first_line < next->first_line && next->last_line <= loop->last_line;
+}
+
 // Text has no indentation, so the markers give only part of the nesting:
 //
 //     ►f
@@ -249,8 +260,10 @@ void rows_nest_by_markers(RowReader *reader)
             flat = true;
             continue;
         }
+        const Row *next = i + 1 < rows.count ? rows.items[i + 1] : NULL;
         row->has_children =
-            markers[i] == shown && i + 1 < rows.count && rows.items[i + 1]->kind == ROW_LOOP;
+            next && next->kind == ROW_LOOP &&
+            (markers[i] == MARKER_NONE ? lines_enclose(row, next) : markers[i] == shown);
         row->parent = before->has_children ? before : NULL;
         row->nesting_known =
             (flat || row->parent) && (row->has_children || markers[i] == MARKER_LEAF);

@@ -16,6 +16,9 @@ typedef struct {
     ARRAY(Marker) markers;          // for each row of the report
     double (*values)[COLUMN_KINDS]; // the current row's numbers, by run and kind
     Text label;
+    bool has_skipped;
+    size_t function_count;     // without the stand-ins for missing ones
+    unsigned first_stray_line; // of a loop that does not follow a function with loops
 } RowReader;
 
 RowReader rows_start(Reading *reading);
@@ -24,6 +27,8 @@ RowReader rows_start(Reading *reading);
 Row *rows_read(RowReader *reader, unsigned line, const Strings *cells);
 // Warns of a row that cannot be read, and keeps its loops from the function before it.
 void rows_skip(RowReader *reader, unsigned line, const char *label, const char *cause);
+// False, with an error, when the rows were sorted so that loops and functions are parted.
+bool rows_check_order(const RowReader *reader);
 // Sets the loops' parents from the rows' markers, for a table that has nothing better.
 void rows_nest_by_markers(RowReader *reader);
 // Call this once the nesting is set. It corrects the figures that old versions of MAQAO compute

@@ -260,7 +260,7 @@ bool read_text_table(Reading *reading, const char *text)
     table.loses_empty_cells = loses_empty_cells(&table);
     while (!reading_failed(reading) && cells_next(&table.scanner))
         read_row(&table);
-    if (reading_failed(reading))
+    if (reading_failed(reading) || !rows_check_order(&table.rows))
         return false;
     if (reading_rows(reading).count)
         warn_of_hidden_columns(reading, table.rows.columns.has);

@@ -60,6 +60,22 @@ bool remark_from_clang(Arena *arena, const char *message, Remark *remark)
     return true;
 }
 
+// A CI log starts each line with a time: "2026-03-01T10:20:30.1234567Z " or "[10:20:30] ". GitLab
+// follows it with the number of a stream, such as "01O ".
+static char *after_timestamp(char *line)
+{
+    char *start = line + strspn(line, "\xef\xbb\xbf");
+    size_t length = strspn(start, "0123456789-:.+TZ[] ");
+    while (length && start[length - 1] != ' ')
+        length--;
+    if (!memchr(start, ':', length))
+        return line;
+    start += length;
+    bool has_stream = strspn(start, "0123456789") == 2 && start[2] && strchr("OE", start[2]) &&
+                      start[3] && strchr(" +", start[3]);
+    return has_stream ? start + 4 : start;
+}
+
 // The line without the colours of a terminal, or the no-break spaces of a log on a web page.
 static char *plain_line(Arena *arena, const char *bytes, size_t length)
 {
@@ -78,7 +94,7 @@ static char *plain_line(Arena *arena, const char *bytes, size_t length)
     while (end > line && isspace((unsigned char)end[-1]))
         end--;
     *end = '\0';
-    return line;
+    return after_timestamp(line);
 }
 
 // Takes ":123" off the end of the text. 0 when it does not end so.

@@ -86,7 +86,7 @@ static bool read_event(Reader *reader, const yaml_event_t *event)
     return true;
 }
 
-bool remarks_parse_yaml(Arena *arena, Bytes content, Remarks *remarks, Problem *problem)
+static bool parse_record(Arena *arena, Bytes content, Remarks *remarks, Problem *problem)
 {
     Reader reader = {arena, remarks, .message = {arena}};
     yaml_parser_t parser;
@@ -111,6 +111,28 @@ bool remarks_parse_yaml(Arena *arena, Bytes content, Remarks *remarks, Problem *
     }
     yaml_parser_delete(&parser);
     return !problem->cause;
+}
+
+// Each record is parsed alone, since two compilers that write to one file tear some.
+bool remarks_parse_yaml(Arena *arena, Bytes content, Remarks *remarks, Problem *problem)
+{
+    static const char separator[] = "\n--- ";
+    const char *end = content.bytes + content.length;
+    bool any_is_whole = false;
+    problem->cause = NULL;
+    unsigned lines_before = 0;
+    for (const char *start = content.bytes, *next; start < end; start = next) {
+        next = memmem(start, (size_t)(end - start), separator, strlen(separator));
+        next = next ? next + 1 : end;
+        Problem own = {0};
+        if (parse_record(arena, (Bytes){start, (size_t)(next - start)}, remarks, &own))
+            any_is_whole = true;
+        else if (!problem->cause)
+            *problem = (Problem){NULL, own.line ? lines_before + own.line : 0, own.cause};
+        for (; start < next; start++)
+            lines_before += *start == '\n';
+    }
+    return any_is_whole || !problem->cause;
 }
 
 #else
