@@ -59,6 +59,9 @@ TEST(advice_must_be_worth_its_cost)
                     "vector-reduction");
     assert_string_equal(said_for_rows(row, "►kernel;100;10;1\n○Loop 1 - k.c:4-4 - exec;3;0.3;1\n"),
                         "");
+    const char *tile = OVER_J "\n" PARALLEL "for (i = 0; i < p[j]; i++) a[i % n] = 1;";
+    assert_contains(said_for_rows(tile, "►kernel;100;10;1\n○Loop 1 - k.c:5-5 - exec;3;0.3;1\n"),
+                    "vector-divide");
     CHECK_EXAMPLES(PLAIN_GCC, {"z[i][i] *= s;", ""}, {"a[i] = b[i - 1]; b[i] = 2 * s;", ""});
 }
 

@@ -77,8 +77,9 @@ static Hints source_hints(const Review *review, const Subject *subject, const ch
     }
     if (hints.count || !subject->hot->source)
         return hints;
-    // Vectors gain little on a short row, so only a major one is worth the try.
-    if (subject->trace && !subject->is_major &&
+    // Vectors gain little on a short row, so only a major one is worth the try. A loop that
+    // threads share, such as one over the cells of a tile, is not short.
+    if (subject->trace && !subject->is_major && !loop_directive(subject->head) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         agreeing = "vector-gather";
     for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++) {
