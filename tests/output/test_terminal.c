@@ -173,6 +173,9 @@ TEST(a_reference_names_the_advice)
     static const char *const cases[][2] = {
         {"locality counts most: renumber the data, or block it", "as in #1: renumber the data\n"},
         {"rows are short, so fuse f(a, b), and measure", "as in #1: fuse f(a, b)\n"},
+        {"if one of the two arrays is overwritten before anything reads it again, exchange their "
+         "pointers",
+         "as in #1: exchange their pointers\n"},
         {"for a search, test blocks; else stop", "as in #1: for a search, test blocks\n"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Fixture *fixture = fixture_open();

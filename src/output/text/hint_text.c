@@ -18,15 +18,18 @@ static const char *clause_end(const char *at)
 }
 
 // The clause of the advice that says what to do. It follows the reason, if that comes first, and
-// keeps a condition before it: "rows are short, so fuse them, and measure" gives "fuse them".
+// keeps a short condition: "rows are short, so fuse them, and measure" gives "fuse them".
 static const char *advice_name(Arena *arena, const char *advice)
 {
     const char *start = advice, *end = clause_end(advice);
     if (*end == ':' || starts_with(end, ", so "))
         start = end + strlen(*end == ':' ? ": " : ", so ");
     end = clause_end(start);
-    if (*end == ',' && word_in_list(start, word_length(start), "if for when where"))
-        end = clause_end(end + 1);
+    if (*end == ',' && word_in_list(start, word_length(start), "if for when where")) {
+        const char *action = end + strlen(", ");
+        end = clause_end(action);
+        start = end - start > LONGEST_ADVICE_NAME ? action : start;
+    }
     return one_line(arena, start, (size_t)(end - start), LONGEST_ADVICE_NAME);
 }
 
