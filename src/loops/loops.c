@@ -2,6 +2,7 @@
 #include "ovannotate/loops/loops.h"
 
 #include "c/parse.h"
+#include "fortran/parse.h"
 
 static bool has_time(const Site *site)
 {
@@ -12,9 +13,8 @@ static bool has_time(const Site *site)
 // loop that runs a different kernel for each row.
 static bool source_is_what_ran(const Site *site)
 {
-    Language language = site->file->language;
-    return (language == LANGUAGE_C || language == LANGUAGE_CXX) && !site->edited &&
-           !site->file->has_gaps && !site_hotspot(site)->instance;
+    return site->file->language != LANGUAGE_OTHER && !site->edited && !site->file->has_gaps &&
+           !site_hotspot(site)->instance;
 }
 
 static SourceLoop *add_source(Loops *loops, const Site *site, const Construct *loop)
@@ -85,6 +85,7 @@ Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hot
             add_untimed_loops(loops, toolchain, site);
     }
     parse_c_loops(context, toolchain, hotspots->tree, &loops->sources);
+    parse_fortran_loops(context, toolchain, hotspots->tree, &loops->sources);
     ARRAY_EACH (hot, &loops->hot) {
         Site *site = (*hot)->site;
         const NestFacts *facts = (*hot)->source ? loops_facts(loops, site->construct) : NULL;

@@ -6,6 +6,7 @@ fuzz_targets += {'remarks': files('fuzz_remarks.c')}
 outline_input = files('outline_input.c') + outline_rules
 fuzz_targets += {'c-outline': files('fuzz_c_outline.c') + outline_input}
 fuzz_targets += {'fortran-outline': files('fuzz_fortran_outline.c') + outline_input}
+fuzz_targets += {'fortran-loops': files('fuzz_fortran_loops.c') + outline_rules}
 
 foreach name, target_files : fuzz_targets
   if get_option('fuzz')

@@ -2,6 +2,8 @@
 #include "analysed.h"
 #include "run_nests.h"
 
+#include <stdio.h>
+
 // Values of n and m, with empty loops, and rows that are shorter and longer than a loop.
 static const int SIZES[][2] = {{7, 7}, {6, 3}, {3, 7}, {2, 1}, {1, 4}, {0, 3}, {4, 0}};
 
@@ -131,4 +133,17 @@ TEST(no_claim_about_a_random_nest_is_wrong)
     assert_true(tally.swaps > count / 10 && tally.fusions > count / 40);
 }
 
-RUN_TESTS(CASE(no_claim_about_a_random_nest_is_wrong))
+TEST(fortran_gets_the_same_verdicts_as_c)
+{
+    static const Printer c = {"nests.c", nest_print_c_arrays, nest_print_c},
+                         fortran = {"nests.f90", nest_print_fortran_arrays, nest_print_fortran};
+    size_t count = nest_count(300);
+    Tally in_c = {0}, in_fortran = {0};
+    const char *verdicts = check_nests(&c, 2, count, &in_c);
+    assert_int_equal(remove(c.path), 0);
+    assert_string_equal(check_nests(&fortran, 2, count, &in_fortran), verdicts);
+    assert_int_equal(in_fortran.swaps, in_c.swaps);
+    assert_int_equal(in_fortran.fusions, in_c.fusions);
+}
+
+RUN_TESTS(CASE(no_claim_about_a_random_nest_is_wrong), CASE(fortran_gets_the_same_verdicts_as_c))

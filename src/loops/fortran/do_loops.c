@@ -32,8 +32,10 @@ static Node *counted_loop(Lowering *lowering, const Level *level, const Node *co
 {
     Node *step = new_pair(lowering, NODE_ASSIGN, counter->type, "+", copy_node(lowering, counter),
                           level->step ? level->step : new_integer(lowering, 1));
-    return new_loop(lowering, start, loop_test(lowering, level, copy_node(lowering, counter)), step,
-                    body);
+    Node *test = loop_test(lowering, level, copy_node(lowering, counter));
+    set_span(test, node_span(level->last));
+    set_span(step, level->step ? node_span(level->step) : (ByteSpan){test->end, test->end});
+    return new_loop(lowering, start, test, step, body);
 }
 
 void forget_loop(Lowering *lowering, uint32_t start)

@@ -1,0 +1,308 @@
+// What the Fortran front end makes of loops, seen through their facts, obstacles and traps.
+#include "analysed.h"
+
+static const char MODULES[] =
+    "module kinds\n"
+    "  use, intrinsic :: iso_fortran_env, only: dp => real64\n"
+    "  integer, parameter :: sp = selected_real_kind(6), two = 2 ** 3 / 4\n"
+    "end module\n"
+    "module shared\n"
+    "  use kinds\n"
+    "  implicit none\n"
+    "  type grid\n"
+    "    integer :: n\n"
+    "    real(dp), allocatable :: u(:), v(:)\n"
+    "    real(dp), pointer :: x(:), y(:)\n"
+    "  end type\n"
+    "  real(dp) :: global(99), total, mine\n"
+    "  real(dp), private :: t(9)\n"
+    "  !$omp threadprivate(mine)\n"
+    "  interface scaled\n"
+    "    module procedure twice, counted\n"
+    "  end interface\n"
+    "contains\n"
+    "  elemental real(dp) function twice(v)\n"
+    "    real(dp), intent(in) :: v\n"
+    "    twice = 2 * v\n"
+    "  end function\n"
+    "  integer function counted(v)\n"
+    "    integer :: v, count = 0\n"
+    "    count = count + v; counted = count\n"
+    "  end function\n"
+    "  pure function previous(i) result(v)\n"
+    "    integer, intent(in) :: i\n"
+    "    real(dp) :: v\n"
+    "    v = global(i - 1)\n"
+    "  end function\n"
+    "  subroutine put(v, i)\n"
+    "    real(dp) :: v(:)\n"
+    "    integer :: i\n"
+    "    v(i) = 0\n"
+    "  end subroutine\n"
+    "  subroutine put_shifted(v, i)\n"
+    "    real(dp) :: v(0:*)\n"
+    "    integer :: i\n"
+    "    v(i) = 0\n"
+    "  end subroutine\n"
+    "end module\n";
+
+static const char DECLARATIONS[] =
+    "  use shared\n"
+    "  implicit none\n"
+    "  integer :: n, m, k, p(n), i, j\n"
+    "  real(dp) :: s, a(n), b(n), c(n, m), t, one(9), same(9), half, y\n"
+    "  real(dp), target :: aimed(99)\n"
+    "  real(dp), pointer :: q(:), r(:)\n"
+    "  real(sp) :: narrow\n"
+    "  type(grid) :: g\n"
+    "  equivalence (one(2), same(1))\n"
+    "  half(y) = y / 2 + t\n";
+
+// A body that starts with ';' is put into a loop over i.
+static void check_examples(const Example *examples, size_t count,
+                           const char *(*describe)(const Analysed *, size_t))
+{
+    Text source = {.arena = arena};
+    Strings names = {0};
+    write_file("modules/shared.f90", MODULES);
+    for (size_t i = 0; i < count; i++) {
+        const char *body = examples[i].body;
+        ARRAY_PUSH(arena, &names, arena_printf(arena, "kernel%zu", i));
+        text_addf(&source, "subroutine %s(n, m, k, p, s, a, b, c, g, q, r)\n%s%s\nend\n",
+                  names.items[i], DECLARATIONS,
+                  *body == ';' ? arena_printf(arena, "do i = 1, n%s\nend do", body) : body);
+    }
+    Analysed analysed = analyse_functions("k.F90", text_string(&source), &names);
+    check_described(&analysed, examples, count, describe);
+}
+#define CHECK(describe, ...)                                    \
+    do {                                                        \
+        const Example examples[] = {__VA_ARGS__};               \
+        check_examples(examples, COUNT_OF(examples), describe); \
+    } while (0)
+
+static const SourceLoop *first_loop(const Analysed *analysed, size_t function)
+{
+    const SourceLoop *source = loops_find(analysed->loops, loop_in_function(analysed, function, 0));
+    REQUIRE(source);
+    return source;
+}
+
+// The facts, or else the obstacle.
+static const char *verdict(const Analysed *analysed, size_t function)
+{
+    const SourceLoop *source = first_loop(analysed, function);
+    return source->obstacle ? source->detail
+                            : facts_text(loops_facts(analysed->loops, source->loop));
+}
+
+static const char *verdict_in(const char *path, const char *source)
+{
+    Strings names = strings_of(WORDS("kernel"));
+    Analysed analysed = analyse_functions(path, source, &names);
+    return verdict(&analysed, 0);
+}
+
+TEST(only_pointers_targets_and_equivalence_overlap)
+{
+    CHECK(verdict, {"; a(i) = b(i + 1)", "independent"}, {"; g%u(i) = g%v(i + 1)", "independent"},
+          {"; q(i) = a(i + 1)", "independent"}, {"; q(i) = r(i + 1)", "independent no-overlap"},
+          {"; q(i) = aimed(i + 1)", "independent no-overlap"},
+          {"; g%x(i) = g%y(i + 1)", "independent no-overlap"},
+          {"q => aimed(2:)\ndo i = 1, n; q(i) = aimed(i); end do", "unknown"},
+          {"; one(i) = same(i)", "unknown"}, {"; a(i) = a(i - 1)", "dependent"},
+          {"; c(i, k) = c(i - 1, k + 1)", "independent"},
+          {"; a(two * i) = a(2 * i + 1)", "independent"},
+          {"associate (u => g%u, w => c(2:, k)); do i = 1, n; w(i) = c(i, k) + u(i); end do; end "
+           "associate",
+           "dependent"},
+          {"associate (w => c(2:, k)); do i = 1, n; w(i) = c(i + 1, k); end do; end associate",
+           "independent"},
+          {"associate (w => c(:, k)); k = 2; do i = 1, n; w(i) = 0; end do; end associate",
+           "the structure of its procedure is not understood"});
+}
+
+TEST(scalars_get_their_roles)
+{
+    CHECK(verdict, {"; t = a(i); b(i) = t", "independent"}, {"; s = a(i)", "independent s:last"},
+          {"; total = a(i)", "independent total:last"},
+          {"; s = s + a(i) * b(i)", "independent rounding s:sum"},
+          {"; s = dmax1(s, abs(a(i)))", "independent rounding s:max"},
+          {"; k = k + a(i)", "dependent k:carried"}, {"; k = ior(k, p(i))", "independent k:or"},
+          {"; mine = a(i)", "unknown"},
+          {"do i = 1, n; t = a(i); end do; print *, t", "independent t:last"},
+          {"do i = 1, n; t = a(i); end do; s = half(s)", "independent t:last"},
+          {"do i = 1, n; t = a(i); end do; if (k > 0) then; t = 1; else; t = 2; end if; s = t",
+           "independent"},
+          {"do i = 1, n; t = a(i); end do; if (k > 0) then; t = 1; else; j = 2; end if; s = t",
+           "independent t:last"},
+          {"; block; real :: own(3); own(1) = a(i); b(i) = own(1); end block", "independent"},
+          {"; select case (p(i)); case (1); t = 1; case default; t = 2; end select; a(i) = t",
+           "independent"},
+          {"; select case (p(i)); case (1); t = 1; case (2); t = 2; end select; a(i) = t",
+           "unknown t:unclear"});
+}
+
+TEST(headers_and_jumps_keep_their_meaning)
+{
+    CHECK(verdict, {"do i = n, 1, -1; a(i) = 0; end do", "independent"},
+          {"do i = 1, n, k; a(i) = 0; end do", "unknown i:carried"},
+          {"do i = 1, k; k = i; a(i) = 0; end do", "independent k:last"},
+          {"do while (sum(a) > 0); a = a - 1; end do", "unknown"},
+          {"; if (p(i) > 0) cycle; a(i) = 0", "independent"},
+          {"; if (p(i) > 0) exit; a(i) = 0", "unknown"},
+          {"; if (p(i) > 0) stop; a(i) = 0", "unknown"},
+          {"; if (p(i) > 0) goto 10; a(i) = 0\n10 b(i) = 1", "independent"},
+          {"; if (p(i) > 0) goto 10; t = 0\n10 b(i) = t", "unknown t:unclear"},
+          {";\n10 a(i) = a(i) - 1; if (a(i) > 0) goto 10", "unknown"},
+          {"rows: do i = 1, n; do j = 1, m; if (c(i, j) > 0) exit rows; end do; end do rows",
+           "unknown j:last"},
+          {"do concurrent (i = 1:n, j = 1:m, p(i) > 0); c(i, j) = 0; end do", "independent"});
+}
+
+TEST(array_statements_read_before_they_store)
+{
+    CHECK(verdict, {"a = b + 1", "independent"}, {"a(2:n) = a(1:n - 1)", "independent"},
+          {"a = a / a(1)", "independent"}, {"forall (i = 2:n) a(i) = a(i - 1)", "independent"},
+          {"where (a > 0) b = 1 / a", "independent"},
+          {"where (a > 0); b = 1; elsewhere; b = a; end where", "independent"},
+          {"where (a(2:) > 0); b(2:) = 1; a(2:) = b(:n - 1); end where",
+           "a statement under WHERE may read what another element's stores"},
+          {"s = sum(a * b, mask = p > 0)", "independent rounding :sum"},
+          {"c = matmul(c, c)", "matmul does its work"},
+          {"do j = 1, m; c(:, j) = twice(c(:, j)) + sum(a); end do", "independent"},
+          {"do j = 2, m; c(:, j) = c(:, j - 1); end do", "dependent"},
+          {"do j = 1, m; c(2:n, j) = c(1:n - 1, j); end do", "independent"},
+          {"do j = 1, m; c(1, j) = maxval(c(:, 1)); end do", "dependent"});
+}
+
+TEST(calls_are_followed_where_that_is_sound)
+{
+    CHECK(verdict, {"; a(i) = twice(b(i)) ** 1.5 + sqrt(b(i))", "independent"},
+          {"; a(i) = scaled(b(i))", "independent"}, {"; p(i) = scaled(i)", "unknown count:carried"},
+          {"; global(i) = previous(i)", "dependent"},
+          {"; t = b(i); a(i) = half(a(i))", "independent"},
+          {"; a(i) = half(a(i)); t = b(i)", "dependent t:carried"},
+          {"; call put(a, i); b(i) = a(i)", "independent"},
+          {"; call put(i = i, v = a); b(i) = a(i + 1)", "dependent"},
+          {"; call put_shifted(a, i); b(i) = a(i)", "unknown"},
+          {"; call put(a(2:), i); b(i) = a(i)", "unknown"},
+          {"; call elsewhere(t, j); a(j) = t; t = 0", "unknown"},
+          {"; a(i) = k; call elsewhere(k)", "unknown"}, {"; write (*, *) a(i)", "unknown"});
+}
+
+TEST(what_is_not_resolved_is_an_obstacle)
+{
+    CHECK(verdict, {"; a(i) = nowhere", "the declaration of nowhere was not found"},
+          {"; a(i) = g%w(i)", "the declaration of g%w was not found"},
+          {"; sync all", "a statement is not understood"},
+          {"; a(i)[2] = 0", "coarrays are not read"},
+          {";\n#ifdef FAST\na(i) = 0\n#else\na(1) = 0\n#endif",
+           "part of it is under #if defined(FAST)"},
+          {";\n#if 1\na(i) = 0\n#else\na(1) = 0\n#endif", "independent"},
+          {"\n#ifdef FAST\nt = 0\n#else\ndo i = 1, n; a(i) = 0; end do\n#endif", "independent"});
+    assert_string_equal(
+        verdict_in("k.F90", "subroutine kernel(n)\nuse mesh\ndo i = 1, n\nx(i) = 0\nend do\nend\n"),
+        "i may be declared in mesh, which the tree lacks or has twice");
+}
+
+TEST(modules_are_found_across_the_tree)
+{
+    static const char kernel[] =
+        "subroutine kernel(n)\nuse mesh, only: y => x, z\nimplicit none\ninteger i, n\n"
+        "do i = 1, n\ny(i) = z(i + 1)\nend do\nend\n";
+    write_file("app/mesh.f90", "MODULE Mesh\nuse storage\nend module\n");
+    write_file("app/storage.f90", "module storage\nreal, pointer :: x(:), z(:)\nend module\n");
+    write_file("other/storage.f90", "module storage\nreal :: x(9), z(9)\nend module\n");
+    assert_string_equal(verdict_in("app/k.f90", kernel), "independent no-overlap");
+    write_file("app/storage2.f90", "module storage\nreal :: x(9), z(9)\nend module\n");
+    assert_string_equal(verdict_in("app/k.f90", kernel),
+                        "y may be declared in storage, which the tree lacks or has twice");
+}
+
+TEST(fixed_form_has_implicit_types_and_includes)
+{
+    write_file("sizes.h",
+               "      PARAMETER (NX = 64)\nC     the fields\n      COMMON /FLD/ U(NX,NX), LAST\n");
+    assert_string_equal(verdict_in("k.f", "      SUBROUTINE KERNEL(V)\n"
+                                          "      IMPLICIT REAL*8 (A-H,O-Z)\n"
+                                          "      INCLUDE 'sizes.h'\n"
+                                          "      DIMENSION V(NX,*)\n"
+                                          "      SQ(X) = X*X\n"
+                                          "      DO 10 J = 1, NX\n"
+                                          "      LAST = J\n"
+                                          "      DO 10 I = 1, NX\n"
+                                          "      IF (I.EQ.1.OR.V(I,J).LT.1.D-3) GO TO 10\n"
+                                          "      DO 20 K = 1.5\n"
+                                          "      E = E +\n"
+                                          "     &    SQ(U(I,J))\n"
+                                          "   10 CONTINUE\n"
+                                          "      END\n"),
+                        "independent rounding last:last e:sum");
+}
+
+TEST(an_internal_procedure_may_read_its_hosts_variables)
+{
+    assert_string_equal(
+        verdict_in("k.f90",
+                   "subroutine kernel(a, n)\nreal a(n)\ndo i = 1, n\nt = a(i)\nend do\n"
+                   "call show\ncontains\nsubroutine show\nprint *, t\nend subroutine\nend\n"),
+        "independent t:last");
+}
+
+static const char *traps(const Analysed *analysed, size_t function)
+{
+    static const char *const names[] = {"exponent", NULL, "pointer", "overlap", "result", "copied"};
+    const SourceLoop *source = first_loop(analysed, function);
+    Strings found = {0};
+    ARRAY_EACH (trap, &source->traps)
+        if (names[trap->kind])
+            ARRAY_PUSH(arena, &found,
+                       arena_printf(arena, "%s %s", names[trap->kind],
+                                    source_quote(arena, source->loop->file, trap->span.start,
+                                                 trap->span.end)));
+    return join_strings(arena, &found, "; ");
+}
+
+TEST(traps_are_those_that_gfortran_falls_into)
+{
+    CHECK(traps, {"; a(i) = (b(i) + 1) ** 3.0_dp", "exponent (b(i) + 1) ** 3.0_dp"},
+          {"; a(i) = b(i) ** 2.0 + b(i) ** 3 + b(i) ** 1.5", ""}, {"q = r + 1", "pointer q"},
+          {"q = q + a", ""}, {"a = q", ""}, {"a(1:n) = a(n:1:-1)", "overlap a(1:n)"},
+          {"a(2:n) = a(1:n - 1)", ""}, {"a(2:n - 1) = a(1:n - 2) + a(3:n)", "overlap a(2:n - 1)"},
+          {"c(:, k) = c(:, 1) - c(:, k)", ""}, {"a = b + cshift(b, 1)", "result cshift(b, 1)"},
+          {"; call elsewhere(c(i, :))", "copied c(i, :)"},
+          {"; call put_shifted(a(::2), i)", "copied a(::2)"}, {"; call elsewhere(c(:, i))", ""},
+          {"; call put(c(i, :), 1)", ""});
+}
+
+static const char *references(const Analysed *analysed, size_t function)
+{
+    const Construct *loop = first_loop(analysed, function)->loop;
+    const NestFacts *facts = loops_facts(analysed->loops, loop);
+    Text text = {.arena = arena};
+    ARRAY_EACH (reference, &facts->references) {
+        const Node *node = reference->node;
+        text_addf(&text, "%.*s %c|", (int)(node->end - node->start),
+                  loop->file->content.bytes + node->start,
+                  "0ngri"[reference_movement(facts, reference, facts->loop)]);
+    }
+    return text_string(&text);
+}
+
+TEST(references_have_their_exact_text_and_column_order)
+{
+    CHECK(references,
+          {"; c( i , k ) = (C(k, &  ! a comment\n  & i))",
+           "C(k, &  ! a comment\n  & i) r|c( i , k ) n|"},
+          {"; g % u(2 * i) = a(p(i))", "p(i) n|a(p(i)) i|g % u(2 * i) g|"},
+          {"c(k, :) = a", "a n|c(k, :) r|"});
+}
+
+RUN_TESTS(CASE(only_pointers_targets_and_equivalence_overlap), CASE(scalars_get_their_roles),
+          CASE(headers_and_jumps_keep_their_meaning), CASE(array_statements_read_before_they_store),
+          CASE(calls_are_followed_where_that_is_sound), CASE(what_is_not_resolved_is_an_obstacle),
+          CASE(modules_are_found_across_the_tree), CASE(fixed_form_has_implicit_types_and_includes),
+          CASE(an_internal_procedure_may_read_its_hosts_variables),
+          CASE(traps_are_those_that_gfortran_falls_into),
+          CASE(references_have_their_exact_text_and_column_order))
