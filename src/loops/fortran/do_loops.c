@@ -194,8 +194,13 @@ static void lower_while(Lowering *lowering, Phrase condition, OpenConstruct *loo
     Node *outer = lowering->block, *prelude = lowering->block = new_block(lowering);
     const Node *test = condition.start ? lower_expression(lowering, condition).node : NULL;
     lowering->block = outer;
-    test = test ? with_prelude(lowering, prelude, test) : NULL;
+    Node *leave = new_node(lowering, NODE_BREAK, (Type){0}, lowering->span);
     Node *body = lower_body(lowering, loop);
+    if (prelude->operands.count) { // a condition with a loop in it is tested in the body
+        add_operand(lowering, prelude, new_choice(lowering, test, body, leave));
+        body = prelude;
+        test = NULL;
+    }
     add_loop(lowering, loop, new_loop(lowering, NULL, test, NULL, body));
 }
 
