@@ -92,6 +92,7 @@ layers = [
   'samples',
   'loops',
   'hints',
+  'fixes',
   'output',
   'driver',
   'lsp',

@@ -5,6 +5,7 @@
 
 #include "placing.h"
 
+#include "ovannotate/fixes/fixes.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/read/read.h"
 
@@ -108,6 +109,9 @@ static bool select_with_hints(Context *context, const Options *options, Toolchai
     if (options->diff && !apply_diff(context, options, toolchain, hotspots))
         return false;
     hotspots_keep_top(hotspots, options->selection.top);
+    const Writer *writer = writer_find(options->format);
+    if (loops && (!writer || writer->shows_fixes))
+        fixes_add(context, toolchain, loops, hotspots);
     return true;
 }
 

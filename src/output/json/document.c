@@ -7,6 +7,7 @@
 
 #include "comparisons.h"
 #include "fingerprints.h"
+#include "fixes.h"
 #include "formats.h"
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/site_text.h"
@@ -39,6 +40,7 @@ static json_object *hint_value(Arena *arena, const Hint *hint)
         json_set_string(object, "run", hint->run);
     if (hint->addressed)
         json_set_boolean(object, "addressed", true);
+    json_set(object, "fix", fix_value(arena, hint->fix));
     return object;
 }
 

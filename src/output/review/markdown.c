@@ -15,6 +15,7 @@
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
+#include "text/fix_text.h"
 #include "text/hint_text.h"
 #include "text/library_text.h"
 #include "text/verdict_text.h"
@@ -23,7 +24,7 @@
 
 // A comment on GitHub holds 65,536 characters. The parts share a little less than that.
 enum { FINDINGS_BYTES = 8000, TABLE_BYTES = 20000, HINTS_BYTES = 23000, UNPLACED_BYTES = 2000 };
-enum { VERDICTS_BYTES = 5000 };
+enum { VERDICTS_BYTES = 5000, FIX_BYTES = 3000 };
 enum { LIBRARY_BYTES = 2000, LONGEST_TEXT = 1000, MOST_RUN_COLUMNS = 8 };
 
 typedef struct {
@@ -74,7 +75,9 @@ static const char *hint_entry(Summary *summary, const char *lead, const Site *si
     Arena *arena = summary->arena;
     const char *words = arena_printf(arena, "%s%s", hint_text(arena, &summary->printed, site, hint),
                                      hint_suffix(arena, hint));
-    return arena_printf(arena, "- %s, `%s`: %s\n", lead, hint->rule, escaped(arena, words));
+    const char *fix = hint->fix ? fix_in_markdown(arena, hint->fix) : "";
+    return arena_printf(arena, "- %s, `%s`: %s\n%s", lead, hint->rule, escaped(arena, words),
+                        strlen(fix) <= FIX_BYTES ? fix : "");
 }
 
 static void add_verdicts(Summary *summary)

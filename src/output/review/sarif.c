@@ -8,6 +8,7 @@
 #include "ovannotate/hints/hints.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/positions.h"
+#include "json/fixes.h"
 
 #include <string.h>
 
@@ -133,6 +134,8 @@ static json_object *result_value(const Output *output, const Annotation *annotat
                             ? add_related(output, result, diagnostic->hint)
                             : "";
     set_message(arena, result, diagnostic->message, links);
+    if (diagnostic->hint && diagnostic->hint->fix)
+        add_sarif_fix(arena, result, annotation->path, diagnostic->hint->fix);
     // GitHub's upload action adds its own key, and warns if that is there with another value.
     json_set_string(json_set_object(result, "partialFingerprints"), "ovannotateSite/v1",
                     annotation->fingerprint);

@@ -22,7 +22,7 @@ static bool says_nothing_new(const Site *site)
         (site->parent && (site_has_own_entry(site) || site->hints.count)))
         return false;
     ARRAY_EACH (hint, &site->hints)
-        if (!(*hint)->finding)
+        if (!(*hint)->finding || (*hint)->fix)
             return false;
     ARRAY_EACH (loop, &site->children)
         if ((*loop)->shown && !says_nothing_new(*loop))

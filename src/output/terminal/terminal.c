@@ -13,6 +13,7 @@
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
 #include "rows.h"
+#include "text/fix_text.h"
 #include "text/hint_text.h"
 #include "text/wrap.h"
 
@@ -90,6 +91,9 @@ static void add_notes(Screen *screen, const Site *site, size_t depth)
             line = hint->at.line;
         }
         screen_hint(screen, HINT_INDENT, site, hint);
+        if (hint->fix)
+            screen_paragraph(screen, HINT_INDENT + 2, STYLE_GAIN,
+                             "fix:", fix_words(screen->arena, hint->fix));
     }
 }
 
@@ -191,6 +195,11 @@ bool write_terminal(const Output *output, Text *text)
     if (!nothing || !output->options->only_touched)
         add_overview(&screen);
     add_hotspots(&screen);
+    const char *offer = fixes_offer(screen.arena, output->hotspots);
+    if (offer) {
+        screen_heading(&screen, "Fixes");
+        screen_paragraph(&screen, 2, STYLE_PLAIN, "", offer);
+    }
     Strings unplaced = unplaced_lines(screen.arena, output->hotspots);
     if (unplaced.count)
         screen_heading(&screen, "Not placed");
