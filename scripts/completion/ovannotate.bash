@@ -10,6 +10,7 @@ _ovannotate() {
     --format) words='terminal quickfix json html markdown sarif github gitlab rdjson patch' ;;
     --assume) words='no-overlap rounding all' ;;
     --sort) words='time coverage gain' ;;
+    -e | --event) words='cpu-clock task-clock cycles' ;;
     --color) words='auto always never' ;;
     --columns) words='bytes display' ;;
     --explain | --disable | --fail-on) words=$("$program" --explain all | cut -d ' ' -f 1) ;;
@@ -21,6 +22,11 @@ _ovannotate() {
         ;;
     *) [[ $current != -* ]] || words=$("$program" --help | grep -oE -- '--[a-z][a-z-]*' | sort -u) ;;
     esac
+    if [[ ${COMP_CWORD:-0} -eq 1 && $current == [rl]* ]]; then
+        compopt -o filenames 2>/dev/null
+        mapfile -t COMPREPLY < <(compgen -f -- "$current")
+        words='record lsp'
+    fi
     for word in $words; do
         [[ $word != "$current"* ]] || COMPREPLY+=("$word")
     done

@@ -60,7 +60,7 @@ static bool has_result(const Hotspots *hotspots)
 }
 
 static Hotspots *find_sites(Context *context, const Options *options, Toolchain *toolchain,
-                            const Profile *profile, Tree *tree)
+                            Profile *profile, Tree *tree)
 {
     Placed placed;
     if (!place_profile(context, options, toolchain, profile, tree, &placed))
@@ -137,7 +137,7 @@ Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
     if (!check_rules(context, "--disable", &options->hints.disabled_rules) ||
         !check_rules(context, "--fail-on", &options->hints.fail_on))
         return NULL;
-    const Profile *profile = profile_read(context, &options->reports);
+    Profile *profile = profile_read(context, &options->reports);
     if (profile && !tree)
         tree = tree_open(context, &options->tree);
     Toolchain *toolchain = profile && tree ? toolchain_open(context, &options->build, tree) : NULL;

@@ -7,11 +7,19 @@
 
 const char options_help[] =
     "usage: ovannotate REPORT... [--src DIR]... [options] [-- compiler flags]\n"
+    "       ovannotate record [options] -- COMMAND...\n"
     "       ovannotate lsp [REPORT...] [options]\n"
     "\n"
-    "Shows where a MAQAO ONE View profile's time goes in C, C++ and Fortran sources.\n"
-    "REPORT is an experiment folder, its Functions and Loops page as HTML, text or CSV,\n"
-    "an earlier hotspots.json, or - for standard input. Several reports are compared.\n"
+    "Shows where a profile's time goes in C, C++ and Fortran sources. REPORT is a MAQAO\n"
+    "ONE View experiment folder, or its Functions and Loops page as HTML, text or CSV;\n"
+    "a perf.data of Linux perf, or a folder with one for each rank; an earlier\n"
+    "hotspots.json; or - for standard input. Several reports are compared.\n"
+    "\n"
+    "record runs COMMAND under perf, and then shows its hotspots. It also takes\n"
+    "  -o, --output FILE    the recording (default: perf.data); under MPI, a folder\n"
+    "  -g, --call-chains    give a library's time to the line that calls it\n"
+    "  -F, --frequency N    samples a second (default: 999, or 499 with -g)\n"
+    "  -e, --event EVENT    what perf samples (default: cpu-clock)\n"
     "\n"
     "Finding the source\n"
     "  --src DIR            a source tree, which need not build (default: .)\n"
@@ -47,7 +55,8 @@ const char options_help[] =
     "  -h, --help           this text\n"
     "  --version            the version\n"
     "\n"
-    "Exit status: 0 done, 1 a --fail-on gate tripped, 2 bad usage or input.\n";
+    "Exit status: 0 done, 1 a --fail-on gate tripped, 2 bad usage or input.\n"
+    "record exits as its command did.\n";
 
 enum {
     POSITIONAL = 1,

@@ -164,8 +164,8 @@ static bool place_samples(const Job *job, Profile *profile, const Snapshot *revi
     return true;
 }
 
-bool place_profile(Context *context, const Options *options, Toolchain *toolchain,
-                   const Profile *profile, Tree *working, Placed *placed)
+bool place_profile(Context *context, const Options *options, Toolchain *toolchain, Profile *profile,
+                   Tree *working, Placed *placed)
 {
     *placed = (Placed){.edited = ARENA_NEW_ARRAY(context->arena, bool, profile->rows.count),
                        .tree = working};
@@ -173,7 +173,7 @@ bool place_profile(Context *context, const Options *options, Toolchain *toolchai
     const Snapshot *revision =
         options->profiled_at ? snapshot_read(context, options->profiled_at, working) : NULL;
     return (revision || !options->profiled_at) && place_listed_rows(&job, revision) &&
-           place_samples(&job, (Profile *)profile, revision);
+           place_samples(&job, profile, revision);
 }
 
 void mark_edited_sites(const Placed *placed, Hotspots *hotspots)

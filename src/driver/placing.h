@@ -10,7 +10,7 @@ typedef struct {
 } Placed;
 
 // It also adds the rows that the samples of recordings give. False on failure.
-bool place_profile(Context *context, const Options *options, Toolchain *toolchain,
-                   const Profile *profile, Tree *working, Placed *placed);
+bool place_profile(Context *context, const Options *options, Toolchain *toolchain, Profile *profile,
+                   Tree *working, Placed *placed);
 // Sets `edited` on the sites whose figures are of code that has changed.
 void mark_edited_sites(const Placed *placed, Hotspots *hotspots);

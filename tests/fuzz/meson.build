@@ -2,6 +2,9 @@
 fuzz_targets = {}
 fuzz_targets += {'report': files('fuzz_report.c', 'profile_input.c') + profile_rules}
 fuzz_targets += {'experiment': files('fuzz_experiment.c', 'profile_input.c') + profile_rules}
+if libdw.found()
+  fuzz_targets += {'recording': files('fuzz_recording.c', 'profile_input.c') + profile_rules}
+endif
 fuzz_targets += {'remarks': files('fuzz_remarks.c')}
 outline_input = files('outline_input.c') + outline_rules
 fuzz_targets += {'c-outline': files('fuzz_c_outline.c') + outline_input}
