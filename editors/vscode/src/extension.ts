@@ -1,25 +1,41 @@
 import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient/node";
 import { HeatMarks } from "./heat";
 import { Navigation } from "./navigation";
-import { pickReports, pickRun } from "./pickers";
+import { pickComparison, pickReports, pickRun } from "./pickers";
 import { Session } from "./session";
 import { HotspotsView } from "./tree";
 
 let active: Session | undefined;
 
 /** The explorer passes the item that was clicked, and all that are selected. */
-async function openReport(session: Session, uri?: unknown, selected?: unknown): Promise<void> {
+function givenPaths(uri: unknown, selected: unknown): string[] | undefined {
+  const given = (Array.isArray(selected) && selected.length > 0 ? selected : [uri])
+    .filter((item) => item instanceof vscode.Uri)
+    .map((item) => item.fsPath);
+  return given.length > 0 ? given : undefined;
+}
+
+async function openReports(
+  session: Session,
+  choose: () => string[] | Promise<string[] | undefined>,
+): Promise<void> {
   if (!vscode.workspace.isTrusted) {
     await vscode.commands.executeCommand("ovannotate.hotspots.focus");
     return;
   }
-  const given = (Array.isArray(selected) && selected.length > 0 ? selected : [uri])
-    .filter((item) => item instanceof vscode.Uri)
-    .map((item) => item.fsPath);
-  const reports = given.length > 0 ? given : await pickReports();
+  const reports = await choose();
   if (reports) {
     await vscode.commands.executeCommand("ovannotate.hotspots.focus");
     await session.open(reports);
+  }
+}
+
+/** A comparison is with the last of the reports that are shown. */
+async function openNewer(session: Session, compares: boolean): Promise<void> {
+  const { newer, profile } = session.hotspots;
+  if (newer) {
+    await session.open([...(compares ? (profile?.reports.slice(-1) ?? []) : []), newer]);
   }
 }
 
@@ -27,7 +43,7 @@ async function chooseRun(session: Session): Promise<void> {
   const { profile } = session.hotspots;
   const run = profile ? await pickRun(profile) : undefined;
   if (run !== undefined) {
-    await session.chooseRun(run);
+    await session.adjust({ run });
   }
 }
 
@@ -40,12 +56,19 @@ function registerCommands(session: Session, view: HotspotsView): vscode.Disposab
     }
   };
   const commands = {
-    openReport: (uri?: unknown, selected?: unknown) => openReport(session, uri, selected),
+    openReport: (uri?: unknown, selected?: unknown) =>
+      openReports(session, () => givenPaths(uri, selected) ?? pickReports()),
+    compareReports: () => openReports(session, pickComparison),
+    toggleAllHotspots: () => session.adjust({ all: !session.showsAll }),
     chooseRun: () => chooseRun(session),
     nextHotspot: () => step(1),
     previousHotspot: () => step(-1),
     reloadReport: () => session.reload(),
     closeReport: () => session.close(),
+    // For the view's rows and for notifications.
+    openNewer: (compares?: unknown) => openNewer(session, compares === true),
+    keepEarlierReport: () => session.open(undefined),
+    visit: (location: Location, rank?: number) => navigation.visit(location, rank),
   };
   return Object.entries(commands).map(([name, action]) =>
     vscode.commands.registerCommand(`ovannotate.${name}`, action),
@@ -54,7 +77,7 @@ function registerCommands(session: Session, view: HotspotsView): vscode.Disposab
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const session = new Session(context.workspaceState);
-  const view = new HotspotsView();
+  const view = new HotspotsView(session);
   const heat = new HeatMarks(context.extensionUri);
   const showHeat = (): void => {
     heat.show(session.hotspots.profile);
@@ -64,7 +87,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     view,
     heat,
     ...registerCommands(session, view),
-    session.onDidChange(view.show.bind(view)),
+    session.onDidChange(view.refresh.bind(view)),
     session.onDidChange(showHeat),
     vscode.window.onDidChangeVisibleTextEditors(showHeat),
     vscode.workspace.onDidGrantWorkspaceTrust(() => session.resume()),

@@ -1,5 +1,6 @@
 // Next and previous hotspot, in rank order.
 import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient/node";
 import { isIn, toLocation } from "./editor";
 import { type Site, withLoops } from "./protocol";
 
@@ -18,22 +19,39 @@ function isAtCursor(hotspot: Site): boolean {
 
 export class Navigation {
   private lastRank: number | undefined;
+  private moves = Promise.resolve();
+  private pendingMoves = 0;
+
+  /** Opens a place of the hotspot with that rank, once the moves before it have ended. */
+  async visit(location: Location, rank?: number): Promise<void> {
+    this.lastRank = rank;
+    this.pendingMoves++;
+    const { uri, range } = toLocation(location);
+    const show = async (): Promise<void> => {
+      try {
+        await vscode.window.showTextDocument(uri, {
+          selection: new vscode.Range(range.start, range.start),
+        });
+      } finally {
+        this.pendingMoves--;
+      }
+    };
+    this.moves = this.moves.then(show, show);
+    await this.moves;
+  }
 
   /** Steps from the hotspot at the cursor, or else from the last one visited, and wraps around. */
   async step(hotspots: Site[], direction: 1 | -1): Promise<Site | undefined> {
     const sites = hotspots.filter((site) => site.location);
-    const here = sites.filter(isAtCursor);
+    // While a move is under way, the cursor is still at the place before it.
+    const here = this.pendingMoves > 0 ? [] : sites.filter(isAtCursor);
     // Several hotspots may share a line.
     const from =
       (here.length > 0 ? here : sites).find(({ rank }) => rank === this.lastRank) ?? here[0];
     const index = from ? sites.indexOf(from) + direction : Math.min(direction, 0);
     const site = sites.at(index % sites.length);
     if (site?.location) {
-      this.lastRank = site.rank;
-      const { uri, range } = toLocation(site.location);
-      await vscode.window.showTextDocument(uri, {
-        selection: new vscode.Range(range.start, range.start),
-      });
+      await this.visit(site.location, site.rank);
     }
     return site;
   }

@@ -9,6 +9,7 @@ const mostCandidates = 200;
 interface ReportItem extends vscode.QuickPickItem {
   path?: string;
   browsesFolders?: boolean;
+  compares?: boolean;
 }
 
 /** Experiment folders, latest name first, and files that are named like reports. */
@@ -25,13 +26,17 @@ async function findReports(): Promise<string[]> {
   return [...[...new Set(folders)].sort().reverse(), ...files.sort()];
 }
 
-async function reportItems(): Promise<ReportItem[]> {
-  const found = (await findReports()).map((path) => ({
+async function foundItems(): Promise<ReportItem[]> {
+  return (await findReports()).map((path) => ({
     label: plain(vscode.workspace.asRelativePath(path)),
     path,
   }));
+}
+
+async function reportItems(): Promise<ReportItem[]> {
   return [
-    ...found,
+    ...(await foundItems()),
+    { label: "", kind: vscode.QuickPickItemKind.Separator },
     { label: "$(file) Browse for a file...", alwaysShow: true },
     {
       label: "$(folder) Browse for an experiment folder...",
@@ -41,10 +46,23 @@ async function reportItems(): Promise<ReportItem[]> {
   ];
 }
 
-export async function pickReports(): Promise<string[] | undefined> {
-  const item = await vscode.window.showQuickPick(reportItems(), {
-    placeHolder: "The MAQAO report to open",
-  });
+export function pickReports(): Promise<string[] | undefined> {
+  const compare = { label: "$(git-compare) Compare two reports...", alwaysShow: true, compares: true };
+  return pickOne("The MAQAO report to open", [compare]);
+}
+
+export async function pickComparison(): Promise<string[] | undefined> {
+  const before = await pickOne("1 of 2: the report from before the change");
+  const after = before && (await pickOne("2 of 2: the report from after the change"));
+  return before && after && [...before, ...after];
+}
+
+async function pickOne(placeHolder: string, more: ReportItem[] = []): Promise<string[] | undefined> {
+  const items = reportItems().then((found) => [...found, ...more]);
+  const item = await vscode.window.showQuickPick(items, { placeHolder });
+  if (item?.compares) {
+    return pickComparison();
+  }
   if (!item || item.path !== undefined) {
     return item?.path === undefined ? undefined : [item.path];
   }

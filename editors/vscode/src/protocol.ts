@@ -41,13 +41,20 @@ export interface Profile {
   /** The run that was asked for. */
   run: string | null;
   hotspots: Site[];
+  /** How many more hotspots there are. */
+  hidden: number;
   hints: Hint[];
   unplaced: string[];
+  warnings: string[];
 }
 
 export interface Hotspots {
   /** Why the last load failed. The profile is then the one before. */
   error: string | null;
+  /** The setting that would most likely mend that. */
+  setting: string | null;
+  /** An experiment that is newer than the profile. */
+  newer: string | null;
   profile: Profile | null;
 }
 
@@ -59,6 +66,7 @@ export interface Settings {
 }
 
 export const hotspotsChanged = new NotificationType<Hotspots>("ovannotate/hotspotsChanged");
+export const loading = new NotificationType<object>("ovannotate/loading");
 
 export function withLoops(sites: Site[]): Site[] {
   return sites.flatMap((site) => [site, ...withLoops(site.loops)]);

@@ -1,6 +1,5 @@
 // The `ovannotate lsp` process.
 import { execFile } from "node:child_process";
-import { homedir } from "node:os";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import {
@@ -8,19 +7,22 @@ import {
   LanguageClient,
   type LanguageClientOptions,
 } from "vscode-languageclient/node";
-import { type Hotspots, hotspotsChanged, type Settings } from "./protocol";
+import { expand } from "./editor";
+import { type Hotspots, hotspotsChanged, loading, type Settings } from "./protocol";
 
 export class MissingProgram extends Error {}
 
-async function checkProgram(command: string, cwd: string | undefined): Promise<void> {
+const versionMilliseconds = 60_000;
+
+/** What is wrong with the program, or undefined. */
+async function programFault(command: string, cwd: string | undefined): Promise<string | undefined> {
   try {
-    await promisify(execFile)(command, ["--version"], { cwd });
+    const run = promisify(execFile)(command, ["--version"], { cwd, timeout: versionMilliseconds });
+    run.child.stdin?.end();
+    return (await run).stdout.startsWith("ovannotate ") ? undefined : "is not ovannotate";
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    const cause = code === "ENOENT" ? "was not found" : `could not be run (${message.trim()})`;
-    throw new MissingProgram(
-      `The program "${command}" ${cause}. Install ovannotate on your PATH, or set ovannotate.path.`,
-    );
+    return code === "ENOENT" ? "was not found" : `could not be run (${message.trim()})`;
   }
 }
 
@@ -31,6 +33,7 @@ export class Server {
   constructor(
     private readonly settings: () => Settings,
     private readonly onHotspots: (hotspots: Hotspots) => void,
+    private readonly onLoading: () => void,
   ) {}
 
   get running(): boolean {
@@ -39,12 +42,14 @@ export class Server {
 
   async start(): Promise<void> {
     await this.stop();
-    const command = vscode.workspace
-      .getConfiguration("ovannotate")
-      .get("path", "ovannotate")
-      .replace(/^~(?=\/)/, homedir);
+    const command = expand(vscode.workspace.getConfiguration("ovannotate").get("path", "ovannotate"));
     const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
-    await checkProgram(command, cwd);
+    const fault = await programFault(command, cwd);
+    if (fault !== undefined) {
+      throw new MissingProgram(
+        `The program "${command}" ${fault}. Install ovannotate on your PATH, or set ovannotate.path.`,
+      );
+    }
 
     const options: LanguageClientOptions = {
       // Hot code may stand in a file of any name, and VS Code by itself knows no Fortran.
@@ -56,13 +61,14 @@ export class Server {
     this.client = new LanguageClient("ovannotate", server, options);
     this.client.registerFeature({
       fillClientCapabilities(capabilities) {
-        capabilities.experimental = { ovannotateHotspots: true };
+        capabilities.experimental = { ovannotateHotspots: true, ovannotateMergesHovers: true };
       },
       initialize: () => undefined,
       getState: () => ({ kind: "static" }),
       clear: () => undefined,
     });
     this.client.onNotification(hotspotsChanged, this.onHotspots);
+    this.client.onNotification(loading, this.onLoading);
     await this.client.start();
   }
 

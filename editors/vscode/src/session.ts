@@ -1,7 +1,8 @@
 // Which report is open, and the server that shows it.
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { plain } from "./editor";
+import { expand } from "./editor";
+import { LoadingSign, offerNewer, reportFailure, reportMissing } from "./notices";
 import type { Hotspots, Settings } from "./protocol";
 import { MissingProgram, Server } from "./server";
 
@@ -9,26 +10,32 @@ import { MissingProgram, Server } from "./server";
 interface Choice {
   reports?: string[];
   run?: string;
+  all?: boolean;
   closed?: boolean;
 }
 
-const nothing: Hotspots = { error: null, profile: null };
+const nothing: Hotspots = { error: null, setting: null, newer: null, profile: null };
 
 function setContext(name: string, value: boolean): void {
   void vscode.commands.executeCommand("setContext", `ovannotate.${name}`, value);
-}
-
-async function reportMissing(error: MissingProgram): Promise<void> {
-  if (await vscode.window.showErrorMessage(plain(error.message), "Open Settings")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "ovannotate.path");
-  }
 }
 
 export class Session {
   hotspots = nothing;
   private readonly changed = new vscode.EventEmitter<Hotspots>();
   readonly onDidChange = this.changed.event;
-  private readonly server = new Server(() => this.settings(), this.show.bind(this));
+  private readonly sign = new LoadingSign();
+  private readonly server = new Server(
+    () => this.settings(),
+    (hotspots) => {
+      this.receive(hotspots);
+    },
+    () => {
+      this.startLoading();
+    },
+  );
+  /** Reports that were opened and have not loaded yet. They become the choice once they do. */
+  private trial: string[] | undefined;
   private work = Promise.resolve();
 
   constructor(private readonly state: vscode.Memento) {}
@@ -38,10 +45,21 @@ export class Session {
     return this.inTurn(() => this.restart(this.settings().reports.length > 0));
   }
 
-  open(reports: string[]): Promise<void> {
+  get showsAll(): boolean {
+    return this.choice.all ?? false;
+  }
+
+  /** Whether the failure is that of reports which the user can give up. */
+  get isOnTrial(): boolean {
+    return this.trial !== undefined;
+  }
+
+  /** The earlier hotspots stay until the reports have loaded. With none, it goes back to those. */
+  open(reports: string[] | undefined): Promise<void> {
     return this.inTurn(async () => {
-      await this.choose({ reports, run: "" });
-      await this.restart(true);
+      this.trial = reports;
+      await this.choose({ ...this.choice, closed: false });
+      await (this.server.running ? this.server.configure() : this.restart(true));
     });
   }
 
@@ -54,14 +72,17 @@ export class Session {
 
   close(): Promise<void> {
     return this.inTurn(async () => {
+      this.trial = undefined;
       await this.choose({ closed: true });
       await this.restart(false);
     });
   }
 
-  chooseRun(run: string): Promise<void> {
+  /** Changes how the loaded reports are shown. */
+  adjust(change: Pick<Choice, "run" | "all">): Promise<void> {
     return this.inTurn(async () => {
-      await this.choose({ ...this.choice, run });
+      this.trial = undefined;
+      await this.choose({ ...this.choice, ...change });
       await this.server.configure();
     });
   }
@@ -70,6 +91,7 @@ export class Session {
   applySettings(change: vscode.ConfigurationChangeEvent): Promise<void> {
     return this.inTurn(async () => {
       if (change.affectsConfiguration("ovannotate.reports")) {
+        this.trial = undefined;
         await this.choose({});
       } else if (change.affectsConfiguration("ovannotate.run")) {
         await this.choose({ ...this.choice, run: undefined });
@@ -102,32 +124,65 @@ export class Session {
 
   private settings(): Settings {
     const configuration = vscode.workspace.getConfiguration("ovannotate");
+    const expanded = (name: string): string[] =>
+      [configuration.get<string | string[]>(name, [])].flat().map(String).map(expand);
+    const { reports, run, all } = this.trial ? { reports: this.trial, run: "", all: false } : this.choice;
     return {
-      reports: this.choice.reports ?? configuration.get("reports", []),
-      sources: configuration.get("sources", []),
-      run: this.choice.run ?? configuration.get("run", ""),
-      arguments: configuration.get("arguments", []),
+      reports: reports ?? expanded("reports"),
+      sources: expanded("sources"),
+      run: run ?? configuration.get("run", ""),
+      arguments: [...(all ? ["--all"] : []), ...expanded("arguments")],
     };
   }
 
   private async restart(asked: boolean): Promise<void> {
     await this.server.stop();
+    this.stopLoading();
     this.show(nothing);
     if (!vscode.workspace.isTrusted || this.choice.closed) {
       return;
     }
     try {
+      this.startLoading();
       await this.server.start();
       setContext("missing", false);
     } catch (error) {
+      this.stopLoading();
       if (!(error instanceof MissingProgram)) {
         throw error;
       }
       setContext("missing", true);
       if (asked) {
-        void reportMissing(error);
+        void reportMissing(error.message);
       }
     }
+  }
+
+  private startLoading(): void {
+    this.sign.start();
+    setContext("loading", true);
+  }
+
+  private stopLoading(): void {
+    this.sign.stop();
+    setContext("loading", false);
+  }
+
+  private receive(hotspots: Hotspots): void {
+    this.stopLoading();
+    if (this.trial && hotspots.error === null && isDeepStrictEqual(hotspots.profile?.reports, this.trial)) {
+      void this.choose({ reports: this.trial, run: "" });
+      this.trial = undefined;
+    }
+    if (hotspots.error !== null && hotspots.error !== this.hotspots.error) {
+      void reportFailure(hotspots.error, hotspots.setting);
+    }
+    // One that was there when the reports were opened is only offered in the view.
+    const sameReports = isDeepStrictEqual(hotspots.profile?.reports, this.hotspots.profile?.reports);
+    if (hotspots.newer && hotspots.newer !== this.hotspots.newer && sameReports) {
+      void offerNewer(hotspots.newer);
+    }
+    this.show(hotspots);
   }
 
   private show(hotspots: Hotspots): void {
@@ -135,12 +190,9 @@ export class Session {
     if (isDeepStrictEqual(hotspots, this.hotspots)) {
       return;
     }
-    if (hotspots.error !== null && hotspots.error !== this.hotspots.error) {
-      void vscode.window.showErrorMessage(plain(`ovannotate: ${hotspots.error}`));
-    }
     this.hotspots = hotspots;
     setContext("loaded", hotspots.profile !== null);
-    setContext("severalRuns", (hotspots.profile?.runs.length ?? 0) > 1);
+    setContext("severalRuns", (hotspots.profile?.runs.length ?? 0) > 1 || this.settings().run !== "");
     this.changed.fire(hotspots);
   }
 }

@@ -3,7 +3,8 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import { plain, toLocation } from "./editor";
-import type { Hint, Hotspots, Profile, Site } from "./protocol";
+import type { Hint, Profile, Site } from "./protocol";
+import type { Session } from "./session";
 
 /** Its texts are strings, which a tree never reads as Markdown. */
 class Item extends vscode.TreeItem {
@@ -22,22 +23,28 @@ class Item extends vscode.TreeItem {
     }
   }
 
-  opens(location: Location | null): void {
+  opens(location: Location | null, rank?: number): void {
     if (location) {
-      const { uri, range } = toLocation(location);
-      const selection = new vscode.Range(range.start, range.start);
-      this.command = { command: "vscode.open", title: "Open", arguments: [uri, { selection }] };
+      this.command = { command: "ovannotate.visit", title: "Open", arguments: [location, rank] };
     }
   }
 }
 
-function hintItems(owner: string, hints: Hint[]): Item[] {
+/** A row that works as a button. */
+function action(label: string, icon: string, command: string, ...values: unknown[]): Item {
+  const item = new Item(label, label);
+  item.iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor("textLink.foreground"));
+  item.command = { command, title: label, arguments: values };
+  return item;
+}
+
+function hintItems(owner: string, hints: Hint[], rank?: number): Item[] {
   return hints.map((hint, index) => {
     const item = new Item(`${owner} hint ${index}`, hint.brief);
     item.description = hint.rule;
     item.tooltip = hint.message;
     item.iconPath = new vscode.ThemeIcon("lightbulb");
-    item.opens(hint.location);
+    item.opens(hint.location, rank);
     return item;
   });
 }
@@ -53,7 +60,7 @@ function placeText(site: Site): string {
 function siteItem(site: Site): Item {
   const id = `site ${site.id}`;
   const item = new Item(id, site.label, [
-    ...hintItems(id, site.hints),
+    ...hintItems(id, site.hints, site.rank),
     ...site.loops.map(siteItem),
   ]);
   const name = site.kind === "loop" ? site.title : (site.function ?? site.title);
@@ -67,7 +74,7 @@ function siteItem(site: Site): Item {
   if (site.kind === "loop" && item.children.length > 0) {
     item.collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
   }
-  item.opens(site.location);
+  item.opens(site.location, site.rank);
   return item;
 }
 
@@ -78,13 +85,59 @@ function group(label: string, icon: string, children: Item[]): Item[] {
   return children.length > 0 ? [item] : [];
 }
 
-function profileItems(profile: Profile): Item[] {
-  const unplaced = profile.unplaced.map((text, index) => new Item(`unplaced ${index}`, text));
+function textItems(kind: string, texts: string[]): Item[] {
+  return texts.map((text, index) => new Item(`${kind} ${index}`, text));
+}
+
+function hiddenItems({ hidden }: Profile, showsAll: boolean): Item[] {
+  const toggle = "ovannotate.toggleAllHotspots";
+  if (showsAll) {
+    return [action("Show only the largest hotspots", "fold", toggle)];
+  }
+  const label = `Show ${hidden} smaller hotspot${hidden === 1 ? "" : "s"}`;
+  return hidden > 0 ? [action(label, "unfold", toggle)] : [];
+}
+
+function profileItems(profile: Profile, showsAll: boolean): Item[] {
   return [
     ...profile.hotspots.map(siteItem),
+    ...hiddenItems(profile, showsAll),
     ...group("Whole run", "pulse", hintItems("run", profile.hints)),
-    ...group("Not placed", "question", unplaced),
+    ...group("Not placed", "question", textItems("unplaced", profile.unplaced)),
+    ...group("Warnings", "warning", textItems("warning", profile.warnings)),
   ];
+}
+
+/** What can be done about a failure, or else about a newer experiment. */
+function actionItems({ hotspots, isOnTrial }: Session): Item[] {
+  const { error, setting, newer, profile } = hotspots;
+  if (error === null) {
+    return newer
+      ? [
+          action(`Load ${basename(newer)}`, "sparkle", "ovannotate.openNewer"),
+          action(`Compare with ${basename(newer)}`, "git-compare", "ovannotate.openNewer", true),
+        ]
+      : [];
+  }
+  const items = [action("Open another report", "folder-opened", "ovannotate.openReport")];
+  if (setting && !(isOnTrial && setting === "reports")) {
+    const name = `ovannotate.${setting}`;
+    items.push(action(`Change ${name}`, "gear", "workbench.action.openSettings", name));
+  }
+  if (isOnTrial && profile) {
+    items.push(action("Keep the earlier report", "discard", "ovannotate.keepEarlierReport"));
+  }
+  return items;
+}
+
+/** A view's message wraps and its rows do not, so this has what must be read whole. */
+function messageOf({ hotspots: { error, profile } }: Session): string {
+  const reports = profile?.reports.map((report) => basename(report)).join(" → ") ?? "";
+  if (error !== null) {
+    return `Could not load: ${error}.${profile ? ` Still showing ${reports}.` : ""}`;
+  }
+  const changed = profile?.warnings.find((warning) => warning.includes("changed since"));
+  return profile ? `${reports}: ${profile.summary}${changed ? `. ${changed}` : ""}` : "";
 }
 
 export class HotspotsView implements vscode.TreeDataProvider<Item> {
@@ -95,12 +148,15 @@ export class HotspotsView implements vscode.TreeDataProvider<Item> {
     treeDataProvider: this,
   });
 
-  show({ error, profile }: Hotspots): void {
-    this.items = profile ? profileItems(profile) : [];
-    const reports = profile?.reports.map((report) => basename(report)).join(", ");
-    const summary = profile && `${reports ?? ""}: ${profile.summary}`;
-    const message = error !== null && summary ? `${error}. Still showing ${summary}` : summary;
-    this.view.message = message ? plain(message) : undefined;
+  constructor(private readonly session: Session) {}
+
+  refresh(): void {
+    const { profile } = this.session.hotspots;
+    this.items = [
+      ...actionItems(this.session),
+      ...(profile ? profileItems(profile, this.session.showsAll) : []),
+    ];
+    this.view.message = plain(messageOf(this.session));
     this.changed.fire(undefined);
   }
 

@@ -87,11 +87,10 @@ static void add_site(Hover *hover, const Marker *marker)
     const Site *site = marker->site;
     const char *figures = site_figures_text(arena, hover->hotspots, site);
     bool one_run = hover->hotspots->profile->runs.count == 1;
-    if (!one_run || !is_said(hover, figures)) {
-        add_paragraph(hover, site_heading(arena, marker), one_run ? figures : "");
-        if (marker->followed.state == FOLLOW_EDITED)
-            add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
-    }
+    add_paragraph(hover, site_heading(arena, marker),
+                  one_run && !is_said(hover, figures) ? figures : "");
+    if (marker->followed.state == FOLLOW_EDITED && !hover->said.length)
+        add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
     const char *caveat = site_caveat(arena, site);
     if (caveat && !is_said(hover, caveat))
         add_paragraph(hover, "note", caveat);
@@ -130,7 +129,7 @@ json_object *view_hover(View view, const Document *document, Cursor cursor, Hove
             add_site(&hover, marker);
         }
     }
-    if (!first || !hover.text.length)
+    if (!first)
         return NULL;
     json_object *result = json_object_new_object(), *contents = json_set_object(result, "contents");
     json_set_string(contents, "kind", style.markdown ? "markdown" : "plaintext");

@@ -1,6 +1,6 @@
 // One sitting with the packaged extension: each test goes on where the one before it stopped.
 import assert from "node:assert/strict";
-import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
+import { cp, mkdir, readFile, rename, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { eventually, project, Workbench } from "./workbench.mjs";
@@ -13,6 +13,7 @@ const shows = (selector, pattern) =>
 const isAt = (place) => eventually(async () => assert.equal(await code.place(), place));
 const rows = ".sidebar [role=treeitem]";
 const lines = ".editor-instance .view-line";
+const toasts = ".notifications-toasts";
 const problems = ".markers-panel [role=treeitem]";
 
 /** The names of the gutter's icons, from the top. */
@@ -25,11 +26,23 @@ function gutterIcons() {
   );
 }
 
+async function writeExperiment(name, seconds) {
+  const tables = join(folder, name, "shared/lprof_npsu_run_0");
+  await mkdir(tables, { recursive: true });
+  await writeFile(
+    join(tables, "lprof_functions.csv"),
+    "function_id;module;function_name;source_info;time_p;time_s;time_s_max;nb_threads;\n" +
+      `1;exec;jacobi_smooth._omp_fn.0;;90;${seconds};${seconds};8;\n`,
+  );
+}
+
 async function writeWorkspace() {
   folder = join(code.home, "étude 1");
   await cp(join(project, "corpora/sparse"), folder, { recursive: true });
   await cp(join(project, "corpora/stencil/src"), join(folder, "stencil"), { recursive: true });
   await cp(join(project, "corpora/stencil/report.txt"), join(folder, "scaling.txt"));
+  await writeFile(join(folder, "notes-report.txt"), "to do\n");
+  await cp(join(project, "corpora/reports/kripke.txt"), join(folder, "other-report.txt"));
   const task = {
     label: "hotspots",
     type: "process",
@@ -71,7 +84,7 @@ describe("the extension", () => {
   });
 
   it("opens a report from the palette", async () => {
-    await code.choose("ovannotate: Open MAQAO Report", "report.txt");
+    await code.choose("ovannotate: Open MAQAO Report", /^report\.txt/, "report.txt");
     await shows(rows, /^#1 8\.69 s, 52\.7% ?smoother\.c:21 · jacobi_smooth\n#2 /);
   });
 
@@ -87,12 +100,11 @@ describe("the extension", () => {
     );
   });
 
-  it("shows the figures and hints in a hover", async () => {
+  it("shows the figures and hints in a hover, once", async () => {
     await code.command("Show or Focus Hover");
-    await shows(
-      ".monaco-hover",
-      /lines 21-28: 8\.69 s.*run_0 8\.69 s 1\.41 s 38\.1% 64.*imbalance: /,
-    );
+    await shows(".monaco-hover", /8\.69 s on the slowest.*imbalance/);
+    await code.picture("hover");
+    assert.equal((await code.texts(".monaco-hover")).join().match(/8\.69 s on the/g).length, 1);
     await code.page.keyboard.press("Escape");
   });
 
@@ -103,6 +115,17 @@ describe("the extension", () => {
 
   it("steps through the hotspots", async () => {
     await code.command("ovannotate: Next Hotspot");
+    await isAt("matrix.c Ln 15, Col 1");
+    await code.page.keyboard.press("Control+Alt+BracketLeft");
+    await isAt("smoother.c Ln 21, Col 1");
+  });
+
+  it("counts quick presses, and steps on from a click", async () => {
+    await code.page.keyboard.press("Control+Alt+BracketRight");
+    await code.page.keyboard.press("Control+Alt+BracketRight");
+    await shows(`${rows}[aria-selected=true]`, /^#3 /);
+    await code.row("#1 ").click();
+    await code.page.keyboard.press("Control+Alt+BracketRight");
     await isAt("matrix.c Ln 15, Col 1");
     await code.page.keyboard.press("Control+Alt+BracketLeft");
     await isAt("smoother.c Ln 21, Col 1");
@@ -119,7 +142,7 @@ describe("the extension", () => {
     await shows(rows, /^#1 .*% ?smoother\.c:21/);
   });
 
-  it("reloads a report that changes, and keeps its text as text", async () => {
+  it("reloads a report that changes", async () => {
     const report = await readFile(join(folder, "report.txt"), "utf8");
     const odd = "[a](command:b) $(bug) <img src=c> *d*";
     await writeFile(
@@ -129,9 +152,67 @@ describe("the extension", () => {
     await shows(rows, /^#1 8\.70 s/);
     await code.row("#1 ").click();
     await isAt("smoother.c Ln 21, Col 1");
+  });
+
+  it("keeps the marks when a report does not load, and names the setting", async () => {
+    await code.choose("ovannotate: Open MAQAO Report", "other-report.txt");
+    await shows(toasts, /other-report\.txt.*no row could be placed.*Change ovannotate\.sources/);
+    await shows(".sidebar", /Could not load: other-report\.txt.*Change ovannotate\.sources.*#1 8\.70/);
+    await code.picture("failure");
+    await code.choose("ovannotate: Open MAQAO Report", "notes-report.txt");
+    await shows(".sidebar", /Could not load: notes-report\.txt.*Open another report.*#1 8\.70/);
+    await code.row("Keep the earlier report").click();
+    await shows(rows, /^#1 8\.70 s/);
+    await code.command("Notifications: Clear All Notifications");
+  });
+
+  it("follows a saved edit across a reload of the window, and a rename", async () => {
+    const source = join(folder, "src/smoother.c");
+    await code.row("#1 ").click();
+    await isAt("smoother.c Ln 21, Col 1");
+    await code.page.keyboard.press("Enter");
+    await code.page.keyboard.press("Control+s");
+    await eventually(async () => assert.match(await readFile(source, "utf8"), /\n\n#pragma/));
+    await code.page.reload();
+    await code.showView("Hotspots");
+    await shows(rows, /^#1 8\.70 s, [\d.]+% ?smoother\.c:22 · jacobi_smooth\n#2 /);
+    await rename(source, join(folder, "src/jacobi.c"));
+    await shows(rows, /^#1 8\.70 s, [\d.]+% ?jacobi\.c:22 · /);
+    await code.row("#1 ").click();
+    await shows(lines, /ROW_SCHEDULE #1 8\.70 s/);
+    await rename(join(folder, "src/jacobi.c"), source);
+    await shows(rows, /^#1 .*smoother\.c:22/);
+    await code.command("View: Close All Editors");
+    await writeFile(source, (await readFile(source, "utf8")).replace("\n\n#pragma", "\n#pragma"));
+    await shows(rows, /^#1 .*smoother\.c:21/);
+  });
+
+  it("shows the smaller hotspots on request", async () => {
+    await code.row(/Show \d+ smaller hotspot/).click();
+    await code.row("Show only the largest").click();
+    await shows(rows, /Show \d+ smaller hotspot/);
+  });
+
+  it("offers a new experiment, compares it with the report, and keeps its text as text", async () => {
+    await writeExperiment("maqao_2024-05-01_12-00-00", 4.25);
+    await shows(toasts, /newer MAQAO experiment: maqao_2024-05-01_12-00-00/);
+    await code.picture("newer");
+    await code.page.locator(toasts).getByRole("button", { name: "Compare" }).click();
+    await shows(rows, /#1 8\.70 s → 4\.25 s/);
+    await code.row("#1 ").click();
     await code.command("Show or Focus Hover");
-    await shows(".monaco-hover", /\[a\]\(command:b\) \$\(bug\) <img src=c> \*d\* 8\.70 s/);
+    await shows(".monaco-hover", /\[a\]\(command:b\) \$\(bug\) <img src=c> \*d\* 8\.70 s.*4\.25 s/);
+    await code.picture("comparison");
     await code.page.keyboard.press("Escape");
+  });
+
+  it("compares two reports from the picker", async () => {
+    await code.choose("ovannotate: Open MAQAO Report", "Compare two reports");
+    await code.page.getByPlaceholder("1 of 2").waitFor();
+    await code.pick("scaling.txt");
+    await code.page.getByPlaceholder("2 of 2").waitFor();
+    await code.pick(/^report\.txt/, "report.txt");
+    await shows(".sidebar", /scaling\.txt → report\.txt: /);
   });
 
   it("closes the report", async () => {
@@ -159,12 +240,24 @@ describe("the extension", () => {
 
   it("explains a report that cannot be read", async () => {
     await code.configure({ "ovannotate.reports": ["absent.txt"] });
-    await shows(".notifications-toasts", /ovannotate: absent\.txt: /);
+    await shows(toasts, /ovannotate: absent\.txt: /);
+  });
+
+  it("refuses another program, and finds one in the workspace", async () => {
+    await code.configure({ "ovannotate.path": "cat" });
+    await shows(toasts, /"cat" is not ovannotate/);
+    await symlink(process.env.OVANNOTATE, join(folder, "tool"));
+    await code.configure({
+      "ovannotate.path": "${workspaceFolder}/tool",
+      "ovannotate.reports": ["${workspaceFolder}/report.txt"],
+      "ovannotate.run": "1x4",
+    });
+    await shows(rows, /#1 8\.70 s/);
   });
 
   it("explains a missing program", async () => {
     await code.configure({ "ovannotate.path": "absent-program" });
-    await shows(".notifications-toasts", /"absent-program" was not found.*ovannotate\.path/);
+    await shows(toasts, /"absent-program" was not found.*ovannotate\.path/);
     await shows(".sidebar", /could not be run/);
   });
 });

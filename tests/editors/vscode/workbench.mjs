@@ -11,8 +11,8 @@ import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 export const project = join(import.meta.dirname, "../../..");
-const patience = 120_000;
-const { CHROMIUM, CODE_SERVER, OVANNOTATE } = process.env;
+const patience = Number(process.env.PATIENCE_SECONDS ?? 120) * 1000;
+const { CHROMIUM, CODE_SERVER, OVANNOTATE, PICTURES } = process.env;
 
 const quietSettings = {
   "chat.disableAIFeatures": true,
@@ -143,11 +143,18 @@ export class Workbench {
   }
 
   /** Runs a command and answers its picker, again if something took the focus and closed that. */
-  choose(title, text) {
+  choose(title, text, typed = text) {
     return eventually(async () => {
       await this.command(title);
-      await this.pick(text, text, 10_000);
+      await this.pick(text, typed, 10_000);
     });
+  }
+
+  /** Saves what a user would see, if $PICTURES names a folder. */
+  async picture(name) {
+    if (PICTURES) {
+      await this.page.screenshot({ path: join(PICTURES, `${name}.png`) });
+    }
   }
 
   /** VS Code draws spaces as no-break spaces. */
