@@ -8,6 +8,7 @@ sources = files(
   'maqao/call_chains.c',
   'maqao/catalog.c',
   'maqao/comparison.c',
+  'maqao/excerpts.c',
   'maqao/folder.c',
   'maqao/hierarchy.c',
   'maqao/html.c',

@@ -1,5 +1,4 @@
 sources = files(
-  '../read/maqao/excerpts.c',
   'carry.c',
   'snapshot.c',
   'touched.c',

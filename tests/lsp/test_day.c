@@ -216,10 +216,10 @@ TEST(a_hover_does_not_repeat_the_diagnostics_beside_it)
 {
     project_enter();
     start();
-    assert_contains(diagnostics(RELAX), "8.00 s on the slowest");
+    assert_contains(diagnostics(RELAX), "60.0% of CPU time");
     const char *text = hover(RELAX, 3, 10);
     assert_contains(text, "lines 4-6");
-    assert_lacks(text, "8.00 s on the slowest");
+    assert_lacks(text, "60.0% of CPU time");
     write_file("second.txt", second_report);
     configure("{'reports': ['" REPORT "', 'second.txt']}");
     assert_contains(hover(TOTAL, 3, 10), " 0.71 s ");

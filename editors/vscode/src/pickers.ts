@@ -19,10 +19,10 @@ async function findReports(): Promise<string[]> {
       (uri) => uri.fsPath,
     );
   const [pages, files] = await Promise.all([
-    find("**/{fcts_and_loops.html,RESULTS/*/functions.html}"),
+    find("**/{fcts_and_loops.html,RESULTS/*/functions.html,shared/*/lprof_functions.csv}"),
     find("**/{*report*.txt,*report*.md,*report*.csv,hotspots.json,reports/*.txt}"),
   ]);
-  const folders = pages.map((page) => dirname(page).replace(/\/RESULTS\/[^/]+$/, ""));
+  const folders = pages.map((page) => dirname(page).replace(/\/(RESULTS|shared)\/[^/]+$/, ""));
   return [...[...new Set(folders)].sort().reverse(), ...files.sort()];
 }
 

@@ -16,7 +16,8 @@ typedef struct {
     Text text;
     bool markdown;
     const Hotspots *hotspots;
-    Text said; // the diagnostics that the client shows with it
+    Text said;         // the diagnostics that the client shows with it
+    bool figures_said; // one of them is the site's own
 } Hover;
 
 static void add_text(Hover *hover, const char *text)
@@ -88,7 +89,7 @@ static void add_site(Hover *hover, const Marker *marker)
     const char *figures = site_figures_text(arena, hover->hotspots, site);
     bool one_run = hover->hotspots->profile->runs.count == 1;
     add_paragraph(hover, site_heading(arena, marker),
-                  one_run && !is_said(hover, figures) ? figures : "");
+                  one_run && !hover->figures_said ? figures : "");
     if (marker->followed.state == FOLLOW_EDITED && !hover->said.length)
         add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
     const char *caveat = site_caveat(arena, site);
@@ -101,12 +102,16 @@ static void add_site(Hover *hover, const Marker *marker)
 
 static void note_diagnostics(Hover *hover, View view, const Marker *marker, size_t offset)
 {
+    hover->figures_said = false;
     ARRAY_EACH (diagnostic, &view.workspace->load->diagnostics) {
         if (diagnostic->site != marker->site || diagnostic->kind == DIAGNOSTIC_WHOLE_RUN)
             continue;
         Extent extent = marker_part(marker, diagnostic->range);
-        if (extent.start <= offset && offset <= extent.end)
-            text_addf(&hover->said, "%s\n", diagnostic->message);
+        if (offset < extent.start || offset > extent.end)
+            continue;
+        text_addf(&hover->said, "%s\n", diagnostic->message);
+        hover->figures_said |=
+            diagnostic->kind == DIAGNOSTIC_HOTSPOT || diagnostic->kind == DIAGNOSTIC_LOOP;
     }
 }
 

@@ -41,6 +41,10 @@ const char *editor_words(Arena *arena, const char *message)
 const char *view_problem(View view, const Problem *problem)
 {
     Problem shortened = *problem;
+    const char *candidates = strstr(problem->cause, " (candidates: "); // they are for --map
+    if (candidates)
+        shortened.cause =
+            arena_strndup(view.arena, problem->cause, (size_t)(candidates - problem->cause));
     if (problem->file && *problem->file == '/')
         shortened.file = settings_short_path(view.arena, &view.workspace->settings, problem->file);
     return editor_words(view.arena, problem_text(view.arena, &shortened));
@@ -98,9 +102,12 @@ const char *view_label(View view, const Site *site)
     Text text = {.arena = view.arena};
     if (!site->parent)
         text_addf(&text, "#%u ", site->rank);
-    for (size_t run = 0, shown = 0; run < hotspots->profile->runs.count; run++)
+    for (size_t run = 0, shown = 0; run < hotspots->profile->runs.count; run++) {
+        const char *time = figures_present(&site->figures[run])
+                               ? site_run_time(view.arena, hotspots, site, run)
+                               : "absent";
         if (run_is_representative(hotspots->profile, run))
-            text_addf(&text, "%s%s", shown++ ? " → " : "",
-                      site_run_time(view.arena, hotspots, site, run));
+            text_addf(&text, "%s%s", shown++ ? " → " : "", time);
+    }
     return text_string(&text);
 }

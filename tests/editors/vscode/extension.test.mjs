@@ -32,7 +32,7 @@ async function writeExperiment(name, seconds) {
   await writeFile(
     join(tables, "lprof_functions.csv"),
     "function_id;module;function_name;source_info;time_p;time_s;time_s_max;nb_threads;\n" +
-      `1;exec;jacobi_smooth._omp_fn.0;;90;${seconds};${seconds};8;\n`,
+      `1;exec;jacobi_smooth._omp_fn.1;;90;${seconds};${seconds};8;\n`,
   );
 }
 
@@ -102,9 +102,9 @@ describe("the extension", () => {
 
   it("shows the figures and hints in a hover, once", async () => {
     await code.command("Show or Focus Hover");
-    await shows(".monaco-hover", /8\.69 s on the slowest.*imbalance/);
+    await shows(".monaco-hover", /lines 21-28/);
     await code.picture("hover");
-    assert.equal((await code.texts(".monaco-hover")).join().match(/8\.69 s on the/g).length, 1);
+    assert.equal((await code.texts(".monaco-hover")).join().match(/38\.1%/g).length, 1);
     await code.page.keyboard.press("Escape");
   });
 
@@ -156,7 +156,7 @@ describe("the extension", () => {
 
   it("keeps the marks when a report does not load, and names the setting", async () => {
     await code.choose("ovannotate: Open MAQAO Report", "other-report.txt");
-    await shows(toasts, /other-report\.txt.*no row could be placed.*Change ovannotate\.sources/);
+    await shows(toasts, /Change ovannotate\.sources.*other-report\.txt.*no row could be placed/);
     await shows(".sidebar", /Could not load: other-report\.txt.*Change ovannotate\.sources.*#1 8\.70/);
     await code.picture("failure");
     await code.choose("ovannotate: Open MAQAO Report", "notes-report.txt");
@@ -167,7 +167,7 @@ describe("the extension", () => {
   });
 
   it("follows a saved edit across a reload of the window, and a rename", async () => {
-    const source = join(folder, "src/smoother.c");
+    const source = join(folder, "src/solver/smoother.c");
     await code.row("#1 ").click();
     await isAt("smoother.c Ln 21, Col 1");
     await code.page.keyboard.press("Enter");
@@ -209,10 +209,10 @@ describe("the extension", () => {
   it("compares two reports from the picker", async () => {
     await code.choose("ovannotate: Open MAQAO Report", "Compare two reports");
     await code.page.getByPlaceholder("1 of 2").waitFor();
-    await code.pick("scaling.txt");
+    await code.pick("maqao_2024");
     await code.page.getByPlaceholder("2 of 2").waitFor();
     await code.pick(/^report\.txt/, "report.txt");
-    await shows(".sidebar", /scaling\.txt → report\.txt: /);
+    await shows(".sidebar", /maqao_2024\S+ → report\.txt: /);
   });
 
   it("closes the report", async () => {
