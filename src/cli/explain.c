@@ -46,5 +46,10 @@ bool explain_rule(Context *context, const char *name, Text *text)
     add_wrapped(text, rule->description);
     add_example(text, "Before:", rule->before);
     add_example(text, "After:", rule->after);
+    const FortranExample *fortran = rule_fortran_example(rule);
+    if (fortran) {
+        add_example(text, "Before, in Fortran:", fortran->before);
+        add_example(text, "After, in Fortran:", fortran->after);
+    }
     return true;
 }

@@ -1,5 +1,8 @@
 sources = files(
   'gate.c',
+  'fortran/examples.c',
+  'fortran/pointer_array.c',
+  'fortran/temporary.c',
   'change/judge.c',
   'memory/bound.c',
   'memory/copy.c',

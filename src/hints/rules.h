@@ -35,8 +35,10 @@ typedef struct {
     const Rule *rule;
     RunCheck *check_run; // runs once
     // The others run on hot loops.
-    LoopCheck *check_nest;   // on an innermost one, first: if it fires, the loop needs no other
-    LoopCheck *check_trace;  // on an innermost one that was parsed and traced
+    LoopCheck
+        *check_fortran;     // on any of Fortran's, before all others and whatever the compiler says
+    LoopCheck *check_nest;  // on an innermost one, first: if it fires, the loop needs no other
+    LoopCheck *check_trace; // on an innermost one that was parsed and traced
     LoopCheck *check_tokens; // instead, on one that could not be parsed
     LoopCheck *check_outer;  // on one that holds other hot loops
 } RuleEntry;

@@ -8,6 +8,7 @@ static const Spelling C_SPELLING = {
     .row = "row",
     .selection = "?:",
     .fields = "fields",
+    .exchange = "exchange their pointers",
     .rule_out_overlap = "declare the pointers restrict",
     .show_body = "define it in a header",
     .fix_callee = "with a template or one loop for each case",
@@ -19,6 +20,7 @@ static const Spelling FORTRAN_SPELLING = {
     .row = "column",
     .selection = "merge",
     .fields = "components",
+    .exchange = "exchange them with move_alloc",
     .rule_out_overlap = "pass them to a routine that takes plain arrays, not pointers",
     .show_body = "define it in the same file",
     .fix_callee = "with one loop for each case",
@@ -52,7 +54,7 @@ const char *reduction_clauses(Arena *arena, const SourceFile *file, const NestFa
         Strings names = {0};
         ARRAY_EACH (scalar, &facts->scalars)
             if (scalar->role == ROLE_REDUCTION && scalar->update == update && scalar->variable)
-                ARRAY_PUSH(arena, &names, scalar->variable->name);
+                ARRAY_PUSH(arena, &names, *scalar->variable->name ? scalar->variable->name : "...");
         add_clause(&text, arena_printf(arena, "reduction(%s : ", reduction_operator(file, update)),
                    &names);
     }

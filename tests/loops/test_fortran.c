@@ -252,22 +252,22 @@ TEST(an_internal_procedure_may_read_its_hosts_variables)
 
 static const char *traps(const Analysed *analysed, size_t function)
 {
-    static const char *const names[] = {"exponent", NULL, "pointer", "overlap", "result", "copied"};
+    static const char *const names[] = {"pointer", "overlap", "result", "copied"};
     const SourceLoop *source = first_loop(analysed, function);
     Strings found = {0};
     ARRAY_EACH (trap, &source->traps)
-        if (names[trap->kind])
-            ARRAY_PUSH(arena, &found,
-                       arena_printf(arena, "%s %s", names[trap->kind],
-                                    source_quote(arena, source->loop->file, trap->span.start,
-                                                 trap->span.end)));
+
+        ARRAY_PUSH(arena, &found,
+                   arena_printf(
+                       arena, "%s %s", names[trap->kind],
+                       source_quote(arena, source->loop->file, trap->span.start, trap->span.end)));
     return join_strings(arena, &found, "; ");
 }
 
 TEST(traps_are_those_that_gfortran_falls_into)
 {
-    CHECK(traps, {"; a(i) = (b(i) + 1) ** 3.0_dp", "exponent (b(i) + 1) ** 3.0_dp"},
-          {"; a(i) = b(i) ** 2.0 + b(i) ** 3 + b(i) ** 1.5", ""}, {"q = r + 1", "pointer q"},
+    CHECK(traps, {"g%x = g%y + 1", ""}, {"q = r(1)", ""}, {"a = cshift(b, 1)", ""},
+          {"c(2:, :m - 1) = c(:n - 1, :m - 1) + c(2:, 2:)", ""}, {"q = r + 1", "pointer q"},
           {"q = q + a", ""}, {"a = q", ""}, {"a(1:n) = a(n:1:-1)", "overlap a(1:n)"},
           {"a(2:n) = a(1:n - 1)", ""}, {"a(2:n - 1) = a(1:n - 2) + a(3:n)", "overlap a(2:n - 1)"},
           {"c(:, k) = c(:, 1) - c(:, k)", ""}, {"a = b + cshift(b, 1)", "result cshift(b, 1)"},

@@ -25,6 +25,12 @@ const Rule *rule_at(size_t index);
 // NULL when there is none of that name.
 const Rule *rule_find(const char *name);
 
+typedef struct {
+    const char *rule, *before, *after;
+} FortranExample;
+// NULL for a rule that is not about a loop's source, or whose own example is in Fortran.
+const FortranExample *rule_fortran_example(const Rule *rule);
+
 // False when an input that the options name, such as --remarks, cannot be read.
 bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotspots *hotspots);
 

@@ -11,7 +11,7 @@ typedef struct {
     const char *selection;     // what chooses between two values without a branch
     const char *fields;        // what a record's parts are called
     // Advice, each of which completes a sentence.
-    const char *rule_out_overlap, *show_body, *fix_callee;
+    const char *rule_out_overlap, *show_body, *fix_callee, *exchange;
 } Spelling;
 
 const Spelling *spelling_of(const SourceFile *file);

@@ -1,4 +1,4 @@
-// What costs time in Fortran and does not show in a loop's syntax, as its front end finds it.
+// The arrays that gfortran copies behind the source's back, which a loop's syntax does not show.
 #pragma once
 
 #include "ovannotate/base/array.h"
@@ -11,8 +11,7 @@ typedef struct {
 } ByteSpan;
 
 typedef enum {
-    TRAP_WHOLE_EXPONENT,    // x**3.0; `other` is the exponent, and `number` its value
-    TRAP_STRIDED_POINTER,   // an element of a pointer array that is not declared contiguous
+
     TRAP_POINTER_TEMPORARY, // an array assignment's target, which a pointer in `other` may overlap
     TRAP_OVERLAP_TEMPORARY, // the same, where `other` reads the target's array in another order
     TRAP_RESULT_TEMPORARY,  // a call whose array result is stored before it is used
@@ -22,7 +21,7 @@ typedef enum {
 typedef struct {
     ByteSpan span, other;
     TrapKind kind;
-    long number;
+
     uint32_t loop; // where the header of the innermost DO around it starts, else 0
 } Trap;
 typedef ARRAY(Trap) Traps;

@@ -43,8 +43,9 @@ static size_t count_indexes(const Location *location)
 static bool keeps_place(const NestFacts *facts, const Reference *load, const Reference *store)
 {
     const Location *from = &load->location, *to = &store->location;
-    if (!from->count || !to->count || references_share_array(load, store) ||
-        is_in_small_array(load) || is_in_small_array(store))
+    // A Fortran temporary has no name.
+    if (!from->count || !to->root || !*to->root->name || !to->count ||
+        references_share_array(load, store) || is_in_small_array(load) || is_in_small_array(store))
         return false;
     for (const NestLoop *loop = store->loop; loop; loop = loop->parent)
         if (reference_movement(facts, load, loop) != reference_movement(facts, store, loop))
@@ -83,7 +84,9 @@ bool copy_check(const Subject *subject, Hint *hint)
         arena_printf(arena, "the loop only copies %s, %u bytes in each iteration",
                      list_text(arena, copies), traffic.loaded_bytes + traffic.stored_bytes);
     hint->advice =
-        "if one of the two is overwritten before it is read again, exchange their pointers "
-        "instead; or let the loop that makes or uses the data work on the other array";
+        arena_printf(arena,
+                     "if one of the two is overwritten before it is read again, %s instead; or let "
+                     "the loop that makes or uses the data work on the other array",
+                     subject->spelling->exchange);
     return true;
 }

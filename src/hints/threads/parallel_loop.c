@@ -78,18 +78,20 @@ static void advise_directive(Arena *arena, const Site *site, const Construct *lo
 {
     const Spelling *spelling = spelling_of(loop->file);
     Build build = build_from_report(arena, site_compiler_options(site));
+    bool is_implied = same_string(facts->loop->node->name, IMPLIED_LOOP);
     hint->advice = arena_printf(
         arena,
         "the iterations of the loop at line %u are independent%s: put %s %s%s before it%s%s%s",
         loop->header.start.line, assumptions_text(arena, parallel_assumptions(facts)),
         spelling->omp, spelling->parallel_loop, loop_clauses(arena, loop->file, facts),
         accumulators_text(arena, loop->file, facts),
-        facts->loop->is_canonical ? ""
-                                  : ", once its header only sets, compares and steps one counter",
+        is_implied                  ? ", once it is written as a counted DO loop"
+        : facts->loop->is_canonical ? ""
+                                    : ", once its header only sets, compares and steps one counter",
         !build.whole || build.openmp       ? ""
         : build.compiler == COMPILER_INTEL ? ", and compile this file with -qopenmp"
                                            : ", and compile this file with -fopenmp");
-    if (facts->verdict == ITERATIONS_INDEPENDENT && facts->loop->is_canonical)
+    if (facts->verdict == ITERATIONS_INDEPENDENT && facts->loop->is_canonical && !is_implied)
         hint->remedy = (Remedy){REMEDY_PARALLEL, loop};
 }
 

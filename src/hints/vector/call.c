@@ -51,7 +51,8 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
     bool is_likely_small = subject->is_major
                                ? node->type.kind == TYPE_REAL || operations_in(subject->facts)
                                : is_function_of_numbers(node);
-    if (!is_likely_small || is_of_parallel_library(call->callee->name) || call->is_conditional)
+    if ((!is_likely_small && !call->callee->body) || is_of_parallel_library(call->callee->name) ||
+        call->is_conditional)
         return (Wording){0};
     return (Wording){
         "whose body the compiler does not see here",
@@ -64,18 +65,19 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
 static bool frees_memory(const Trace *trace)
 {
     ARRAY_EACH (call, &trace->calls)
-        if (same_string(call->callee->name, "free"))
+        if (word_in(call->callee->name, "free deallocate"))
             return true;
     return false;
 }
 
 static Wording describe_library(const Subject *subject, const char *name)
 {
-    if (word_in(name, "rand random drand48 lrand48 rand_r erand48"))
+    if (word_in(name, "random_number rand random drand48 lrand48 rand_r erand48"))
         return (Wording){"a generator that cannot be inlined",
                          "use a small inline generator with a state for each thread, if another "
                          "sequence of numbers is acceptable"};
-    if (word_in(name, "malloc calloc aligned_alloc posix_memalign") && frees_memory(subject->trace))
+    if (word_in(name, "allocate malloc calloc aligned_alloc posix_memalign") &&
+        frees_memory(subject->trace))
         return (Wording){"and frees the memory again, in each iteration",
                          "allocate once, before the loop"};
     return (Wording){0};
@@ -106,8 +108,9 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
 {
     const Build *build = &subject->hot->build;
     Arena *arena = subject->arena;
-    // A flag helps only where nothing else keeps the loop scalar.
-    if (!is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
+    // A flag helps only where nothing else keeps the loop scalar. Fortran has no such flag.
+    if (source_is_fortran(subject->hot->loop->file) ||
+        !is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
         subject->facts->effects.count || subject->trace->data_switch)
         return (Wording){0};
     if (call->callee->kind == CALLEE_MATH)
@@ -160,27 +163,32 @@ static const CallMade *hardest_call(const Subject *subject)
     return chosen;
 }
 
-// The exponent of a power that is written as a whole number, such as 3, 3.0 or 3.d0; else 0.
+// The exponent of a power that is written as a whole number, such as 3 or 3.0; else 0.
 static long whole_exponent(const Subject *subject, const Node *exponent)
 {
+    if (source_is_fortran(subject->hot->loop->file))
+        return exponent->kind == NODE_CONSTANT ? exponent->number : 0;
     if (exponent->kind == NODE_INTEGER)
-        return source_is_fortran(subject->hot->loop->file) ? 0 : exponent->number;
+        return exponent->number;
     char *rest;
     long number = strtol(quote(subject, exponent), &rest, 10);
     rest += *rest == '.';
-    rest += strspn(rest, "0dDeEfFlL");
-    return !*rest || *rest == '_' ? number : 0;
+    rest += strspn(rest, "0eEfFlL");
+    return *rest ? 0 : number;
 }
 
 // Compilers multiply for a square, and for higher powers only when they may change the rounding.
-static bool describe_power(const Subject *subject, Hint *hint)
+bool power_check(const Subject *subject, Hint *hint)
 {
     enum { LEAST_EXPONENT = 3, MOST_EXPONENT = 8 };
     Arena *arena = subject->arena;
+    if (!subject->trace)
+        return false;
     ARRAY_EACH (each, &subject->trace->powers) {
         const Node *power = *each;
         long exponent = whole_exponent(subject, power->operands.items[1]);
-        if (exponent < LEAST_EXPONENT || exponent > MOST_EXPONENT ||
+        if (exponent < LEAST_EXPONENT ||
+            (exponent > MOST_EXPONENT && !source_is_fortran(subject->hot->loop->file)) ||
             subject->hot->build.reorders_sums)
             continue;
         hint->brief = "calls pow for a whole power";
@@ -203,7 +211,7 @@ static bool describe_power(const Subject *subject, Hint *hint)
 
 bool call_check(const Subject *subject, Hint *hint)
 {
-    if (describe_power(subject, hint))
+    if (power_check(subject, hint))
         return true;
     const CallMade *chosen = hardest_call(subject);
     Wording wording = chosen ? describe(subject, chosen) : (Wording){0};

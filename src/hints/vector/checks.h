@@ -15,12 +15,12 @@
 
 extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exit_rule,
     dependence_rule, gather_rule, branch_rule, stride_rule, divide_rule, reduction_rule,
-    memory_bound_rule, fusion_rule, copy_rule;
+    memory_bound_rule, fusion_rule, copy_rule, temporary_rule, pointer_array_rule;
 
 // The rules about the way through memory, which hold even where vectors would not help.
 #define MEMORY_RULES "vector-gather vector-stride vector-branch copy fusion"
 // The rules about what the code costs, which hold whether or not the loop was vectorized.
-#define COST_RULES MEMORY_RULES " vector-divide"
+#define COST_RULES MEMORY_RULES " vector-divide pointer-array"
 
 // What keeps a loop scalar, or makes its vector code slow.
 enum {
@@ -54,7 +54,8 @@ struct Subject {
 };
 
 LoopCheck interchange_check, call_check, exit_check, dependence_check, gather_check, branch_check,
-    stride_check, divide_check, reduction_check, copy_check, fusion_check;
+    stride_check, divide_check, reduction_check, copy_check, fusion_check, power_check,
+    temporary_check, pointer_array_check;
 // For a loop that could not be parsed.
 LoopCheck gather_check_tokens;
 // For a loop that holds hot loops.
@@ -71,6 +72,8 @@ Hindrances hindrances_of(const Subject *subject);
 bool is_hindered_only_by(const Subject *subject, Hindrances these);
 // Whether the call keeps a loop scalar in this build.
 bool stays_scalar(const Subject *subject, const Callee *callee);
+// Whether a reduction into the target uses Fortran's max or min, which gfortran vectorizes unasked.
+bool is_reordered_anyway(const Subject *subject, const Node *target);
 // In bytes, or 0 when it is not a constant.
 long fixed_stride(const Access *access);
 // Whether each iteration moves to another row of a matrix whose rows are longer than a cache line.
@@ -87,6 +90,9 @@ bool is_in_small_array(const Reference *reference);
 bool touches_small_array(const Subject *subject, const Access *access);
 // Whether each reference that moves goes on to its neighbouring element.
 bool is_contiguous(const NestFacts *facts);
+
+// Whether it has no DO of its own: it is a Fortran array statement, FORALL or DO CONCURRENT.
+bool is_implied(const NestLoop *loop);
 
 // quote.c
 // The source text of an expression, short and on one line.

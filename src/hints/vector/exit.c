@@ -51,10 +51,11 @@ static const Reference *exposed_bound(const NestFacts *facts)
 static bool describe_bound(const Subject *subject, Hint *hint)
 {
     const Reference *bound = exposed_bound(subject->facts);
-    // OpenMP reads a bound once, and clang tests at run time whether the stores reach it.
-    if (!bound || !subject->is_notable || subject->facts->verdict != ITERATIONS_INDEPENDENT ||
-        subject->hindrances || loop_directive(subject->head) ||
-        subject->hot->build.compiler == COMPILER_CLANG)
+    // Fortran and OpenMP read a bound once, and clang tests at run time whether the stores reach
+    // it.
+    if (!bound || source_is_fortran(subject->hot->loop->file) || !subject->is_notable ||
+        subject->facts->verdict != ITERATIONS_INDEPENDENT || subject->hindrances ||
+        loop_directive(subject->head) || subject->hot->build.compiler == COMPILER_CLANG)
         return false;
     const char *text = quote(subject, bound->node);
     hint->brief = arena_printf(subject->arena, "reloads its bound %s", text);

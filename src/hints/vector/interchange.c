@@ -91,7 +91,8 @@ static bool find_neighbours(const Subject *subject, Pair *pair)
 {
     *pair = (Pair){subject->outer, loop_within(subject->outer, subject->facts),
                    outer_loop(subject->hot->loop)};
-    if (!pair->inner || !pays(subject, pair))
+    if (!pair->inner || pair->inner->depth != 1 || is_implied(pair->facts->loop) ||
+        !pays(subject, pair))
         return false;
     pair->swap = nest_swap(subject->arena, pair->facts, pair->inner);
     pair->is_triangle = !pair->swap.is_legal && !loop_directive(collapsed_outermost(pair->outer)) &&
@@ -109,8 +110,8 @@ static bool find_outermost(const Subject *subject, Pair *pair)
                     *outermost = middle ? outer_loop(middle) : NULL;
     const NestFacts *facts = loops_facts(subject->loops, outermost);
     *pair = (Pair){facts, loop_within(facts, subject->facts), outermost};
-    if (!pair->inner || pair->inner->depth != 2 || loop_directive(middle) ||
-        loop_directive(outermost) || !pays(subject, pair))
+    if (!pair->inner || pair->inner->depth != 2 || is_implied(facts->loop) ||
+        loop_directive(middle) || loop_directive(outermost) || !pays(subject, pair))
         return false;
     const NestLoop *between = pair->inner->parent;
     pair->swap = nest_swap(subject->arena, facts, between);
@@ -174,10 +175,14 @@ static void advise(const Subject *subject, const Pair *pair, Hint *hint)
     bool is_shared =
         loop_directive(collapsed_outermost(pair->outer)) && subject->head == subject->hot->loop;
     const char *swap =
-        is_shared ? arena_printf(arena,
-                                 "share out blocks of %s among the threads, and within a block "
-                                 "swap the loops over %s and %s",
-                                 outer, outer, inner)
+        !*inner     ? arena_printf(arena,
+                                   "write the array statement as a loop, and swap so that the one over "
+                                       "%s is innermost",
+                                   outer)
+        : is_shared ? arena_printf(arena,
+                                   "share out blocks of %s among the threads, and within a block "
+                                   "swap the loops over %s and %s",
+                                   outer, outer, inner)
         : pair->inner->depth > 1
             ? arena_printf(arena, "swap the loops so that the one over %s is innermost", outer)
             : arena_printf(arena, "swap the loops over %s and %s", outer, inner);
@@ -186,8 +191,8 @@ static void advise(const Subject *subject, const Pair *pair, Hint *hint)
         arena_printf(arena, "%s%s%s%s", swap,
                      assumptions_text(arena, pair->swap.assumes | (sum ? ASSUME_ROUNDING : 0)),
                      steps.count ? "; for that, " : "", list_text(arena, steps));
-    if (!sum && !is_shared && !pair->is_triangle && pair->inner->depth == 1 &&
-        !(pair->swap.assumes & ASSUME_WHOLE_ROWS))
+    if (!sum && !is_implied(pair->inner) && !is_shared && !pair->is_triangle &&
+        pair->inner->depth == 1 && !(pair->swap.assumes & ASSUME_WHOLE_ROWS))
         hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};
 }
 

@@ -1,6 +1,8 @@
 // Lists all that hinders a loop, so that each rule can tell whether its own cure would be enough.
 #include "checks.h"
 
+#include "ovannotate/base/words.h"
+
 #include <stdlib.h>
 
 enum { CACHE_LINE_BYTES = 64, SMALL_ARRAY_BYTES = 32 << 10 };
@@ -34,11 +36,18 @@ unsigned operations_in(const NestFacts *facts)
     return operations;
 }
 
+bool is_implied(const NestLoop *loop)
+{
+    return same_string(loop->node->name, IMPLIED_LOOP);
+}
+
 const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner)
 {
     for (size_t i = 0; outer && inner && i < outer->loops.count; i++) {
         const NestLoop *loop = outer->loops.items[i];
-        if (!loop->is_inlined && loop->node->start == inner->loop->node->start && loop->parent)
+        if (!loop->is_inlined && loop->parent &&
+            (is_implied(loop) ? loop->node == inner->loop->node
+                              : loop->node->start == inner->loop->node->start))
             return loop;
     }
     return NULL;
@@ -86,7 +95,8 @@ bool stays_scalar(const Subject *subject, const Callee *callee)
     // Fortran has no errno, and gfortran calls glibc's vector functions under any flags.
     if (source_is_fortran(subject->hot->loop->file) &&
         (callee->kind == CALLEE_ROOT || callee->kind == CALLEE_MATH))
-        return false;
+        return word_in(callee->name, "powi mod modulo amod dmod gamma dgamma log_gamma") ||
+               starts_with(callee->name, "bessel");
     switch (callee->kind) {
     case CALLEE_EXTERNAL:
         return !build->links_whole;
@@ -111,14 +121,31 @@ static Hindrances from_calls(const Subject *subject)
     return found;
 }
 
+static bool assigns_extreme(const Node *node, const Node *target)
+{
+    if (node->kind == NODE_ASSIGN && node->operands.items[0] == target)
+        return node->operands.items[1]->kind == NODE_CALL;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && assigns_extreme(*operand, target))
+            return true;
+    return false;
+}
+
+bool is_reordered_anyway(const Subject *subject, const Node *target)
+{
+    return source_is_fortran(subject->hot->loop->file) &&
+           (!target->variable || *target->variable->name) &&
+           assigns_extreme(subject->facts->loop->node, target);
+}
+
 static Hindrances from_carries(const Subject *subject)
 {
     Hindrances found = 0;
     ARRAY_EACH (carry, &subject->trace->carries) {
         if (carry->kind >= CARRY_POSITION)
             found |= HINDERED_BY_ORDER;
-        else if (carry->type == TYPE_REAL && !subject->hot->build.reorders_sums &&
-                 !loop_asks_simd(subject->head))
+        else if (carry->type == TYPE_REAL && !is_reordered_anyway(subject, carry->target) &&
+                 !subject->hot->build.reorders_sums && !loop_asks_simd(subject->head))
             found |= HINDERED_BY_SUM;
     }
     bool is_declared_free = loop_directive(subject->head) || loop_asks_simd(subject->head);

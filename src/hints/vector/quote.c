@@ -44,6 +44,9 @@ const char *simd_clauses(const Subject *subject)
 const char *simd_advice(const Subject *subject, const char *clauses)
 {
     const char *flag = simd_flag_text(&subject->hot->build);
+    if (subject->facts && is_implied(subject->facts->loop))
+        return arena_printf(subject->arena, "write it as a counted DO loop under !$omp simd%s%s",
+                            clauses, flag);
     if (loop_directive(subject->head))
         return arena_printf(subject->arena, "add simd to its directive%s", flag);
     return arena_printf(subject->arena, "put %s simd%s before the loop%s", subject->spelling->omp,

@@ -30,10 +30,12 @@ static Accumulators accumulators_of(const Subject *subject)
 {
     Accumulators found = {0};
     ARRAY_EACH (scalar, &subject->facts->scalars) {
-        if (scalar->role != ROLE_REDUCTION || (scalar->type != TYPE_REAL && scalar->variable))
+        if (scalar->role != ROLE_REDUCTION || (scalar->type != TYPE_REAL && scalar->variable) ||
+            is_reordered_anyway(subject, scalar->target))
             continue;
-        const char *name =
-            scalar->variable ? scalar->variable->name : quote(subject, scalar->target);
+        const char *name = scalar->variable && *scalar->variable->name
+                               ? scalar->variable->name
+                               : quote(subject, scalar->target);
         if (!scalar->variable)
             ARRAY_PUSH(subject->arena, &found.in_memory, name);
         if (scalar->type != TYPE_REAL)
@@ -149,7 +151,8 @@ bool reduction_check(const Subject *subject, Hint *hint)
                      build->whole ? "under these flags" : "unless built with -ffast-math");
     hint->advice = advise(subject, &sums);
     hint->at = position_of(subject, sums.first->target);
-    if (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates)
+    if (!is_implied(subject->facts->loop) &&
+        (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates))
         hint->remedy = (Remedy){REMEDY_REDUCTION, subject->hot->loop};
     return true;
 }

@@ -68,6 +68,15 @@ static LoopCheck *check_for(const RuleEntry *entry, const Subject *subject)
 static Hints source_hints(const Review *review, const Subject *subject, const char *agreeing)
 {
     Hints hints = {0};
+    for (size_t i = 0;
+         i < rule_count() && subject->hot->source && source_is_fortran(subject->hot->loop->file);
+         i++) {
+        const RuleEntry *entry = &rule_table[i];
+        Hint hint = {entry->rule->name};
+        if (entry->check_fortran && is_enabled(review, entry->rule) &&
+            entry->check_fortran(subject, &hint))
+            hint_add(review->arena, &hints, hint);
+    }
     for (size_t i = 0; i < rule_count() && subject->trace && !hints.count; i++) {
         const RuleEntry *entry = &rule_table[i];
         Hint hint = {entry->rule->name};
@@ -175,7 +184,7 @@ static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLo
     Subject subject = subject_of(review, hot);
     weigh(&subject, is_only_loop ? hot->site->share : 0);
     add_trace(scratch, &subject);
-    if (!subject.trace)
+    if (!subject.trace && !hot->source->traps.count)
         return false;
     Hints hints =
         source_hints(review, &subject, awaits_threads(review, hot->site) ? MEMORY_RULES : NULL);

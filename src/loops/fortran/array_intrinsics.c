@@ -36,7 +36,7 @@ static Node *fold_element(Lowering *lowering, const char *name, const Variable *
 
 // `other` is the second factor of a dot product, or NULL.
 static Expression lower_reduction(Lowering *lowering, const char *name, const Expression *array,
-                                  const Expression *other, const Expression *mask)
+                                  const Expression *other, const Expression *mask, ByteSpan whole)
 {
     DataType type = same_string(name, "count") ? (DataType){DATA_INTEGER, 4} : array->type;
     if (other && other->type.category > type.category)
@@ -51,6 +51,7 @@ static Expression lower_reduction(Lowering *lowering, const char *name, const Ex
         element = new_pair(lowering, NODE_BINARY, result->type, "*", element,
                            copy_at(lowering, other->node, indexes, array->rank));
     Node *body = fold_element(lowering, name, result, element);
+    set_span((Node *)body->operands.items[0], whole);
     if (mask)
         body =
             new_choice(lowering, copy_at(lowering, mask->node, indexes, array->rank), body, NULL);
@@ -105,8 +106,8 @@ static Expression lower_library_call(Lowering *lowering, const char *name,
     Node *call = new_call(lowering, CALLEE_PURE, name, node_type(type), whole);
     ARRAY_EACH (argument, arguments)
         add_operand(lowering, call, whole_argument(lowering, &argument->value));
-    if (word_in(name, "cshift eoshift spread reshape pack unpack"))
-        add_trap(lowering, TRAP_RESULT_TEMPORARY, whole, whole, 0);
+    if (word_in(name, "cshift eoshift spread"))
+        add_trap(lowering, TRAP_RESULT_TEMPORARY, whole, whole);
     return stored_result(lowering, call, type, (unsigned)rank);
 }
 
@@ -117,10 +118,10 @@ Expression lower_array_intrinsic(Lowering *lowering, const char *name, const Arg
     if (same_string(name, "transpose") && array->rank == 2)
         return lower_transpose(lowering, array);
     if (same_string(name, "dot_product") && arguments->count == 2 && array->rank == 1)
-        return lower_reduction(lowering, name, array, &arguments->items[1].value, NULL);
+        return lower_reduction(lowering, name, array, &arguments->items[1].value, NULL, whole);
     bool along_one = has_dimension(name, arguments);
     if (!word_in(name, REDUCTIONS) || !array->rank || (along_one && array->rank > 1))
         return lower_library_call(lowering, name, arguments, whole);
     return lower_reduction(lowering, name, array, same_string(name, "norm2") ? array : NULL,
-                           find_argument(arguments, 1 + along_one, "mask"));
+                           find_argument(arguments, 1 + along_one, "mask"), whole);
 }

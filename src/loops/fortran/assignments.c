@@ -70,7 +70,7 @@ static void add_elementwise(Lowering *lowering, const Elementwise *all, uint32_t
     Clash clash = find_clash(all->target, read, &all->levels, &culprit);
     if (clash > CLASH_SHIFT)
         add_trap(lowering, clash == CLASH_POINTER ? TRAP_POINTER_TEMPORARY : TRAP_OVERLAP_TEMPORARY,
-                 all->target_span, node_span(culprit), 0);
+                 all->target_span, node_span(culprit));
     if (clash)
         add_nests_with_temporary(lowering, all, start);
     else
@@ -80,7 +80,7 @@ static void add_elementwise(Lowering *lowering, const Elementwise *all, uint32_t
 // The pointer's new target is only known to lie within what the right side names.
 static void lower_pointer_assignment(Lowering *lowering, Phrase left, Phrase right)
 {
-    size_t traps = lowering->traps.count;
+
     Phrase bounds = last_component(left);
     take_name(&bounds);
     left.end = bounds.start;
@@ -96,7 +96,7 @@ static void lower_pointer_assignment(Lowering *lowering, Phrase left, Phrase rig
     }
     if (!is_empty(bounds))
         add_statement(lowering, lower_mentions(lowering, bounds));
-    lowering->traps.count = traps;
+
     if (pointer.pointer)
         add_statement(lowering, new_pair(lowering, NODE_ASSIGN, pointer.pointer->type, "",
                                          pointer.pointer, address));
@@ -120,7 +120,18 @@ static bool read_sides(Lowering *lowering, Phrase text, Expression *target, Expr
         (lowering->program->redefines_assignment || !target->type.components))
         not_understood(lowering, span, "the program may define what an assignment does");
     convert_to(value, target->type);
+    // A call that is the whole right side stores its result straight into the target.
+    Traps *traps = &lowering->traps;
+    const Trap *last = traps->count ? &traps->items[traps->count - 1] : NULL;
+    if (last && last->span.start == value->span.start && last->span.end == value->span.end)
+        traps->count--;
     return lowering->gaps.count == gaps;
+}
+
+// The limits of a FORALL within another may use the outer indexes.
+static bool forall_has_one_header(const Levels *levels)
+{
+    return levels->count && levels->items[0].header == levels->items[levels->count - 1].header;
 }
 
 void lower_assignment(Lowering *lowering, Phrase text, const Levels *forall, const Expression *mask)
@@ -152,6 +163,8 @@ void lower_assignment(Lowering *lowering, Phrase text, const Levels *forall, con
     all.mask = mask ? copy_at(lowering, mask->node, indexes, target.rank) : NULL;
     ARRAY_EACH (level, forall ? forall : &(Levels){0})
         ARRAY_PUSH(lowering->arena, &all.levels, *level);
+    if (forall && !target.rank && forall_has_one_header(forall))
+        order_by_memory(&all.levels, all.target);
     if (all.levels.count) {
         // This nest stands for the statement, and not the loop of a reduction within it.
         if (!forall)

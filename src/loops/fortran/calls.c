@@ -292,7 +292,7 @@ static void pass_arguments(Lowering *lowering, Node *node, const CallSite *call,
         const Entity *dummy = dummy_for(call, callee, argument);
         if (value->rank && value->root && value->is_scattered && !may_hide_interface &&
             needs_copy(call, callee, dummy))
-            add_trap(lowering, TRAP_COPIED_SECTION, value->span, call->name_span, 0);
+            add_trap(lowering, TRAP_COPIED_SECTION, value->span, call->name_span);
         if (value->rank && !is_elemental)
             add_operand(lowering, node,
                         value->array ? value->array : first_element(lowering, value));
@@ -369,15 +369,14 @@ Expression lower_function_call(Lowering *lowering, Entity *entity, Phrase name, 
     bool may_be_intrinsic =
         !entity || (entity->kind == ENTITY_DATA &&
                     !(entity->attributes & (IS_EXTERNAL | IS_DUMMY | IS_RESULT)));
-    size_t traps = lowering->traps.count;
+
     CallSite call = {word,
                      entity,
                      lower_arguments(lowering, list),
                      whole,
                      phrase_span(name),
                      is_indirect(entity)};
-    if (word_in(word, "size lbound ubound associated kind")) // these read no element
-        lowering->traps.count = traps;
+
     if (may_be_intrinsic && is_intrinsic(word))
         return lower_intrinsic(lowering, word, call.arguments, whole);
     if (entity && entity->kind == ENTITY_STATEMENT_FUNCTION)

@@ -80,7 +80,7 @@ static void declare_aliases(Lowering *lowering, Phrase list, Node *subscripts)
 {
     Scope *scope = scope_create(lowering->scope);
     Phrases items = phrase_split(lowering->arena, list, ",");
-    size_t traps = lowering->traps.count;
+
     ARRAY_EACH (item, &items) {
         Entity *alias = scope_declare(scope, phrase_text(lowering->arena, take_name(item)));
         Expression *selector = ARENA_NEW(lowering->arena, Expression);
@@ -97,7 +97,7 @@ static void declare_aliases(Lowering *lowering, Phrase list, Node *subscripts)
         alias->kind = ENTITY_ALIAS;
         alias->alias = selector;
     }
-    lowering->traps.count = traps;
+
     lowering->scope = scope;
 }
 

@@ -238,8 +238,6 @@ static void take_part(Lowering *lowering, Phrase *text, Expression *result, Part
     for (Node *node = result->node; node != part.node; node = (Node *)node->operands.items[0]) {
         set_span(node, span);
     }
-    if (is_pointer && rank && !(entity->attributes & IS_CONTIGUOUS))
-        add_trap(lowering, TRAP_STRIDED_POINTER, span, node_span(part.node), 0);
 }
 
 static Expression copy_expression(Lowering *lowering, const Expression *original, ByteSpan span)

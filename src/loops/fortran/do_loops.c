@@ -1,5 +1,5 @@
 // DO loops in C's shape: `do i = a, b, c` is `for (i = a; i <= b; i += c)`, or with >= for a
-// negative c. DO CONCURRENT becomes a nest whose first index is innermost.
+// negative c. DO CONCURRENT becomes a nest.
 #include "lowering.h"
 
 #include <stdlib.h>
@@ -60,6 +60,29 @@ static const Variable *enclosing_counter(const OpenConstruct *construct)
     return construct ? construct->counter : NULL;
 }
 
+// How many of the elements in the code have the counter in their first subscript.
+static size_t count_first_subscripts(const Node *node, const Variable *counter)
+{
+    size_t count = node->kind == NODE_SUBSCRIPT && node->type.kind != TYPE_ARRAY &&
+                   mentions_variable(node->operands.items[1], counter);
+    ARRAY_EACH (operand, &node->operands)
+        count += *operand ? count_first_subscripts(*operand, counter) : 0;
+    return count;
+}
+
+// The indexes of one header have no order, and gfortran makes the one along the columns innermost.
+void order_by_memory(Levels *levels, const Node *body)
+{
+    for (size_t i = 1; i < levels->count; i++) {
+        Level inner = levels->items[0];
+        if (count_first_subscripts(body, levels->items[i].counter) >
+            count_first_subscripts(body, inner.counter)) {
+            levels->items[0] = levels->items[i];
+            levels->items[i] = inner;
+        }
+    }
+}
+
 Node *loop_nest(Lowering *lowering, const Levels *levels, const Node *body, uint32_t start)
 {
     const OpenConstruct *around = lowering->construct;
@@ -118,6 +141,7 @@ Levels lower_concurrent_header(Lowering *lowering, Phrase header, Expression *ma
         index->has_type = true;
         index->type = (DataType){DATA_INTEGER, INDEX_TYPE.size};
         level.counter = entity_variable(lowering, index);
+        level.header = scope;
         ARRAY_PUSH(lowering->arena, &levels, level);
     }
     lowering->scope = scope;
@@ -176,6 +200,7 @@ static void lower_concurrent(Lowering *lowering, Phrase text, OpenConstruct *loo
     }
     lowering->scope = scope;
     forget_loop(lowering, loop->start);
+    order_by_memory(&levels, body);
     add_statement(lowering,
                   loop_nest(lowering, &levels,
                             mask.node ? new_choice(lowering, mask.node, body, NULL) : body,

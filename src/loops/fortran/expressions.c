@@ -141,7 +141,8 @@ static Node *lower_constants(Lowering *lowering, Expression *result, const Expre
 }
 
 // gfortran multiplies for a constant integer exponent, and for the reals 2, 1, 0 and -1. Any other
-// real calls pow, and an integer that only the run knows calls a function of its own library.
+// real calls pow, and an integer that only the run knows calls a function of its own library. A
+// whole real exponent gets its value as its `number`.
 static Node *lower_power(Lowering *lowering, const Expression *result, const Expression *base,
                          const Expression *exponent)
 {
@@ -151,7 +152,7 @@ static Node *lower_power(Lowering *lowering, const Expression *result, const Exp
     bool is_integer = exponent->type.category == DATA_INTEGER;
     bool multiplies = is_integer ? is_constant(exponent) : is_whole && value >= -1 && value <= 2;
     if (is_whole && !multiplies && base->type.category == DATA_REAL)
-        add_trap(lowering, TRAP_WHOLE_EXPONENT, result->span, exponent->span, (long)value);
+        exponent->node->number = (long)value;
     Node *call = new_call(lowering, multiplies ? CALLEE_PURE : CALLEE_MATH,
                           multiplies   ? "**"
                           : is_integer ? "powi"

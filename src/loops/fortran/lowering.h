@@ -38,6 +38,7 @@ typedef ARRAY(Argument) Arguments;
 typedef struct {
     const Variable *counter;
     const Node *first, *last, *step; // `step` may be NULL
+    const Scope *header;             // of FORALL or DO CONCURRENT
 } Level;
 typedef ARRAY(Level) Levels; // innermost first
 
@@ -125,7 +126,7 @@ bool changes_scalars_of(const Node *code, const Node *expression);
 // Notes a gap, and gives an expression of no known type.
 PRINTF_LIKE(3)
 Expression not_understood(Lowering *lowering, ByteSpan span, const char *format, ...);
-void add_trap(Lowering *lowering, TrapKind kind, ByteSpan span, ByteSpan other, long number);
+void add_trap(Lowering *lowering, TrapKind kind, ByteSpan span, ByteSpan other);
 
 // types.c
 DataType entity_type(Entity *entity);
@@ -215,6 +216,7 @@ Clash find_clash(const Node *target, const Node *value, const Levels *levels, co
 // The loops around the body. The innermost one stands for the construct that starts at `start`,
 // unless that is 0.
 Node *loop_nest(Lowering *lowering, const Levels *levels, const Node *body, uint32_t start);
+void order_by_memory(Levels *levels, const Node *body);
 void forget_loop(Lowering *lowering, uint32_t start);
 // Reads "(i=1:n,j=1:m,mask)" into a new scope.
 Levels lower_concurrent_header(Lowering *lowering, Phrase header, Expression *mask);

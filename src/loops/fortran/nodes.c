@@ -194,11 +194,11 @@ Expression not_understood(Lowering *lowering, ByteSpan span, const char *format,
     return (Expression){new_node(lowering, NODE_OPAQUE, (Type){0}, span), .span = span};
 }
 
-void add_trap(Lowering *lowering, TrapKind kind, ByteSpan span, ByteSpan other, long number)
+void add_trap(Lowering *lowering, TrapKind kind, ByteSpan span, ByteSpan other)
 {
     const OpenConstruct *loop = lowering->construct;
     while (loop && !loop->is_loop)
         loop = loop->outer;
     ARRAY_PUSH(lowering->arena, &lowering->traps,
-               (Trap){span, other, kind, number, loop ? loop->start : 0});
+               (Trap){span, other, kind, loop ? loop->start : 0});
 }

@@ -12,7 +12,7 @@
 typedef struct {
     Algebra algebra;
     const Levels *levels;
-    bool shifts_up, shifts_down;
+    uint64_t shifts_up, shifts_down; // a bit for each subscript
     Clash clash;
     const Node *culprit;
 } Comparison;
@@ -61,6 +61,7 @@ static bool is_step(const Node *node)
 typedef struct {
     ARRAY(const Node *) steps;
     size_t past_pointers; // how many of the steps lead up to its last pointer
+    bool has_component, varies;
 } Path;
 
 static void add_steps(Arena *arena, Path *path, const Node *node)
@@ -68,6 +69,7 @@ static void add_steps(Arena *arena, Path *path, const Node *node)
     if (is_step(node))
         add_steps(arena, path, node->operands.items[0]);
     ARRAY_PUSH(arena, &path->steps, node);
+    path->has_component |= node->kind == NODE_MEMBER;
     if (node->type.kind == TYPE_POINTER)
         path->past_pointers = path->steps.count;
 }
@@ -87,32 +89,35 @@ static Clash clash_after_parting(const Path *a, const Path *b, size_t step)
         b->past_pointers > step || (theirs->is_reference && theirs->is_exposed && !step);
     bool may_meet = (we_point && (b->past_pointers || theirs->is_exposed)) ||
                     (they_point && (a->past_pointers || ours->is_exposed));
-    return may_meet && type.kind == other.kind && type.size == other.size ? CLASH_POINTER
-                                                                          : CLASH_NONE;
+    if (!may_meet || type.kind != other.kind || type.size != other.size)
+        return CLASH_NONE;
+    // gfortran takes pointer components for separate arrays, and reads a single element beforehand.
+    return a->has_component || b->has_component || !b->varies ? CLASH_SHIFT : CLASH_POINTER;
 }
 
 // What the subscripts of two designators of one array come to.
 typedef struct {
     bool are_apart, are_unrelated;
-    long shift; // in the outermost dimension that has one
-    bool has_unknown_shift;
+    bool has_shift;
+    uint64_t up, down;
 } Subscripts;
 
 static void compare_subscripts(Comparison *comparison, const Node *ours, const Node *theirs,
-                               Subscripts *all)
+                               size_t step, Subscripts *all)
 {
     Value own = value_of(comparison, ours), other = value_of(comparison, theirs);
     Value difference = value_subtract(&comparison->algebra, other, own);
     long distance = 0;
     bool is_constant = value_is_integer(difference, &distance);
-    if (!value_varies(own) && !value_varies(other))
-        all->are_apart |= is_constant && distance;
-    else if (value_varies(own) != value_varies(other) || !is_constant)
-        *(value_varies(own) && value_varies(other) && value_varies(difference)
-              ? &all->are_unrelated
-              : &all->has_unknown_shift) = true;
-    else if (!all->shift)
-        all->shift = distance;
+    distance = is_constant ? distance : 0;
+    if (!value_varies(own) && !value_varies(other)) {
+        all->are_apart |= distance != 0;
+        return;
+    }
+    all->has_shift |= !is_constant || distance;
+    all->are_unrelated |= value_varies(own) && value_varies(other) && value_varies(difference);
+    all->up |= (uint64_t)(distance > 0) << step % 64;
+    all->down |= (uint64_t)(distance < 0) << step % 64;
 }
 
 static Clash compare_paths(Comparison *comparison, const Path *a, const Path *b)
@@ -125,17 +130,16 @@ static Clash compare_paths(Comparison *comparison, const Path *a, const Path *b)
         if (ours->kind != theirs->kind || !same_string(ours->name, theirs->name))
             return clash_after_parting(a, b, i);
         if (ours->kind == NODE_SUBSCRIPT)
-            compare_subscripts(comparison, ours->operands.items[1], theirs->operands.items[1],
+            compare_subscripts(comparison, ours->operands.items[1], theirs->operands.items[1], i,
                                &all);
         if (all.are_apart)
             return clash_after_parting(a, b, i);
     }
-    comparison->shifts_up |= all.shift > 0;
-    comparison->shifts_down |= all.shift < 0;
-    if (all.are_unrelated || (comparison->shifts_up && comparison->shifts_down))
+    comparison->shifts_up |= all.up;
+    comparison->shifts_down |= all.down;
+    if (all.are_unrelated || (comparison->shifts_up & comparison->shifts_down))
         return CLASH_ORDER;
-    return all.shift || all.has_unknown_shift ||
-                   b->steps.items[b->steps.count - 1]->type.kind == TYPE_ARRAY
+    return all.has_shift || b->steps.items[b->steps.count - 1]->type.kind == TYPE_ARRAY
                ? CLASH_SHIFT
                : CLASH_NONE;
 }
@@ -144,6 +148,7 @@ static void compare_reads(Comparison *comparison, const Path *target, const Node
 {
     Path path = {0};
     add_steps(comparison->algebra.arena, &path, node);
+    path.varies = is_step(node) && value_varies(value_of(comparison, node));
     Clash clash = compare_paths(comparison, target, &path);
     if (clash > comparison->clash) {
         comparison->clash = clash;

@@ -156,6 +156,25 @@ static void parse_loop(Reader *reader, SourceLoop *source)
         take_loop(source, lowered_procedure(reader, scope, function), span);
 }
 
+static void warn_once(Context *context, const SourceLoops *loops)
+{
+    const SourceLoop *first = NULL;
+    size_t count = 0;
+    ARRAY_EACH (source, loops)
+        if ((*source)->has_time && source_is_fortran((*source)->loop->file) &&
+            (*source)->obstacle && (*source)->obstacle != OBSTACLE_NO_LOOP && !count++)
+            first = *source;
+    if (first)
+        context_warn(context, first->loop->file->location, first->loop->header.start.line,
+                     "few vectorization hints for this loop%s, because %s%s",
+                     count > 1 ? arena_printf(context->arena, " and %zu more", count - 1) : "",
+                     first->detail,
+                     first->obstacle == OBSTACLE_CONDITION ? "; pass the -D or -U flags after --"
+                     : strstr(first->detail, "the tree lacks")
+                         ? "; add its folder with --src, or --exclude a copy"
+                         : "");
+}
+
 void parse_fortran_loops(Context *context, Toolchain *toolchain, const Tree *tree,
                          const SourceLoops *loops)
 {
@@ -164,4 +183,5 @@ void parse_fortran_loops(Context *context, Toolchain *toolchain, const Tree *tre
     ARRAY_EACH (source, loops)
         if (source_is_fortran((*source)->loop->file))
             parse_loop(reader, *source);
+    warn_once(context, loops);
 }

@@ -1,0 +1,56 @@
+// The pointer-array rule: a Fortran loop that would be a plain vector loop, but for its pointers.
+#include "vector/checks.h"
+
+const Rule pointer_array_rule = {
+    .name = "pointer-array",
+    .summary = "A hot Fortran loop goes through pointer arrays, whose strides only the run knows.",
+    .description =
+        "A pointer may stand for every other element of an array, and may overlap another pointer. "
+        "So gfortran computes each address, and loads one element at a time. The rule fires where "
+        "nothing else hinders the loop. Plain dummy arrays and allocatable ones cannot overlap, "
+        "and "
+        "are loaded a vector at a time. The contiguous attribute alone gains little.",
+    .before = "real, pointer :: u(:), v(:)\n"
+              "do i = 1, n\n"
+              "  u(i) = u(i) + dt * v(i)\n"
+              "end do\n",
+    .after = "call advance(n, u, v)  ! real :: u(n), v(n), with the loop in it\n",
+};
+
+static bool is_through_pointer(const Node *element)
+{
+    const Node *array = element;
+    while (array->kind == NODE_SUBSCRIPT)
+        array = array->operands.items[0];
+    return array != element && array->type.kind == TYPE_POINTER;
+}
+
+bool pointer_array_check(const Subject *subject, Hint *hint)
+{
+    enum { MOST_NAMED = 4 };
+    Arena *arena = subject->arena;
+    const NestFacts *facts = subject->facts;
+    if (!source_is_fortran(subject->hot->loop->file) || !subject->is_notable ||
+        subject->hindrances || !is_independent(facts) || !is_contiguous(facts))
+        return false;
+    Strings names = {0};
+    ARRAY_EACH (reference, &facts->references) {
+        if (names.count == MOST_NAMED || !is_through_pointer(reference->node) ||
+            !reference_movement(facts, reference, facts->loop))
+            continue;
+        const char *name = quote_array(subject, reference->node);
+        hint->at = names.count ? hint->at : position_of(subject, reference->node);
+        if (!strings_contain(&names, name))
+            ARRAY_PUSH(arena, &names, name);
+    }
+    if (!names.count)
+        return false;
+    hint->brief = arena_printf(arena, "pointer array %s", names.items[0]);
+    hint->evidence =
+        arena_printf(arena, "%s %s, so the compiler must allow for any stride and for overlap",
+                     list_text(arena, names), names.count > 1 ? "are pointers" : "is a pointer");
+    hint->advice = arena_printf(
+        arena, "move the loop to a routine that takes plain arrays, or make them allocatable%s",
+        assumptions_text(arena, facts->assumes));
+    return true;
+}

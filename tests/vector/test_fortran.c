@@ -1,0 +1,104 @@
+// The rules on Fortran: the same advice as on C in Fortran's spelling, and Fortran's own traps.
+#include "fixture.h"
+
+#include <string.h>
+
+// A body without a mark is put into a hot loop over i.
+static Result hints_of(const char *body)
+{
+    write_case("kernel.f90",
+               arena_printf(arena,
+                            "subroutine kernel(n, k, s, a, b, c, d, p, q)\n"
+                            "real(8) :: s, a(n), b(n), c(n, n), d(n, n)\n"
+                            "real(8), pointer :: p(:), q(:)\n"
+                            "real(8), parameter :: four = 4\n%s\nend\n",
+                            strstr(body, " hot\n")
+                                ? body
+                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
+               "GNU Fortran2008 12.2.0 -march=skylake -g -O3 -fopenmp");
+    return HINTS("--src", ".");
+}
+
+TEST(advice_is_in_fortrans_spelling)
+{
+    static const char *const cases[][2] = {
+        {"s = s + a(i) * b(i)", "put !$omp simd reduction(+ : s) before the loop"},
+        {"s = sum(a * b) ! hot\n", "sum(a * b) is a floating-point sum"},
+        {"s = maxval(a) ! hot\n",
+         "write it as a counted DO loop under !$omp simd reduction(max : ...)"},
+        {"if (a(i) > s) s = a(i)", "reduction(max : s)"},
+        {"do i = 1, n ! outer\ndo j = 1, n ! hot\nc(i, j) = c(i, j) + d(i, j)\nend do\nend do",
+         "swap the loops over i and j"},
+        {"do i = 1, n ! outer\nc(i, :) = c(i, :) + d(i, :) ! hot\nend do",
+         "swap so that the one over i is innermost"},
+        {"a(i) = b(i)**3.0", "**3,"},
+        {"a = b**four ! hot\n", "**4,"},
+        {"a = b ! hot\n", "exchange them with move_alloc"},
+        {"a(i) = flux(b(i))", "define it in the same file"},
+        {"p(i) = p(i) + s * q(i)", "pointer-array: p and q are pointers"},
+        {"p = p + s * q ! hot\n", "array-temporary: p and q may be the same array"},
+        {"a(2:n - 1) = a(:n - 2) + a(3:) ! hot\n",
+         "array-temporary: a(3:) reads elements that a(2:n - 1)"},
+        {"a = b + cshift(b, 1) ! hot\n", "use shifted sections"},
+        {"call smooth(c(i, :), n)",
+         "c(i, :) has gaps in memory, so it is copied for each call of smooth"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(hints_of(cases[i][0]).all, cases[i][1]);
+}
+
+TEST(what_gfortran_does_unasked_is_not_advised)
+{
+    static const char *const cases[][2] = {
+        {"s = max(s, a(i))", "vector-"},
+        {"a(i) = sqrt(b(i)) + exp(b(i)) + b(i)**2.0 + b(i)**1.5 + b(i)**k", "vector-call"},
+        {"do concurrent (j = 1:n, i = 1:n) ! hot\nc(i, j) = c(i, j) + d(i, j)\nend do",
+         "vector-stride"},
+        {"forall (j = 1:n, i = 1:n) c(i, j) = 2 * d(i, j) ! hot\n", "vector-stride"},
+        {"a(2:) = a(:n - 1) ! hot\n", "copy"},
+        {"call smooth(c(:, i), n)", "array-temporary"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_lacks(hints_of(cases[i][0]).all, cases[i][1]);
+}
+
+TEST(a_missing_module_is_named)
+{
+    write_case(
+        "k.f90",
+        "subroutine kernel(n)\nuse mesh\ninteger i\ndo i = 1, n ! hot\ns = s + x(i)\nend do\nend\n",
+        PLAIN_GCC);
+    Result result = HINTS("--src", ".");
+    assert_string_equal(result.rules, "");
+    assert_contains(result.err,
+                    "may be declared in mesh, which the tree lacks or has twice; add its folder");
+}
+
+TEST(small_programs_get_their_advice)
+{
+    static const char *const cases[][2] = {{"fortran-column-order", "swap the loops over i and j"},
+                                           {"fortran-sum", "!$omp simd reduction(+ : s)"},
+                                           {"fortran-real-exponent", "**3,"},
+                                           {"fortran-remark", "vector-dependence"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *folder = project_path(arena_printf(arena, "tests/vector/data/%s", cases[i][0]));
+        const char *remarks = ends_with(folder, "remark")
+                                  ? arena_printf(arena, "--remarks=%s/remarks.txt", folder)
+                                  : NULL;
+        const char *said = all_messages(OVANNOTATE_JSON(
+            arena_printf(arena, "%s/report.txt", folder), "--src", folder, "--all", remarks));
+        assert_contains(said, cases[i][1]);
+        assert_lacks(said, "#pragma");
+        assert_lacks(said, "restrict");
+    }
+}
+
+TEST(explain_has_an_example_in_fortran)
+{
+    assert_contains(OVANNOTATE("--explain", "vector-reduction").out,
+                    "    !$omp simd reduction(+ : dot)\n");
+}
+
+RUN_TESTS(CASE(advice_is_in_fortrans_spelling), CASE(what_gfortran_does_unasked_is_not_advised),
+          CASE(a_missing_module_is_named), CASE(small_programs_get_their_advice),
+          CASE(explain_has_an_example_in_fortran))
