@@ -1,27 +1,25 @@
 // Every fix that is offered on a random nest, compiled and run, gives the nest's own results: the
-// same bits, or the same to rounding where it assumes that. Each is tried alone, and all that do
-// not conflict together. The nests that became parallel are then fixed again, now with a directive.
+// same bits, or the same to rounding where it assumes that. Fixes that do not conflict are applied
+// together, as in a patch. Some nests that became parallel are fixed again, now with a directive.
 #include "dressed_nests.h"
 #include "offers.h"
 #include "ovannotate/base/words.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_NESTS = 90, BATCH = 250, KINDS = REMEDY_WHOLE_EXPONENT + 1 };
+enum { USUAL_NESTS = 180, DIALECTS = 6, BATCH = 250, KINDS = REMEDY_WHOLE_EXPONENT + 1 };
 
 typedef struct {
     const char *name, *text;
     const char *original; // the name of the nest that it comes from
-    bool rounds, is_parallel;
+    bool rounds;
 } Function;
 typedef ARRAY(Function) Functions;
 
 typedef struct {
     Language language;
-    const char *path, *compilers[2];
-    size_t share; // of six nests
+    const char *path, *compiler;
 } Dialect;
 
 static const char *replaced(const char *text, const char *old, const char *new)
@@ -52,42 +50,46 @@ static const char *source_of(const Dialect *dialect, const Functions *functions)
     return text_string(&text);
 }
 
-static void add_variant(Functions *variants, const Function *from, const Construct *function,
-                        const Fixes *fixes, bool is_parallel)
+static bool rounds(const Fix *fix)
 {
-    Function variant = {arena_printf(arena, "%sx%zu", from->name, variants->count), NULL,
-                        from->original, from->rounds, is_parallel};
-    ARRAY_EACH (fix, fixes)
-        variant.rounds |= ((*fix)->assumes & ASSUME_ROUNDING) != 0;
-    variant.text =
-        without_limits(replaced(function_after(function, fixes), from->name, variant.name));
-    ARRAY_PUSH(arena, variants, variant);
+    return fix->assumes & ASSUME_ROUNDING;
 }
 
-static bool conflicts(const Fixes *chosen, const Fix *fix)
+// One that rounds would hide the wrong bits of one that must not.
+static bool can_join(const Fixes *chosen, const Fix *fix)
 {
     ARRAY_EACH (other, chosen)
-        if (fixes_conflict(fix, *other))
-            return true;
-    return false;
+        if (fixes_conflict(fix, *other) || rounds(fix) != rounds(*other))
+            return false;
+    return true;
 }
 
 static void add_variants(Functions *variants, const Function *from, const Construct *function,
-                         const Hints *hints, size_t *counts)
+                         Fixes left)
 {
-    Fixes together = {0};
-    ARRAY_EACH (hint, hints) {
-        const Fix *fix = (*hint)->fix;
-        if (!fix || !construct_holds(function, (*hint)->remedy.loop))
-            continue;
-        counts[(*hint)->remedy.kind]++;
-        add_variant(variants, from, function, &(Fixes){&fix, 1, 1},
-                    (*hint)->remedy.kind == REMEDY_PARALLEL);
-        if (!conflicts(&together, fix))
-            ARRAY_PUSH(arena, &together, fix);
+    while (left.count) {
+        Fixes together = {0}, later = {0};
+        ARRAY_EACH (fix, &left) {
+            Fixes *group = can_join(&together, *fix) ? &together : &later;
+            ARRAY_PUSH(arena, group, *fix);
+        }
+        const char *name = arena_printf(arena, "%sx%zu", from->name, variants->count);
+        const char *text = replaced(function_after(function, &together), from->name, name);
+        ARRAY_PUSH(arena, variants,
+                   (Function){name, without_limits(text), from->original,
+                              from->rounds || rounds(left.items[0])});
+        left = later;
     }
-    if (together.count > 1)
-        add_variant(variants, from, function, &together, false);
+}
+
+// No rule would ask for the others, which only cost time to compile.
+static bool is_worth_asking(const Analysed *analysed, RemedyKind kind, const Construct *loop)
+{
+    const NestFacts *facts = loops_facts(analysed->loops, loop);
+    REQUIRE(facts);
+    if (kind == REMEDY_LOCAL_BOUND)
+        return facts->loop->bound && facts->loop->bound->kind == NODE_MEMBER;
+    return (kind != REMEDY_WHOLE_EXPONENT && kind != REMEDY_RECIPROCAL) || !loop->children.count;
 }
 
 static Functions fixed_variants(const Dialect *dialect, const Functions *functions, size_t *counts)
@@ -96,25 +98,47 @@ static Functions fixed_variants(const Dialect *dialect, const Functions *functio
     ARRAY_EACH (function, functions)
         ARRAY_PUSH(arena, &rows, arena_printf(arena, "%s_", function->name));
     Analysed analysed = analyse_functions(dialect->path, source_of(dialect, functions), &rows);
+    const Sites *sites = &analysed.hotspots->ranked;
     ARRAY(Remedy) remedies = {0};
-    ARRAY_EACH (construct, &analysed.hotspots->ranked.items[0]->file->outline->constructs)
-        for (RemedyKind kind = REMEDY_SWAP;
-             (*construct)->kind == CONSTRUCT_LOOP && kind < (RemedyKind)KINDS; kind++)
-            ARRAY_PUSH(arena, &remedies, (Remedy){kind, *construct});
+    ARRAY_EACH (loop, &sites->items[0]->file->outline->constructs)
+        for (RemedyKind kind = REMEDY_SWAP; kind < (RemedyKind)KINDS; kind++)
+            if ((*loop)->kind == CONSTRUCT_LOOP && is_worth_asking(&analysed, kind, *loop))
+                ARRAY_PUSH(arena, &remedies, (Remedy){kind, *loop});
     Hints hints = offers_for(&analysed, remedies.items, remedies.count);
     Functions variants = {0};
-    for (size_t i = 0; i < functions->count; i++)
-        add_variants(&variants, &functions->items[i], analysed.hotspots->ranked.items[i]->construct,
-                     &hints, counts);
+    for (size_t i = 0; i < functions->count; i++) {
+        Fixes offered = {0};
+        ARRAY_EACH (hint, &hints) {
+            if ((*hint)->fix && construct_holds(sites->items[i]->construct, (*hint)->remedy.loop)) {
+                counts[(*hint)->remedy.kind]++;
+                ARRAY_PUSH(arena, &offered, (*hint)->fix);
+            }
+        }
+        add_variants(&variants, &functions->items[i], sites->items[i]->construct, offered);
+    }
     return variants;
 }
 
-static const char *text_named(const Functions *functions, const char *name)
+static const char *text_named(const Functions *functions, const char *name, const char *ends)
 {
     ARRAY_EACH (function, functions)
-        if (same_string(function->name, name))
+        if (same_string(function->name, arena_strndup(arena, name, strcspn(name, ends))))
             return function->text;
     return "";
+}
+
+// Optimizing takes most of the time, and only `simd` has no effect without it.
+static const char *compile(const Dialect *dialect, const Functions *all, bool with_simd)
+{
+    Functions chosen = {0};
+    ARRAY_EACH (function, all)
+        if ((strstr(function->text, "simd") != NULL) == with_simd)
+            ARRAY_PUSH(arena, &chosen, *function);
+    const char *object = with_simd ? "simd.o" : "plain.o";
+    write_file(dialect->path, source_of(dialect, &chosen));
+    RUN(dialect->compiler, with_simd ? "-O2" : "-O0", "-ffp-contract=off", "-fopenmp", "-w", "-c",
+        dialect->path, "-o", object);
+    return object;
 }
 
 static void compare_runs(const Dialect *dialect, const Functions *all)
@@ -124,17 +148,13 @@ static void compare_runs(const Dialect *dialect, const Functions *all)
         if (each->name != each->original)
             text_addf(&pairs, "PAIR(%s, %s, %d)\n", each->original, each->name, each->rounds);
     write_file("pairs.h", text_string(&pairs));
-    write_file(dialect->path, source_of(dialect, all));
-    RUN("cc", "-O1", "-I.", "-c", project_path("tests/fixes/data/compare.c"), "-o", "compare.o");
-    for (size_t i = 0; i < COUNT_OF(dialect->compilers) && dialect->compilers[i]; i++) {
-        RUN(dialect->compilers[i], "-O2", "-ffp-contract=off", "-fopenmp", "-w", dialect->path,
-            "compare.o", "-lm", "-o", "compare");
-        const char *out = RUN("env", "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", "./compare");
-        const char *name = arena_strndup(arena, out, strcspn(out, " "));
-        if (*out)
-            test_fail("%s: %.200s\n%s\n%s", dialect->compilers[i], out,
-                      text_named(all, arena_strndup(arena, name, strcspn(name, "x"))),
-                      text_named(all, name));
+    RUN("cc", "-O2", "-I.", "-c", project_path("tests/fixes/data/compare.c"), "-o", "compare.o");
+    RUN(dialect->compiler, "-fopenmp", compile(dialect, all, false), compile(dialect, all, true),
+        "compare.o", "-lm", "-o", "compare");
+    const char *out = RUN("env", "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", "./compare");
+    if (*out) {
+        fprintf(stderr, "%s\n%s\n", text_named(all, out, "x"), text_named(all, out, " "));
+        test_fail("other results from %.200s", out);
     }
 }
 
@@ -155,7 +175,8 @@ static void check_batch(const Dialect *dialect, size_t count, uint64_t *seed, si
     }
     Functions once = fixed_variants(dialect, &all, counts);
     append(&all, &once);
-    ARRAY_KEEP(function, &once, function->is_parallel);
+    size_t parallel = 0;
+    ARRAY_KEEP(function, &once, strstr(function->text, "omp parallel") && parallel++ % 4 == 0);
     if (once.count) {
         Functions twice = fixed_variants(dialect, &once, counts);
         append(&all, &twice);
@@ -163,30 +184,49 @@ static void check_batch(const Dialect *dialect, size_t count, uint64_t *seed, si
     compare_runs(dialect, &all);
 }
 
-static void check_dialect(Dialect dialect)
+static void check_dialect(Dialect dialect, uint64_t seed)
 {
-    uint64_t seed = 16 + dialect.language;
-    size_t counts[KINDS] = {0}, total = (nest_count(USUAL_NESTS) * dialect.share + 5) / 6;
+    size_t counts[KINDS] = {0}, total = (nest_count(USUAL_NESTS) + DIALECTS - 1) / DIALECTS;
     for (size_t done = 0; done < total; done += BATCH)
         check_batch(&dialect, total - done < BATCH ? total - done : BATCH, &seed, counts);
-    printf("%s: %zu nests; %zu swaps, %zu parallel, %zu reductions, %zu bounds, %zu reciprocals, "
-           "%zu exponents\n",
-           dialect.path, total, counts[REMEDY_SWAP], counts[REMEDY_PARALLEL],
-           counts[REMEDY_REDUCTION], counts[REMEDY_LOCAL_BOUND], counts[REMEDY_RECIPROCAL],
-           counts[REMEDY_WHOLE_EXPONENT]);
+    printf("%zu nests: %zu swaps, %zu parallel, %zu reductions, %zu bounds, %zu reciprocals, %zu "
+           "exponents\n",
+           total, counts[REMEDY_SWAP], counts[REMEDY_PARALLEL], counts[REMEDY_REDUCTION],
+           counts[REMEDY_LOCAL_BOUND], counts[REMEDY_RECIPROCAL], counts[REMEDY_WHOLE_EXPONENT]);
     for (size_t kind = REMEDY_SWAP; kind < KINDS; kind++)
         REQUIRE(counts[kind] ||
                 (kind == REMEDY_LOCAL_BOUND && dialect.language >= LANGUAGE_FORTRAN_FREE));
 }
 
-TEST(fixed_c_gives_the_same_results)
+TEST(c_with_gcc)
 {
-    check_dialect((Dialect){LANGUAGE_C, "nests.c", {"gcc", "clang"}, 2});
+    check_dialect((Dialect){LANGUAGE_C, "nests.c", "gcc"}, 1);
 }
 
-TEST(fixed_cxx_gives_the_same_results)
+TEST(c_with_clang)
 {
-    check_dialect((Dialect){LANGUAGE_CXX, "nests.cpp", {"g++", "clang++"}, 2});
+    check_dialect((Dialect){LANGUAGE_C, "nests.c", "clang"}, 2);
 }
 
-RUN_TESTS(CASE(fixed_c_gives_the_same_results), CASE(fixed_cxx_gives_the_same_results))
+TEST(cxx_with_gcc)
+{
+    check_dialect((Dialect){LANGUAGE_CXX, "nests.cpp", "g++"}, 3);
+}
+
+TEST(cxx_with_clang)
+{
+    check_dialect((Dialect){LANGUAGE_CXX, "nests.cpp", "clang++"}, 4);
+}
+
+TEST(free_form_fortran)
+{
+    check_dialect((Dialect){LANGUAGE_FORTRAN_FREE, "nests.f90", "gfortran"}, 5);
+}
+
+TEST(fixed_form_fortran)
+{
+    check_dialect((Dialect){LANGUAGE_FORTRAN_FIXED, "nests.f", "gfortran"}, 6);
+}
+
+RUN_TESTS(CASE(c_with_gcc), CASE(c_with_clang), CASE(cxx_with_gcc), CASE(cxx_with_clang),
+          CASE(free_form_fortran), CASE(fixed_form_fortran))

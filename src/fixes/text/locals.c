@@ -74,17 +74,26 @@ const char *name_in(const Node *node)
     return has_base ? name_in(node->operands.items[0]) : NULL;
 }
 
-// The library's own names for a type, such as value_type, may not be in scope.
-static const char *c_type(const Draft *draft, Type type)
+// A library's own name for a type, such as std::vector<double>::value_type, gives way to the plain
+// one.
+static const char *c_type(Type type)
 {
-    bool is_plain = type.name && !strpbrk(type.name, "<(") && !strstr(type.name, "_type");
-    return is_plain ? type.name : draft->file->language == LANGUAGE_CXX ? "auto" : type.name;
+    if (!type.name || (!strpbrk(type.name, "<(") && !strstr(type.name, "_type")))
+        return type.name;
+    if (type.kind == TYPE_REAL)
+        return type.is_complex  ? NULL
+               : type.size == 4 ? "float"
+               : type.size == 8 ? "double"
+                                : "long double";
+    if (type.size == 8)
+        return type.is_unsigned ? "size_t" : "long";
+    return type.size != 4 ? NULL : type.is_unsigned ? "unsigned" : "int";
 }
 
 const char *local_type(const Draft *draft, const Node *node, const char *text)
 {
     if (!source_is_fortran(draft->file))
-        return c_type(draft, node->type);
+        return c_type(node->type);
     if (node->type.kind != TYPE_REAL && node->type.kind != TYPE_INTEGER)
         return NULL;
     const Node *array = node;
