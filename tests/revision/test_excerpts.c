@@ -73,6 +73,21 @@ TEST(a_rewritten_function_keeps_its_time_and_gives_no_loop_any)
     assert_string_equal(row_place(OVANNOTATE_JSON("xp", "--src", "app"), "smooth"), "k.c:1*");
 }
 
+TEST(a_deleted_region_is_not_taken_for_its_twin_far_below)
+{
+    write_experiment(
+        "1;app;.omp_outlined.;k.c:4-6;90;9;\n", "1;app;.omp_outlined.;1;k.c:5-6;Single;90;9;\n",
+        "/cluster/k.c: 4 - 6" RULE "4: #pragma omp parallel for\n"
+        "5:     for (int i = 0; i < n; i++) {\n6:         y[i] = 0.5 * x[i] + y[i];\n");
+    write_file("app/k.c",
+               arena_printf(arena,
+                            HEADER "{\n    check(n);\n}\n%s"
+                                   "void other(int n, double *x, double *y)\n{\n    "
+                                   "check(n);\n#pragma omp parallel for\n" HOT_LOOP "}\n",
+                            RUN("seq", "-f", "int unused%g;", "100")));
+    assert_lacks(OVANNOTATE("xp", "--src", "app", "--format", "quickfix").out, "in other");
+}
+
 TEST(a_commit_that_contradicts_the_excerpts_is_not_taken)
 {
     isolate_git();
@@ -120,6 +135,7 @@ TEST(loops_end_in_the_gaps_of_an_excerpt)
 
 RUN_TESTS(CASE(follows_moved_edited_and_deleted_loops), CASE(finds_the_profiled_one_among_variants),
           CASE(a_rewritten_function_keeps_its_time_and_gives_no_loop_any),
+          CASE(a_deleted_region_is_not_taken_for_its_twin_far_below),
           CASE(a_commit_that_contradicts_the_excerpts_is_not_taken),
           CASE(shows_the_excerpts_when_there_is_no_checkout),
           CASE(loops_end_in_the_gaps_of_an_excerpt))

@@ -12,6 +12,8 @@
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/lines.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Arena *arena;
     const Excerpt *excerpt;
@@ -128,10 +130,47 @@ static Anchor end_of_run(const Restoring *restoring, Anchor from, int step, Anch
     return end;
 }
 
+static long shift_of(const Restoring *restoring, const Anchor *anchor)
+{
+    return (long)anchor->line - number_of(restoring, anchor->quoted);
+}
+
+// Short loops have twins, and the excerpt of one that was deleted matches its twin. That shows as a
+// move unlike those of the quoted lines around it. `above` and `below` may be NULL.
+static bool may_be_twin(const Restoring *restoring, const Anchors *run, const Anchor *above,
+                        const Anchor *below)
+{
+    enum { LONGEST_TWIN = 12, FARTHEST_LONE_MOVE = 60 };
+    const Construct *function = function_at(restoring->file, run->items[0].line);
+    if (run->count > LONGEST_TWIN || !function ||
+        run->items[0].line <= function->header.end.line + 2)
+        return false;
+    long shift = shift_of(restoring, run->items);
+    long from_above = shift - (above ? shift_of(restoring, above) : 0);
+    return below ? from_above * (shift - shift_of(restoring, below)) > 0
+                 : labs(from_above) > FARTHEST_LONE_MOVE;
+}
+
+static Anchors without_twins(const Restoring *restoring, Anchors anchors)
+{
+    Anchors kept = {0};
+    for (size_t first = 0, end = 1; first < anchors.count; first = end++) {
+        while (end < anchors.count &&
+               is_all_quoted(restoring, anchors.items[end - 1].quoted, anchors.items[end].quoted))
+            end++;
+        Anchors run = {anchors.items + first, end - first};
+        if (!may_be_twin(restoring, &run, kept.count ? &kept.items[kept.count - 1] : NULL,
+                         end < anchors.count ? &anchors.items[end] : NULL))
+            ARRAY_EACH (anchor, &run)
+                ARRAY_PUSH(restoring->arena, &kept, *anchor);
+    }
+    return kept;
+}
+
 const Restored *excerpt_restore(Arena *arena, const Excerpt *excerpt, const SourceFile *file)
 {
     Restoring restoring = {arena, excerpt, file, ARENA_NEW(arena, Restored), {.arena = arena}};
-    Anchors anchors = excerpt_align(arena, excerpt, file);
+    Anchors anchors = without_twins(&restoring, excerpt_align(arena, excerpt, file));
     const Anchor file_end = {excerpt->lines.count, (unsigned)file->line_starts.count + 1};
     Anchor previous = {SIZE_MAX, 0};
     for (size_t i = 0; i < anchors.count; i++) {
