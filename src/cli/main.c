@@ -103,6 +103,22 @@ static int check_gates(Arena *arena, const Options *options, const Hotspots *hot
     return STATUS_GATE_TRIPPED;
 }
 
+// When no row has a place. Standard output stays empty if a program may be reading it.
+static void print_row_ranking(Arena *arena, const Options *options, const Hotspots *hotspots,
+                              const Writer *writer)
+{
+    size_t top =
+        options->selection.all && !options->selection.top ? SIZE_MAX : options->selection.top;
+    Strings lines = row_ranking_lines(arena, hotspots, top);
+    ARRAY_EACH (line, &lines) {
+        if (writer->write == write_terminal)
+            puts(*line);
+        else
+            print_message(arena, "not placed: ", *line);
+    }
+    fflush(stdout);
+}
+
 // The main command, from the reports to the output. Returns the exit status.
 static int annotate(Context *context, const Options *options)
 {
@@ -113,9 +129,11 @@ static int annotate(Context *context, const Options *options)
     if (context->error.cause)
         return STATUS_BAD_INPUT;
     progress_start(context);
-    const Hotspots *hotspots = analysis_run(context, options, NULL);
+    const Hotspots *hotspots = analysis_try(context, options, NULL);
     progress_stop();
-    if (!hotspots)
+    if (hotspots && context->error.cause)
+        print_row_ranking(context->arena, options, hotspots, writer);
+    if (!hotspots || context->error.cause)
         return STATUS_BAD_INPUT;
     Output output = describe_output(context, options, hotspots);
     Text text = {.arena = context->arena};

@@ -131,7 +131,7 @@ static void warn_of_short_run(Context *context, const Profile *profile)
                      shortest->seconds / run_sample_seconds(shortest));
 }
 
-Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
+Hotspots *analysis_try(Context *context, const Options *options, Tree *tree)
 {
     context->jobs = options->jobs;
     if (!check_rules(context, "--disable", &options->hints.disabled_rules) ||
@@ -145,7 +145,13 @@ Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
         return NULL;
     warn_of_short_run(context, profile);
     Hotspots *hotspots = find_sites(context, options, toolchain, profile, tree);
-    if (context->error.cause)
-        return NULL;
+    if (hotspots && context->error.cause)
+        return hotspots;
     return hotspots && select_with_hints(context, options, toolchain, hotspots) ? hotspots : NULL;
+}
+
+Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
+{
+    Hotspots *hotspots = analysis_try(context, options, tree);
+    return context->error.cause ? NULL : hotspots;
 }

@@ -9,6 +9,7 @@
 
 #include "ovannotate/base/text.h"
 #include "ovannotate/source/queries/contents.h"
+#include "ovannotate/symbols/symbol.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -162,6 +163,29 @@ static void refuse_lost(const Carrier *carrier, size_t index)
     carrier->edited[copy->function->index] = true;
 }
 
+// A region was then placed by its number or by elimination, and either misleads once one was
+// deleted.
+static bool lost_all_loops(const Carrier *carrier, size_t head)
+{
+    const Rows *rows = &carrier->rows->originals;
+    size_t end = head + 1;
+    for (; end < rows->count && rows->items[end]->kind == ROW_LOOP; end++)
+        if (carrier->rows->lines[end] != LINES_LOST)
+            return false;
+    return end > head + 1;
+}
+
+static void doubt_region(const Carrier *carrier, Place *place)
+{
+    static const char doubt[] =
+        "the file was edited, and MAQAO's excerpts do not show what became of this region";
+    place->construct = construct_enclosing(place->construct, CONSTRUCT_FUNCTION);
+    place->inferred = true;
+    place->evidence = doubt;
+    if (!place->construct || !symbol_decode(carrier->context->arena, place->row->full_name).name)
+        unplace(place, UNPLACED_CHANGED, doubt);
+}
+
 // The successor of the construct that a candidate such as "src/k.c:12" names, or NULL.
 static const char *carry_candidate(const Carrier *carrier, const char *candidate)
 {
@@ -221,6 +245,8 @@ const bool *snapshot_carry(Context *context, const Snapshot *snapshot, const Sna
         if (places[i].construct)
             lineage_successor(carrier.lineage, places[i].construct);
     for (size_t i = count; i-- > 0;) {
+        if (places[i].construct && places[i].kind == SITE_REGION && lost_all_loops(&carrier, i))
+            doubt_region(&carrier, &places[i]);
         if (rows->lines[i] == LINES_LOST)
             refuse_lost(&carrier, i);
         else if (places[i].construct)

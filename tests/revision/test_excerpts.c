@@ -133,9 +133,23 @@ TEST(loops_end_in_the_gaps_of_an_excerpt)
     assert_string_equal(loop_place(result, 3), "not-found"); // its header is in a gap
 }
 
+TEST(ranks_the_rows_when_nothing_can_be_placed)
+{
+    write_experiment("1;app;cold;c.c:2-9;10;1;\n2;app;hot;h.c:2-9;90;9;\n", "",
+                     "/cluster/h.c: 2 - 9" RULE);
+    Outcome shown = OVANNOTATE("xp", "--format", "terminal");
+    assert_int_equal(shown.status, 2);
+    assert_true(starts_with(shown.out, "#1 hot ("));
+    assert_contains(shown.out, " in h.c\n#2 cold (");
+    Outcome piped = OVANNOTATE("xp", "--format", "json");
+    assert_string_equal(piped.out, "");
+    assert_contains(piped.err, "#1 hot (");
+}
+
 RUN_TESTS(CASE(follows_moved_edited_and_deleted_loops), CASE(finds_the_profiled_one_among_variants),
           CASE(a_rewritten_function_keeps_its_time_and_gives_no_loop_any),
           CASE(a_deleted_region_is_not_taken_for_its_twin_far_below),
           CASE(a_commit_that_contradicts_the_excerpts_is_not_taken),
           CASE(shows_the_excerpts_when_there_is_no_checkout),
-          CASE(loops_end_in_the_gaps_of_an_excerpt))
+          CASE(loops_end_in_the_gaps_of_an_excerpt),
+          CASE(ranks_the_rows_when_nothing_can_be_placed))

@@ -6,3 +6,5 @@
 // NULL on failure. The result lives in the context's arena. `tree` is NULL, or one that the caller
 // opened to set the `content` of files that differ from the disk, such as an editor's buffers.
 Hotspots *analysis_run(Context *context, const Options *options, Tree *tree);
+// The same, but when no row could be placed, the failure comes with a result that lists the rows.
+Hotspots *analysis_try(Context *context, const Options *options, Tree *tree);

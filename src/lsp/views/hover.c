@@ -107,7 +107,8 @@ static void note_diagnostics(Hover *hover, View view, const Marker *marker, size
         if (diagnostic->site != marker->site || diagnostic->kind == DIAGNOSTIC_WHOLE_RUN)
             continue;
         Extent extent = marker_part(marker, diagnostic->range);
-        if (offset < extent.start || offset > extent.end)
+        // At the very edge of its range, VS Code may leave a diagnostic out.
+        if (offset <= extent.start || offset >= extent.end)
             continue;
         text_addf(&hover->said, "%s\n", diagnostic->message);
         hover->figures_said |=

@@ -139,6 +139,37 @@ Strings unplaced_lines(Arena *arena, const Hotspots *hotspots)
     return lines;
 }
 
+// " in pack.c", where the row's lines or its first loop name a file.
+static void add_file_name(Text *text, const Profile *profile, const Row *row)
+{
+    const Row *next =
+        row->index + 1 < profile->rows.count ? profile->rows.items[row->index + 1] : NULL;
+    const char *file = next && next->kind == ROW_LOOP ? next->file : NULL;
+    if (!file && row->spans.count == 1)
+        file = path_base_name(row->spans.items[0].path);
+    if (file)
+        text_addf(text, " in %s", file);
+}
+
+Strings row_ranking_lines(Arena *arena, const Hotspots *hotspots, size_t top)
+{
+    enum { USUAL_TOP = 10 };
+    ARRAY(TimedRow) rows = {0};
+    ARRAY_EACH (unplaced, &hotspots->unplaced)
+        if (unplaced->row->kind == ROW_FUNCTION && unplaced->reason > UNPLACED_LIBRARY)
+            ARRAY_PUSH(arena, &rows, timed_row(hotspots, unplaced->row));
+    ARRAY_SORT(&rows, by_share);
+    Strings lines = {0};
+    for (size_t i = 0; i < rows.count && i < (top ? top : USUAL_TOP); i++) {
+        Text text = {.arena = arena};
+        text_addf(&text, "#%zu ", i + 1);
+        add_row(&text, hotspots->profile, rows.items[i]);
+        add_file_name(&text, hotspots->profile, rows.items[i].row);
+        ARRAY_PUSH(arena, &lines, printable(arena, text_string(&text)));
+    }
+    return lines;
+}
+
 // Appends ", 17.0% MPI", unless the share would print as zero.
 static void add_share(Text *text, double percent, const char *what)
 {

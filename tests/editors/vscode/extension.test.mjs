@@ -102,9 +102,14 @@ describe("the extension", () => {
 
   it("shows the figures and hints in a hover, once", async () => {
     await code.command("Show or Focus Hover");
+    await shows(".monaco-hover", /lines 21-28: 8\.69 s.*imbalance: /);
+    await code.page.keyboard.press("Escape");
+    await code.line(/ROW_SCHEDULE.*#1/).hover({ position: { x: 120, y: 8 } });
+    await shows(".monaco-hover", /ovannotate ?\(hotspot\)/);
     await shows(".monaco-hover", /lines 21-28/);
     await code.picture("hover");
     assert.equal((await code.texts(".monaco-hover")).join().match(/38\.1%/g).length, 1);
+    await code.page.mouse.move(0, 0);
     await code.page.keyboard.press("Escape");
   });
 
