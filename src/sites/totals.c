@@ -48,6 +48,21 @@ static void add_own_figures(Building *building, const Hotspots *hotspots, size_t
     }
 }
 
+// A stored report may lack the small rows of a site, and still holds the site's time.
+static void restore_stored_seconds(const Profile *profile, Site *site, size_t run)
+{
+    const double rounding = 0.0051;
+    const Report *report = &profile->reports.items[profile->runs.items[run].report];
+    ARRAY_EACH (row, &site->rows) {
+        if (!report->partial || !(*row)->stored ||
+            &profile->reports.items[(*row)->report] != report)
+            continue;
+        double stored = (*row)->stored->site_seconds[run - report->first_run];
+        if (stored > site->figures[run].max_seconds + rounding)
+            site->figures[run].max_seconds = stored;
+    }
+}
+
 // Works from the innermost sites outwards: a loop is added to the `figures` of the loop around it,
 // and an outermost one is subtracted from its hotspot's `own`.
 static void add_inner_loops(const Hotspots *hotspots, size_t run, double *largest)
@@ -55,8 +70,8 @@ static void add_inner_loops(const Hotspots *hotspots, size_t run, double *larges
     ARRAY_EACH (site, &hotspots->sites)
         (*site)->figures[run] = (*site)->own[run];
     for (size_t i = hotspots->sites.count; i-- > 0;) {
-        const Site *site = hotspots->sites.items[i];
-        Site *parent = site->parent;
+        Site *site = hotspots->sites.items[i], *parent = site->parent;
+        restore_stored_seconds(hotspots->profile, site, run);
         if (parent && parent->kind == SITE_LOOP)
             figures_add(&parent->figures[run], &site->figures[run], &largest[parent->id]);
         else if (parent)

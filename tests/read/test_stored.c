@@ -123,6 +123,22 @@ TEST(refusals_name_their_cause)
                     "lacks its function or parent");
 }
 
-RUN_TESTS(CASE(every_layout_survives_a_round_trip), CASE(stored_report_ranks_like_the_original),
+TEST(a_site_reads_back_with_the_time_that_was_stored)
+{
+    write_file("k.c", "void f(int n, double *a)\n{\nfor (int i = 0; i < n; i++)\na[i] = i;\n}\n");
+    write_file("report.txt", "Name\tModule\tCoverage (%)\tMax Time Over Threads (s)\tNb Threads\n"
+                             "►f\texec\t100\t10\t8\n○Loop 1 - k.c:3-4 - exec\t\t90\t9\t8\n"
+                             "○Loop 2 - k.c:3-4 - exec\t\t0.00\t0.01\t1\n");
+    json_object *root = OVANNOTATE_JSON("report.txt", "--no-hints");
+    assert_near(JSON_NUMBER(root, "/sites/1/seconds"), 9.01, 0.001);
+    // Without its smallest row, as the first release stored such a site.
+    json_object_array_del_idx(json_at(root, "/sites/1/rows"), 1, 1);
+    json_object_object_add(root, "complete", json_object_new_boolean(false));
+    write_file("stored.json", json_object_to_json_string(root));
+    assert_near(JSON_NUMBER(OVANNOTATE_JSON("stored.json"), "/sites/1/seconds"), 9.01, 0.001);
+}
+
+RUN_TESTS(CASE(a_site_reads_back_with_the_time_that_was_stored),
+          CASE(every_layout_survives_a_round_trip), CASE(stored_report_ranks_like_the_original),
           CASE(format_1_stays_readable), CASE(loop_whose_children_were_not_stored_is_not_innermost),
           CASE(refusals_name_their_cause))

@@ -105,6 +105,9 @@ typedef struct {
     unsigned ordinal;   // Construct.ordinal
     unsigned line;
     bool inferred;
+    // The site's slowest thread in each run of the row's report, or NAN. A file may lack the small
+    // rows that went into it.
+    const double *site_seconds;
 } StoredPlace;
 
 // One way in which a function was reached, where the report has call chains.

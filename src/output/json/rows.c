@@ -173,7 +173,8 @@ void add_place(Arena *arena, json_object *object, const Site *site)
 static bool row_has_time(const Profile *profile, const Row *row)
 {
     for (size_t run = 0; run < profile->runs.count; run++)
-        if (row_figures(profile, row, run)->coverage > 0)
+        if (row_figures(profile, row, run)->coverage > 0 ||
+            row_figures(profile, row, run)->max_seconds > 0)
             return true;
     return false;
 }

@@ -23,6 +23,7 @@ typedef struct {
     json_object *json;
     const StoredPlace *place;
     Row *row;
+    json_object *site; // or whatever else holds the row
 } StoredRow;
 
 typedef struct {
@@ -106,11 +107,11 @@ static const StoredPlace *read_place(Reading *reading, json_object *site)
     return place;
 }
 
-static void add_entry(Stored *stored, json_object *row, const StoredPlace *place)
+static void add_entry(Stored *stored, json_object *row, json_object *site, const StoredPlace *place)
 {
-    ARRAY_PUSH(
-        stored->reading->scratch, &stored->entries,
-        (StoredRow){integer_or(row, "index", -1), integer_or(row, "report_index", 0), row, place});
+    ARRAY_PUSH(stored->reading->scratch, &stored->entries,
+               (StoredRow){integer_or(row, "index", -1), integer_or(row, "report_index", 0), row,
+                           place, .site = site});
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -131,9 +132,9 @@ static bool collect_entries(Stored *stored)
             json_object *rows = json_object_object_get(holder, "rows");
             const StoredPlace *place = read_place(stored->reading, holder);
             for (size_t j = 0; j < length_of(rows); j++)
-                add_entry(stored, json_object_array_get_idx(rows, j), place);
+                add_entry(stored, json_object_array_get_idx(rows, j), holder, place);
             if (json_object_object_get(holder, "row"))
-                add_entry(stored, json_object_object_get(holder, "row"), NULL);
+                add_entry(stored, json_object_object_get(holder, "row"), holder, NULL);
         }
     }
     ARRAY_SORT(&stored->entries, compare_entries);
@@ -258,6 +259,21 @@ static Row *read_loop(const Stored *stored, const StoredRow *entry)
     return loop;
 }
 
+static const StoredPlace *place_with_seconds(Reading *reading, const StoredRow *entry)
+{
+    Arena *arena = reading->context->arena;
+    double *seconds = ARENA_NEW_ARRAY(arena, double, reading->run_count);
+    json_object *runs = json_object_object_get(entry->site, "runs");
+    for (size_t run = 0; run < reading->run_count; run++) {
+        json_object *figures = json_object_object_get(runs, reading_run(reading, run)->name);
+        seconds[run] = flag(figures, "estimated") ? NAN : number(figures, "seconds");
+    }
+    StoredPlace *place = ARENA_NEW(arena, StoredPlace);
+    *place = *entry->place;
+    place->site_seconds = seconds;
+    return place;
+}
+
 static bool read_row(const Stored *stored, StoredRow *entry)
 {
     Reading *reading = stored->reading;
@@ -265,7 +281,7 @@ static bool read_row(const Stored *stored, StoredRow *entry)
     Row *row = entry->row = is_loop ? read_loop(stored, entry) : read_function(stored, entry->json);
     if (!row)
         return false;
-    row->stored = entry->place;
+    row->stored = entry->place ? place_with_seconds(reading, entry) : NULL;
     json_object *spans = json_object_object_get(entry->json, "spans");
     for (size_t i = 0; i < length_of(spans); i++) {
         json_object *span = json_object_array_get_idx(spans, i);
