@@ -179,7 +179,7 @@ describe("the extension", () => {
     await code.page.keyboard.press("Control+s");
     await eventually(async () => assert.match(await readFile(source, "utf8"), /\n\n#pragma/));
     await code.page.reload();
-    await code.showView("Hotspots");
+    await code.command("Focus on Hotspots View");
     await shows(rows, /^#1 8\.70 s, [\d.]+% ?smoother\.c:22 · jacobi_smooth\n#2 /);
     await rename(source, join(folder, "src/jacobi.c"));
     await shows(rows, /^#1 8\.70 s, [\d.]+% ?jacobi\.c:22 · /);
