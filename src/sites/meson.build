@@ -3,7 +3,6 @@ sources = files(
   'callers/callers.c',
   'merge.c',
   'rank.c',
-  'remove.c',
   'sites.c',
   'thread_sums.c',
   'totals.c',

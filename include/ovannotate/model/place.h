@@ -19,7 +19,7 @@ typedef enum {
     UNPLACED_NAMELESS, // an outlined region with neither a function's name nor loops
     UNPLACED_NO_LINES, // built without -g
     UNPLACED_CHANGED,  // the source no longer fits the report
-    UNPLACED_GONE,     // deleted since --profiled-at
+    UNPLACED_GONE,     // deleted since the run
 } UnplacedReason;
 
 typedef struct {

@@ -27,6 +27,3 @@ void hotspots_select(const Selection *selection, Hotspots *hotspots);
 void hotspots_find_callers(Context *context, Hotspots *hotspots, bool lines_moved);
 // Hides all but the first `top` of the shown hotspots; 0 keeps all.
 void hotspots_keep_top(Hotspots *hotspots, size_t top);
-// Takes a site and its loops out, and lists their rows as unplaced. Rank again afterwards.
-void site_remove(Context *context, Hotspots *hotspots, Site *site, UnplacedReason reason,
-                 const char *detail);
