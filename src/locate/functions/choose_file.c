@@ -380,7 +380,7 @@ static void apply(Arena *arena, const FileChoice *choice, const char *doubt)
     }
     if (!choice->defines)
         return;
-    if (!file && is_open(group->head))
+    if (choice->best.count > 1 && is_open(group->head))
         refuse_as_ambiguous(arena, group->head, choice);
     if (file)
         ARRAY_KEEP(function, &group->definitions,
