@@ -79,6 +79,7 @@ TEST(a_run_is_as_long_as_its_samples_times_say)
     recording.time += UINT64_C(989) * MILLISECOND;
     add_samples(&recording, 2, 16, 1, NULL);
     assert_near(try_bytes(as_file(&recording))->seconds, 1, 1e-9);
+    assert_contains(warnings_text(), "computed for only 0.01 s of 1.00 s");
 }
 
 TEST(a_sample_is_mapped_as_its_process_was_at_its_time)

@@ -7,6 +7,7 @@
 #include "stacks.h"
 
 #include "ovannotate/base/text.h"
+#include "ovannotate/model/precision.h"
 
 #include <dirent.h>
 #include <math.h>
@@ -254,6 +255,14 @@ static bool finish_recording(Recording *recording)
                             "the recording has no samples; it must come from perf record, of a "
                             "program that computes for a second or more");
     recording->run->sample_seconds = recording->seconds / recording->sample_count;
+    Context *context = recording->reading->context;
+    if (2 * recording->seconds < recording->run->seconds && !run_is_too_short(recording->run))
+        context_warn(
+            context, recording->reading->file, 0,
+            "the program computed for only %s of %s, so all shares of the run are small; it "
+            "slept or waited for files, or the machine was busy",
+            format_seconds(context->arena, recording->seconds),
+            format_seconds(context->arena, recording->run->seconds));
     return true;
 }
 
