@@ -13,7 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PERF_MOST_TALLIES = 10000000, LOST_PERCENT_TO_MENTION = 1 };
+enum { PERF_MOST_TALLIES = 10000000, LOST_PERCENT_TO_MENTION = 1, LEAST_BUSY_PERCENT = 80 };
 
 typedef struct {
     Reading *reading;
@@ -256,11 +256,12 @@ static bool finish_recording(Recording *recording)
                             "program that computes for a second or more");
     recording->run->sample_seconds = recording->seconds / recording->sample_count;
     Context *context = recording->reading->context;
-    if (2 * recording->seconds < recording->run->seconds && !run_is_too_short(recording->run))
+    if (100 * recording->seconds < LEAST_BUSY_PERCENT * recording->run->seconds &&
+        !run_is_too_short(recording->run))
         context_warn(
             context, recording->reading->file, 0,
-            "the program computed for only %s of %s, so all shares of the run are small; it "
-            "slept or waited for files, or the machine was busy",
+            "the program computed for only %s of %s: it slept, waited for files, or the machine "
+            "was busy; shares of the run and a verdict on its length include that wait",
             format_seconds(context->arena, recording->seconds),
             format_seconds(context->arena, recording->run->seconds));
     return true;
