@@ -13,7 +13,10 @@ enum {
 
 static unsigned bits_in(uint64_t set)
 {
-    return (unsigned)__builtin_popcountll(set);
+    unsigned count = 0;
+    for (; set; set &= set - 1)
+        count++;
+    return count;
 }
 
 static uint64_t word_at(Fields fields, uint64_t index)
@@ -23,7 +26,7 @@ static uint64_t word_at(Fields fields, uint64_t index)
 }
 
 // With several events, perf puts each record's id where the first event's settings show.
-static Event *event_of(const PerfFile *file, const Record *record)
+Event *event_of(const PerfFile *file, const Record *record)
 {
     if (file->events.count < 2)
         return file->events.count ? file->events.items[0] : NULL;
@@ -88,9 +91,13 @@ bool sample_decode(const PerfFile *file, const Record *record, Sample *sample)
     const struct perf_event_attr *settings = &event->settings;
     uint64_t type = settings->sample_type, mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
     Fields fields = record->fields;
-    *sample = (Sample){event, .time = record->position,
-                       .period = settings->freq ? 1 : settings->sample_period,
-                       .in_kernel = mode != PERF_RECORD_MISC_USER};
+    // Field by field, as clearing the whole takes as long as all the rest.
+    sample->event = event;
+    sample->address = sample->process = sample->thread = 0;
+    sample->time = record->position;
+    sample->period = settings->freq ? 1 : settings->sample_period;
+    sample->in_kernel = mode != PERF_RECORD_MISC_USER;
+    sample->chain.left = sample->registers.left = sample->stack.left = 0;
     take_items(&fields, bits_in(type & PERF_SAMPLE_IDENTIFIER), 8);
     if (type & PERF_SAMPLE_IP)
         sample->address = take_number(&fields, 8);

@@ -13,6 +13,8 @@ typedef struct {
     Fields registers, stack; // --call-graph dwarf: the thread's, as it left user code
 } Sample;
 
+// NULL when the record names none of the file's.
+Event *event_of(const PerfFile *file, const Record *record);
 // False when the record is damaged, or its event is unknown.
 bool sample_decode(const PerfFile *file, const Record *record, Sample *sample);
 // When a record other than a sample was made. Where records have no times, this and a sample's time

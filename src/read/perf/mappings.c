@@ -19,11 +19,7 @@ typedef struct Change {
     Mapping *mapping; // NULL for a new process or program
 } Change;
 
-typedef struct {
-    uint64_t since;
-    const Mapping *latest;
-} State;
-typedef ARRAY(State) History;
+typedef ARRAY(Mapped) History;
 
 enum { MISC_HAS_BUILD_ID = 1 << 14, MOST_BUILD_ID_BYTES = 20 };
 
@@ -80,10 +76,11 @@ bool mappings_settle(Mappings *mappings)
     Arena *arena = mappings->file->arena;
     ARRAY_SORT(&mappings->changes, compare_changes);
     ARRAY_EACH (change, &mappings->changes) {
-        const Mapping *latest =
-            change->parent ? mappings_at(mappings, change->parent, change->time) : change->mapping;
+        const Mapping *latest = change->parent
+                                    ? mappings_at(mappings, change->parent, change->time).latest
+                                    : change->mapping;
         if (change->mapping) {
-            const Mapping *earlier = mappings_at(mappings, change->process, change->time);
+            const Mapping *earlier = mappings_at(mappings, change->process, change->time).latest;
             change->mapping->earlier = earlier;
             change->mapping->count = earlier ? earlier->count + 1 : 1;
         }
@@ -93,12 +90,12 @@ bool mappings_settle(Mappings *mappings)
                                 change->process, PERF_MOST_MAPPINGS);
         History *history = TABLE_ENTRY(arena, &mappings->histories, History, &change->process,
                                        sizeof change->process);
-        ARRAY_PUSH(arena, history, (State){change->time, latest});
+        ARRAY_PUSH(arena, history, (Mapped){latest, change->time});
     }
     return true;
 }
 
-const Mapping *mappings_at(const Mappings *mappings, uint32_t process, uint64_t time)
+Mapped mappings_at(const Mappings *mappings, uint32_t process, uint64_t time)
 {
     const History *history = table_find(&mappings->histories, &process, sizeof process);
     size_t low = 0, high = history ? history->count : 0;
@@ -109,7 +106,9 @@ const Mapping *mappings_at(const Mappings *mappings, uint32_t process, uint64_t 
         else
             high = middle;
     }
-    return low ? history->items[low - 1].latest : NULL;
+    Mapped mapped = low ? history->items[low - 1] : (Mapped){0};
+    mapped.until = history && low < history->count ? history->items[low].since : UINT64_MAX;
+    return mapped;
 }
 
 const Mapping *mapping_holding(const Mapping *latest, uint64_t address)

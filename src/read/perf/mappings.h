@@ -26,7 +26,11 @@ typedef struct {
 void mappings_note(Mappings *mappings, const Record *record);
 // Call it after the last record. False, with an error, past the limit.
 bool mappings_settle(Mappings *mappings);
-// The process's latest mapping at that time, or NULL.
-const Mapping *mappings_at(const Mappings *mappings, uint32_t process, uint64_t time);
+// What a process had mapped, and for how long that was all.
+typedef struct {
+    const Mapping *latest; // NULL for nothing
+    uint64_t since, until;
+} Mapped;
+Mapped mappings_at(const Mappings *mappings, uint32_t process, uint64_t time);
 // The one that holds the address, among `latest` and those before it; or NULL.
 const Mapping *mapping_holding(const Mapping *latest, uint64_t address);

@@ -205,14 +205,9 @@ static bool copy_pipe(const Input *input, FILE *copy)
     return written && fflush(copy) == 0;
 }
 
-static void move_to(PerfFile *file, uint64_t position)
-{
-    file->position = fseeko(file->stream, (off_t)position, SEEK_SET) == 0 ? position : file->end;
-}
-
 void perf_file_rewind(PerfFile *file)
 {
-    move_to(file, file->start);
+    file->position = file->start;
 }
 
 // Ends the records before the one at `position`, which is incomplete or makes no sense.
@@ -223,19 +218,34 @@ static bool cut_off_at(PerfFile *file, uint64_t position)
     return false;
 }
 
+// The next `length` bytes of the records, or NULL when there are not so many.
+static const unsigned char *peek(PerfFile *file, size_t length)
+{
+    uint64_t at = file->position;
+    if (at < file->window_start || at + length > file->window_end) {
+        ssize_t got = pread(fileno(file->stream), file->window, sizeof file->window, (off_t)at);
+        file->window_start = at;
+        file->window_end = at + (got > 0 ? (uint64_t)got : 0);
+    }
+    bool is_there = at + length <= file->window_end && at + length <= file->end;
+    return is_there ? file->window + (at - file->window_start) : NULL;
+}
+
 static bool read_record(PerfFile *file, Record *record)
 {
-    struct perf_event_header header;
-    uint64_t left = file->end - file->position;
-    if (!left)
+    struct perf_event_header header = {0};
+    if (file->position == file->end)
         return false;
-    if (fread_unlocked(&header, sizeof header, 1, file->stream) != 1 || header.size > left ||
-        header.size < sizeof header || !header.type || header.type > RECORD_LAST_PLAUSIBLE)
+    const unsigned char *bytes = peek(file, sizeof header);
+    if (bytes)
+        memcpy(&header, bytes, sizeof header);
+    if (header.size < sizeof header || !header.type || header.type > RECORD_LAST_PLAUSIBLE ||
+        !(bytes = peek(file, header.size)))
         return cut_off_at(file, file->position);
-    size_t length = header.size - sizeof header;
-    if (fread_unlocked(file->record, 1, length, file->stream) != length)
-        return cut_off_at(file, file->position);
-    *record = (Record){header.type, header.misc, file->position, {file->record, length}};
+    *record = (Record){header.type,
+                       header.misc,
+                       file->position,
+                       {bytes + sizeof header, header.size - sizeof header}};
     file->position += header.size;
     return true;
 }
@@ -245,7 +255,7 @@ static bool skip_payload(PerfFile *file, const Record *record, uint64_t length)
 {
     if (length > file->end - file->position)
         return cut_off_at(file, record->position);
-    move_to(file, file->position + length);
+    file->position += length;
     return true;
 }
 
@@ -342,7 +352,7 @@ static bool decompress(PerfFile *file)
         return READING_FAIL(file->reading, 0, "cannot decompress the recording: %s",
                             strerror(errno));
     file->stream = plain;
-    file->start = file->described = 0;
+    file->start = file->described = file->window_start = file->window_end = 0;
     file->end = (uint64_t)ftello(plain);
     return true;
 }

@@ -24,11 +24,12 @@ typedef struct {
 static inline const unsigned char *take_items(Fields *fields, uint64_t count, size_t size)
 {
     const unsigned char *start = fields->at;
-    fields->overrun |= count > fields->left / size;
+    uint64_t length;
+    fields->overrun |= __builtin_mul_overflow(count, size, &length) || length > fields->left;
     if (fields->overrun)
         return NULL;
-    fields->at += count * size;
-    fields->left -= count * size;
+    fields->at += length;
+    fields->left -= length;
     return start;
 }
 
@@ -72,7 +73,8 @@ typedef struct {
     size_t id_count;
     Table build_ids; // by path
     const char *host, *command;
-    unsigned char record[UINT16_MAX + 1];
+    uint64_t window_start, window_end; // of the part of the file that is in `window`
+    unsigned char window[1 << 17];     // larger than any record
 } PerfFile;
 
 // Reads all but the records. NULL, with an error, for a file that cannot be read.

@@ -30,6 +30,16 @@ typedef struct {
     Table tallies; // by stack
 } Thread;
 
+// Where a recent sample without callers was counted. Most samples repeat one, and are spared the
+// look-ups in four tables.
+typedef struct {
+    uint64_t address, since, until;
+    uint32_t process, thread_id;
+    Thread *thread;
+    Tally *tally;
+} Recent;
+enum { RECENT_BITS = 12 };
+
 // What is known of one file.
 typedef struct {
     Recording *recording;
@@ -39,6 +49,7 @@ typedef struct {
     ARRAY(Thread *) threads;
     Table threads_by_id;
     double lost, damaged;
+    Recent *recent;
 } Counting;
 
 bool is_recording(const Input *input)
@@ -52,16 +63,14 @@ bool is_recording(const Input *input)
 static bool survey(Counting *counting)
 {
     Record record;
-    Sample sample;
     for (perf_file_rewind(counting->file); perf_file_next(counting->file, &record);) {
-        if (record.type == PERF_RECORD_LOST && take_items(&record.fields, 1, 8))
+        Event *event = record.type == PERF_RECORD_SAMPLE ? event_of(counting->file, &record) : NULL;
+        if (event)
+            event->samples++;
+        else if (record.type == PERF_RECORD_LOST && take_items(&record.fields, 1, 8))
             counting->lost += (double)take_number(&record.fields, 8);
-        else if (record.type != PERF_RECORD_SAMPLE)
-            mappings_note(&counting->mappings, &record);
-        else if (sample_decode(counting->file, &record, &sample))
-            sample.event->samples++;
         else
-            counting->damaged++;
+            mappings_note(&counting->mappings, &record);
     }
     counting->event = events_choose(counting->file);
     return !reading_failed(counting->recording->reading) && mappings_settle(&counting->mappings);
@@ -94,13 +103,12 @@ static Thread *thread_of(Counting *counting, const Sample *sample)
     return *slot;
 }
 
-// Until the file's last sample is counted, a tally's `seconds` are in the event's own unit.
-static void count_sample(Counting *counting, const Sample *sample)
+static Recent look_up(Counting *counting, const Sample *sample, uint64_t address)
 {
     Stacks *stacks = &counting->recording->stacks;
     Thread *thread = thread_of(counting, sample);
-    const Stack *stack =
-        stack_of(stacks, sample, mappings_at(&counting->mappings, sample->process, sample->time));
+    Mapped mapped = mappings_at(&counting->mappings, sample->process, sample->time);
+    const Stack *stack = stack_of(stacks, sample, mapped.latest);
     void **slot =
         table_slot(counting->file->arena, &thread->tallies, &stack->index, sizeof stack->index);
     if (!*slot) {
@@ -109,7 +117,31 @@ static void count_sample(Counting *counting, const Sample *sample)
         *tally = (Tally){stack, thread->index};
         ARRAY_PUSH(arena, &stacks->samples->tallies, tally);
     }
-    ((Tally *)*slot)->seconds += (double)sample->period;
+    bool has_callers = sample->chain.left || sample->registers.left;
+    return (Recent){
+        address, mapped.since, has_callers ? 0 : mapped.until, sample->process, sample->thread,
+        thread,  *slot};
+}
+
+static const Recent *recent_like(Counting *counting, const Sample *sample)
+{
+    static const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    uint64_t address = sample->in_kernel ? UINT64_MAX : sample->address;
+    uint64_t hash = (address ^ (uint64_t)sample->thread << 32) * golden_ratio;
+    Recent *recent = &counting->recent[hash >> (64 - RECENT_BITS)];
+    if (recent->address != address || recent->thread_id != sample->thread ||
+        recent->process != sample->process || sample->time < recent->since ||
+        sample->time >= recent->until || sample->chain.left || sample->registers.left)
+        *recent = look_up(counting, sample, address);
+    return recent;
+}
+
+// Until the file's last sample is counted, a tally's `seconds` are in the event's own unit.
+static void count_sample(Counting *counting, const Sample *sample)
+{
+    const Recent *recent = recent_like(counting, sample);
+    Thread *thread = recent->thread;
+    recent->tally->seconds += (double)sample->period;
     thread->periods += (double)sample->period;
     thread->samples++;
     thread->first = sample->time < thread->first ? sample->time : thread->first;
@@ -120,11 +152,14 @@ static void count_sample(Counting *counting, const Sample *sample)
 static bool count_samples(Counting *counting)
 {
     Record record;
-    Sample sample;
+    Sample sample = {0};
     const Stacks *stacks = &counting->recording->stacks;
     for (perf_file_rewind(counting->file); perf_file_next(counting->file, &record);) {
-        if (record.type == PERF_RECORD_SAMPLE && sample_decode(counting->file, &record, &sample) &&
-            sample.process && sample.period && events_are_alike(sample.event, counting->event))
+        if (record.type != PERF_RECORD_SAMPLE)
+            continue;
+        if (!sample_decode(counting->file, &record, &sample))
+            counting->damaged++;
+        else if (sample.process && sample.period && events_are_alike(sample.event, counting->event))
             count_sample(counting, &sample);
         if (stacks->samples->tallies.count > PERF_MOST_TALLIES)
             return READING_FAIL(stacks->reading, 0,
@@ -219,7 +254,8 @@ static void warn_of_gaps(const Counting *counting)
 
 static bool count_file(Recording *recording, PerfFile *file)
 {
-    Counting counting = {recording, file, {file}};
+    Counting counting = {
+        recording, file, {file}, .recent = ARENA_NEW_ARRAY(file->arena, Recent, 1 << RECENT_BITS)};
     size_t first_tally = recording->stacks.samples->tallies.count;
     stacks_start_file(&recording->stacks, file);
     if (!survey(&counting) || (counting.event && !count_samples(&counting)))

@@ -10,7 +10,7 @@ typedef struct {
     Dwarf_Die root;    // has the line table
     Dwarf_Die content; // the same, or its counterpart in a .dwo file
     Table subprograms; // from the address where any piece of one starts, to its Dwarf_Die
-    bool indexed;
+    enum { INDEXED_NONE, INDEXED_LIKELY, INDEXED_ALL } indexed;
 } CompileUnit;
 
 typedef struct {

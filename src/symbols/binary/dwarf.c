@@ -172,7 +172,17 @@ CompileUnit *unit_at(const DebugInfo *debug, Dwarf_Addr address)
     return low && address < ranges[low - 1].end ? ranges[low - 1].unit : NULL;
 }
 
-// Enters every function below `parent` into `unit->subprograms`. It searches all levels, since gcc
+// Most of a C++ unit is classes and inlined code, where a function's entry hardly ever is.
+static bool is_likely_holder(Dwarf_Die *die, int parent_tag)
+{
+    int tag = dwarf_tag(die);
+    if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type)
+        return parent_tag == DW_TAG_subprogram || parent_tag == DW_TAG_lexical_block;
+    return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_lexical_block ||
+           (tag == DW_TAG_subprogram && !dwarf_hasattr(die, DW_AT_declaration));
+}
+
+// Enters the functions below `parent` into `unit->subprograms`. It searches all levels, since gcc
 // nests an outlined region anywhere inside the function that it came from.
 static void index_subprograms(Arena *arena, CompileUnit *unit, Dwarf_Die *parent, unsigned depth)
 {
@@ -185,8 +195,21 @@ static void index_subprograms(Arena *arena, CompileUnit *unit, Dwarf_Die *parent
                                  (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;)
             *table_slot(arena, &unit->subprograms, &start, sizeof start) =
                 memcpy(ARENA_NEW(arena, Dwarf_Die), &die, sizeof die);
-        index_subprograms(arena, unit, &die, depth + 1);
+        if (unit->indexed == INDEXED_ALL || is_likely_holder(&die, dwarf_tag(parent)))
+            index_subprograms(arena, unit, &die, depth + 1);
     } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+// The entry of the function that has a piece starting at the address, or NULL.
+static Dwarf_Die *subprogram_at(Arena *arena, CompileUnit *unit, Dwarf_Addr address)
+{
+    Dwarf_Die *found;
+    while (!(found = table_find(&unit->subprograms, &address, sizeof address)) &&
+           unit->indexed != INDEXED_ALL) {
+        unit->indexed++;
+        index_subprograms(arena, unit, &unit->content, 0);
+    }
+    return found;
 }
 
 const char *string_attribute(Dwarf_Die *die, unsigned name)
@@ -301,12 +324,9 @@ const CodeSource *code_source(Arena *arena, const Binary *binary, Code *code)
     CompileUnit *unit = unit_at(binary->debug, code->address);
     if (!unit)
         return source;
-    if (!unit->indexed)
-        index_subprograms(arena, unit, &unit->content, 0);
-    unit->indexed = true;
     source->producer = string_attribute(&unit->content, DW_AT_producer);
 
-    Dwarf_Die *subprogram = table_find(&unit->subprograms, &code->address, sizeof code->address);
+    Dwarf_Die *subprogram = subprogram_at(arena, unit, code->address);
     if (!subprogram) {
         read_lines(arena, unit, code->address, code->address + code->size, source);
         return source;
