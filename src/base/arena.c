@@ -1,6 +1,8 @@
 // The arena: memory is handed out from large zeroed blocks, and all blocks are freed together.
 #include "ovannotate/base/arena.h"
 
+#include "shared_memory.h"
+
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -8,16 +10,7 @@
 #include <string.h>
 
 // Under AddressSanitizer each allocation is a block of its own, so that overruns are seen.
-#if defined(__SANITIZE_ADDRESS__)
-#define BLOCK_BYTES 0
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define BLOCK_BYTES 0
-#endif
-#endif
-#ifndef BLOCK_BYTES
-#define BLOCK_BYTES (256 << 10)
-#endif
+enum { BLOCK_BYTES = UNDER_SANITIZER ? 0 : 256 << 10 };
 
 typedef struct Block {
     struct Block *next;
@@ -35,6 +28,7 @@ struct Arena {
     char *free;
     size_t room;
     Deferred *deferred;
+    SharedMemory *shared; // where the blocks come from, or NULL for the heap
 };
 
 static _Noreturn void out_of_memory(void)
@@ -48,6 +42,13 @@ Arena *arena_create(void)
     Arena *arena = calloc(1, sizeof *arena);
     if (!arena)
         out_of_memory();
+    return arena;
+}
+
+Arena *arena_create_shared(SharedMemory *memory)
+{
+    Arena *arena = arena_create();
+    arena->shared = memory;
     return arena;
 }
 
@@ -86,6 +87,12 @@ void arena_defer(Arena *arena, void (*release)(void *), void *resource)
 
 static char *add_block(Arena *arena, size_t bytes)
 {
+    if (arena->shared) {
+        char *taken = shared_memory_take(arena->shared, bytes);
+        if (!taken)
+            out_of_memory();
+        return taken;
+    }
     Block *block = calloc(1, sizeof *block + bytes);
     if (!block)
         out_of_memory();

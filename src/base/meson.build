@@ -5,7 +5,10 @@ sources = files(
   'files.c',
   'json.c',
   'parallel.c',
+  'shared_memory.c',
   'table.c',
+  'temporary.c',
   'text.c',
   'words.c',
+  'workers.c',
 )

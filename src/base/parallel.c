@@ -34,6 +34,13 @@ unsigned context_jobs(const Context *context)
     return count > MOST_BY_DEFAULT ? MOST_BY_DEFAULT : (unsigned)count;
 }
 
+size_t context_jobs_for(const Context *context, size_t tasks)
+{
+    size_t jobs = context_jobs(context);
+    // A few more than there are processors may save a last round in which most would be idle.
+    return jobs > tasks || (!context->jobs && tasks < 2 * jobs) ? tasks : jobs;
+}
+
 static void *work_until_done(void *argument)
 {
     Worker *worker = argument;
@@ -56,11 +63,7 @@ void parallel_for(Context *context, const char *activity, size_t count, Parallel
                   void *data)
 {
     Queue queue = {context, activity, work, data, count, 0, 0, PTHREAD_MUTEX_INITIALIZER};
-    size_t jobs = context_jobs(context), started = 0;
-    // Start a few more threads than processors where that saves a last round in which most
-    // processors would be idle.
-    if (jobs > count || (!context->jobs && count < 2 * jobs))
-        jobs = count;
+    size_t jobs = context_jobs_for(context, count), started = 0;
     Worker *workers = ARENA_NEW_ARRAY(context->arena, Worker, jobs);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -8,6 +8,15 @@
     __attribute__((format(printf, format_index, (format_index) + 1), nonnull(format_index)))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+// 1 when built with AddressSanitizer.
+#if defined(__SANITIZE_ADDRESS__)
+#define UNDER_SANITIZER 1
+#elif defined(__has_feature)
+#define UNDER_SANITIZER __has_feature(address_sanitizer)
+#else
+#define UNDER_SANITIZER 0
+#endif
+
 typedef struct Arena Arena;
 
 Arena *arena_create(void);

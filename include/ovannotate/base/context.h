@@ -35,3 +35,5 @@ void parallel_for(Context *context, const char *activity, size_t count, Parallel
                   void *data);
 // How many threads to work with: `jobs`, or else the number of processors, up to a limit.
 unsigned context_jobs(const Context *context);
+// How many threads or workers to start for that many tasks.
+size_t context_jobs_for(const Context *context, size_t tasks);
