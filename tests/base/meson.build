@@ -1,1 +1,5 @@
-test_files += {'base': files('test_base.c')}
+test_files += {
+  'base': files('test_base.c'),
+  'base-workers': files('test_workers.c'),
+  'base-parser-faults': files('test_parser_faults.c'),
+}

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // Most HPC code includes these two, and few laptops have them. Without their types, every struct
 // that holds a communicator is invalid. They are searched last.
@@ -71,11 +70,7 @@ static const char *builtin_headers(Arena *arena)
 
 const char *setup_path(Arena *arena, ParserSetup *setup, const char *name)
 {
-    if (!setup->folder)
-        return NULL;
-    const char *path = path_join(arena, setup->folder, name);
-    ARRAY_PUSH(arena, &setup->files, path);
-    return path;
+    return setup->folder ? path_join(arena, setup->folder, name) : NULL;
 }
 
 const char *setup_write(Arena *arena, ParserSetup *setup, const char *name, const char *text)
@@ -96,9 +91,8 @@ static void add_flag(Arena *arena, ParserSetup *setup, const char *flag, const c
 
 ParserSetup setup_open(Arena *arena)
 {
-    const char *parent = getenv("TMPDIR");
-    ParserSetup setup = {
-        mkdtemp(arena_printf(arena, "%s/ovannotate-XXXXXX", parent && *parent ? parent : "/tmp"))};
+    TemporaryFolder temporary = temporary_open(arena);
+    ParserSetup setup = {temporary.path, .temporary = temporary};
     for (size_t i = 0; i < COUNT_OF(COMMON_FLAGS); i++)
         ARRAY_PUSH(arena, &setup.flags, COMMON_FLAGS[i]);
     const char *builtin = builtin_headers(arena);
@@ -115,9 +109,6 @@ ParserSetup setup_open(Arena *arena)
 
 void setup_close(ParserSetup *setup)
 {
-    ARRAY_EACH (path, &setup->files)
-        unlink(*path);
-    if (setup->folder)
-        rmdir(setup->folder);
+    temporary_close(&setup->temporary);
     *setup = (ParserSetup){0};
 }

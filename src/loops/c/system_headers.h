@@ -3,11 +3,12 @@
 #pragma once
 
 #include "ovannotate/base/array.h"
+#include "ovannotate/base/temporary.h"
 
 typedef struct {
     const char *folder; // private and temporary; NULL when none could be made
     Strings flags;      // for every parse
-    Strings files;      // in the folder
+    TemporaryFolder temporary;
 } ParserSetup;
 
 ParserSetup setup_open(Arena *arena);
