@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -37,9 +38,9 @@ static void check_costs_one_file(const char *limit, const char *path, const char
         WORDS("env", limit, ovannotate_path(), "report.txt", "--format", "json", "-j1"), "");
     assert_int_equal(outcome.status, 0);
     json_object *document = parse_json(outcome.out);
-    assert_int_equal(JSON_LENGTH(document, "/warnings"), 1);
-    assert_contains(outcome.err, path);
-    assert_contains(outcome.err, failure);
+    const char *warning = strstr(outcome.err, arena_printf(arena, "warning: %s: ", path));
+    REQUIRE(warning && !strstr(warning + 1, "warning: "));
+    assert_contains(warning, failure);
     assert_int_equal(JSON_INT(document, "/sites/1/line"), 3);
     assert_string_equal(JSON_STRING(document, "/sites/3/iterations/verdict"), "independent");
 }
@@ -61,10 +62,17 @@ TEST(an_endless_template)
     check_costs_one_file("OVANNOTATE_PARSE_MEGABYTES=60", "endless.cpp", "took more than 60 MB");
 }
 
-TEST(an_include_that_blocks)
+// A pipe that an #include names outright is seen beforehand, and never opened.
+static void write_blocked_case(void)
 {
     REQUIRE(mkfifo("pipe.h", 0600) == 0);
-    write_case("blocked.c", "#include \"pipe.h\"", "0");
+    write_file("blocking.h", "#define PIPE \"pipe.h\"\n#include PIPE\n");
+    write_case("blocked.c", "#include \"blocking.h\"", "0");
+}
+
+TEST(an_include_that_blocks)
+{
+    write_blocked_case();
     check_costs_one_file("OVANNOTATE_PARSE_SECONDS=1", "blocked.c", "was blocked for 1 s");
 }
 
@@ -93,8 +101,8 @@ TEST(no_worker_or_file_outlives_a_run_that_is_killed)
 {
     // The run's orphans become this process's children, so the wait below hangs if one lives on.
     REQUIRE(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0);
-    REQUIRE(mkfifo("pipe.h", 0600) == 0 && mkdir("tmp", 0700) == 0);
-    write_case("blocked.c", "#include \"pipe.h\"", "0");
+    REQUIRE(mkdir("tmp", 0700) == 0);
+    write_blocked_case();
     const struct {
         int signal;
         bool to_group;

@@ -4,16 +4,18 @@
 //   1. the toolchain gives its flags, and includes.c finds folders for the headers that they miss;
 //   2. a loop that depends on unknown macros, or on a library that is missing, is set aside;
 //   3. prepare.c blanks the function bodies that no loop needs;
-//   4. libclang parses the files in parallel, and extract.c takes the loops out.
+//   4. libclang parses the files in worker processes, and extract.c takes the loops out.
 //
 // Each loop comes out with its syntax, or with the obstacle that a warning then names.
 #include "parse.h"
 
 #include "extract.h"
 #include "includes.h"
+#include "ovannotate/base/workers.h"
 #include "prepare.h"
 #include "system_headers.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // The headers from outside the tree, precompiled once for the C++ files that share their flags.
@@ -21,7 +23,6 @@
 typedef struct {
     Strings flags, headers;
     const char *source, *compiled; // `compiled` is NULL when that failed
-    CXIndex index;
 } Preamble;
 
 // One file to parse, with its hot loops.
@@ -32,7 +33,6 @@ typedef struct {
     Includes includes;
     Preamble *preamble; // or NULL
     EditedFile *edited; // if set, the parse only looks for errors in this text
-    CXIndex index;
 } TranslationUnit;
 
 typedef struct {
@@ -122,27 +122,37 @@ static void write_preamble(Arena *arena, ParserSetup *setup, Preamble *preamble,
     ARRAY_PUSH(arena, &preamble->flags, "-xc++-header");
 }
 
-static void compile_preamble(Arena *arena, size_t index, void *data)
+// A worker's index. A crash must end the worker, not leave it running on a damaged heap.
+static CXIndex worker_index(void)
 {
-    (void)arena;
-    Preamble *preamble = ((Batch *)data)->preambles.items[index];
-    CXTranslationUnit parsed = NULL;
-    if (preamble->source)
-        parsed = clang_parseTranslationUnit(
-            preamble->index, preamble->source, preamble->flags.items, (int)preamble->flags.count,
-            NULL, 0,
-            CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization |
-                CXTranslationUnit_SkipFunctionBodies);
-    if (!parsed || clang_getNumDiagnostics(parsed) ||
-        clang_saveTranslationUnit(parsed, preamble->compiled, 0) != CXSaveError_None)
-        preamble->compiled = NULL;
-    clang_disposeTranslationUnit(parsed);
+    static CXIndex index;
+    if (!index) {
+        setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
+        index = clang_createIndex(1, 0);
+    }
+    return index;
 }
 
-static void parse_unit(Arena *arena, size_t index, void *data)
+// In a worker. Returns the precompiled header's path, or NULL.
+static void *compile_preamble(Arena *kept, size_t index, void *data)
 {
-    const Batch *batch = data;
-    const TranslationUnit *unit = batch->units.items[index];
+    (void)kept;
+    const Preamble *preamble = ((Batch *)data)->preambles.items[index];
+    CXTranslationUnit parsed = NULL;
+    if (preamble->source)
+        parsed = clang_parseTranslationUnit(worker_index(), preamble->source, preamble->flags.items,
+                                            (int)preamble->flags.count, NULL, 0,
+                                            CXTranslationUnit_Incomplete |
+                                                CXTranslationUnit_ForSerialization |
+                                                CXTranslationUnit_SkipFunctionBodies);
+    bool saved = parsed && !clang_getNumDiagnostics(parsed) &&
+                 clang_saveTranslationUnit(parsed, preamble->compiled, 0) == CXSaveError_None;
+    clang_disposeTranslationUnit(parsed);
+    return saved ? (void *)preamble->compiled : NULL;
+}
+
+static CXTranslationUnit parse_text(Arena *arena, const Batch *batch, const TranslationUnit *unit)
+{
     Strings words = {0};
     strings_append(arena, &words, &unit->flags.words);
     strings_append(arena, &words, &unit->includes.flags);
@@ -170,38 +180,74 @@ static void parse_unit(Arena *arena, size_t index, void *data)
             (struct CXUnsavedFile){
                 path_join(arena, batch->setup.folder ? batch->setup.folder : ".", header->name),
                 header->text, strlen(header->text)});
-    CXTranslationUnit parsed =
-        clang_parseTranslationUnit(unit->index, text.Filename, words.items, (int)words.count,
-                                   files.items, (unsigned)files.count, CXTranslationUnit_KeepGoing);
-    if (parsed && unit->edited)
-        extract_errors(arena, parsed, unit->edited);
-    else if (parsed)
-        extract_loops(arena, parsed, &unit->loops);
-    clang_disposeTranslationUnit(parsed);
-    if (parsed || unit->edited)
-        return;
-    ARRAY_EACH (source, &unit->loops) {
-        (*source)->obstacle = OBSTACLE_ERROR;
-        (*source)->detail = "libclang gave up on the file";
-    }
+    return clang_parseTranslationUnit(worker_index(), text.Filename, words.items, (int)words.count,
+                                      files.items, (unsigned)files.count,
+                                      CXTranslationUnit_KeepGoing);
 }
 
-// Indexes are made on this thread, because making one sets up libclang's globals.
+// In a worker. Returns the unit's SourceLoops as the parse left them, in one array.
+static SourceLoop *hand_back_loops(Arena *kept, CXTranslationUnit parsed, const SourceLoops *loops)
+{
+    if (parsed)
+        extract_loops(kept, parsed, loops);
+    SourceLoop *copies = ARENA_NEW_ARRAY(kept, SourceLoop, loops->count);
+    for (size_t i = 0; i < loops->count; i++) {
+        copies[i] = *loops->items[i];
+        if (!parsed) {
+            copies[i].obstacle = OBSTACLE_ERROR;
+            copies[i].detail = "libclang gave up on the file";
+        }
+    }
+    return copies;
+}
+
+// In a worker. Returns the EditedFile with its errors.
+static EditedFile *hand_back_errors(Arena *kept, CXTranslationUnit parsed, const EditedFile *edited)
+{
+    EditedFile *copy = ARENA_NEW(kept, EditedFile);
+    *copy = *edited;
+    if (parsed)
+        extract_errors(kept, parsed, copy);
+    return copy;
+}
+
+static void *parse_unit(Arena *kept, size_t index, void *data)
+{
+    const Batch *batch = data;
+    const TranslationUnit *unit = batch->units.items[index];
+    Arena *scratch = arena_create();
+    CXTranslationUnit parsed = parse_text(scratch, batch, unit);
+    void *result = unit->edited ? (void *)hand_back_errors(kept, parsed, unit->edited)
+                                : hand_back_loops(kept, parsed, &unit->loops);
+    clang_disposeTranslationUnit(parsed);
+    arena_destroy(scratch);
+    return result;
+}
+
+static void take_result(Context *context, const TranslationUnit *unit, const WorkerResult *result)
+{
+    if (result->failure)
+        context_warn(context, unit->file->location, 0, "%s for this file, because libclang %s",
+                     unit->edited ? "no fixes" : "few hints", result->failure);
+    else if (unit->edited)
+        *unit->edited = *(const EditedFile *)result->value;
+    else
+        for (size_t i = 0; i < unit->loops.count; i++)
+            *unit->loops.items[i] = ((const SourceLoop *)result->value)[i];
+}
+
 static void run_batch(Context *context, Batch *batch)
 {
     batch->setup = setup_open(context->arena);
-    for (size_t i = 0; i < batch->preambles.count; i++) {
+    for (size_t i = 0; i < batch->preambles.count; i++)
         write_preamble(context->arena, &batch->setup, batch->preambles.items[i], i);
-        batch->preambles.items[i]->index = clang_createIndex(1, 0);
-    }
-    ARRAY_EACH (unit, &batch->units)
-        (*unit)->index = clang_createIndex(1, 0);
-    parallel_for(context, "reading headers", batch->preambles.count, compile_preamble, batch);
-    parallel_for(context, "parsing hot loops", batch->units.count, parse_unit, batch);
-    ARRAY_EACH (preamble, &batch->preambles)
-        clang_disposeIndex((*preamble)->index);
-    ARRAY_EACH (unit, &batch->units)
-        clang_disposeIndex((*unit)->index);
+    const WorkerResult *results =
+        workers_run(context, "reading headers", batch->preambles.count, compile_preamble, batch);
+    for (size_t i = 0; i < batch->preambles.count; i++)
+        batch->preambles.items[i]->compiled = results[i].value;
+    results = workers_run(context, "parsing hot loops", batch->units.count, parse_unit, batch);
+    for (size_t i = 0; i < batch->units.count; i++)
+        take_result(context, batch->units.items[i], &results[i]);
     setup_close(&batch->setup);
 }
 
