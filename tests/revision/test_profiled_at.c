@@ -184,7 +184,34 @@ TEST(follows_edits_in_a_submodule)
     assert_string_equal(loop_place(ANALYSE("--profiled-at", "HEAD"), 1), "app/kernel.c:6");
 }
 
-RUN_TESTS(CASE(an_unchanged_tree_gives_the_plain_result),
+static const char *nest_text(int inner_loops)
+{
+    Text text = {.arena = arena};
+    text_add(&text, "void fill(int n, double *a)\n{\nfor (int i = 0; i < n; i++) {\n");
+    for (int loop = 0; loop < inner_loops; loop++) {
+        text_add(&text, "for (int j = 0; j < n; j++) {\n");
+        for (int line = 0; line < 200; line++)
+            text_addf(&text, "a[j + %d] += i * a[%d];\n", line, line);
+        text_add(&text, "}\n");
+    }
+    return arena_printf(arena, "%s}\n}\n", text_string(&text));
+}
+
+TEST(an_outer_loop_that_grew_is_not_taken_for_its_inner_loop)
+{
+    history_start();
+    write_file("app/nest.c", nest_text(1));
+    commit_all();
+    write_file("nest.txt",
+               "Name\tModule\tCoverage (%)\n►fill\texec\t100\n"
+               "►Loop 1 - nest.c:3-204 - exec\t\t40\n○Loop 2 - nest.c:4-204 - exec\t\t60\n");
+    write_file("app/nest.c", nest_text(2));
+    json_object *result = OVANNOTATE_JSON("nest.txt", "--src", "app", "--profiled-at", "HEAD");
+    assert_string_equal(loop_place(result, 1), "nest.c:3*");
+}
+
+RUN_TESTS(CASE(an_outer_loop_that_grew_is_not_taken_for_its_inner_loop),
+          CASE(an_unchanged_tree_gives_the_plain_result),
           CASE(follows_a_loop_through_insertion_rename_and_edit),
           CASE(follows_a_rename_that_git_was_not_told_of), CASE(follows_a_renamed_source_folder),
           CASE(a_deleted_loop_is_gone_and_not_its_neighbour),

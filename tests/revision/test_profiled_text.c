@@ -47,6 +47,25 @@ TEST(a_deleted_loop_is_gone_and_an_edited_one_says_so)
     assert_contains(OVANNOTATE("report.txt", "--src", "app").err, "its text in HEAD is taken");
 }
 
+TEST(an_outer_loop_is_not_taken_for_a_copy_of_its_inner_one)
+{
+    static const char inner[] =
+        "        for (int k = 0; k < n; k++) { sum += a[row * n + k] * v[k]; low = fmin(low, v[k] "
+        "- a[k]); high = fmax(high, v[k] / a[k + 1]); w[k] -= scale(sum, low, high, row); }\n";
+    start();
+    set_clock("2020-06-01T00:00:00Z");
+    edit(KERNEL,
+         "        double sum = 0;\n        for (int k = 0; k < n; k++)\n            sum += a[row * "
+         "n + k] * v[k];\n        w[row] = sum;\n",
+         arena_printf(arena, "\n%s\n\n", inner));
+    edit("report.txt", "17-18", "17-17");
+    edit("report.txt", "15-19", "15-17");
+    commit_all();
+    RUN("touch", "-d", "2021-01-01", "report.txt");
+    edit(KERNEL, inner, arena_printf(arena, "%s%s", inner, inner));
+    assert_string_equal(loop_place(ANALYSE("--src", "app"), 3), "kernel.c:15*");
+}
+
 TEST(follows_edits_that_were_committed_and_files_that_were_renamed)
 {
     start();
@@ -182,6 +201,7 @@ TEST(a_partial_clone_fetches_nothing_unasked)
 }
 
 RUN_TESTS(CASE(a_deleted_loop_is_gone_and_an_edited_one_says_so),
+          CASE(an_outer_loop_is_not_taken_for_a_copy_of_its_inner_one),
           CASE(follows_edits_that_were_committed_and_files_that_were_renamed),
           CASE(a_run_on_uncommitted_edits_is_not_placed_on_head),
           CASE(a_run_on_edits_that_were_committed_afterwards_is_placed_on_that_commit),

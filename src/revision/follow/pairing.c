@@ -104,6 +104,24 @@ static double pair_weight(const Traits *then, const Traits *now)
            0.001 * (double)shared_path;
 }
 
+static bool same_header(Pairing *pairing, const Construct *a, const Construct *b)
+{
+    return a && b && a->kind == b->kind &&
+           hashes_likeness(&traits(pairing, a)->header, &traits(pairing, b)->header) == 1;
+}
+
+// Whether the headers show `now` to be a loop inside `then`. When an outer loop has grown, its old
+// text can be more like its inner loop than like itself.
+static bool is_one_level_down(Pairing *pairing, const Construct *then, const Construct *now)
+{
+    if (!same_header(pairing, then, now->parent) || same_header(pairing, then, now))
+        return false;
+    ARRAY_EACH (child, &then->children)
+        if (same_header(pairing, *child, now))
+            return true;
+    return false;
+}
+
 // All pairs that meet the demand, in the order of `then`. Existing partners are listed too, with
 // full weight, so that a chain is drawn through them.
 static Pairs possible_pairs(Pairing *pairing, const Constructs *then, const Constructs *now,
@@ -119,7 +137,8 @@ static Pairs possible_pairs(Pairing *pairing, const Constructs *then, const Cons
             if (partner == b)
                 ARRAY_PUSH(pairing->arena, &pairs, (Pair){a, b, row, column, 1});
             else if (!partner && same_kind(a, b) && !pairing_partner(pairing, b) &&
-                     meets_demand(pairing, demand, traits(pairing, a), traits(pairing, b)))
+                     meets_demand(pairing, demand, traits(pairing, a), traits(pairing, b)) &&
+                     !is_one_level_down(pairing, a, b))
                 ARRAY_PUSH(
                     pairing->arena, &pairs,
                     (Pair){a, b, row, column, pair_weight(traits(pairing, a), traits(pairing, b))});
