@@ -11,6 +11,7 @@ sources = files(
   'documents/follow.c',
   'documents/line_diff.c',
   'documents/sync.c',
+  'views/actions.c',
   'views/hover.c',
   'views/diagnostics.c',
   'views/ranking.c',

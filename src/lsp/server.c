@@ -187,6 +187,9 @@ static json_object *initialize(Server *server, json_object *params)
     json_set_boolean(capabilities, "hoverProvider", true);
     json_set_boolean(capabilities, "inlayHintProvider", true);
     json_set_boolean(capabilities, "workspaceSymbolProvider", true);
+    json_object_array_add(
+        json_set_array(json_set_object(capabilities, "codeActionProvider"), "codeActionKinds"),
+        json_string("quickfix"));
     return result;
 }
 
@@ -215,6 +218,14 @@ static void answer(Arena *scratch, Server *server, const RpcMessage *request)
             rpc_respond(id, view_inlay_hints(view, document, start, end));
         else
             rpc_refuse(id, RPC_INVALID_PARAMS, "inlay hints need a range");
+    } else if (same_string(method, "textDocument/codeAction")) {
+        bool wants_fixes = !member(params, "/context/only", json_type_array) ||
+                           offers(params, "/context/only", "quickfix");
+        if (member_cursor(params, "/range/start", &start) &&
+            member_cursor(params, "/range/end", &end))
+            rpc_respond(id, view_code_actions(view, wants_fixes ? document : NULL, start, end));
+        else
+            rpc_refuse(id, RPC_INVALID_PARAMS, "code actions need a range");
     } else {
         rpc_refuse(id, RPC_METHOD_NOT_FOUND, arena_printf(scratch, "unknown method %s", method));
     }

@@ -43,5 +43,16 @@ TEST(the_server_works_with_neovim_s_client)
     run_script("NVIM_PROGRAM", "nvim", "client.vim");
 }
 
+TEST(fixes_are_applied_in_vim)
+{
+    run_script("VIM_PROGRAM", "vim", "fixes.vim");
+}
+
+TEST(fixes_are_applied_in_neovim)
+{
+    run_script("NVIM_PROGRAM", "nvim", "fixes.vim");
+}
+
 RUN_TESTS(CASE(the_plugin_works_in_vim), CASE(the_plugin_works_in_neovim),
-          CASE(the_server_works_with_neovim_s_client))
+          CASE(the_server_works_with_neovim_s_client), CASE(fixes_are_applied_in_vim),
+          CASE(fixes_are_applied_in_neovim))

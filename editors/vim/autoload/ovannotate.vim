@@ -73,6 +73,7 @@ function! s:show_result(request, result, notes) abort
     let finding.file = Absolute(finding.file)
   endfor
   call ovannotate#marks#set(a:result.sites, a:result.findings)
+  call ovannotate#fix#set(a:result.sites)
   call ovannotate#quickfix#fill('ovannotate ' . join(a:request.arguments), a:result.sites,
         \ a:result.findings, s:unplaced_lines(a:result) + a:notes)
   " A user who is typing by now is left where they are.
@@ -85,6 +86,7 @@ endfunction
 function! ovannotate#clear() abort
   call ovannotate#job#cancel()
   call ovannotate#marks#clear()
+  call ovannotate#fix#set([])
   call ovannotate#quickfix#clear()
 endfunction
 

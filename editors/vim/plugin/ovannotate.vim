@@ -9,4 +9,5 @@ command! -bar -bang -nargs=* -complete=customlist,ovannotate#arguments#complete
 command! -bar OvannotateClear call ovannotate#clear()
 command! -bar -count=1 OvannotateNext call ovannotate#quickfix#step(<count>)
 command! -bar -count=1 OvannotatePrevious call ovannotate#quickfix#step(-<count>)
+command! -bar -count=0 OvannotateFix call ovannotate#fix#at_cursor(<count>)
 command! -bar OvannotateShow call ovannotate#show()

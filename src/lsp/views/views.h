@@ -20,6 +20,8 @@ typedef struct {
 } HoverStyle;
 // NULL away from the header of a site.
 json_object *view_hover(View view, const Document *document, Cursor cursor, HoverStyle style);
+// The fixes of the hints and loops on those lines. `document` may be NULL.
+json_object *view_code_actions(View view, const Document *document, Cursor start, Cursor end);
 // The hotspots as symbols, for a query that is empty or starts with "#".
 json_object *view_symbols(View view, const char *query);
 // The answer to ovannotate/hotspots.

@@ -5,6 +5,7 @@
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/site_text.h"
 #include "source.h"
+#include "text/fix_text.h"
 
 #include <math.h>
 
@@ -29,8 +30,17 @@ static json_object *hint_view(const Hint *hint)
     return view;
 }
 
+static void add_fix(Arena *arena, json_object *view, const Fix *fix)
+{
+    FixExcerpt excerpt = fix_excerpt(arena, fix);
+    json_object *change = json_set_object(view, "change");
+    json_set_string(change, "label", fix_words(arena, fix));
+    json_set_string(change, "before", excerpt.before);
+    json_set_string(change, "after", excerpt.after);
+}
+
 // `under` is the line that a hint is drawn below, and `mark` the column of its expression.
-static void add_site_hints(json_object *view, const Site *site)
+static void add_site_hints(Arena *arena, json_object *view, const Site *site)
 {
     json_object *hints = json_set_array(view, "hints");
     ARRAY_EACH (hint, &site->hints) {
@@ -39,6 +49,8 @@ static void add_site_hints(json_object *view, const Site *site)
         json_set_integer(entry, "under", at.line ? at.line : site->header.end.line);
         if (at.line)
             json_set_integer(entry, "mark", position_column(site->file, at, UNIT_UTF16));
+        if ((*hint)->fix)
+            add_fix(arena, entry, (*hint)->fix);
         json_object_array_add(hints, entry);
     }
 }
@@ -77,7 +89,7 @@ static json_object *site_view(const Output *output, PageSources *sources, const 
     json_object *rows = json_set_array(view, "rows");
     ARRAY_EACH (row, &site->rows)
         json_object_array_add(rows, json_string((*row)->name));
-    add_site_hints(view, site);
+    add_site_hints(output->context->arena, view, site);
     if (!site->parent) {
         double mean = mean_seconds(output->hotspots->profile, site);
         json_set(view, "mean", json_number(mean, MEAN_DIGITS));

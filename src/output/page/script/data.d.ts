@@ -96,6 +96,8 @@ export interface ViewHint {
   under?: number;
   /** The column of the expression at fault, in UTF-16 units from 1. */
   mark?: number;
+  /** The hint's fix: its title with what it assumes, and the lines before and after it. */
+  change?: { label: string; before: string; after: string };
 }
 
 export interface ViewSite {
