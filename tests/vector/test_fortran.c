@@ -93,6 +93,28 @@ TEST(small_programs_get_their_advice)
     }
 }
 
+static const char *hints_on_region(int threads, const char *statement)
+{
+    write_file("k.f90", arena_printf(arena,
+                                     "subroutine kernel(n, a, b)\nreal(8) a(n), b(n)\n!$omp "
+                                     "parallel do\ndo i = 1, n\n%s\nend do\nend\n",
+                                     statement));
+    write_file(
+        "report.txt",
+        arena_printf(arena,
+                     "Name\tModule\tCoverage (%%)\tNb Threads\n○kernel_._omp_fn.0\texec\t100\t%d\n",
+                     threads));
+    return all_messages(OVANNOTATE_JSON("report.txt", "--src", "."));
+}
+
+TEST(a_region_without_loop_rows_is_memory_bound_if_all_its_loops_are)
+{
+    assert_contains(hints_on_region(8, "a(i) = a(i) + 2 * b(i)"),
+                    "memory-bound: its loops' own times are not known");
+    assert_lacks(hints_on_region(2, "a(i) = a(i) + 2 * b(i)"), "memory-bound");
+    assert_lacks(hints_on_region(64, "a(i) = exp(b(i)) + sin(b(i))"), "memory-bound");
+}
+
 TEST(explain_has_an_example_in_fortran)
 {
     assert_contains(OVANNOTATE("--explain", "vector-reduction").out,
@@ -101,4 +123,5 @@ TEST(explain_has_an_example_in_fortran)
 
 RUN_TESTS(CASE(advice_is_in_fortrans_spelling), CASE(what_gfortran_does_unasked_is_not_advised),
           CASE(a_missing_module_is_named), CASE(small_programs_get_their_advice),
+          CASE(a_region_without_loop_rows_is_memory_bound_if_all_its_loops_are),
           CASE(explain_has_an_example_in_fortran))

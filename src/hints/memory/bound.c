@@ -156,6 +156,34 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     return figures->threads >= TEAM_THREADS ? BOUND_SURELY : BOUND_LIKELY;
 }
 
+double streaming_intensity(const Subject *subject)
+{
+    enum { MORE_FOR_DIVISION = 4 };
+    Work work = subject->trace && !subject->hindrances ? work_in_source(subject) : (Work){0};
+    if (!(work.bytes > 0))
+        return INFINITY;
+    return (work.operations + MORE_FOR_DIVISION * (double)subject->trace->divisions.count) /
+           work.bytes;
+}
+
+// Whichever loop has the time, it is a stream. A team that fills a node leaves each thread little
+// of the bandwidth, and so waits for memory at a higher intensity.
+bool memory_bound_check_untimed(Arena *arena, const Site *site, double intensity, Hint *hint)
+{
+    enum { NODE_THREADS = 32, LEAST_PERCENT = 3 };
+    double threads = site->figures[site->run].threads;
+    if (!(threads >= TEAM_THREADS) || !(site->share >= LEAST_PERCENT) || !(intensity > 0) ||
+        intensity > (threads >= NODE_THREADS ? MOST_MEASURED_INTENSITY : MOST_INTENSITY))
+        return false;
+    *hint = (Hint){memory_bound_rule.name, "likely memory-bound", .advice = ADVICE};
+    hint->evidence = arena_printf(
+        arena,
+        "its loops' own times are not known, but none has more than %.2f floating-point operations "
+        "for each byte, so on %.0f threads memory bounds them unless their arrays fit in the cache",
+        intensity, threads);
+    return true;
+}
+
 static Hint *own_hint(const Site *site)
 {
     ARRAY_EACH (hint, &site->hints)

@@ -8,6 +8,8 @@
 #include "ovannotate/loops/attach_remarks.h"
 #include "ovannotate/source/queries/contents.h"
 
+#include <math.h>
+
 enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5, SHORT_LOOP = 8 };
 
 static bool is_enabled(const Review *review, const Rule *rule)
@@ -178,12 +180,15 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
 }
 
 // Gives a hotspot without loop rows the leading hint of one of its loops. False if that has none.
+// It raises `intensity` to the loop's.
 static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLoop *hot,
-                               bool is_only_loop)
+                               size_t loop_count, double *intensity)
 {
     Subject subject = subject_of(review, hot);
-    weigh(&subject, is_only_loop ? hot->site->share : 0);
+    weigh(&subject, hot->site->share / (double)loop_count);
+    subject.is_major &= loop_count == 1;
     add_trace(scratch, &subject);
+    *intensity = fmax(*intensity, streaming_intensity(&subject));
     if (!subject.trace && !hot->source->traps.count)
         return false;
     Hints hints =
@@ -199,19 +204,29 @@ static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLo
     return true;
 }
 
+// `loops` are all those of one hotspot.
+static void judge_untimed_site(const Review *review, HotLoop *const *loops, size_t count)
+{
+    size_t given = 0;
+    double intensity = 0;
+    for (size_t i = 0; i < count && given < MOST_UNTIMED_HINTS; i++) {
+        Arena *scratch = arena_create();
+        given += judge_untimed_loop(review, scratch, loops[i], count, &intensity);
+        arena_destroy(scratch);
+    }
+    Hint memory;
+    if (!given && is_enabled(review, &memory_bound_rule) &&
+        memory_bound_check_untimed(review->arena, loops[0]->site, intensity, &memory))
+        hint_add(review->arena, &loops[0]->site->hints, memory);
+}
+
 static void judge_untimed_loops(const Review *review)
 {
     const HotLoops *loops = &review->loops->untimed;
-    size_t given = 0;
-    for (size_t i = 0; i < loops->count; i++) {
-        const HotLoop *hot = loops->items[i];
-        bool is_first = !i || loops->items[i - 1]->site != hot->site;
-        bool is_last = i + 1 == loops->count || loops->items[i + 1]->site != hot->site;
-        given = is_first ? 0 : given;
-        Arena *scratch = arena_create();
-        given += given < MOST_UNTIMED_HINTS &&
-                 judge_untimed_loop(review, scratch, hot, is_first && is_last);
-        arena_destroy(scratch);
+    for (size_t first = 0, end = 0; first < loops->count; first = end) {
+        while (end < loops->count && loops->items[end]->site == loops->items[first]->site)
+            end++;
+        judge_untimed_site(review, loops->items + first, end - first);
     }
 }
 
