@@ -162,7 +162,10 @@ TEST(hotspots_with_nothing_of_their_own_get_a_line_each)
         fixture_hint(&site->hints, "scaling", "it stops", NULL, 0)->finding =
             seconds > 4 ? finding : NULL;
     }
+    fixture_hint(&fixture->hotspots.ranked.items[2]->hints, "imbalance", "uneven", NULL, 0)
+        ->finding = finding;
     const char *screen = fixture_write(fixture, "terminal");
+    assert_contains(screen, "7.00 s  src/relax.c:11  scaling, imbalance\n");
     assert_contains(screen,
                     "\n#2    8.0%    8.00 s  src/relax.c:11  scaling: in brief, scaling\n#3 ");
     assert_int_equal(count_of(screen, "void setup"), 2);

@@ -19,7 +19,7 @@ enum { FEWEST_IN_BRIEF = 3, RANK_WIDTH = 4, SHARE_WIDTH = 6, TIME_WIDTH = 10, LE
 static bool says_nothing_new(const Site *site)
 {
     if (site->inferred || site->edited || site->instance || site->touched_through ||
-        (site->parent && (site_has_own_entry(site) || site->hints.count)))
+        (site->parent && site_has_own_entry(site)))
         return false;
     ARRAY_EACH (hint, &site->hints)
         if (!(*hint)->finding || (*hint)->fix)
@@ -36,16 +36,30 @@ static const char *place_of(Screen *screen, const Site *site)
                         site_anchor(site).start.line);
 }
 
+// The rules that have a hint on the site or its loops.
+static void list_rules(Arena *arena, const Site *site, Strings *rules)
+{
+    ARRAY_EACH (hint, &site->hints)
+        if (!strings_contain(rules, (*hint)->rule))
+            ARRAY_PUSH(arena, rules, (*hint)->rule);
+    ARRAY_EACH (loop, &site->children)
+        if ((*loop)->shown)
+            list_rules(arena, *loop, rules);
+}
+
 static const char *note_of(const Screen *screen, const Site *site)
 {
     const Profile *profile = screen->hotspots->profile;
     Text note = {.arena = screen->arena};
     if (profile->kind == REPORT_COMPARISON)
         text_addf(&note, "in %s, ", profile->runs.items[site->run].name);
-    ARRAY_EACH (hint, &site->hints)
-        text_addf(&note, "%s%s: %s", hint == site->hints.items ? "" : "; ", (*hint)->rule,
-                  (*hint)->brief);
-    if (!site->hints.count)
+    Strings rules = {0};
+    list_rules(screen->arena, site, &rules);
+    text_add(&note, join_strings(screen->arena, &rules, ", "));
+    // A line has room for one brief.
+    if (rules.count == 1 && site->hints.count == 1)
+        text_addf(&note, ": %s", site->hints.items[0]->brief);
+    if (!rules.count)
         text_addf(&note, "%s %s", site->kind == SITE_REGION ? "region in" : "function",
                   scope_last_name(site->function));
     return text_string(&note);
