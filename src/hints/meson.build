@@ -3,6 +3,7 @@ sources = files(
   'fortran/examples.c',
   'fortran/pointer_array.c',
   'fortran/temporary.c',
+  'change/edited_loops.c',
   'change/judge.c',
   'memory/bound.c',
   'memory/copy.c',

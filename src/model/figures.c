@@ -73,7 +73,10 @@ double figures_seconds(const Figures *figures, const Run *run)
 
 double figures_share(const Figures *figures, const Run *run)
 {
-    double share = 100 * figures_seconds(figures, run) / run->seconds;
+    double seconds = figures_seconds(figures, run), share = 100 * seconds / run->seconds;
+    // On one thread the coverage is that share, and has more digits than 0.06 s of 0.08 s.
+    if (run->threads == 1 && fabs(figures->coverage * run->seconds / 100 - seconds) <= 0.01)
+        return fmin(figures->coverage, 100);
     return isfinite(share) ? fmin(share, 100) : figures->coverage;
 }
 

@@ -186,7 +186,48 @@ TEST(a_faster_third_run_does_not_make_a_tie_a_slowdown)
     assert_int_equal(STATUS("old.csv", "new.csv", "third.csv", "--fail-on", "run-difference"), 0);
 }
 
-RUN_TESTS(CASE(a_slower_run_trips_the_gate_wherever_the_time_went), CASE(the_verdict_comes_first),
+TEST(nothing_is_said_twice_of_runs_that_wait_alike)
+{
+    write_runs("kernel._omp_fn.0,exec,80,8,8,8,0\ngomp_barrier_wait_end,libgomp.so.1,20,2,2,8,0\n",
+               "kernel._omp_fn.0,exec,79,15.8,15.8,8,0\n"
+               "gomp_barrier_wait_end,libgomp.so.1,21,4.2,4.2,8,0\n");
+    const char *text = TEXT("old.csv", "new.csv");
+    assert_contains(text, "for the average thread; the share is 20.0% in old;");
+    assert_contains(text, "\nEach run has 8 threads.\n");
+    assert_lacks(text, "In the profile");
+}
+
+TEST(a_stripped_library_s_name_is_not_taken_at_its_word)
+{
+    write_runs("kernel._omp_fn.0,exec,100,10,10,8,0\n",
+               "kernel._omp_fn.0,exec,80,10,10,8,0\nf64xsubf128,libm.so.6,20,2.5,2.5,8,0\n");
+    const char *text = TEXT("old.csv", "new.csv");
+    assert_contains(text, "most of that is in unnamed code near f64xsubf128 of libm.so.6");
+    assert_contains(text, "| unnamed code near f64xsubf128 in libm.so.6");
+}
+
+TEST(a_time_from_the_last_digit_of_a_coverage_is_marked)
+{
+    write_runs("", "");
+    write_file("old.csv", "Name,Module,Coverage (%),Time w.r.t. Wall Time (s),Nb Threads\n"
+                          "kernel._omp_fn.0,exec,99.98,39.99,64\ncopy,exec,0.02,0.01,1\n");
+    const char *text = TEXT("old.csv");
+    assert_contains(text, "| \\~39.99 s |");
+    assert_contains(text, "| \\~\\~0.51 s |");
+    assert_contains(text, "\n`~~` a rough estimate");
+}
+
+TEST(on_one_thread_the_share_of_the_run_is_the_coverage)
+{
+    write_runs("copy,exec,81.25,0.06,0.06,1,0\nmain,exec,18.75,0.01,0.01,1,0\n", "");
+    assert_contains(TEXT("old.csv"), "| 0.06 s | 81.2% | 81.2% |");
+}
+
+RUN_TESTS(CASE(on_one_thread_the_share_of_the_run_is_the_coverage),
+          CASE(a_time_from_the_last_digit_of_a_coverage_is_marked),
+          CASE(a_stripped_library_s_name_is_not_taken_at_its_word),
+          CASE(nothing_is_said_twice_of_runs_that_wait_alike),
+          CASE(a_slower_run_trips_the_gate_wherever_the_time_went), CASE(the_verdict_comes_first),
           CASE(a_stored_report_gives_the_same_verdict), CASE(builds_within_two_percent_tie),
           CASE(a_few_samples_are_no_difference), CASE(work_is_followed_into_a_region),
           CASE(a_hint_that_went_away_promises_nothing_and_trips_nothing),

@@ -204,7 +204,18 @@ TEST(serial_library_time_names_its_caller_and_the_kernel_is_no_gain)
     assert_int_equal(finding->sites.count, 1);
 }
 
-RUN_TESTS(CASE(a_symbol_leads_to_the_name_in_the_source),
+TEST(serial_time_in_the_kernel_is_told_once_with_its_usual_causes)
+{
+    write_loop("f[j] = 0;");
+    REPORT("○unknown_kernel_region;kernel;5;4;1", "○pull;;95");
+    const Hint *finding = run_hint(ANALYSE("report.txt"), "serial");
+    assert_string_equal(finding->evidence,
+                        "4.00 s of 10.00 s go to the kernel, on only 1 of 8 threads");
+    assert_contains(finding->advice, "page faults");
+}
+
+RUN_TESTS(CASE(serial_time_in_the_kernel_is_told_once_with_its_usual_causes),
+          CASE(a_symbol_leads_to_the_name_in_the_source),
           CASE(a_call_with_a_known_cure_gets_advice), CASE(other_exponents_get_none),
           CASE(only_real_calls_are_charged), CASE(hot_loops_share_the_time_and_inlined_calls_count),
           CASE(fortran_calls_pow_through_its_operator),

@@ -163,7 +163,27 @@ TEST(a_library_call_of_every_rank_is_not_serial)
     assert_contains(run_hint(ANALYSE("ranks.csv"), "serial")->evidence, "fwrite");
 }
 
-RUN_TESTS(CASE(imbalance_is_the_slowest_thread_against_the_mean),
+TEST(what_sampling_alone_gives_is_no_imbalance)
+{
+    write_region("parallel for", "a[i] = 0;");
+    // 60 samples on each of 64 equal threads deviate by 8, and the largest count is near 80.
+    REPORT("○f._omp_fn.0;;3;0.41;64;0.05", "○g._omp_fn.0;;97;9.7;64;0.05");
+    assert_false(row_has_hint(ANALYSE("report.txt"), 0, "imbalance"));
+    REPORT("○f._omp_fn.0;;3;0.41;64;0.09", "○g._omp_fn.0;;97;9.7;64;0.05");
+    assert_true(row_has_hint(ANALYSE("report.txt"), 0, "imbalance"));
+}
+
+TEST(a_small_cause_is_not_given_as_the_reason_for_waiting)
+{
+    write_region("parallel for", "a[i] = 0;");
+    REPORT("○f._omp_fn.0;;19", "○setup;;1;0.8;1", "○gomp_barrier_wait;libgomp.so.1;80");
+    assert_contains(run_hint(ANALYSE("report.txt"), "runtime-wait")->evidence,
+                    "8.00 s for the average thread; serial code explains only 0.70 s of that");
+}
+
+RUN_TESTS(CASE(a_small_cause_is_not_given_as_the_reason_for_waiting),
+          CASE(what_sampling_alone_gives_is_no_imbalance),
+          CASE(imbalance_is_the_slowest_thread_against_the_mean),
           CASE(a_lone_straggler_is_imbalance_too),
           CASE(balanced_small_and_serial_rows_have_no_imbalance),
           CASE(a_schedule_is_only_advised_where_it_can_help),

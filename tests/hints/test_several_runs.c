@@ -54,7 +54,7 @@ TEST(regions_that_saturate_together_are_one_finding)
     const Hotspots *hotspots = ANALYSE("report.txt");
     const Hint *finding = run_hint(hotspots, "scaling");
     assert_int_equal(finding->sites.count, 2);
-    assert_contains(finding->evidence, "past 16 threads");
+    assert_contains(finding->evidence, "they gain at most 3% past 16 threads");
     assert_ptr_equal(row_hint(hotspots, 1, "scaling")->finding, finding);
 }
 

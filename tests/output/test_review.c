@@ -248,7 +248,18 @@ TEST(markdown_fits_in_a_comment)
     assert_int_equal(count_of(text, " more, to fit in a comment."), 2);
 }
 
-RUN_TESTS(CASE(sarif_has_what_github_requires), CASE(sarif_escapes_messages_and_counts_utf16),
+TEST(a_region_placed_at_a_loop_is_one_row)
+{
+    Fixture *fixture = fixture_open();
+    const SourceFile *file = fixture_file(fixture, "relax.c", relax_source);
+    Site *region = fixture_site(fixture, file, 13, NULL, 40);
+    region->inferred = true;
+    fixture_site(fixture, file, 13, region, 40);
+    assert_int_equal(count_of(fixture_write(fixture, "markdown"), "relax.c:13 |"), 1);
+}
+
+RUN_TESTS(CASE(a_region_placed_at_a_loop_is_one_row), CASE(sarif_has_what_github_requires),
+          CASE(sarif_escapes_messages_and_counts_utf16),
           CASE(sarif_keeps_the_hottest_five_thousand), CASE(github_escapes_properties_and_messages),
           CASE(github_gets_ten_of_a_level_and_short_messages),
           CASE(gitlab_items_have_their_six_fields), CASE(rdjson_counts_bytes),

@@ -59,8 +59,8 @@ TEST(the_gains_come_first_and_no_advice_repeats)
                         "    9.00 s on the slowest of 8 threads, 8.1% of CPU time\n"
                         "      11 | void setup(double *u, int n)\n"
                         "           ! edited since the run\n"
-                        "           serial: one thread runs it; could save 7.00 s; advice as in\n"
-                        "             #1: balance them\n"
+                        "           serial: one thread runs it; could save 7.00 s at most;\n"
+                        "             advice as in #1: balance them\n"
                         "           scaling: in brief, scaling; could save 2.00 s\n"
                         "\n");
 }
@@ -203,7 +203,18 @@ TEST(a_long_root_is_given_once_and_missing_loop_rows_are_explained)
     assert_contains(screen, "no rows for the 2 loop nests of #1");
 }
 
-RUN_TESTS(CASE(the_gains_come_first_and_no_advice_repeats), CASE(colour_changes_nothing_else),
+TEST(a_hotspot_does_not_refer_to_itself_by_rank)
+{
+    Fixture *fixture = sample();
+    fixture->output.width = 120;
+    fixture_hint(&fixture->hotspots.ranked.items[0]->hints, "scaling", "it stops", "balance them",
+                 0);
+    assert_contains(fixture_write(fixture, "terminal"),
+                    "it stops; advice as above: balance them\n");
+}
+
+RUN_TESTS(CASE(a_hotspot_does_not_refer_to_itself_by_rank),
+          CASE(the_gains_come_first_and_no_advice_repeats), CASE(colour_changes_nothing_else),
           CASE(runs_stand_side_by_side_as_far_as_they_fit),
           CASE(nothing_overflows_or_steers_the_terminal),
           CASE(under_diff_the_place_is_the_change_and_the_excerpt_the_construct),

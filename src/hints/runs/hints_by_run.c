@@ -242,6 +242,22 @@ static void name_runs(const Review *review)
             (*hint)->run = (*hint)->run ? (*hint)->run : run_at(review, (*site)->run)->name;
 }
 
+// Adds to the evidence of `told` what another run has of the same finding.
+static void add_other_run(const Review *review, Hint *told, const Hint *finding, size_t run)
+{
+    Arena *arena = review->arena;
+    const char *name = run_at(review, run)->name;
+    if (!same_string(finding->rule, runtime_wait_rule.name)) {
+        told->evidence = arena_printf(arena, "%s; %s has %s", told->evidence, name, finding->brief);
+        return;
+    }
+    // Its brief starts with the share of CPU time, which is all that differs.
+    static const char lead[] = "; the share is ";
+    told->evidence = arena_printf(arena, "%s%s%.*s in %s", told->evidence,
+                                  strstr(told->evidence, lead) ? ", " : lead,
+                                  (int)strcspn(finding->brief, " "), finding->brief, name);
+}
+
 // Adds the findings of another run. One that is there already, with like figures, is told once.
 static void show_findings(const Review *review, const RunHints *hints, size_t run)
 {
@@ -253,8 +269,7 @@ static void show_findings(const Review *review, const RunHints *hints, size_t ru
         if (told && strlen(told->evidence) < LONGEST_EVIDENCE &&
             same_string(told->run, run_at(review, hotspots->run)->name) &&
             time_is_spent_alike(review, *finding, run, hotspots->run))
-            told->evidence = arena_printf(review->arena, "%s; %s has %s", told->evidence,
-                                          run_at(review, run)->name, (*finding)->brief);
+            add_other_run(review, told, *finding, run);
         else
             ARRAY_PUSH(review->arena, &hotspots->hints, from_run(review, *finding, run));
     }

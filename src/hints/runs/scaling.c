@@ -67,7 +67,7 @@ static bool measure(const Review *review, const Site *site, Curve *curve)
 }
 
 static const char saturated_advice[] =
-    "more threads will not help, so move less data: fuse passes over the same arrays, block for "
+    "more threads help little, so move less data: fuse passes over the same arrays, block for "
     "the cache, or use smaller types";
 static const char general_advice[] = "look for memory traffic, false sharing, atomics and critical "
                                      "sections, and for too little work for each thread";
@@ -119,12 +119,25 @@ static void add_hint(Review *review, Site *site, const Curve *curve, bool imbala
                .lost_seconds = imbalanced ? 0 : site->seconds * (1 - efficiency)});
 }
 
+// The largest fraction by which a saturated site is faster in its own run than in the run `from`.
+static double most_gained(const Review *review, const Sites *sites, size_t from)
+{
+    double most = 0;
+    ARRAY_EACH (site, sites) {
+        Curve curve;
+        measure(review, *site, &curve);
+        if (is_saturated(*site, &curve))
+            most = fmax(most, seconds_in(review, *site, from) / (*site)->seconds - 1);
+    }
+    return most;
+}
+
 // Sums up the balanced hotspots that scale poorly.
 static void add_finding(Review *review, const Sites *sites)
 {
     Arena *arena = review->arena;
     double least = 1, most = 0, seconds = 0, lost = 0, flat_from = 0;
-    size_t saturated = 0;
+    size_t saturated = 0, flat_run = 0;
     Curve curve = {0};
     ARRAY_EACH (site, sites) {
         measure(review, *site, &curve);
@@ -133,8 +146,10 @@ static void add_finding(Review *review, const Sites *sites)
         seconds += (*site)->seconds;
         lost += (*site)->seconds * (1 - curve.speedup / curve.ideal);
         saturated += is_saturated(*site, &curve);
-        flat_from = is_saturated(*site, &curve) ? fmax(flat_from, team(review, curve.flat_from))
-                                                : flat_from;
+        if (is_saturated(*site, &curve) && team(review, curve.flat_from) > flat_from) {
+            flat_run = curve.flat_from;
+            flat_from = team(review, flat_run);
+        }
     }
     bool shared_resource = 2 * saturated > sites->count;
     Text evidence = {.arena = arena};
@@ -147,11 +162,11 @@ static void add_finding(Review *review, const Sites *sites)
               team(review, curve.top));
     if (shared_resource)
         text_addf(&evidence,
-                  "; %s gain almost nothing past %.0f threads though their threads are balanced, "
+                  "; %s gain at most %.0f%% past %.0f threads though their threads are balanced, "
                   "which suggests a saturated resource such as memory bandwidth",
                   saturated == sites->count ? "they"
                                             : arena_printf(arena, "%zu of them", saturated),
-                  flat_from);
+                  ceil(100 * most_gained(review, sites, flat_run)), flat_from);
     add_shared_finding(
         review,
         (Hint){

@@ -20,8 +20,27 @@
 #define WITNESS_SPREAD 0.05
 // Two regions share a cause when their excesses over the mean are within this factor.
 #define ALIKE 1.25
+// Threads differ when their deviation is this many times what sampling alone gives.
+#define LEAST_TIMES_NOISE 1.5
 
 static const char rule_name[] = "imbalance";
+
+// The deviation that sampling alone gives to threads with equal work: 40 samples are 40 give or
+// take 6.
+static double sampling_noise(const Figures *figures, const Run *run)
+{
+    double mean = figures_mean(figures, run);
+    return sqrt(mean * run_sample_seconds(run) * fmax(0, 1 - mean / run->seconds));
+}
+
+// Whether chance does not explain the slowest thread. The largest of n equal counts is up to
+// sqrt(2 ln n) deviations over their mean.
+static bool is_beyond_noise(const Figures *figures, const Run *run, double loss)
+{
+    double noise = sampling_noise(figures, run);
+    return figures->deviation_seconds >= LEAST_TIMES_NOISE * noise ||
+           loss >= (sqrt(2 * log(figures->threads)) + 1) * noise;
+}
 
 double imbalance_loss(const Review *review, const Site *site, size_t run)
 {
@@ -37,7 +56,8 @@ double imbalance_loss(const Review *review, const Site *site, size_t run)
     bool uneven = figures->deviation_seconds >= LEAST_SPREAD * slowest ||
                   (rows == 1 && loss >= LEAST_LONE_EXCESS * slowest);
     bool matters = loss >= LEAST_SHARE * run_at(review, run)->seconds &&
-                   seconds_are_reliable(loss, run_at(review, run));
+                   seconds_are_reliable(loss, run_at(review, run)) &&
+                   is_beyond_noise(figures, run_at(review, run), loss);
     return figures->threads >= 2 && uneven && matters && !runs_serially(review, figures, run) ? loss
                                                                                               : 0;
 }
@@ -127,6 +147,7 @@ static void add_without_maximum(Review *review, Site *site)
     double deviation = figures->deviation_seconds;
     if (!(deviation >= LEAST_SPREAD * (site->seconds + deviation)) ||
         !(deviation >= LEAST_SHARE * run_at(review, site->run)->seconds) ||
+        !is_beyond_noise(figures, run_at(review, site->run), NAN) ||
         !seconds_are_reliable(deviation, run_at(review, site->run)) ||
         !figures_are_reliable(figures, run_at(review, site->run)) ||
         runs_serially(review, figures, site->run))

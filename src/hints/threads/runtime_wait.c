@@ -33,10 +33,23 @@ static Causes find_causes(const Review *review, bool with_serial)
     return causes;
 }
 
-static const char *causes_text(Arena *arena, const Causes *causes)
+// Whether the causes account for half of the seconds that a thread waits.
+static bool explains(const Causes *causes, double seconds)
+{
+    return causes->serial + causes->imbalance >= seconds / 2;
+}
+
+static const char *causes_text(Arena *arena, const Causes *causes, double seconds)
 {
     const char *serial = format_seconds(arena, causes->serial),
                *imbalance = format_seconds(arena, causes->imbalance);
+    double lost = causes->serial + causes->imbalance;
+    if (lost > 0 && seconds > 0 && !explains(causes, seconds))
+        return arena_printf(arena, "; %s only %s of that",
+                            !(causes->serial > 0)   ? "imbalance explains"
+                            : causes->imbalance > 0 ? "serial code and imbalance explain"
+                                                    : "serial code explains",
+                            format_seconds(arena, lost));
     if (causes->serial > 0 && causes->imbalance > 0)
         return arena_printf(arena,
                             "; serial code idles the other threads for %s, and imbalance for %s",
@@ -81,13 +94,13 @@ static void add_finding(Review *review, double percent, bool mpi)
               hotspots->profile->runs.count > 1 ? run->name : "", runtime);
     if (!isnan(seconds))
         text_addf(&evidence, ", about %s for the average thread", format_seconds(arena, seconds));
-    text_add(&evidence, causes_text(arena, &causes));
+    text_add(&evidence, causes_text(arena, &causes, seconds));
     Hint finding = {.rule = rule_name,
                     .brief = arena_printf(arena, "%s of CPU time in %s",
                                           format_percent(arena, percent), runtime),
                     .sites = causes.sites};
     Sites repeated = mpi ? (Sites){0} : regions_within_loops(review);
-    if (causes.sites.count && causes.serial + causes.imbalance >= seconds / 2) {
+    if (causes.sites.count && explains(&causes, seconds)) {
         finding.advice = "the waiting is a symptom, so start with the hints on those hotspots";
     } else if (repeated.count) {
         const Site *first = repeated.items[0];

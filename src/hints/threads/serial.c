@@ -91,6 +91,12 @@ typedef struct {
     const Row *row;
     double seconds;
 } LibraryTime;
+typedef ARRAY(LibraryTime) LibraryTimes;
+
+static bool is_kernel(const Row *row)
+{
+    return same_string(row->name, "unknown_kernel_region");
+}
 
 static int by_seconds(const void *a, const void *b)
 {
@@ -130,15 +136,41 @@ static void add_calling_sites(Arena *arena, Sites *sites, const Unplaced *unplac
     }
 }
 
+// "libraries and the system (random 3.20 s, the kernel 1.60 s)", or just "the kernel".
+static const char *callees_text(Arena *arena, const LibraryTimes *entries)
+{
+    if (entries->count == 1 && is_kernel(entries->items[0].row))
+        return "the kernel";
+    Text names = {.arena = arena};
+    for (size_t i = 0; i < entries->count && i < MOST_NAMED; i++) {
+        const Row *row = entries->items[i].row;
+        text_addf(&names, "%s%s %s", i ? ", " : "",
+                  is_kernel(row) ? "the kernel" : one_line(arena, row->name, strlen(row->name), 40),
+                  format_seconds(arena, entries->items[i].seconds));
+    }
+    return arena_printf(arena, "libraries and the system (%s)", text_string(&names));
+}
+
+static const char *library_advice(const Row *largest, bool has_callers)
+{
+    if (is_kernel(largest))
+        return "the kernel's time is usually input, output or page faults, so look for serial code "
+               "that reads or writes files, or first touches large arrays";
+    return has_callers
+               ? "make those calls fewer, or parallel"
+               : "find the serial code that calls them, and make those calls fewer or parallel";
+}
+
 // Serial calls into libraries, such as rand() or reading the input, have no site to show them.
 static void check_libraries(Review *review)
 {
     Arena *arena = review->arena;
     const Hotspots *hotspots = review->hotspots;
     size_t run = hotspots->run;
-    ARRAY(LibraryTime) entries = {0};
+    LibraryTimes entries = {0};
     Sites sites = {0};
     double seconds = 0, loss = 0, threads = 0;
+    bool others_call = false;
     ARRAY_EACH (unplaced, &hotspots->unplaced) {
         const Row *row = unplaced->row;
         Figures busy = busy_threads(row_figures(hotspots->profile, row, run)), *figures = &busy;
@@ -151,35 +183,25 @@ static void check_libraries(Review *review)
                    (LibraryTime){row, figures_seconds(figures, run_at(review, run))});
         seconds += entries.items[entries.count - 1].seconds;
         // The kernel's time is input, output or page faults, which threads may not speed up.
-        loss += same_string(row->name, "unknown_kernel_region") ? 0 : loss_of(review, figures, run);
+        loss += is_kernel(row) ? 0 : loss_of(review, figures, run);
         add_calling_sites(arena, &sites, unplaced);
         threads = fmax(threads, figures->threads);
+        others_call |= row_figures(hotspots->profile, row, run)->threads > figures->threads;
     }
     if (!(seconds >= LEAST_OUTSIDE_SHARE * run_at(review, run)->seconds) ||
         seconds > run_at(review, run)->seconds)
         return;
     ARRAY_SORT(&entries, by_seconds);
-    Text names = {.arena = arena};
-    for (size_t i = 0; i < entries.count && i < MOST_NAMED; i++) {
-        const Row *row = entries.items[i].row;
-        text_addf(&names, "%s%s %s", i ? ", " : "",
-                  same_string(row->name, "unknown_kernel_region")
-                      ? "the kernel"
-                      : one_line(arena, row->name, strlen(row->name), 40),
-                  format_seconds(arena, entries.items[i].seconds));
-    }
     hint_add(arena, &review->hotspots->hints,
              (Hint){.rule = rule_name,
                     .brief = arena_printf(arena, "library and system calls on %.0f of %.0f threads",
                                           threads, review->threading[run].team),
                     .evidence = arena_printf(
-                        arena, "%s of %s go to libraries and the system on only %s (%s)",
-                        format_seconds(arena, seconds),
+                        arena, "%s of %s go to %s, %s %s", format_seconds(arena, seconds),
                         format_seconds(arena, run_at(review, run)->seconds),
-                        threads_text(review, threads, run), text_string(&names)),
-                    .advice = sites.count ? "make those calls fewer, or parallel"
-                                          : "find the serial code that calls them, and make those "
-                                            "calls fewer or parallel",
+                        callees_text(arena, &entries), others_call ? "mostly on" : "on only",
+                        threads_text(review, threads, run)),
+                    .advice = library_advice(entries.items[0].row, sites.count),
                     .sites = sites,
                     .gain_seconds = loss});
 }

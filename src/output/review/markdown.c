@@ -139,7 +139,7 @@ static const char *table_row(Summary *summary, const Site *site)
     size_t columns = run_columns(hotspots->profile);
     for (size_t run = 0; run < (columns ? columns : 1); run++)
         text_addf(&row, " %s |",
-                  escaped(arena, site_run_time(arena, hotspots, site, columns ? run : site->run)));
+                  escaped(arena, site_run_cell(arena, hotspots, site, columns ? run : site->run)));
     if (hotspots->profile->kind != REPORT_COMPARISON)
         text_addf(&row, " %s |", percent_text(arena, site->share));
     bool names_run = hotspots->profile->kind == REPORT_COMPARISON;
@@ -152,6 +152,20 @@ static const char *table_row(Summary *summary, const Site *site)
     text_addf(&row, " %s%s%s |\n", hint ? escaped(arena, hint->brief) : "", gain ? ", " : "",
               gain ? escaped(arena, gain) : "");
     return text_string(&row);
+}
+
+// A region that was placed at a library's loop has that loop's line and time already.
+static bool repeats_parent(const Site *site)
+{
+    return site->parent && site->construct == site->parent->construct;
+}
+
+static void add_legend(Summary *summary, bool all_runs)
+{
+    Marks marks = run_table_marks(summary->arena, summary->output->hotspots, all_runs);
+    ARRAY_EACH (mark, &marks)
+        text_addf(summary->text, "%s`%s` %s.\n", mark == marks.items ? "\n" : "", mark->sign,
+                  mark->meaning);
 }
 
 static void add_table(Summary *summary)
@@ -172,9 +186,10 @@ static void add_table(Summary *summary)
         text_add(text, "--:|");
     text_add(text, "--:|---|\n");
     ARRAY_EACH (site, &hotspots->sites)
-        if ((*site)->shown && site_has_own_entry(*site))
+        if ((*site)->shown && site_has_own_entry(*site) && !repeats_parent(*site))
             add_entry(summary, table_row(summary, *site));
     end_part(summary);
+    add_legend(summary, columns);
 }
 
 // Said for the first region that it holds for.
@@ -262,8 +277,7 @@ bool write_markdown(const Output *output, Text *text)
     text_add(text, output->options->only_touched ? "## Hotspots that this change touches\n"
                                                  : "## Hotspots\n");
     add_verdicts(&summary);
-    text_addf(text, "\nIn the profile, %s.\n",
-              escaped(arena, profile_text(arena, output->hotspots)));
+    text_addf(text, "\n%s\n", escaped(arena, runs_sentence(arena, output->hotspots)));
     add_whole_run(&summary);
     add_libraries(&summary);
     const char *nothing = nothing_shown_text(output);

@@ -13,7 +13,6 @@
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
-#include "ovannotate/output/totals.h"
 #include "rows.h"
 #include "text/hint_text.h"
 #include "text/verdict_text.h"
@@ -105,29 +104,9 @@ static void add_run_columns(Screen *screen, size_t first, size_t end, size_t pla
         screen_cell(screen, STYLE_PLAIN, short_place(arena, site), place_width);
         for (size_t run = first; run < end; run++)
             add_time_cell(screen, run == site->run ? STYLE_BOLD : STYLE_PLAIN,
-                          site_run_time(arena, hotspots, site, run), run);
+                          site_run_cell(arena, hotspots, site, run), run);
         text_add(screen->text, "\n");
     }
-}
-
-// Explains "~" and "-", if the table has any.
-static void add_legend(Screen *screen)
-{
-    const Hotspots *hotspots = screen->hotspots;
-    bool estimates = false, gaps = false;
-    ARRAY_EACH (site, &hotspots->ranked) {
-        for (size_t run = 0; (*site)->shown && run < hotspots->profile->runs.count; run++) {
-            char mark = *site_run_time(screen->arena, hotspots, *site, run);
-            estimates |= mark == '~';
-            gaps |= mark == '-';
-        }
-    }
-    if (estimates)
-        screen_paragraph(screen, RANK_WIDTH + 1, STYLE_FAINT, "~",
-                         "estimated from coverage, as the report has no maximum");
-    if (gaps)
-        screen_paragraph(screen, RANK_WIDTH + 1, STYLE_FAINT, "-",
-                         "no row of that run was placed there");
 }
 
 // Runs that do not fit side by side go into a further table.
@@ -153,7 +132,9 @@ static void add_runs(Screen *screen)
         add_run_columns(screen, first, end,
                         longest < screen->width - used ? longest : screen->width - used);
     }
-    add_legend(screen);
+    Marks marks = run_table_marks(screen->arena, screen->hotspots, true);
+    ARRAY_EACH (mark, &marks)
+        screen_paragraph(screen, RANK_WIDTH + 1, STYLE_FAINT, mark->sign, mark->meaning);
 }
 
 void add_verdicts(Screen *screen)
@@ -174,9 +155,7 @@ void add_overview(Screen *screen)
 {
     Arena *arena = screen->arena;
 
-    screen_paragraph(
-        screen, 0, STYLE_PLAIN, "",
-        arena_printf(arena, "In the profile, %s.", profile_text(arena, screen->hotspots)));
+    screen_paragraph(screen, 0, STYLE_PLAIN, "", runs_sentence(arena, screen->hotspots));
     screen_path_note(screen);
     add_gains(screen);
     add_whole_run(screen);

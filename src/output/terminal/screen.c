@@ -94,6 +94,15 @@ void screen_paragraph(Screen *screen, size_t indent, Style style, const char *le
     }
 }
 
+// Within the block of #1, "as in #1: sort it" becomes "as above: sort it".
+static const char *within_block(Arena *arena, const Site *site, const char *reference)
+{
+    const char *own = site ? arena_printf(arena, "as in #%u:", site->rank) : NULL;
+    return own && starts_with(reference, own)
+               ? arena_printf(arena, "as above:%s", reference + strlen(own))
+               : reference;
+}
+
 void screen_hint(Screen *screen, size_t indent, const Site *site, const Hint *hint)
 {
     Arena *arena = screen->arena;
@@ -106,7 +115,7 @@ void screen_hint(Screen *screen, size_t indent, const Site *site, const Hint *hi
     Text text = {.arena = arena};
     text_addf(&text, "%s%s", words, hint_suffix(arena, hint));
     if (reference)
-        text_addf(&text, "; advice %s", reference);
+        text_addf(&text, "; advice %s", within_block(arena, site, reference));
     screen_paragraph(screen, indent, STYLE_RULE, arena_printf(arena, "%s:", hint->rule),
                      text_string(&text));
     if (hint->advice && !hint->finding && !reference)

@@ -89,7 +89,9 @@ const char *gain_text(Arena *arena, const Hint *hint)
         return arena_printf(arena, "%s lost to scaling", format_seconds(arena, hint->lost_seconds));
     if (isnan(hint->gain_seconds))
         return NULL;
-    return arena_printf(arena, "could save %s%s", format_seconds(arena, hint->gain_seconds),
+    // The gain of serial code assumes that all of it scales perfectly.
+    return arena_printf(arena, "could save %s%s%s", format_seconds(arena, hint->gain_seconds),
+                        same_string(hint->rule, "serial") ? " at most" : "",
                         hint_run_text(arena, hint));
 }
 

@@ -1,6 +1,7 @@
 // Chooses, orders and words the rows of libraries, MPI and the kernel.
 #include "library_text.h"
 
+#include "ovannotate/base/words.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/symbols/symbol.h"
@@ -15,6 +16,16 @@ static bool is_kernel(const Row *row)
     return same_string(row->name, "unknown_kernel_region");
 }
 
+// A profiler gives a stripped library's inner code the name of the exported function before it.
+// In glibc these names, which no program spends its time in, stand before memcpy, malloc or pow.
+static bool is_borrowed_name(const char *name)
+{
+    return word_in(
+        name,
+        "strerrordesc_np __xpg_strerror_r __nss_database_lookup __nss_passwd_lookup "
+        "__nss_hosts_lookup __default_morecore pthread_attr_setschedparam psiginfo f64xsubf128");
+}
+
 const char *library_function_name(Arena *arena, const Row *row)
 {
     if (is_kernel(row))
@@ -22,6 +33,8 @@ const char *library_function_name(Arena *arena, const Row *row)
     if (strcasecmp(row->name, "unknown_function") == 0 ||
         strcasecmp(row->name, "unknown function") == 0)
         return "code without a name";
+    if (is_borrowed_name(row->name))
+        return arena_printf(arena, "unnamed code near %s", row->name);
     const char *name = symbol_demangle(arena, row->name);
     return printable(arena, one_line(arena, name, strlen(name), LONGEST_NAME));
 }

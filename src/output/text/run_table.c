@@ -1,6 +1,7 @@
 // A site's figures in each run. run_cell() words every figure; the rest only arranges its cells.
 #include "ovannotate/output/run_table.h"
 
+#include "ovannotate/model/precision.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/site_text.h"
 #include "wrap.h"
@@ -67,6 +68,37 @@ const char *site_run_time(Arena *arena, const Hotspots *hotspots, const Site *si
         return "-";
     const char *time = run_cell(arena, of, &site->figures[run], SLOWEST);
     return time ? time : run_cell(arena, of, &site->figures[run], CPU_TIME);
+}
+
+const char *site_run_cell(Arena *arena, const Hotspots *hotspots, const Site *site, size_t run)
+{
+    const char *time = site_run_time(arena, hotspots, site, run);
+    bool rough = *time == '~' &&
+                 !figures_are_reliable(&site->figures[run], &hotspots->profile->runs.items[run]);
+    return rough ? arena_printf(arena, "~%s", time) : time;
+}
+
+Marks run_table_marks(Arena *arena, const Hotspots *hotspots, bool all_runs)
+{
+    static const Mark known[] = {
+        {"~", "estimated from coverage, as the report has no maximum"},
+        {"~~", "a rough estimate, from the last digit of a coverage or from a few samples"},
+        {"-", "no row of that run was placed there"},
+    };
+    bool used[COUNT_OF(known)] = {0};
+    ARRAY_EACH (site, &hotspots->ranked) {
+        for (size_t run = 0; (*site)->shown && run < hotspots->profile->runs.count; run++) {
+            const char *cell =
+                all_runs || run == (*site)->run ? site_run_cell(arena, hotspots, *site, run) : "";
+            for (size_t i = 0; i < COUNT_OF(known); i++)
+                used[i] |= starts_with(cell, known[i].sign);
+        }
+    }
+    Marks marks = {0};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (used[i])
+            ARRAY_PUSH(arena, &marks, known[i]);
+    return marks;
 }
 
 // Adds a column to `lines`, which are the heading and one for each run, unless it is empty.

@@ -5,9 +5,11 @@
 //       Hints that went away: serial at k.c:17 (runs on 1 of 16 threads)
 #include "verdict_text.h"
 
+#include "library_text.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/site_text.h"
+#include "ovannotate/output/totals.h"
 
 #include <math.h>
 
@@ -60,6 +62,23 @@ const char *verdict_headline(Arena *arena, const Hotspots *hotspots, const Compa
                         size_text(arena, before->seconds, after->seconds), lengths);
 }
 
+const char *runs_sentence(Arena *arena, const Hotspots *hotspots)
+{
+    const Profile *profile = hotspots->profile;
+    bool told = profile->runs.count > 1 && hotspots->comparisons.count + 1 == profile->runs.count;
+    double fewest = INFINITY, most = 0;
+    ARRAY_EACH (run, &profile->runs) {
+        told &= run->seconds > 0 && run->threads >= 1;
+        fewest = fmin(fewest, run->threads);
+        most = fmax(most, run->threads);
+    }
+    if (!told)
+        return arena_printf(arena, "In the profile, %s.", profile_text(arena, hotspots));
+    return fewest == most
+               ? arena_printf(arena, "Each run has %.0f thread%s.", most, plural(most))
+               : arena_printf(arena, "The runs have %.0f to %.0f threads.", fewest, most);
+}
+
 // A hotspot that is not shown has no rank to look up.
 static const char *site_text(Arena *arena, const Site *site)
 {
@@ -90,7 +109,7 @@ static void add_where_work_went(Text *text, const Shift *shift)
     }
     text_add(text, " for the average thread");
     if (shift->row)
-        text_addf(text, "; most of that is in %s", short_name(arena, shift->row->name));
+        text_addf(text, "; most of that is in %s", library_function_name(arena, shift->row));
     if (shift->row && *shift->row->module)
         text_addf(text, " of %s", short_name(arena, shift->row->module));
     if (shift->from || shift->to)
