@@ -1,5 +1,6 @@
 // Fixes as code actions, while the user edits the text that they were proved for.
 #include "client.h"
+#include "ovannotate/base/files.h"
 
 static void start(const char *input)
 {
