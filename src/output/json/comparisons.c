@@ -1,7 +1,7 @@
 // The document's `comparisons`. docs/comparing.md lists the fields.
 #include "comparisons.h"
 
-#include "text/verdict_text.h"
+#include "ovannotate/output/verdict_text.h"
 
 enum { DIGITS = 2 }; // significant
 

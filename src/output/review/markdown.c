@@ -11,14 +11,14 @@
 #include "fingerprints.h"
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/escape.h"
+#include "ovannotate/output/library_text.h"
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
+#include "ovannotate/output/verdict_text.h"
 #include "text/fix_text.h"
 #include "text/hint_text.h"
-#include "text/library_text.h"
-#include "text/verdict_text.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 //     In libraries, MPI and the kernel
 //        6.80 s  68.0% of the run: pow in libm.so.6
 //                called from a.c:5 in #1; inferred from the source
+#include "ovannotate/output/library_text.h"
 #include "ovannotate/output/site_text.h"
 #include "rows.h"
-#include "text/library_text.h"
 
 enum { TIME_WIDTH = 9, SHARE_WIDTH = 7 };
 

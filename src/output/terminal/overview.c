@@ -13,9 +13,9 @@
 #include "ovannotate/output/positions.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
+#include "ovannotate/output/verdict_text.h"
 #include "rows.h"
 #include "text/hint_text.h"
-#include "text/verdict_text.h"
 #include "text/wrap.h"
 
 #include <string.h>

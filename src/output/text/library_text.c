@@ -1,5 +1,5 @@
 // Chooses, orders and words the rows of libraries, MPI and the kernel.
-#include "library_text.h"
+#include "ovannotate/output/library_text.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/model/precision.h"

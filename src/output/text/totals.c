@@ -1,9 +1,9 @@
 // The run as a whole in words: its length, what has no place, and where all the time went.
 #include "ovannotate/output/totals.h"
 
-#include "library_text.h"
 #include "ovannotate/base/table.h"
 #include "ovannotate/output/escape.h"
+#include "ovannotate/output/library_text.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 

@@ -3,11 +3,11 @@
 //     new is faster than old: 26% less time, 7.40 s against 10.00 s
 //       2.60 s less in #2 function copy (k.c:17), from 2.80 s to 0.20 s; the work moved to #3 ...
 //       Hints that went away: serial at k.c:17 (runs on 1 of 16 threads)
-#include "verdict_text.h"
+#include "ovannotate/output/verdict_text.h"
 
-#include "library_text.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/output/escape.h"
+#include "ovannotate/output/library_text.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
 
