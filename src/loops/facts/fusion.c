@@ -76,7 +76,8 @@ static bool dependences_allow(NestFacts *facts, const NestLoop *second, Fusion *
 static bool is_stream(const NestFacts *facts, const Reference *reference)
 {
     Movement movement = reference_movement(facts, reference, reference->loop);
-    return movement != MOVEMENT_NONE && movement != MOVEMENT_IRREGULAR && !reference->location.home;
+    return movement != MOVEMENT_NONE &&
+           (movement != MOVEMENT_IRREGULAR || stays_in_row(reference)) && !reference->location.home;
 }
 
 static void list_shared_arrays(Arena *arena, const NestFacts *facts, const NestLoop *second,

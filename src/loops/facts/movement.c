@@ -102,6 +102,26 @@ static bool are_neighbours(Algebra *algebra, const Location *a, const Location *
     return same;
 }
 
+bool stays_in_row(const Reference *reference)
+{
+    const NestLoop *rows = reference->loop->parent;
+    for (size_t i = 0; rows && i < reference->location.count; i++)
+        if (value_mentions(reference->location.steps[i].index, rows->atom))
+            return true;
+    return false;
+}
+
+// However their indexes are picked, the references into one row fetch that row once.
+static bool are_one_stream(const NestFacts *facts, const Reference *a, const Reference *b)
+{
+    if (a->is_store != b->is_store)
+        return false;
+    return are_neighbours(facts->walker->algebra, &a->location, &b->location) ||
+           (references_share_array(a, b) && stays_in_row(a) && stays_in_row(b) &&
+            reference_movement(facts, a, a->loop) == MOVEMENT_IRREGULAR &&
+            reference_movement(facts, b, b->loop) == MOVEMENT_IRREGULAR);
+}
+
 static bool is_reused(const NestFacts *facts, const Reference *reference)
 {
     for (const NestLoop *outer = reference->loop->parent; outer; outer = outer->parent) {
@@ -143,10 +163,7 @@ Traffic loop_traffic(const NestFacts *facts, const NestLoop *loop)
         *(reference->is_store ? &stores : &loads) += 1;
         irregular += movement != MOVEMENT_NEXT;
         size_t at = 0;
-        while (
-            at < traffic.streams &&
-            (streams[at]->is_store != reference->is_store ||
-             !are_neighbours(facts->walker->algebra, &streams[at]->location, &reference->location)))
+        while (at < traffic.streams && !are_one_stream(facts, streams[at], reference))
             at++;
         if (at < traffic.streams)
             continue;

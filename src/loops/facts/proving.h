@@ -39,4 +39,6 @@ bool pointers_are_related(Arena *arena, const Surroundings *around, const Locati
                           const Location *b);
 
 // movement.c
+// Whether the loop around the reference's own picks its row, as j does in u[j][donor].
+bool stays_in_row(const Reference *reference);
 bool same_location(const Location *a, const Location *b);
