@@ -153,6 +153,9 @@ static void check_line(Review *review, Line *line)
 
 void library_call_check(Review *review)
 {
+    // vector-call leaves out what this rule has said.
+    if (strings_contain(&review->options->disabled_rules, rule_name))
+        return;
     Table by_place = {0};
     Lines lines = {0};
     ARRAY_EACH (unplaced, &review->hotspots->unplaced)

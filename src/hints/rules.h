@@ -78,3 +78,5 @@ double serial_loss(const Review *review, const Site *site, size_t run);
 // Sets the advice and the remedy of a serial hotspot's hint from the facts about its loops, where
 // there are any.
 void advise_parallel_loop(const Review *review, const Site *site, Hint *hint);
+// Follows the hottest loop inwards while it has most of the time. The site itself if it has none.
+const Site *hottest_loop_of(const Site *site);

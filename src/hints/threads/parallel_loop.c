@@ -3,9 +3,11 @@
 // the dependence and the usual way round it.
 #include "rules.h"
 
+#include "ovannotate/base/words.h"
 #include "ovannotate/hints/spelling.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
+#include "ovannotate/symbols/routine.h"
 
 // Fewer iterations than this do not keep a team busy.
 enum { LEAST_ITERATIONS = 16 };
@@ -19,15 +21,21 @@ static const Construct *only_loop_in(Arena *arena, const Construct *construct)
     return loops.count == 1 ? loops.items[0] : NULL;
 }
 
+const Site *hottest_loop_of(const Site *site)
+{
+    const Site *hottest = site->children.count ? site->children.items[0] : site;
+    while (hottest->children.count && hottest->children.items[0]->file == hottest->file &&
+           2 * hottest->children.items[0]->percent > hottest->percent)
+        hottest = hottest->children.items[0];
+    return hottest;
+}
+
 // The nest that has most of the site's time, outermost loop first. Where the rows end, it goes on
 // inwards as long as there is only one way.
 static Constructs hottest_nest(Arena *arena, const Site *site)
 {
     Constructs nest = {0}, inside_out = {0};
-    const Site *hottest = site->children.count ? site->children.items[0] : site;
-    while (hottest->children.count && hottest->children.items[0]->file == hottest->file &&
-           2 * hottest->children.items[0]->percent > hottest->percent)
-        hottest = hottest->children.items[0];
+    const Site *hottest = hottest_loop_of(site);
     for (const Construct *loop = hottest == site ? NULL : hottest->construct; loop;
          loop = outer_loop(loop))
         ARRAY_PUSH(arena, &inside_out, loop);
@@ -68,7 +76,7 @@ static const char *accumulators_text(Arena *arena, const SourceFile *file, const
                        source_quote(arena, file, scalar->target->start, scalar->target->end));
     return names.count
                ? arena_printf(arena,
-                              ", with a local variable under a reduction clause in place of %s",
+                              ", with a new local variable under a reduction clause in place of %s",
                               list_text(arena, names))
                : "";
 }
@@ -109,10 +117,59 @@ static bool only_grows(const Node *node, const Variable *variable)
     return true;
 }
 
-static const char *way_round(const NestFacts *facts)
+static size_t count_assignments(const Node *node, const Variable *variable)
+{
+    bool assigns =
+        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
+    size_t count = assigns ? node->operands.items[0]->variable == variable
+                           : node->kind == NODE_DECLARE && node->variable == variable;
+    ARRAY_EACH (part, &node->operands)
+        count += *part ? count_assignments(*part, variable) : 0;
+    return count;
+}
+
+// Whether the node, or one of the statements that it lists, adds a fixed amount to the variable.
+static bool adds_fixed_amount(const Node *node, const Variable *variable, const Node *loop)
+{
+    if (node->kind == NODE_BLOCK || (node->kind == NODE_BINARY && same_string(node->name, ","))) {
+        ARRAY_EACH (part, &node->operands)
+            if (adds_fixed_amount(*part, variable, loop))
+                return true;
+        return false;
+    }
+    if ((node->kind != NODE_UNARY && node->kind != NODE_ASSIGN) ||
+        node->operands.items[0]->variable != variable)
+        return false;
+    if (node->kind == NODE_UNARY)
+        return word_in(node->name, "++ --");
+    const Node *amount = node->operands.items[1];
+    return word_in(node->name, "+ -") &&
+           (amount->kind == NODE_INTEGER ||
+            (amount->kind == NODE_VARIABLE && !count_assignments(loop, amount->variable)));
+}
+
+// Whether the carried index or pointer is only a second counter, as in `out += width`.
+static bool steps_evenly(const NestFacts *facts, const Scalar *scalar)
+{
+    const Node *loop = facts->loop->node, *step = loop->operands.items[LOOP_STEP],
+               *body = loop->operands.items[LOOP_BODY];
+    const Variable *variable = scalar->variable;
+    if (!step || !variable || scalar->type == TYPE_REAL ||
+        count_assignments(step, variable) + count_assignments(body, variable) != 1)
+        return false;
+    return adds_fixed_amount(step, variable, loop) ||
+           (!facts->loop->continues && adds_fixed_amount(body, variable, loop));
+}
+
+static const char *way_round(Arena *arena, const NestFacts *facts)
 {
     const Scalar *scalar = facts->blocking_scalar;
     const Dependence *dependence = facts->blocking_dependence;
+    if (scalar && scalar->role == ROLE_CARRIED && steps_evenly(facts, scalar))
+        return arena_printf(arena,
+                            "it grows by a fixed step, so compute it from %s, and see whether "
+                            "anything else orders them",
+                            facts->loop->counter->name);
     if (scalar && scalar->role == ROLE_CARRIED &&
         (scalar->update == UPDATE_SUM || only_grows(facts->loop->node, scalar->variable)))
         return scalar->type == TYPE_INTEGER
@@ -125,7 +182,9 @@ static const char *way_round(const NestFacts *facts)
         return "give each thread a copy of that array and add the copies up, or colour the "
                "iterations so that those of one colour never meet";
     if (facts->blocking_effect && facts->blocking_effect->kind == EFFECT_CALL)
-        return "it can run in parallel if those calls write nothing that they share";
+        return routine_named(arena, facts->blocking_effect->callee->name).kind == ROUTINE_RANDOM
+                   ? "it needs a generator for each thread before it can run in parallel"
+                   : "it can run in parallel if those calls write nothing that they share";
     if (facts->verdict == ITERATIONS_UNKNOWN && !facts->blocking_effect && facts->loop->counter)
         return "it can run in parallel if you can rule that out";
     return "do this work less often, or choose a method without that order";
@@ -139,7 +198,7 @@ static void explain_order(Arena *arena, const Construct *loop, const NestFacts *
             ? "the iterations of the loop at line %u depend on each other, as %s: %s"
             : "the iterations of the loop at line %u may depend on each other, as %s: %s",
         loop->header.start.line, iterations_describe(arena, loop->file, facts).because,
-        way_round(facts));
+        way_round(arena, facts));
 }
 
 void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)

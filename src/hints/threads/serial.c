@@ -44,6 +44,10 @@ static const char *threads_text(const Review *review, double threads, size_t run
 static const char *where_text(Arena *arena, const Site *site)
 {
     const Site *loop = site->children.count ? site->children.items[0] : NULL;
+    // The time may be in a loop of an inlined function, and the advice is then about that one.
+    const Site *hottest = hottest_loop_of(site);
+    if (loop && !construct_holds_line(loop->construct, hottest->header.start.line))
+        loop = hottest;
     if (!loop || loop->file != site->file || !(loop->seconds >= site->seconds / 4))
         return "";
     return arena_printf(arena, "; the loop at line %u has %s of it", loop->header.start.line,

@@ -209,13 +209,26 @@ bool power_check(const Subject *subject, Hint *hint)
     return false;
 }
 
+// Whether library-call has given its advice on that line, together with the call's time.
+static bool has_timed_advice(const Subject *subject, const Node *call)
+{
+    unsigned line = position_of(subject, call).line;
+    for (const Site *site = subject->hot->site; site; site = site->parent)
+        ARRAY_EACH (hint, &site->hints)
+            if ((*hint)->rule == library_call_rule.name && (*hint)->advice &&
+                site->file == subject->hot->loop->file && (*hint)->at.line == line)
+                return true;
+    return false;
+}
+
 bool call_check(const Subject *subject, Hint *hint)
 {
     if (power_check(subject, hint))
         return true;
     const CallMade *chosen = hardest_call(subject);
     Wording wording = chosen ? describe(subject, chosen) : (Wording){0};
-    if (!wording.what)
+    if (!wording.what ||
+        (chosen->callee->kind == CALLEE_LIBRARY && has_timed_advice(subject, chosen->node)))
         return false;
     Arena *arena = subject->arena;
     const char *name = chosen->callee->name;
