@@ -119,7 +119,40 @@ TEST(a_loop_that_was_measured_as_vectorized_keeps_only_the_hints_on_memory)
     assert_string_equal(rules_when_measured("100;1"), "gather");
 }
 
-RUN_TESTS(CASE(the_ratio_names_what_else_the_machine_code_shows),
+// The loop does not parse, so its operations and bytes are known from CQA alone.
+static const char *said_with_counts(const char *operations_bytes_and_indirect)
+{
+    write_file("k.c", "void kernel(int n, vector a) {\nfor (int i = 0; i < n; i++)\n"
+                      "a.at[i] += missing[i];\n}\n");
+    write_file("xp/shared/lprof_npsu_run_0/lprof_functions.csv",
+               "function_id;module;function_name;source_info;time_p;time_s;time_s_max;nb_threads;\n"
+               "1;exec;kernel;k.c:1-4;100;10;10;1;\n");
+    write_file("xp/RESULTS/exec_one_html/fcts_and_loops.html",
+               "<table><tr><th>Name</th><th>Module</th><th>Coverage (%)</th>"
+               "<th>Max Time Over Threads (s)</th><th>Nb Threads</th><th>GFLOPS</th></tr>"
+               "<tr id='_tr_9_1'><td data-_p='exec_1'>►kernel</td><td>exec</td>"
+               "<td>100</td><td>10</td><td>1</td><td>1</td></tr>"
+               "<tr id='_tr_9_1_1'><td data-_p='exec_7'>○Loop 7 - k.c:2-3 - exec</td><td></td>"
+               "<td>100</td><td>10</td><td>1</td><td>1</td></tr></table>");
+    write_file("xp/static_data/cqa/exec_7_cqa.csv",
+               arena_printf(arena,
+                            "path ID;packed ratio all;nb total FP operations;bytes loaded or "
+                            "stored;stride_indirect\nAVG;0;%s\n",
+                            operations_bytes_and_indirect));
+    return hints_with(WORDS("xp")).all;
+}
+
+TEST(the_machine_codes_counts_show_that_memory_bounds_a_loop)
+{
+    assert_contains(said_with_counts("2;24;0"),
+                    "memory-bound: an iteration has 2 floating-point operations for 24 bytes, so "
+                    "by its GFLOPS the loop moves about 12 GB/s");
+    assert_lacks(said_with_counts("2;24;1"), "memory-bound");
+    assert_lacks(said_with_counts("24;24;0"), "memory-bound");
+}
+
+RUN_TESTS(CASE(the_machine_codes_counts_show_that_memory_bounds_a_loop),
+          CASE(the_ratio_names_what_else_the_machine_code_shows),
           CASE(faults_in_the_flags_are_findings), CASE(good_or_unknown_flags_are_none),
           CASE(the_ratio_counts_on_half_of_the_modelled_saving),
           CASE(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for),

@@ -49,7 +49,7 @@ TEST(standard_containers_are_arrays)
     check_body(LOOP "v[i] += v[i - 1];", "dependence");
     check_body(LOOP "s = std::min(s, v[i]);", "reduction");
     check_body(LOOP "v.push_back(i);", "");
-    check_body("for (int i : p) // hot\n v[i] = 0;", "gather");
+    check_body("for (int i : p) // hot\n v[i] *= 2;", "gather");
     check_body("for (double &x : v) // hot\n x *= 2;", "");
     check_body("for (auto it = v.begin(); it != v.end(); ++it) // hot\n *it += 1;", "");
 }
@@ -94,7 +94,7 @@ TEST(a_lambda_is_the_body_of_its_library_loop)
         hints_of_file("k.cpp", "#include \"forall.h\"\n"
                                "void kernel(int n, double *a, const double *b, const int *p) {\n"
                                "    forall(n, [=](int i) {\n"
-                               "        if (b[i] < 0) return; // hot\n"
+                               "        if (a[i] < 0) return; // hot\n"
                                "        a[i] = b[p[i]];\n"
                                "    });\n"
                                "}\n");

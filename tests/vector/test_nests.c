@@ -131,6 +131,57 @@ TEST(a_copy_of_a_whole_array_is_named_and_packing_is_not)
     assert_lacks(said_of(HOT_OVER_I "a[i] = p[i];"), "copy:");
 }
 
+TEST(a_face_of_a_block_is_neither_transposed_nor_exchanged)
+{
+    static const char kernel[] = "void kernel(int n, int f, double ***u, double ***v, double *b) "
+                                 "{\nint i, j;\n" OVER_J HOT_OVER_I "%s\n}\n";
+    static const char *const faces[] = {"b[j * n + i] = u[j][i][f] / 4 + u[j][i + 1][f];",
+                                        "u[j][i][0] = u[j][i][1];", "u[n + 1][j][i] = v[1][j][i];"};
+    for (size_t i = 0; i < COUNT_OF(faces); i++)
+        assert_string_equal(hints_of_file("k.c", arena_printf(arena, kernel, faces[i])).all, "");
+    assert_contains(
+        hints_of_file("k.c", arena_printf(arena, kernel, "u[f][j][i] = v[f][j][i];")).all,
+        "only copies v to u");
+    CHECK_EXAMPLES(PLAIN_GCC, {"z[i][0] = z[i][1];", ""});
+}
+
+TEST(a_copy_through_an_accessor_names_the_accessor)
+{
+    assert_contains(hints_of_file("k.cpp", "struct Mesh { double *m; double &mass(int i) { return "
+                                           "m[i]; } };\nvoid kernel(int n, Mesh &mesh, double *a) "
+                                           "{ int i;" HOT_OVER_I "a[i] = mesh.mass(i);\n}\n")
+                        .all,
+                    "only copies mesh.mass to a");
+}
+
+TEST(a_gather_is_named_only_where_the_time_goes_to_it)
+{
+    Text heavy = {.arena = arena};
+    text_add(&heavy, "double t = b[p[i]];");
+    for (int i = 0; i < 60; i++)
+        text_add(&heavy, "t = t * s + 1;");
+    text_add(&heavy, "a[i] = t;");
+    CHECK_EXAMPLES(PLAIN_GCC, {"a[i] += s * b[p[i]];", "gather"}, {text_string(&heavy), ""},
+                   {"a[p[i]] = 0;", ""},
+                   {OVER_J "\nfor (i = 0; i < p[j]; i++) // hot\n"
+                           "a[3 * i] = (b[3 * i] + b[3 * i + 1]) * bodies[p[n + i]].mass;",
+                    ""});
+}
+
+TEST(advice_fits_the_kind_of_loop)
+{
+    assert_contains(said_of(HOT_OVER_I "if (a[i] <= 0) exit(1);"), "if that is an error check");
+    assert_lacks(
+        said_of("while (i < n) { // hot\n"
+                "if (((((a[i] * s + 1) * s + 2) * s + 3) * s + 4) > 0) a[i] = 0; else i++; }"),
+        "packing");
+    CHECK_EXAMPLES(PLAIN_GCC,
+                   {"double few[12] = {1, 2};\nfor (i = m; i > 0; i--) // hot\ns += few[i];", ""},
+                   {"switch (p[i]) { case 0: a[i] = 1; break; case 1: a[i] = b[i]; break; default: "
+                    "puts(\"?\"); }",
+                    ""});
+}
+
 static const char *said_of_two(const char *header, const char *first, const char *second)
 {
     return said_for_rows(
@@ -150,6 +201,11 @@ TEST(fusion_names_the_arrays_and_the_bytes)
     const char *rows = "for (j = 1; j < n; j++)", *first = "for (i = 0; i < n; i++) u[j][i] *= 2;";
     assert_contains(said_of_two(rows, first, "for (i = 0; i < n; i++) v[j][i] = 2 * u[j][i + 1];"),
                     "fuse their outer loops and leave the inner ones apart");
+    assert_contains(said_of_two(rows,
+                                "for (i = 1; i < n; i++) { int from = v[j][i] < 0 ? i : i - 1; "
+                                "v[j][i] *= u[j][from]; }",
+                                "for (i = 1; i < n; i++) u[j][i] += v[j][i - 1];"),
+                    "passes over v and u again");
     assert_lacks(said_of_two(rows, first, "for (i = 0; i < n; i++) v[j][i] = 2 * u[j + 1][i];"),
                  "fusion");
 }
@@ -177,6 +233,41 @@ TEST(serial_names_the_directive_or_the_way_round)
         "the loop at line 4 are independent");
 }
 
+TEST(serial_tells_a_second_counter_from_a_running_total)
+{
+    assert_contains(said_of_serial("for (i = 0; i < n; i++) {\n*b = a[i]; b += n; }"),
+                    "it grows by a fixed step, so compute it from i");
+    assert_contains(said_of_serial("for (i = 0; i < n; i++, k++)\nb[k] = a[i];"), "a fixed step");
+    assert_contains(said_of_serial("for (i = 0; i < n; i++) {\nj = p[i]; b[k] = a[i]; k += j; }"),
+                    "prefix sum");
+}
+
+TEST(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once)
+{
+    write_file("k.c", "#include <stdlib.h>\n"
+                      "static void fill(int n, double *x) {\n"
+                      "    for (int i = 0; i < n; i++)\n"
+                      "        x[i] = rand();\n"
+                      "}\n"
+                      "void kernel(int n, double *x) {\n"
+                      "    for (int m = 0; m < n; m++)\n"
+                      "        fill(n, x);\n"
+                      "}\n");
+    write_file("report.txt",
+               "Name;Module;Coverage (%);Max Time Over Threads (s);Nb Threads\n"
+               "○gomp_barrier_wait_end;libgomp.so.1;87;10;7\n○work._omp_fn.0;exec;0.5;0.05;8\n"
+               "○rand;libc.so.6;6;4.8;1\n►kernel;exec;6.5;5.2;1\n"
+               "►Loop 1 - k.c:3-8 - exec;;0;0;1\n○Loop 2 - k.c:3-4 - exec;;6.5;5.2;1\n");
+    const char *said = all_messages(OVANNOTATE_JSON("report.txt"));
+    assert_contains(said,
+                    "the loop at line 3 has 5.20 s of it; the iterations of the loop at line 3");
+    assert_contains(said, "it needs a generator for each thread");
+    assert_contains(said, "library-call");
+    assert_lacks(said, "vector-call");
+    assert_contains(all_messages(OVANNOTATE_JSON("report.txt", "--disable", "library-call")),
+                    "vector-call");
+}
+
 TEST(a_function_without_loop_rows_gets_what_its_source_proves)
 {
     const char *said =
@@ -185,7 +276,13 @@ TEST(a_function_without_loop_rows_gets_what_its_source_proves)
                     "vector-stride: in the loop at line 4, whose own time is not known, u[i][j]");
 }
 
-RUN_TESTS(CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),
+RUN_TESTS(CASE(a_face_of_a_block_is_neither_transposed_nor_exchanged),
+          CASE(a_copy_through_an_accessor_names_the_accessor),
+          CASE(a_gather_is_named_only_where_the_time_goes_to_it),
+          CASE(advice_fits_the_kind_of_loop),
+          CASE(serial_tells_a_second_counter_from_a_running_total),
+          CASE(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once),
+          CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),
           CASE(a_swap_comes_with_what_it_makes_necessary),
           CASE(a_swap_that_is_illegal_or_useless_is_not_advised),
           CASE(a_recurrence_is_run_side_by_side_where_its_rows_are_independent),

@@ -34,7 +34,7 @@ TEST(stride)
         PLAIN_GCC,
         {"for (j = 0; j < n; j++)\nfor (i = 0; i < n; i++) // hot\n a[i] += z[i][j];", "stride"},
         {"for (j = 0; j < n; j++)\nfor (i = 0; i < n; i++) // hot\n a[i * m + j] = 0;", "stride"},
-        {"a[i] = rows[i][m];", "stride"}, {"bodies[i].x += s;", "stride"},
+        {"a[i] = s * rows[i][m];", "stride"}, {"bodies[i].x += s;", "stride"},
         {"a[4 * i] *= s;", "stride"},
         {"for (j = 0; j < n; j++)\nfor (i = 0; i < n; i++) // hot\n a[i] += z[j][i];", ""},
         {"a[2 * i] = 0; a[2 * i + 1] = 1;", ""}, {"bodies[i].x = bodies[i].y + bodies[i].z;", ""},
@@ -196,7 +196,7 @@ TEST(operators_are_known_inside_macros)
 TEST(a_loop_gets_two_hints_at_most_and_none_that_is_disabled)
 {
     const char *body = "for (i = 1; i < n; i++) { // hot\n"
-                       "if (a[i] < 0) break;\n a[i] = a[i - 1] + elsewhere(b[p[i] % m]);\n}";
+                       "if (a[i] < 0) break;\n a[i] += elsewhere(b[p[i] % m]);\n}";
     assert_string_equal(hints_of_body(body, PLAIN_GCC).rules, "call gather");
     assert_string_equal(HINTS("--disable", "vector-call").rules, "gather");
 }

@@ -9,8 +9,7 @@ const Rule copy_rule = {
         "fires on "
         "a loop with 1% of the run in which each element goes to the same place in another array. "
         "Where the source is overwritten next, as a time step's is, let the two change roles. "
-        "Loops "
-        "that pack a part of an array into a buffer are left alone.",
+        "Loops that pack a part of an array into a buffer, or fill a halo, are left alone.",
     .before = "step(next, u);\n"
               "for (int i = 0; i < n; i++)\n"
               "    u[i] = next[i];\n",
@@ -40,12 +39,27 @@ static size_t count_indexes(const Location *location)
     return count;
 }
 
+// Whether the two differ in a fixed subscript, as a[0][j] and b[n][j] do. The loop then copies a
+// face of one array to another face, and neither array can stand for the other.
+static bool changes_face(const Location *from, const Location *to)
+{
+    for (size_t back = 1; back <= from->count && back <= to->count; back++) {
+        const Step *a = &from->steps[from->count - back], *b = &to->steps[to->count - back];
+        if (a->kind != b->kind || a->kind == STEP_FIELD)
+            break;
+        if (!value_varies(a->index) && !value_varies(b->index) && !value_equal(a->index, b->index))
+            return true;
+    }
+    return false;
+}
+
 static bool keeps_place(const NestFacts *facts, const Reference *load, const Reference *store)
 {
     const Location *from = &load->location, *to = &store->location;
     // A Fortran temporary has no name.
     if (!from->count || !to->root || !*to->root->name || !to->count ||
-        references_share_array(load, store) || is_in_small_array(load) || is_in_small_array(store))
+        references_share_array(load, store) || is_in_small_array(load) ||
+        is_in_small_array(store) || changes_face(from, to))
         return false;
     for (const NestLoop *loop = store->loop; loop; loop = loop->parent)
         if (reference_movement(facts, load, loop) != reference_movement(facts, store, loop))

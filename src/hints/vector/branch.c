@@ -50,7 +50,7 @@ static bool describe_switch(const Subject *subject, Hint *hint)
 {
     const Node *condition = subject->trace->data_switch;
     if (!condition || !subject->is_major || subject->is_vectorized ||
-        (subject->hindrances & HINDERED_BY_ORDER))
+        (subject->hindrances & (HINDERED_BY_ORDER | HINDERED_BY_CALL)))
         return false;
     hint->brief = "a switch on the data";
     hint->evidence = arena_printf(subject->arena,

@@ -65,7 +65,8 @@ static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hin
         what = "is a running total that each iteration also uses";
         hint->advice =
             "give the running total a loop of its own, so that the rest can be vectorized";
-    } else if (carry->kind == CARRY_COUNTER && has_work_to_split_off(subject)) {
+    } else if (carry->kind == CARRY_COUNTER && subject->facts->loop->counter &&
+               has_work_to_split_off(subject)) {
         what = "steps in some iterations only, so each one's position depends on all before it";
         hint->advice =
             "compilers rarely vectorize such packing: give the arithmetic a loop of its own";

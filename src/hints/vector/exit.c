@@ -95,7 +95,8 @@ bool exit_check(const Subject *subject, Hint *hint)
         !is_hindered_only_by(subject, HINDERED_BY_EXIT | HINDERED_BY_GUARD))
         return false;
     // What a break leaves undone is part of the result, while after an error nothing is.
-    bool is_check = way->node->kind != NODE_BREAK && has_store(trace) &&
+    bool gives_up = way->node->kind == NODE_CALL || way->node->kind == NODE_THROW;
+    bool is_check = (gives_up || (way->node->kind != NODE_BREAK && has_store(trace))) &&
                     (subject->is_major || operations_in(subject->facts));
     if (!is_check && !is_long_search(subject))
         return false;

@@ -9,8 +9,8 @@ const Rule gather_rule = {
         "for each lane, and none that the prefetcher can foresee. Such a loop is usually bound by "
         "memory, so the order of the data matters more than vector instructions. Renumber the data "
         "so that neighbouring indices are close, or store it in blocks that share one index. The "
-        "rule "
-        "fires on floating-point data, in a sparse row or in a loop with 5% of the run.",
+        "rule fires on floating-point data in a sparse row or in a loop with 5% of the run, if a "
+        "third of the bytes are gathered and no long arithmetic follows.",
     .before = "for (int k = row[i]; k < row[i + 1]; k++)\n"
               "    sum += value[k] * x[column[k]];\n",
     .after = "for (int k = row[i]; k < row[i + 1]; k++)  // one index for four values\n"
@@ -55,6 +55,36 @@ static bool is_sparse_kernel(const Subject *subject)
                                             HINDERED_BY_GUARD);
 }
 
+static bool is_first_of_its_address(const Trace *trace, const Access *access)
+{
+    const Access *first = trace->accesses.items;
+    while (!value_equal(first->address, access->address))
+        first++;
+    return first == access;
+}
+
+// Whether the loop's time goes to its gathers. It does not where one look-up, as of a material's
+// constant, stands among many streams, nor where an element's long arithmetic follows. A loop that
+// only sets elements to a constant works through a given list, such as that of a boundary.
+static bool gathers_dominate(const Subject *subject)
+{
+    enum { MOST_ACCESSES = 1000, MOST_OPERATIONS = 100, MOST_BYTES_PER_GATHERED = 3 };
+    const Trace *trace = subject->trace;
+    unsigned operations = operations_in(subject->facts), streams = 0;
+    if (operations > MOST_OPERATIONS || trace->accesses.count > MOST_ACCESSES)
+        return false;
+    long gathered = 0, all = 0;
+    ARRAY_EACH (access, &trace->accesses) {
+        if (access->address.is_private || !is_first_of_its_address(trace, access))
+            continue;
+        long size = access->size ? access->size : (long)sizeof(double);
+        all += size;
+        gathered += access->address.origin.load ? size : 0;
+        streams++;
+    }
+    return (operations || streams > 2) && all <= MOST_BYTES_PER_GATHERED * gathered;
+}
+
 bool gather_check(const Subject *subject, Hint *hint)
 {
     const Access *chosen = NULL;
@@ -63,7 +93,7 @@ bool gather_check(const Subject *subject, Hint *hint)
         if (can_be_renumbered(subject, access) &&
             (!chosen || (chosen->is_optional && !access->is_optional)))
             chosen = access;
-    if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)))
+    if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)) || !gathers_dominate(subject))
         return false;
     describe(subject->arena, quote(subject, chosen->node),
              quote(subject, chosen->address.origin.load), chosen->is_store, hint);

@@ -1,6 +1,8 @@
 // The words that several rules share: the user's own expressions, and the advice to use omp simd.
 #include "checks.h"
 
+#include <string.h>
+
 const char *quote_range(const Subject *subject, uint32_t start, uint32_t end)
 {
     return source_quote(subject->arena, subject->hot->loop->file, start, end);
@@ -20,6 +22,14 @@ Position position_of(const Subject *subject, const Node *node)
 
 const char *quote_array(const Subject *subject, const Node *node)
 {
+    // Of mesh.mass(i), the array is mesh.mass rather than the whole mesh.
+    if (node->kind == NODE_CALL && node->callee->has_object && node->operands.count > 1) {
+        const char *call = quote(subject, node);
+        const char *method = strstr(call, arena_printf(subject->arena, "%s(", node->callee->name));
+        if (method)
+            return arena_printf(subject->arena, "%.*s%s", (int)(method - call), call,
+                                node->callee->name);
+    }
     const Node *array = node;
     while (array->operands.count && (array->kind == NODE_SUBSCRIPT ||
                                      (array->kind == NODE_CALL && array->callee->has_object)))

@@ -111,6 +111,18 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
     return arena_printf(arena, "%s%s", list_text(arena, steps), assumptions_text(arena, assumes));
 }
 
+// A loop along an array of a few elements ends before vectors gain anything.
+static bool walks_tiny_array(const NestFacts *facts)
+{
+    enum { MOST_ELEMENTS = 16 };
+    ARRAY_EACH (reference, &facts->references)
+        if (reference_movement(facts, reference, facts->loop) == MOVEMENT_NEXT &&
+            is_in_small_array(reference) &&
+            reference->location.root->type.size <= MOST_ELEMENTS * reference->type.size)
+            return true;
+    return false;
+}
+
 static bool would_pay(const Subject *subject, const Accumulators *sums)
 {
     const Build *build = &subject->hot->build;
@@ -122,7 +134,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.
-    return is_hindered_only_by(subject, curable) &&
+    return is_hindered_only_by(subject, curable) && !walks_tiny_array(subject->facts) &&
            !(sums->has_extreme && build->compiler == COMPILER_CLANG);
 }
 

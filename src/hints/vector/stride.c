@@ -98,10 +98,31 @@ static const char *layout_advice(const Subject *subject, const Access *access)
         is_independent(subject->facts) ? "" : " and the iterations share nothing else");
 }
 
+// Whether the nest visits only an edge or a face of the array, as an exchange of halos does.
+// Another layout would move the stride to another face, and into every sweep over the whole array.
+static bool walks_boundary(const Subject *subject, const Access *access)
+{
+    bool crosses_rows = false;
+    const NestFacts *facts;
+    for (const Construct *loop = outer_loop(subject->hot->loop);
+         (facts = loops_facts(subject->loops, loop)); loop = outer_loop(loop)) {
+        ARRAY_EACH (reference, &facts->references) {
+            const Location *location = &reference->location;
+            if (reference->node->start != access->node->start ||
+                reference->node->end != access->node->end || !location->count)
+                continue;
+            if (value_moves_with(facts, location->steps[location->count - 1].index, facts->loop))
+                return false;
+            crosses_rows |= reference_movement(facts, reference, facts->loop) == MOVEMENT_ROW;
+        }
+    }
+    return crosses_rows || !operations_in(subject->facts);
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
-    // A single walk down a column, such as along a boundary, is the price of the layout.
-    if (!(access->follows_outer ? subject->is_notable : subject->is_major) ||
+    if (!(access->follows_outer ? subject->is_notable
+                                : subject->is_major && !walks_boundary(subject, access)) ||
         walks_diagonal(subject, access) || touches_small_array(subject, access))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
