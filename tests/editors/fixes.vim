@@ -51,7 +51,7 @@ function! Test_the_command_applies_the_fix_at_the_cursor() abort
   let &undolevels = &undolevels
   OvannotateFix
   call assert_equal(s:swapped, getline(7, 15))
-  undo
+  silent undo
   call assert_equal(original, getline(1, '$'))
 endfunction
 
