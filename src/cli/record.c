@@ -131,6 +131,7 @@ static Strings perf_words(Arena *arena, const RecordOptions *options, const char
     const char *words[] = {"perf",
                            "record",
                            "--no-bpf-event",
+                           "--switch-events",
                            "-e",
                            options->event ? options->event : "cpu-clock",
                            "-F",

@@ -22,6 +22,7 @@ sources = files(
   'perf/perf_file.c',
   'perf/recording.c',
   'perf/stacks.c',
+  'perf/switches.c',
   'stored/stored.c',
   'tables/cells.c',
   'tables/columns.c',

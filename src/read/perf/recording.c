@@ -5,6 +5,7 @@
 // and thread. Memory grows with the distinct stacks, and not with the samples.
 #include "readers.h"
 #include "stacks.h"
+#include "switches.h"
 
 #include "ovannotate/base/text.h"
 #include "ovannotate/model/precision.h"
@@ -45,6 +46,7 @@ typedef struct {
     Recording *recording;
     PerfFile *file;
     Mappings mappings;
+    Switches switches;
     const Event *event;
     ARRAY(Thread *) threads;
     Table threads_by_id;
@@ -69,6 +71,8 @@ static bool survey(Counting *counting)
             event->samples++;
         else if (record.type == PERF_RECORD_LOST && take_items(&record.fields, 1, 8))
             counting->lost += (double)take_number(&record.fields, 8);
+        else if (record.type == PERF_RECORD_SWITCH || record.type == PERF_RECORD_EXIT)
+            switches_note(&counting->switches, &record);
         else
             mappings_note(&counting->mappings, &record);
     }
@@ -170,8 +174,9 @@ static bool count_samples(Counting *counting)
     return true;
 }
 
-// From the first sample to the last. 0 where samples have no times.
-static double span_seconds(const Counting *counting, const Thread *only)
+// From the first sample to the last, less the time that other programs took away. 0 where samples
+// have no times.
+static double span_seconds(Counting *counting, const Thread *only)
 {
     uint64_t first = UINT64_MAX, last = 0;
     ARRAY_EACH (thread, &counting->threads) {
@@ -181,13 +186,14 @@ static double span_seconds(const Counting *counting, const Thread *only)
         last = (*thread)->last > last ? (*thread)->last : last;
     }
     bool timed = counting->event->settings.sample_type & PERF_SAMPLE_TIME;
-    return timed ? (double)(last - first) / 1e9 : 0;
+    return timed ? (double)(last - first) / 1e9 - seconds_held_up(&counting->switches, first, last)
+                 : 0;
 }
 
 // The seconds that one unit of a period stands for. A clock counts nanoseconds. Cycles that were
 // sampled 1000 times a second took a millisecond for each sample. For any other event, the busiest
 // thread is taken to have run from its first sample to its last.
-static double seconds_per_unit(const Counting *counting)
+static double seconds_per_unit(Counting *counting)
 {
     const struct perf_event_attr *settings = &counting->event->settings;
     const Thread *busiest = counting->threads.items[0];
@@ -254,8 +260,11 @@ static void warn_of_gaps(const Counting *counting)
 
 static bool count_file(Recording *recording, PerfFile *file)
 {
-    Counting counting = {
-        recording, file, {file}, .recent = ARENA_NEW_ARRAY(file->arena, Recent, 1 << RECENT_BITS)};
+    Counting counting = {recording,
+                         file,
+                         {file},
+                         {file},
+                         .recent = ARENA_NEW_ARRAY(file->arena, Recent, 1 << RECENT_BITS)};
     size_t first_tally = recording->stacks.samples->tallies.count;
     stacks_start_file(&recording->stacks, file);
     if (!survey(&counting) || (counting.event && !count_samples(&counting)))
