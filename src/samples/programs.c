@@ -58,9 +58,11 @@ static bool may_be_others(const Program *program)
 
 static const char *missing_lines(const Program *program)
 {
-    return !program->image                     ? "is not the file that was profiled, or is missing"
-           : image_is_stripped(program->image) ? "is stripped"
-                                               : "was built without -g";
+    if (!program->image)
+        return "is not the file that was profiled, or is missing";
+    if (image_debug_fault(program->image))
+        return "has debug information that cannot be read";
+    return image_is_stripped(program->image) ? "is stripped" : "was built without -g";
 }
 
 void refuse_without_lines(Arena *arena, const Spot *spot, Nest *nest)
@@ -88,6 +90,9 @@ static void warn_of_program(Context *context, const Program *program)
     const char *path = program->module->path;
     if (!program->image)
         context_warn(context, NULL, 0, "%s", program->fault);
+    else if (image_debug_fault(program->image))
+        context_warn(context, path, 0, "its samples have no place: %s",
+                     image_debug_fault(program->image));
     else if (image_is_stripped(program->image))
         context_warn(context, NULL, 0,
                      "%s is stripped, so its samples have no place; give the unstripped file or "

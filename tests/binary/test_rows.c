@@ -126,6 +126,50 @@ TEST(reads_split_compressed_and_separate_debug_information)
     assert_string_equal(PLACES("○first._omp_fn.0", "○second"), "a.c:7 b.c:7");
 }
 
+TEST(a_debug_file_may_be_named_by_its_build_id)
+{
+    const char *report = HEADER "○first\texec\t1\t\n"
+                                "○memcpy\tlibc.so.6\t1\t\n";
+    build();
+    RUN("objcopy", "--only-keep-debug", "exec", "9f3c.debug");
+    assert_string_equal(places_in_report("9f3c.debug", report), "a.c:5 -");
+    build_with("gcc", "-g", "-shared", "libkernels.so");
+    RUN("objcopy", "--only-keep-debug", "libkernels.so", "9f3c.debug");
+    assert_string_equal(places_in_report("9f3c.debug", HEADER "○solve\texec\t1\t\n"
+                                                              "○second\tlibkernels.so\t1\t\n"
+                                                              "○memcpy\tlibc.so.6\t1\t\n"),
+                        "- b.c:7 -");
+    assert_string_equal(warnings_text(), "");
+}
+
+TEST(a_stripped_binary_leads_to_its_debug_file)
+{
+    write_program();
+    build_with("gcc", "-g", "-Wl,--build-id=0xabcdef01", "exec");
+    RUN("objcopy", "--only-keep-debug", "exec", "exec.debug");
+    RUN("objcopy", "--strip-all", "--add-gnu-debuglink=exec.debug", "exec");
+    assert_string_equal(PLACES("○first"), "a.c:5");
+    RUN("mkdir", "-p", ".debug/.build-id/ab/cdef01");
+    RUN("mv", "exec.debug", ".debug/.build-id/ab/cdef01/debug");
+    assert_string_equal(PLACES("○first"), "-");
+    setenv("HOME", path_resolve(arena, "."), 1);
+    assert_string_equal(PLACES("○first"), "a.c:5");
+}
+
+// Whether libdw unpacks zstd depends on its version and its build.
+TEST(zstd_is_read_or_gets_a_cure_that_works)
+{
+    build();
+    if (run_program(WORDS("objcopy", "--compress-debug-sections=zstd", "exec"), NULL).status)
+        skip();
+    if (same_string(PLACES("○first"), "-")) {
+        assert_contains(warnings_text(), "compressed with zstd");
+        assert_contains(warnings_text(), "'objcopy --decompress-debug-sections exec'");
+        RUN("objcopy", "--decompress-debug-sections", "exec");
+    }
+    assert_string_equal(PLACES("○first"), "a.c:5");
+}
+
 TEST(namesakes_need_an_address_or_loops)
 {
     build();
@@ -294,7 +338,10 @@ TEST(what_is_no_binary_is_refused)
 
 RUN_TESTS(CASE(reads_each_dwarf_version_with_and_without_pie),
           CASE(reads_split_compressed_and_separate_debug_information),
-          CASE(namesakes_need_an_address_or_loops), CASE(a_split_off_piece_belongs_to_its_function),
+          CASE(a_debug_file_may_be_named_by_its_build_id),
+          CASE(a_stripped_binary_leads_to_its_debug_file),
+          CASE(zstd_is_read_or_gets_a_cure_that_works), CASE(namesakes_need_an_address_or_loops),
+          CASE(a_split_off_piece_belongs_to_its_function),
           CASE(finds_cxx_names_raw_demangled_and_cut_off), CASE(finds_fortran_names),
           CASE(a_prologue_after_no_line_is_not_the_place),
           CASE(a_folded_function_is_not_put_on_its_twin),

@@ -192,7 +192,23 @@ TEST(debug_information_may_be_in_another_file)
     RUN("strip", "app");
     assert_no_place("is stripped, so its samples have no place");
     assert_string_equal(SITES("perf.data", "--binary", "app.debug"), all_sites);
+    RUN("cp", "app.debug", "9f3c.debug");
+    assert_string_equal(SITES("perf.data", "--binary", "9f3c.debug"), all_sites);
     RUN("objcopy", "--add-gnu-debuglink=app.debug", "app");
+    assert_string_equal(SITES("perf.data"), all_sites);
+}
+
+// Whether libdw unpacks zstd depends on its version and its build.
+TEST(zstd_is_read_or_gets_a_cure_that_works)
+{
+    start();
+    if (run_program(WORDS("objcopy", "--compress-debug-sections=zstd", "app"), NULL).status)
+        skip();
+    if (!try_analysis(WORDS("perf.data", "--no-hints"))) {
+        context->error = (Problem){0};
+        assert_no_place("zstd, which this libdw cannot unpack; run 'objcopy --decompress-debug");
+        RUN("objcopy", "--decompress-debug-sections", "app");
+    }
     assert_string_equal(SITES("perf.data"), all_sites);
 }
 
@@ -274,6 +290,7 @@ RUN_TESTS(CASE(times_are_summed_for_each_thread_before_the_slowest_is_taken),
           CASE(a_rebuilt_binary_places_nothing_and_the_old_one_is_found),
           CASE(without_a_build_id_a_newer_binary_is_not_trusted),
           CASE(debug_information_may_be_in_another_file),
+          CASE(zstd_is_read_or_gets_a_cure_that_works),
           CASE(of_namesakes_the_one_with_the_longest_common_path_is_taken),
           CASE(code_that_moved_is_followed_and_code_that_changed_gets_no_loops),
           CASE(kept_sources_place_every_loop_after_an_edit),

@@ -46,6 +46,8 @@ const char *image_build_id(const Image *image);
 // When its file was last written.
 struct timespec image_written(const Image *image);
 bool image_is_stripped(const Image *image);
+// Why its debug information cannot be read, and the cure; NULL when it can, or there is none.
+const char *image_debug_fault(const Image *image);
 
 // Fills in only the symbol unless `with_source`, which spares reading the debug information.
 CodePoint image_look_up(Image *image, uint64_t offset, bool with_source);

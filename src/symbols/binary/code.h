@@ -29,6 +29,7 @@ typedef ARRAY(Code *) Codes;
 
 struct Binary {
     const char *path;
+    bool is_library;
     Codes codes; // by address; none when the binary is stripped
     struct DebugInfo *debug;
 };

@@ -26,7 +26,7 @@ typedef struct DebugInfo {
 // NULL, with the cause in `fault`, unless the file is a linked binary. It lives as long as the
 // arena.
 Elf *open_elf(Arena *arena, const char *path, const char **fault);
-// `ranges` is empty when the file has no debug information.
+// `ranges` is empty when the file has no debug information, or `elf` is NULL.
 DebugInfo *debug_info_open(Arena *arena, Elf *elf);
 // Those of SHT_SYMTAB or SHT_DYNSYM, by address.
 Codes read_function_symbols(Arena *arena, Elf *elf, unsigned section_type);

@@ -128,31 +128,11 @@ static void end_dwarf(void *dwarf)
 DebugInfo *debug_info_open(Arena *arena, Elf *elf)
 {
     DebugInfo *debug = ARENA_NEW(arena, DebugInfo);
-    debug->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    debug->dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     arena_defer(arena, end_dwarf, debug->dwarf);
     if (debug->dwarf)
         read_unit_ranges(arena, debug);
     return debug;
-}
-
-Binary *binary_open(Context *context, const char *path)
-{
-    Arena *arena = context->arena;
-    const char *fault;
-    Elf *elf = open_elf(arena, path, &fault);
-    if (!elf) {
-        context_fail(context, path, 0, "%s", fault);
-        return NULL;
-    }
-    Binary *binary = ARENA_NEW(arena, Binary);
-    *binary = (Binary){.path = path, .debug = debug_info_open(arena, elf)};
-    if (binary->debug->ranges.count)
-        binary->codes = read_function_symbols(arena, elf, SHT_SYMTAB);
-    if (!binary->codes.count)
-        context_warn(context, path, 0,
-                     "no debug information, so it places no row: it is stripped, or was built "
-                     "without -g; a separate debug file will do for --binary");
-    return binary;
 }
 
 CompileUnit *unit_at(const DebugInfo *debug, Dwarf_Addr address)

@@ -6,6 +6,8 @@
 //     the recorded path
 //     ~/.debug/.build-id/ab/cdef/elf        the copy that perf record keeps
 //     /usr/lib/debug/.build-id/ab/cdef.debug, and the name in .gnu_debuglink
+//
+// The --binary of a MAQAO report finds its debug information in the same way.
 #include "image_parts.h"
 
 #include "ovannotate/base/text.h"
@@ -56,6 +58,17 @@ static bool has_code(const ElfFile *file)
 static bool has_debug_info(const ElfFile *file)
 {
     return has_section(file, ".debug_info") || has_section(file, ".zdebug_info");
+}
+
+// libelf unpacks zstd from version 0.189 on, and only if it was built with it.
+static bool needs_zstd(const ElfFile *file)
+{
+    enum { COMPRESSED_WITH_ZSTD = 2 };
+    GElf_Shdr header;
+    GElf_Chdr compression;
+    Elf_Scn *section = file->elf ? section_named(file->elf, ".debug_info", &header) : NULL;
+    return section && gelf_getchdr(section, &compression) &&
+           compression.ch_type == COMPRESSED_WITH_ZSTD && elf_compress(section, 0, 0) < 0;
 }
 
 static ElfFile open_file(Arena *arena, const char *path)
@@ -228,4 +241,52 @@ struct timespec image_written(const Image *image)
 bool image_is_stripped(const Image *image)
 {
     return !image->debug.elf && !has_section(&image->code, ".symtab");
+}
+
+const char *image_debug_fault(const Image *image)
+{
+    if (!needs_zstd(&image->debug))
+        return NULL;
+    return arena_printf(image->arena,
+                        "the debug information is compressed with zstd, which this libdw cannot "
+                        "unpack; run 'objcopy --decompress-debug-sections %s', or build with "
+                        "-gz=zlib",
+                        image->debug.path);
+}
+
+// A program that names no loader, and may be loaded anywhere. Its debug file says so too.
+static bool is_library(Elf *elf)
+{
+    GElf_Ehdr header;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP)
+            return false;
+    return gelf_getehdr(elf, &header) && header.e_type == ET_DYN;
+}
+
+Binary *binary_open(Context *context, const char *path)
+{
+    Arena *arena = context->arena;
+    if (!image_check_given(context, path))
+        return NULL;
+    Image *image = ARENA_NEW(arena, Image);
+    *image = (Image){arena, open_file(arena, path)};
+    take_parts(image, &image->code);
+    if (image->code.build_id)
+        search_by_build_id(image, &(Module){.path = path}, &(Strings){0}, image->code.build_id);
+    follow_debug_link(image, path);
+
+    Binary *binary = &image->binary;
+    *binary = (Binary){.path = path, .is_library = is_library(image->code.elf)};
+    binary->debug = debug_info_open(arena, image->debug.elf);
+    if (binary->debug->ranges.count)
+        binary->codes = read_function_symbols(arena, image->debug.elf, SHT_SYMTAB);
+    if (image_debug_fault(image))
+        context_warn(context, path, 0, "it places no row: %s", image_debug_fault(image));
+    else if (!binary->codes.count)
+        context_warn(context, path, 0,
+                     "no debug information, so it places no row: it is stripped, or was built "
+                     "without -g; a separate debug file will do for --binary");
+    return binary;
 }

@@ -43,14 +43,16 @@ static const char *library_stem(Arena *arena, const char *path)
 }
 
 // Whether the row is a real function of this binary's module. An executable's name is not compared,
-// since reports call it "exec" or "binary".
+// since reports call it "exec" or "binary". A library's debug file that is named by its build id
+// may be any module's, and the symbols decide.
 static bool may_be_in_binary(const Matcher *matcher, const Row *row)
 {
     if (row->kind != ROW_FUNCTION || strchr(row->name, '@') || starts_with(row->name, ".plt") ||
         starts_with(row->name, "unknown_") || strstr(row->name, "#omp"))
         return false;
-    return !*row->module || same_string(library_stem(matcher->arena, row->module),
-                                        library_stem(matcher->arena, matcher->binary->path));
+    const char *stem = library_stem(matcher->arena, matcher->binary->path);
+    return !*row->module || (!stem && matcher->binary->is_library) ||
+           same_string(library_stem(matcher->arena, row->module), stem);
 }
 
 static const char *quoted_name(const Matcher *matcher, const Row *row)

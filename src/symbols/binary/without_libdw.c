@@ -58,6 +58,11 @@ bool image_is_stripped(UNUSED const Image *image)
     return false;
 }
 
+const char *image_debug_fault(UNUSED const Image *image)
+{
+    return NULL;
+}
+
 CodePoint image_look_up(UNUSED Image *image, UNUSED uint64_t offset, UNUSED bool with_source)
 {
     return (CodePoint){0};
