@@ -23,6 +23,22 @@ static const SourcePoint *point_in(const Walk *walk, size_t index)
                                           : &walk->spot->point;
 }
 
+// Loops that were swapped after the build nest as they do now, so that the innermost keeps the
+// time.
+static void restore_nesting(Nest *nest)
+{
+    Level *levels = nest->levels.items;
+    for (size_t i = nest->levels.count - 1;
+         i > 1 && levels[i].edited && levels[i].construct->file == levels[i - 1].construct->file &&
+         levels[i].construct->kind == CONSTRUCT_LOOP &&
+         construct_holds(levels[i].construct, levels[i - 1].construct);
+         i--) {
+        Level outer = levels[i];
+        levels[i] = levels[i - 1];
+        levels[i - 1] = outer;
+    }
+}
+
 // False when the construct is no longer in the tree.
 static bool add_level(Walk *walk, const Definition *definition, const Construct *construct)
 {
@@ -37,6 +53,7 @@ static bool add_level(Walk *walk, const Definition *definition, const Construct 
             walk->nest->levels.count = i;
     if (level.construct) {
         ARRAY_PUSH(walk->sampling->arena, &walk->nest->levels, level);
+        restore_nesting(walk->nest);
         walk->nest->has_line = false;
     }
     return level.construct;

@@ -4,6 +4,8 @@
 
 #include "binary/instruction_kind.h"
 
+#include <string.h>
+
 static void check_kinds(InstructionKind (*kind_of)(const char *), InstructionKind kind,
                         const char *const *texts)
 {
@@ -87,7 +89,36 @@ TEST(a_loop_is_as_packed_as_its_sampled_instructions)
         assert_near(packed_percent(targets[i][0], targets[i][1], "-fno-vectorize"), 0, 1e-6);
     }
 }
-#define WITH_DISASSEMBLER CASE(a_loop_is_as_packed_as_its_sampled_instructions)
+
+// The hints on a loop of that length, built with gcc -O2.
+static const char *hints_at_o2(const char *length)
+{
+    write_file("k.c", arena_printf(arena,
+                                   "double a[4096], b[4096];\n"
+                                   "int main(int n, char **words)\n"
+                                   "{\n"
+                                   "    for (int i = 0; i < %s; i++)\n"
+                                   "        a[i] /= b[i];\n"
+                                   "}\n",
+                                   length));
+    RUN("gcc", "-O2", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, 1, address_of("app", "k.c", "/= b"), 2000, NULL);
+    write_recording("perf.data", &recording);
+    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+}
+
+TEST(a_vectorized_loop_is_no_reason_for_another_level)
+{
+    assert_contains(hints_at_o2("n"), "use -O3");
+    const char *hints = hints_at_o2("4096");
+    if (strstr(RUN("objdump", "-d", "app"), "divpd")) // from gcc 12 on
+        assert_lacks(hints, "use -O3");
+}
+#define WITH_DISASSEMBLER                                  \
+    CASE(a_loop_is_as_packed_as_its_sampled_instructions), \
+        CASE(a_vectorized_loop_is_no_reason_for_another_level)
 #else
 #define WITH_DISASSEMBLER
 #endif

@@ -260,6 +260,41 @@ TEST(kept_sources_place_every_loop_after_an_edit)
     assert_false(hotspots->sites.items[2]->edited);
 }
 
+// A run of one second, in which a nest of two loops takes that many milliseconds.
+static void record_nest(const char *path, const char *outer, const char *inner, size_t nest)
+{
+    write_file("src/k.c",
+               arena_printf(arena,
+                            "float a[64][64];\n"
+                            "void fill(void) { for (int i = 0; i < 64; i++) a[i][i] = i; }\n"
+                            "int main(void)\n{\n    %s\n        %s\n"
+                            "            a[row][column] /= 3;\n}\n",
+                            outer, inner));
+    build("-g");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, 1, address_of("app", "src/k.c", "void fill"), 1000 - nest, NULL);
+    add_samples(&recording, 1, address_of("app", "src/k.c", "/= 3"), nest, NULL);
+    write_recording(path, &recording);
+    record_keep_sources(path);
+}
+
+TEST(loops_that_were_swapped_nest_as_they_do_now)
+{
+    const char *rows = "for (int row = 0; row < 64; row++)",
+               *columns = "for (int column = 0; column < 64; column++)";
+    use_scratch_home();
+    record_nest("before.data", columns, rows, 100);
+    RUN("cp", "app", "old");
+    record_nest("after.data", rows, columns, 800);
+    assert_contains(SITES("before.data", "--binary", "old"), ">5 0.1 10%; >>6 0.1 10%; ");
+    const Hotspots *both = ANALYSE("before.data", "after.data", "--binary", "old");
+    assert_contains(sites_of(both), ">5 0.8 80%; >>6 0.8 80%; ");
+    assert_contains(
+        RUN(ovannotate_path(), "before.data", "after.data", "--binary", "old", "--format", "json"),
+        "2 hotspots with 100.0% of CPU time");
+}
+
 TEST(a_kernel_has_the_samples_of_the_librarys_loop_around_it)
 {
     write_file("forall.hpp", read_file(project_path("tests/perf/data/forall.hpp")));
@@ -294,4 +329,5 @@ RUN_TESTS(CASE(times_are_summed_for_each_thread_before_the_slowest_is_taken),
           CASE(of_namesakes_the_one_with_the_longest_common_path_is_taken),
           CASE(code_that_moved_is_followed_and_code_that_changed_gets_no_loops),
           CASE(kept_sources_place_every_loop_after_an_edit),
+          CASE(loops_that_were_swapped_nest_as_they_do_now),
           CASE(a_kernel_has_the_samples_of_the_librarys_loop_around_it))

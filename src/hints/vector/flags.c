@@ -5,6 +5,8 @@
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"
 
+#include <math.h>
+
 const Rule flags_rule = {
     .name = "vector-flags",
     .summary = "Hot code was compiled without optimization, without the vectorizer, or for no "
@@ -28,18 +30,20 @@ typedef struct {
     const char *brief, *fault, *advice;
 } Fault;
 
-// Whether the site has a shown innermost loop that no pragma asks to vectorize.
-static bool has_plain_loop(const Site *site)
+// Whether the site has a shown innermost loop that no pragma asks to vectorize, and that is not
+// known to be vectorized.
+static bool has_plain_loop(const Hotspots *hotspots, const Site *site)
 {
     if (site->kind == SITE_LOOP && !site->children.count)
-        return site->shown && !loop_asks_simd(site->construct);
+        return site->shown && !loop_asks_simd(site->construct) &&
+               degree_of(measured_vectorization(hotspots, site)) != VECTORIZED_FULLY;
     ARRAY_EACH (child, &site->children)
-        if (has_plain_loop(*child))
+        if (has_plain_loop(hotspots, *child))
             return true;
     return false;
 }
 
-static Fault optimization_fault(Arena *arena, const Build *build, const Site *site)
+static Fault optimization_fault(Arena *arena, const Build *build, bool has_scalar_loop)
 {
     const char *level = build->optimization;
     // Other compilers optimize unless told not to.
@@ -57,7 +61,7 @@ static Fault optimization_fault(Arena *arena, const Build *build, const Site *si
                                     same_string(level, "-O0") ? "does not optimize"
                                                               : "leaves most optimizations off"),
                        "rebuild with -O3 and profile again before changing the source"};
-    if (!has_plain_loop(site))
+    if (!has_scalar_loop)
         return (Fault){0};
     if (level && word_in(level, "-Os -Oz"))
         return (Fault){
@@ -130,6 +134,19 @@ static void report(Arena *arena, Hints *findings, Site *site, Fault fault)
     hint_add(arena, &site->hints, hint);
 }
 
+// In the run where they have most. Each site's own percent may be of another run.
+static double joint_percent(const Hotspots *hotspots, const Sites *sites)
+{
+    double most = 0;
+    for (size_t run = 0; run < hotspots->profile->runs.count; run++) {
+        double sum = 0;
+        ARRAY_EACH (site, sites)
+            sum += fmax(0, (*site)->figures[run].coverage);
+        most = fmax(most, sum);
+    }
+    return most;
+}
+
 void flags_check(Review *review)
 {
     Arena *arena = review->arena;
@@ -141,7 +158,8 @@ void flags_check(Review *review)
             continue;
         Build build = build_from_report(arena, site_compiler_options(site));
         if (build.whole) {
-            report(arena, &findings, site, optimization_fault(arena, &build, site));
+            report(arena, &findings, site,
+                   optimization_fault(arena, &build, has_plain_loop(hotspots, site)));
             report(arena, &findings, site, target_fault(&build, site));
             report(arena, &findings, site, directive_fault(&build, site));
         }
@@ -149,9 +167,7 @@ void flags_check(Review *review)
     ARRAY_EACH (each, &findings) {
         Hint *finding = *each;
         size_t count = finding->sites.count;
-        double percent = 0;
-        ARRAY_EACH (site, &finding->sites)
-            percent += (*site)->percent;
+        double percent = joint_percent(hotspots, &finding->sites);
         finding->evidence = arena_printf(
             arena, "%zu hotspot%s with %s of CPU time %s compiled %s", count, plural((double)count),
             format_percent(arena, percent), count == 1 ? "was" : "were", finding->evidence);

@@ -110,7 +110,7 @@ static void add_where_work_went(Text *text, const Shift *shift)
     text_add(text, " for the average thread");
     if (shift->row)
         text_addf(text, "; most of that is in %s", library_function_name(arena, shift->row));
-    if (shift->row && *shift->row->module)
+    if (shift->row && *shift->row->module && *shift->row->module != '[') // not "[kernel]"
         text_addf(text, " of %s", short_name(arena, shift->row->module));
     if (shift->from || shift->to)
         text_addf(text, ", probably work that moved %s %s", shift->from ? "from" : "to",
