@@ -4,6 +4,19 @@
 #include "ovannotate/base/text.h"
 
 #include <stdint.h>
+#include <stdlib.h>
+
+Context context_apart(const Context *context)
+{
+    return (Context){context->arena, context->jobs, .meanwhile = context->meanwhile};
+}
+
+double limit_from_environment(const char *variable, double otherwise)
+{
+    const char *text = getenv(variable);
+    double limit = text ? strtod(text, NULL) : 0;
+    return limit > 0 ? limit : otherwise;
+}
 
 static Problem make_problem(Arena *arena, const char *file, unsigned line, const char *format,
                             va_list arguments)

@@ -42,13 +42,6 @@ typedef struct {
     ARRAY(pid_t) started;
 } Pool;
 
-static double limit_from(const char *variable, double otherwise)
-{
-    const char *text = getenv(variable);
-    double limit = text ? strtod(text, NULL) : 0;
-    return limit > 0 ? limit : otherwise;
-}
-
 static double seconds_on(clockid_t clock)
 {
     struct timespec time = {0};
@@ -205,11 +198,27 @@ static int attend(Pool *pool, Worker *worker, bool has_answer)
     return assign(pool, worker);
 }
 
+static bool is_still_wanted(const Pool *pool)
+{
+    Meanwhile meanwhile = pool->context->meanwhile;
+    return !meanwhile.work || meanwhile.work(meanwhile.data);
+}
+
+static int give_up(Pool *pool, Worker *workers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (workers[i].pid)
+            record(pool, workers[i].task, (WorkerResult){.failure = "was given up"});
+        stop(&workers[i]);
+    }
+    return ECANCELED;
+}
+
 // Runs tasks until no worker is left. Returns the errno of the last one that could not be started.
 static int supervise(Pool *pool, Worker *workers, size_t count)
 {
     struct pollfd *sockets = ARENA_NEW_ARRAY(pool->context->arena, struct pollfd, count);
-    int error = 0;
+    int error = is_still_wanted(pool) ? 0 : ECANCELED;
     for (size_t i = 0; i < count && !error; i++)
         error = assign(pool, &workers[i]);
     for (double looked = seconds_on(CLOCK_MONOTONIC); pool->done < pool->next;) {
@@ -224,6 +233,8 @@ static int supervise(Pool *pool, Worker *workers, size_t count)
             int failed = is_due ? attend(pool, &workers[i], sockets[i].revents) : 0;
             error = failed ? failed : error;
         }
+        if (looks && pool->done < pool->next && !is_still_wanted(pool))
+            return give_up(pool, workers, count);
     }
     return error;
 }
@@ -236,8 +247,8 @@ WorkerResult *workers_run(Context *context, const char *activity, size_t count, 
     if (!count)
         return results;
     Pool pool = {context, activity, task, data, shared_memory_open(arena), results, count};
-    pool.most_seconds = limit_from("OVANNOTATE_PARSE_SECONDS", DEFAULT_SECONDS);
-    pool.most_megabytes = limit_from("OVANNOTATE_PARSE_MEGABYTES", DEFAULT_MEGABYTES);
+    pool.most_seconds = limit_from_environment("OVANNOTATE_PARSE_SECONDS", DEFAULT_SECONDS);
+    pool.most_megabytes = limit_from_environment("OVANNOTATE_PARSE_MEGABYTES", DEFAULT_MEGABYTES);
     pool.inherited_megabytes = own_megabytes(getpid());
     size_t jobs = context_jobs_for(context, count);
     int error = supervise(&pool, ARENA_NEW_ARRAY(arena, Worker, jobs), jobs);

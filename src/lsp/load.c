@@ -96,7 +96,7 @@ static bool analyse_default_run(Load *load, const Load *earlier)
     const char *run = load->options.run;
     if (!run || !starts_with(context->error.cause, "--run"))
         return false;
-    *context = (Context){.arena = context->arena, .jobs = context->jobs};
+    *context = context_apart(context);
     context_warn(context, NULL, 0, "this report has no run '%s', so its default run is shown", run);
     load->options.run = NULL;
     return analyse(load, earlier);

@@ -20,7 +20,7 @@ typedef struct {
 
 // Works out the options and the stamp. On failure, the error is in the load's context.
 Load *load_prepare(const Settings *settings);
-// `earlier` is the load that is shown, or NULL. False on failure.
+// `earlier` is the load that is shown, or NULL. It is not used once workers run. False on failure.
 bool load_analyse(Load *load, const Load *earlier);
 // A number that changes when the documents cannot follow what happened to the sources: a profiled
 // file went or came back, or one was saved whose edits the load already had to carry.

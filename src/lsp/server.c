@@ -4,12 +4,17 @@
 //
 //     initialize, didOpen, (quiet)    load the reports, publishDiagnostics
 //     didChange, didChange, hover     publishDiagnostics once, then the hover's answer
+//
+// Worker processes parse the hot loops. If they take long, the server shows places and times, and
+// goes on serving from within the load: see serve_meanwhile().
 #include "ovannotate/lsp/lsp.h"
 #include "ovannotate/output/totals.h"
 
 #include "documents/sync.h"
 #include "views/views.h"
 
+#include <limits.h>
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -18,6 +23,7 @@ enum {
     POLL_MILLISECONDS = 500,
     POLL_SLOWDOWN = 50, // on a slow file system, wait this many times what a poll took
     LONGEST_PAUSE_MILLISECONDS = 10000,
+    HINTS_MILLISECONDS = 400, // for how long a load may hold everything up to come with its hints
 };
 enum { MESSAGE_ERROR = 1, MESSAGE_WARNING = 2, MESSAGE_INFO = 3 };
 enum { SYNC_INCREMENTAL = 2 };
@@ -31,6 +37,11 @@ typedef struct {
     HoverStyle hover;
     bool refreshes_inlay_hints, tells_settings, wants_hotspots;
     int64_t next_poll;
+    bool client_left;
+    // During a load.
+    int64_t places_due;        // when to show them without hints
+    bool shows_places;         // that was done
+    const RpcMessage *waiting; // the request that started the load, until it is answered
 } Server;
 
 static void send_window_message(const char *method, int type, const char *message)
@@ -116,25 +127,20 @@ static bool has_pending_work(const Server *server)
     return behind && server->phase == PHASE_SERVING;
 }
 
-static void do_pending_work(Arena *scratch, Server *server)
+// Tells the client what has changed. `loaded` says that a new load is shown.
+static void publish_changes(Arena *scratch, Server *server, bool loaded)
 {
-    if (!has_pending_work(server))
+    if (!loaded && !has_pending_work(server))
         return;
     Workspace *workspace = &server->workspace;
     View view = {scratch, workspace};
-    bool loads = workspace->needs_load, published = false;
-    if (loads) {
-        if (server->wants_hotspots)
-            rpc_notify("ovannotate/loading", json_object_new_object());
-        workspace_load(workspace);
-        report_load(scratch, server);
-    }
+    bool published = false;
     ARRAY_EACH (document, &workspace->documents)
         published |= publish(view, *document);
     workspace_prune(workspace);
-    if (loads && published && server->refreshes_inlay_hints)
+    if (loaded && published && server->refreshes_inlay_hints)
         rpc_request("workspace/inlayHint/refresh", NULL);
-    if ((loads || published || workspace->offer_changed) && server->wants_hotspots)
+    if ((loaded || published || workspace->offer_changed) && server->wants_hotspots)
         rpc_notify("ovannotate/hotspotsChanged", view_hotspots(view));
     else if (workspace->offer_changed && workspace->newer_experiment)
         send_window_message("window/showMessage", MESSAGE_INFO,
@@ -143,6 +149,32 @@ static void do_pending_work(Arena *scratch, Server *server)
                                          "name it in the setting ovannotate.reports",
                                          workspace->newer_experiment));
     workspace->offer_changed = false;
+}
+
+static int64_t milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool serve_meanwhile(void *data);
+
+// Loads again if the settings or the reports change during the load.
+static void do_pending_work(Arena *scratch, Server *server)
+{
+    bool loaded = false;
+    while (server->workspace.needs_load && server->phase == PHASE_SERVING && !server->client_left) {
+        if (server->wants_hotspots)
+            rpc_notify("ovannotate/loading", json_object_new_object());
+        double wait = limit_from_environment("OVANNOTATE_HINTS_SECONDS", HINTS_MILLISECONDS / 1e3);
+        server->places_due = milliseconds() + (int64_t)(1000 * fmin(wait, INT_MAX));
+        server->shows_places = false;
+        loaded = workspace_load(&server->workspace, (Meanwhile){serve_meanwhile, server});
+    }
+    if (loaded)
+        report_load(scratch, server);
+    publish_changes(scratch, server, loaded);
 }
 
 // Whether the client's list at that JSON pointer has this string.
@@ -200,10 +232,7 @@ static void answer(Arena *scratch, Server *server, const RpcMessage *request)
     json_object *id = request->id, *params = request->params;
     const Document *document = named_document(scratch, view.workspace, params);
     Cursor start, end;
-    if (same_string(method, "shutdown")) {
-        server->phase = PHASE_SHUT_DOWN;
-        rpc_respond(id, NULL);
-    } else if (same_string(method, "ovannotate/hotspots")) {
+    if (same_string(method, "ovannotate/hotspots")) {
         rpc_respond(id, view_hotspots(view));
     } else if (same_string(method, "workspace/symbol")) {
         rpc_respond(id, view_symbols(view, query ? query : ""));
@@ -231,6 +260,13 @@ static void answer(Arena *scratch, Server *server, const RpcMessage *request)
     }
 }
 
+static void answer_waiting(Arena *scratch, Server *server)
+{
+    if (server->waiting)
+        answer(scratch, server, server->waiting);
+    server->waiting = NULL;
+}
+
 static void handle_request(Arena *scratch, Server *server, const RpcMessage *request)
 {
     bool initializes = same_string(request->method, "initialize");
@@ -242,9 +278,13 @@ static void handle_request(Arena *scratch, Server *server, const RpcMessage *req
         rpc_refuse(request->id, RPC_INVALID_REQUEST, "the server was shut down");
     } else if (initializes) {
         rpc_refuse(request->id, RPC_INVALID_REQUEST, "the server is initialized already");
+    } else if (same_string(request->method, "shutdown")) {
+        server->phase = PHASE_SHUT_DOWN;
+        rpc_respond(request->id, NULL);
     } else {
+        server->waiting = request;
         do_pending_work(scratch, server);
-        answer(scratch, server, request);
+        answer_waiting(scratch, server);
     }
 }
 
@@ -276,26 +316,17 @@ static void handle_notification(Arena *scratch, Server *server, const RpcMessage
         take_settings(server, workspace->settings.client);
 }
 
-// False when the client has left.
-static bool handle_message(Arena *scratch, Server *server)
+static void handle_message(Arena *scratch, Server *server)
 {
     RpcMessage message;
     if (!rpc_read(scratch, &message) || same_string(message.method, "exit"))
-        return false;
-    if (message.method && message.id)
+        server->client_left = true;
+    else if (message.method && message.id)
         handle_request(scratch, server, &message);
     else if (message.method && server->phase == PHASE_SERVING)
         handle_notification(scratch, server, &message);
     else if (member(message.result, "/0", json_type_object)) // answers workspace/configuration
         take_settings(server, member(message.result, "/0", json_type_object));
-    return true;
-}
-
-static int64_t milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 // Polls the disk if it is time to. Returns the milliseconds until the next poll.
@@ -312,6 +343,38 @@ static int poll_when_due(Server *server)
     return (int)(server->next_poll - start);
 }
 
+// Whether the load that is under way is still wanted. If not, `needs_load` has it dropped.
+static bool wants_load(Server *server)
+{
+    server->workspace.needs_load |= server->client_left || server->phase != PHASE_SERVING;
+    return !server->workspace.needs_load;
+}
+
+// The main loop's work, in the pauses of a load. It reads no message once another load is needed,
+// so loads with hints never nest.
+static bool serve_meanwhile(void *data)
+{
+    Server *server = data;
+    if (!wants_load(server) || milliseconds() < server->places_due)
+        return wants_load(server);
+    Arena *scratch = arena_create();
+    if (!server->shows_places) {
+        server->shows_places = true;
+        workspace_load_places(&server->workspace);
+        publish_changes(scratch, server, true);
+        answer_waiting(scratch, server);
+    }
+    poll_when_due(server);
+    // The workers' limits are not watched meanwhile.
+    for (int64_t end = milliseconds() + QUIET_MILLISECONDS;
+         wants_load(server) && milliseconds() < end && rpc_wait(0);)
+        handle_message(scratch, server);
+    if (wants_load(server))
+        publish_changes(scratch, server, false);
+    arena_destroy(scratch);
+    return wants_load(server);
+}
+
 int lsp_serve(const Strings *arguments)
 {
     Server server = {.workspace = {.arena = arena_create(), .needs_load = true}};
@@ -320,11 +383,11 @@ int lsp_serve(const Strings *arguments)
         if (!same_string(*argument, "--stdio"))
             ARRAY_PUSH(server.workspace.arena, &server.workspace.settings.arguments, *argument);
     rpc_start();
-    for (bool serving = true; serving;) {
+    while (!server.client_left) {
         Arena *scratch = arena_create();
         int pause = poll_when_due(&server);
         if (rpc_wait(has_pending_work(&server) ? QUIET_MILLISECONDS : pause))
-            serving = handle_message(scratch, &server);
+            handle_message(scratch, &server);
         else
             do_pending_work(scratch, &server);
         arena_destroy(scratch);

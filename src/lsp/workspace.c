@@ -133,18 +133,23 @@ static void look_for_newer(Arena *scratch, Workspace *workspace, bool reports_ch
     workspace->newer_experiment = offer;
 }
 
-void workspace_load(Workspace *workspace)
+static bool analyse_and_show(Workspace *workspace, Load *load)
 {
-    Load *load = load_prepare(&workspace->settings);
     uint64_t stamp = load->stamp;
     workspace->needs_load = false;
+    bool is_empty = !load->context.error.cause && !load->options.reports.count;
+    bool succeeded = !is_empty && !load->context.error.cause && load_analyse(load, workspace->load);
+    if (workspace->needs_load) {
+        load_destroy(load);
+        return false;
+    }
     load_destroy(workspace->failure);
     workspace->failure = NULL;
-    if (!load->context.error.cause && !load->options.reports.count) {
+    if (is_empty) {
         load_destroy(load);
         show(workspace, NULL);
         workspace->newer_experiment = NULL;
-    } else if (!load->context.error.cause && load_analyse(load, workspace->load)) {
+    } else if (succeeded) {
         bool reports_changed = !workspace->load || workspace->load->stamp != stamp;
         show(workspace, load);
         look_for_newer(load->context.arena, workspace, reports_changed);
@@ -153,9 +158,24 @@ void workspace_load(Workspace *workspace)
     }
     workspace->tried_stamp = workspace->seen_stamp = disk_stamp(workspace, stamp);
 #ifdef __GLIBC__
-    // Parsing needs far more memory than the result, and glibc would not give it back by itself.
+    // A load needs far more memory than its result, and glibc would not give it back by itself.
     malloc_trim(0);
 #endif
+    return true;
+}
+
+bool workspace_load(Workspace *workspace, Meanwhile meanwhile)
+{
+    Load *load = load_prepare(&workspace->settings);
+    load->context.meanwhile = meanwhile;
+    return analyse_and_show(workspace, load);
+}
+
+void workspace_load_places(Workspace *workspace)
+{
+    Load *load = load_prepare(&workspace->settings);
+    load->options.no_hints = true;
+    analyse_and_show(workspace, load);
 }
 
 void workspace_poll(Workspace *workspace)

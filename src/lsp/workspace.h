@@ -24,7 +24,11 @@ typedef struct {
 
 void workspace_destroy(Workspace *workspace);
 // A load that fails leaves the earlier hotspots in place.
-void workspace_load(Workspace *workspace);
+// `meanwhile` runs while the hot loops are parsed. If it sets `needs_load`, this load is dropped,
+// and the result is false.
+bool workspace_load(Workspace *workspace, Meanwhile meanwhile);
+// The same without hints, which needs no parser.
+void workspace_load_places(Workspace *workspace);
 // Looks for changes on disk: sets `needs_load`, and reads closed documents again.
 void workspace_poll(Workspace *workspace);
 

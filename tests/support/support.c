@@ -25,6 +25,8 @@ int scratch_enter(__attribute__((unused)) void **state)
     arena = arena_create();
     context = ARENA_NEW(arena, Context);
     context->arena = arena;
+    // However busy the machine is, a server's first answer comes with the hints.
+    setenv("OVANNOTATE_HINTS_SECONDS", "600", 1);
     const char *temporary = getenv("TMPDIR");
     scratch = arena_printf(arena, "%s/ovannotate-test-XXXXXX", temporary ? temporary : "/tmp");
     return mkdtemp(scratch) ? chdir(scratch) : -1;

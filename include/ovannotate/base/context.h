@@ -10,6 +10,13 @@ typedef struct {
     const char *cause;
 } Problem;
 
+// What to do while worker processes run. `work` is called about 20 times a second, and must start
+// no workers itself. When it returns false, they are given up.
+typedef struct {
+    bool (*work)(void *data);
+    void *data;
+} Meanwhile;
+
 typedef struct {
     Arena *arena;
     unsigned jobs; // threads to work with; 0 is one for each processor
@@ -17,7 +24,13 @@ typedef struct {
     Problem error; // `cause` is NULL until something fails
     // Optional. Called as parallel work advances, by one thread at a time.
     void (*progress)(const char *activity, size_t done, size_t total);
+    Meanwhile meanwhile; // optional
 } Context;
+
+// A context that works like this one, but has warnings and an error of its own, and no progress.
+Context context_apart(const Context *context);
+// The positive number in that environment variable, or else `otherwise`.
+double limit_from_environment(const char *variable, double otherwise);
 
 // Records the first failure only. Returns false, for `return context_fail(...)`.
 PRINTF_LIKE(4)

@@ -34,7 +34,7 @@ static Side empty_side(const Judge *judge)
 // Remarks and MAQAO's analysis describe one binary, so their rules are left out.
 static void add_hints(const Judge *judge, Side *side)
 {
-    Context quiet = {.arena = judge->arena, .jobs = judge->context->jobs};
+    Context quiet = context_apart(judge->context);
     HintOptions options = {0};
     strings_append(judge->arena, &options.disabled_rules, &judge->options->disabled_rules);
     ARRAY_PUSH(judge->arena, &options.disabled_rules, ratio_rule.name);
