@@ -17,6 +17,7 @@ static Maker *const MAKERS[] = {
 typedef struct {
     Fixer fixer;
     Toolchain *toolchain;
+    TypeMacros type_macros;
     Table edited;      // the constructs whose text changed since the run
     Table manuscripts; // by file
     Table attempts;    // by kind and loop, as several hints may have one remedy
@@ -33,7 +34,7 @@ static Manuscript *manuscript_of(Stage *stage, const SourceFile *file)
     Manuscript *manuscript =
         TABLE_ENTRY(arena, &stage->manuscripts, Manuscript, &file, sizeof file);
     if (!manuscript->file)
-        *manuscript = (Manuscript){file, style_of(arena, file)};
+        *manuscript = (Manuscript){file, style_of(arena, file), &stage->type_macros};
     return manuscript;
 }
 
@@ -65,7 +66,7 @@ void fixes_add_to(Context *context, Toolchain *toolchain, Loops *loops, const Ho
                   const Hints *hints)
 {
     Arena *arena = context->arena;
-    Stage stage = {{context, loops, hotspots}, toolchain};
+    Stage stage = {{context, loops, hotspots}, toolchain, {hotspots->tree}};
     ARRAY_EACH (site, &hotspots->sites)
         if ((*site)->edited)
             *table_slot(arena, &stage.edited, &(*site)->construct, sizeof(Construct *)) = *site;

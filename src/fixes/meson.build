@@ -18,4 +18,6 @@ sources = files(
   'text/spans.c',
   'text/style.c',
   'text/subject.c',
+  'text/tree_texts.c',
+  'text/type_macro.c',
 )

@@ -14,7 +14,8 @@ typedef struct {
     ARRAY(PatchedFile *) files; // that of the hottest fix first
     Table by_file, seen;
     Strings flags;
-    size_t overlapping, assuming;
+    Fixes overlapping;
+    size_t assuming;
     Assumptions missing;
 } Patch;
 
@@ -33,8 +34,12 @@ static void consider(const Output *output, Patch *patch, const Fix *fix)
     PatchedFile *patched =
         TABLE_ENTRY(arena, &patch->by_file, PatchedFile, &fix->file, sizeof fix->file);
     patch->missing |= missing;
-    if (missing || conflicts(&patched->fixes, fix)) {
-        ++*(missing ? &patch->assuming : &patch->overlapping);
+    if (missing) {
+        patch->assuming++;
+        return;
+    }
+    if (conflicts(&patched->fixes, fix)) {
+        ARRAY_PUSH(arena, &patch->overlapping, fix);
         return;
     }
     if (!patched->file)
@@ -98,10 +103,9 @@ static void warn_of_rest(Context *context, const Patch *patch, const char *folde
     if (patch->flags.count)
         context_warn(context, NULL, 0, "the patch only takes effect in a build with %s",
                      join_strings(arena, &patch->flags, " and "));
-    if (patch->overlapping)
-        context_warn(context, NULL, 0, "left out %zu fix%s that overlap%s another in the patch",
-                     patch->overlapping, patch->overlapping > 1 ? "es" : "",
-                     patch->overlapping > 1 ? "" : "s");
+    ARRAY_EACH (fix, &patch->overlapping)
+        context_warn(context, (*fix)->file->path, (*fix)->reserved.start.line,
+                     "left out a fix that overlaps another in the patch: %s", (*fix)->title);
     if (patch->assuming)
         context_warn(context, NULL, 0, "left out %zu fix%s that need%s --assume %s",
                      patch->assuming, patch->assuming > 1 ? "es" : "",

@@ -21,7 +21,7 @@ TEST(a_parallel_loop_gets_all_its_clauses)
           {"    for (i = m; i < n; i++)\n"
            "        p[i] = s = q[i];\n",
            "[no-overlap]\n"
-           "#pragma omp parallel for firstprivate(s) lastprivate(s) if((n - m) > 20000)\n"
+           "#pragma omp parallel for firstprivate(s) lastprivate(s) if(n - m > 20000)\n"
            "    for (i = m; i < n; i++)\n"
            "        p[i] = s = q[i];\n"},
           {"    for (k = 0; k < 99999; k++)\n"

@@ -157,6 +157,40 @@ TEST(a_whole_exponent_needs_no_call)
            "  end do\n"});
 }
 
-RUN_TESTS(CASE(a_bound_is_copied_to_a_local),
+TEST(a_local_is_written_as_its_neighbours_are)
+{
+    const Frame with_macros = {
+        "k.c",
+        "#define REAL double /* or float */\n#define ROW(x) x[99]\ntypedef double pair[2];\n",
+        "void %s(const REAL *restrict p, pair q, REAL ROW(x), double h2, REAL ROW(y))\n"
+        "{\n    int i, j;\n",
+        "}\n"};
+    CHECK(with_macros, REMEDY_RECIPROCAL,
+          {"    REAL a[2], w = p[0];\n"
+           "    for (i = 0; i < 99; i++)\n"
+           "        x[i] = x[i] / w + x[i] / q[0] + x[i] / y[0] + x[i] / p[1];\n",
+           "[no-overlap rounding]\n"
+           "    REAL a[2], w = p[0];\n"
+           "    const REAL inv_w = 1.0 / w;\n"
+           "    const double inv_q = 1.0 / q[0];\n"
+           "    const REAL inv_y = 1.0 / y[0];\n"
+           "    const REAL inv_p = 1.0 / p[1];\n"
+           "    for (i = 0; i < 99; i++)\n"
+           "        x[i] = x[i] * inv_w + x[i] * inv_q + x[i] * inv_y + x[i] * inv_p;\n"},
+          {"    for (j = 0; j < 9; j++) {\n"
+           "\tdouble inv_h2 = j;\n"
+           "        for (i = 0; i < 99; i++)\n"
+           "            x[i] = inv_h2 + x[i] / h2;\n"
+           "    }\n",
+           "[rounding]\n"
+           "    for (j = 0; j < 9; j++) {\n"
+           "\tdouble inv_h2 = j;\n"
+           "        const double inv_h2_2 = 1.0 / h2;\n"
+           "        for (i = 0; i < 99; i++)\n"
+           "            x[i] = inv_h2 + x[i] * inv_h2_2;\n"
+           "    }\n"});
+}
+
+RUN_TESTS(CASE(a_local_is_written_as_its_neighbours_are), CASE(a_bound_is_copied_to_a_local),
           CASE(a_fixed_divisor_becomes_a_reciprocal_of_the_right_type),
           CASE(a_division_that_cannot_be_moved_stays), CASE(a_whole_exponent_needs_no_call))

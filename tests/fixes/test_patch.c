@@ -151,7 +151,9 @@ TEST(of_two_fixes_that_overlap_one_is_left_out)
     write_file("report.txt", "Name\tModule\tCoverage (%)\n►scale\texec\t100\n"
                              "○Loop 1 - k.c:5-6 - exec\t\t40\n○Loop 2 - k.c:7-8 - exec\t\t60\n");
     Outcome outcome = OVANNOTATE("report.txt", "--format", "patch");
-    assert_contains(outcome.err, "left out 1 fix that overlaps another");
+    assert_contains(
+        outcome.err,
+        "k.c, line 4: left out a fix that overlaps another in the patch: Swap the loops");
     apply(outcome.out, WORDS("patch", "-p1"));
     assert_contains(read_file("k.c"), "j++)\n            b[i][j] *=");
     assert_contains(read_file("k.c"), "i++)\n            s[j] +=");
@@ -167,6 +169,18 @@ TEST(a_fix_whose_text_does_not_parse_is_dropped)
     assert_contains(PATCH("report.txt", "--assume", "all"), "double out_sum = 0;");
     write_file("names.h", "#include <stdio.h>\n#define out_sum 1\n");
     assert_string_equal(PATCH("report.txt", "--assume", "all"), "");
+}
+
+TEST(a_local_gets_a_block_of_its_own_in_c89)
+{
+    write_file("k.c", "void dot(int n, double *x, double *out)\n{\n    int i;\n    out[0] = 0;\n"
+                      "    for (i = 0; i < n; i++)\n        out[0] += x[i] * x[i];\n}\n");
+    write_file("report.txt", "Name\tModule\tCoverage (%)\tCompilation Options\n"
+                             "►dot\texec\t100\tGNU C89 12.2.0 -O3 -march=x86-64-v3 -std=c89\n"
+                             "○Loop 1 - k.c:5-6 - exec\t\t100\t\n");
+    apply(PATCH("report.txt", "--assume", "all"), WORDS("patch", "-p1"));
+    assert_contains(read_file("k.c"), "    {\n        double out_sum = 0;\n");
+    RUN("gcc", "-std=c89", "-pedantic-errors", "-fopenmp-simd", "-fsyntax-only", "k.c");
 }
 
 TEST(a_loop_that_was_edited_since_the_run_gets_no_fix)
@@ -266,6 +280,7 @@ RUN_TESTS(CASE(a_swap_of_separate_arrays_assumes_nothing_and_keeps_the_bits),
           CASE(sources_outside_the_folder_get_paths_that_patch_takes),
           CASE(of_two_fixes_that_overlap_one_is_left_out),
           CASE(a_fix_whose_text_does_not_parse_is_dropped),
+          CASE(a_local_gets_a_block_of_its_own_in_c89),
           CASE(a_loop_that_was_edited_since_the_run_gets_no_fix),
           CASE(every_format_s_edits_make_the_patch_s_text),
           CASE(every_format_says_what_a_fix_assumes))

@@ -5,6 +5,7 @@
 //     for (i = 0; i < n; i++)
 //         for (j = 0; j < m; j++)
 //             y[i] += a[i][j] * x[j];
+#include "ovannotate/base/words.h"
 #include "ovannotate/hints/spelling.h"
 #include "safety/nodes.h"
 #include "safety/surroundings.h"
@@ -82,11 +83,20 @@ static double with_one_digit(double number)
     return round(number / unit) * unit;
 }
 
+// A sum or product needs no parentheses in a comparison.
+static const char *without_parentheses(Arena *arena, const char *length)
+{
+    bool can_go = *length == '(' && !closing_parenthesis(length)[1] && !strpbrk(length, "?<>=&|^,");
+    return can_go ? arena_strndup(arena, length + 1, strlen(length) - 2) : length;
+}
+
 // A product is made of reals, so that it cannot overflow.
 static const char *work_test(const Draft *draft, Work work)
 {
     Arena *arena = draft->arena;
-    if (work.lengths.count > 1)
+    if (work.lengths.count == 1)
+        work.lengths.items[0] = without_parentheses(arena, work.lengths.items[0]);
+    else
         work.lengths.items[0] =
             source_is_fortran(draft->file)
                 ? arena_printf(arena, "%s * %s", draft_words(draft, "1d0"), work.lengths.items[0])

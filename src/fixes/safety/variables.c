@@ -2,6 +2,7 @@
 
 #include "nodes.h"
 #include "ovannotate/base/words.h"
+#include "text/tree_texts.h"
 
 static const Construct *outermost_function(const Construct *loop)
 {
@@ -115,8 +116,9 @@ typedef struct Threadprivates {
     bool has_more; // some are in a COMMON block, or are arguments of a macro
 } Threadprivates;
 
-static void read_threadprivates(Arena *arena, const char *text, Threadprivates *found)
+static void read_threadprivates(Arena *arena, const char *text, void *threadprivates)
 {
+    Threadprivates *found = threadprivates;
     for (const char *at = text; (at = strcasestr(at, "threadprivate"));) {
         const char *line = at;
         while (line > text && !is_line_end(line[-1]))
@@ -132,28 +134,15 @@ static void read_threadprivates(Arena *arena, const char *text, Threadprivates *
     }
 }
 
-static Threadprivates *find_threadprivates(Arena *arena, const Tree *tree)
-{
-    Threadprivates *found = ARENA_NEW(arena, Threadprivates);
-    ARRAY_EACH (file, tree_files(tree)) {
-        if ((*file)->language == LANGUAGE_OTHER && !(*file)->content.bytes)
-            continue;
-        Arena *scratch = arena_create();
-        Bytes content = (*file)->content;
-        if (content.bytes || !file_read(scratch, (*file)->location, SOURCE_MOST_BYTES, &content))
-            read_threadprivates(arena, content.bytes, found);
-        arena_destroy(scratch);
-    }
-    return found;
-}
-
 static bool is_threadprivate(Fixer *fixer, const Variable *variable)
 {
     Arena *arena = fixer->context->arena;
     if (!variable || !variable->is_static)
         return false;
-    if (!fixer->threadprivates)
-        fixer->threadprivates = find_threadprivates(arena, fixer->hotspots->tree);
+    if (!fixer->threadprivates) {
+        fixer->threadprivates = ARENA_NEW(arena, Threadprivates);
+        visit_tree_texts(arena, fixer->hotspots->tree, read_threadprivates, fixer->threadprivates);
+    }
     const char *name = lower_case_copy(arena, variable->name, strlen(variable->name));
     return fixer->threadprivates->has_more ||
            table_find_string(&fixer->threadprivates->names, name);

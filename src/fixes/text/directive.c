@@ -104,20 +104,12 @@ static const char *guarded(const Draft *draft, const Subject *subject, const cha
                         line_text(draft, guard->endif_line));
 }
 
-static bool build_has_flag(const Build *build, const char *flags)
-{
-    ARRAY_EACH (word, &build->words)
-        if (word_in(*word, flags))
-            return true;
-    return false;
-}
-
 // Where the build's flags are not all known, a file with directives is taken to be built for them.
 static void need_openmp(Draft *draft, bool only_simd)
 {
     const Build *build = &draft->build;
     if (build->openmp || (!build->whole && draft->style->has_directives) ||
-        (only_simd && build_has_flag(build, "-fopenmp-simd -qopenmp-simd")))
+        (only_simd && draft_has_flag(draft, "-fopenmp-simd -qopenmp-simd")))
         return;
     ARRAY_PUSH(draft->arena, &draft->fix.flags,
                arena_printf(draft->arena, "-%copenmp%s",

@@ -44,13 +44,17 @@ void draft_reserve(Draft *draft, TextSpan span)
     draft->fix.reserved = range_of(draft->file, span);
 }
 
+// A file may mix both habits, so the nearest loop that shows one decides.
 static bool indents_with_tabs(const Construct *loop)
 {
-    while (outer_loop(loop))
-        loop = outer_loop(loop);
-    for (unsigned line = loop->range.start.line; line <= loop->range.end.line; line++)
-        if (*source_line(loop->file, line).bytes == '\t')
-            return true;
+    for (bool has_spaces = false; loop && !has_spaces; loop = outer_loop(loop)) {
+        for (unsigned line = loop->range.start.line; line <= loop->range.end.line; line++) {
+            const char *text = source_line(loop->file, line).bytes;
+            if (*text == '\t')
+                return true;
+            has_spaces |= strspn(text, " ") >= TAB_COLUMNS;
+        }
+    }
     return false;
 }
 
@@ -92,6 +96,14 @@ const char *draft_name_of(const Draft *draft, const Variable *variable)
         loop = outer_loop(loop);
     const Token *name = find_name(draft->file, span_of_range(loop->range), variable->name);
     return name ? span_text(draft->arena, draft->file, span_of_tokens(name, name)) : variable->name;
+}
+
+bool draft_has_flag(const Draft *draft, const char *flags)
+{
+    ARRAY_EACH (word, &draft->build.words)
+        if (word_in(*word, flags))
+            return true;
+    return false;
 }
 
 // Blanks within a string that goes on over several lines are part of it.
@@ -174,6 +186,15 @@ static bool may_be_jumped_over(const Subject *subject)
            find_name(subject->file, span_of_range(function->range), "goto switch");
 }
 
+// C89 takes declarations only at the start of a block.
+static bool wants_declarations_first(const Draft *draft)
+{
+    return draft->file->language == LANGUAGE_C &&
+           draft_has_flag(draft, "-ansi -std=c89 -std=c90 -std=gnu89 -std=gnu90 "
+                                 "-Wdeclaration-after-statement "
+                                 "-Werror=declaration-after-statement");
+}
+
 bool draft_open_scope(Draft *draft, const Subject *subject)
 {
     if (source_is_fortran(draft->file)) {
@@ -181,7 +202,7 @@ bool draft_open_scope(Draft *draft, const Subject *subject)
                        draft_words(draft, "end block"));
         return !opens_region(subject) && !subject_shares_end(subject);
     }
-    if (!subject->sole_after && may_be_jumped_over(subject))
+    if (!subject->sole_after && (may_be_jumped_over(subject) || wants_declarations_first(draft)))
         open_own_block(draft, subject, "{", "}");
     return draft_make_room(draft, subject);
 }

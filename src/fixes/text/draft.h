@@ -4,10 +4,18 @@
 #include "style.h"
 #include "subject.h"
 
+// The tree's macros that stand for a type, which are read on first use.
+typedef struct {
+    const Tree *tree;
+    bool are_read;
+    Table definitions;
+} TypeMacros;
+
 // What all drafts for one file share.
 typedef struct {
     const SourceFile *file;
     Style style;
+    TypeMacros *type_macros;
     Table names; // all in the file, and for each function those that its fixes have taken
 } Manuscript;
 
@@ -41,6 +49,8 @@ const char *upper_case_copy(Arena *arena, const char *text);
 const char *draft_words(const Draft *draft, const char *words);
 // A variable's name in the letter case that the loop gives it.
 const char *draft_name_of(const Draft *draft, const Variable *variable);
+// Whether the file is built with one of the flags, which spaces separate.
+bool draft_has_flag(const Draft *draft, const char *flags);
 
 // Lets statements stand before and after the loop, by braces if it is the only one of its parent.
 bool draft_make_room(Draft *draft, const Subject *subject);

@@ -2,6 +2,7 @@
 
 #include "ovannotate/base/words.h"
 #include "safety/nodes.h"
+#include "type_macro.h"
 
 enum { LONGEST_STEM = 24 };
 
@@ -56,8 +57,9 @@ bool name_is_free(Draft *draft, const char *name)
 const char *name_take(Draft *draft, const char *name)
 {
     const char *stem = arena_printf(draft->arena, "%.*s", LONGEST_STEM, name), *taken = stem;
+    const char *gap = is_digit(stem[strlen(stem) - 1]) ? "_" : "";
     for (unsigned number = 2; !name_is_free(draft, taken); number++)
-        taken = arena_printf(draft->arena, "%s%u", stem, number);
+        taken = arena_printf(draft->arena, "%s%s%u", stem, gap, number);
     *table_slot_string(draft->arena, &draft->manuscript->names, key_in_function(draft, taken)) =
         draft->manuscript;
     return taken;
@@ -92,8 +94,10 @@ static const char *c_type(Type type)
 
 const char *local_type(const Draft *draft, const Node *node, const char *text)
 {
-    if (!source_is_fortran(draft->file))
-        return c_type(node->type);
+    if (!source_is_fortran(draft->file)) {
+        const char *macro = type_macro_of(draft, node);
+        return macro ? macro : c_type(node->type);
+    }
     if (node->type.kind != TYPE_REAL && node->type.kind != TYPE_INTEGER)
         return NULL;
     const Node *array = node;
