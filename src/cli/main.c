@@ -129,13 +129,17 @@ static int annotate(Context *context, const Options *options)
     if (context->error.cause)
         return STATUS_BAD_INPUT;
     progress_start(context);
-    const Hotspots *hotspots = analysis_try(context, options, NULL);
+    bool writes_page = !options->format || same_string(writer->name, "html");
+    RunResults other_runs = {0};
+    const Hotspots *hotspots =
+        analysis_try(context, options, NULL, writes_page ? &other_runs : NULL);
     progress_stop();
     if (hotspots && context->error.cause)
         print_row_ranking(context->arena, options, hotspots, writer);
     if (!hotspots || context->error.cause)
         return STATUS_BAD_INPUT;
     Output output = describe_output(context, options, hotspots);
+    output.other_runs = other_runs;
     Text text = {.arena = context->arena};
     if (!writer->write(&output, &text) || !print_output(context, &text))
         return STATUS_BAD_INPUT;

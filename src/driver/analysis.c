@@ -4,8 +4,8 @@
 #include "ovannotate/driver/analysis.h"
 
 #include "placing.h"
+#include "results.h"
 
-#include "ovannotate/fixes/fixes.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/read/read.h"
 
@@ -59,60 +59,14 @@ static bool has_result(const Hotspots *hotspots)
     return hotspots->ranked.count;
 }
 
-static Hotspots *find_sites(Context *context, const Options *options, Toolchain *toolchain,
-                            Profile *profile, Tree *tree)
+static void check_result(Context *context, const Options *options, const Hotspots *hotspots)
 {
-    Placed placed;
-    if (!place_profile(context, options, toolchain, profile, tree, &placed))
-        return NULL;
-    Hotspots *hotspots = sites_build(context, profile, placed.tree, placed.places, options->run);
-    if (!hotspots)
-        return NULL;
     if (!has_result(hotspots))
         explain_no_places(context, hotspots);
     if (context->error.cause && options->profiled_at)
         context->error.cause =
             arena_printf(context->arena, "%s (--profiled-at looks at the sources of %s)",
                          context->error.cause, options->profiled_at);
-    hotspots_rank(context, hotspots, options->sort);
-    mark_edited_sites(&placed, hotspots);
-    return hotspots;
-}
-
-static bool apply_diff(Context *context, const Options *options, Toolchain *toolchain,
-                       Hotspots *hotspots)
-{
-    Diff *diff = diff_read(context, options->diff, hotspots->tree);
-    if (!diff || !diff_keep_touched(diff, hotspots))
-        return false;
-    if (!options->no_hints)
-        hints_judge_change(context, &options->hints, toolchain, diff, hotspots);
-    return true;
-}
-
-// Hints are only worked out for what is shown. --sort gain and --diff change which hotspots come
-// first, so with those --top is applied last.
-static bool select_with_hints(Context *context, const Options *options, Toolchain *toolchain,
-                              Hotspots *hotspots)
-{
-    Selection before_hints = options->selection;
-    if (options->sort == SORT_GAIN || options->diff)
-        before_hints.top = 0;
-    hotspots_select(&before_hints, hotspots);
-    hotspots_find_callers(context, hotspots, options->profiled_at != NULL);
-    Loops *loops = options->no_hints ? NULL : loops_analyse(context, toolchain, hotspots);
-    if (loops && !hints_add(context, &options->hints, loops, hotspots))
-        return false;
-    hints_compare_runs(context, &options->hints, loops, hotspots);
-    if (options->sort == SORT_GAIN)
-        hotspots_rank(context, hotspots, SORT_GAIN);
-    if (options->diff && !apply_diff(context, options, toolchain, hotspots))
-        return false;
-    hotspots_keep_top(hotspots, options->selection.top);
-    const Writer *writer = writer_find(options->format);
-    if (loops && (!writer || writer->shows_fixes))
-        fixes_add(context, toolchain, loops, hotspots);
-    return true;
 }
 
 // One warning, about the shortest run.
@@ -131,7 +85,7 @@ static void warn_of_short_run(Context *context, const Profile *profile)
                      shortest->seconds / run_sample_seconds(shortest));
 }
 
-Hotspots *analysis_try(Context *context, const Options *options, Tree *tree)
+Hotspots *analysis_try(Context *context, const Options *options, Tree *tree, RunResults *other_runs)
 {
     context->jobs = options->jobs;
     if (!check_rules(context, "--disable", &options->hints.disabled_rules) ||
@@ -144,14 +98,27 @@ Hotspots *analysis_try(Context *context, const Options *options, Tree *tree)
     if (!toolchain)
         return NULL;
     warn_of_short_run(context, profile);
-    Hotspots *hotspots = find_sites(context, options, toolchain, profile, tree);
-    if (hotspots && context->error.cause)
+    Placed placed;
+    if (!place_profile(context, options, toolchain, profile, tree, &placed))
+        return NULL;
+    Hotspots *hotspots = result_start(context, options, profile, &placed, options->run);
+    if (!hotspots)
+        return NULL;
+    check_result(context, options, hotspots);
+    if (context->error.cause)
         return hotspots;
-    return hotspots && select_with_hints(context, options, toolchain, hotspots) ? hotspots : NULL;
+    RunResults results = {0};
+    ARRAY_PUSH(context->arena, &results, hotspots);
+    if (other_runs) {
+        *other_runs = results_of_other_runs(context, options, &placed, hotspots);
+        ARRAY_EACH (other, other_runs)
+            ARRAY_PUSH(context->arena, &results, *other);
+    }
+    return results_finish(context, options, toolchain, &results) ? hotspots : NULL;
 }
 
 Hotspots *analysis_run(Context *context, const Options *options, Tree *tree)
 {
-    Hotspots *hotspots = analysis_try(context, options, tree);
+    Hotspots *hotspots = analysis_try(context, options, tree, NULL);
     return context->error.cause ? NULL : hotspots;
 }

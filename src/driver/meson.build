@@ -2,4 +2,5 @@ sources = files(
   'analysis.c',
   'options.c',
   'placing.c',
+  'results.c',
 )

@@ -15,7 +15,6 @@
 typedef struct {
     Context *context;
     const Tree *tree;
-    Remarks *attached;
     Table by_construct; // from a loop to the remarks of its site
     Table hot_files;
     size_t found, placed;
@@ -173,11 +172,13 @@ static bool read_folder(Attacher *attacher, const char *path)
     return true;
 }
 
-Remarks *remarks_attach(Context *context, const Strings *paths, const Tree *tree,
-                        const HotLoops *loops)
+// Fills `shared->remarks`. False when a path cannot be read.
+static bool read_all(Context *context, const Strings *paths, const Tree *tree, SharedLoops *shared)
 {
     Arena *arena = context->arena;
-    Attacher attacher = {context, tree, ARENA_NEW_ARRAY(arena, Remarks, loops->count + 1)};
+    const HotLoops *loops = &shared->hot;
+    Attacher attacher = {context, tree};
+    Remarks *attached = ARENA_NEW_ARRAY(arena, Remarks, loops->count + 1);
     for (size_t i = 0; i < loops->count && paths->count; i++) {
         const HotLoop *hot = loops->items[i];
         *table_slot(arena, &attacher.hot_files, &hot->loop->file, sizeof hot->loop->file) =
@@ -188,14 +189,14 @@ Remarks *remarks_attach(Context *context, const Strings *paths, const Tree *tree
         for (const Construct *loop = hot->loop; loop != hot->site->construct->parent;
              loop = loop->parent) {
             void **slot = table_slot(arena, &attacher.by_construct, &loop, sizeof loop);
-            *slot = *slot ? *slot : &attacher.attached[i];
+            *slot = *slot ? *slot : &attached[i];
         }
     }
     ARRAY_EACH (path, paths) {
         size_t found = attacher.found;
         if (!(is_folder(*path) ? read_folder(&attacher, *path)
                                : read_remarks(&attacher, *path, true)))
-            return NULL;
+            return false;
         if (attacher.found == found)
             context_warn(
                 context, *path, 0,
@@ -208,12 +209,22 @@ Remarks *remarks_attach(Context *context, const Strings *paths, const Tree *tree
                      "none of the %zu remarks is about a hot loop; they must come from "
                      "the sources that were profiled",
                      attacher.found);
+    shared->remarks = attacher.by_construct;
+    shared->has_remarks = true;
+    return true;
+}
+
+Remarks *remarks_attach(Context *context, const Strings *paths, const Tree *tree, Loops *loops)
+{
+    if (!loops->shared->has_remarks && !read_all(context, paths, tree, loops->shared))
+        return NULL;
+    Remarks *attached = ARENA_NEW_ARRAY(context->arena, Remarks, loops->hot.count + 1);
     // One source loop may be a site in several hotspots.
-    for (size_t i = 0; i < loops->count; i++) {
-        const Remarks *shared =
-            table_find(&attacher.by_construct, &loops->items[i]->loop, sizeof(Construct *));
-        if (shared && !site_hotspot(loops->items[i]->site)->instance)
-            attacher.attached[i] = *shared;
+    for (size_t i = 0; i < loops->hot.count; i++) {
+        const HotLoop *hot = loops->hot.items[i];
+        const Remarks *found = table_find(&loops->shared->remarks, &hot->loop, sizeof hot->loop);
+        if (found && !site_hotspot(hot->site)->instance)
+            attached[i] = *found;
     }
-    return attacher.attached;
+    return attached;
 }

@@ -46,6 +46,7 @@ static void add_hot_loop(Loops *loops, Toolchain *toolchain, Site *site)
     *hot = (HotLoop){site, collapsed_innermost(site->construct),
                      toolchain_build(toolchain, site_compiler_options(site), site->file)};
     ARRAY_PUSH(loops->arena, &loops->hot, hot);
+    ARRAY_PUSH(loops->arena, &loops->shared->hot, hot);
     SourceLoop *source = source_is_what_ran(site) ? add_source(loops, site, hot->loop) : NULL;
     if (!source)
         return;
@@ -73,10 +74,8 @@ static void add_untimed_loops(Loops *loops, Toolchain *toolchain, Site *site)
     }
 }
 
-Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hotspots)
+static void add_shown_loops(Loops *loops, Toolchain *toolchain, const Hotspots *hotspots)
 {
-    Loops *loops = ARENA_NEW(context->arena, Loops);
-    loops->arena = context->arena;
     ARRAY_EACH (each, &hotspots->sites) {
         Site *site = *each;
         if (site->shown && has_time(site) && site->kind == SITE_LOOP)
@@ -84,8 +83,33 @@ Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hot
         else if (site->shown && has_time(site) && !site->children.count && source_is_what_ran(site))
             add_untimed_loops(loops, toolchain, site);
     }
-    parse_c_loops(context, toolchain, hotspots->tree, &loops->sources);
-    parse_fortran_loops(context, toolchain, hotspots->tree, &loops->sources);
+}
+
+// Parses one copy of each loop, and gives the outcome to every result that has the loop.
+static void parse_once(Context *context, Toolchain *toolchain, const Tree *tree, Loops *each,
+                       size_t count)
+{
+    Loops all = {context->arena};
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_EACH (source, &each[i].sources) {
+            SourceLoop *copy = add_source(&all, (*source)->site, (*source)->loop);
+            copy->has_time |= i == 0 && (*source)->has_time;
+        }
+    }
+    parse_c_loops(context, toolchain, tree, &all.sources);
+    parse_fortran_loops(context, toolchain, tree, &all.sources);
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_EACH (source, &each[i].sources) {
+            SourceLoop parsed = *loops_find(&all, (*source)->loop);
+            parsed.site = (*source)->site;
+            parsed.has_time = (*source)->has_time;
+            **source = parsed;
+        }
+    }
+}
+
+static void describe_iterations(Loops *loops)
+{
     ARRAY_EACH (hot, &loops->hot) {
         Site *site = (*hot)->site;
         const NestFacts *facts = (*hot)->source ? loops_facts(loops, site->construct) : NULL;
@@ -95,7 +119,26 @@ Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hot
             site->iterations = iterations;
         }
     }
-    return loops;
+}
+
+Loops *loops_analyse_each(Context *context, Toolchain *toolchain, Hotspots *const *results,
+                          size_t count)
+{
+    Loops *each = ARENA_NEW_ARRAY(context->arena, Loops, count);
+    SharedLoops *shared = ARENA_NEW(context->arena, SharedLoops);
+    for (size_t i = 0; i < count; i++) {
+        each[i] = (Loops){context->arena, .shared = shared};
+        add_shown_loops(&each[i], toolchain, results[i]);
+    }
+    parse_once(context, toolchain, results[0]->tree, each, count);
+    for (size_t i = 0; i < count; i++)
+        describe_iterations(&each[i]);
+    return each;
+}
+
+Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hotspots)
+{
+    return loops_analyse_each(context, toolchain, (Hotspots *const *)&hotspots, 1);
 }
 
 const SourceLoop *loops_find(const Loops *loops, const Construct *loop)
@@ -106,8 +149,8 @@ const SourceLoop *loops_find(const Loops *loops, const Construct *loop)
 const Surroundings *loops_surroundings(Loops *loops, const SourceLoop *source)
 {
     const Node *function = source->syntax.function;
-    const void **slot =
-        (const void **)table_slot(loops->arena, &loops->surroundings, &function, sizeof function);
+    const void **slot = (const void **)table_slot(loops->arena, &loops->shared->surroundings,
+                                                  &function, sizeof function);
     if (!*slot)
         *slot = surroundings_survey(loops->arena, function, source->syntax.function_is_whole);
     return *slot;
@@ -118,7 +161,8 @@ const NestFacts *loops_facts(Loops *loops, const Construct *loop)
     const SourceLoop *source = loops_find(loops, loop);
     if (!source || !source->syntax.loop)
         return NULL;
-    const void **slot = (const void **)table_slot(loops->arena, &loops->facts, &loop, sizeof loop);
+    const void **slot =
+        (const void **)table_slot(loops->arena, &loops->shared->facts, &loop, sizeof loop);
     if (!*slot)
         *slot = nest_facts(loops->arena, &source->syntax, loops_surroundings(loops, source));
     return *slot;

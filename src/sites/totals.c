@@ -143,35 +143,47 @@ static void set_headline_figures(const Hotspots *hotspots, Site *site, const boo
     }
 }
 
-// Divides the run's CPU time among placed code, the runtimes, libraries and the rest.
-static Accounting account(const Building *building, size_t run)
+// The most threads that ran one of MPI's functions, and at least 1.
+static double mpi_threads(const Hotspots *hotspots, size_t run)
 {
-    Accounting totals = {0};
-    double mpi_threads = 1;
+    double most = 1;
+    ARRAY_EACH (unplaced, &hotspots->unplaced)
+        if (unplaced->row->kind == ROW_FUNCTION && row_origin(unplaced->row) == ORIGIN_MPI)
+            most = fmax(most, row_figures(hotspots->profile, unplaced->row, run)->threads);
+    return most;
+}
+
+// MPI also waits in those functions, so more threads must have run the row than call MPI.
+bool is_idle_openmp_time(const Hotspots *hotspots, const Unplaced *unplaced, size_t run)
+{
+    const Row *row = unplaced->row;
+    return hotspots->accounting[run].openmp > 0 && row->kind == ROW_FUNCTION &&
+           row_origin(row) == ORIGIN_SYSTEM && row_is_waiting(row) &&
+           row_figures(hotspots->profile, row, run)->threads > mpi_threads(hotspots, run);
+}
+
+// Divides the run's CPU time among placed code, the runtimes, libraries and the rest.
+static void account(const Building *building, Hotspots *hotspots, size_t run)
+{
+    Accounting *totals = &hotspots->accounting[run];
     ARRAY_EACH (group, &building->groups) {
         const SiteRow *head = group->head;
         const Figures *figures = row_figures(building->profile, head->place.row, run);
         Origin origin = head->site ? ORIGIN_APPLICATION : row_origin(head->place.row);
-        double *total = head->site                               ? &totals.placed
-                        : origin == ORIGIN_OPENMP                ? &totals.openmp
-                        : origin == ORIGIN_MPI                   ? &totals.mpi
-                        : head->place.reason == UNPLACED_LIBRARY ? &totals.libraries
-                                                                 : &totals.unplaced;
+        double *total = head->site                               ? &totals->placed
+                        : origin == ORIGIN_OPENMP                ? &totals->openmp
+                        : origin == ORIGIN_MPI                   ? &totals->mpi
+                        : head->place.reason == UNPLACED_LIBRARY ? &totals->libraries
+                                                                 : &totals->unplaced;
         *total += fmax(0, figures->coverage);
-        mpi_threads = origin == ORIGIN_MPI ? fmax(mpi_threads, figures->threads) : mpi_threads;
     }
-    // Idle OpenMP threads wait in libc, in functions such as sched_yield. Such a row counts as
-    // OpenMP time when more threads ran it than call MPI, which also waits there.
-    ARRAY_EACH (group, &building->groups) {
-        const Row *row = group->head->place.row;
-        const Figures *figures = row_figures(building->profile, row, run);
-        if (totals.openmp > 0 && !group->head->site && figures->threads > mpi_threads &&
-            row_origin(row) == ORIGIN_SYSTEM && row_is_waiting(row)) {
-            totals.openmp += figures->coverage;
-            totals.libraries = fmax(0, totals.libraries - figures->coverage);
-        }
+    ARRAY_EACH (unplaced, &hotspots->unplaced) {
+        if (!is_idle_openmp_time(hotspots, unplaced, run))
+            continue;
+        double coverage = row_figures(building->profile, unplaced->row, run)->coverage;
+        totals->openmp += coverage;
+        totals->libraries = fmax(0, totals->libraries - coverage);
     }
-    return totals;
 }
 
 bool add_totals(Building *building, Hotspots *hotspots, const char *wanted_run)
@@ -188,7 +200,7 @@ bool add_totals(Building *building, Hotspots *hotspots, const char *wanted_run)
         add_own_figures(building, hotspots, run, largest);
         add_inner_loops(hotspots, run, largest);
         sum_by_thread(building, hotspots, run);
-        hotspots->accounting[run] = account(building, run);
+        account(building, hotspots, run);
     }
     ARRAY_EACH (site, &hotspots->sites)
         set_headline_figures(hotspots, *site, eligible);

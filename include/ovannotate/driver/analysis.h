@@ -7,4 +7,7 @@
 // opened to set the `content` of files that differ from the disk, such as an editor's buffers.
 Hotspots *analysis_run(Context *context, const Options *options, Tree *tree);
 // The same, but when no row could be placed, the failure comes with a result that lists the rows.
-Hotspots *analysis_try(Context *context, const Options *options, Tree *tree);
+// Unless it is NULL, `other_runs` gets what --run would give for each run, but for the one that the
+// result is of. It stays empty when the runs or their sites are too many.
+Hotspots *analysis_try(Context *context, const Options *options, Tree *tree,
+                       RunResults *other_runs);

@@ -31,6 +31,9 @@ typedef struct {
 // NULL for a rule that is not about a loop's source, or whose own example is in Fortran.
 const FortranExample *rule_fortran_example(const Rule *rule);
 
+// MAQAO's analysis of the site's hottest binary loop, or what perf's samples show; or NULL.
+const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site *site);
+
 // False when an input that the options name, such as --remarks, cannot be read.
 bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotspots *hotspots);
 

@@ -40,6 +40,13 @@ typedef struct {
 } HotLoop;
 typedef ARRAY(HotLoop *) HotLoops;
 
+// What is worked out once for all the results that are analysed together. Private.
+typedef struct {
+    HotLoops hot;
+    Table facts, surroundings, remarks;
+    bool has_remarks;
+} SharedLoops;
+
 typedef struct {
     Arena *arena;
     HotLoops hot; // in the order of the sites
@@ -48,12 +55,17 @@ typedef struct {
     HotLoops untimed;
     // The rest is private.
     SourceLoops sources;
-    Table by_construct, facts, surroundings;
+    Table by_construct;
+    SharedLoops *shared;
 } Loops;
 
 // Also sets `iterations` on the hot loops' sites, and warns once about each kind of obstacle. Of a
 // hotspot without loop rows, all loops are parsed.
 Loops *loops_analyse(Context *context, Toolchain *toolchain, const Hotspots *hotspots);
+// The same for several results of one profile, with one Loops for each. A loop is parsed once, and
+// the warnings are about the first result.
+Loops *loops_analyse_each(Context *context, Toolchain *toolchain, Hotspots *const *results,
+                          size_t count);
 // NULL for a loop that has nothing to do with what is shown.
 const SourceLoop *loops_find(const Loops *loops, const Construct *loop);
 // Worked out on the first call. NULL when the loop has no syntax.

@@ -11,13 +11,17 @@ typedef struct {
     Assumptions assumed; // --assume
 } OutputOptions;
 
+// Results of one profile, each as --run gives it for one of the runs.
+typedef ARRAY(Hotspots *) RunResults;
+
 // What every writer is given.
 typedef struct {
     Context *context;
     const OutputOptions *options;
     const Hotspots *hotspots;
     bool color;
-    unsigned width; // of the terminal; 0 when there is none
+    unsigned width;        // of the terminal; 0 when there is none
+    RunResults other_runs; // those that the page can switch to
 } Output;
 
 typedef struct {

@@ -25,5 +25,8 @@ void hotspots_select(const Selection *selection, Hotspots *hotspots);
 // Sets `is_library_time` and `callers` on the shown unplaced rows. `lines_moved` says that the
 // source may have been edited since the run, so that a call chain's line proves nothing.
 void hotspots_find_callers(Context *context, Hotspots *hotspots, bool lines_moved);
+// Whether the row counts as OpenMP time in that run, as idle threads wait in libc's functions, such
+// as sched_yield.
+bool is_idle_openmp_time(const Hotspots *hotspots, const Unplaced *unplaced, size_t run);
 // Hides all but the first `top` of the shown hotspots; 0 keeps all.
 void hotspots_keep_top(Hotspots *hotspots, size_t top);

@@ -109,8 +109,6 @@ const char *simd_clauses(const Subject *subject);
 // "put #pragma omp simd CLAUSES before the loop", or "add simd to its directive".
 const char *simd_advice(const Subject *subject, const char *clauses);
 
-// MAQAO's analysis of the site's hottest binary loop, or what perf's samples show; or NULL.
-const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site *site);
 // How many of a loop's instructions are vector instructions: under 60%, under 90%, or more.
 typedef enum { VECTORIZED_LITTLE, VECTORIZED_MOSTLY, VECTORIZED_FULLY } Degree;
 // VECTORIZED_LITTLE when `measured` is NULL.

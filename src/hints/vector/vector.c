@@ -234,7 +234,7 @@ bool vector_hints_add(Context *context, const Review *review)
 {
     const HotLoops *loops = &review->loops->hot;
     const Remarks *remarks =
-        remarks_attach(context, &review->options->remarks, review->hotspots->tree, loops);
+        remarks_attach(context, &review->options->remarks, review->hotspots->tree, review->loops);
     if (!remarks)
         return false;
     for (size_t i = 0; i < loops->count; i++) {
