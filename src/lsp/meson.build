@@ -14,6 +14,8 @@ sources = files(
   'views/actions.c',
   'views/hover.c',
   'views/diagnostics.c',
+  'views/inlay_hints.c',
+  'views/overview.c',
   'views/ranking.c',
   'views/wording.c',
 )

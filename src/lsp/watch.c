@@ -1,5 +1,5 @@
 // A stamp is a hash of a file's inode, size and time of change. An experiment folder's stamp
-// combines those of its main tables.
+// combines those of its main tables, and a folder of ranks those of its recordings.
 #include "watch.h"
 
 #include "ovannotate/base/files.h"
@@ -14,6 +14,9 @@
 static const char tables[] = "{fcts_and_loops.html,lprof_{functions,loops}.csv,"
                              "RESULTS/*/{fcts_and_loops,functions}.html,"
                              "shared/lprof*/lprof_{functions,loops}.csv}";
+
+// Where perf and `ovannotate record` write unless they are told otherwise.
+static const char default_recordings[] = "{,*/}{perf.data,perf-ranks}";
 
 uint64_t stamp_mix(uint64_t stamp, uint64_t value)
 {
@@ -54,7 +57,8 @@ uint64_t reports_stamp(Arena *arena, const Strings *reports)
             stamp = stamp_mix(stamp, file_stamp(*report));
             continue;
         }
-        Strings files = find_in(arena, *report, arena_printf(arena, "{%s,functions.html}", tables));
+        Strings files =
+            find_in(arena, *report, arena_printf(arena, "{%s,functions.html,*.data}", tables));
         ARRAY_EACH (file, &files)
             stamp = stamp_mix(stamp, file_stamp(*file));
     }
@@ -74,7 +78,7 @@ static time_t experiment_time(const char *folder, const char *table)
 
 static time_t report_time(Arena *arena, const char *report)
 {
-    Strings files = find_in(arena, report, tables);
+    Strings files = find_in(arena, report, arena_printf(arena, "{%s,*.data}", tables));
     return experiment_time(report, files.count ? files.items[0] : report);
 }
 
@@ -83,20 +87,26 @@ bool experiment_is_later(Arena *arena, const char *experiment, const char *repor
     return report_time(arena, experiment) > report_time(arena, report);
 }
 
+static Strings experiments_in(Arena *arena, const char *folder)
+{
+    Strings found = find_in(arena, folder, default_recordings);
+    Strings folders = find_in(arena, folder, "{*/,*/maqao*/}");
+    ARRAY_EACH (each, &folders)
+        if (find_in(arena, *each, tables).count)
+            ARRAY_PUSH(arena, &found, path_folder(arena, *each));
+    return found;
+}
+
 const char *newest_experiment(Arena *arena, const Strings *folders)
 {
     const char *newest = NULL;
     time_t newest_time = 0;
     ARRAY_EACH (folder, folders) {
-        Strings candidates = find_in(arena, *folder, "{*/,*/maqao*/}");
+        Strings candidates = experiments_in(arena, *folder);
         ARRAY_EACH (candidate, &candidates) {
-            const char *path = path_folder(arena, *candidate);
-            Strings files = find_in(arena, path, tables);
-            if (!files.count)
-                continue;
-            time_t time = experiment_time(path, files.items[0]);
+            time_t time = report_time(arena, *candidate);
             if (!newest || time >= newest_time) {
-                newest = path;
+                newest = *candidate;
                 newest_time = time;
             }
         }

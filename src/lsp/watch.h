@@ -12,8 +12,8 @@ uint64_t stamp_mix(uint64_t stamp, uint64_t value);
 uint64_t file_stamp(const char *path);
 // The same for reports, which may be experiment folders.
 uint64_t reports_stamp(Arena *arena, const Strings *reports);
-// The latest MAQAO experiment among the folders in `folders`, or NULL. One level further down,
-// only MAQAO's default names are looked at.
+// The latest MAQAO experiment among the folders in `folders`, or perf.data or perf-ranks, or NULL.
+// One level further down, only default names are looked at.
 const char *newest_experiment(Arena *arena, const Strings *folders);
 // Whether the experiment ran after the report was made.
 bool experiment_is_later(Arena *arena, const char *experiment, const char *report);

@@ -136,6 +136,25 @@ function! Test_a_long_function_is_entered_at_its_costly_loop() abort
   call assert_equal([g:total, 4, 5], s:place())
 endfunction
 
+function! Test_a_comparison_gives_its_verdict() abort
+  call s:run('Ovannotate first\ report.txt second.txt')
+  let texts = map(getqflist(), 'v:val.text')
+  let verdict = match(texts, '^second.* is faster than first report.*: 2.0 times as fast')
+  call assert_notequal(-1, verdict)
+  call assert_match('8.00 s less in #1 parallel region in relax', texts[verdict + 1])
+endfunction
+
+function! Test_a_library_s_time_is_listed_at_its_caller() abort
+  call writefile(['void decay(int n, double *a)', '{', '  for (int i = 0; i < n; i++)',
+        \ '    a[i] = exp(a[i]);', '}'], 'decay.c')
+  call writefile(readfile('second.txt')[:0] + ["○exp\tlibm.so.6\t60\t6\t6\t8\t0\t0",
+        \ "►decay\texec\t40\t4\t4\t8\t0\t0", "○Loop 1 - decay.c:3-4 - exec\t\t40\t4\t4\t8\t0\t0"],
+        \ 'calls.txt')
+  call s:run('Ovannotate calls.txt')
+  execute 'cc' match(map(getqflist(), 'v:val.text'), '^60.0% of CPU time in exp from this line') + 1
+  call assert_equal(['decay.c', 4], s:place()[:1])
+endfunction
+
 function! Test_an_entry_takes_one_line() abort
   call s:load()
   call assert_false(getwinvar(getqflist({'winid': 0}).winid, '&wrap'))

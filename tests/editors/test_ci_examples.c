@@ -44,6 +44,7 @@ TEST(the_github_job_annotates_the_lines_of_the_change)
     assert_contains(example, "ref: ${{ github.event.pull_request.head.sha }}");
     assert_contains(example, "actions: read");
     assert_lacks(example, "vars.");
+    assert_contains(example, "upload-sarif@v4");
     assert_contains(run_job(example, "BASE=main"), "file=app/kernel.c,line=4,");
     assert_contains(read_file("summary.md"), "smooth");
     assert_string_equal(JSON_STRING(parse_json(read_file("hotspots.sarif")), "/version"), "2.1.0");
@@ -58,5 +59,13 @@ TEST(the_gitlab_job_works_in_a_branch_s_pipeline)
                      4);
 }
 
+// reviewdog's default filter keeps only what is on an added line, and a deletion adds none.
+TEST(the_reviewdog_example_keeps_the_entry_for_a_deletion)
+{
+    assert_contains(read_file(project_path("docs/review.md")),
+                    "-reporter=github-pr-review -filter-mode=diff_context");
+}
+
 RUN_TESTS(CASE(the_github_job_annotates_the_lines_of_the_change),
-          CASE(the_gitlab_job_works_in_a_branch_s_pipeline))
+          CASE(the_gitlab_job_works_in_a_branch_s_pipeline),
+          CASE(the_reviewdog_example_keeps_the_entry_for_a_deletion))

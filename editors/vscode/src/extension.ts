@@ -69,6 +69,10 @@ function registerCommands(session: Session, view: HotspotsView): vscode.Disposab
     openNewer: (compares?: unknown) => openNewer(session, compares === true),
     keepEarlierReport: () => session.open(undefined),
     visit: (location: Location, rank?: number) => navigation.visit(location, rank),
+    showFix: async (location: Location, rank?: number) => {
+      await navigation.visit(location, rank);
+      await vscode.commands.executeCommand("editor.action.quickFix");
+    },
   };
   return Object.entries(commands).map(([name, action]) =>
     vscode.commands.registerCommand(`ovannotate.${name}`, action),

@@ -21,7 +21,7 @@ export async function reportFailure(error: string, setting: string | null): Prom
 }
 
 export async function offerNewer(experiment: string): Promise<void> {
-  const message = plain(`There is a newer MAQAO experiment: ${experiment}`);
+  const message = plain(`There is a newer profile: ${experiment}`);
   const answer = await vscode.window.showInformationMessage(message, "Load", "Compare");
   if (answer) {
     await vscode.commands.executeCommand("ovannotate.openNewer", answer === "Compare");

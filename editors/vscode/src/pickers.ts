@@ -1,10 +1,13 @@
 // Asking the user for a report or a run.
+import { createReadStream } from "node:fs";
 import { dirname } from "node:path";
+import { text } from "node:stream/consumers";
 import * as vscode from "vscode";
 import { plain } from "./editor";
 import type { Profile } from "./protocol";
 
 const mostCandidates = 200;
+const perfMagic = "PERFILE2";
 
 interface ReportItem extends vscode.QuickPickItem {
   path?: string;
@@ -12,18 +15,30 @@ interface ReportItem extends vscode.QuickPickItem {
   compares?: boolean;
 }
 
-/** Experiment folders, latest name first, and files that are named like reports. */
+/** Whether the file starts as perf's do. Many other files are named *.data. */
+async function isRecording(path: string): Promise<boolean> {
+  const head = await text(createReadStream(path, { end: perfMagic.length - 1 })).catch(() => "");
+  return head === perfMagic;
+}
+
+/** Experiment folders, latest name first, perf's recordings, and files named like reports. */
 async function findReports(): Promise<string[]> {
   const find = async (pattern: string): Promise<string[]> =>
     (await vscode.workspace.findFiles(pattern, "**/node_modules", mostCandidates)).map(
       (uri) => uri.fsPath,
     );
-  const [pages, files] = await Promise.all([
+  const [pages, recordings, files] = await Promise.all([
     find("**/{fcts_and_loops.html,RESULTS/*/functions.html,shared/*/lprof_functions.csv}"),
+    find("**/{*.data,*.data.old}"),
     find("**/{*report*.txt,*report*.md,*report*.csv,hotspots.json,reports/*.txt}"),
   ]);
   const folders = pages.map((page) => dirname(page).replace(/\/(RESULTS|shared)\/[^/]+$/, ""));
-  return [...[...new Set(folders)].sort().reverse(), ...files.sort()];
+  const genuine = await Promise.all(recordings.map(isRecording));
+  // The ranks of one run are opened as their folder.
+  const runs = recordings
+    .filter((path, index) => genuine[index] && !/\/rank-\d+\.data\.old$/.test(path))
+    .map((path) => path.replace(/\/rank-\d+\.data$/, ""));
+  return [...[...new Set(folders)].sort().reverse(), ...[...new Set(runs)].sort(), ...files.sort()];
 }
 
 async function foundItems(): Promise<ReportItem[]> {
@@ -39,7 +54,7 @@ async function reportItems(): Promise<ReportItem[]> {
     { label: "", kind: vscode.QuickPickItemKind.Separator },
     { label: "$(file) Browse for a file...", alwaysShow: true },
     {
-      label: "$(folder) Browse for an experiment folder...",
+      label: "$(folder) Browse for a folder...",
       alwaysShow: true,
       browsesFolders: true,
     },
@@ -48,7 +63,7 @@ async function reportItems(): Promise<ReportItem[]> {
 
 export function pickReports(): Promise<string[] | undefined> {
   const compare = { label: "$(git-compare) Compare two reports...", alwaysShow: true, compares: true };
-  return pickOne("The MAQAO report to open", [compare]);
+  return pickOne("The MAQAO report or perf recording to open", [compare]);
 }
 
 export async function pickComparison(): Promise<string[] | undefined> {
@@ -67,7 +82,7 @@ async function pickOne(placeHolder: string, more: ReportItem[] = []): Promise<st
     return item?.path === undefined ? undefined : [item.path];
   }
   const uris = await vscode.window.showOpenDialog({
-    title: "Open MAQAO Report",
+    title: "Open MAQAO or perf Report",
     canSelectFiles: !item.browsesFolders,
     canSelectFolders: item.browsesFolders,
     canSelectMany: true,

@@ -8,7 +8,29 @@ export interface Hint {
   rule: string;
   brief: string;
   message: string;
+  /** The title of its quick fix, while that is offered. */
+  fix: string | null;
   location: Location | null;
+}
+
+export interface Note {
+  text: string;
+  location: Location | null;
+}
+
+/** One later run of a comparison against the first. */
+export interface Verdict {
+  run: string;
+  outcome: "faster" | "slower" | "tie" | "unknown";
+  headline: string;
+  details: Note[];
+}
+
+/** A function of a library, MPI or the kernel. */
+export interface Library {
+  name: string;
+  label: string;
+  callers: Note[];
 }
 
 export interface Site {
@@ -40,10 +62,12 @@ export interface Profile {
   runs: Run[];
   /** The run that was asked for. */
   run: string | null;
+  verdicts: Verdict[];
   hotspots: Site[];
   /** How many more hotspots there are. */
   hidden: number;
   hints: Hint[];
+  libraries: Library[];
   unplaced: string[];
   warnings: string[];
 }
@@ -53,7 +77,7 @@ export interface Hotspots {
   error: string | null;
   /** The setting that would most likely mend that. */
   setting: string | null;
-  /** An experiment that is newer than the profile. */
+  /** An experiment or recording that is newer than the profile. */
   newer: string | null;
   profile: Profile | null;
 }

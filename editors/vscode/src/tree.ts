@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import { plain, toLocation } from "./editor";
-import type { Hint, Profile, Site } from "./protocol";
+import type { Hint, Library, Note, Profile, Site, Verdict } from "./protocol";
 import type { Session } from "./session";
 
 /** Its texts are strings, which a tree never reads as Markdown. */
@@ -39,14 +39,46 @@ function action(label: string, icon: string, command: string, ...values: unknown
 }
 
 function hintItems(owner: string, hints: Hint[], rank?: number): Item[] {
-  return hints.map((hint, index) => {
+  return hints.flatMap((hint, index) => {
     const item = new Item(`${owner} hint ${index}`, hint.brief);
     item.description = hint.rule;
     item.tooltip = hint.message;
     item.iconPath = new vscode.ThemeIcon("lightbulb");
     item.opens(hint.location, rank);
+    if (hint.fix === null) {
+      return [item];
+    }
+    const fix = action(`Fix: ${hint.fix}`, "wrench", "ovannotate.showFix", hint.location, rank);
+    fix.id = `${owner} fix ${index}`;
+    return [item, fix];
+  });
+}
+
+function noteItems(owner: string, notes: Note[]): Item[] {
+  return notes.map(({ text, location }, index) => {
+    const item = new Item(`${owner} note ${index}`, text);
+    item.opens(location);
     return item;
   });
+}
+
+function verdictItems({ run, outcome, headline, details }: Verdict, index: number): Item[] {
+  const icons = { faster: "arrow-down", slower: "arrow-up", tie: "arrow-both", unknown: "question" };
+  const item = new Item(`verdict ${index}`, "What changed", noteItems(`verdict ${index}`, details));
+  item.description = `in ${run}`;
+  item.tooltip = headline;
+  item.iconPath = new vscode.ThemeIcon(icons[outcome]);
+  return details.length > 0 ? [item] : [];
+}
+
+function libraryItem({ name, label, callers }: Library, index: number): Item {
+  const item = new Item(`library ${index}`, label, noteItems(`library ${index}`, callers));
+  item.description = name;
+  item.tooltip = `${label} in ${name}`;
+  if (callers.length > 0) {
+    item.collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
+  }
+  return item;
 }
 
 function placeText(site: Site): string {
@@ -100,9 +132,11 @@ function hiddenItems({ hidden }: Profile, showsAll: boolean): Item[] {
 
 function profileItems(profile: Profile, showsAll: boolean): Item[] {
   return [
+    ...profile.verdicts.flatMap(verdictItems),
     ...profile.hotspots.map(siteItem),
     ...hiddenItems(profile, showsAll),
     ...group("Whole run", "pulse", hintItems("run", profile.hints)),
+    ...group("Libraries, MPI and the kernel", "library", profile.libraries.map(libraryItem)),
     ...group("Not placed", "question", textItems("unplaced", profile.unplaced)),
     ...group("Warnings", "warning", textItems("warning", profile.warnings)),
   ];
@@ -136,8 +170,14 @@ function messageOf({ hotspots: { error, profile } }: Session): string {
   if (error !== null) {
     return `Could not load: ${error}.${profile ? ` Still showing ${reports}.` : ""}`;
   }
-  const changed = profile?.warnings.find((warning) => warning.includes("changed since"));
-  return profile ? `${reports}: ${profile.summary}${changed ? `. ${changed}` : ""}` : "";
+  if (!profile) {
+    return "";
+  }
+  return [
+    ...profile.verdicts.map(({ headline }) => `${headline}.`),
+    `${reports}: ${profile.summary}.`,
+    ...profile.warnings.filter((warning) => warning.includes("changed since")).slice(0, 1),
+  ].join("\n");
 }
 
 export class HotspotsView implements vscode.TreeDataProvider<Item> {

@@ -72,6 +72,15 @@ static bool is_asked_for(const Marker *marker, const Hint *hint, size_t nest, Ex
            (lines.start <= last && first < lines.end);
 }
 
+bool fix_is_offered(const Marker *marker, const Hint *hint)
+{
+    if (!hint->fix || hint->fix->file != marker->site->file ||
+        marker->followed.state == FOLLOW_GONE)
+        return false;
+    const LineMap *map = document_line_map(marker->document);
+    return find_nest(map, hint) != NO_LINE && function_is_intact(map, hint);
+}
+
 json_object *view_code_actions(View view, const Document *document, Cursor start, Cursor end)
 {
     json_object *actions = json_object_new_array();
@@ -81,13 +90,10 @@ json_object *view_code_actions(View view, const Document *document, Cursor start
         const LineMap *map = document_line_map(marker->document);
         ARRAY_EACH (each, &marker->site->hints) {
             const Hint *hint = *each;
-            if (!hint->fix || hint->fix->file != marker->site->file ||
-                table_find(&offered, &hint->fix, sizeof hint->fix))
+            if (!fix_is_offered(marker, hint) || table_find(&offered, &hint->fix, sizeof hint->fix))
                 continue;
             size_t nest = find_nest(map, hint);
-            if (nest == NO_LINE ||
-                !is_asked_for(marker, hint, nest, (Extent){start.line, end.line + 1}) ||
-                !function_is_intact(map, hint))
+            if (!is_asked_for(marker, hint, nest, (Extent){start.line, end.line + 1}))
                 continue;
             *table_slot(view.arena, &offered, &hint->fix, sizeof hint->fix) = *each;
             add_action(view, actions, document, hint->fix, nest);

@@ -1,5 +1,5 @@
-// What the editor shows in the text: diagnostics under the headers, and at the ends of their lines
-// inlay hints such as "#1 7.74 s, 32.7%".
+// Diagnostics under the headers of sites, and the positions that all views give.
+#include "ovannotate/output/positions.h"
 #include "ovannotate/output/site_text.h"
 #include "views.h"
 
@@ -7,7 +7,7 @@
 
 enum { SEVERITY_WARNING = 2, SEVERITY_INFORMATION = 3 };
 
-static json_object *view_position(View view, const Document *document, size_t offset)
+json_object *view_position(View view, const Document *document, size_t offset)
 {
     Cursor cursor = buffer_cursor(&document->text, offset, view.workspace->columns);
     json_object *position = json_object_new_object();
@@ -32,6 +32,19 @@ json_object *view_location(View view, const Document *document, Extent extent)
     return location;
 }
 
+json_object *marker_location(View view, const Marker *marker, Range range)
+{
+    if (marker->followed.state == FOLLOW_GONE)
+        return NULL;
+    Extent extent = marker_part(marker, range_first_line(marker->site->file, range));
+    return view_location(view, marker->document, extent);
+}
+
+Document *file_document(View view, const SourceFile *file)
+{
+    return table_find_string(&view.workspace->load->documents, file->location);
+}
+
 // The message without its closing "[rule]", since editors print the diagnostic's code there.
 static const char *diagnostic_message(View view, const Marker *marker, const Diagnostic *diagnostic)
 {
@@ -39,9 +52,11 @@ static const char *diagnostic_message(View view, const Marker *marker, const Dia
     size_t length =
         strlen(diagnostic->message) - (ends_with(diagnostic->message, tag) ? strlen(tag) : 0);
     const char *message = arena_strndup(view.arena, diagnostic->message, length);
+    if (diagnostic->kind == DIAGNOSTIC_PLACE)
+        message = editor_words(view.arena, message);
     return arena_printf(view.arena, "%s%s",
                         marker->followed.state == FOLLOW_EDITED ? "(" EDIT_NOTE ") " : "",
-                        marker_text(view.arena, marker, message));
+                        current_text(view, marker, message));
 }
 
 Markers document_markers(View view, const Document *document)
@@ -113,30 +128,4 @@ json_object *view_diagnostics(View view, const Document *document)
             if (site_document(view.workspace, diagnostic->site) == document)
                 add_diagnostic(view, items, diagnostic);
     return params;
-}
-
-json_object *view_inlay_hints(View view, const Document *document, Cursor start, Cursor end)
-{
-    json_object *hints = json_object_new_array();
-    Markers markers = document_markers(view, document);
-    ARRAY_EACH (marker, &markers) {
-        size_t line = buffer_line_at(&document->text, marker->header.start);
-        // Clients that ask line by line end a range at the start of the next line.
-        if (line < start.line || line > end.line ||
-            (line == end.line && line > start.line && end.character == 0))
-            continue;
-        const char *label = view_label(view, marker->site);
-        if (marker->followed.state == FOLLOW_EDITED)
-            label = arena_printf(view.arena, "%s " EDIT_NOTE, label);
-        json_object *hint = json_push_object(hints);
-        json_set(hint, "position",
-                 view_position(view, document, document->text.lines.items[line].end));
-        json_set_string(hint, "label", label);
-        json_set_string(
-            hint, "tooltip",
-            marker_text(view.arena, marker,
-                        site_headline(view.arena, view.workspace->load->hotspots, marker->site)));
-        json_set_boolean(hint, "paddingLeft", true);
-    }
-    return hints;
 }

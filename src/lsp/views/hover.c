@@ -15,7 +15,7 @@
 typedef struct {
     Text text;
     bool markdown;
-    const Hotspots *hotspots;
+    View view;
     Text said;         // the diagnostics that the client shows with it
     bool figures_said; // one of them is the site's own
 } Hover;
@@ -42,7 +42,7 @@ static void add_paragraph(Hover *hover, const char *heading, const char *text)
 static void add_runs(Hover *hover, const Site *site)
 {
     text_addf(&hover->text, hover->markdown ? "\n\n```text\n%s\n```" : "\n\n%s",
-              site_runs_table(hover->text.arena, hover->hotspots, site));
+              site_runs_table(hover->text.arena, hover->view.workspace->load->hotspots, site));
 }
 
 // "#1 function f, lines 1-6". An edited site has no lines, since its end is not known.
@@ -78,32 +78,54 @@ static void add_hints(Hover *hover, const Marker *marker)
         else if (is_said(hover, hint->evidence))
             message = hint->advice;
         if (message && !is_said(hover, message))
-            add_paragraph(hover, hint->rule, marker_text(arena, marker, message));
+            add_paragraph(hover, hint->rule, current_text(hover->view, marker, message));
+        if (fix_is_offered(marker, hint))
+            add_paragraph(hover, "quick fix", fix_label(arena, hint->fix));
     }
+}
+
+// "independent, if the arrays do not overlap". An unknown verdict tells the user nothing.
+static void add_iterations(Hover *hover, const Marker *marker)
+{
+    const Iterations *iterations = marker->site->iterations;
+    if (!iterations || iterations->verdict == ITERATIONS_UNKNOWN ||
+        marker->followed.state != FOLLOW_INTACT)
+        return;
+    Text text = {.arena = hover->text.arena};
+    text_add(&text, iteration_verdict_name(iterations->verdict));
+    if (iterations->verdict == ITERATIONS_DEPENDENT)
+        text_addf(&text, "; %s", iterations->because);
+    else if (iterations->reductions.count)
+        text_addf(&text, " but for the reduction into %s",
+                  join_strings(text.arena, &iterations->reductions, ", "));
+    if (iterations->assumes & ASSUME_NO_OVERLAP)
+        text_add(&text, ", if the arrays do not overlap");
+    add_paragraph(hover, "iterations", current_text(hover->view, marker, text_string(&text)));
 }
 
 static void add_site(Hover *hover, const Marker *marker)
 {
     Arena *arena = hover->text.arena;
     const Site *site = marker->site;
-    const char *figures = site_figures_text(arena, hover->hotspots, site);
-    bool one_run = hover->hotspots->profile->runs.count == 1;
+    const char *figures = site_figures_text(arena, hover->view.workspace->load->hotspots, site);
+    bool one_run = hover->view.workspace->load->hotspots->profile->runs.count == 1;
     add_paragraph(hover, site_heading(arena, marker),
                   one_run && !hover->figures_said ? figures : "");
     if (marker->followed.state == FOLLOW_EDITED && !hover->said.length)
         add_paragraph(hover, "edited", "these figures and hints are from " EDIT_NOTE);
     const char *caveat = site_caveat(arena, site);
     if (caveat && !is_said(hover, caveat))
-        add_paragraph(hover, "note", caveat);
+        add_paragraph(hover, "note", editor_words(arena, caveat));
     if (!one_run)
         add_runs(hover, site);
     add_hints(hover, marker);
+    add_iterations(hover, marker);
 }
 
-static void note_diagnostics(Hover *hover, View view, const Marker *marker, size_t offset)
+static void note_diagnostics(Hover *hover, const Marker *marker, size_t offset)
 {
     hover->figures_said = false;
-    ARRAY_EACH (diagnostic, &view.workspace->load->diagnostics) {
+    ARRAY_EACH (diagnostic, &hover->view.workspace->load->diagnostics) {
         if (diagnostic->site != marker->site || diagnostic->kind == DIAGNOSTIC_WHOLE_RUN)
             continue;
         Extent extent = marker_part(marker, diagnostic->range);
@@ -121,17 +143,14 @@ json_object *view_hover(View view, const Document *document, Cursor cursor, Hove
     Markers markers = document_markers(view, document);
     if (!markers.count)
         return NULL;
-    Hover hover = {{.arena = view.arena},
-                   style.markdown,
-                   view.workspace->load->hotspots,
-                   {.arena = view.arena}};
+    Hover hover = {{.arena = view.arena}, style.markdown, view, {.arena = view.arena}};
     size_t offset = buffer_offset(&document->text, cursor, view.workspace->columns);
     const Marker *first = NULL;
     ARRAY_EACH (marker, &markers) {
         if (marker->header.start <= offset && offset <= marker->header.end) {
             first = first ? first : marker;
             if (style.beside_diagnostics)
-                note_diagnostics(&hover, view, marker, offset);
+                note_diagnostics(&hover, marker, offset);
             add_site(&hover, marker);
         }
     }

@@ -28,7 +28,7 @@ json_object *view_symbols(View view, const char *query)
         const char *note = marker.followed.state == FOLLOW_EDITED ? " (" EDIT_NOTE ")" : "";
         json_set_string(symbol, "name",
                         arena_printf(view.arena, "%s%s",
-                                     marker_text(view.arena, &marker, diagnostic->message), note));
+                                     current_text(view, &marker, diagnostic->message), note));
         json_set_integer(symbol, "kind", SYMBOL_FUNCTION);
         json_set(symbol, "location", view_location(view, marker.document, marker.header));
     }
@@ -39,19 +39,11 @@ static json_object *add_hint(View view, json_object *hints, const Marker *marker
 {
     json_object *entry = json_push_object(hints);
     json_set_string(entry, "rule", hint->rule);
-    json_set_string(entry, "brief", marker_text(view.arena, marker, hint->brief));
-    json_set_string(entry, "message",
-                    marker_text(view.arena, marker, hint_message(view.arena, hint)));
+    json_set_string(entry, "brief", current_text(view, marker, hint->brief));
+    json_set_string(entry, "message", current_text(view, marker, hint_message(view.arena, hint)));
+    json_set_string(entry, "fix",
+                    fix_is_offered(marker, hint) ? fix_label(view.arena, hint->fix) : NULL);
     return entry;
-}
-
-// Where a range of the site stands in the current text, or null when the site is gone.
-static json_object *location_of(View view, const Marker *marker, Range range)
-{
-    if (marker->followed.state == FOLLOW_GONE)
-        return NULL;
-    Extent extent = marker_part(marker, range_first_line(marker->site->file, range));
-    return view_location(view, marker->document, extent);
 }
 
 static void add_site(View view, json_object *sites, const Site *site)
@@ -68,20 +60,20 @@ static void add_site(View view, json_object *sites, const Site *site)
     json_set_string(entry, "label", view_label(view, site));
     json_set_string(
         entry, "headline",
-        marker_text(arena, &marker, site_headline(arena, view.workspace->load->hotspots, site)));
+        current_text(view, &marker, site_headline(arena, view.workspace->load->hotspots, site)));
     json_set_string(entry, "heat", heat_name(site_heat(site)));
     json_set_boolean(entry, "inferred", site->inferred);
     json_set_string(
         entry, "state",
         states[marker.followed.state == FOLLOW_INTACT && site->edited ? FOLLOW_EDITED
                                                                       : marker.followed.state]);
-    json_set(entry, "location", location_of(view, &marker, site->header));
+    json_set(entry, "location", marker_location(view, &marker, site->header));
 
     json_object *hints = json_set_array(entry, "hints"), *loops = json_set_array(entry, "loops");
     ARRAY_EACH (hint, &site->hints) {
         Position at = (*hint)->at;
         json_set(add_hint(view, hints, &marker, *hint), "location",
-                 location_of(view, &marker, at.line ? (Range){at, at} : site->header));
+                 marker_location(view, &marker, at.line ? (Range){at, at} : site->header));
     }
     ARRAY_EACH (loop, &site->children)
         if ((*loop)->shown)
@@ -102,6 +94,8 @@ static json_object *view_profile(View view, const Load *load)
         json_set(entry, "threads", json_number(run->threads, 0));
     }
     json_set_string(profile, "run", load->options.run);
+    json_set(profile, "verdicts", view_verdicts(view));
+    json_set(profile, "libraries", view_libraries(view));
 
     json_object *ranked = json_set_array(profile, "hotspots");
     ARRAY_EACH (site, &hotspots->ranked)
@@ -115,7 +109,7 @@ static json_object *view_profile(View view, const Load *load)
             continue;
         Marker marker = marker_of(view.workspace, diagnostic->site);
         json_set(add_hint(view, hints, &marker, diagnostic->hint), "location",
-                 location_of(view, &marker, diagnostic->range));
+                 marker_location(view, &marker, diagnostic->range));
     }
     Strings unplaced = unplaced_lines(view.arena, hotspots);
     ARRAY_EACH (line, &unplaced)

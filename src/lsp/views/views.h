@@ -27,17 +27,31 @@ json_object *view_symbols(View view, const char *query);
 // The answer to ovannotate/hotspots.
 json_object *view_hotspots(View view);
 
+// Two of its parts: each comparison's verdict, and the time in libraries with the lines that call
+// them.
+json_object *view_verdicts(View view);
+json_object *view_libraries(View view);
+
 // The sites that stand in the document, in rank order. None is gone.
 typedef ARRAY(Marker) Markers;
 Markers document_markers(View view, const Document *document);
+json_object *view_position(View view, const Document *document, size_t offset);
 json_object *view_range(View view, const Document *document, Extent extent);
 json_object *view_location(View view, const Document *document, Extent extent);
+// Where a range of the marker's site starts in the current text, or NULL when the site is gone.
+json_object *marker_location(View view, const Marker *marker, Range range);
+// The document of a profiled file, or NULL.
+Document *file_document(View view, const SourceFile *file);
+// Whether view_code_actions() offers the hint's fix for the text as it is now.
+bool fix_is_offered(const Marker *marker, const Hint *hint);
 
 // A message that names the editor's settings where it had options.
 const char *editor_words(Arena *arena, const char *message);
 // The same for a warning or an error, with a short path.
 const char *view_problem(View view, const Problem *problem);
-// A text about the marker's site, in which each "line 12" has the number that the line has now.
-const char *marker_text(Arena *arena, const Marker *marker, const char *message);
+// The text with the numbers that its lines have now: those of "line 12 of k.c" and "k.c:12", and
+// that of "line 12" in the marker's file. `marker` may be NULL.
+const char *current_text(View view, const Marker *marker, const char *message);
 // "#1 7.74 s, 32.7%", or in a comparison each run's time: "#1 7.74 s → 4.10 s".
 const char *view_label(View view, const Site *site);
+bool labels_compare_runs(const Hotspots *hotspots);

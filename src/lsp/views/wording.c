@@ -50,54 +50,101 @@ const char *view_problem(View view, const Problem *problem)
     return editor_words(view.arena, problem_text(view.arena, &shortened));
 }
 
-// "line 12 of util.c" is about another file, or about the report.
-static bool names_another_file(const char *after, const Marker *marker)
+// How long the file's name at the start of the text is. A sentence's full stop is no part of it.
+static size_t name_length(const char *text)
 {
-    after += strspn(after, "-0123456789");
-    return starts_with(after, " of ") &&
-           !starts_with(after + strlen(" of "), path_base_name(marker->site->file->path));
+    size_t length = strcspn(text, " ,;:()");
+    return length - (length && text[length - 1] == '.');
+}
+
+// The document that a base name stands for, or NULL when it may be another file's.
+static Document *document_named(View view, const Marker *marker, const char *text)
+{
+    const char *name = arena_strndup(view.arena, text, name_length(text));
+    if (marker && same_string(name, path_base_name(marker->site->file->path)))
+        return marker->document;
+    SourceFiles files = tree_namesakes(view.workspace->load->hotspots->tree, name);
+    return files.count == 1 ? file_document(view, files.items[0]) : NULL;
 }
 
 // Adds the number that the line has now, and returns what follows the old one.
-static const char *add_line_number(Text *text, const Marker *marker, const char *number)
+static const char *add_line_number(Text *text, Document *document, const char *number)
 {
     char *end;
-    size_t line = follow_line(document_line_map(marker->document), strtoul(number, &end, 10) - 1);
+    size_t old = strtoul(number, &end, 10) - 1;
+    size_t line = document ? follow_line(document_line_map(document), old) : old;
     if (line == NO_LINE)
-        text_addf(text, "%.*s (" EDIT_NOTE ")", (int)(end - number), number);
+        text_addf(text, "%zu (" EDIT_NOTE ")", old + 1);
     else
         text_addf(text, "%zu", line + 1);
     return end;
 }
 
-const char *marker_text(Arena *arena, const Marker *marker, const char *message)
+// For "line 12", "lines 12-14" or "lines 12 and 14", which " of NAME" may follow. Returns the rest
+// of the text, or NULL if it starts otherwise.
+static const char *add_lines_phrase(Text *text, View view, const Marker *marker, const char *at)
 {
-    Text text = {.arena = arena};
+    bool several = starts_with(at, "lines ");
+    const char *first = several ? at + 6 : starts_with(at, "line ") ? at + 5 : NULL;
+    if (!first || !is_digit(*first))
+        return NULL;
+    const char *link = first + strspn(first, "0123456789");
+    if (starts_with(link, " to ")) // "lines 12 to 14" quotes the report
+        return NULL;
+    const char *last = *link == '-'                            ? link + 1
+                       : several && starts_with(link, " and ") ? link + 5
+                                                               : "";
+    const char *end = is_digit(*last) ? last + strspn(last, "0123456789") : link;
+    Document *document = starts_with(end, " of ") ? document_named(view, marker, end + 4)
+                         : marker                 ? marker->document
+                                                  : NULL;
+    text_add_bytes(text, at, (size_t)(first - at));
+    add_line_number(text, document, first);
+    if (is_digit(*last)) {
+        text_add_bytes(text, link, (size_t)(last - link));
+        add_line_number(text, document, last);
+    }
+    return end;
+}
+
+// The same for "k.c:12".
+static const char *add_place(Text *text, View view, const Marker *marker, const char *at)
+{
+    size_t length = name_length(at);
+    Document *document =
+        at[length] == ':' && is_digit(at[length + 1]) ? document_named(view, marker, at) : NULL;
+    if (!document)
+        return NULL;
+    text_add_bytes(text, at, length + 1);
+    return add_line_number(text, document, at + length + 1);
+}
+
+const char *current_text(View view, const Marker *marker, const char *message)
+{
+    Text text = {.arena = view.arena};
     for (const char *at = message; *at;) {
-        bool starts_word = at == message || !is_identifier_byte(at[-1]);
-        size_t length = !starts_word                ? 0
-                        : starts_with(at, "line ")  ? 5
-                        : starts_with(at, "lines ") ? 6
-                                                    : 0;
-        if (!length || !is_digit(at[length]) || names_another_file(at + length, marker)) {
+        const char *rest = NULL;
+        if (at == message || strchr(" (", at[-1])) {
+            rest = add_lines_phrase(&text, view, marker, at);
+            rest = rest ? rest : add_place(&text, view, marker, at);
+        }
+        if (rest)
+            at = rest;
+        else
             text_add_bytes(&text, at++, 1);
-            continue;
-        }
-        text_add_bytes(&text, at, length);
-        at = add_line_number(&text, marker, at + length);
-        size_t link = *at == '-' ? 1 : length == 6 && starts_with(at, " and ") ? 5 : 0;
-        if (link && is_digit(at[link])) {
-            text_add_bytes(&text, at, link);
-            at = add_line_number(&text, marker, at + link);
-        }
     }
     return text_string(&text);
+}
+
+bool labels_compare_runs(const Hotspots *hotspots)
+{
+    return hotspots->profile->kind == REPORT_COMPARISON && !hotspots->run_chosen;
 }
 
 const char *view_label(View view, const Site *site)
 {
     const Hotspots *hotspots = view.workspace->load->hotspots;
-    if (hotspots->profile->kind != REPORT_COMPARISON || hotspots->run_chosen)
+    if (!labels_compare_runs(hotspots))
         return site_label(view.arena, site);
     Text text = {.arena = view.arena};
     if (!site->parent)

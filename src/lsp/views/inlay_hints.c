@@ -1,0 +1,111 @@
+// The times at the ends of lines:
+//
+//     #pragma omp parallel for        #1 7.74 s, 32.7%          a site
+//         y[i] += a[j] * x[k[j]];     5.10 s, 21.5%             a line, which only samples tell
+//         z[i] = pow(y[i], e);        ~2.04 s, 8.6% in pow      a library, at the line that calls
+//         it
+#include "ovannotate/output/library_text.h"
+#include "ovannotate/output/site_text.h"
+#include "views.h"
+
+#include <math.h>
+
+static const double LEAST_SHARE = 0.5; // of the run, for a line or a call
+
+typedef struct {
+    View view;
+    const Document *document;
+    Extent lines; // that the client asked for
+    json_object *hints;
+} Inlays;
+
+static void add_inlay(Inlays *inlays, size_t line, const char *label, const char *tooltip)
+{
+    if (line < inlays->lines.start || line >= inlays->lines.end)
+        return;
+    json_object *hint = json_push_object(inlays->hints);
+    json_set(hint, "position",
+             view_position(inlays->view, inlays->document,
+                           inlays->document->text.lines.items[line].end));
+    json_set_string(hint, "label", label);
+    json_set_string(hint, "tooltip", tooltip);
+    json_set_boolean(hint, "paddingLeft", true);
+}
+
+// Where a profiled line stands, or NO_LINE once it is edited: its time was that of the old code.
+static size_t unchanged_line(Document *document, unsigned number)
+{
+    const LineMap *map = document_line_map(document);
+    size_t line = follow_line(map, number - 1);
+    return line != NO_LINE && same_bytes(buffer_line_code(map->old, number - 1),
+                                         buffer_line_code(map->new, line))
+               ? line
+               : NO_LINE;
+}
+
+static void add_site(Inlays *inlays, const Marker *marker)
+{
+    View view = inlays->view;
+    const Hotspots *hotspots = view.workspace->load->hotspots;
+    const char *label = view_label(view, marker->site);
+    if (marker->followed.state == FOLLOW_EDITED)
+        label = arena_printf(view.arena, "%s " EDIT_NOTE, label);
+    add_inlay(inlays, buffer_line_at(&marker->document->text, marker->header.start), label,
+              current_text(view, marker, site_headline(view.arena, hotspots, marker->site)));
+}
+
+static void add_lines(Inlays *inlays, const Marker *marker)
+{
+    Arena *arena = inlays->view.arena;
+    const Site *site = marker->site;
+    SiteLines lines = site_lines(arena, inlays->view.workspace->load->hotspots->profile, site);
+    ARRAY_EACH (line, &lines)
+        if (line->share >= LEAST_SHARE && line->line != site->header.start.line)
+            add_inlay(inlays, unchanged_line(marker->document, line->line),
+                      time_and_percent(arena, line->seconds, false, line->share),
+                      arena_printf(arena, "this line's own time in #%u", site->rank));
+}
+
+static void add_calls(Inlays *inlays, const LibraryRow *row)
+{
+    Arena *arena = inlays->view.arena;
+    const Hotspots *hotspots = inlays->view.workspace->load->hotspots;
+    const Row *called = row->unplaced->row;
+    double whole = row_figures(hotspots->profile, called, unplaced_run(hotspots, called))->coverage;
+    ARRAY_EACH (caller, &row->unplaced->callers) {
+        Document *document = file_document(inlays->view, caller->file);
+        double part = caller->percent / whole;
+        if (document != inlays->document || !(part * row->share >= LEAST_SHARE))
+            continue;
+        const char *time =
+            time_and_percent(arena, part * row->seconds,
+                             row->estimated || caller->inferred || part < 0.99, part * row->share);
+        add_inlay(
+            inlays, unchanged_line(document, caller->at.line),
+            arena_printf(arena, "%s in %s", time, library_function_name(arena, called)),
+            arena_printf(arena, "%s%s", row->name,
+                         caller->inferred ? "; this caller is inferred from the source" : ""));
+    }
+}
+
+json_object *view_inlay_hints(View view, const Document *document, Cursor start, Cursor end)
+{
+    // Clients that ask line by line end a range at the start of the next line.
+    bool has_last = end.line == start.line || end.character > 0;
+    Inlays inlays = {view, document, {start.line, end.line + has_last}, json_object_new_array()};
+    if (!document || !document->profiled_arena)
+        return inlays.hints;
+    const Hotspots *hotspots = view.workspace->load->hotspots;
+    Markers markers = document_markers(view, document);
+    ARRAY_EACH (marker, &markers)
+        add_site(&inlays, marker);
+    // The rest are times of one run, which would mislead among those of several.
+    if (labels_compare_runs(hotspots))
+        return inlays.hints;
+    ARRAY_EACH (marker, &markers)
+        add_lines(&inlays, marker);
+    LibraryRows libraries = library_rows(view.arena, hotspots);
+    ARRAY_EACH (row, &libraries.rows)
+        add_calls(&inlays, row);
+    return inlays.hints;
+}
