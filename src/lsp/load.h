@@ -13,9 +13,10 @@ typedef struct {
     uint64_t sources_stamp;     // load_sources_stamp(), when it was made
     const Hotspots *hotspots;   // NULL when it failed
     const char *faulty_setting; // when it failed: the one that would most likely mend it
+    bool hints_follow;          // it has only places, and stands in until a full load ends
     Diagnostics diagnostics;
     Table kept;      // from a report's path to its KeptSources
-    Table documents; // from a SourceFile's location, for the files with shown sites
+    Table documents; // from a SourceFile's location, for the files with shown sites or callers
 } Load;
 
 // Works out the options and the stamp. On failure, the error is in the load's context.

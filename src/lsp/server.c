@@ -99,8 +99,9 @@ static void report_load(Arena *scratch, const Server *server)
         if (!server->wants_hotspots)
             show_first_surprise(view, workspace->load);
     } else {
-        send_window_message("window/logMessage", MESSAGE_INFO,
-                            "no report is named, and the workspace has no MAQAO folder");
+        send_window_message(
+            "window/logMessage", MESSAGE_INFO,
+            "no report is named, and the workspace has no MAQAO folder or perf.data");
     }
 }
 

@@ -3,6 +3,7 @@
 #include "workspace.h"
 
 #include "ovannotate/output/diagnostics.h"
+#include "ovannotate/output/library_text.h"
 #include "ovannotate/output/positions.h"
 #include "watch.h"
 
@@ -82,17 +83,31 @@ static Document *profiled_document(Arena *scratch, Workspace *workspace, const S
     return document;
 }
 
+// Those with a shown site, or with a line that calls a listed library. A file may come repeatedly.
+static SourceFiles marked_files(Arena *arena, const Hotspots *hotspots)
+{
+    SourceFiles files = {0};
+    ARRAY_EACH (site, &hotspots->sites)
+        if ((*site)->shown)
+            ARRAY_PUSH(arena, &files, (*site)->file);
+    LibraryRows libraries = library_rows(arena, hotspots);
+    ARRAY_EACH (row, &libraries.rows)
+        ARRAY_EACH (caller, &row->unplaced->callers)
+            ARRAY_PUSH(arena, &files, caller->file);
+    return files;
+}
+
 // Makes `load` the one that is shown, and updates the documents. NULL shows nothing.
 static void show(Workspace *workspace, Load *load)
 {
     Arena *scratch = arena_create();
     Table marked = {0};
-    for (size_t i = 0; load && i < load->hotspots->sites.count; i++) {
-        const Site *site = load->hotspots->sites.items[i];
-        if (!site->shown || table_find_string(&load->documents, site->file->location))
+    SourceFiles files = load ? marked_files(scratch, load->hotspots) : (SourceFiles){0};
+    ARRAY_EACH (file, &files) {
+        if (table_find_string(&load->documents, (*file)->location))
             continue;
-        Document *document = profiled_document(scratch, workspace, site->file);
-        *table_slot_string(load->context.arena, &load->documents, site->file->location) = document;
+        Document *document = profiled_document(scratch, workspace, *file);
+        *table_slot_string(load->context.arena, &load->documents, (*file)->location) = document;
         *table_slot_string(scratch, &marked, document->path) = document;
     }
     ARRAY_EACH (document, &workspace->documents)
@@ -174,7 +189,7 @@ bool workspace_load(Workspace *workspace, Meanwhile meanwhile)
 void workspace_load_places(Workspace *workspace)
 {
     Load *load = load_prepare(&workspace->settings);
-    load->options.no_hints = true;
+    load->options.no_hints = load->hints_follow = true;
     analyse_and_show(workspace, load);
 }
 

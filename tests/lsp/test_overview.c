@@ -51,6 +51,37 @@ TEST(a_library_s_time_stands_at_the_line_that_calls_it)
     server_stop();
 }
 
+TEST(a_caller_in_a_file_without_hotspots_has_its_place)
+{
+    project_enter();
+    write_file("main.c", "int main(void)\n{\n    while (go())\n        MPI_Allreduce(0);\n}\n");
+    write_file("mpi.txt", report_of("○PMPI_Allreduce\tlibmpi.so.40\t60\t6\t6\t8\t0\t0\n"
+                                    "○scale\texec\t40\t4\t4\t8\t0\t0\n"));
+    server_start(WORDS("mpi.txt"), "");
+    assert_string_equal(JSON_STRING(profile(), "/libraries/0/callers/0/location/uri"),
+                        uri_of("main.c"));
+    server_stop();
+}
+
+TEST(a_line_has_one_time_for_each_hotspot_and_none_that_repeats_its_directive_s)
+{
+    project_enter();
+    write_file("inline.h", "static void twice(int n, double *a)\n{\n    while (n--)\n"
+                           "        a[n] *= 2;\n}\n");
+    write_file("callers.c", "#include \"inline.h\"\nvoid f(double *a)\n{\n    twice(9, a);\n}\n"
+                            "void g(double *a)\n{\n    twice(8, a);\n}\n");
+    write_file("shared.txt", report_of("►f\texec\t50\t5\t5\t8\t0\t0\n"
+                                       "○Loop 1 - inline.h:3-4 - exec\t\t40\t4\t4\t8\t0\t0\n"
+                                       "►g\texec\t30\t3\t3\t8\t0\t0\n"
+                                       "○Loop 2 - inline.h:3-4 - exec\t\t20\t2\t2\t8\t0\t0\n"
+                                       "►total._omp_fn.0\texec\t20\t2\t2\t8\t0\t0\n"
+                                       "○Loop 3 - total.c:5-6 - exec\t\t20\t2\t2\t8\t0\t0\n"));
+    server_start(WORDS("shared.txt"), "");
+    assert_string_equal(inlay_hints("inline.h"), "2:15 #1 4.00 s · #2 2.00 s\n");
+    assert_string_equal(inlay_hints(TOTAL), "3:47 #3 2.00 s, 20.0%\n");
+    server_stop();
+}
+
 TEST(a_fix_is_named_for_as_long_as_it_is_offered)
 {
     RUN("cp", project_path("tests/fixes/data/reduction/k.c"),
@@ -74,14 +105,16 @@ TEST(the_lines_that_a_report_gave_are_quoted_as_they_were)
         ".");
     const char *path = "src/linalg/assemble.c";
     server_start(WORDS("report.txt"), "");
-    open_document(path, read_file(path));
-    change_part(path, 0, 0, 0, 0, "\n");
-    assert_contains(diagnostics(path), "the loop at line 24");
+    assert_contains(diagnostics(path), "the loop at line 23");
+    write_file(path, arena_printf(arena, "\n%s", read_file(path)));
+    await_diagnostics(path, "the loop at line 24");
     assert_contains(diagnostics(path), "the report's lines 10 to 32");
     server_stop();
 }
 
 RUN_TESTS(CASE(a_comparison_has_a_verdict_whose_lines_follow_edits),
           CASE(a_library_s_time_stands_at_the_line_that_calls_it),
+          CASE(a_caller_in_a_file_without_hotspots_has_its_place),
+          CASE(a_line_has_one_time_for_each_hotspot_and_none_that_repeats_its_directive_s),
           CASE(a_fix_is_named_for_as_long_as_it_is_offered),
           CASE(the_lines_that_a_report_gave_are_quoted_as_they_were))

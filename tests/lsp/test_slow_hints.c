@@ -49,11 +49,18 @@ static void start(const char *parse_seconds)
     server_start(WORDS("report.txt"), "");
 }
 
+static bool hints_are_pending(void)
+{
+    return json_object_get_boolean(
+        json_at(request("ovannotate/hotspots", "{}"), "/result/pending"));
+}
+
 TEST(places_come_first_and_follow_edits_and_then_the_hints_come)
 {
     start("600");
     assert_contains(diagnostics("k.c"), "60.0%");
     assert_lacks(diagnostics("k.c"), "vector-gather");
+    assert_true(hints_are_pending());
     int pipe = await_blocked_worker();
     open_document("k.c", SOURCE);
     change_part("k.c", 0, 0, 0, 0, "\n\n");
@@ -64,6 +71,7 @@ TEST(places_come_first_and_follow_edits_and_then_the_hints_come)
     close(pipe);
     await_diagnostics("k.c", "vector-gather");
     assert_lacks(diagnostics("k.c"), "2:0-");
+    assert_false(hints_are_pending());
     server_stop();
 }
 

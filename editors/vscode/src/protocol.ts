@@ -79,6 +79,8 @@ export interface Hotspots {
   setting: string | null;
   /** An experiment or recording that is newer than the profile. */
   newer: string | null;
+  /** The profile has places and times, and its hints are still to come. */
+  pending: boolean;
   profile: Profile | null;
 }
 

@@ -14,7 +14,7 @@ interface Choice {
   closed?: boolean;
 }
 
-const nothing: Hotspots = { error: null, setting: null, newer: null, profile: null };
+const nothing: Hotspots = { error: null, setting: null, newer: null, pending: false, profile: null };
 
 function setContext(name: string, value: boolean): void {
   void vscode.commands.executeCommand("setContext", `ovannotate.${name}`, value);
@@ -169,7 +169,9 @@ export class Session {
   }
 
   private receive(hotspots: Hotspots): void {
-    this.stopLoading();
+    if (!hotspots.pending) {
+      this.stopLoading();
+    }
     if (this.trial && hotspots.error === null && isDeepStrictEqual(hotspots.profile?.reports, this.trial)) {
       void this.choose({ reports: this.trial, run: "" });
       this.trial = undefined;

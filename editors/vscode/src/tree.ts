@@ -41,6 +41,10 @@ function action(label: string, icon: string, command: string, ...values: unknown
 function hintItems(owner: string, hints: Hint[], rank?: number): Item[] {
   return hints.flatMap((hint, index) => {
     const item = new Item(`${owner} hint ${index}`, hint.brief);
+    // Hints on several loops of one site may read alike.
+    if (hint.location && hints.some((other) => other !== hint && other.brief === hint.brief)) {
+      item.label = `line ${hint.location.range.start.line + 1}: ${hint.brief}`;
+    }
     item.description = hint.rule;
     item.tooltip = hint.message;
     item.iconPath = new vscode.ThemeIcon("lightbulb");
@@ -75,28 +79,31 @@ function libraryItem({ name, label, callers }: Library, index: number): Item {
   const item = new Item(`library ${index}`, label, noteItems(`library ${index}`, callers));
   item.description = name;
   item.tooltip = `${label} in ${name}`;
+  item.iconPath = new vscode.ThemeIcon("package");
   if (callers.length > 0) {
     item.collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
   }
   return item;
 }
 
-function placeText(site: Site): string {
+/** The view is narrow, so a loop does not repeat the file of the row above it. */
+function placeText(site: Site, parent?: Site): string {
   if (!site.location) {
     return "no longer in the source";
   }
   const { uri, range } = toLocation(site.location);
-  return `${basename(uri.path)}:${range.start.line + 1}${site.inferred ? " (inferred)" : ""}`;
+  const file = site.location.uri === parent?.location?.uri ? "line " : `${basename(uri.path)}:`;
+  return `${file}${range.start.line + 1}${site.inferred ? " (inferred)" : ""}`;
 }
 
-function siteItem(site: Site): Item {
+function siteItem(site: Site, parent?: Site): Item {
   const id = `site ${site.id}`;
   const item = new Item(id, site.label, [
     ...hintItems(id, site.hints, site.rank),
-    ...site.loops.map(siteItem),
+    ...site.loops.map((loop) => siteItem(loop, site)),
   ]);
   const name = site.kind === "loop" ? site.title : (site.function ?? site.title);
-  item.description = `${site.state === "edited" ? "(edited) " : ""}${placeText(site)} · ${name}`;
+  item.description = `${site.state === "edited" ? "(edited) " : ""}${placeText(site, parent)} · ${name}`;
   item.tooltip = `${site.headline}\n${placeText(site)}`;
   item.iconPath = new vscode.ThemeIcon(
     site.kind === "loop" ? "sync" : "flame",
@@ -133,9 +140,13 @@ function hiddenItems({ hidden }: Profile, showsAll: boolean): Item[] {
 function profileItems(profile: Profile, showsAll: boolean): Item[] {
   return [
     ...profile.verdicts.flatMap(verdictItems),
-    ...profile.hotspots.map(siteItem),
+    ...profile.hotspots.map((site) => siteItem(site)),
     ...hiddenItems(profile, showsAll),
-    ...group("Whole run", "pulse", hintItems("run", profile.hints)),
+    ...group("Whole run", "pulse", [
+      ...hintItems("run", profile.hints),
+      // A verdict has taken the summary's place in the message.
+      ...textItems("summary", profile.verdicts.length > 0 ? [profile.summary] : []),
+    ]),
     ...group("Libraries, MPI and the kernel", "library", profile.libraries.map(libraryItem)),
     ...group("Not placed", "question", textItems("unplaced", profile.unplaced)),
     ...group("Warnings", "warning", textItems("warning", profile.warnings)),
@@ -173,11 +184,11 @@ function messageOf({ hotspots: { error, profile } }: Session): string {
   if (!profile) {
     return "";
   }
+  const verdicts = profile.verdicts.map(({ headline }) => headline);
   return [
-    ...profile.verdicts.map(({ headline }) => `${headline}.`),
-    `${reports}: ${profile.summary}.`,
+    ...(verdicts.length > 0 ? verdicts : [`${reports}: ${profile.summary}`]),
     ...profile.warnings.filter((warning) => warning.includes("changed since")).slice(0, 1),
-  ].join("\n");
+  ].join(". ");
 }
 
 export class HotspotsView implements vscode.TreeDataProvider<Item> {

@@ -69,9 +69,13 @@ static bool is_said(const Hover *hover, const char *text)
 static void add_hints(Hover *hover, const Marker *marker)
 {
     Arena *arena = hover->text.arena;
+    const char *last_advice = NULL;
     ARRAY_EACH (entry, &marker->site->hints) {
         const Hint *hint = *entry;
         const char *message = hint_message(arena, hint);
+        if (!hint->finding && hint->advice && same_string(hint->advice, last_advice))
+            message = arena_printf(arena, "%s; the same advice", hint->evidence);
+        last_advice = hint->advice;
         if (hint->finding)
             message = arena_printf(arena, "%s. In the whole run: %s", hint->evidence,
                                    hint_message(arena, hint->finding));
@@ -138,6 +142,13 @@ static void note_diagnostics(Hover *hover, const Marker *marker, size_t offset)
     }
 }
 
+// A library's loop that is both a hotspot's place and its one loop.
+static bool only_repeats_parent(const Site *site)
+{
+    return site->parent && site->construct == site->parent->construct && !site->hints.count &&
+           site->percent == site->parent->percent;
+}
+
 json_object *view_hover(View view, const Document *document, Cursor cursor, HoverStyle style)
 {
     Markers markers = document_markers(view, document);
@@ -147,7 +158,8 @@ json_object *view_hover(View view, const Document *document, Cursor cursor, Hove
     size_t offset = buffer_offset(&document->text, cursor, view.workspace->columns);
     const Marker *first = NULL;
     ARRAY_EACH (marker, &markers) {
-        if (marker->header.start <= offset && offset <= marker->header.end) {
+        if (marker->header.start <= offset && offset <= marker->header.end &&
+            !only_repeats_parent(marker->site)) {
             first = first ? first : marker;
             if (style.beside_diagnostics)
                 note_diagnostics(&hover, marker, offset);

@@ -5,12 +5,14 @@
 //         z[i] = pow(y[i], e);        ~2.04 s, 8.6% in pow      a library, at the line that calls
 //         it
 #include "ovannotate/output/library_text.h"
+#include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "views.h"
 
-#include <math.h>
+#include <string.h>
 
 static const double LEAST_SHARE = 0.5; // of the run, for a line or a call
+enum { MOST_SHARING = 3 };
 
 typedef struct {
     View view;
@@ -43,15 +45,71 @@ static size_t unchanged_line(Document *document, unsigned number)
                : NO_LINE;
 }
 
-static void add_site(Inlays *inlays, const Marker *marker)
+static size_t header_line(const Marker *marker)
+{
+    return buffer_line_at(&marker->document->text, marker->header.start);
+}
+
+// Whether a loop's label would say again what stands on its own line or its directive's.
+static bool repeats_parent(View view, const Site *site)
+{
+    return site->parent && loop_shares_parent_line(site) &&
+           ends_with(view_label(view, site->parent),
+                     arena_printf(view.arena, " %s", view_label(view, site)));
+}
+
+// A library's loop may be a site of several hotspots. Editors cut a long hint, so these share a
+// short one: "#1 12.54 s · #2 3.73 s · #3 3.67 s · +4".
+static const char *shared_label(View view, const Markers *markers)
+{
+    const Hotspots *hotspots = view.workspace->load->hotspots;
+    Text text = {.arena = view.arena};
+    for (size_t i = 0; i < markers->count && i < MOST_SHARING; i++) {
+        const Site *site = markers->items[i].site;
+        text_addf(&text, "%s#%u %s", i ? " · " : "", site->rank,
+                  site_run_time(view.arena, hotspots, site, site->run));
+    }
+    if (markers->count > MOST_SHARING)
+        text_addf(&text, " · +%zu", markers->count - MOST_SHARING);
+    return text_string(&text);
+}
+
+// The sites of one line.
+static void add_sites(Inlays *inlays, const Markers *markers)
 {
     View view = inlays->view;
-    const Hotspots *hotspots = view.workspace->load->hotspots;
-    const char *label = view_label(view, marker->site);
-    if (marker->followed.state == FOLLOW_EDITED)
+    const Marker *first = markers->items;
+    const char *label =
+        markers->count > 1 ? shared_label(view, markers) : view_label(view, first->site);
+    if (first->followed.state == FOLLOW_EDITED)
         label = arena_printf(view.arena, "%s " EDIT_NOTE, label);
-    add_inlay(inlays, buffer_line_at(&marker->document->text, marker->header.start), label,
-              current_text(view, marker, site_headline(view.arena, hotspots, marker->site)));
+    Strings headlines = {0};
+    ARRAY_EACH (marker, markers)
+        ARRAY_PUSH(
+            view.arena, &headlines,
+            current_text(view, marker,
+                         site_headline(view.arena, view.workspace->load->hotspots, marker->site)));
+    add_inlay(inlays, header_line(first), label, join_strings(view.arena, &headlines, "\n"));
+}
+
+static void add_sites_by_line(Inlays *inlays, const Markers *markers)
+{
+    Arena *arena = inlays->view.arena;
+    Table by_line = {0};
+    ARRAY(Markers *) lines = {0};
+    ARRAY_EACH (marker, markers) {
+        if (repeats_parent(inlays->view, marker->site))
+            continue;
+        const char *key = arena_printf(arena, "%zu", header_line(marker));
+        Markers *sharing = TABLE_ENTRY(arena, &by_line, Markers, key, strlen(key));
+        if (!sharing->count)
+            ARRAY_PUSH(arena, &lines, sharing);
+        // A hotspot's outermost site on the line stands for those inside it.
+        if (!sharing->count || sharing->items[sharing->count - 1].site->rank != marker->site->rank)
+            ARRAY_PUSH(arena, sharing, *marker);
+    }
+    ARRAY_EACH (line, &lines)
+        add_sites(inlays, *line);
 }
 
 static void add_lines(Inlays *inlays, const Marker *marker)
@@ -97,8 +155,7 @@ json_object *view_inlay_hints(View view, const Document *document, Cursor start,
         return inlays.hints;
     const Hotspots *hotspots = view.workspace->load->hotspots;
     Markers markers = document_markers(view, document);
-    ARRAY_EACH (marker, &markers)
-        add_site(&inlays, marker);
+    add_sites_by_line(&inlays, &markers);
     // The rest are times of one run, which would mislead among those of several.
     if (labels_compare_runs(hotspots))
         return inlays.hints;

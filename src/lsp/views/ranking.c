@@ -128,6 +128,7 @@ json_object *view_hotspots(View view)
     json_set_string(result, "error", failure ? view_problem(view, &failure->context.error) : NULL);
     json_set_string(result, "setting", failure ? failure->faulty_setting : NULL);
     json_set_string(result, "newer", view.workspace->newer_experiment);
+    json_set_boolean(result, "pending", load && load->hints_follow && !failure);
     json_set(result, "profile", load ? view_profile(view, load) : NULL);
     return result;
 }
