@@ -103,13 +103,20 @@ function siteItem(site: Site, parent?: Site): Item {
     ...site.loops.map((loop) => siteItem(loop, site)),
   ]);
   const name = site.kind === "loop" ? site.title : (site.function ?? site.title);
-  item.description = `${site.state === "edited" ? "(edited) " : ""}${placeText(site, parent)} · ${name}`;
+  const place = `${site.state === "edited" ? "(edited) " : ""}${placeText(site, parent)}`;
+  item.description = `${place} · ${name}`;
+  item.accessibilityInformation = { label: `${site.label} ${item.description}` };
+  // The times of three runs would push the place out of the view.
+  if (site.label.split("→").length > 2) {
+    const rank = parent ? "" : `#${site.rank} `;
+    item.label = rank + place;
+    item.description = `${site.label.slice(rank.length)} · ${name}`;
+  }
   item.tooltip = `${site.headline}\n${placeText(site)}`;
   item.iconPath = new vscode.ThemeIcon(
     site.kind === "loop" ? "sync" : "flame",
     new vscode.ThemeColor(`ovannotate.${site.heat}`),
   );
-  item.accessibilityInformation = { label: `${site.label} ${item.description}` };
   if (site.kind === "loop" && item.children.length > 0) {
     item.collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
   }

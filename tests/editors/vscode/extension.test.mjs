@@ -1,20 +1,13 @@
 // One sitting with the packaged extension: each test goes on where the one before it stopped.
 import assert from "node:assert/strict";
-import { cp, mkdir, readFile, rename, symlink, writeFile } from "node:fs/promises";
+import { cp, mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
-import { eventually, project, Workbench } from "./workbench.mjs";
+import { eventually, lines, problems, project, rows, toasts, Workbench } from "./workbench.mjs";
 
 const code = new Workbench();
+const { isAt, shows } = code;
 let folder;
-
-const shows = (selector, pattern) =>
-  eventually(async () => assert.match((await code.texts(selector)).join("\n"), pattern));
-const isAt = (place) => eventually(async () => assert.equal(await code.place(), place));
-const rows = ".sidebar [role=treeitem]";
-const lines = ".editor-instance .view-line";
-const toasts = ".notifications-toasts";
-const problems = ".markers-panel [role=treeitem]";
 
 /** The names of the gutter's icons, from the top. */
 function gutterIcons() {
@@ -26,6 +19,8 @@ function gutterIcons() {
   );
 }
 
+const smoother = () => join(folder, "src/solver/smoother.c");
+
 async function writeExperiment(name, seconds) {
   const tables = join(folder, name, "shared/lprof_npsu_run_0");
   await mkdir(tables, { recursive: true });
@@ -35,6 +30,11 @@ async function writeExperiment(name, seconds) {
       `1;exec;jacobi_smooth._omp_fn.1;;90;${seconds};${seconds};8;\n`,
   );
 }
+
+const slowProgram = `#!/bin/sh
+while [ "$1" = lsp ] && [ ! -e go ]; do sleep 0.1; done
+exec "${process.env.OVANNOTATE}" "$@"
+`;
 
 async function writeWorkspace() {
   folder = join(code.home, "étude 1");
@@ -84,7 +84,7 @@ describe("the extension", () => {
   });
 
   it("opens a report from the palette", async () => {
-    await code.choose("ovannotate: Open MAQAO Report", /^report\.txt/, "report.txt");
+    await code.openReport("report.txt");
     await shows(rows, /^#1 8\.69 s, 52\.7% ?smoother\.c:21 · jacobi_smooth\n#2 /);
   });
 
@@ -139,6 +139,7 @@ describe("the extension", () => {
   it("follows an edit", async () => {
     await code.page.keyboard.press("Enter");
     await shows(rows, /^#1 .*% ?smoother\.c:22/);
+    await shows(problems, /the loop at line 26 differs/);
     await code.page.keyboard.press("End");
     await code.page.keyboard.type(" untied");
     await shows(rows, /^#1 .*\(edited\) smoother\.c:22/);
@@ -149,75 +150,99 @@ describe("the extension", () => {
 
   it("reloads a report that changes", async () => {
     const report = await readFile(join(folder, "report.txt"), "utf8");
-    const odd = "[a](command:b) $(bug) <img src=c> *d*";
-    await writeFile(
-      join(folder, "report.txt"),
-      report.replaceAll("run_0", odd).replace("8.69", "8.70"),
-    );
+    await writeFile(join(folder, "report.txt"), report.replace("8.69", "8.70"));
     await shows(rows, /^#1 8\.70 s/);
     await code.row("#1 ").click();
     await isAt("smoother.c Ln 21, Col 1");
   });
 
   it("keeps the marks when a report does not load, and names the setting", async () => {
-    await code.choose("ovannotate: Open MAQAO Report", "other-report.txt");
+    await code.openReport("other-report.txt");
     await shows(toasts, /Change ovannotate\.sources.*other-report\.txt.*no row could be placed/);
     await shows(".sidebar", /Could not load: other-report\.txt.*Change ovannotate\.sources.*#1 8\.70/);
     await code.picture("failure");
-    await code.choose("ovannotate: Open MAQAO Report", "notes-report.txt");
+    await code.openReport("notes-report.txt");
     await shows(".sidebar", /Could not load: notes-report\.txt.*Open another report.*#1 8\.70/);
     await code.row("Keep the earlier report").click();
     await shows(rows, /^#1 8\.70 s/);
     await code.command("Notifications: Clear All Notifications");
   });
 
-  it("follows a saved edit across a reload of the window, and a rename", async () => {
-    const source = join(folder, "src/solver/smoother.c");
+  it("follows a saved edit across a reload of the window", async () => {
     await code.row("#1 ").click();
     await isAt("smoother.c Ln 21, Col 1");
-    await code.page.keyboard.press("Enter");
+    await code.line("A few sweeps").click();
+    await code.page.keyboard.press("Control+Shift+K");
     await code.page.keyboard.press("Control+s");
-    await eventually(async () => assert.match(await readFile(source, "utf8"), /\n\n#pragma/));
+    await eventually(async () => assert.doesNotMatch(await readFile(smoother(), "utf8"), /A few/));
     await code.page.reload();
     await code.command("Focus on Hotspots View");
-    await shows(rows, /^#1 8\.70 s, [\d.]+% ?smoother\.c:22 · jacobi_smooth\n#2 /);
-    await rename(source, join(folder, "src/jacobi.c"));
-    await shows(rows, /^#1 8\.70 s, [\d.]+% ?jacobi\.c:22 · /);
+    await shows(rows, /^#1 8\.70 s, [\d.]+% ?smoother\.c:20 · jacobi_smooth\n#2 /);
+  });
+
+  it("follows a rename in the explorer, and a folder that moves", async () => {
     await code.row("#1 ").click();
+    await isAt("smoother.c Ln 20, Col 1");
+    await code.command("File: Reveal Active File in Explorer View");
+    await shows(`${rows}.focused`, /^smoother\.c/);
+    await code.page.keyboard.press("F2");
+    await code.page.locator(".explorer-item input").fill("jacobi.c");
+    await code.page.keyboard.press("Enter");
+    await shows(".tab.active", /^jacobi\.c/);
     await shows(lines, /ROW_SCHEDULE #1 8\.70 s/);
-    await rename(join(folder, "src/jacobi.c"), source);
-    await shows(rows, /^#1 .*smoother\.c:22/);
+    await code.showView("Hotspots");
+    await shows(rows, /^#1 8\.70 s, [\d.]+% ?jacobi\.c:20 · /);
+
     await code.command("View: Close All Editors");
-    await writeFile(source, (await readFile(source, "utf8")).replace("\n\n#pragma", "\n#pragma"));
-    await shows(rows, /^#1 .*smoother\.c:21/);
+    await rename(join(folder, "src/solver"), join(folder, "src/moved"));
+    await eventually(async () => {
+      await code.row("#1 ").click();
+      assert.match((await code.texts(".breadcrumbs-control")).join(), /moved.*jacobi\.c/);
+    });
+    await shows(lines, /ROW_SCHEDULE #1 8\.70 s/);
+    await code.command("View: Close All Editors");
+    await rename(join(folder, "src/moved"), join(folder, "src/solver"));
+    await rename(join(folder, "src/solver/jacobi.c"), smoother());
+    await shows(rows, /^#1 .*smoother\.c:20/);
+  });
+
+  it("warns when a report is first opened on a file that has changed", async () => {
+    await cp(join(folder, "report.txt"), join(folder, "late-report.txt"));
+    await code.openReport("late-report.txt");
+    await shows(".sidebar", /smoother\.c: seems to have changed since the run.*#1 8\.70/);
+    await cp(join(project, "corpora/sparse/src/solver/smoother.c"), smoother());
+    await code.openReport("report.txt");
+    await shows(".sidebar", / report\.txt: .*#1 8\.70 s, [\d.]+% ?smoother\.c:21 /);
   });
 
   it("shows the smaller hotspots on request", async () => {
-    await code.row(/Show \d+ smaller hotspot/).click();
+    await code.row("Show 4 smaller hotspots").click();
+    await shows(rows, /^#9 /m);
     await code.row("Show only the largest").click();
-    await shows(rows, /Show \d+ smaller hotspot/);
+    await shows(rows, /^#5 .*\nShow 4 smaller hotspots/m);
   });
 
   it("offers a new experiment, compares it with the report, and keeps its text as text", async () => {
-    await writeExperiment("maqao_2024-05-01_12-00-00", 4.25);
-    await shows(toasts, /newer MAQAO experiment: maqao_2024-05-01_12-00-00/);
+    await writeExperiment("new *d* [a](command:b)", 4.25);
+    await shows(toasts, /newer profile: new \*d\* \[a\] \(command:b\)/);
     await code.picture("newer");
     await code.page.locator(toasts).getByRole("button", { name: "Compare" }).click();
     await shows(rows, /#1 8\.70 s → 4\.25 s/);
+    await shows(".sidebar", /new \*d\*.* is faster than report.*What changed/);
     await code.row("#1 ").click();
     await code.command("Show or Focus Hover");
-    await shows(".monaco-hover", /\[a\]\(command:b\) \$\(bug\) <img src=c> \*d\* 8\.70 s.*4\.25 s/);
+    await shows(".monaco-hover", /run slowest.*new \*d\* \[a\]\(command:b\) 4\.25 s/);
     await code.picture("comparison");
     await code.page.keyboard.press("Escape");
   });
 
   it("compares two reports from the picker", async () => {
-    await code.choose("ovannotate: Open MAQAO Report", "Compare two reports");
+    await code.choose("ovannotate: Open MAQAO or perf Report", "Compare two reports");
     await code.page.getByPlaceholder("1 of 2").waitFor();
-    await code.pick("maqao_2024");
+    await code.pick("new *d*", "new");
     await code.page.getByPlaceholder("2 of 2").waitFor();
     await code.pick(/^report\.txt/, "report.txt");
-    await shows(".sidebar", /maqao_2024\S+ → report\.txt: /);
+    await shows(".sidebar", /report.* is slower than new \*d\*/);
   });
 
   it("closes the report", async () => {
@@ -238,9 +263,34 @@ describe("the extension", () => {
   it("opens a report from the explorer", async () => {
     await code.showView("Explorer");
     await code.row("scaling.txt").click({ button: "right" });
+    const item = code.page.getByRole("menuitem", { name: "Open MAQAO or perf Report" });
+    await item.waitFor();
     // A menu ignores a click that comes right after it opened.
-    await code.page.getByRole("menuitem", { name: "Open MAQAO Report" }).click({ delay: 500 });
-    await shows(".sidebar", /scaling\.txt: \d+ of \d+ hotspots/);
+    await eventually(async () => {
+      if (await item.isVisible()) {
+        await item.click({ timeout: 5000 });
+      }
+      assert.match((await code.texts(".sidebar")).join(), /scaling\.txt: \d+ of \d+ hotspots/);
+    });
+  });
+
+  it("shows the default run of a report that lacks the chosen one, and can undo the choice", async () => {
+    await code.choose("ovannotate: Choose Run", "1x4");
+    await shows(".sidebar", /CPU time of 1x4 /);
+    await cp(join(folder, "report.txt"), join(folder, "scaling.txt"));
+    await shows(rows, /^#1 8\.70 s/m);
+    await code.page.reload();
+    await code.command("Focus on Hotspots View");
+    await code.unfold("Warnings");
+    await shows(rows, /no run '1x4', so its default run is shown/);
+    await code.choose("ovannotate: Choose Run", "Default");
+    await eventually(async () => assert.doesNotMatch((await code.texts(rows)).join(), /1x4/));
+  });
+
+  it("loads a newer experiment from the view", async () => {
+    await writeExperiment("maqao_2999-01-01_00-00-00", 3.5);
+    await code.row("Load maqao_2999").click();
+    await shows(rows, /^#1 3\.50 s/);
   });
 
   it("explains a report that cannot be read", async () => {
@@ -248,15 +298,16 @@ describe("the extension", () => {
     await shows(toasts, /ovannotate: absent\.txt: /);
   });
 
-  it("refuses another program, and finds one in the workspace", async () => {
+  it("refuses another program, and waits for one in the workspace", async () => {
     await code.configure({ "ovannotate.path": "cat" });
     await shows(toasts, /"cat" is not ovannotate/);
-    await symlink(process.env.OVANNOTATE, join(folder, "tool"));
+    await writeFile(join(folder, "tool"), slowProgram, { mode: 0o755 });
     await code.configure({
       "ovannotate.path": "${workspaceFolder}/tool",
       "ovannotate.reports": ["${workspaceFolder}/report.txt"],
-      "ovannotate.run": "1x4",
     });
+    await shows(".sidebar", /Loading the report/);
+    await writeFile(join(folder, "go"), "");
     await shows(rows, /#1 8\.70 s/);
   });
 

@@ -19,7 +19,7 @@ try {
   await code.command("Problems: Focus on Problems View");
   await code.row("#1 ").click();
   await code.line(/ROW_SCHEDULE.*#1/).waitFor();
-  await code.row("#1 ").locator(".monaco-tl-twistie").click();
+  await code.unfold("#1 ");
   await code.row("gather").waitFor();
   await code.page.locator(".squiggly-warning").first().waitFor();
   await code.page.mouse.move(0, 0);

@@ -1,4 +1,5 @@
 // VS Code with the packaged extension: code-server on the loopback interface, in headless Chromium.
+import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -13,6 +14,11 @@ import { chromium } from "playwright-core";
 export const project = join(import.meta.dirname, "../../..");
 const patience = Number(process.env.PATIENCE_SECONDS ?? 120) * 1000;
 const { CHROMIUM, CODE_SERVER, OVANNOTATE, PICTURES } = process.env;
+
+export const rows = ".sidebar [role=treeitem]";
+export const lines = ".editor-instance .view-line";
+export const toasts = ".notifications-toasts";
+export const problems = ".markers-panel [role=treeitem]";
 
 const quietSettings = {
   "chat.disableAIFeatures": true,
@@ -73,10 +79,16 @@ export class Workbench {
       PATH: dirname(CODE_SERVER) + delimiter + process.env.PATH,
       HOME: this.home,
       LANG: "C.UTF-8",
+      OVANNOTATE_HINTS_SECONDS: process.env.OVANNOTATE_HINTS_SECONDS,
       PASSWORD: password,
       EXTENSIONS_GALLERY: "{}",
     };
-    const flags = [`--user-data-dir=${this.home}/data`, "--disable-telemetry"];
+    // Left to itself, conda-forge's code-server has one folder of extensions for all who run it.
+    const flags = [
+      `--user-data-dir=${this.home}/data`,
+      `--extensions-dir=${this.home}/extensions`,
+      "--disable-telemetry",
+    ];
     const vsix = join(project, "editors/vscode/ovannotate.vsix");
     await promisify(execFile)(CODE_SERVER, [...flags, "--install-extension", vsix], { env });
     flags.push("--bind-addr=127.0.0.1:0", "--disable-update-check", "--disable-proxy");
@@ -150,6 +162,11 @@ export class Workbench {
     });
   }
 
+  openReport(name) {
+    const exactly = new RegExp(`^${name.replaceAll(".", "\\.")}$`);
+    return this.choose("ovannotate: Open MAQAO or perf Report", exactly, name);
+  }
+
   /** Saves what a user would see, if $PICTURES names a folder. */
   async picture(name) {
     if (PICTURES) {
@@ -161,6 +178,17 @@ export class Workbench {
   async texts(selector) {
     const texts = await this.page.locator(`${selector}:visible`).allInnerTexts();
     return texts.map((text) => text.replace(/\s+/g, " ").trim());
+  }
+
+  /** Waits until the texts of these elements, a line for each, match. */
+  shows = (selector, pattern) =>
+    eventually(async () => assert.match((await this.texts(selector)).join("\n"), pattern));
+
+  isAt = (place) => eventually(async () => assert.equal(await this.place(), place));
+
+  /** A click on the arrow, since one on the row would also open its place. */
+  unfold(text) {
+    return this.row(text).locator(".monaco-tl-twistie").click();
   }
 
   row(text) {
