@@ -173,6 +173,10 @@ Type array_type(Entity *entity, size_t rank)
             ARENA_NEW_ARRAY(entity->scope->program->arena, long, dimensions.count + 1);
         for (size_t i = 0; i < dimensions.count && i < MOST_RANK; i++)
             entity->extents[i] = constant_extent(entity->scope, dimensions.items[i]);
+        // Old programs write x(1) for x(*).
+        if ((entity->attributes & IS_DUMMY) && dimensions.count &&
+            phrase_is(dimensions.items[dimensions.count - 1], "1"))
+            entity->extents[dimensions.count - 1] = 0;
     }
     for (size_t i = 0; i < rank; i++) {
         type.kind = TYPE_ARRAY;
