@@ -3,13 +3,37 @@
 //     an iteration reads a[i - 1], which an earlier one wrote as a[i]
 #include "ovannotate/loops/loops.h"
 
-enum { LONGEST_QUOTE = 60 };
+#include <string.h>
+
+enum { LONGEST_QUOTE = 60, MARK_COLUMN = 6 };
+
+// Without the continuation marks and comments between its lines.
+static const char *quote_continued(Arena *arena, const SourceFile *file, uint32_t start,
+                                   uint32_t end)
+{
+    const Outline *outline = file->outline;
+    Text text = {.arena = arena};
+    for (size_t i = outline_token_from(outline, start);
+         i < outline->tokens.count && outline->tokens.items[i].offset < end; i++) {
+        const Token *token = &outline->tokens.items[i];
+        if (token->kind == TOKEN_COMMENT || file->content.bytes[token->offset] == '&' ||
+            (file->language == LANGUAGE_FORTRAN_FIXED &&
+             source_position(file, token->offset).column == MARK_COLUMN))
+            continue;
+        text_addf(&text, "%s%.*s", token->offset > start ? " " : "", (int)token->length,
+                  file->content.bytes + token->offset);
+        start = token->offset + token->length;
+    }
+    return one_line(arena, text_string(&text), text.length, LONGEST_QUOTE);
+}
 
 const char *source_quote(Arena *arena, const SourceFile *file, uint32_t start, uint32_t end)
 {
     Bytes text = file->content;
     if (start > end || end > text.length)
         return "";
+    if (source_is_fortran(file) && file->outline && memchr(text.bytes + start, '\n', end - start))
+        return quote_continued(arena, file, start, end);
     // An expression that ends in a macro's argument lacks the macro's parenthesis.
     int depth = 0;
     uint32_t at = start;

@@ -10,7 +10,7 @@ static Result hints_of(const char *body)
                arena_printf(arena,
                             "subroutine kernel(n, k, s, a, b, c, d, p, q)\n"
                             "real(8) :: s, a(n), b(n), c(n, n), d(n, n)\n"
-                            "real(8), pointer :: p(:), q(:)\n"
+                            "real(8), pointer :: p(:), q(:)\ninteger m(n)\n"
                             "real(8), parameter :: four = 4\n%s\nend\n",
                             strstr(body, " hot\n")
                                 ? body
@@ -60,6 +60,54 @@ TEST(what_gfortran_does_unasked_is_not_advised)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_lacks(hints_of(cases[i][0]).all, cases[i][1]);
+}
+
+TEST(advice_that_would_not_pay_is_held_back)
+{
+    static const char *const cases[][2] = {
+        {"do i = 1, n ! outer\ndo j = 1, k ! hot\nc(i, n + 1 - j) = c(i, j)\nend do\nend do",
+         "swap"},
+        {"do j = 1, n ! hot\ns = s + c(k, j) * b(j)\nt = t + c(k + 1, j) * b(j)\nend do",
+         "transposed"},
+        {"do i = 2, n ! hot\ncall solve(s * a(m(i)))\nend do\ncontains\nsubroutine solve(x, y)\n"
+         "real(8) x\noptional y\nend",
+         "vector-gather"},
+        {"do j = 1, n ! outer\na = 1\nb = 2\nd(:, j) = 3\np = 4\nc(:, j) = c(:, j) + a ! hot\nend "
+         "do",
+         "memory-bound"},
+        {"real(8) t(0:3)\ndo j = k + 1, n ! hot\nt(j - k) = t(j - k - 1) * c(1, j)\nend do",
+         "vector-"},
+        {"a(i) = sqrt(b(i))", "memory-bound"},
+        {"do k = 1, n\nc(1, k) = sum(d(:, k))\ndo j = 1, n ! outer\na = a + d(:, j) ! hot\n"
+         "end do\nend do",
+         "memory-bound"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_lacks(hints_of(cases[i][0]).all, cases[i][1]);
+}
+
+TEST(bytes_are_counted_as_the_program_moves_them)
+{
+    assert_contains(hints_of("c(i, 1) = c(i, 2) + c(i, 3)").all, "for 24 bytes");
+    assert_contains(hints_of("c(i, 1) = c(i, 2) + c(i, n)").all, "for 24 bytes");
+    static const char old[] = "subroutine kernel(n, a, b)\nreal a(1), b(1)\ndo i = 1, n ! "
+                              "hot\na(i) = b(i)\nend do\nend\n";
+    write_case("k.f90", old, PLAIN_GCC);
+    assert_contains(HINTS("--src", ".").all, "copies b to a, 8 bytes");
+    write_case("k.f90", old, PLAIN_GCC " -fdefault-real-8");
+    assert_contains(HINTS("--src", ".").all, "copies b to a, 16 bytes");
+}
+
+TEST(a_copy_is_one_in_a_loop_that_may_end_early)
+{
+    assert_contains(
+        hints_of("do j = 1, n ! outer\nif (b(j) < 0) exit\nc(:, j) = d(:, j) ! hot\nend do").all,
+        "only copies d to c");
+}
+
+TEST(a_quote_leaves_out_continuation_marks)
+{
+    assert_contains(hints_of("a(i) = b(i) / (s + & ! note\n & 3)").all, "divides by s + 3,");
 }
 
 TEST(a_missing_module_is_named)
@@ -122,6 +170,10 @@ TEST(explain_has_an_example_in_fortran)
 }
 
 RUN_TESTS(CASE(advice_is_in_fortrans_spelling), CASE(what_gfortran_does_unasked_is_not_advised),
-          CASE(a_missing_module_is_named), CASE(small_programs_get_their_advice),
+          CASE(advice_that_would_not_pay_is_held_back),
+          CASE(bytes_are_counted_as_the_program_moves_them),
+          CASE(a_copy_is_one_in_a_loop_that_may_end_early),
+          CASE(a_quote_leaves_out_continuation_marks), CASE(a_missing_module_is_named),
+          CASE(small_programs_get_their_advice),
           CASE(a_region_without_loop_rows_is_memory_bound_if_all_its_loops_are),
           CASE(explain_has_an_example_in_fortran))

@@ -198,6 +198,7 @@ TEST(fusion_names_the_arrays_and_the_bytes)
     assert_lacks(said_of_two(line, "a[i] += b[i];", "c[i] = a[i + 1] * b[i];"), "fusion");
     assert_lacks(said_of_two(line, "a[i] += b[i];", "c[i] = a[i - 1] * b[i];"), "fusion");
     assert_lacks(said_of_two(line, "a[i] += 1;", "c[i] += 1;"), "fusion");
+    assert_lacks(said_of_two(line, "u[0][i] += 1;", "u[1][i] += 1;"), "fusion");
     const char *rows = "for (j = 1; j < n; j++)", *first = "for (i = 0; i < n; i++) u[j][i] *= 2;";
     assert_contains(said_of_two(rows, first, "for (i = 0; i < n; i++) v[j][i] = 2 * u[j][i + 1];"),
                     "fuse their outer loops and leave the inner ones apart");

@@ -30,7 +30,7 @@ static const double MOST_INTENSITY = 0.25, MOST_MEASURED_INTENSITY = 0.75;
 // GB/s for each thread. Above this range the data comes from a cache, and below it something else
 // holds the loop up. A full team shares the memory's bandwidth, so each thread gets less.
 static const double LEAST_RATE_IN_TEAM = 1.5, LEAST_RATE = 6, MOST_RATE = 25;
-enum { TEAM_THREADS = 8, LEAST_ITERATIONS = 10000, LEAST_FOR_FINDING = 3 };
+enum { TEAM_THREADS = 8, LEAST_ITERATIONS = 10000, LEAST_FOR_FINDING = 3, MOST_PASSES = 4 };
 
 static const char ADVICE[] = "vector instructions will not help, so move fewer bytes: do this work "
                              "in a loop that has the data at hand, or store it in a narrower type";
@@ -79,18 +79,47 @@ static bool has_gaps(const NestFacts *facts)
     return false;
 }
 
+// Whether its loop takes some stream further. A loop over time steps does not: what it comes back
+// to is the whole of the data, and not a part that the cache may hold.
+static bool sweeps_data(const NestFacts *facts)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->loop != facts->loop &&
+            reference_movement(facts, reference, reference->loop) &&
+            reference_movement(facts, reference, facts->loop))
+            return true;
+    return false;
+}
+
+// The facts that show all reuse of the loop's data. NULL when there is no loop around it.
+static const NestFacts *widest_sweep(const Subject *subject)
+{
+    const NestFacts *widest = subject->outer;
+    for (const Construct *loop = outer_loop(subject->hot->loop); widest;) {
+        loop = outer_loop(loop);
+        const NestFacts *next = loops_facts(subject->loops, loop);
+        if (!loop_within(next, subject->facts) || next->is_too_large || !sweeps_data(next))
+            break;
+        widest = next;
+    }
+    return widest;
+}
+
 // No bytes where the source does not tell.
 static Work work_in_source(const Subject *subject)
 {
-    const NestLoop *loop = loop_within(subject->outer, subject->facts);
-    const NestFacts *facts = loop ? subject->outer : subject->facts;
+    const NestFacts *facts = widest_sweep(subject);
+    const NestLoop *loop = loop_within(facts, subject->facts);
+    facts = loop ? facts : subject->facts;
     loop = loop ? loop : facts->loop;
     if (!loop->counter || loop->children.count || subject->facts->effects.count ||
         stays_in_cache(facts, loop) || has_gaps(subject->facts) ||
         !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER | HINDERED_BY_GUARD))
         return (Work){0};
     Traffic traffic = loop_traffic(facts, loop);
-    if (!traffic.loaded_bytes)
+    // Many passes over one scratch row, as array statements make them, work on a few elements.
+    if (!traffic.loaded_bytes ||
+        (traffic.reused_bytes && loop->parent && loop->parent->children.count > MOST_PASSES))
         return (Work){0};
     return (Work){loop->operations,
                   fmax(0, (double)traffic.loaded_bytes + traffic.stored_bytes -
@@ -124,12 +153,20 @@ static MemoryBound judge_bandwidth(const Review *review, const Site *site, Work 
 }
 
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
-// the run.
+// the run. One whose length is looked up is mostly short.
 static bool seems_long(const Subject *subject)
 {
     enum { DOMINANT_PERCENT = 20 };
+    if (has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        return false;
     return subject->is_major && (subject->outer || loop_directive(subject->head) ||
                                  subject->hot->site->share >= DOMINANT_PERCENT);
+}
+
+// Divisions, and calls such as those of sqrt.
+static size_t slow_operations(const Trace *trace)
+{
+    return trace->divisions.count + trace->calls.count;
 }
 
 MemoryBound memory_bound_check(const Review *review, const Subject *subject,
@@ -146,7 +183,7 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     if (figures->gflops > 0)
         return judge_bandwidth(review, site, work, hint);
     if (!subject->trace || !seems_long(subject) || subject->hindrances ||
-        subject->trace->divisions.count || work.operations > MOST_INTENSITY * work.bytes)
+        slow_operations(subject->trace) || work.operations > MOST_INTENSITY * work.bytes)
         return BOUND_NOT;
     hint->brief = "likely memory-bound";
     hint->evidence = arena_printf(
@@ -162,7 +199,7 @@ double streaming_intensity(const Subject *subject)
     Work work = subject->trace && !subject->hindrances ? work_in_source(subject) : (Work){0};
     if (!(work.bytes > 0))
         return INFINITY;
-    return (work.operations + MORE_FOR_DIVISION * (double)subject->trace->divisions.count) /
+    return (work.operations + MORE_FOR_DIVISION * (double)slow_operations(subject->trace)) /
            work.bytes;
 }
 

@@ -85,6 +85,8 @@ const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner);
 // Whether `inner` gets its length from memory in each iteration of the facts' loop, as a row of a
 // sparse matrix or a list of neighbours does. Such loops are mostly short. False for NULL.
 bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner);
+// Whether the traced loop has so few iterations that compilers unroll it whole.
+bool is_short(const Subject *subject);
 // Whether the reference is into an array that is declared so small that it stays in the cache.
 bool is_in_small_array(const Reference *reference);
 bool touches_small_array(const Subject *subject, const Access *access);

@@ -63,6 +63,16 @@ static bool is_first_of_its_address(const Trace *trace, const Access *access)
     return first == access;
 }
 
+// The time of a loop that calls a subroutine of its own file goes to that call.
+static bool calls_subroutine(const NestFacts *facts)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE &&
+            effect->node->type.kind == TYPE_UNKNOWN)
+            return true;
+    return false;
+}
+
 // Whether the loop's time goes to its gathers. It does not where one look-up, as of a material's
 // constant, stands among many streams, nor where an element's long arithmetic follows. A loop that
 // only sets elements to a constant works through a given list, such as that of a boundary.
@@ -71,7 +81,8 @@ static bool gathers_dominate(const Subject *subject)
     enum { MOST_ACCESSES = 1000, MOST_OPERATIONS = 100, MOST_BYTES_PER_GATHERED = 3 };
     const Trace *trace = subject->trace;
     unsigned operations = operations_in(subject->facts), streams = 0;
-    if (operations > MOST_OPERATIONS || trace->accesses.count > MOST_ACCESSES)
+    if (operations > MOST_OPERATIONS || calls_subroutine(subject->facts) ||
+        trace->accesses.count > MOST_ACCESSES)
         return false;
     long gathered = 0, all = 0;
     ARRAY_EACH (access, &trace->accesses) {

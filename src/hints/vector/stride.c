@@ -119,11 +119,31 @@ static bool walks_boundary(const Subject *subject, const Access *access)
     return crosses_rows || !operations_in(subject->facts);
 }
 
+// Whether each iteration takes several neighbours from the row that it comes to, as a product that
+// is blocked by hand does. They fill a vector as they are.
+static bool is_blocked(const Subject *subject, const Access *access)
+{
+    enum { VECTOR_BYTES = 32 };
+    Trace *trace = subject->trace;
+    uint64_t used = 0; // a bit for each byte on either side of the access's address
+    ARRAY_EACH (other, &trace->accesses) {
+        long distance;
+        if (value_is_integer(value_subtract(&trace->algebra, other->address, access->address),
+                             &distance) &&
+            distance > -VECTOR_BYTES && distance < VECTOR_BYTES)
+            used |= UINT64_C(1) << (distance + VECTOR_BYTES);
+    }
+    long count = __builtin_popcountll(used);
+    return count > 1 &&
+           (count * access->size >= VECTOR_BYTES || (subject->hindrances & HINDERED_BY_SUM));
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer ? subject->is_notable
                                 : subject->is_major && !walks_boundary(subject, access)) ||
-        walks_diagonal(subject, access) || touches_small_array(subject, access))
+        walks_diagonal(subject, access) || is_blocked(subject, access) ||
+        touches_small_array(subject, access))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);

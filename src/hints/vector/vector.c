@@ -10,17 +10,11 @@
 
 #include <math.h>
 
-enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5, SHORT_LOOP = 8 };
+enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5 };
 
 static bool is_enabled(const Review *review, const Rule *rule)
 {
     return !strings_contain(&review->options->disabled_rules, rule->name);
-}
-
-static bool is_short(const Subject *subject)
-{
-    long count = loop_trip_count(subject->facts, subject->facts->loop);
-    return subject->trace->is_short || (count >= 0 && count <= SHORT_LOOP);
 }
 
 static Subject subject_of(const Review *review, const HotLoop *hot)

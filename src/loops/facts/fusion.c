@@ -88,8 +88,10 @@ static void list_shared_arrays(Arena *arena, const NestFacts *facts, const NestL
         ARRAY_EACH (listed, &fusion->shared)
             is_new &= !references_share_array(*listed, later);
         ARRAY_EACH (earlier, &facts->references)
-            is_shared |= is_new && earlier->event < second->start && is_stream(facts, earlier) &&
-                         references_share_array(earlier, later);
+            is_shared |=
+                is_new && earlier->event < second->start && is_stream(facts, earlier) &&
+                references_share_array(earlier, later) &&
+                !are_different_parts(facts->walker->algebra, &earlier->location, &later->location);
         if (is_shared) {
             ARRAY_PUSH(arena, &fusion->shared, later);
             fusion->saved_bytes += (unsigned)later->type.size;

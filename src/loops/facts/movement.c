@@ -93,6 +93,20 @@ bool same_location(const Location *a, const Location *b)
     return same;
 }
 
+bool are_different_parts(Algebra *algebra, const Location *a, const Location *b)
+{
+    for (size_t i = 0; i < a->count && i < b->count; i++) {
+        Value ours = a->steps[i].index, theirs = b->steps[i].index;
+        long number;
+        // k and k + 1 may well be neighbours in a loop further out.
+        if (!value_varies(ours) && !value_varies(theirs) && !value_equal(ours, theirs) &&
+            (value_is_integer(ours, &number) ||
+             !value_is_integer(value_subtract(algebra, ours, theirs), &number)))
+            return true;
+    }
+    return false;
+}
+
 // Whether two places are in one array, a fixed number of elements apart.
 static bool are_neighbours(Algebra *algebra, const Location *a, const Location *b)
 {
@@ -114,7 +128,8 @@ bool stays_in_row(const Reference *reference)
 // However their indexes are picked, the references into one row fetch that row once.
 static bool are_one_stream(const NestFacts *facts, const Reference *a, const Reference *b)
 {
-    if (a->is_store != b->is_store)
+    if (a->is_store != b->is_store ||
+        are_different_parts(facts->walker->algebra, &a->location, &b->location))
         return false;
     return are_neighbours(facts->walker->algebra, &a->location, &b->location) ||
            (references_share_array(a, b) && stays_in_row(a) && stays_in_row(b) &&
@@ -149,6 +164,15 @@ static bool is_copy(const Node *node)
            source->type.kind == target->type.kind && source->type.size == target->type.size;
 }
 
+// A way out of a loop around it does not change what a loop does.
+static bool has_effects(const NestFacts *facts, const NestLoop *loop)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind != EFFECT_EXIT || !loop->parent || loop->ends_early)
+            return true;
+    return false;
+}
+
 Traffic loop_traffic(const NestFacts *facts, const NestLoop *loop)
 {
     enum { MOST_STREAMS = 200 };
@@ -173,7 +197,7 @@ Traffic loop_traffic(const NestFacts *facts, const NestLoop *loop)
         traffic.reused_bytes += is_reused(facts, reference) ? bytes : 0;
     }
     traffic.only_copies = stores && loads == stores && stores == loop->statements && !irregular &&
-                          !loop->operations && !facts->effects.count &&
+                          !loop->operations && !has_effects(facts, loop) &&
                           is_copy(loop->node->operands.items[LOOP_BODY]);
     return traffic;
 }

@@ -41,4 +41,6 @@ bool pointers_are_related(Arena *arena, const Surroundings *around, const Locati
 // movement.c
 // Whether the loop around the reference's own picks its row, as j does in u[j][donor].
 bool stays_in_row(const Reference *reference);
+// Whether two places in one array differ in a fixed subscript, as u[0][i] and u[n][i] do.
+bool are_different_parts(Algebra *algebra, const Location *a, const Location *b);
 bool same_location(const Location *a, const Location *b);

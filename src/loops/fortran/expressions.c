@@ -227,10 +227,8 @@ static Expression take_number(Lowering *lowering, Phrase *text)
     char *digits = (char *)phrase_text(lowering->arena, number), *exponent = strpbrk(digits, "dq");
     if (exponent)
         *exponent = 'e';
-    DataType type = {is_real ? DATA_REAL : DATA_INTEGER, take_kind_suffix(lowering, text,
-                                                                          letter == 'd'   ? 8
-                                                                          : letter == 'q' ? 16
-                                                                                          : 4)};
+    long kind = letter == 'd' ? 8 : letter == 'q' ? 16 : is_real ? lowering->program->real_kind : 4;
+    DataType type = {is_real ? DATA_REAL : DATA_INTEGER, take_kind_suffix(lowering, text, kind)};
     Node *node =
         new_node(lowering, is_real ? NODE_CONSTANT : NODE_INTEGER, node_type(type), (ByteSpan){0});
     node->number = is_real ? 0 : strtol(digits, NULL, 10);

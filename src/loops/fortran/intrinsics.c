@@ -14,7 +14,6 @@ typedef enum {
     GIVES_CHARACTER,
 } Gives;
 
-// gfortran sets no errno, so a square root is an instruction like any other.
 static const struct Intrinsic {
     CalleeKind kind;
     Gives gives;
@@ -24,7 +23,7 @@ static const struct Intrinsic {
 } INTRINSICS[] = {
     {CALLEE_EXTREME, GIVES_SAME, "max max0 amax1 dmax1", "max"},
     {CALLEE_EXTREME, GIVES_SAME, "min min0 amin1 dmin1", "min"},
-    {CALLEE_PURE, GIVES_SAME, "sqrt dsqrt csqrt zsqrt cdsqrt", "sqrt"},
+    {CALLEE_ROOT, GIVES_SAME, "sqrt dsqrt csqrt zsqrt cdsqrt", "sqrt"},
     {CALLEE_PURE, GIVES_PART, "abs iabs dabs cabs zabs cdabs", "abs"},
     {CALLEE_PURE, GIVES_PART, "aimag dimag imag dreal"},
     {CALLEE_PURE, GIVES_SAME,
@@ -156,7 +155,7 @@ static Expression lower_inquiry(Lowering *lowering, const char *name, const Argu
 }
 
 static DataType result_type(const struct Intrinsic *intrinsic, DataType first,
-                            const Expression *kind)
+                            const Expression *kind, long real_kind)
 {
     bool is_complex = first.category == DATA_COMPLEX;
     switch (intrinsic->gives) {
@@ -167,11 +166,11 @@ static DataType result_type(const struct Intrinsic *intrinsic, DataType first,
     case GIVES_INTEGER:
         return (DataType){DATA_INTEGER, integer_of(kind, 4)};
     case GIVES_REAL:
-        return (DataType){DATA_REAL, integer_of(kind, is_complex ? first.kind : 4)};
+        return (DataType){DATA_REAL, integer_of(kind, is_complex ? first.kind : real_kind)};
     case GIVES_DOUBLE:
         return (DataType){DATA_REAL, 8};
     case GIVES_COMPLEX:
-        return (DataType){DATA_COMPLEX, integer_of(kind, 4)};
+        return (DataType){DATA_COMPLEX, integer_of(kind, real_kind)};
     case GIVES_DOUBLE_COMPLEX:
         return (DataType){DATA_COMPLEX, 8};
     default:
@@ -217,7 +216,8 @@ static Expression lower_elemental(Lowering *lowering, const struct Intrinsic *in
     Expression first = arguments->count ? arguments->items[0].value : (Expression){0};
     const Expression *kind = find_argument(
         arguments, intrinsic->kind_place ? intrinsic->kind_place : arguments->count, "kind");
-    Expression result = {.type = result_type(intrinsic, first.type, kind)};
+    Expression result = {
+        .type = result_type(intrinsic, first.type, kind, lowering->program->real_kind)};
     if (result.type.kind < 0 || result.type.kind > 16)
         result.type.kind = 0;
     bool is_remainder = word_in(name, "mod modulo") && first.type.category == DATA_REAL;

@@ -4,6 +4,8 @@
 
 #include "lowering.h"
 
+#include "ovannotate/base/words.h"
+
 // A file is read again for each #if arm that holds a loop, but only so often.
 enum { MOST_READINGS = 32 };
 
@@ -137,11 +139,24 @@ static Scope *reading_for(Reader *reader, const Construct *loop)
     return file_scope(&reader->program, loop->file, loop->branch ? loop->branch->first_line : 0);
 }
 
+// gfortran and flang have the first spelling, Intel and others the rest.
+static long default_real_kind(const Strings *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (word_in(words->items[i], "-fdefault-real-8 -freal-4-real-8 -r8 -Mr8 -autodouble") ||
+            (same_string(words->items[i], "-real-size") && i + 1 < words->count &&
+             same_string(words->items[i + 1], "64")))
+            return 8;
+    return 4;
+}
+
 static void parse_loop(Reader *reader, SourceLoop *source)
 {
     const Construct *loop = source->loop, *function = construct_enclosing(loop, CONSTRUCT_FUNCTION);
     ByteSpan span = {loop->range.start.offset, loop->range.end.offset};
     reader->program.reported = site_compiler_options(source->site);
+    Build build = toolchain_build(reader->program.toolchain, reader->program.reported, loop->file);
+    reader->program.real_kind = default_real_kind(&build.words);
     Scope *file = reading_for(reader, loop);
     Scope *scope = file && function ? function_scope(file, function) : NULL;
     const char *doubt = file ? find_doubt(file, span) : NULL;

@@ -86,6 +86,7 @@ typedef struct {
     Toolchain *toolchain;
     const Tree *tree;
     const char *reported; // the compiler's options
+    long real_kind;       // of a plain REAL, which those options may widen
     bool has_listed_modules;
     Table module_files; // name -> SourceFiles
     Table readings;     // file and line -> Scope

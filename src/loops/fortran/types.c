@@ -42,7 +42,8 @@ const Expression *constant_value(Entity *entity)
 static long read_kind(Scope *scope, Phrase text, DataCategory category)
 {
     enum { LARGEST_KIND = 32 };
-    long kind = is_empty(text) ? DEFAULT_KIND : 0;
+    bool is_floating = category == DATA_REAL || category == DATA_COMPLEX;
+    long kind = !is_empty(text) ? 0 : is_floating ? scope->program->real_kind : DEFAULT_KIND;
     if (take(&text, "*") && !is_empty(text)) {
         kind = strtol(text.start, NULL, 10) / (category == DATA_COMPLEX ? 2 : 1);
     } else if (!is_empty(text)) {
