@@ -3,11 +3,29 @@
 // there.
 #include "sampling.h"
 
+#include <ctype.h>
 #include <string.h>
 
-static bool same_bytes(Bytes a, Bytes b)
+// Takes the first line off the text, and returns it without the space at its end.
+static Bytes take_line(Bytes *text)
 {
-    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+    const char *end = memchr(text->bytes, '\n', text->length);
+    Bytes line = {text->bytes, end ? (size_t)(end - text->bytes) + 1 : text->length};
+    *text = (Bytes){text->bytes + line.length, text->length - line.length};
+    while (line.length && isspace((unsigned char)line.bytes[line.length - 1]))
+        line.length--;
+    return line;
+}
+
+// A checkout with Windows' line ends has every token at the same line and column.
+static bool same_lines(Bytes a, Bytes b)
+{
+    while (a.length || b.length) {
+        Bytes left = take_line(&a), right = take_line(&b);
+        if (left.length != right.length || memcmp(left.bytes, right.bytes, left.length) != 0)
+            return false;
+    }
+    return true;
 }
 
 // Without "." and "..": a compiler records "build/../src/a.c".
@@ -64,7 +82,7 @@ static bool choose_file(Sampling *sampling, Source *source)
 static void use_built_text(Sampling *sampling, Source *source, Bytes text)
 {
     source->is_built_text = true;
-    if (same_bytes(text, source->file->content)) {
+    if (same_lines(text, source->file->content)) {
         source->doubt = NULL;
         return;
     }
@@ -143,7 +161,7 @@ static Level follow(const Source *source, const Construct *construct)
         return (Level){0};
     ARRAY_EACH (later, &source->file->outline->constructs)
         if ((*later)->header.start.offset == move.after && (*later)->kind == construct->kind)
-            return (Level){*later, !same_bytes(text_of(construct), text_of(*later))};
+            return (Level){*later, !same_lines(text_of(construct), text_of(*later))};
     return (Level){0};
 }
 

@@ -260,6 +260,18 @@ TEST(kept_sources_place_every_loop_after_an_edit)
     assert_false(hotspots->sites.items[2]->edited);
 }
 
+TEST(other_line_ends_are_no_edit)
+{
+    start();
+    record_keep_sources("perf.data");
+    RUN("sed", "-i", "s/$/ \r/", "src/k.c");
+    RUN("touch", "-d", "tomorrow", "src/k.c");
+    const Hotspots *hotspots = ANALYSE("perf.data", "--no-hints");
+    assert_string_equal(sites_of(hotspots), all_sites);
+    ARRAY_EACH (site, &hotspots->sites)
+        assert_false((*site)->edited);
+}
+
 // A run of one second, in which a nest of two loops takes that many milliseconds.
 static void record_nest(const char *path, const char *outer, const char *inner, size_t nest)
 {
@@ -316,7 +328,28 @@ TEST(a_kernel_has_the_samples_of_the_librarys_loop_around_it)
     assert_string_equal(site_title(arena, hotspots->sites.items[0]), "parallel kernel in main");
 }
 
-RUN_TESTS(CASE(times_are_summed_for_each_thread_before_the_slowest_is_taken),
+TEST(functors_in_brief_are_named_with_their_classes)
+{
+    Text source = {arena};
+    for (int kind = 0; kind < 4; kind++)
+        text_addf(&source,
+                  "struct Step%d { void operator()(int *x); };\n"
+                  "void Step%d::operator()(int *x) { *x /= %d; }\n",
+                  kind, kind, 7 + kind);
+    write_file("k.cpp", arena_printf(arena, "%sint main() {}\n", text_string(&source)));
+    RUN("g++", "-O2", "-g", "-fPIE", "-pie", "k.cpp", "-o", "app");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    for (const char *const *line = WORDS("/= 7", "/= 8", "/= 9", "/= 10"); *line; line++)
+        add_samples(&recording, 1, address_of("app", "k.cpp", *line), 100, NULL);
+    write_recording("perf.data", &recording);
+    const char *shown = RUN(ovannotate_path(), "perf.data", "--format", "terminal", "--no-hints");
+    assert_contains(shown, "In brief");
+    assert_contains(shown, "function Step1::operator()");
+}
+
+RUN_TESTS(CASE(functors_in_brief_are_named_with_their_classes),
+          CASE(times_are_summed_for_each_thread_before_the_slowest_is_taken),
           CASE(a_recording_comes_through_a_pipe),
           CASE(a_stored_report_reads_back_without_the_binary),
           CASE(lines_have_their_times_in_the_copies_and_the_json),
@@ -328,6 +361,6 @@ RUN_TESTS(CASE(times_are_summed_for_each_thread_before_the_slowest_is_taken),
           CASE(zstd_is_read_or_gets_a_cure_that_works),
           CASE(of_namesakes_the_one_with_the_longest_common_path_is_taken),
           CASE(code_that_moved_is_followed_and_code_that_changed_gets_no_loops),
-          CASE(kept_sources_place_every_loop_after_an_edit),
+          CASE(kept_sources_place_every_loop_after_an_edit), CASE(other_line_ends_are_no_edit),
           CASE(loops_that_were_swapped_nest_as_they_do_now),
           CASE(a_kernel_has_the_samples_of_the_librarys_loop_around_it))

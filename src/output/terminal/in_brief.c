@@ -47,6 +47,13 @@ static void list_rules(Arena *arena, const Site *site, Strings *rules)
             list_rules(arena, *loop, rules);
 }
 
+// "operator()" says nothing without its class.
+static const char *short_function_name(const Site *site)
+{
+    const char *name = scope_last_name(site->function);
+    return same_string(name, "operator()") ? site->function : name;
+}
+
 static const char *note_of(const Screen *screen, const Site *site)
 {
     const Profile *profile = screen->hotspots->profile;
@@ -61,7 +68,7 @@ static const char *note_of(const Screen *screen, const Site *site)
         text_addf(&note, ": %s", site->hints.items[0]->brief);
     if (!rules.count)
         text_addf(&note, "%s %s", site->kind == SITE_REGION ? "region in" : "function",
-                  scope_last_name(site->function));
+                  short_function_name(site));
     return text_string(&note);
 }
 
