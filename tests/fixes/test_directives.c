@@ -258,6 +258,11 @@ TEST(a_reduction_is_declared)
 TEST(a_reduction_that_simd_could_spoil_stays)
 {
     CHECK(IN_C, REMEDY_REDUCTION,
+          // With m = 1 both are x[1], though no two iterations meet.
+          {"    for (i = 0; i < m; i++) {\n"
+           "        x[m] += y[i];\n"
+           "        s += x[2 - m];\n"
+           "    }\n"},
           // No iteration may touch p[m].
           {"    for (i = 0; i < n; i++)\n"
            "        if (x[i] > 0)\n"

@@ -93,6 +93,11 @@ TEST(a_fixed_divisor_becomes_a_reciprocal_of_the_right_type)
 TEST(a_division_that_cannot_be_moved_stays)
 {
     CHECK(IN_C, REMEDY_RECIPROCAL,
+          // With m = 1, the only iteration sets the divisor.
+          {"    for (i = 0; i < m; i++) {\n"
+           "        x[m] = y[i];\n"
+           "        y[i] = h / x[2 - m];\n"
+           "    }\n"},
           {"    for (i = 0; i < n; i++)\n"
            "        if (h != 0)\n"
            "            x[i] /= h;\n"},

@@ -135,6 +135,8 @@ typedef struct {
     ARRAY(const NestLoop *) loops; // it and those inside it, in the order of the text
     ARRAY(Reference) references;
     ARRAY(Dependence) dependences; // not looked for when a scalar is carried
+    // The same for references that may touch one element within one iteration, in either order.
+    ARRAY(Dependence) meetings;
     ARRAY(Scalar) scalars;
     ARRAY(Effect) effects;
     // What it took to rule out the dependences that are not listed.

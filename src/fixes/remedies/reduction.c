@@ -35,11 +35,19 @@ static bool is_assigned_by_loop(const Nodes *all, const Node *target)
     return false;
 }
 
+static bool joins(const Dependence *dependence, const Reference *a, const Reference *b)
+{
+    return (dependence->source == a && dependence->sink == b) ||
+           (dependence->source == b && dependence->sink == a);
+}
+
 static bool touches(const NestFacts *facts, const Reference *reference, const Reference *store)
 {
-    ARRAY_EACH (each, &facts->dependences)
-        if ((each->source == store && each->sink == reference) ||
-            (each->sink == store && each->source == reference))
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (joins(dependence, reference, store))
+            return true;
+    ARRAY_EACH (meeting, &facts->meetings)
+        if (joins(meeting, reference, store))
             return true;
     return reference == store;
 }

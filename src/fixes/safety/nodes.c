@@ -176,6 +176,9 @@ static bool is_never_written(const NestFacts *facts, const Reference *load, Assu
     ARRAY_EACH (dependence, &facts->dependences)
         if (dependence->source == load || dependence->sink == load)
             return false;
+    ARRAY_EACH (meeting, &facts->meetings)
+        if (meeting->source == load || meeting->sink == load)
+            return false;
     ARRAY_EACH (store, &facts->references) {
         if (!store->is_store)
             continue;

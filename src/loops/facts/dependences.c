@@ -117,8 +117,6 @@ static void add_dependence(Search *search)
     const char *directions = search->directions;
     char leading = directions[strspn(directions, "=")];
     bool is_backward = leading == '>';
-    if (!leading)
-        return;
     Dependence dependence = {search->references[is_backward], search->references[!is_backward],
                              .is_certain = search->is_certain};
     for (size_t i = 0; i < search->common; i++) {
@@ -126,7 +124,11 @@ static void add_dependence(Search *search)
         bool flips = is_backward && (direction == '<' || direction == '>');
         dependence.directions[i] = flips ? (char)('<' + '>' - direction) : direction;
     }
-    ARRAY_PUSH(search->facts->walker->arena, &search->facts->dependences, dependence);
+    Arena *arena = search->facts->walker->arena;
+    if (leading)
+        ARRAY_PUSH(arena, &search->facts->dependences, dependence);
+    else if (dependence.source != dependence.sink)
+        ARRAY_PUSH(arena, &search->facts->meetings, dependence);
 }
 
 static void add_direction(Search *search, size_t depth, char direction)

@@ -83,15 +83,23 @@ const Scalar *accumulator_of(const NestFacts *facts, const Reference *reference)
     return NULL;
 }
 
-// Nothing else in the loop may touch the place.
+static bool shares_place(const Reference *store, const Dependence *dependence)
+{
+    return (dependence->source == store && !is_same_update(store, dependence->sink)) ||
+           (dependence->sink == store && !is_same_update(store, dependence->source));
+}
+
+// Nothing else in the loop may touch the place, not even if the loop has just one iteration.
 static bool is_accumulator(const NestFacts *facts, const Reference *store)
 {
     if (!store->is_store || !store->update || store->location.home ||
         location_depths(facts->walker, &store->location) || accumulator_of(facts, store))
         return false;
     ARRAY_EACH (dependence, &facts->dependences)
-        if ((dependence->source == store && !is_same_update(store, dependence->sink)) ||
-            (dependence->sink == store && !is_same_update(store, dependence->source)))
+        if (shares_place(store, dependence))
+            return false;
+    ARRAY_EACH (meeting, &facts->meetings)
+        if (shares_place(store, meeting))
             return false;
     return true;
 }
