@@ -187,14 +187,15 @@ TEST(follows_edits_in_a_submodule)
 static const char *nest_text(int inner_loops)
 {
     Text text = {.arena = arena};
-    text_add(&text, "void fill(int n, double *a)\n{\nfor (int i = 0; i < n; i++) {\n");
+    text_add(&text, "void fill(int n, double *a)\n{\nfor (int i = 0; i < n; i++) {\n"
+                    "for (int k = 0; k < n; k++) {\n");
     for (int loop = 0; loop < inner_loops; loop++) {
         text_add(&text, "for (int j = 0; j < n; j++) {\n");
         for (int line = 0; line < 200; line++)
             text_addf(&text, "a[j + %d] += i * a[%d];\n", line, line);
         text_add(&text, "}\n");
     }
-    return arena_printf(arena, "%s}\n}\n", text_string(&text));
+    return arena_printf(arena, "%s}\n}\n}\n", text_string(&text));
 }
 
 TEST(an_outer_loop_that_grew_is_not_taken_for_its_inner_loop)
@@ -202,9 +203,9 @@ TEST(an_outer_loop_that_grew_is_not_taken_for_its_inner_loop)
     history_start();
     write_file("app/nest.c", nest_text(1));
     commit_all();
-    write_file("nest.txt",
-               "Name\tModule\tCoverage (%)\n►fill\texec\t100\n"
-               "►Loop 1 - nest.c:3-204 - exec\t\t40\n○Loop 2 - nest.c:4-204 - exec\t\t60\n");
+    write_file("nest.txt", "Name\tModule\tCoverage (%)\n►fill\texec\t100\n"
+                           "►Loop 1 - nest.c:3-205 - exec\t\t40\n►Loop 3 - nest.c:4-205 - "
+                           "exec\t\t0\n○Loop 2 - nest.c:5-205 - exec\t\t60\n");
     write_file("app/nest.c", nest_text(2));
     json_object *result = OVANNOTATE_JSON("nest.txt", "--src", "app", "--profiled-at", "HEAD");
     assert_string_equal(loop_place(result, 1), "nest.c:3*");

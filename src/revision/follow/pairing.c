@@ -106,20 +106,28 @@ static double pair_weight(const Traits *then, const Traits *now)
 
 static bool same_header(Pairing *pairing, const Construct *a, const Construct *b)
 {
-    return a && b && a->kind == b->kind &&
+    return a->kind == b->kind &&
            hashes_likeness(&traits(pairing, a)->header, &traits(pairing, b)->header) == 1;
 }
 
-// Whether the headers show `now` to be a loop inside `then`. When an outer loop has grown, its old
-// text can be more like its inner loop than like itself.
-static bool is_one_level_down(Pairing *pairing, const Construct *then, const Construct *now)
+static bool holds_header(Pairing *pairing, const Construct *outer, const Construct *like)
 {
-    if (!same_header(pairing, then, now->parent) || same_header(pairing, then, now))
-        return false;
-    ARRAY_EACH (child, &then->children)
-        if (same_header(pairing, *child, now))
+    ARRAY_EACH (child, &outer->children)
+        if (same_header(pairing, *child, like) || holds_header(pairing, *child, like))
             return true;
     return false;
+}
+
+// Whether the headers show `now` to be one of the loops inside `then`. When an outer loop has
+// grown, its old text can be more like an inner loop than like itself.
+static bool is_further_in(Pairing *pairing, const Construct *then, const Construct *now)
+{
+    if (same_header(pairing, then, now))
+        return false;
+    const Construct *around = now->parent;
+    while (around && !same_header(pairing, then, around))
+        around = around->parent;
+    return around && holds_header(pairing, then, now);
 }
 
 // All pairs that meet the demand, in the order of `then`. Existing partners are listed too, with
@@ -138,7 +146,7 @@ static Pairs possible_pairs(Pairing *pairing, const Constructs *then, const Cons
                 ARRAY_PUSH(pairing->arena, &pairs, (Pair){a, b, row, column, 1});
             else if (!partner && same_kind(a, b) && !pairing_partner(pairing, b) &&
                      meets_demand(pairing, demand, traits(pairing, a), traits(pairing, b)) &&
-                     !is_one_level_down(pairing, a, b))
+                     !is_further_in(pairing, a, b))
                 ARRAY_PUSH(
                     pairing->arena, &pairs,
                     (Pair){a, b, row, column, pair_weight(traits(pairing, a), traits(pairing, b))});
