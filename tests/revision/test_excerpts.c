@@ -135,12 +135,14 @@ TEST(loops_end_in_the_gaps_of_an_excerpt)
 
 TEST(ranks_the_rows_when_nothing_can_be_placed)
 {
-    write_experiment("1;app;cold;c.c:2-9;10;1;\n2;app;hot;h.c:2-9;90;9;\n", "",
-                     "/cluster/h.c: 2 - 9" RULE);
+    write_experiment("1;app;cold;c.c:2-9;10;1;\n2;app;hot;h.c:2-9;60;6;\n"
+                     "3;libm.so.6;pow;;30;3;\n",
+                     "", "/cluster/h.c: 2 - 9" RULE);
     Outcome shown = OVANNOTATE("xp", "--format", "terminal");
     assert_int_equal(shown.status, 2);
     assert_true(starts_with(shown.out, "#1 hot ("));
-    assert_contains(shown.out, " in h.c\n#2 cold (");
+    assert_contains(shown.out, " in h.c\n#2 pow (");
+    assert_contains(shown.out, " in libm.so.6\n#3 cold (");
     Outcome piped = OVANNOTATE("xp", "--format", "json");
     assert_string_equal(piped.out, "");
     assert_contains(piped.err, "#1 hot (");

@@ -218,19 +218,22 @@ static void add_libraries(Summary *summary)
     LibraryRows libraries = library_rows(arena, hotspots);
     if (!libraries.rows.count || summary->output->options->only_touched)
         return;
-    text_addf(summary->text,
-              "\n| %s | Slowest thread | Of the run | Called from |\n|---|--:|--:|---|\n",
-              escaped(arena, libraries_title(arena, hotspots)));
+    bool has_callers = false;
+    ARRAY_EACH (row, &libraries.rows)
+        has_callers |= row->unplaced->callers.count > 0;
+    text_addf(summary->text, "\n| %s | Slowest thread | Of the run |%s\n|---|--:|--:|%s\n",
+              escaped(arena, libraries_title(arena, hotspots)), has_callers ? " Called from |" : "",
+              has_callers ? "---|" : "");
     start_part(summary, LIBRARY_BYTES);
     ARRAY_EACH (row, &libraries.rows) {
         const char *callers = row->same_callers ? "as above"
                                                 : callers_text(arena, hotspots, row->unplaced,
                                                                path_in_repository, summary);
+        const char *cell = arena_printf(arena, " %s |", escaped(arena, callers ? callers : ""));
         add_entry(summary,
-                  arena_printf(arena, "| %s | %s | %s | %s |\n", escaped(arena, row->name),
+                  arena_printf(arena, "| %s | %s | %s |%s\n", escaped(arena, row->name),
                                escaped(arena, time_text(arena, row->seconds, row->estimated)),
-                               percent_text(arena, row->share),
-                               escaped(arena, callers ? callers : "")));
+                               percent_text(arena, row->share), has_callers ? cell : ""));
     }
     end_part(summary);
     if (libraries.left_out)

@@ -139,7 +139,7 @@ Strings unplaced_lines(Arena *arena, const Hotspots *hotspots)
     return lines;
 }
 
-// " in pack.c", where the row's lines or its first loop name a file.
+// " in pack.c", where the row's lines or its first loop name a file, and else its module.
 static void add_file_name(Text *text, const Profile *profile, const Row *row)
 {
     const Row *next =
@@ -147,7 +147,9 @@ static void add_file_name(Text *text, const Profile *profile, const Row *row)
     const char *file = next && next->kind == ROW_LOOP ? next->file : NULL;
     if (!file && row->spans.count == 1)
         file = path_base_name(row->spans.items[0].path);
-    if (file)
+    if (!file && row->module)
+        file = path_base_name(row->module);
+    if (file && *file)
         text_addf(text, " in %s", file);
 }
 
@@ -156,7 +158,7 @@ Strings row_ranking_lines(Arena *arena, const Hotspots *hotspots, size_t top)
     enum { USUAL_TOP = 10 };
     ARRAY(TimedRow) rows = {0};
     ARRAY_EACH (unplaced, &hotspots->unplaced)
-        if (unplaced->row->kind == ROW_FUNCTION && unplaced->reason > UNPLACED_LIBRARY)
+        if (unplaced->row->kind == ROW_FUNCTION)
             ARRAY_PUSH(arena, &rows, timed_row(hotspots, unplaced->row));
     ARRAY_SORT(&rows, by_share);
     Strings lines = {0};
