@@ -131,7 +131,8 @@ function placeRows(binary, report, tree) {
   const words = [report, '--src', tree, '--all', '--no-hints', '--format', 'json'];
   const { stdout, stderr, error } = spawnSync(binary, words, { encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (error || (!stdout && !stderr.includes('no row could be placed'))) throw error ?? new Error(stderr);
-  const { sites } = stdout ? JSON.parse(stdout) : { sites: [] };
+  // With no row in the tree, the sites are those of the experiment's excerpts.
+  const sites = stdout ? JSON.parse(stdout).sites.filter((site) => site.root === tree) : [];
   return new Map(sites.flatMap((site) => site.rows.map(({ index, name }) => [index, { ...site, name }])));
 }
 

@@ -50,7 +50,7 @@ static void place_rows(Placing *placing)
     list_library_calls(placing);
 }
 
-static Place place_of(const Placement *placement, SiteKind kind, bool shared)
+static Place place_of(const RowGroup *group, const Placement *placement, SiteKind kind, bool shared)
 {
     return (Place){placement->row,
                    placement->construct,
@@ -60,7 +60,9 @@ static Place place_of(const Placement *placement, SiteKind kind, bool shared)
                    placement->evidence,
                    placement->candidates,
                    placement->reason,
-                   placement->refusal};
+                   placement->refusal,
+                   .has_variants = group->variants.count > 1,
+                   .against_flags = group->against_flags};
 }
 
 Place *locate_rows(Context *context, const LocateOptions *options, Toolchain *toolchain,
@@ -75,9 +77,9 @@ Place *locate_rows(Context *context, const LocateOptions *options, Toolchain *to
     place_rows(&placing);
     Place *places = ARENA_NEW_ARRAY(context->arena, Place, profile->rows.count);
     ARRAY_EACH (group, &placing.groups) {
-        places[group->head->row->index] = place_of(group->head, group->kind, group->shared);
+        places[group->head->row->index] = place_of(group, group->head, group->kind, group->shared);
         ARRAY_EACH (loop, &group->loops)
-            places[loop->row->index] = place_of(loop, SITE_LOOP, false);
+            places[loop->row->index] = place_of(group, loop, SITE_LOOP, false);
     }
     return places;
 }

@@ -49,6 +49,7 @@ typedef struct {
     const Construct *function; // the definition that was chosen among them, or NULL
     Constructs variants;       // it, and its namesakes in other #if arms that may have been built
     const char *doubt;         // why that choice is not certain, or NULL
+    bool against_flags;        // the flags select another of the variants
     Constructs possible;       // of a region that is still open: the directives that it may be
     const SourceFile *given_file; // the file that --map, --binary or a stored report names
     const Construct *from_binary; // where the debug information says it is

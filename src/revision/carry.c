@@ -163,6 +163,29 @@ static void refuse_lost(const Carrier *carrier, size_t index)
     carrier->edited[copy->function->index] = true;
 }
 
+static bool is_moved_and_edited(const Carrier *carrier, const Construct *then)
+{
+    const Construct *now = then ? lineage_successor(carrier->lineage, then) : NULL;
+    return now && earlier_line(carrier, then) != now->header.start.line &&
+           lineage_edited(carrier->lineage, then, now);
+}
+
+// A restored text was made to fit the row's lines, so those prove nothing among a function's
+// variants. Once the profiled variant is rewritten, the excerpts are most like another one.
+static void refuse_other_variant(const Carrier *carrier, Place *place)
+{
+    const Construct *then = place->construct;
+    if (!then || !place->has_variants || !origin_of(carrier, then->file)->restored)
+        return;
+    const Construct *function = construct_enclosing(then, CONSTRUCT_FUNCTION);
+    if (place->against_flags || is_moved_and_edited(carrier, function))
+        unplace(place, UNPLACED_CHANGED,
+                arena_printf(carrier->context->arena,
+                             "%s was edited, and MAQAO's excerpts do not show which variant of the "
+                             "function was profiled; use --profiled-at or --map",
+                             then->file->path));
+}
+
 // A region was then placed by its number or by elimination, and either misleads once one was
 // deleted.
 static bool lost_all_loops(const Carrier *carrier, size_t head)
@@ -240,6 +263,8 @@ const bool *snapshot_carry(Context *context, const Snapshot *snapshot, const Sna
                        rows,    lineage_create(context, snapshot, working),
                        places,  ARENA_NEW_ARRAY(context->arena, bool, count)};
     outline_successors(&carrier, working);
+    for (size_t i = 0; i < count; i++)
+        refuse_other_variant(&carrier, &places[i]);
     // Reports list the hottest first, which so wins when two could have the same successor.
     for (size_t i = 0; i < count; i++)
         if (places[i].construct)

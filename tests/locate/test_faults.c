@@ -20,6 +20,15 @@ TEST(an_edited_row_stays_out_of_the_arm_that_the_flags_rule_out)
     assert_places("k.c:28? changed changed", "--src", ".");
 }
 
+TEST(a_region_stays_in_the_variant_of_its_function)
+{
+    write_file("a.c", "#ifdef OLD\nvoid f(int *a, int n)\n{\n#pragma omp parallel\n    g(a);\n}\n"
+                      "#else\nvoid f(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n"
+                      "        a[i] += 1;\n}\n#endif\n");
+    REPORT("○f.extracted", "►f", "○Loop 1 - a.c:10-11 - exec");
+    assert_places("changed a.c:8 a.c:10", "--src", ".");
+}
+
 TEST(known_macros_decide_the_arms)
 {
     enter("defined-or-nonzero");
@@ -157,7 +166,8 @@ TEST(an_experiments_own_binary_is_used_unasked)
 #endif
 }
 
-RUN_TESTS(CASE(an_edited_row_stays_out_of_the_arm_that_the_flags_rule_out),
+RUN_TESTS(CASE(a_region_stays_in_the_variant_of_its_function),
+          CASE(an_edited_row_stays_out_of_the_arm_that_the_flags_rule_out),
           CASE(known_macros_decide_the_arms), CASE(a_loop_in_an_arm_that_was_not_built_is_no_place),
           CASE(variants_without_lines_name_their_macros),
           CASE(the_trees_functions_are_no_runtimes_whatever_their_names),

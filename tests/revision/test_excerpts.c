@@ -54,6 +54,31 @@ TEST(follows_moved_edited_and_deleted_loops)
                         "k.c:4 k.c:7*");
 }
 
+TEST(a_rewritten_variant_is_not_taken_for_one_that_the_flags_rule_out)
+{
+    profile_smooth();
+    write_file("app/k.c", "#ifdef FAST\n" SMOOTH "#else\n" HEADER "{\n    other(n, x, y);\n}\n"
+                          "#endif\nint main(void) { return 0; }\n");
+    edit("xp/shared/lprof_npsu_run_0/lprof_functions.csv", "90;9;\n", "90;9;\n2;app;main;;10;1;\n");
+    Outcome plain = OVANNOTATE("xp", "--src", "app", "--format", "json", "--", "-DPLAIN");
+    assert_string_equal(loop_place(parse_json(plain.out), 1), "changed");
+    assert_contains(plain.out, "which variant of the function");
+    json_object *fast =
+        parse_json(OVANNOTATE("xp", "--src", "app", "--format", "json", "--", "-DFAST").out);
+    assert_string_equal(loop_place(fast, 1), "k.c:4");
+}
+
+TEST(a_rewritten_variant_is_not_taken_for_a_similar_one)
+{
+    profile_smooth();
+    edit("xp/shared/lprof_npsu_run_0/lprof_functions.csv", "90;9;\n", "90;9;\n2;app;main;;10;1;\n");
+    assert_string_equal(
+        loops_in("#ifdef FAST\n" HEADER "{\n" HOT_LOOP
+                 "    for (int i = 0; i < n; i++) {\n        x[i] = y[i];\n    }\n}\n"
+                 "#else\n" HEADER "{\n}\n#endif\nint main(void) { return 0; }\n"),
+        "changed changed");
+}
+
 TEST(finds_the_profiled_one_among_variants)
 {
     profile_smooth();
@@ -148,7 +173,9 @@ TEST(ranks_the_rows_when_nothing_can_be_placed)
     assert_contains(piped.err, "#1 hot (");
 }
 
-RUN_TESTS(CASE(follows_moved_edited_and_deleted_loops), CASE(finds_the_profiled_one_among_variants),
+RUN_TESTS(CASE(a_rewritten_variant_is_not_taken_for_a_similar_one),
+          CASE(a_rewritten_variant_is_not_taken_for_one_that_the_flags_rule_out),
+          CASE(follows_moved_edited_and_deleted_loops), CASE(finds_the_profiled_one_among_variants),
           CASE(a_rewritten_function_keeps_its_time_and_gives_no_loop_any),
           CASE(a_deleted_region_is_not_taken_for_its_twin_far_below),
           CASE(a_commit_that_contradicts_the_excerpts_is_not_taken),

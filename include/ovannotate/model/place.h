@@ -34,4 +34,6 @@ typedef struct {
     UnplacedReason reason;
     const char *refusal; // why it is unplaced, and the option that would settle it
     bool edited;         // the construct's text differs from what was profiled
+    bool has_variants;   // other #if arms define its function too, and may have been built
+    bool against_flags;  // the row's lines chose a variant that the build's flags do not select
 } Place;

@@ -11,7 +11,7 @@
 // An overload may have inlined another, so the signature outweighs the lines.
 static const Constraint COMPILED = {32, "the known macros rule out every definition of it"},
                         SIGNATURE_FITS = {16}, NEEDS_NO_HEADER = {8}, HOLDS_THE_LINES = {4},
-                        HAS_DIRECTIVE = {2};
+                        AS_ITS_FUNCTION = {4}, HAS_DIRECTIVE = {2};
 
 // How many ends of the group's line ranges lie in the function.
 static size_t lines_held(const RowGroup *group, const Construct *function)
@@ -39,6 +39,26 @@ static bool has_a_rows_loop(const RowGroup *group, const Construct *function)
     return false;
 }
 
+// The groups for which this function has been chosen so far.
+static RowGroups *groups_of(Placing *placing, const Construct *function)
+{
+    return TABLE_ENTRY(placing->arena, &placing->groups_by_function, RowGroups, &function,
+                       sizeof function);
+}
+
+// The definition that was chosen for another row of the same function and run, or NULL. The row
+// f.extracted can take it from the row f.
+static const Construct *choice_of_another_row(Placing *placing, const RowGroup *group)
+{
+    ARRAY_EACH (function, &group->definitions)
+        ARRAY_EACH (other, groups_of(placing, *function))
+            if (!group->symbol.cut_off &&
+                same_string((*other)->symbol.plain, group->symbol.plain) &&
+                rows_share_a_run(placing->profile, group->head->row, (*other)->head->row))
+                return *function;
+    return NULL;
+}
+
 // `most` is the highest lines_held() among the definitions.
 static void check_definition(Placing *placing, const RowGroup *group, size_t most,
                              Candidate *candidate)
@@ -50,6 +70,9 @@ static void check_definition(Placing *placing, const RowGroup *group, size_t mos
     require(candidate, &NEEDS_NO_HEADER,
             has_a_rows_loop(group, function) || !flags_rule_out(placing, group, function));
     require(candidate, &HOLDS_THE_LINES, most && lines_held(group, function) >= most);
+    const Construct *host =
+        symbol->outlining == OUTLINED_NO || most ? NULL : choice_of_another_row(placing, group);
+    require(candidate, &AS_ITS_FUNCTION, !host || host == function || host->file != function->file);
     require(candidate, &HAS_DIRECTIVE,
             symbol->outlining == OUTLINED_NO || symbol->in_lambda ||
                 outlined_within(placing->arena, function).count > 0);
@@ -67,6 +90,7 @@ static void note_variants(Placing *placing, RowGroup *group, const Construct *wi
         else if (!has_a_rows_loop(group, winner))
             group->doubt = "the build's flags select this variant, unless a header defines a macro";
     }
+    group->against_flags = group->variants.count > 1 && flags_rule_out(placing, group, winner);
 }
 
 static void narrow_definitions(Placing *placing, RowGroup *group)
@@ -96,26 +120,6 @@ void refuse_among_definitions(Placing *placing, RowGroup *group, const Construct
     group->head->candidates = places_text(placing->arena, definitions);
 }
 
-// The groups for which this function has been chosen so far.
-static RowGroups *groups_of(Placing *placing, const Construct *function)
-{
-    return TABLE_ENTRY(placing->arena, &placing->groups_by_function, RowGroups, &function,
-                       sizeof function);
-}
-
-// The definition that was chosen for another row of the same function and run, or NULL. The row
-// f.extracted can take it from the row f.
-static const Construct *choice_of_another_row(Placing *placing, const RowGroup *group)
-{
-    ARRAY_EACH (function, &group->definitions)
-        ARRAY_EACH (other, groups_of(placing, *function))
-            if (!group->symbol.cut_off &&
-                same_string((*other)->symbol.plain, group->symbol.plain) &&
-                rows_share_a_run(placing->profile, group->head->row, (*other)->head->row))
-                return *function;
-    return NULL;
-}
-
 static void adopt(Placing *placing, RowGroup *group, const Construct *function)
 {
     group->function = function;
@@ -123,16 +127,25 @@ static void adopt(Placing *placing, RowGroup *group, const Construct *function)
         ARRAY_PUSH(placing->arena, groups_of(placing, function), group);
 }
 
+static void choose_by_constraints(Placing *placing, RowGroup *group)
+{
+    if (!group->function && group->definitions.count > 1)
+        narrow_definitions(placing, group);
+    if (!group->head->refusal)
+        adopt(placing, group,
+              !group->function && group->definitions.count == 1 ? group->definitions.items[0]
+                                                                : group->function);
+}
+
 void choose_functions(Placing *placing)
 {
-    ARRAY_EACH (group, &placing->groups) {
-        if (!group->function && group->definitions.count > 1)
-            narrow_definitions(placing, group);
-        if (!group->head->refusal)
-            adopt(placing, group,
-                  !group->function && group->definitions.count == 1 ? group->definitions.items[0]
-                                                                    : group->function);
-    }
+    // Functions come first, as a region is in the variant that its function's row is in.
+    ARRAY_EACH (group, &placing->groups)
+        if (group->symbol.outlining == OUTLINED_NO)
+            choose_by_constraints(placing, group);
+    ARRAY_EACH (group, &placing->groups)
+        if (group->symbol.outlining != OUTLINED_NO)
+            choose_by_constraints(placing, group);
     ARRAY_EACH (group, &placing->groups) {
         if (group->function || !is_open(group->head) || group_is_anonymous(group))
             continue;
