@@ -189,13 +189,12 @@ void reading_describe_run(Reading *reading, const char *title, const char *setti
             reading_run(reading, run)->settings = reading_keep(reading, settings);
 }
 
-static bool has_room_for_row(Reading *reading)
+bool reading_has_room(Reading *reading, size_t rows)
 {
-    size_t count = reading_rows(reading).count;
-    if (count == REPORT_MOST_ROWS)
+    if (rows > REPORT_MOST_ROWS)
         return READING_FAIL(reading, 0, "the report has more rows than the limit of %d",
                             REPORT_MOST_ROWS);
-    if ((count + 1) * reading->run_count > REPORT_MOST_FIGURES)
+    if (rows * reading->run_count > REPORT_MOST_FIGURES)
         return READING_FAIL(reading, 0, "the report's rows times its runs pass the limit of %d",
                             REPORT_MOST_FIGURES);
     return true;
@@ -203,7 +202,7 @@ static bool has_room_for_row(Reading *reading)
 
 static Row *add_row(Reading *reading, RowKind kind, const char *name)
 {
-    if (!has_room_for_row(reading))
+    if (!reading_has_room(reading, reading_rows(reading).count + 1))
         return NULL;
     Arena *arena = reading->context->arena;
     Row *row = ARENA_NEW(arena, Row);

@@ -62,6 +62,9 @@ PRINTF_LIKE(3) void reading_skip(Reading *reading, unsigned line, const char *fo
 Run *reading_add_run(Reading *reading, const char *name);
 Row *reading_add_function(Reading *reading, const char *name, const char *module);
 Row *reading_add_loop(Reading *reading, Row *function, const char *name);
+// Whether that many rows are within the limits; if not, it records the error. A reader that can
+// count its rows asks first, since the figures up to the limit take 1.7 GB.
+bool reading_has_room(Reading *reading, size_t rows);
 
 // Gives the run that `title` names ("Run 2x8") its settings.
 void reading_describe_run(Reading *reading, const char *title, const char *settings);

@@ -237,6 +237,11 @@ TEST(limits)
                     "more rows than the limit of 1000000");
     assert_contains(refusal_of_text(repeated("Name", "\tCoverage", REPORT_MOST_RUNS + 1)),
                     "more runs than the limit of 1000");
+    // Refused by the count of its lines, before the rows that are too short could be left out.
+    const char *wide = repeated("Name", "\tCoverage", REPORT_MOST_RUNS);
+    assert_contains(
+        refusal_of_text(repeated(wide, "\nf\t1", REPORT_MOST_FIGURES / REPORT_MOST_RUNS + 1)),
+        "rows times its runs pass the limit of 16000000");
     static const char start[] = "Name\tCoverage\n►f\t1\n", branch[] = "►Loop 1 - a.c:1-2 - x\t0\n";
     assert_int_equal(read_text(repeated(start, branch, MOST_NESTING))->rows.count,
                      MOST_NESTING + 1);

@@ -143,7 +143,7 @@ static void require_fit(const Choosing *choosing, FileChoice *choice, const Cons
 static bool has_directive(Choosing *choosing, const FileChoice *choice, const SourceFile *file)
 {
     ARRAY_EACH (function, &choice->group->definitions)
-        if ((*function)->file == file && holds_outlined_directive(choosing->arena, *function))
+        if ((*function)->file == file && holds_outlined_directive(*function))
             return true;
     return !choice->defines || !group_looks_outlined(choosing->placing, choice->group) ||
            is_edited(choosing, choice, file);

@@ -15,15 +15,36 @@
 // gcc numbered regions through the whole file until this version.
 enum { GCC_NUMBERS_BY_FUNCTION = 9 };
 
+// The numbers that gcc gives one directive: `functions` of them. The first is `lowest`, plus up to
+// `slack` for earlier tasks' copy functions.
+typedef struct {
+    long lowest, slack, functions;
+} Numbers;
+
+// The directives that are compiled together, and their numbers.
+typedef struct {
+    Constructs directives;
+    Numbers *numbers;
+    long total;
+} Count;
+
+// What all rows of one scope and kind of symbol share. A function may have thousands.
+typedef struct {
+    Count count;      // of all directives that suit the symbol
+    bool in_one_arm;  // they are compiled all or none
+    bool may_discard; // `if constexpr` may have removed some
+} Scope;
+
 typedef struct {
     Arena *arena;
     const Symbol *symbol;
+    const Scope *scope;
     long highest;         // gcc: the largest ordinal that the function has in this build
     size_t before, after; // clang: the function's rows that are known to come before and after
-    bool may_discard;     // `if constexpr` may have removed some directives
-                          // take
     Constructs found;
 } Search;
+
+typedef ARRAY(long) Ordinals;
 
 // How many numbers the directive takes. gcc makes one function for each of target, teams, parallel
 // and task, but none for a `teams` within a `target`.
@@ -50,42 +71,89 @@ static bool may_take_another_number(Arena *arena, const Construct *directive)
     return false;
 }
 
-// Adds the directives that can have the symbol's number when just `compiled` are compiled.
-static void count_like_gcc(const Constructs *compiled, void *data)
+static Count count_directives(Arena *arena, const Constructs *directives)
 {
-    Search *search = data;
-    long number = search->symbol->number, total = 0;
-    ARRAY_EACH (directive, compiled)
-        total += gcc_functions(*directive) + may_take_another_number(search->arena, *directive);
-    if (search->highest >= total)
-        return;
-    // A directive's first number is `lowest`, plus up to `slack` for earlier tasks' copy functions.
-    long lowest = 0, slack = 0;
-    ARRAY_EACH (directive, compiled) {
-        long functions = gcc_functions(*directive);
-        // The report's highest number must exist too. So at most `spare` of the optional numbers
-        // can be missing, and the others push this directive's number up.
-        long spare = total - 1 - search->highest, least_slack = slack > spare ? slack - spare : 0;
-        long least = search->may_discard ? lowest - spare : lowest + least_slack;
-        if (functions && number >= least && number < lowest + slack + functions)
-            add_once(search->arena, &search->found, *directive);
-        lowest += functions;
-        slack += may_take_another_number(search->arena, *directive);
+    Count count = {*directives, ARENA_NEW_ARRAY(arena, Numbers, directives->count)};
+    Numbers next = {0};
+    for (size_t i = 0; i < directives->count; i++) {
+        next.functions = gcc_functions(directives->items[i]);
+        count.numbers[i] = next;
+        next.lowest += next.functions;
+        next.slack += may_take_another_number(arena, directives->items[i]);
+    }
+    count.total = next.lowest + next.slack;
+    return count;
+}
+
+// The first directive whose numbers may go as high as that one.
+static size_t first_that_reaches(const Count *count, long number)
+{
+    size_t low = 0, high = count->directives.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const Numbers *own = &count->numbers[middle];
+        if (own->lowest + own->slack + own->functions <= number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Only several settings can find a directive twice.
+static void add_found(Search *search, const Construct *directive)
+{
+    if (search->scope->in_one_arm)
+        ARRAY_PUSH(search->arena, &search->found, directive);
+    else
+        add_once(search->arena, &search->found, directive);
+}
+
+static void count_like_gcc(Search *search, const Count *count)
+{
+    long number = search->symbol->number;
+    // The report's highest number must exist too. So at most `spare` of the optional numbers can be
+    // missing, and the others push a directive's number up.
+    long spare = count->total - 1 - search->highest;
+    for (size_t i = first_that_reaches(count, number); spare >= 0 && i < count->directives.count;
+         i++) {
+        const Numbers *own = &count->numbers[i];
+        long least_slack = own->slack > spare ? own->slack - spare : 0;
+        if (number < (search->scope->may_discard ? own->lowest - spare : own->lowest + least_slack))
+            break;
+        if (own->functions)
+            add_found(search, count->directives.items[i]);
     }
 }
 
 // clang's numbers have gaps but grow, so a directive can be the row's if it leaves room for the
 // rows before and after. A symbol without a number is the function's first region.
-static void count_like_clang(const Constructs *compiled, void *data)
+static void count_like_clang(Search *search, const Constructs *compiled)
 {
-    Search *search = data;
     if (search->before + search->after >= compiled->count)
         return;
-    size_t last = search->symbol->number < 0 && !search->may_discard
+    size_t last = search->symbol->number < 0 && !search->scope->may_discard
                       ? 0
                       : compiled->count - 1 - search->after;
     for (size_t i = search->before; i <= last; i++)
-        add_once(search->arena, &search->found, compiled->items[i]);
+        add_found(search, compiled->items[i]);
+}
+
+// Adds the directives that can have the symbol's number when just `compiled` are compiled. Of
+// directives in one arm, the first stands for all.
+static void search_setting(const Constructs *compiled, void *data)
+{
+    Search *search = data;
+    bool all = search->scope->in_one_arm;
+    if (!compiled->count || (all && search->found.count))
+        return;
+    Arena *scratch = arena_create();
+    Count count = all ? search->scope->count : count_directives(scratch, compiled);
+    if (search->symbol->outlining == OUTLINED_GCC)
+        count_like_gcc(search, &count);
+    else
+        count_like_clang(search, &count.directives);
+    arena_destroy(scratch);
 }
 
 static bool numbers_run_through_file(const Placing *placing, const Row *row)
@@ -101,31 +169,57 @@ static bool same_series(const Symbol *a, const Symbol *b)
            a->is_debug_body == b->is_debug_body && same_string(a->plain, b->plain);
 }
 
+static int by_number(const void *a, const void *b)
+{
+    return COMPARE(*(const long *)a, *(const long *)b);
+}
+
+// The numbers of the group's series in the function's rows, ascending and each once. Rows of the
+// same runs have the same siblings.
+static const Ordinals *series_numbers(Placing *placing, const RowGroup *group)
+{
+    const Symbol *symbol = &group->symbol;
+    const Row *row = group->head->row;
+    Text key = {.arena = placing->arena};
+    text_addf(&key, "%p %d %u %d %zu ", (const void *)group->function, (int)symbol->outlining,
+              symbol->depth, symbol->is_debug_body, row->report);
+    for (size_t run = 0; run < placing->profile->reports.items[row->report].run_count; run++)
+        text_add(&key, figures_present(&row->figures[run]) ? "+" : "-");
+    text_addf(&key, " %s", symbol->plain ? symbol->plain : "");
+    void **slot = table_slot_string(placing->arena, &placing->series, key.bytes);
+    if (*slot)
+        return *slot;
+    Ordinals *numbers = *slot = ARENA_NEW(placing->arena, Ordinals);
+    RowGroups siblings = sibling_groups(placing, group);
+    ARRAY_EACH (sibling, &siblings)
+        if (same_series(&(*sibling)->symbol, symbol) && (*sibling)->symbol.number >= 0 &&
+            rows_share_a_run(placing->profile, row, (*sibling)->head->row))
+            ARRAY_PUSH(placing->arena, numbers, (*sibling)->symbol.number);
+    ARRAY_SORT(numbers, by_number);
+    ARRAY_KEEP(number, numbers, number == numbers->items || *number != number[-1]);
+    return numbers;
+}
+
 // Sets `highest`, `before` and `after` from the numbers of the function's other regions.
 static void count_siblings(Placing *placing, const RowGroup *group, Search *search)
 {
-    RowGroups siblings = sibling_groups(placing, group);
-    Table seen = {0};
-    search->before = group->symbol.number >= 0;
-    ARRAY_EACH (sibling, &siblings) {
-        long number = (*sibling)->symbol.number;
-        if (!same_series(&(*sibling)->symbol, &group->symbol) || number < 0 ||
-            table_find(&seen, &number, sizeof number))
-            continue;
-        *table_slot(placing->arena, &seen, &number, sizeof number) = search;
-        search->highest = number > search->highest ? number : search->highest;
-        search->before += number < group->symbol.number;
-        search->after += number > group->symbol.number;
-    }
+    const Ordinals *numbers = series_numbers(placing, group);
+    long own = group->symbol.number;
+    const long *at = numbers->count
+                         ? bsearch(&own, numbers->items, numbers->count, sizeof own, by_number)
+                         : NULL;
+    size_t lower = at ? (size_t)(at - numbers->items) : 0;
+    search->highest = numbers->count ? numbers->items[numbers->count - 1] : own;
+    search->before = (own >= 0) + lower;
+    search->after = numbers->count - lower - (at != NULL);
 }
 
-// Whether the directive is of a kind, and at a line or depth, that can have such a symbol.
+// Whether the directive is of a kind, and at a depth, that can have such a symbol.
 static bool suits_symbol(const Symbol *symbol, const Construct *directive)
 {
     switch (symbol->outlining) {
     case OUTLINED_AT_LINE:
-        return symbol->number >= directive->header.start.line &&
-               symbol->number <= directive->header.end.line;
+        return true;
     case OUTLINED_CLANG: {
         bool teams = directive_has_word(directive, "teams"),
              parallel = directive_has_word(directive, "parallel");
@@ -138,23 +232,56 @@ static bool suits_symbol(const Symbol *symbol, const Construct *directive)
     }
 }
 
+static const Scope *scope_for(Placing *placing, const Symbol *symbol, const Construct *construct)
+{
+    Arena *arena = placing->arena;
+    const uintptr_t key[] = {(uintptr_t)construct, symbol->outlining, symbol->depth,
+                             symbol->is_task};
+    void **slot = table_slot(arena, &placing->scopes, key, sizeof key);
+    if (*slot)
+        return *slot;
+    Scope *scope = *slot = ARENA_NEW(arena, Scope);
+    Constructs directives = outlined_within(arena, construct);
+    ARRAY_KEEP(directive, &directives, suits_symbol(symbol, *directive));
+    directives.capacity = 0; // a row that adds to the list gets a copy
+    *scope =
+        (Scope){count_directives(arena, &directives), true, construct_has_if_constexpr(construct)};
+    ARRAY_EACH (directive, &directives)
+        scope->in_one_arm &= (*directive)->branch == directives.items[0]->branch;
+    return scope;
+}
+
+static bool number_counts_directives(const Placing *placing, const RowGroup *group)
+{
+    if (group->symbol.outlining == OUTLINED_GCC)
+        return !numbers_run_through_file(placing, group->head->row);
+    return group->symbol.outlining == OUTLINED_CLANG && group->symbol.depth == 0;
+}
+
+static Constructs directives_at_line(Arena *arena, const Constructs *directives, long line)
+{
+    Constructs found = {0};
+    ARRAY_EACH (directive, directives)
+        if (line >= (*directive)->header.start.line && line <= (*directive)->header.end.line)
+            ARRAY_PUSH(arena, &found, *directive);
+    return found;
+}
+
 Constructs directives_by_number(Placing *placing, const RowGroup *group, const Construct *scope)
 {
     const Symbol *symbol = &group->symbol;
-    Constructs directives = outlined_within(placing->arena, scope);
-    ARRAY_KEEP(directive, &directives, suits_symbol(symbol, *directive));
-    SettingVisitor *count = NULL;
-    if (symbol->outlining == OUTLINED_GCC && !numbers_run_through_file(placing, group->head->row))
-        count = count_like_gcc;
-    else if (symbol->outlining == OUTLINED_CLANG && symbol->depth == 0)
-        count = count_like_clang;
-    if (!count)
-        return maybe_compiled(placing, group, &directives);
-    Search search = {.arena = placing->arena,
-                     .symbol = symbol,
-                     .highest = symbol->number,
-                     .may_discard = construct_has_if_constexpr(scope)};
+    Search search = {placing->arena, symbol, scope_for(placing, symbol, scope)};
+    Constructs all = search.scope->count.directives, tried = all;
+    if (symbol->outlining == OUTLINED_AT_LINE) {
+        tried = directives_at_line(placing->arena, &all, symbol->number);
+        return maybe_compiled(placing, group, &tried);
+    }
+    if (search.scope->in_one_arm && all.count)
+        tried.count = 1;
+    if (!number_counts_directives(placing, group)) {
+        Constructs compiled = maybe_compiled(placing, group, &tried);
+        return compiled.count == tried.count ? all : compiled;
+    }
     count_siblings(placing, group, &search);
-    return for_each_setting(placing, group, &directives, count, &search) ? search.found
-                                                                         : directives;
+    return for_each_setting(placing, group, &tried, search_setting, &search) ? search.found : all;
 }

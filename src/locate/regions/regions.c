@@ -147,6 +147,23 @@ static Evidence gather_evidence(Placing *placing, const RowGroup *group, const C
     return evidence;
 }
 
+// The directives to weigh. When the loops or else the name lead to just one, any that no evidence
+// speaks for would lose by more than the margin, so the function's others are left out.
+static Constructs directives_to_weigh(Arena *arena, const Construct *scope,
+                                      const Evidence *evidence)
+{
+    const Constructs *by_name = &evidence->by_name, *by_loops = &evidence->by_loops;
+    bool led = by_loops->count ? by_loops->count == 1 : by_name->count == 1 && !evidence->by_spans;
+    Constructs all = scope && !led ? outlined_within(arena, scope) : (Constructs){0};
+    // Several that the name allows lose to the one around the loops.
+    if (by_name->count == 1 || !led)
+        ARRAY_EACH (directive, by_name)
+            add_once(arena, &all, *directive);
+    ARRAY_EACH (directive, by_loops)
+        add_once(arena, &all, *directive);
+    return all;
+}
+
 // Places a region whose function is known. If several directives remain, the head stays open with
 // them in `possible`.
 static void place_named_region(Placing *placing, RowGroup *group, const Construct *scope,
@@ -154,11 +171,7 @@ static void place_named_region(Placing *placing, RowGroup *group, const Construc
 {
     Arena *arena = placing->arena;
     Evidence evidence = gather_evidence(placing, group, scope, by_loops);
-    Constructs all = scope ? outlined_within(arena, scope) : (Constructs){0};
-    ARRAY_EACH (directive, &evidence.by_name)
-        add_once(arena, &all, *directive);
-    ARRAY_EACH (directive, by_loops)
-        add_once(arena, &all, *directive);
+    Constructs all = directives_to_weigh(arena, scope, &evidence);
     Candidates candidates = candidates_from(arena, &all);
     ARRAY_EACH (candidate, &candidates)
         check_directive(placing, group, &evidence, candidate);

@@ -189,7 +189,7 @@ bool pages_read(Catalog *catalog, const Bytes *text, const char *folder)
                             "this page has no \"Functions and Loops\" table; give "
                             "fcts_and_loops.html, a comparison's functions.html, or their folder");
     size_t header_rows = read_header(&page, table, first);
-    if (!header_rows)
+    if (!header_rows || !reading_has_room(reading, table->rows.count - first - header_rows))
         return false;
     if (!strcasestr(text->bytes, strcasestr(text->bytes, "<html") ? "</html>" : "</table>"))
         context_warn(reading->context, reading->file, 0,

@@ -337,7 +337,12 @@ static bool read_reports(Stored *stored, const char *path)
         if (!read_runs(stored, report, &next_run))
             return false;
         StoredRow *entries = stored->entries.items;
-        for (; next < stored->entries.count && (size_t)entries[next].report == report; next++)
+        size_t end = next;
+        while (end < stored->entries.count && (size_t)entries[end].report == report)
+            end++;
+        if (!reading_has_room(reading, end - next))
+            return false;
+        for (; next < end; next++)
             if (!read_row(stored, &entries[next]))
                 return false;
         reading_order_rows(reading);

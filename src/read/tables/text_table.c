@@ -246,6 +246,19 @@ static void warn_of_hidden_columns(Reading *reading, const bool *has)
                      "the table has %s; copy it with all columns shown", loss);
 }
 
+// The lines after the header that have several cells and a digit.
+static size_t count_rows(const CellScanner *scanner)
+{
+    size_t count = 0;
+    for (const char *line = scanner->next; *line;) {
+        size_t length = strcspn(line, "\r\n");
+        count +=
+            memchr(line, scanner->separator, length) && strcspn(line, "0123456789\r\n") < length;
+        line = cells_next_line(line + length);
+    }
+    return count;
+}
+
 bool read_text_table(Reading *reading, const char *text)
 {
     TextTable table = {rows_start(reading), cells_start(reading->scratch, text, '\t')};
@@ -253,7 +266,7 @@ bool read_text_table(Reading *reading, const char *text)
     if (!find_header(&table.scanner, text))
         return fail_without_header(reading, text);
     unsigned header_line = table.scanner.line;
-    if (!read_header(&table))
+    if (!read_header(&table) || !reading_has_room(reading, count_rows(&table.scanner)))
         return false;
     read_run_settings(&table, text, header_line);
     table.rows.decimal_mark = cells_decimal_mark(table.scanner);

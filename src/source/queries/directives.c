@@ -65,13 +65,13 @@ Constructs outlined_in_file(Arena *arena, const SourceFile *file)
     return directives;
 }
 
-bool holds_outlined_directive(Arena *arena, const Construct *scope)
+bool holds_outlined_directive(const Construct *scope)
 {
-    Constructs lambdas = constructs_within(arena, scope, CONSTRUCT_LAMBDA);
-    ARRAY_EACH (lambda, &lambdas)
-        if (holds_outlined_directive(arena, *lambda))
+    ARRAY_EACH (child, &scope->children)
+        if (is_outlined_directive(*child) ||
+            ((*child)->kind != CONSTRUCT_FUNCTION && holds_outlined_directive(*child)))
             return true;
-    return outlined_within(arena, scope).count > 0;
+    return false;
 }
 
 // Whether the name stands after the colon of some `reduction(+ : a, b)` in the clauses.
