@@ -10,7 +10,7 @@
 #include <string.h>
 
 // Under AddressSanitizer each allocation is a block of its own, so that overruns are seen.
-enum { BLOCK_BYTES = UNDER_SANITIZER ? 0 : 256 << 10 };
+enum { BLOCK_BYTES = UNDER_SANITIZER ? 0 : 256 << 10, FIRST_BLOCK_BYTES = 4 << 10 };
 
 typedef struct Block {
     struct Block *next;
@@ -26,7 +26,7 @@ typedef struct Deferred {
 struct Arena {
     Block *blocks;
     char *free;
-    size_t room;
+    size_t room, block_bytes;
     Deferred *deferred;
     SharedMemory *shared; // where the blocks come from, or NULL for the heap
 };
@@ -110,8 +110,12 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
         return add_block(arena, bytes);
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->free || bytes > arena->room) {
-        arena->free = add_block(arena, BLOCK_BYTES);
-        arena->room = BLOCK_BYTES;
+        // Blocks start small and double, as many arenas hold only one short calculation.
+        size_t wanted = arena->block_bytes ? 2 * arena->block_bytes : FIRST_BLOCK_BYTES;
+        while (wanted < bytes)
+            wanted *= 2;
+        arena->room = arena->block_bytes = wanted < BLOCK_BYTES ? wanted : BLOCK_BYTES;
+        arena->free = add_block(arena, arena->room);
     }
     char *memory = arena->free;
     arena->free += bytes;
