@@ -195,6 +195,8 @@ TEST(what_is_not_resolved_is_an_obstacle)
 {
     CHECK(verdict, {"; a(i) = nowhere", "the declaration of nowhere was not found"},
           {"; a(i) = g%w(i)", "the declaration of g%w was not found"},
+          {"real(dp) :: z(9)\npointer (address, z)\ndo i = 1, 9; z(i) = 0; end do",
+           "z belongs to a Cray pointer, which is not read"},
           {"; sync all", "a statement is not understood"},
           {"; a(i)[2] = 0", "coarrays are not read"},
           {";\n#ifdef FAST\na(i) = 0\n#else\na(1) = 0\n#endif",

@@ -1,6 +1,8 @@
 // The rules on Fortran: the same advice as on C in Fortran's spelling, and Fortran's own traps.
 #include "fixture.h"
 
+#include "ovannotate/hints/hints.h"
+
 #include <string.h>
 
 // A body without a mark is put into a hot loop over i.
@@ -167,6 +169,9 @@ TEST(explain_has_an_example_in_fortran)
 {
     assert_contains(OVANNOTATE("--explain", "vector-reduction").out,
                     "    !$omp simd reduction(+ : dot)\n");
+    for (size_t i = 0; i < rule_count(); i++)
+        if (strstr(rule_at(i)->before, "for ("))
+            assert_non_null(rule_fortran_example(rule_at(i)));
 }
 
 RUN_TESTS(CASE(advice_is_in_fortrans_spelling), CASE(what_gfortran_does_unasked_is_not_advised),

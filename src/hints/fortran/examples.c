@@ -1,7 +1,80 @@
-// What --explain shows of the rules on loops, in Fortran.
+// What --explain shows of the rules, in Fortran.
 #include "rules.h"
 
 static const FortranExample EXAMPLES[] = {
+    {"imbalance",
+     .before = "!$omp parallel do\n"
+               "do i = 1, n\n"
+               "  do j = 1, i - 1\n"
+               "    f(i) = f(i) + force(i, j)\n"
+               "  end do\n"
+               "end do\n",
+     .after = "!$omp parallel do schedule(dynamic, 16)\n"
+              "do i = 1, n\n"
+              "  do j = 1, i - 1\n"
+              "    f(i) = f(i) + force(i, j)\n"
+              "  end do\n"
+              "end do\n"},
+    {"serial",
+     .before = "do i = 1, rows\n"
+               "  call assemble_row(matrix, i)\n"
+               "end do\n",
+     .after = "!$omp parallel do\n"
+              "do i = 1, rows\n"
+              "  call assemble_row(matrix, i)\n"
+              "end do\n"},
+    {"runtime-wait",
+     .before = "do j = 1, n\n"
+               "  !$omp parallel do\n"
+               "  do i = 1, n\n"
+               "    c(i, j) = a(i) * b(j)\n"
+               "  end do\n"
+               "end do\n",
+     .after = "!$omp parallel do\n"
+              "do j = 1, n\n"
+              "  do i = 1, n\n"
+              "    c(i, j) = a(i) * b(j)\n"
+              "  end do\n"
+              "end do\n"},
+    {"library-call", .before = "f = m / d2**1.5\n", .after = "f = m / (d2 * sqrt(d2))\n"},
+    {"scaling",
+     .before = "!$omp parallel do\n"
+               "do i = 1, n\n"
+               "  r(i) = b(i) - y(i)\n"
+               "end do\n"
+               "!$omp parallel do reduction(+ : norm)\n"
+               "do i = 1, n\n"
+               "  norm = norm + r(i)**2\n"
+               "end do\n",
+     .after = "!$omp parallel do reduction(+ : norm)\n"
+              "do i = 1, n\n"
+              "  r(i) = b(i) - y(i)\n"
+              "  norm = norm + r(i)**2\n"
+              "end do\n"},
+    {"vector-ratio",
+     .before = "do j = 1, n  ! 6% vectorized\n"
+               "  force = force + body(j)%mass / (body(j)%x - x)**2\n"
+               "end do\n",
+     .after = "!$omp simd reduction(+ : force)\n"
+              "do j = 1, n  ! one array for each component\n"
+              "  force = force + mass(j) / (position(j) - x)**2\n"
+              "end do\n"},
+    {"vector-remark",
+     .before = "do i = 1, n  ! possible dependence\n"
+               "  y(to(i)) = y(to(i)) + x(i)\n"
+               "end do\n",
+     .after = "!$omp simd  ! no index occurs twice\n"
+              "do i = 1, n\n"
+              "  y(to(i)) = y(to(i)) + x(i)\n"
+              "end do\n"},
+    {"vector-directive",
+     .before = "do i = 1, n\n"
+               "  total = total + x(i) * y(i)\n"
+               "end do\n",
+     .after = "!$omp simd reduction(+ : total)\n"
+              "do i = 1, n\n"
+              "  total = total + x(i) * y(i)\n"
+              "end do\n"},
     {"vector-call",
      .before = "do i = 1, n\n"
                "  y(i) = x(i)**3.0\n"

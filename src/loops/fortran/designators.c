@@ -213,6 +213,11 @@ static void take_part(Lowering *lowering, Phrase *text, Expression *result, Part
     Phrases subscripts = {0};
     if (rank && first_byte(*text) == '(')
         subscripts = phrase_split(lowering->arena, take_brackets(text), ",");
+    if (entity->attributes & IS_CRAY_POINTEE) {
+        *result = not_understood(lowering, node_span(part.node),
+                                 "%s belongs to a Cray pointer, which is not read", entity->name);
+        return;
+    }
     result->type = entity_type(entity);
     if (!result->type.category || rank > MOST_RANK ||
         (subscripts.count && subscripts.count != rank)) {
