@@ -9,6 +9,7 @@
 #include "ovannotate/source/queries/contents.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5 };
 
@@ -190,9 +191,12 @@ static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLo
     if (!hints.count)
         return false;
     Hint *hint = hints.items[0];
+    static const char subject_words[] = "the loop ";
+    bool has_subject = starts_with(hint->evidence, subject_words);
     hint->evidence =
-        arena_printf(review->arena, "in the loop at line %u, whose own time is not known, %s",
-                     hot->loop->header.start.line, hint->evidence);
+        arena_printf(review->arena, "%sthe loop at line %u, whose own time is not known, %s",
+                     has_subject ? "" : "in ", hot->loop->header.start.line,
+                     hint->evidence + (has_subject ? strlen(subject_words) : 0));
     hint->at = hint->at.line ? hint->at : hot->loop->header.start;
     ARRAY_PUSH(review->arena, &hot->site->hints, hint);
     return true;
