@@ -116,8 +116,8 @@ static void sort_by_gain(Hints *hints)
 
 bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotspots *hotspots)
 {
-    Review review = {context->arena, options, hotspots,
-                     threading_by_run(context->arena, hotspots->profile), loops};
+    Review review = {context->arena, options, hotspots, threading_by_run(context->arena, hotspots),
+                     loops};
     for (size_t i = 0; i < rule_count(); i++)
         if (rule_table[i].check_run)
             rule_table[i].check_run(&review);

@@ -64,7 +64,7 @@ void add_shared_finding(Review *review, Hint finding);
 bool is_independent(const NestFacts *facts);
 
 // One Threading for each run.
-Threading *threading_by_run(Arena *arena, const Profile *profile);
+Threading *threading_by_run(Arena *arena, const Hotspots *hotspots);
 // Whether at most half of the team ran the code, and that is one thread, or no more than one for
 // each process, or an eighth of the team or less.
 bool runs_serially(const Review *review, const Figures *figures, size_t run);

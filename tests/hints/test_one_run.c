@@ -99,6 +99,14 @@ TEST(one_thread_for_each_process_is_serial_unless_that_is_all_of_them)
     assert_false(row_has_hint(ANALYSE("report.txt"), 0, "serial"));
 }
 
+TEST(a_function_that_is_only_named_like_mpi_does_not_count_processes)
+{
+    write_region("parallel for", "a[i] = 0;");
+    write_file("opal.c", "void opal_opacity(void)\n{\n}\n");
+    REPORT("○f._omp_fn.0;;60", "○setup;;10;2;4", "○opal_opacity;;1;0.2;4");
+    assert_false(row_has_hint(ANALYSE("report.txt"), 1, "serial"));
+}
+
 TEST(serial_library_calls_are_a_finding)
 {
     write_region("parallel for", "a[i] = 0;");
@@ -181,7 +189,8 @@ TEST(a_small_cause_is_not_given_as_the_reason_for_waiting)
                     "8.00 s for the average thread; serial code explains only 0.70 s of that");
 }
 
-RUN_TESTS(CASE(a_small_cause_is_not_given_as_the_reason_for_waiting),
+RUN_TESTS(CASE(a_function_that_is_only_named_like_mpi_does_not_count_processes),
+          CASE(a_small_cause_is_not_given_as_the_reason_for_waiting),
           CASE(what_sampling_alone_gives_is_no_imbalance),
           CASE(imbalance_is_the_slowest_thread_against_the_mean),
           CASE(a_lone_straggler_is_imbalance_too),

@@ -39,9 +39,9 @@ static void add_hints(const Judge *judge, Side *side)
     strings_append(judge->arena, &options.disabled_rules, &judge->options->disabled_rules);
     ARRAY_PUSH(judge->arena, &options.disabled_rules, ratio_rule.name);
     side->loops = loops_analyse(&quiet, judge->toolchain, &side->hotspots);
-    vector_hints_add(&quiet, &(Review){judge->arena, &options, &side->hotspots,
-                                       threading_by_run(judge->arena, side->hotspots.profile),
-                                       side->loops});
+    vector_hints_add(&quiet,
+                     &(Review){judge->arena, &options, &side->hotspots,
+                               threading_by_run(judge->arena, judge->hotspots), side->loops});
 }
 
 static bool was_parsed(const Side *side, const Site *site)

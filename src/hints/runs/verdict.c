@@ -47,7 +47,7 @@ void hints_compare_runs(Context *context, const HintOptions *options, Loops *loo
     const Profile *profile = hotspots->profile;
     if (profile->kind != REPORT_COMPARISON)
         return;
-    Review review = {context->arena, options, hotspots, threading_by_run(context->arena, profile),
+    Review review = {context->arena, options, hotspots, threading_by_run(context->arena, hotspots),
                      loops};
     size_t baseline = baseline_run(profile);
     for (size_t run = baseline + 1; run < profile->runs.count; run++)

@@ -6,13 +6,27 @@
 #include <math.h>
 #include <string.h>
 
-Threading *threading_by_run(Arena *arena, const Profile *profile)
+// By the row's index. A row that the tree defines is the application's, though its name be opal_x.
+static Origin *origins_of(Arena *arena, const Hotspots *hotspots)
 {
+    Origin *origins = ARENA_NEW_ARRAY(arena, Origin, hotspots->profile->rows.count);
+    ARRAY_EACH (row, &hotspots->profile->rows)
+        origins[(*row)->index] = row_origin(*row);
+    ARRAY_EACH (site, &hotspots->sites)
+        ARRAY_EACH (row, &(*site)->rows)
+            origins[(*row)->index] = ORIGIN_APPLICATION;
+    return origins;
+}
+
+Threading *threading_by_run(Arena *arena, const Hotspots *hotspots)
+{
+    const Profile *profile = hotspots->profile;
+    const Origin *origins = origins_of(arena, hotspots);
     Threading *all = ARENA_NEW_ARRAY(arena, Threading, profile->runs.count);
     for (size_t run = 0; run < profile->runs.count; run++)
         all[run] = (Threading){NAN, NAN};
     ARRAY_EACH (row, &profile->rows) {
-        Origin origin = (*row)->kind == ROW_FUNCTION ? row_origin(*row) : ORIGIN_SYSTEM;
+        Origin origin = (*row)->kind == ROW_FUNCTION ? origins[(*row)->index] : ORIGIN_SYSTEM;
         for (size_t run = 0; origin != ORIGIN_SYSTEM && run < profile->runs.count; run++) {
             // As a rule one thread of each process calls MPI.
             double *count = origin == ORIGIN_MPI ? &all[run].processes : &all[run].team;
