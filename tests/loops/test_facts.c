@@ -95,6 +95,16 @@ TEST(subscripts_are_followed_through_scalars_and_calls)
           {"{ bump(&a[i]); }", "independent"}, {"{ bump(a); }", "dependent memory:sum"});
 }
 
+TEST(a_second_counter_in_the_header_is_followed)
+{
+    CHECK("k.c", verdict, {"{ for (j = 0, k = 8 * i; j < 8; j++, k++) a[k] = i; }", "independent"},
+          {"{ for (j = 0, k = 8 * i; j < 9; j++, k++) a[k] = i; }", "dependent"},
+          {"{ for (j = 8, k = 8 * i; j > 0; j--, k++) a[k] += a[8 * i + 7]; }", "independent"},
+          {"{ for (j = 0, k = 8 * i; j < 8; j++, k--) a[k] += a[8 * i + 1]; }", "dependent"},
+          {"{ for (j = 0, k = 8 * i; j < 8; j++, k++) a[k++] = i; }", "unknown"},
+          {"{ for (j = 0, k = 8 * i; j < p[i]; j++, k++) a[k] = i; }", "unknown"});
+}
+
 TEST(scalars_get_their_roles)
 {
     CHECK("k.c", verdict, {"{ t = a[i]; a[i] = t * t; }", "independent"},
@@ -169,7 +179,8 @@ TEST(swaps_mind_scalars_and_jumps)
           {"{ for (j = 0; j < m; j++) a[i] += a[i - 1]; }", "illegal"});
 }
 
-RUN_TESTS(CASE(pointers_overlap_unless_something_says_otherwise),
+RUN_TESTS(CASE(a_second_counter_in_the_header_is_followed),
+          CASE(pointers_overlap_unless_something_says_otherwise),
           CASE(subscripts_are_followed_through_scalars_and_calls), CASE(scalars_get_their_roles),
           CASE(what_is_not_understood_proves_nothing),
           CASE(cxx_references_and_accessors_are_followed), CASE(swaps_mind_scalars_and_jumps))

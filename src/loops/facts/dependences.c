@@ -86,12 +86,26 @@ static bool is_predictable(const Search *search, Value value, bool allows_symbol
     return true;
 }
 
+// Whether a[64 * box + i] reaches the next box depends on a bound of i that is looked up.
+static bool has_looked_up_reach(const Search *search, Value value)
+{
+    size_t counters = 0;
+    bool is_looked_up = false;
+    for (size_t i = 0; i < value.count; i++) {
+        const NestLoop *loop = loop_of_atom(search, value.terms[i].atoms[0]);
+        counters += loop != NULL;
+        is_looked_up |= loop && !is_predictable(search, loop->last, true);
+    }
+    return counters > 1 && is_looked_up;
+}
+
 // a[i + n] and a[i + n - 1] do meet. Whether a[i] and a[i + n] do depends on n.
 static bool meeting_is_certain(const Search *search, Value first, Value second)
 {
     bool at_fixed_distance =
         value_is_integer(value_subtract(search->algebra, first, second), &(long){0});
-    return is_predictable(search, first, at_fixed_distance) &&
+    return !has_looked_up_reach(search, first) &&
+           is_predictable(search, first, at_fixed_distance) &&
            is_predictable(search, second, at_fixed_distance);
 }
 

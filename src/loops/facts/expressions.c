@@ -3,7 +3,7 @@
 
 #include "ovannotate/base/words.h"
 
-enum { MOST_STEPS = 200000, WIDEST_SHIFT = 31, SMALLEST_FOLLOWED_INTEGER = 4 };
+enum { MOST_STEPS = 200000, WIDEST_SHIFT = 31 };
 
 static Designation just(Operand value)
 {
@@ -83,6 +83,15 @@ static Operand add(Walker *walker, const Node *node, Operand left, Operand right
     return sum;
 }
 
+// Compilers work out 2.0 / 3.0 themselves.
+static bool joins_constants(const Node *node)
+{
+    ARRAY_EACH (operand, &node->operands)
+        if ((*operand)->kind != NODE_CONSTANT && (*operand)->kind != NODE_INTEGER)
+            return false;
+    return true;
+}
+
 // `node` is a binary operator, a compound assignment, or ++ or --.
 static Operand operate(Walker *walker, const Node *node, Operand left, Operand right)
 {
@@ -93,7 +102,7 @@ static Operand operate(Walker *walker, const Node *node, Operand left, Operand r
     bool is_exact =
         !is_real && node->type.kind != TYPE_UNKNOWN && node->type.size >= SMALLEST_FOLLOWED_INTEGER;
     long count;
-    if (is_real && word_in(symbol, "+ - * /") && walker->loop)
+    if (is_real && word_in(symbol, "+ - * /") && walker->loop && !joins_constants(node))
         walker->loop->operations++;
     if (same_string(symbol, ","))
         return right;
@@ -160,6 +169,12 @@ static Designation designate_unary(Walker *walker, const Node *node)
         return just(
             (Operand){opaque_operand(walker, location_depths(walker, location)).number, location});
     }
+    // An old libclang does not tell `__extension__`, which assert uses, from other operators.
+    if ((operand->kind == NODE_BLOCK || operand->kind == NODE_CONSTANT) &&
+        word_in(node->name, "? __extension__")) {
+        walk_expression(walker, operand);
+        return just(opaque_operand(walker, current_depths(walker)));
+    }
     if (!word_in(node->name, "* + - ! ~"))
         return unmodelled(walker, node);
     Operand value = walk_expression(walker, operand);
@@ -193,7 +208,12 @@ static Operand walk_statement_expression(Walker *walker, const Node *block)
         return unmodelled(walker, block).value;
     for (size_t i = 0; i + 1 < block->operands.count; i++)
         walk_statement(walker, block->operands.items[i]);
-    return walk_expression(walker, block->operands.items[block->operands.count - 1]);
+    const Node *last = block->operands.items[block->operands.count - 1];
+    if (last->kind != NODE_IF)
+        return walk_expression(walker, last);
+    // glibc's assert ends in an `if`, which has no value.
+    walk_statement(walker, last);
+    return opaque_operand(walker, current_depths(walker));
 }
 
 Designation designate(Walker *walker, const Node *node)

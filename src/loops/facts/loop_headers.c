@@ -137,6 +137,28 @@ static void count_loop(Walker *walker, NestLoop *loop, const Header *header, Val
              (Operand){value_of_atom(algebra, loop->atom)});
 }
 
+static bool only_header_steps(const Assigned *assigned, const Slot *slot)
+{
+    return !slot->is_bound && !count_slot(&assigned->in_body, slot) &&
+           count_slot(&assigned->in_header, slot) == 1;
+}
+
+// In `for (i = 0, at = 64 * box; i < n; i++, at++)`, `at` is 64 * box + i.
+static void follow_second_counter(Walker *walker, const NestLoop *loop, const Slot *slot,
+                                  Value first)
+{
+    Algebra *algebra = walker->algebra;
+    Header header = {slot->variable};
+    Type type = slot->variable->type;
+    if (type.kind != TYPE_INTEGER || type.size < SMALLEST_FOLLOWED_INTEGER ||
+        !read_step(loop->node->operands.items[LOOP_STEP], &header) || header.amount)
+        return;
+    Value done = value_subtract(algebra, value_of_atom(algebra, loop->atom), loop->first);
+    bool runs_against = header.steps_down != (loop->step < 0);
+    slot_set(walker, slot,
+             (Operand){(runs_against ? value_subtract : value_add)(algebra, first, done)});
+}
+
 // Gives the scalars the values that they have at the start of some iteration.
 static void enter_iteration(Walker *walker, NestLoop *loop, size_t index)
 {
@@ -145,11 +167,15 @@ static void enter_iteration(Walker *walker, NestLoop *loop, size_t index)
     const Assigned *assigned = &walker->assigned.items[index];
     Header header;
     const Slot *counter = read_header(loop->node, &header) ? slot_of(walker, header.counter) : NULL;
-    Value first = counter ? slot_value(walker, &walker->flow, counter).number : (Value){0};
+    Flow before = flow_copy(walker, &walker->flow);
     forget_assigned(walker, index);
-    if (counter && !counter->is_bound && !count_slot(&assigned->in_body, counter) &&
-        count_slot(&assigned->in_header, counter) == 1)
-        count_loop(walker, loop, &header, first);
+    if (counter && only_header_steps(assigned, counter))
+        count_loop(walker, loop, &header, slot_value(walker, &before, counter).number);
+    if (!loop->counter || loop->step_is_variable || (loop->step != 1 && loop->step != -1))
+        return;
+    ARRAY_EACH (slot, &assigned->in_header)
+        if (*slot != counter && only_header_steps(assigned, *slot))
+            follow_second_counter(walker, loop, *slot, slot_value(walker, &before, *slot).number);
 }
 
 static NestLoop *add_loop(Walker *walker, const Node *node)

@@ -1,6 +1,8 @@
 // Puts the steps together, and decides whether a loop's iterations are independent.
 #include "proving.h"
 
+#include "ovannotate/loops/causes.h"
+
 static const Scalar *scalar_with_role(const NestFacts *facts, Role role)
 {
     ARRAY_EACH (scalar, &facts->scalars)
@@ -18,13 +20,14 @@ static const Effect *effect_of_kind(const NestFacts *facts, EffectKind kind)
 }
 
 // A dependence between iterations of the outermost loop. The certain ones come first, and among
-// those the ones that pass a value on.
-static const Dependence *carried_dependence(const NestFacts *facts)
+// those the ones that pass a value on. One between unlike types is the least likely to happen.
+const Dependence *carried_dependence(const NestFacts *facts)
 {
     const Dependence *best = NULL;
     int best_weight = -1;
     ARRAY_EACH (each, &facts->dependences) {
-        int weight = 2 * each->is_certain + (each->source->is_store && !each->sink->is_store);
+        int weight = 4 * each->is_certain + 2 * (each->source->type.kind == each->sink->type.kind) +
+                     (each->source->is_store && !each->sink->is_store);
         if (each->directions[0] == '<' && weight > best_weight &&
             !accumulator_of(facts, each->source)) {
             best = each;
@@ -82,6 +85,41 @@ const NestFacts *nest_facts(Arena *arena, const LoopSyntax *syntax, const Surrou
     }
     facts->verdict = decide(facts);
     return facts;
+}
+
+// The nest's first reference into that array, if it is a store, the array is read later, and each
+// iteration works on the same elements.
+static const Reference *first_fill(const NestFacts *facts, const Reference *member)
+{
+    const Reference *first = NULL;
+    bool is_read = false;
+    ARRAY_EACH (reference, &facts->references) {
+        if (!references_share_array(reference, member))
+            continue;
+        if (reference_movement(facts, reference, facts->loop))
+            return NULL;
+        first = first ? first : reference;
+        is_read |= !reference->is_store;
+    }
+    return is_read && first->is_store && !first->is_conditional && !first->location.home ? first
+                                                                                         : NULL;
+}
+
+const Reference *likely_scratch(const NestFacts *facts)
+{
+    const Reference *fill = NULL, *judged = NULL;
+    ARRAY_EACH (each, &facts->dependences) {
+        if (each->directions[0] != '<' || accumulator_of(facts, each->source) ||
+            (judged && references_share_array(judged, each->source)))
+            continue;
+        judged = each->source;
+        const Reference *own = first_fill(facts, each->source);
+        if (!own && !reference_movement(facts, each->source, facts->loop))
+            return NULL;
+        fill = fill ? fill : own;
+    }
+    const Dependence *carried = carried_dependence(facts);
+    return carried && carried->is_certain && !first_fill(facts, carried->source) ? NULL : fill;
 }
 
 Assumptions parallel_assumptions(const NestFacts *facts)

@@ -11,6 +11,9 @@
 #include "ovannotate/base/text.h"
 #include "ovannotate/loops/facts.h"
 
+// In bytes. A smaller integer may wrap.
+enum { SMALLEST_FOLLOWED_INTEGER = 4 };
+
 // A bit for the depth of each loop with whose iterations a value changes.
 typedef unsigned Depths;
 

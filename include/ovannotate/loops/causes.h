@@ -1,0 +1,10 @@
+// What orders a loop's iterations, beyond the one cause that its facts state. Advice reads these.
+#pragma once
+
+#include "ovannotate/loops/facts.h"
+
+// The weightiest dependence between iterations of the facts' own loop, or NULL.
+const Dependence *carried_dependence(const NestFacts *facts);
+// The store that fills an array which seems to be each iteration's scratch space, or NULL. That
+// the store covers all that is read is not proved.
+const Reference *likely_scratch(const NestFacts *facts);
