@@ -99,8 +99,8 @@ static const char *advice_for(Arena *arena, const Caller *caller)
         return "all threads share its state, so use a small generator that can be inlined, with a "
                "state for each thread, if the sequence of numbers may change";
     case ROUTINE_GATHER:
-        return "one rank receives from all the others, so gather less often, reduce the data where "
-               "it is, or let each rank write its own part with MPI-IO";
+        return "one rank receives from all the others, so gather less often, or reduce the data "
+               "where it is";
     default:
         return NULL;
     }

@@ -86,9 +86,11 @@ TEST(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for)
     REQUIRE(check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC " -march=knm", &hint));
     assert_null(hint.advice);
     REQUIRE(check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC " -march=znver4", &hint));
+    assert_null(hint.advice);
+    REQUIRE(check_ratio((Vectorization){99, 50, 1.9}, PLAIN_GCC " -march=icelake-server", &hint));
     assert_contains(hint.advice, "-mprefer-vector-width=512");
     REQUIRE(check_ratio((Vectorization){99, 50, 1.9},
-                        PLAIN_GCC " -march=znver4 -mprefer-vector-width=512", &hint));
+                        PLAIN_GCC " -march=icelake-server -mprefer-vector-width=512", &hint));
     assert_null(hint.advice);
 }
 

@@ -51,14 +51,15 @@ Degree degree_of(const Vectorization *measured)
 }
 
 // The flag for the processor's widest vectors, or NULL where the build has it or it does nothing.
-// Without a target, vector-flags has the advice that comes first.
+// Zen 4 runs a 512-bit instruction in two halves. Without a target, vector-flags has the advice
+// that comes first.
 static const char *full_width_flag(const Build *build)
 {
     if ((build->whole && !build->has_target) || build->has_avx2_only || build->is_arm)
         return NULL;
     ARRAY_EACH (word, &build->words)
         if (word_in(*word, "-mprefer-vector-width=512 -qopt-zmm-usage=high -march=knl -march=knm "
-                           "-xMIC-AVX512"))
+                           "-xMIC-AVX512 -march=znver4"))
             return NULL;
     return build->compiler == COMPILER_INTEL ? "-qopt-zmm-usage=high" : "-mprefer-vector-width=512";
 }
