@@ -238,9 +238,107 @@ TEST(serial_tells_a_second_counter_from_a_running_total)
 {
     assert_contains(said_of_serial("for (i = 0; i < n; i++) {\n*b = a[i]; b += n; }"),
                     "it grows by a fixed step, so compute it from i");
+    assert_contains(said_of_serial(OVER_J "\nfor (i = 0; i < n; i++) b[k++] = u[j][i];"),
+                    "a fixed step");
+    assert_contains(said_of_serial(OVER_J "\nfor (i = 0; i < p[j]; i++) b[k++] = a[i];"),
+                    "prefix sum");
     assert_contains(said_of_serial("for (i = 0; i < n; i++, k++)\nb[k] = a[i];"), "a fixed step");
     assert_contains(said_of_serial("for (i = 0; i < n; i++) {\nj = p[i]; b[k] = a[i]; k += j; }"),
                     "prefix sum");
+}
+
+TEST(serial_knows_scratch_arrays_from_passes_over_time)
+{
+    const char *said = said_of_serial("for (j = 0; j < n; j++) {\n"
+                                      "for (i = 0; i < n; i++) b[i] = u[j][i];\n"
+                                      "for (i = 1; i < n; i++) u[j][i] = b[i] - b[i - 1]; }");
+    assert_contains(said, "if each of them fills b[i] before it reads that, give each thread");
+    assert_lacks(said_of_serial("for (j = 0; j < n; j++) {\n"
+                                "for (i = 0; i < n; i++) b[i] = a[i];\n"
+                                "for (i = 1; i < n; i++) a[i] = b[i] - b[i - 1]; }"),
+                 "fills");
+    assert_contains(
+        said_of_serial("for (k = 0; k < 50; k++)\nfor (i = 0; i < n; i++) b[p[i]] += 1;"),
+        "the iterations of the loop at line 4");
+}
+
+TEST(serial_advises_copies_only_for_sums_that_meet)
+{
+    assert_contains(
+        said_of_serial(OVER_J "\nfor (i = 0, k = 64 * j; i < p[j]; i++, k++) a[k] += b[k];"),
+        "if you can rule that out");
+    assert_contains(said_of_serial(OVER_J "\nfor (i = 0; i < n; i++) u[p[j]][i] += b[i];"),
+                    "if you can rule that out");
+    const char *said = said_of_serial(OVER_J " { void look(int, int *); look(j, p);\n"
+                                             "for (k = 0; k < 27; k++) for (i = 0; i < n; i++) "
+                                             "a[64 * p[k] + i] += b[j]; }");
+    assert_contains(said, "give each thread a copy of that array");
+    assert_contains(said, "besides, it calls look");
+}
+
+TEST(serial_has_a_way_round_a_check_and_points_to_the_loop_around)
+{
+    assert_contains(said_of_serial("for (i = 0; i < n; i++)\nif (a[i] > 9) break;"),
+                    "note the outcome under a reduction clause");
+    assert_contains(
+        said_of_serial("void exit(int); for (i = 0; i < n; i++)\n"
+                       "__extension__ ({ if (a[i] > 9) ; else exit(*__extension__ __func__); });"),
+        "line 4 may leave the loop early");
+    const char *said = said_of_serial("for (k = 0; k < n; k++)\nfor (j = 0; j < n; j++) "
+                                      "for (i = 0; i < n; i++) a[(p[k] * n + j) * n + i] *= 2;");
+    assert_contains(said, "if that loop is short, share the one at line 3 instead");
+}
+
+TEST(a_column_walk_into_a_scratch_line_is_not_cured_by_a_transposition)
+{
+    const char *said = said_of(OVER_J "{" HOT_OVER_I "b[i] = 2 * z[i][j];\n"
+                                      "for (i = 1; i < n; i++) z[i][j] = b[i] - b[i - 1]; }");
+    assert_contains(said, "give such scratch arrays a dimension for j");
+    assert_lacks(said, "transposed");
+}
+
+TEST(advice_that_would_change_nothing_is_left_out)
+{
+    CHECK_EXAMPLES(
+        PLAIN_GCC,
+        {"\n#define MAX(x, y) ((x) > (y) ? (x) : (y))\na[i] = MAX(s + b[i], MAX(s * b[i], s));",
+         ""},
+        {"a[i] = s / b[p[i]];", ""},
+        {"double x = s;\nfor (i = 0; i < n; i++, x += s) // hot\na[i] = sqrt(x);", ""},
+        {OVER_J HOT_OVER_I "a[i] += s * b[p[i] + j];", ""},
+        {"for (j = 0; j < 5; j++)" HOT_OVER_I "z[i][j] *= s;", ""},
+        {"struct body (*grid)[18] = (void *)bodies;\n" HOT_OVER_I "a[i] = grid[i][j].x;", ""});
+    assert_lacks(said_of(HOT_OVER_I "{ a[i] *= s; b[i] = 0; a[i + 1] -= a[i]; }"),
+                 "read it into a variable");
+}
+
+TEST(a_flag_for_a_collapsed_loop_comes_with_simd)
+{
+    static const char nest[] =
+        "#pragma omp parallel for collapse(2)\n" OVER_J HOT_OVER_I "z[j][i] = sqrt(z[j][i]);";
+    assert_contains(said_of(nest), "-fno-math-errno, which changes no result; also add simd");
+    assert_contains(hints_of_body(nest, "clang version 16.0.3 clang -O3 -mavx2 -fopenmp").all,
+                    "take this loop out of the collapse clause");
+}
+
+static const char *said_of_six_arrays(int threads)
+{
+    write_file("k.c", "void kernel(int n, double *x, double *y, double *z, double *u, double *v, "
+                      "double *w) {\nfor (int i = 0; i < n; i++) {\n"
+                      "x[i] += u[i]; y[i] += v[i]; z[i] += w[i]; }\n}\n");
+    write_file("report.txt",
+               arena_printf(arena,
+                            "Name;Coverage (%%);Max Time Over Threads (s);Nb Threads\n"
+                            "○other;98;98;%d\n►kernel;2;2;%d\n"
+                            "○Loop 1 - k.c:2-3 - exec;2;2;%d\n",
+                            threads, threads, threads));
+    return all_messages(OVANNOTATE_JSON("report.txt"));
+}
+
+TEST(a_minor_stream_on_a_team_is_not_told_to_vectorize)
+{
+    assert_contains(said_of_six_arrays(1), "pairs of its arrays may overlap");
+    assert_lacks(said_of_six_arrays(16), "pairs of its arrays may overlap");
 }
 
 TEST(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once)
@@ -277,7 +375,14 @@ TEST(a_function_without_loop_rows_gets_what_its_source_proves)
                     "vector-stride: in the loop at line 4, whose own time is not known, u[i][j]");
 }
 
-RUN_TESTS(CASE(a_face_of_a_block_is_neither_transposed_nor_exchanged),
+RUN_TESTS(CASE(serial_knows_scratch_arrays_from_passes_over_time),
+          CASE(serial_advises_copies_only_for_sums_that_meet),
+          CASE(serial_has_a_way_round_a_check_and_points_to_the_loop_around),
+          CASE(a_column_walk_into_a_scratch_line_is_not_cured_by_a_transposition),
+          CASE(advice_that_would_change_nothing_is_left_out),
+          CASE(a_flag_for_a_collapsed_loop_comes_with_simd),
+          CASE(a_minor_stream_on_a_team_is_not_told_to_vectorize),
+          CASE(a_face_of_a_block_is_neither_transposed_nor_exchanged),
           CASE(a_copy_through_an_accessor_names_the_accessor),
           CASE(a_gather_is_named_only_where_the_time_goes_to_it),
           CASE(advice_fits_the_kind_of_loop),

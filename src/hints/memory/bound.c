@@ -142,8 +142,8 @@ static MemoryBound judge_bandwidth(const Review *review, const Site *site, Work 
     if (work.operations > MOST_MEASURED_INTENSITY * work.bytes ||
         !(rate >= least && rate <= MOST_RATE))
         return BOUND_NOT;
-    hint->brief =
-        arena_printf(review->arena, "memory-bound, at about %.0f GB/s", rate * figures->threads);
+    hint->brief = arena_printf(review->arena, "waits for memory, at about %.0f GB/s",
+                               rate * figures->threads);
     hint->evidence = arena_printf(
         review->arena,
         "an iteration has %s, so by its GFLOPS the loop moves about %.0f GB/s on %.0f thread%s",
@@ -185,7 +185,7 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     if (!subject->trace || !seems_long(subject) || subject->hindrances ||
         slow_operations(subject->trace) || work.operations > MOST_INTENSITY * work.bytes)
         return BOUND_NOT;
-    hint->brief = "likely memory-bound";
+    hint->brief = "likely waits for memory";
     hint->evidence = arena_printf(
         review->arena,
         "an iteration has only %s, so memory bounds the loop unless its arrays fit in the cache",
@@ -203,6 +203,13 @@ double streaming_intensity(const Subject *subject)
            work.bytes;
 }
 
+bool streams_in_team(const Subject *subject)
+{
+    const Site *site = subject->hot->site;
+    return site->figures[site->run].threads >= TEAM_THREADS &&
+           streaming_intensity(subject) <= MOST_INTENSITY;
+}
+
 // Whichever loop has the time, it is a stream. A team that fills a node leaves each thread little
 // of the bandwidth, and so waits for memory at a higher intensity.
 bool memory_bound_check_untimed(Arena *arena, const Site *site, double intensity, Hint *hint)
@@ -212,7 +219,7 @@ bool memory_bound_check_untimed(Arena *arena, const Site *site, double intensity
     if (!(threads >= TEAM_THREADS) || !(site->share >= LEAST_PERCENT) || !(intensity > 0) ||
         intensity > (threads >= NODE_THREADS ? MOST_MEASURED_INTENSITY : MOST_INTENSITY))
         return false;
-    *hint = (Hint){memory_bound_rule.name, "likely memory-bound", .advice = ADVICE};
+    *hint = (Hint){memory_bound_rule.name, "likely waits for memory", .advice = ADVICE};
     hint->evidence = arena_printf(
         arena,
         "its loops' own times are not known, but none has more than %.2f floating-point operations "

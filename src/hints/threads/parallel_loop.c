@@ -5,12 +5,15 @@
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/hints/spelling.h"
+#include "ovannotate/loops/causes.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
 #include "ovannotate/symbols/routine.h"
 
 // Fewer iterations than this do not keep a team busy.
 enum { LEAST_ITERATIONS = 16 };
+
+static const char LOOK_FURTHER[] = "and see whether anything else orders them";
 
 // The one loop directly within the construct, or NULL.
 static const Construct *only_loop_in(Arena *arena, const Construct *construct)
@@ -47,16 +50,39 @@ static Constructs hottest_nest(Arena *arena, const Site *site)
     return nest;
 }
 
+// Whether the loops inside the facts' own take the reference over a whole stretch of its array.
+static bool sweeps(const NestFacts *facts, const Reference *reference)
+{
+    bool is_long = false;
+    for (const NestLoop *loop = reference->loop; loop != facts->loop; loop = loop->parent) {
+        Movement movement = reference_movement(facts, reference, loop);
+        long count = loop_trip_count(facts, loop);
+        if (movement == MOVEMENT_IRREGULAR)
+            return false;
+        is_long |= movement && (count < 0 || count >= LEAST_ITERATIONS);
+    }
+    return is_long;
+}
+
+// Whether the loop only runs the loops inside it again, as one that repeats a measurement does.
+static bool only_repeats(const NestFacts *facts)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference_movement(facts, reference, facts->loop))
+            return false;
+    return facts->loop->children.count && facts->references.count;
+}
+
 // Whether the loop passes over the same elements again in each iteration, as one over time does.
 static bool repeats_passes(const NestFacts *facts)
 {
     ARRAY_EACH (store, &facts->references)
-        if (store->is_store && store->loop != facts->loop &&
+        if (store->is_store && !store->location.home && sweeps(facts, store) &&
             reference_movement(facts, store, store->loop) == MOVEMENT_NEXT &&
             !reference_movement(facts, store, facts->loop) &&
             !value_moves_with(facts, store->loop->first, facts->loop))
             return true;
-    return false;
+    return only_repeats(facts);
 }
 
 // An innermost loop within another is too little work for a team, unless it is a whole pass.
@@ -128,83 +154,155 @@ static size_t count_assignments(const Node *node, const Variable *variable)
     return count;
 }
 
-// Whether the node, or one of the statements that it lists, adds a fixed amount to the variable.
-static bool adds_fixed_amount(const Node *node, const Variable *variable, const Node *loop)
+static bool has_fixed_length(const NestFacts *facts, const Node *node)
 {
-    if (node->kind == NODE_BLOCK || (node->kind == NODE_BINARY && same_string(node->name, ","))) {
-        ARRAY_EACH (part, &node->operands)
-            if (adds_fixed_amount(*part, variable, loop))
-                return true;
-        return false;
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->node == node)
+            return !(*loop)->continues && !(*loop)->ends_early &&
+                   !loop_length_moves_with(facts, *loop, facts->loop);
+    return false;
+}
+
+// Whether the node adds the same amount to the variable whenever it runs.
+static bool adds_fixed_amount(const NestFacts *facts, const Node *node, const Variable *variable)
+{
+    if (!node || !count_assignments(node, variable))
+        return true;
+    if (node->kind == NODE_UNARY && node->operands.items[0]->variable == variable)
+        return true;
+    if (node->kind == NODE_ASSIGN && node->operands.items[0]->variable == variable) {
+        const Node *amount = node->operands.items[1];
+        return word_in(node->name, "+ -") &&
+               (amount->kind == NODE_INTEGER ||
+                (amount->kind == NODE_VARIABLE &&
+                 !count_assignments(facts->loop->node, amount->variable)));
     }
-    if ((node->kind != NODE_UNARY && node->kind != NODE_ASSIGN) ||
-        node->operands.items[0]->variable != variable)
+    if (node->kind == NODE_IF || node->kind == NODE_SWITCH ||
+        (node->kind == NODE_BINARY && word_in(node->name, "&& || ?")) ||
+        (node->kind == NODE_LOOP && !has_fixed_length(facts, node)))
         return false;
-    if (node->kind == NODE_UNARY)
-        return word_in(node->name, "++ --");
-    const Node *amount = node->operands.items[1];
-    return word_in(node->name, "+ -") &&
-           (amount->kind == NODE_INTEGER ||
-            (amount->kind == NODE_VARIABLE && !count_assignments(loop, amount->variable)));
+    ARRAY_EACH (part, &node->operands)
+        if (!adds_fixed_amount(facts, *part, variable))
+            return false;
+    return true;
 }
 
 // Whether the carried index or pointer is only a second counter, as in `out += width`.
 static bool steps_evenly(const NestFacts *facts, const Scalar *scalar)
 {
-    const Node *loop = facts->loop->node, *step = loop->operands.items[LOOP_STEP],
-               *body = loop->operands.items[LOOP_BODY];
+    const Node *const *parts = facts->loop->node->operands.items;
     const Variable *variable = scalar->variable;
-    if (!step || !variable || scalar->type == TYPE_REAL ||
-        count_assignments(step, variable) + count_assignments(body, variable) != 1)
-        return false;
-    return adds_fixed_amount(step, variable, loop) ||
-           (!facts->loop->continues && adds_fixed_amount(body, variable, loop));
+    return variable && adds_fixed_amount(facts, parts[LOOP_STEP], variable) &&
+           adds_fixed_amount(facts, parts[LOOP_BODY], variable) &&
+           (!facts->loop->continues || !count_assignments(parts[LOOP_BODY], variable));
 }
 
-static const char *way_round(Arena *arena, const NestFacts *facts)
+// NULL when there is none.
+static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const Scalar *scalar)
 {
-    const Scalar *scalar = facts->blocking_scalar;
+    if (scalar->role != ROLE_CARRIED)
+        return NULL;
+    if (steps_evenly(facts, scalar))
+        return arena_printf(arena, "it grows by a fixed step, so compute it from %s, %s",
+                            facts->loop->counter->name, LOOK_FURTHER);
+    if (scalar->update != UPDATE_SUM && !only_grows(facts->loop->node, scalar->variable))
+        return NULL;
+    return scalar->type == TYPE_INTEGER
+               ? "count what each iteration adds in one parallel pass, take the prefix sum of the "
+                 "counts, and fill in a second pass"
+               : "compute the terms in a parallel loop, and their running total in a second one";
+}
+
+// Whether several iterations add to one element. That is unlikely where each sweeps a part of the
+// array, as in a[64 * box + i] or block[list[k]].u[i].
+static bool shares_sums(const NestFacts *facts, const Dependence *dependence)
+{
+    const Reference *source = dependence->source, *sink = dependence->sink;
+    bool has_own_part = !dependence->is_certain && reference_movement(facts, source, facts->loop) &&
+                        sweeps(facts, source) && sweeps(facts, sink);
+    return source->update && source->update == sink->update && !has_own_part;
+}
+
+static const Dependence *shared_sum(const NestFacts *facts)
+{
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (dependence->directions[0] == '<' && shares_sums(facts, dependence) &&
+            dependence->source->type.kind == TYPE_REAL && !dependence->is_certain &&
+            reference_movement(facts, dependence->source, facts->loop))
+            return dependence;
+    return NULL;
+}
+
+static const char *way_round_effect(Arena *arena, const Effect *effect)
+{
+    if (effect->kind == EFFECT_EXIT)
+        return "if that is an error check or a search, note the outcome under a reduction clause, "
+               "and act on it after the loop";
+    if (effect->kind == EFFECT_UNMODELLED)
+        return "it can run in parallel if you know them to be independent";
+    return routine_named(arena, effect->callee->name).kind == ROUTINE_RANDOM
+               ? "it needs a generator for each thread before it can run in parallel"
+               : "it can run in parallel if those calls write nothing that they share";
+}
+
+static const char *way_round(Arena *arena, const SourceFile *file, const NestFacts *facts)
+{
     const Dependence *dependence = facts->blocking_dependence;
-    if (scalar && scalar->role == ROLE_CARRIED && steps_evenly(facts, scalar))
+    const Reference *scratch = dependence ? likely_scratch(facts) : NULL;
+    const char *way =
+        facts->blocking_scalar ? way_round_scalar(arena, facts, facts->blocking_scalar) : NULL;
+    if (way)
+        return way;
+    if (scratch)
         return arena_printf(arena,
-                            "it grows by a fixed step, so compute it from %s, and see whether "
-                            "anything else orders them",
-                            facts->loop->counter->name);
-    if (scalar && scalar->role == ROLE_CARRIED &&
-        (scalar->update == UPDATE_SUM || only_grows(facts->loop->node, scalar->variable)))
-        return scalar->type == TYPE_INTEGER
-                   ? "count what each iteration adds in one parallel pass, take the prefix sum of "
-                     "the counts, and fill in a second pass"
-                   : "compute the terms in a parallel loop, and their running total in a second "
-                     "one";
-    if (dependence && dependence->source->update &&
-        dependence->source->update == dependence->sink->update)
+                            "if each of them fills %s before it reads that, give each thread a "
+                            "copy of its own, %s",
+                            source_quote(arena, file, scratch->node->start, scratch->node->end),
+                            LOOK_FURTHER);
+    if (dependence && shares_sums(facts, dependence))
         return "give each thread a copy of that array and add the copies up, or colour the "
                "iterations so that those of one colour never meet";
-    if (facts->blocking_effect && facts->blocking_effect->kind == EFFECT_CALL)
-        return routine_named(arena, facts->blocking_effect->callee->name).kind == ROUTINE_RANDOM
-                   ? "it needs a generator for each thread before it can run in parallel"
-                   : "it can run in parallel if those calls write nothing that they share";
-    if (facts->verdict == ITERATIONS_UNKNOWN && !facts->blocking_effect && facts->loop->counter)
+    if (facts->blocking_effect)
+        return way_round_effect(arena, facts->blocking_effect);
+    if (facts->verdict == ITERATIONS_UNKNOWN && facts->loop->counter)
         return "it can run in parallel if you can rule that out";
     return "do this work less often, or choose a method without that order";
 }
 
-static void explain_order(Arena *arena, const Construct *loop, const NestFacts *facts, Hint *hint)
+// A call or a way out is not all that stands in the way where iterations also meet in an array, so
+// that comes first. Of mere possibilities, a sum through a loaded index is the one that comes true.
+static const char *order_text(Arena *arena, const Construct *loop, const NestFacts *facts)
 {
-    hint->advice = arena_printf(
-        arena,
-        facts->verdict == ITERATIONS_DEPENDENT
-            ? "the iterations of the loop at line %u depend on each other, as %s: %s"
-            : "the iterations of the loop at line %u may depend on each other, as %s: %s",
-        loop->header.start.line, iterations_describe(arena, loop->file, facts).because,
-        way_round(arena, facts));
+    NestFacts told = *facts;
+    const Dependence *carried = carried_dependence(facts);
+    if (facts->verdict == ITERATIONS_UNKNOWN && carried && facts->loop->counter) {
+        const Dependence *sum = shared_sum(facts);
+        told.blocking_dependence = sum ? sum : carried;
+        told.blocking_effect = NULL;
+    }
+    const char *text = arena_printf(arena, "%sdepend on each other, as %s: %s",
+                                    facts->verdict == ITERATIONS_DEPENDENT ? "" : "may ",
+                                    iterations_describe(arena, loop->file, &told).because,
+                                    way_round(arena, loop->file, &told));
+    return told.blocking_effect == facts->blocking_effect
+               ? text
+               : arena_printf(arena, "%s; besides, %s", text,
+                              iterations_describe(arena, loop->file, facts).because);
+}
+
+// Whether the user may well know the loop to be parallel. A team gains more on it than inside it.
+static bool is_promising(const NestFacts *facts)
+{
+    return facts->blocking_dependence &&
+           (likely_scratch(facts) ||
+            (facts->verdict == ITERATIONS_UNKNOWN && !repeats_passes(facts)));
 }
 
 void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
 {
     Constructs nest = hottest_nest(review->arena, site);
     const NestFacts *outer = NULL;
+    const Construct *promising = NULL;
     bool is_explained = false;
     ARRAY_EACH (loop, &nest) {
         const NestFacts *facts = loops_facts(review->loops, *loop);
@@ -220,11 +318,21 @@ void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
             continue;
         if (is_independent(facts) && is_worth_a_team(facts, outer)) {
             advise_directive(review->arena, site, *loop, facts, hint);
+            if (promising)
+                hint->advice = arena_printf(
+                    review->arena,
+                    "%s; if that loop is short, share the one at line %u instead, whose iterations "
+                    "%s",
+                    hint->advice, promising->header.start.line,
+                    order_text(review->arena, promising, loops_facts(review->loops, promising)));
             return;
         }
         if (!is_independent(facts) && !is_explained) {
-            explain_order(review->arena, *loop, facts, hint);
-            is_explained = !repeats_passes(facts);
+            hint->advice =
+                arena_printf(review->arena, "the iterations of the loop at line %u %s",
+                             (*loop)->header.start.line, order_text(review->arena, *loop, facts));
+            promising = is_promising(facts) ? *loop : NULL;
+            is_explained = promising || !repeats_passes(facts);
         }
         outer = facts;
     }

@@ -121,7 +121,11 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
                                    : "which is scalar unless the build has a vector math library",
                                arena_printf(arena, "%s%s", vector_math_advice(arena, build),
                                             overlap_remark(subject))};
-    if (subject->trace->calls_fmax && build->compiler == COMPILER_GCC)
+    // Compilers vectorize `x += step` on reals only where they may change the rounding.
+    const Scalar *carried = subject->facts->blocking_scalar;
+    if ((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
+        (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL &&
+         !build->reorders_sums))
         return (Wording){0};
     return (Wording){"which must set errno under these flags, and so stays scalar",
                      arena_printf(arena, "add -fno-math-errno%s no result%s",

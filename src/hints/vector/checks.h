@@ -135,6 +135,8 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
 // For a hotspot without loop rows: the loop's operations for each byte that it streams, with a
 // division as five. INFINITY unless it is a plain stream.
 double streaming_intensity(const Subject *subject);
+// Whether it is a plain stream on many threads, and so waits for memory however minor it is.
+bool streams_in_team(const Subject *subject);
 // Fills in that hotspot's hint from the highest intensity of its loops, or returns false.
 bool memory_bound_check_untimed(Arena *arena, const Site *site, double intensity, Hint *hint);
 // Sums up the memory-bound hints in one finding, when there are several.

@@ -2,6 +2,8 @@
 // next, and then for a store and a load of one array that can meet, as in `u[i] = u[i - 1] * c`.
 #include "checks.h"
 
+#include "ovannotate/loops/causes.h"
+
 const Rule dependence_rule = {
     .name = "vector-dependence",
     .summary = "An iteration of a hot loop needs the result of an earlier one.",
@@ -119,6 +121,13 @@ static bool may_feed(const Access *load, const Access *store)
     return true;
 }
 
+// Whether an iteration reads what an earlier one stored, which no early read cures.
+static bool passes_value_on(const NestFacts *facts)
+{
+    const Dependence *carried = carried_dependence(facts);
+    return carried && carried->source->is_store && !carried->sink->is_store;
+}
+
 // Fills in the hint if the two accesses to one array conflict. Comparing their pointers compares
 // their order of execution.
 static bool describe_pair(const Subject *subject, const Access *store, const Access *load,
@@ -133,7 +142,8 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
                            : NULL;
     } else if (load > store && follows(&trace->algebra, store, load) &&
                !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER &&
-               is_contiguous(subject->facts) && subject->hot->build.compiler != COMPILER_CLANG) {
+               is_contiguous(subject->facts) && !passes_value_on(subject->facts) &&
+               subject->hot->build.compiler != COMPILER_CLANG) {
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&

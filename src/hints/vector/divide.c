@@ -53,8 +53,7 @@ static bool describe_integer(const Subject *subject, Hint *hint)
                                   quote(subject, first->node));
     hint->advice =
         has_quotient
-            ? "use nested loops (with collapse if they are parallel) instead of recovering indices "
-              "from one counter"
+            ? "use nested loops instead of recovering indices from one counter"
             : "split the loop where the index wraps round, so that each part has a plain index";
     hint->at = position_of(subject, first->node);
     return true;

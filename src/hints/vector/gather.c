@@ -32,11 +32,12 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
 }
 
 // Whether another numbering of the data could help. It cannot for a small table, nor where the
-// index is computed from a value, as in interpolation.
+// index is computed from a value, as in interpolation, nor where the loop around takes the next
+// element already.
 static bool can_be_renumbered(const Subject *subject, const Access *access)
 {
     const Node *index = access->address.origin.load;
-    if (!index || index->type.kind == TYPE_REAL || access->through_row ||
+    if (!index || index->type.kind == TYPE_REAL || access->through_row || access->follows_outer ||
         access->node->type.kind == TYPE_INTEGER || access->node->type.kind == TYPE_POINTER)
         return false;
     return !touches_small_array(subject, access);
@@ -73,6 +74,17 @@ static bool calls_subroutine(const NestFacts *facts)
     return false;
 }
 
+// One pass through a list, with a division for each element, waits for the divider.
+static bool divides_along_list(const Subject *subject)
+{
+    if (has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        return false;
+    ARRAY_EACH (division, &subject->trace->divisions)
+        if (division->is_real && division->divisor_varies)
+            return true;
+    return false;
+}
+
 // Whether the loop's time goes to its gathers. It does not where one look-up, as of a material's
 // constant, stands among many streams, nor where an element's long arithmetic follows. A loop that
 // only sets elements to a constant works through a given list, such as that of a boundary.
@@ -82,7 +94,7 @@ static bool gathers_dominate(const Subject *subject)
     const Trace *trace = subject->trace;
     unsigned operations = operations_in(subject->facts), streams = 0;
     if (operations > MOST_OPERATIONS || calls_subroutine(subject->facts) ||
-        trace->accesses.count > MOST_ACCESSES)
+        trace->accesses.count > MOST_ACCESSES || divides_along_list(subject))
         return false;
     long gathered = 0, all = 0;
     ARRAY_EACH (access, &trace->accesses) {

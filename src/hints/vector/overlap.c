@@ -100,8 +100,28 @@ static const char *advise_simd(const Subject *subject)
                         assumptions_text(arena, parallel_assumptions(subject->facts)));
 }
 
+// Neither gcc nor clang vectorizes a collapsed loop unasked, and clang may not even when asked.
+static const char *collapse_remark(const Subject *subject)
+{
+    Compiler compiler = subject->hot->build.compiler;
+    if (subject->head == subject->hot->loop || loop_asks_simd(subject->head) ||
+        subject->is_vectorized || compiler == COMPILER_INTEL)
+        return NULL;
+    if (compiler == COMPILER_CLANG)
+        return "; also take this loop out of the collapse clause, which keeps it scalar";
+    return arena_printf(subject->arena,
+                        "; also add simd to its directive%s, as a collapsed loop stays scalar "
+                        "without it",
+                        is_independent(subject->facts)
+                            ? ""
+                            : " if a thread's iterations share only its private variables");
+}
+
 const char *overlap_remark(const Subject *subject)
 {
+    const char *collapse = collapse_remark(subject);
+    if (collapse)
+        return collapse;
     return needs_too_many_tests(subject) && !(subject->hindrances & HINDERED_BY_SUM)
                ? arena_printf(subject->arena, "; also %s", advise_simd(subject))
                : "";
@@ -113,7 +133,7 @@ bool overlap_check(const Subject *subject, Hint *hint)
         describe_fixed_load(subject, hint))
         return true;
     if (subject->hindrances || !is_contiguous(subject->facts) || subject->trace->calls_fmax ||
-        !needs_too_many_tests(subject))
+        !needs_too_many_tests(subject) || streams_in_team(subject))
         return false;
     hint->brief = "its arrays may overlap";
     hint->evidence = arena_printf(subject->arena,

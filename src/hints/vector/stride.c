@@ -2,6 +2,8 @@
 // `z[i][j]` does in a loop over i, or uses at most half of each struct, as `p[i].x` may.
 #include "checks.h"
 
+#include "ovannotate/loops/causes.h"
+
 const Rule stride_rule = {
     .name = "vector-stride",
     .summary = "A hot loop steps through memory with gaps, and uses little of each cache line.",
@@ -84,6 +86,14 @@ static const char *layout_advice(const Subject *subject, const Access *access)
         return arena_printf(arena,
                             "run both loops in tiles of about 16 by 16, which stay in the cache%s",
                             assumptions_text(arena, parallel_assumptions(outer)));
+    // Another layout would only suit this sweep, and a scratch line is all that prevents a swap.
+    const Reference *scratch = access->follows_outer && outer ? likely_scratch(outer) : NULL;
+    if (scratch && outer->loop->counter)
+        return arena_printf(arena,
+                            "if each iteration over %s fills %s before it reads that, give such "
+                            "scratch arrays a dimension for %s, and make that loop the innermost",
+                            outer->loop->counter->name, quote_array(subject, scratch->node),
+                            outer->loop->counter->name);
     const char *array = quote_array(subject, access->node);
     const char *layout =
         is_used_both_ways(subject->trace, access)
@@ -138,12 +148,21 @@ static bool is_blocked(const Subject *subject, const Access *access)
            (count * access->size >= VECTOR_BYTES || (subject->hindrances & HINDERED_BY_SUM));
 }
 
+// With a row of a few elements, as of a cell's five unknowns, no other layout is better.
+static bool has_short_rows(const Subject *subject, const Access *access)
+{
+    enum { MOST_ELEMENTS = 8 };
+    const NestFacts *outer = subject->outer;
+    long count = access->follows_outer && outer ? loop_trip_count(outer, outer->loop) : -1;
+    return count >= 0 && count <= MOST_ELEMENTS;
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer ? subject->is_notable
                                 : subject->is_major && !walks_boundary(subject, access)) ||
-        walks_diagonal(subject, access) || is_blocked(subject, access) ||
-        touches_small_array(subject, access))
+        has_short_rows(subject, access) || walks_diagonal(subject, access) ||
+        is_blocked(subject, access) || touches_small_array(subject, access))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);
@@ -157,12 +176,20 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
     return true;
 }
 
+// Whether the gaps are those between the rows of a matrix of structs, not between its fields.
+static bool skips_structs(const Access *access)
+{
+    const Node *object = access->node->operands.items[0];
+    return object->type.kind == TYPE_RECORD && object->type.size &&
+           fixed_stride(access) > 2 * object->type.size;
+}
+
 static bool describe_gaps(const Subject *subject, const Access *access, Hint *hint)
 {
     long stride = fixed_stride(access), used;
     bool is_field = access->node->kind == NODE_MEMBER;
-    if (!subject->is_major || (!is_field && !operations_in(subject->facts)) || !access->size ||
-        stride < LEAST_GAP_BYTES || touches_small_array(subject, access) ||
+    if (!subject->is_major || (is_field ? skips_structs(access) : !operations_in(subject->facts)) ||
+        !access->size || stride < LEAST_GAP_BYTES || touches_small_array(subject, access) ||
         (used = bytes_used(subject->trace, access)) > stride / 2)
         return false;
     const char *text = quote(subject, access->node);

@@ -111,6 +111,18 @@ static Value add(Machine *machine, const Node *node, Value left, Value right)
                               : value_subtract(algebra, left, right);
 }
 
+// Whether the tree has the operation too, from the same text, as MAX(a + b, c) has a + b twice.
+static bool has_twin(const Node *tree, const Node *node)
+{
+    if (tree != node && tree->kind == node->kind && tree->start == node->start &&
+        tree->end == node->end && same_string(tree->name, node->name))
+        return true;
+    ARRAY_EACH (operand, &tree->operands)
+        if (*operand && has_twin(*operand, node))
+            return true;
+    return false;
+}
+
 // A sum over the iterations does not count: compilers add zero where the condition fails.
 static void note_guarded_arithmetic(Machine *machine, const Node *node)
 {
@@ -119,7 +131,8 @@ static void note_guarded_arithmetic(Machine *machine, const Node *node)
                   word_in(node->name, "+ -") &&
                   !variable_cell(machine, node->operands.items[0]->variable)->is_local;
     if (node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /") && !is_sum &&
-        path->guard.origin.load && !machine->trace->guards_arithmetic)
+        path->guard.origin.load && !machine->trace->guards_arithmetic &&
+        !(path->condition && has_twin(path->condition, node)))
         machine->trace->guards_arithmetic = path->condition;
 }
 
