@@ -6,6 +6,7 @@
 #include "ovannotate/base/text.h"
 
 #include <glob.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -63,6 +64,33 @@ uint64_t reports_stamp(Arena *arena, const Strings *reports)
             stamp = stamp_mix(stamp, file_stamp(*file));
     }
     return stamp;
+}
+
+// perf fills in the length of the samples when it ends. A recording from a pipe has no such field.
+static bool lacks_its_length(const char *path)
+{
+    struct {
+        char magic[8];
+        uint64_t size, event_size, events[2], samples_start, samples_length;
+    } header;
+    FILE *file = is_regular_file(path) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    size_t length = fread(&header, 1, sizeof header, file);
+    fclose(file);
+    if (length < sizeof header)
+        return !length && ends_with(path, ".data");
+    return memcmp(header.magic, "PERFILE2", sizeof header.magic) == 0 &&
+           header.size >= sizeof header && !header.samples_length;
+}
+
+bool report_is_being_recorded(Arena *arena, const char *report)
+{
+    Strings ranks = find_in(arena, report, "*.data");
+    ARRAY_EACH (rank, &ranks)
+        if (lacks_its_length(*rank))
+            return true;
+    return lacks_its_length(report);
 }
 
 // When the experiment ran: the date in a name such as maqao_2024-05-01_12-00-00, which survives

@@ -133,6 +133,8 @@ static const char *lasting(Workspace *workspace, const char *held, const char *p
 static void look_for_newer(Arena *scratch, Workspace *workspace, bool reports_changed)
 {
     const char *newest = workspace->load ? settings_newest(scratch, &workspace->settings) : NULL;
+    if (newest && report_is_being_recorded(scratch, newest))
+        newest = NULL;
     if (reports_changed)
         workspace->known_experiment = lasting(workspace, workspace->known_experiment, newest);
     bool later = true, shown = false;
@@ -198,7 +200,10 @@ void workspace_poll(Workspace *workspace)
     Load *probe = load_prepare(&workspace->settings);
     uint64_t stamp = disk_stamp(workspace, probe->stamp);
     // A report that changed since the last poll may still be being written.
-    if (stamp != workspace->tried_stamp && stamp == workspace->seen_stamp)
+    bool settled = stamp == workspace->seen_stamp;
+    ARRAY_EACH (report, &probe->options.reports)
+        settled = settled && !report_is_being_recorded(probe->context.arena, *report);
+    if (stamp != workspace->tried_stamp && settled)
         workspace->needs_load = true;
     workspace->seen_stamp = stamp;
     if (stamp == workspace->tried_stamp && !workspace->failure)

@@ -220,6 +220,7 @@ TEST(a_hover_does_not_repeat_the_diagnostics_beside_it)
     const char *text = hover(RELAX, 3, 10);
     assert_contains(text, "lines 4-6");
     assert_lacks(text, "60.0% of CPU time");
+    assert_lacks(hover(RELAX, 3, 0), "60.0% of CPU time");
     write_file("second.txt", second_report);
     configure("{'reports': ['" REPORT "', 'second.txt']}");
     assert_contains(hover(TOTAL, 3, 10), " 0.71 s ");

@@ -99,6 +99,17 @@ TEST(a_fix_is_named_for_as_long_as_it_is_offered)
     server_stop();
 }
 
+TEST(a_hover_has_a_loop_s_gflops)
+{
+    write_file("decay.c", decay);
+    write_file("report.txt", "Name\tModule\tCoverage (%)\tTime (s)\tGFLOPS\n"
+                             "►decay\texec\t90\t9\t12.5\n"
+                             "○Loop 1 - decay.c:3-4 - exec\t\t90\t9\t12.5\n");
+    server_start(WORDS("report.txt"), "");
+    assert_contains(hover("decay.c", 2, 6), "measured: 12.5 GFLOPS");
+    server_stop();
+}
+
 TEST(the_lines_that_a_report_gave_are_quoted_as_they_were)
 {
     RUN("cp", "-r", project_path("corpora/sparse/src"), project_path("corpora/sparse/report.txt"),
@@ -116,5 +127,5 @@ RUN_TESTS(CASE(a_comparison_has_a_verdict_whose_lines_follow_edits),
           CASE(a_library_s_time_stands_at_the_line_that_calls_it),
           CASE(a_caller_in_a_file_without_hotspots_has_its_place),
           CASE(a_line_has_one_time_for_each_hotspot_and_none_that_repeats_its_directive_s),
-          CASE(a_fix_is_named_for_as_long_as_it_is_offered),
+          CASE(a_fix_is_named_for_as_long_as_it_is_offered), CASE(a_hover_has_a_loop_s_gflops),
           CASE(the_lines_that_a_report_gave_are_quoted_as_they_were))

@@ -2,6 +2,8 @@
 #include "../perf/recordings.h"
 #include "client.h"
 
+#include "lsp/watch.h"
+
 static const char program[] = "double a[1000], b[1000];\n"
                               "int main(int n, char **words)\n"
                               "{\n"
@@ -36,6 +38,7 @@ TEST(perf_data_is_loaded_by_itself_and_lines_have_times_until_they_are_edited)
     record("perf.data", 750);
     await_diagnostics("k.c", "#1 function main: 1.00 s");
     assert_contains(inlay_hints("k.c"), "4:18 0.75 s, 75.");
+    assert_contains(hover("k.c", 3, 6), "measured: 0% vectorized");
     open_document("k.c", program);
     change_part("k.c", 4, 16, 4, 17, "4;\n        a[i]++");
     assert_lacks(inlay_hints("k.c"), "0.75 s");
@@ -54,5 +57,28 @@ TEST(a_folder_of_ranks_is_read_again_after_a_new_run)
     server_stop();
 }
 
-RUN_TESTS(CASE(perf_data_is_loaded_by_itself_and_lines_have_times_until_they_are_edited),
+TEST(a_recording_is_not_loaded_until_perf_has_ended)
+{
+    build();
+    record("perf.data", 750);
+    server_start(NO_ARGUMENTS, "");
+    await_diagnostics("k.c", "#1 function main: 1.00 s");
+    assert_false(report_is_being_recorded(arena, "perf.data"));
+    Recording started = recording_start(0);
+    write_recording("perf.data", &started);
+    assert_true(report_is_being_recorded(arena, "perf.data"));
+    // Each edit on disk is seen by another poll.
+    for (int lines = 1; lines <= 3; lines++) {
+        write_file("k.c", arena_printf(arena, "%.*s%s", lines, "\n\n\n", program));
+        await_diagnostics("k.c", arena_printf(arena, "%d:4-%d:8 hotspot", lines + 1, lines + 1));
+    }
+    assert_null(take_last("window/showMessage"));
+    write_file("k.c", program);
+    record("perf.data", 250);
+    await_diagnostics("k.c", ": 0.50 s");
+    server_stop();
+}
+
+RUN_TESTS(CASE(a_recording_is_not_loaded_until_perf_has_ended),
+          CASE(perf_data_is_loaded_by_itself_and_lines_have_times_until_they_are_edited),
           CASE(a_folder_of_ranks_is_read_again_after_a_new_run))

@@ -5,6 +5,7 @@
 //     **RULE**: EVIDENCE; ADVICE
 //
 // Some clients put the diagnostics at the cursor in the same hover. What those say is left out.
+#include "ovannotate/hints/hints.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
@@ -88,6 +89,23 @@ static void add_hints(Hover *hover, const Marker *marker)
     }
 }
 
+// So that a loop that is vectorized differs from one that has no figures. The table of several runs
+// has the GFLOPS.
+static void add_measures(Hover *hover, const Site *site)
+{
+    Arena *arena = hover->text.arena;
+    const Hotspots *hotspots = hover->view.workspace->load->hotspots;
+    const Vectorization *vectors = measured_vectorization(hotspots, site);
+    double gflops = site->figures[site->run].gflops;
+    Strings parts = {0};
+    if (vectors)
+        ARRAY_PUSH(arena, &parts, arena_printf(arena, "%.0f%% vectorized", vectors->ratio));
+    if (hotspots->profile->runs.count == 1 && gflops >= 0.05)
+        ARRAY_PUSH(arena, &parts, arena_printf(arena, "%.1f GFLOPS", gflops));
+    if (parts.count)
+        add_paragraph(hover, "measured", join_strings(arena, &parts, ", "));
+}
+
 // "independent, if the arrays do not overlap". An unknown verdict tells the user nothing.
 static void add_iterations(Hover *hover, const Marker *marker)
 {
@@ -123,6 +141,7 @@ static void add_site(Hover *hover, const Marker *marker)
     if (!one_run)
         add_runs(hover, site);
     add_hints(hover, marker);
+    add_measures(hover, site);
     add_iterations(hover, marker);
 }
 
@@ -133,8 +152,8 @@ static void note_diagnostics(Hover *hover, const Marker *marker, size_t offset)
         if (diagnostic->site != marker->site || diagnostic->kind == DIAGNOSTIC_WHOLE_RUN)
             continue;
         Extent extent = marker_part(marker, diagnostic->range);
-        // At the very edge of its range, VS Code may leave a diagnostic out.
-        if (offset <= extent.start || offset >= extent.end)
+        // At the end of its range, VS Code leaves a diagnostic out of the mouse's hover.
+        if (offset < extent.start || offset >= extent.end)
             continue;
         text_addf(&hover->said, "%s\n", diagnostic->message);
         hover->figures_said |=

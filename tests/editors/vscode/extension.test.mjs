@@ -101,14 +101,18 @@ describe("the extension", () => {
   });
 
   it("shows the figures and hints in a hover, once", async () => {
+    const isSaidOnce = async () => {
+      await shows(".monaco-hover", /ovannotate ?\(hotspot\)/);
+      await shows(".monaco-hover", /lines 21-28/);
+      const text = (await code.texts(".monaco-hover")).join();
+      assert.deepEqual(text.match(/38\.1%|the average one/g).sort(), ["38.1%", "the average one"]);
+    };
     await code.command("Show or Focus Hover");
-    await shows(".monaco-hover", /lines 21-28: 8\.69 s.*imbalance: /);
+    await isSaidOnce();
     await code.page.keyboard.press("Escape");
     await code.line(/ROW_SCHEDULE.*#1/).hover({ position: { x: 120, y: 8 } });
-    await shows(".monaco-hover", /ovannotate ?\(hotspot\)/);
-    await shows(".monaco-hover", /lines 21-28/);
+    await isSaidOnce();
     await code.picture("hover");
-    assert.equal((await code.texts(".monaco-hover")).join().match(/38\.1%/g).length, 1);
     await code.page.mouse.move(0, 0);
     await code.page.keyboard.press("Escape");
   });
@@ -224,9 +228,13 @@ describe("the extension", () => {
 
   it("offers a new experiment, compares it with the report, and keeps its text as text", async () => {
     await writeExperiment("new *d* [a](command:b)", 4.25);
-    await shows(toasts, /newer profile: new \*d\* \[a\] \(command:b\)/);
+    await shows(rows, /^Load new \*d\*/);
     await code.picture("newer");
-    await code.page.locator(toasts).getByRole("button", { name: "Compare" }).click();
+    // Unlike an error's, this toast goes away by itself.
+    await code.command("Notifications: Show Notifications");
+    const notifications = code.page.locator(".notifications-center");
+    await notifications.getByText("newer profile: new *d* [a] (command:b)").waitFor();
+    await notifications.getByRole("button", { name: "Compare" }).click();
     await shows(rows, /#1 8\.70 s → 4\.25 s/);
     await shows(".sidebar", /new \*d\*.* is faster than report.*What changed/);
     await code.row("#1 ").click();

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { cp, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, it } from "node:test";
-import { eventually, lines, project, rows, toasts, Workbench } from "./workbench.mjs";
+import { eventually, lines, project, rows, Workbench } from "./workbench.mjs";
 
 const code = new Workbench();
 const { isAt, shows } = code;
@@ -67,7 +67,9 @@ it("says what bounds a loop, and whether its iterations are independent", async 
   await code.row("memory-bound").click();
   await isAt("vector.c Ln 38, Col 5");
   await code.command("Show or Focus Hover");
-  await shows(".monaco-hover", /3 floating-point operations for 24 bytes.*iterations: independent/);
+  await shows(".monaco-hover", /3 floating-point operations for 24 bytes/);
+  await shows(".monaco-hover", /iterations: independent/);
+  assert.equal((await code.texts(".monaco-hover")).join().match(/for 24 bytes/g).length, 1);
   await code.picture("bound");
 });
 
@@ -88,11 +90,11 @@ it("offers a new perf.data, lists it in the picker, and gives its lines' times",
   assert.equal(run("gcc", "-O2", "-g", "smooth.c", "-o", "smooth").status, 0);
   const recorded = run(process.env.OVANNOTATE, "record", "--no-hints", "--", "./smooth");
   assert.equal(recorded.status, 0, recorded.stderr);
-  await shows(toasts, /newer profile: perf\.data/);
+  await shows(rows, /^Load perf\.data/);
   await writeFile(join(folder, "perf-input.data"), "no recording\n");
-  await eventually(async () => {
+  await eventually(async (timeout) => {
     await code.command("ovannotate: Open MAQAO or perf Report");
-    await code.page.getByRole("option", { name: "perf.data" }).waitFor({ timeout: 10_000 });
+    await code.page.getByRole("option", { name: "perf.data" }).waitFor({ timeout });
   });
   assert.doesNotMatch((await code.texts(".quick-input-widget")).join(), /perf-input/);
   await code.openReport("perf.data");

@@ -12,7 +12,7 @@ import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 export const project = join(import.meta.dirname, "../../..");
-const patience = Number(process.env.PATIENCE_SECONDS ?? 120) * 1000;
+const patience = Number(process.env.PATIENCE_SECONDS ?? 300) * 1000;
 const { CHROMIUM, CODE_SERVER, OVANNOTATE, PICTURES } = process.env;
 
 export const rows = ".sidebar [role=treeitem]";
@@ -40,12 +40,15 @@ const quietSettings = {
   "workbench.tips.enabled": false,
 };
 
-/** Retries until the check no longer throws. */
+/**
+ * Retries until the check no longer throws. The check is told how long to wait before it starts
+ * over. That grows with each try, so a slow machine gets through.
+ */
 export async function eventually(check) {
   const deadline = Date.now() + patience;
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     try {
-      return await check();
+      return await check(Math.min(10_000 * 2 ** (tries - 1), patience));
     } catch (error) {
       if (Date.now() > deadline) {
         throw error;
@@ -94,6 +97,7 @@ export class Workbench {
     flags.push("--bind-addr=127.0.0.1:0", "--disable-update-check", "--disable-proxy");
     // In a group of its own, so that the extension host ends with it.
     this.server = spawn(CODE_SERVER, flags, { env, detached: true });
+    process.once("exit", () => this.killServer());
     this.address = await listeningAddress(this.server);
     this.server.stdout.resume();
 
@@ -106,12 +110,16 @@ export class Workbench {
     await this.page.request.post(`${this.address}/login`, { form: { password }, maxRedirects: 0 });
   }
 
+  /** Returns whether it still ran. */
+  killServer() {
+    const { exitCode, signalCode, pid } = this.server ?? {};
+    return exitCode === null && signalCode === null && process.kill(-pid, "SIGKILL");
+  }
+
   async stop() {
     await this.browser?.close();
-    if (this.server?.exitCode === null) {
-      const exited = once(this.server, "exit");
-      process.kill(-this.server.pid, "SIGKILL");
-      await exited;
+    if (this.killServer()) {
+      await once(this.server, "exit");
     }
     await rm(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
@@ -147,18 +155,18 @@ export class Workbench {
 
   /** The palette lists the commands that there were when it opened, so it may take several tries. */
   command(title) {
-    return eventually(async () => {
+    return eventually(async (timeout) => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
-      await this.pick(title, `>${title}`, 10_000);
+      await this.pick(title, `>${title}`, timeout);
     });
   }
 
   /** Runs a command and answers its picker, again if something took the focus and closed that. */
   choose(title, text, typed = text) {
-    return eventually(async () => {
+    return eventually(async (timeout) => {
       await this.command(title);
-      await this.pick(text, typed, 10_000);
+      await this.pick(text, typed, timeout);
     });
   }
 
