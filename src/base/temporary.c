@@ -1,5 +1,5 @@
 // A signal handler cannot clean up after SIGKILL, so a small process does it. It waits on a pipe,
-// which closes when this process and the workers that it forked are done with the folder, or dead.
+// which closes when this process and the workers that it forked are dead.
 #include "ovannotate/base/temporary.h"
 
 #include <dirent.h>
@@ -68,6 +68,9 @@ void temporary_close(TemporaryFolder *folder)
 {
     if (!folder->path)
         return;
+    // The pipe may stay open, in the remover of a later folder.
+    remove_folder(folder->path);
+    kill(folder->remover, SIGKILL);
     close(folder->pipe);
     while (waitpid(folder->remover, NULL, 0) < 0 && errno == EINTR) {
     }

@@ -1,6 +1,8 @@
 // Worker processes: what they hand back, and what their failures cost.
 #include "support.h"
 
+#include "ovannotate/base/files.h"
+#include "ovannotate/base/temporary.h"
 #include "ovannotate/base/workers.h"
 
 #include <errno.h>
@@ -81,6 +83,19 @@ TEST(memory_is_limited_but_what_the_parent_holds_does_not_count)
     assert_string_equal(found, "took more than 100 MB, was blocked for 1 s, -");
 }
 
-RUN_TESTS(CASE(a_crash_costs_its_own_task_with_any_number_of_workers),
+TEST(temporary_folders_close_in_any_order)
+{
+    TemporaryFolder first = temporary_open(arena), second = temporary_open(arena);
+    const char *file = path_join(arena, first.path, "file"), *other = second.path;
+    write_file(file, "");
+    temporary_close(&first);
+    assert_false(is_folder(path_folder(arena, file)));
+    assert_true(is_folder(other));
+    temporary_close(&second);
+    assert_false(is_folder(other));
+}
+
+RUN_TESTS(CASE(temporary_folders_close_in_any_order),
+          CASE(a_crash_costs_its_own_task_with_any_number_of_workers),
           CASE(time_is_limited_whether_a_task_computes_or_is_blocked),
           CASE(memory_is_limited_but_what_the_parent_holds_does_not_count))

@@ -172,6 +172,18 @@ TEST(a_full_disk_or_a_kill_leaves_the_earlier_output)
     assert_string_equal(listing("."), "out out/a.c");
 }
 
+static void interrupt(__attribute__((unused)) int number)
+{
+    raise(SIGTERM);
+}
+
+TEST(an_interrupt_while_writing_leaves_no_work_folder)
+{
+    REQUIRE(replace_with("out", WORDS("a.c", "1")));
+    assert_int_equal(WTERMSIG(replace_without_room(interrupt)), SIGTERM);
+    assert_string_equal(listing("."), "out out/a.c");
+}
+
 TEST(a_kill_between_two_renames_is_undone)
 {
     REQUIRE(replace_with("out", WORDS("a.c", "1")));
@@ -207,4 +219,5 @@ RUN_TESTS(CASE(the_folder_holds_copies_and_lists), CASE(roots_of_one_name_do_not
           CASE(what_the_user_put_in_or_changed_is_kept), CASE(nothing_is_written_outside),
           CASE(the_sources_and_the_current_folder_are_refused),
           CASE(a_full_disk_or_a_kill_leaves_the_earlier_output),
+          CASE(an_interrupt_while_writing_leaves_no_work_folder),
           CASE(a_kill_between_two_renames_is_undone), CASE(runs_at_once_take_turns))

@@ -17,6 +17,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -282,6 +283,30 @@ static int lock_work_folder(const char *work_folder)
     }
 }
 
+static bool replace_locked(Replacement *replacement, const FolderFiles *files)
+{
+    int lock = lock_work_folder(replacement->work_folder);
+    if (lock < 0)
+        return fail(replacement, "write beside the output folder");
+    bool replaced = replace(replacement, files);
+    if (restore_old_folder(replacement))
+        remove_all(replacement->work_folder);
+    close(lock);
+    return replaced;
+}
+
+// Ctrl-C and its like wait until the work folder is gone. Returns the earlier mask.
+static sigset_t hold_interrupts(void)
+{
+    sigset_t held, before;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    sigaddset(&held, SIGTERM);
+    sigaddset(&held, SIGHUP);
+    sigprocmask(SIG_BLOCK, &held, &before);
+    return before;
+}
+
 static const char *resolve_target(Arena *arena, const char *folder)
 {
     const char *resolved = path_resolve(arena, folder);
@@ -310,12 +335,8 @@ bool folder_replace(Context *context, const char *folder, const FolderFiles *fil
                                path_join(arena, work_folder, "old"),
                                .inputs = inputs};
     make_parents(arena, work_folder);
-    int lock = lock_work_folder(work_folder);
-    if (lock < 0)
-        return fail(&replacement, "write beside the output folder");
-    bool replaced = replace(&replacement, files);
-    if (restore_old_folder(&replacement))
-        remove_all(work_folder);
-    close(lock);
+    sigset_t before = hold_interrupts();
+    bool replaced = replace_locked(&replacement, files);
+    sigprocmask(SIG_SETMASK, &before, NULL);
     return replaced;
 }

@@ -2,6 +2,7 @@
 // changes no answer and no program that a checkout names is run, and collects what it prints.
 #include "git.h"
 
+#include "ovannotate/base/temporary.h"
 #include "ovannotate/base/words.h"
 
 #include <errno.h>
@@ -174,9 +175,9 @@ bool git_require(Context *context, GitCall call, const char *const *words, Bytes
     return !result.status || context_fail(context, call.folder, 0, "%s", result.complaint);
 }
 
-static void remove_path(void *path)
+static void close_temporary(void *folder)
 {
-    remove(path);
+    temporary_close(folder);
 }
 
 // The copy keeps the original's time, by which git knows which entries it must not trust.
@@ -200,17 +201,17 @@ const char *git_copy_index(Context *context, const char *repository)
 {
     Arena *arena = context->arena;
     const char *index = git_ask(arena, repository, GIT_WORDS("rev-parse", "--git-path", "index"));
-    const char *temporary = getenv("TMPDIR");
-    temporary = temporary && *temporary == '/' ? temporary : P_tmpdir;
-    char *folder = arena_printf(arena, "%s/ovannotate-XXXXXX", temporary);
-    if (index && mkdtemp(folder)) {
-        char *copy = arena_printf(arena, "%s/index", folder);
-        arena_defer(arena, remove_path, folder);
-        arena_defer(arena, remove_path, copy);
+    TemporaryFolder *folder = ARENA_NEW(arena, TemporaryFolder);
+    *folder = temporary_open(arena);
+    arena_defer(arena, close_temporary, folder);
+    // git runs in another folder.
+    const char *resolved = folder->path ? path_resolve(arena, folder->path) : NULL;
+    if (index && resolved) {
+        const char *copy = path_join(arena, resolved, "index");
         if (copy_with_time(arena, path_join(arena, repository, index), copy))
             return copy;
     }
-    context_fail(context, temporary, 0, "cannot make a temporary copy of git's index: %s",
+    context_fail(context, getenv("TMPDIR"), 0, "cannot make a temporary copy of git's index: %s",
                  strerror(errno));
     return NULL;
 }
