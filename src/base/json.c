@@ -4,7 +4,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
 
@@ -34,7 +33,7 @@ json_object *json_number(double value, int digits)
     while (text[length - 1] == '0')
         length--;
     text[length - (text[length - 1] == '.')] = '\0';
-    return json_object_new_double_s(strtod(text, NULL), same_string(text, "-0") ? "0" : text);
+    return json_object_new_double_s(value, same_string(text, "-0") ? "0" : text);
 }
 
 json_object *json_strings(const Strings *strings)

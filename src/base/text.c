@@ -38,12 +38,16 @@ void text_add(Text *text, const char *string)
 
 void text_addf(Text *text, const char *format, ...)
 {
+    // Most additions are short, and then one pass is enough.
+    char start[256];
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = vsnprintf(start, sizeof start, format, arguments);
     va_end(arguments);
-    if (length <= 0)
+    if (length < (int)sizeof start) {
+        text_add_bytes(text, start, length > 0 ? (size_t)length : 0);
         return;
+    }
     va_start(arguments, format);
     vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
     va_end(arguments);
@@ -79,8 +83,10 @@ bool is_identifier_byte(char byte)
 const char *join_strings(Arena *arena, const Strings *strings, const char *separator)
 {
     Text text = {.arena = arena};
-    for (size_t i = 0; i < strings->count; i++)
-        text_addf(&text, "%s%s", i ? separator : "", strings->items[i]);
+    for (size_t i = 0; i < strings->count; i++) {
+        text_add(&text, i ? separator : "");
+        text_add(&text, strings->items[i]);
+    }
     return text_string(&text);
 }
 
@@ -124,8 +130,20 @@ static bool opens_log_command(const Text *text, ucs4_t next)
     return next == '[' && text->length >= 2 && !memcmp(text->bytes + text->length - 2, "##", 2);
 }
 
+// Whether the bytes are words of printable ASCII, with one space between each two. Nearly all are.
+static bool is_plain_line(const char *bytes, size_t length)
+{
+    char last = ' ';
+    for (size_t i = 0; i < length; last = bytes[i++])
+        if (bytes[i] < ' ' || bytes[i] > '~' || (bytes[i] == last && (last == ' ' || last == '#')))
+            return false;
+    return last != ' ';
+}
+
 const char *without_controls(Arena *arena, const char *string)
 {
+    if (is_plain_line(string, strlen(string)))
+        return arena_strdup(arena, string);
     Text text = {.arena = arena};
     for (size_t offset = 0, start = 0, length = strlen(string); offset < length; start = offset) {
         ucs4_t character = next_character(string, length, &offset);
@@ -139,6 +157,8 @@ const char *without_controls(Arena *arena, const char *string)
 
 const char *one_line(Arena *arena, const char *bytes, size_t length, size_t most)
 {
+    if (length <= most && is_plain_line(bytes, length))
+        return arena_strndup(arena, bytes, length);
     Text text = {.arena = arena};
     bool gap = false;
     for (size_t offset = 0, count = 0; offset < length;) {

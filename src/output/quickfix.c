@@ -47,11 +47,14 @@ static void add_gains(const Output *output, Text *text, const Diagnostic *first)
 
 bool write_quickfix(const Output *output, Text *text)
 {
-    Diagnostics diagnostics = diagnostics_list(output->context->arena, output->hotspots);
+    // The wording takes many times the memory of its result.
+    Arena *scratch = arena_create();
+    Diagnostics diagnostics = diagnostics_list(scratch, output->hotspots);
     ARRAY_EACH (diagnostic, &diagnostics) {
         add_line(output, text, diagnostic);
         if (diagnostic == diagnostics.items)
             add_gains(output, text, diagnostic);
     }
+    arena_destroy(scratch);
     return true;
 }

@@ -133,6 +133,16 @@ static CXIndex worker_index(void)
     return index;
 }
 
+// A worker frees a parse only when it starts another. Nobody has to wait for that after its last.
+static CXTranslationUnit worker_parse(const char *path, const Strings *flags,
+                                      struct CXUnsavedFile *files, size_t count, unsigned options)
+{
+    static CXTranslationUnit last;
+    clang_disposeTranslationUnit(last);
+    return last = clang_parseTranslationUnit(worker_index(), path, flags->items, (int)flags->count,
+                                             files, (unsigned)count, options);
+}
+
 // In a worker. Returns the precompiled header's path, or NULL.
 static void *compile_preamble(Arena *kept, size_t index, void *data)
 {
@@ -140,14 +150,11 @@ static void *compile_preamble(Arena *kept, size_t index, void *data)
     const Preamble *preamble = ((Batch *)data)->preambles.items[index];
     CXTranslationUnit parsed = NULL;
     if (preamble->source)
-        parsed = clang_parseTranslationUnit(worker_index(), preamble->source, preamble->flags.items,
-                                            (int)preamble->flags.count, NULL, 0,
-                                            CXTranslationUnit_Incomplete |
-                                                CXTranslationUnit_ForSerialization |
-                                                CXTranslationUnit_SkipFunctionBodies);
+        parsed = worker_parse(preamble->source, &preamble->flags, NULL, 0,
+                              CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization |
+                                  CXTranslationUnit_SkipFunctionBodies);
     bool saved = parsed && !clang_getNumDiagnostics(parsed) &&
                  clang_saveTranslationUnit(parsed, preamble->compiled, 0) == CXSaveError_None;
-    clang_disposeTranslationUnit(parsed);
     return saved ? (void *)preamble->compiled : NULL;
 }
 
@@ -180,9 +187,8 @@ static CXTranslationUnit parse_text(Arena *arena, const Batch *batch, const Tran
             (struct CXUnsavedFile){
                 path_join(arena, batch->setup.folder ? batch->setup.folder : ".", header->name),
                 header->text, strlen(header->text)});
-    return clang_parseTranslationUnit(worker_index(), text.Filename, words.items, (int)words.count,
-                                      files.items, (unsigned)files.count,
-                                      CXTranslationUnit_KeepGoing);
+    return worker_parse(text.Filename, &words, files.items, files.count,
+                        CXTranslationUnit_KeepGoing);
 }
 
 // In a worker. Returns the unit's SourceLoops as the parse left them, in one array.
@@ -219,7 +225,6 @@ static void *parse_unit(Arena *kept, size_t index, void *data)
     CXTranslationUnit parsed = parse_text(scratch, batch, unit);
     void *result = unit->edited ? (void *)hand_back_errors(kept, parsed, unit->edited)
                                 : hand_back_loops(kept, parsed, &unit->loops);
-    clang_disposeTranslationUnit(parsed);
     arena_destroy(scratch);
     return result;
 }

@@ -233,8 +233,11 @@ static void add_details(Copy *copy, const Sites *sites)
 
 Bytes annotate_file(Arena *arena, const Hotspots *hotspots, const Sites *sites)
 {
-    Copy copy = {arena, hotspots, comment_style(sites->items[0]->file), {.arena = arena}};
+    Arena *scratch = arena_create();
+    Copy copy = {scratch, hotspots, comment_style(sites->items[0]->file), {.arena = scratch}};
     add_source(&copy, sites);
     add_details(&copy, sites);
-    return (Bytes){copy.text.bytes, copy.text.length};
+    Bytes text = {arena_strndup(arena, copy.text.bytes, copy.text.length), copy.text.length};
+    arena_destroy(scratch);
+    return text;
 }

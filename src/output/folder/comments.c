@@ -67,12 +67,22 @@ static char hidden_from_cpp(char byte)
     return found ? to[found - from] : byte;
 }
 
+// Adds the letters, digits and spaces at the start, and returns what follows them.
+static const uint8_t *add_harmless(Text *safe, const uint8_t *text)
+{
+    size_t length = 0;
+    while (isalnum(text[length]) || text[length] == ' ')
+        length++;
+    text_add_bytes(safe, (const char *)text, length);
+    return text + length;
+}
+
 const char *comment_safe(Arena *arena, const CommentStyle *style, const char *text)
 {
     Text safe = {.arena = arena};
     text_add(&safe, " ");
     const uint8_t *rest = (const uint8_t *)printable(arena, text);
-    for (ucs4_t character; (rest = u8_next(&character, rest));) {
+    for (ucs4_t character; (rest = u8_next(&character, add_harmless(&safe, rest)));) {
         if (character > '~' || character == '\\') {
             text_addf(&safe, "<U+%04X>", (unsigned)character);
             continue;

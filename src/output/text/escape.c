@@ -26,7 +26,11 @@ const char *without_places(Arena *arena, const char *text)
     Text safe = {.arena = arena};
     text = printable(arena, text);
     for (const char *at = text; *at; at++) {
-        size_t digits = strchr(":(|", *at) ? strspn(at + 1, "0123456789") : 0;
+        size_t plain = strcspn(at, ":(|\"");
+        text_add_bytes(&safe, at, plain);
+        if (!*(at += plain))
+            break;
+        size_t digits = *at != '"' ? strspn(at + 1, "0123456789") : 0;
         const char *after = at + 1 + digits;
         text_add_bytes(&safe, *at == '"' ? "'" : at, 1);
         if (digits && (*at == '(' ? starts_with(after, "):") : *after == *at))

@@ -14,8 +14,9 @@ static size_t fitting_length(const char *text, size_t width)
 {
     size_t length = 0, used = 0;
     while (text[length]) {
-        size_t step = (size_t)u8_strmblen((const uint8_t *)text + length);
-        used += text_width(text + length, step, UNIT_DISPLAY);
+        bool is_plain = text[length] >= ' ' && text[length] <= '~';
+        size_t step = is_plain ? 1 : (size_t)u8_strmblen((const uint8_t *)text + length);
+        used += is_plain ? 1 : text_width(text + length, step, UNIT_DISPLAY);
         if (length && used > width)
             break;
         length += step;
