@@ -1,21 +1,36 @@
-// The findings, the bars and curves, the marks and the unplaced rows.
+// The findings, the bars, the threads, the marks, and the rows without a place.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { corpus, folderWith, jsonOf, madeUp, navigate, open, pageOf } from './support.js';
-import { text, texts } from './support.js';
+import {
+  click,
+  count,
+  each,
+  follow,
+  heading,
+  isVisible,
+  open,
+  sourceRow,
+  text,
+  texts,
+} from './browser.js';
+import {
+  commit,
+  corpus,
+  experiment,
+  folderWith,
+  formatted,
+  jsonOf,
+  kernel,
+  madeUp,
+  pageOf,
+  region,
+} from './inputs.js';
 
-const region = `void relax(double *a, int n)
-{
-#pragma omp parallel for
-    for (int i = 0; i < n; i++)
-        a[i] += 1;
-}
-`;
 const mixed = madeUp({ 'relax.c': region }, [
   ['○relax._omp_fn.0', 50, 6],
-  ['○gomp_barrier_wait', 25, 4, 'libgomp.so.1'],
+  ['○gomp_barrier_wait', 20, 4, 'libgomp.so.1'],
+  ['○__sched_yield', 5, 1, 'libc.so.6'],
   ['○missing', 15, 1.5],
 ]);
 
@@ -26,21 +41,49 @@ test('the top has every whole-run finding, and the largest gain first', async ()
   assert.ok(hints.length > 0 && hints.every(({ brief }) => titles.includes(`Whole run: ${brief}`)));
   const gains = [...hints, ...sites.flatMap((site) => site.hints)].map((hint) => hint.gain_seconds);
   assert.equal(parseFloat((await texts(page, '#start .gain'))[0]), Math.max(...gains));
-  await navigate(page, () => page.locator('#start a', { hasText: 'matrix_from_mesh' }).click());
-  assert.match(await text(page, '#detail h3'), /matrix_from_mesh/);
+  await follow(page, '#start h3 a', '#3');
+  assert.match(await heading(page), /matrix_from_mesh/);
 });
 
-test('the bar accounts for all the time', async () => {
+test("a finding's further hotspots are a click away", async () => {
+  const names = Array.from({ length: 11 }, (_, index) => `step${index}`);
+  const source = names.map((name) => region.replace('relax', name)).join('');
+  const rows = names.map((name) => [`○${name}._omp_fn.0`, 6, 0.9]);
+  const page = await open(pageOf(madeUp({ 'k.c': source }, rows)));
+  const places = '#start .card:first-child .card-places';
+  assert.equal(await count(page, `${places} a`), 8);
+  await click(page, `${places} button`, 'and 3 more');
+  assert.equal(await text(page, ':focus'), '#9');
+  await follow(page, `${places} a`, '#11');
+  assert.equal(await heading(page), '#11 Parallel region in step10');
+});
+
+test('the bar accounts for all the time, and the table puts each row where the bar does', async () => {
   const page = await open(pageOf(mixed));
-  const segments = await page
-    .locator('.time-bar > *')
-    .evaluateAll((all) => all.map(({ title, style }) => [title, style.width]));
-  assert.deepEqual(segments, [
+  assert.deepEqual(await each(page, '.time-bar > *', ({ title, style }) => [title, style.width]), [
     ['#1 relax: 50.0%', '50%'],
     ['OpenMP runtime: 25.0%', '25%'],
     ['Not placed: 15.0%', '15%'],
     ['Not in the report: 10.0%', '10%'],
   ]);
+  assert.deepEqual(await texts(page, '#libraries code'), ['gomp_barrier_wait', '__sched_yield']);
+  assert.deepEqual(await texts(page, '#libraries td.word'), ['OpenMP runtime', 'OpenMP runtime']);
+});
+
+test('figures are rounded once, as on the terminal', async () => {
+  // 32.649 must not get to 32.7 by way of 32.65, and printf rounds a half to the even digit.
+  const words = madeUp({ 'k.c': kernel('relax') + kernel('copy') }, [
+    ['○relax', 32.649, 4.125],
+    ['○copy', 12.25, 1.6251],
+  ]);
+  const terminal = formatted(words, 'terminal');
+  const page = await open(pageOf(words));
+  const ranked = await texts(page, '#ranking td:is(:nth-child(3), :nth-child(4))');
+  assert.deepEqual(ranked, ['4.12 s', '32.6%', '1.63 s', '12.2%']);
+  const facts = (await texts(page, '.facts dd')).slice(0, 3);
+  assert.deepEqual([facts[0], facts[2]], ranked.slice(0, 2));
+  assert.ok((await text(page, `${sourceRow(1)} a`)).endsWith(`${facts[0]} ${facts[1]}`));
+  for (const figure of [...ranked, ...facts]) assert.ok(terminal.includes(figure), figure);
 });
 
 test('a mean that the report only bounds is shown as a bound', async () => {
@@ -49,22 +92,35 @@ test('a mean that the report only bounds is shown as a bound', async () => {
   assert.match(await text(page, '.threads p'), /at least 20\.0% over the mean/);
 });
 
-test("an experiment folder gives the true mean, and each thread's time", async () => {
-  const header = 'function_id;module;function_name;time_p;time_s;time_s_avg;time_s_max;nb_threads;';
-  const table = (figures) => `${header}\n1;app;relax._omp_fn.0;${figures};\n`;
-  const run = 'xp/shared/lprof_npsu_run_0/lprof_functions';
-  const folder = folderWith({
-    'xp/shared/lprof_npsu_run_0/lprof_categorization.csv':
-      'Node;Process;Thread;Time (s);\n_ALL;_ALL;_ALL;8;\nnode;7;7;8;\nnode;7;8;4;\n',
-    'src/relax.c': region,
-    [`${run}.csv`]: table('100;8;6;8;2'),
-    [`${run}_node_7_7.csv`]: table('100;8;0;0;'),
-    [`${run}_node_7_8.csv`]: table('100;4;0;0;'),
-  });
-  const page = await open(pageOf([`${folder}/xp`, '--src', `${folder}/src`]));
+test('each thread has its id and its time, the main thread first', async () => {
+  // Ids wrap around, so a main thread's need not be the lowest.
+  const words = experiment([
+    [900, 1000, 8],
+    [900, 12, 6],
+    [900, 900, 4],
+  ]);
+  const page = await open(pageOf(words));
   assert.deepEqual(await texts(page, '.threads .figure'), ['8.00 s', '6.00 s']);
-  const chart = page.getByRole('img', { name: /Each of 2 threads, from 4\.00.s to 8\.00.s/ });
-  assert.match(await chart.locator('.columns').getAttribute('d'), /^M0 0v-1h.*M1 0v-0\.5h/);
+  const bars = (await texts(page, '.each-thread .bar-rows > :not(.meter)')).join();
+  assert.equal(bars, '900 (main),4.00 s,12,6.00 s,1000,8.00 s');
+  assert.match(await text(page, '.each-thread p'), /slowest is 1000 .* fastest 900 \(main\)/);
+});
+
+test('many threads are columns by process, which unfold into a list', async () => {
+  const threads = Array.from({ length: 20 }, (_, index) => [
+    index < 10 ? 20 : 10,
+    29 - index,
+    1 + index,
+  ]);
+  const page = await open(pageOf(experiment(threads)));
+  const titles = await texts(page, '.thread-columns title');
+  assert.deepEqual(
+    [titles[0], titles[1], titles[10]],
+    ['10 (main): 20.00 s', '10/11: 19.00 s', '20 (main): 10.00 s'],
+  );
+  assert.equal(await isVisible(page, '.each-thread .bar-rows'), false);
+  await click(page, '.each-thread summary');
+  assert.equal(await isVisible(page, '.each-thread .bar-rows'), true);
 });
 
 test('a report without times gives only the share of CPU time', async () => {
@@ -74,25 +130,6 @@ test('a report without times gives only the share of CPU time', async () => {
   assert.deepEqual(await texts(page, '.facts div > *'), ['Of CPU time', '80.0%']);
 });
 
-test('a scalability report has a curve for the run and for each hotspot', async () => {
-  const { runs, sites } = jsonOf(corpus('stencil'));
-  const page = await open(pageOf(corpus('stencil')));
-  const hotspots = sites.filter(({ parent }) => parent === null);
-  assert.equal(await page.locator('#scaling .curve').count(), 1 + hotspots.length);
-  assert.equal(await page.locator('#detail .curve circle').count(), runs.length);
-  const [first, last] = [runs[0], runs.at(-1)].map(({ name }) => sites[0].runs[name].seconds);
-  assert.ok(Math.abs(parseFloat(await text(page, '#detail .scaling b')) - first / last) <= 0.05);
-});
-
-test('a comparison has its runs side by side, and no curves', async () => {
-  const page = await open(pageOf(corpus('heat')));
-  assert.deepEqual((await texts(page, '#runs thead th')).slice(2), ['gcc_O2', 'gcc_O3', 'Spread']);
-  const figures = await texts(page, '#runs tbody tr:first-child td.figure');
-  assert.deepEqual(figures, ['12.37 s', '5.24 s', '2.36×']);
-  assert.equal(await page.locator('.time-bar').count(), 2);
-  assert.equal(await page.locator('.curve').count(), 0);
-});
-
 test('an inferred place is marked, with its evidence', async () => {
   const site = jsonOf(corpus('forall')).sites.find(({ confidence }) => confidence === 'inferred');
   const page = await open(`${pageOf(corpus('forall'))}#${site.fingerprint}`);
@@ -100,26 +137,38 @@ test('an inferred place is marked, with its evidence', async () => {
   assert.ok((await text(page, '#detail header .note')).includes(site.evidence));
 });
 
-test('code that changed since the run is marked', async () => {
-  const words = madeUp({ 'relax.c': region }, [['○relax._omp_fn.0', 90, 9]]);
-  const git = (...rest) => execFileSync('git', rest, { cwd: words[2], stdio: 'pipe' });
-  git('init');
-  git('add', '.');
-  git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Profiled');
+test('code that changed since the run is marked, once', async () => {
+  const words = madeUp({ 'relax.c': region }, [
+    ['►relax._omp_fn.0+', 90, 9],
+    ['○Loop 1 - relax.c:4-5 - exec', 90, 9],
+  ]);
+  commit(words[2]);
   writeFileSync(`${words[2]}/relax.c`, region.replace('+= 1', '+= 2'));
   const page = await open(pageOf([...words, '--profiled-at', 'HEAD']));
   assert.equal(await text(page, '#ranking .caution'), 'edited');
-  assert.match(await text(page, '#detail header .note'), /changed since the run/);
+  assert.match(await text(page, '#detail .note.caution'), /changed since the run/);
 });
 
-test('a library row that outlasts every hotspot is named at the top', async () => {
+test("a library's row leads to the line that calls it, and back", async () => {
+  const source = kernel('relax').replace('+= 1', '= pow(a[i], 1.7)');
   const rows = [
-    ['○relax', 80, 2],
-    ['○random', 15, 7, 'libc.so.6'],
+    ['►relax+', 20, 2],
+    ['○Loop 1 - k.c:3-4 - exec', 20, 2],
+    ['○pow', 70, 7, 'libm.so.6'],
   ];
-  const page = await open(pageOf(madeUp({ 'relax.c': region }, rows)));
-  assert.match(await text(page, '#time .notice'), /: random in libc\.so\.6, 7\.00 s/);
-  assert.deepEqual(await texts(await open(pageOf(mixed)), '#time .notice'), []);
+  const page = await open(pageOf(madeUp({ 'k.c': source }, rows)));
+  assert.match(await text(page, '#time .notice'), /: pow in libm\.so\.6, 7\.00 s/);
+  assert.equal(await text(page, '#libraries td.text'), 'k.c:4 in #1 inferred');
+  await follow(page, '#libraries td.text a');
+  assert.equal(await count(page, `${sourceRow(3)} :focus`), 1);
+  const note = `${sourceRow(4)} + tr .call`;
+  assert.equal(
+    await text(page, note),
+    'Calls pow in libm.so.6: 7.00 s there · inferred from the source',
+  );
+  await follow(page, `${note} a`);
+  assert.match(await page.evaluate(() => location.hash), /at=libraries/);
+  assert.equal(await count(await open(pageOf(mixed)), '#time .notice'), 0);
 });
 
 test('a reason that rows share is given once', async () => {
@@ -136,16 +185,10 @@ test('a reason that rows share is given once', async () => {
   assert.equal((await text(page, '#unplaced')).split(detail).length, 2);
 });
 
-test('unplaced rows have their reasons, and the application comes first', async () => {
+test("the application's unplaced rows have their figures and reasons", async () => {
   const page = await open(pageOf(mixed));
-  assert.deepEqual(await texts(page, '#unplaced code.name'), ['missing', 'gomp_barrier_wait']);
-  assert.deepEqual(await texts(page, '#unplaced .tag'), ['not-found', 'runtime']);
-  assert.deepEqual(await texts(page, '#unplaced td.figure'), [
-    '1.50 s',
-    '15.0%',
-    '4.00 s',
-    '25.0%',
-  ]);
+  assert.equal(await text(page, '#unplaced code.name'), 'missing');
+  assert.deepEqual(await texts(page, '#unplaced td.figure'), ['1.50 s', '15.0%']);
   const { detail } = jsonOf(mixed).unplaced.find(({ reason }) => reason === 'not-found');
-  assert.ok((await texts(page, '#unplaced td.text'))[0].includes(detail));
+  assert.ok((await text(page, '#unplaced td.text')).startsWith(`not-found ${detail}`));
 });

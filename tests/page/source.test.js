@@ -2,22 +2,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import {
-  corpus,
-  jsonOf,
-  madeUp,
-  navigate,
-  open,
-  pageOf,
-  sourceRow,
-  text,
-  texts,
-} from './support.js';
+import { click, count, each, follow, open, sourceRow, text, texts } from './browser.js';
+import { corpus, jsonOf, madeUp, pageOf } from './inputs.js';
 
 const code = (page, line) => text(page, `${sourceRow(line)} .code`);
 const lineNumbers = async (page) => (await texts(page, '#detail .listing th')).map(Number);
-const filler = (name, count) =>
-  Array.from({ length: count }, (_, index) => `    a[0] += ${name}${index};`);
+const filler = (name, length) =>
+  Array.from({ length }, (_, index) => `    a[0] += ${name}${index};`);
 
 /** `work` in work.c, with a hot loop of two lines between the given ones. */
 function pageAround(before, after) {
@@ -51,8 +42,8 @@ test('markup in names, paths and source lines stays text', async () => {
   assert.equal(await text(page, '#detail header a'), `${path}:1`);
   assert.equal(await text(page, '.provenance dd code'), placed);
   assert.match(await text(page, '#unplaced code.name'), /^f<\/script><img src=x .*<!--<script>&/);
-  assert.equal(await page.locator('img').count(), 0);
-  assert.equal(await page.locator('script').count(), 2);
+  assert.equal(await count(page, 'img'), 0);
+  assert.equal(await count(page, 'script'), 2);
 });
 
 test('C is highlighted, also across lines', async () => {
@@ -80,8 +71,7 @@ test('any bytes can be shown, and a huge line is cut', async () => {
 
 test('each range has its heat beside it, and its time on its first line', async () => {
   const page = await open(pageAround(filler('b', 1), filler('c', 1)));
-  const heats = (line) =>
-    page.locator(`${sourceRow(line)} i`).evaluateAll((all) => all.map((i) => i.dataset.heat));
+  const heats = (line) => each(page, `${sourceRow(line)} i`, (stripe) => stripe.dataset.heat);
   assert.deepEqual(await heats(2), ['hottest']);
   assert.deepEqual(await heats(4), ['hottest', 'warm']);
   assert.deepEqual(await heats(5), ['hottest']);
@@ -94,9 +84,9 @@ test('a hint stands under its line, with the expression marked', async () => {
     .sites.flatMap((site) => site.hints)
     .find(({ rule }) => rule === 'vector-gather');
   const page = await open(pageOf(words));
-  const note = await text(page, `${sourceRow(gather.line)} + tr .note:has-text("vector-gather")`);
+  const note = await text(page, `${sourceRow(gather.line)} + tr .note`);
   for (const part of gather.message.split('; ')) assert.ok(note.includes(part), part);
-  assert.deepEqual(await texts(page, `${sourceRow(gather.line)} mark:text("old")`), ['old']);
+  assert.deepEqual(await texts(page, `${sourceRow(gather.line)} mark`), ['old']);
 });
 
 test('a long function is folded around its hot loop, and unfolds', async () => {
@@ -105,7 +95,7 @@ test('a long function is folded around its hot loop, and unfolds', async () => {
     await lineNumbers(page),
     [1, 2, 3, 4, 5, 6, 7, 8, 9, 80, 81, 82, 83, 84, 85, 162, 163, 164],
   );
-  await page.getByRole('button', { name: 'Show 70 lines' }).click();
+  await click(page, 'button.fold', 'Show 70 lines');
   assert.equal(await code(page, 50), '    a[0] += b48;');
   assert.equal(await text(page, 'tr:focus th'), '10');
 });
@@ -116,9 +106,9 @@ test('the page holds only the needed part of a very long function', async () => 
   assert.ok(written.includes('b4999;') && !written.includes('b2500;'));
   const page = await open(address);
   assert.equal(await code(page, 5003), '        a[i] *= 2;');
-  await navigate(page, () => page.getByRole('link', { name: /0\.40.s work\.c:5002/ }).click());
-  assert.equal(await page.locator(`${sourceRow(5002)} :focus`).count(), 1);
-  await page.locator('button.fold').first().click();
+  await follow(page, '.loop-links a', '0.40\u00a0s work.c:5002');
+  assert.equal(await count(page, `${sourceRow(5002)} :focus`), 1);
+  await click(page, 'button.fold');
   assert.deepEqual(await texts(page, '.fold'), [
     '4,956 lines left out of this page',
     '4,996 lines left out of this page',

@@ -5,9 +5,7 @@
 #include "annotate.h"
 #include "formats.h"
 #include "ovannotate/base/table.h"
-#include "page/page.h"
 #include "replace.h"
-#include "json/document.h"
 
 // The subfolder for the copies from one --src: "." when there is only one. Otherwise its last
 // component, so a/src and b/src get "src" and "src-2".
@@ -86,9 +84,8 @@ bool write_folder(const Output *output)
         return false;
     Text quickfix = {.arena = output->context->arena}, json = quickfix, page = quickfix;
     write_quickfix(output, &quickfix);
-    JsonDocuments documents = json_documents(output, JSON_FULL | JSON_FOR_PAGE);
-    json_print(&json, documents.full);
-    page_print(output, &page, documents.for_page);
+    write_json(output, &json);
+    write_html(output, &page);
 
     FolderFiles files = {0};
     add_copies(output, &files);

@@ -3,8 +3,6 @@
 //     {"format": 1, "summary": "...", "runs": [...], "hints": [...],
 //      "sites": [{"id": 0, "rank": 1, "path": "k.c", "line": 3, "seconds": 7.74, "rows": [...]}],
 //      "unplaced": [...], "findings": [...], "hidden": [...], "compiler_options": [...]}
-#include "document.h"
-
 #include "comparisons.h"
 #include "fingerprints.h"
 #include "fixes.h"
@@ -281,72 +279,40 @@ static Document document_open(const Output *output)
     return document;
 }
 
-// A document with the members of `head`, which it shares, and an empty list of sites.
-static json_object *start_root(json_object *head)
+static void add_sites(Document *document, json_object *root)
 {
-    json_object *root = json_object_new_object();
-    json_object_object_foreach(head, key, value) json_set(root, key, json_object_get(value));
-    json_set_array(root, "sites");
-    return root;
-}
-
-// Adds the site as it is at this moment. The caller keeps `site`, and may add to it.
-static void add_site(json_object *root, json_object *site)
-{
-    json_object_array_add(json_object_object_get(root, "sites"),
-                          json_freeze(json_object_get(site)));
-}
-
-// Adds what follows the sites. Each document numbers the compiler commands of its own rows.
-static void finish_root(Document *document, json_object *root, bool stored)
-{
-    json_object *unplaced_rows = json_set_array(root, "unplaced");
-    ARRAY_EACH (unplaced, &document->hotspots->unplaced)
-        if (unplaced->shown)
-            json_object_array_add(unplaced_rows, unplaced_value(document, unplaced));
-    if (stored) {
-        add_diagnostics(document, root);
-        add_hidden(document, root);
-    }
-    json_set(root, "compiler_options", json_strings(&document->options));
-    document->options = (Strings){0};
-    document->option_numbers = (Table){0};
-}
-
-JsonDocuments json_documents(const Output *output, JsonKinds wanted)
-{
-    bool full = wanted & JSON_FULL, for_page = wanted & JSON_FOR_PAGE;
-    Document document = document_open(output);
-    json_object *head = json_object_new_object();
-    json_set_integer(head, "format", FORMAT_VERSION);
-    json_set_string(head, "summary", accounting_text(document.arena, document.hotspots));
-    add_profile(&document, head);
-    add_comparisons(document.arena, document.hotspots, head);
-    add_whole_run_hints(&document, head);
-    JsonDocuments roots = {full ? start_root(head) : NULL, for_page ? start_root(head) : NULL};
-    json_object_put(head);
-
-    ARRAY_EACH (site, &document.hotspots->sites) {
+    json_object *sites = json_set_array(root, "sites");
+    ARRAY_EACH (site, &document->hotspots->sites) {
         if (!(*site)->shown)
             continue;
-        json_object *value = site_value(&document, *site);
-        if (for_page)
-            add_site(roots.for_page, value);
-        if (full) {
-            add_rows(&document, value, *site);
-            add_site(roots.full, value);
-        }
-        json_object_put(value);
+        json_object *value = site_value(document, *site);
+        add_rows(document, value, *site);
+        json_object_array_add(sites, json_freeze(value));
     }
-    if (full)
-        finish_root(&document, roots.full, true);
-    if (for_page)
-        finish_root(&document, roots.for_page, false);
-    return roots;
+}
+
+static void add_unplaced(Document *document, json_object *root)
+{
+    json_object *rows = json_set_array(root, "unplaced");
+    ARRAY_EACH (unplaced, &document->hotspots->unplaced)
+        if (unplaced->shown)
+            json_object_array_add(rows, unplaced_value(document, unplaced));
 }
 
 bool write_json(const Output *output, Text *text)
 {
-    json_print(text, json_documents(output, JSON_FULL).full);
+    Document document = document_open(output);
+    json_object *root = json_object_new_object();
+    json_set_integer(root, "format", FORMAT_VERSION);
+    json_set_string(root, "summary", accounting_text(document.arena, document.hotspots));
+    add_profile(&document, root);
+    add_comparisons(document.arena, document.hotspots, root);
+    add_whole_run_hints(&document, root);
+    add_sites(&document, root);
+    add_unplaced(&document, root);
+    add_diagnostics(&document, root);
+    add_hidden(&document, root);
+    json_set(root, "compiler_options", json_strings(&document.options));
+    json_print(text, root);
     return true;
 }

@@ -15,19 +15,23 @@ style_files = files(
 # Each comes after those that it imports.
 script_files = files(
   'script/model.js',
+  'script/address.js',
   'script/format.js',
   'script/dom.js',
   'script/labels.js',
   'script/theme.js',
   'script/table.js',
   'script/hints.js',
+  'script/masthead.js',
   'script/overview.js',
   'script/unplaced.js',
+  'script/libraries.js',
   'script/time-bar.js',
   'script/threads.js',
   'script/scaling.js',
   'script/runs.js',
   'script/code.js',
+  'script/loop-facts.js',
   'script/listing.js',
   'script/detail.js',
   'script/ranking.js',
@@ -71,7 +75,7 @@ endforeach
 page = page.replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?').replace('\n', '\\n"\n"')
 halves = page.split('{{data}}')
 
-sources += files('page.c', 'source.c', 'view.c')
+sources += files('data.c', 'hints.c', 'page.c', 'sites.c', 'source.c', 'unplaced.c', 'values.c')
 sources += configure_file(
   input: 'frame.c.in',
   output: 'frame.c',

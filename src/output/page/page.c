@@ -4,8 +4,6 @@
 
 #include "formats.h"
 #include "frame.h"
-#include "view.h"
-#include "json/document.h"
 
 #include <string.h>
 
@@ -19,17 +17,12 @@ static void add_script_data(Text *text, const char *json)
     text_add(text, json);
 }
 
-void page_print(const Output *output, Text *text, json_object *data)
+bool write_html(const Output *output, Text *text)
 {
-    json_set(data, "view", page_view(output));
+    json_object *data = page_data(output);
     text_add(text, page_before_data);
     add_script_data(text, json_object_to_json_string_ext(data, JSON_C_TO_STRING_NOSLASHESCAPE));
     text_add(text, page_after_data);
     json_object_put(data);
-}
-
-bool write_html(const Output *output, Text *text)
-{
-    page_print(output, text, json_documents(output, JSON_FOR_PAGE).for_page);
     return true;
 }

@@ -65,6 +65,13 @@ size_t page_sources_add(Arena *arena, PageSources *sources, const Site *site)
     return (*slot)->index;
 }
 
+void page_sources_add_line(PageSources *sources, const SourceFile *file, unsigned line)
+{
+    PageSource *source = table_find(&sources->by_file, &file, sizeof file);
+    if (source)
+        want_lines(source, line, line);
+}
+
 static Style token_style(const Token *token)
 {
     if (token->kind == TOKEN_COMMENT)

@@ -13,6 +13,8 @@ typedef struct {
 
 // Asks for the site's lines, and returns the index of its file.
 size_t page_sources_add(Arena *arena, PageSources *sources, const Site *site);
+// Asks for one more line, if the page has a site in that file.
+void page_sources_add_line(PageSources *sources, const SourceFile *file, unsigned line);
 // For each file, its lines by number. A line is a list of pieces, and a piece is a letter for its
 // style followed by its text.
 json_object *page_sources_json(Arena *arena, const PageSources *sources);

@@ -1,12 +1,12 @@
 // Everything about one hotspot.
 import { html } from './dom.js';
-import { capitalized, percent, seconds } from './format.js';
+import { capitalized, gigaflops, percent, seconds } from './format.js';
 import { siteLink, sitePlace } from './labels.js';
 import { cautionNote, listings, loopLinks } from './listing.js';
-import { figuresIn, report, runNamed, withLoops } from './model.js';
+import { data, runOf, withLoops } from './model.js';
 import { runsFigure } from './runs.js';
 import { siteScaling } from './scaling.js';
-import { threadsFigure } from './threads.js';
+import { eachThreadFigure, threadsFigure } from './threads.js';
 /** @import { Site } from './data.js' */
 
 /**
@@ -19,9 +19,9 @@ function fact(term, value) {
 
 /** @param {Site} hotspot */
 function facts(hotspot) {
-  const run = runNamed(hotspot.run);
-  const { threads, gflops, deviation_seconds: deviation } = figuresIn(hotspot, run) ?? {};
-  const time = hotspot.seconds !== null && seconds(hotspot.seconds, hotspot.estimated);
+  const run = runOf(hotspot);
+  const { threads, gflops, deviation } = hotspot;
+  const time = hotspot.seconds !== undefined && seconds(hotspot.seconds, hotspot.estimated);
   return html(
     'dl',
     { class: 'facts' },
@@ -32,9 +32,9 @@ function facts(hotspot) {
       'Threads',
       threads && (threads < (run.threads ?? 0) ? `${threads} of ${run.threads}` : `${threads}`),
     ),
-    fact('Deviation', (threads ?? 0) > 1 && deviation !== null && seconds(deviation)),
-    fact('GFLOPS', gflops && gflops.toFixed(gflops < 10 ? 2 : 1)),
-    fact('Run', report.runs.length > 1 && run.name),
+    fact('Deviation', deviation !== undefined && seconds(deviation)),
+    fact('GFLOPS', gflops && gigaflops(gflops)),
+    fact('Run', data.runs.length > 1 && run.name),
   );
 }
 
@@ -64,9 +64,14 @@ function provenance(hotspot) {
 }
 
 /** @param {Site} hotspot */
-export function detail(hotspot) {
+function drawDetail(hotspot) {
   const title = `#${hotspot.rank} ${capitalized(hotspot.title)}`;
-  const charts = [threadsFigure(hotspot), runsFigure(hotspot), siteScaling(hotspot, 'Speed-up')];
+  const charts = [
+    threadsFigure(hotspot),
+    eachThreadFigure(hotspot),
+    runsFigure(hotspot),
+    siteScaling(hotspot, 'Speed-up'),
+  ];
   return html(
     'article',
     { class: 'panel detail', 'data-heat': hotspot.heat, 'aria-label': title },
@@ -78,6 +83,9 @@ export function detail(hotspot) {
         {},
         html('h3', { tabindex: -1 }, title),
         siteLink(hotspot, { title: 'A link to share' }, html('code', {}, sitePlace(hotspot))),
+        hotspot.instance && html('p', { class: 'muted' }, `Row ${hotspot.instance}`),
+        hotspot.touched_through &&
+          html('p', { class: 'muted' }, `Changed through ${hotspot.touched_through}`),
       ),
       facts(hotspot),
       cautionNote(hotspot),
@@ -87,4 +95,17 @@ export function detail(hotspot) {
     listings(hotspot),
     provenance(hotspot),
   );
+}
+
+/** @type {WeakMap<Site, HTMLElement>} */
+const drawnDetails = new WeakMap();
+
+/**
+ * A panel is drawn once, so that what the reader unfolded is still there after Back and on paper.
+ * @param {Site} hotspot
+ */
+export function detail(hotspot) {
+  const panel = drawnDetails.get(hotspot) ?? drawDetail(hotspot);
+  drawnDetails.set(hotspot, panel);
+  return panel;
 }

@@ -47,12 +47,14 @@ export function byId(id) {
 }
 
 /**
- * Fills one of page.html's sections, and shows it.
+ * Replaces what follows the heading of one of page.html's sections. An empty one is hidden.
  * @param {string} id
  * @param {Child[]} children
  */
 export function showSection(id, ...children) {
-  fill(byId(id), {}, children).hidden = false;
+  const section = byId(id);
+  section.replaceChildren(section.children[0]);
+  fill(section, {}, children).hidden = !children.some(Boolean);
 }
 
 /**

@@ -1,4 +1,4 @@
-// Figures as people read them, rounded as on the terminal.
+// Figures as people read them. Seconds and percents come rounded, and only get their zeros back.
 
 /** @typedef {number | null | undefined} Figure */
 
@@ -19,10 +19,15 @@ export function percent(value) {
   return `${value.toFixed(value > 0 && value < 0.995 ? 2 : 1)}%`;
 }
 
+/** @param {number} rate */
+export function gigaflops(rate) {
+  return rate.toFixed(rate < 10 ? 2 : 1);
+}
+
 /** @param {Figure} ratio */
 export function times(ratio) {
   if (typeof ratio !== 'number') return MISSING;
-  return `${ratio.toFixed(ratio < 9.995 ? 2 : 1)}×`;
+  return `${ratio.toFixed(ratio < 1.995 ? 2 : 1)}×`;
 }
 
 /**

@@ -1,12 +1,32 @@
 // How a site looks wherever it is named: its link, place, marks and bar.
+import { addressOf } from './address.js';
 import { html, sized } from './dom.js';
 import { baseName, counted } from './format.js';
 import { hotspotOf } from './model.js';
-/** @import { Site } from './data.js' */
+/** @import { Part, Site } from './data.js' */
 /** @import { Attributes, Child } from './dom.js' */
+/** @import { Column } from './table.js' */
 
 const LONGEST_NAME = 30;
 const CANDIDATES_OPEN = 3;
+
+/** @type {Record<Part, string>} */
+export const PART_NAMES = {
+  placed: 'Your source',
+  openmp: 'OpenMP runtime',
+  mpi: 'MPI',
+  libraries: 'Libraries',
+  unplaced: 'Not placed',
+  rest: 'Not in the report',
+};
+
+/**
+ * @param {string} section its id
+ * @param {Child} label
+ */
+export function sectionLink(section, label) {
+  return html('a', { href: addressOf({ section }) }, label);
+}
 
 /**
  * @param {Site} site
@@ -14,7 +34,7 @@ const CANDIDATES_OPEN = 3;
  * @param {(Child | Child[])[]} children
  */
 export function siteLink(site, attributes, ...children) {
-  return html('a', { href: `#${site.fingerprint}`, ...attributes }, ...children);
+  return html('a', { href: addressOf({ site: site.fingerprint }), ...attributes }, ...children);
 }
 
 /**
@@ -27,6 +47,15 @@ export function siteName(site) {
   const scopes = hotspot.function.split(/::(?!operator\b)/);
   while (scopes.length > 1 && scopes.join('::').length > LONGEST_NAME) scopes.shift();
   return scopes.join('::');
+}
+
+/**
+ * The name, which may now wrap between its words.
+ * @param {string} name
+ */
+export function wrapping(name) {
+  const words = name.split(/(?<=[^_]_|::|[/<(])(?=\w)|(?<=[a-z])(?=[A-Z])/);
+  return words.flatMap((word, index) => (index ? [html('wbr'), word] : [word]));
 }
 
 /** @param {Site} site */
@@ -44,15 +73,12 @@ export function shortPlace(site) {
  * @param {Site} site
  */
 export function marksOf(site) {
-  return [
-    ...(site.confidence === 'inferred' ? ['inferred'] : []),
-    ...(site.edited ? ['edited'] : []),
-  ];
+  return [...(site.inferred ? ['inferred'] : []), ...(site.edited ? ['edited'] : [])];
 }
 
-/** @param {Site} site */
-export function markTags(site) {
-  return marksOf(site).map((mark) => html('span', { class: 'tag caution' }, mark));
+/** @param {string} mark */
+export function cautionTag(mark) {
+  return html('span', { class: 'tag caution' }, mark);
 }
 
 /**
@@ -60,9 +86,9 @@ export function markTags(site) {
  * @param {Site} hotspot
  * @param {Child[]} tags
  */
-export function siteCell(hotspot, ...tags) {
+function siteCell(hotspot, ...tags) {
   return [
-    siteLink(hotspot, { class: 'name', title: hotspot.title }, siteName(hotspot)),
+    siteLink(hotspot, { class: 'name', title: hotspot.title }, wrapping(siteName(hotspot))),
     html(
       'span',
       { class: 'tags' },
@@ -71,14 +97,26 @@ export function siteCell(hotspot, ...tags) {
         { class: 'place', title: sitePlace(hotspot) },
         `${hotspot.kind} · ${shortPlace(hotspot)}`,
       ),
-      markTags(hotspot),
+      marksOf(hotspot).map(cautionTag),
       tags,
     ),
   ];
 }
 
-/** @param {string[]} places */
-export function candidateList(places) {
+/**
+ * The columns that every table of hotspots starts with.
+ * @param {(hotspot: Site) => Child} [tag] what else stands beside a hotspot's place
+ * @returns {Column<Site>[]}
+ */
+export function hotspotColumns(tag = () => null) {
+  return [
+    { label: '#', kind: 'rank', key: (site) => site.rank, cell: (site) => `${site.rank}` },
+    { label: 'Hotspot', kind: 'name', key: siteName, cell: (site) => siteCell(site, tag(site)) },
+  ];
+}
+
+/** @param {string[]} [places] */
+export function candidateList(places = []) {
   if (!places.length) return null;
   return html(
     'details',
@@ -93,19 +131,10 @@ export function candidateList(places) {
 }
 
 /**
- * @param {number} count of what the options do not show
- * @param {string} noun
- */
-export function leftOut(count, noun) {
-  const words = [`Left out: ${counted(count, noun)}, which `, html('code', {}, '--all'), ' lists.'];
-  return count > 0 && html('p', { class: 'left-out muted' }, words);
-}
-
-/**
  * A bar beside a figure that says the same. The part past `solid` is hatched.
  * @param {number | null | undefined} value
  * @param {number} whole
- * @param {number | null} [solid]
+ * @param {number} [solid]
  */
 export function meter(value, whole, solid) {
   const filled = sized(html('span'), value && solid ? solid / value : 1);

@@ -2,10 +2,12 @@
 import { codeCell } from './code.js';
 import { button, html } from './dom.js';
 import { counted, percent, seconds } from './format.js';
-import { hintParagraphs, ruleTag } from './hints.js';
-import { candidateList, markTags, shortPlace, siteLink, sitePlace } from './labels.js';
-import { view, withLoops } from './model.js';
-/** @import { Hint, Site } from './data.js' */
+import { hintNote } from './hints.js';
+import { candidateList, cautionTag, shortPlace, siteLink, sitePlace } from './labels.js';
+import { callNote } from './libraries.js';
+import { loopFacts } from './loop-facts.js';
+import { data, hotspotOf, withLoops } from './model.js';
+/** @import { Site } from './data.js' */
 
 // In lines.
 const FOLD = { wholeListing: 60, wholeLoop: 30, head: 6, context: 2, shortest: 4 };
@@ -35,14 +37,15 @@ function openLines(members) {
   for (const site of members) {
     const most = site === members[0] ? FOLD.wholeListing : FOLD.wholeLoop;
     // Without hot loops, nothing tells which part of a hotspot matters.
-    const loopless = site.parent === null && !site.loops.length;
+    const loopless = site.kind !== 'loop' && !site.loops.length;
     const head = site.first_line + (loopless ? FOLD.wholeLoop : FOLD.head);
     const short = site.last_line - site.first_line < most;
     add(site.first_line, short ? site.last_line : Math.min(head, site.last_line));
     add(site.line);
     add(site.last_line);
     for (const hint of site.hints) add(hint.under ?? site.line);
-    for (const time of site.lines ?? []) if (time.percent >= OPEN_LINE_PERCENT) add(time.line);
+    for (const call of site.calls) if (call.path === site.path) add(call.line);
+    for (const { line, share = 0 } of site.lines ?? []) if (share >= OPEN_LINE_PERCENT) add(line);
   }
   return open;
 }
@@ -54,7 +57,7 @@ function heatLabel(site) {
     { class: 'heat-label', 'data-site': site.fingerprint, title: site.title },
     html('span', { class: 'spoken' }, `${site.title}: `),
     html('b', {}, seconds(site.seconds, site.estimated)),
-    html('span', {}, ` ${percent(site.percent)}`),
+    html('span', {}, ` ${percent(site.share)}`),
   );
 }
 
@@ -62,55 +65,42 @@ function heatLabel(site) {
  * The time of one line, where samples tell it.
  * @param {Site[]} sites
  * @param {number} line
+ * @param {number} least its share of the run
  */
-function lineLabels(sites, line) {
-  const times = sites.flatMap((site) => site.lines ?? []).filter((time) => time.line === line);
+function lineLabels(sites, line, least) {
+  const times = sites
+    .flatMap((site) => site.lines ?? [])
+    .filter((time) => time.line === line && (time.share ?? 0) >= least);
   return times.map((time) =>
     html(
       'span',
       { class: 'heat-label line-time', title: 'This line alone' },
-      html('b', {}, seconds(time.seconds, false)),
-      html('span', {}, ` ${percent(time.percent)}`),
+      html('b', {}, seconds(time.seconds)),
+      html('span', {}, ` ${percent(time.share)}`),
     ),
-  );
-}
-
-/** @param {Hint} hint */
-function hintNote(hint) {
-  const gain = hint.gain_seconds && `could save ${seconds(hint.gain_seconds)}`;
-  return html(
-    'div',
-    { class: 'note hint-words', role: 'note' },
-    html(
-      'div',
-      { class: 'hint-head' },
-      html('strong', {}, hint.brief),
-      ruleTag(hint.rule),
-      gain ? html('span', { class: 'gain' }, gain) : null,
-    ),
-    hintParagraphs(hint),
-    hint.finding &&
-      html(
-        'p',
-        { class: 'advice' },
-        html('a', { href: '#start' }, `whole run: ${hint.finding.brief}`),
-      ),
   );
 }
 
 /**
- * Why a site's place needs care; null when it needs none.
+ * Why a site's place or times need care; null when they need none. A loop leaves it to its hotspot
+ * to say that they were edited.
  * @param {Site} site
  */
 export function cautionNote(site) {
-  const tags = markTags(site);
-  if (!tags.length) return null;
+  const edited = site.edited && (site.kind !== 'loop' || !hotspotOf(site).edited);
+  if (!site.inferred && !edited) return null;
   return html(
     'div',
     { class: 'note caution', role: 'note' },
-    html('p', {}, html('span', { class: 'tags' }, tags), ' ', site.evidence),
-    site.edited && html('p', {}, 'This code has changed since the run, so its times may be old.'),
-    candidateList(site.candidates),
+    site.inferred && html('p', {}, cautionTag('inferred'), ' ', site.evidence),
+    site.inferred && candidateList(site.candidates),
+    edited &&
+      html(
+        'p',
+        {},
+        cautionTag('edited'),
+        ' This code has changed since the run, so its times may be old.',
+      ),
   );
 }
 
@@ -145,7 +135,10 @@ class Listing {
   constructor(members) {
     this.members = members;
     this.hints = members.flatMap((site) => site.hints);
-    this.source = view.sources[members[0].source];
+    this.calls = members
+      .flatMap((site) => site.calls)
+      .filter(({ path }) => path === members[0].path);
+    this.source = data.sources[members[0].source];
   }
 
   element() {
@@ -204,17 +197,24 @@ class Listing {
     const starting = this.members.filter((site) => site.line === line);
     const hints = this.hints.filter((hint) => hint.under === line);
     const columns = hints.flatMap((hint) => hint.mark ?? []);
-    const times = starting.length ? starting.map(heatLabel) : lineLabels(this.members, line);
+    const times = [
+      ...starting.map(heatLabel),
+      ...lineLabels(this.members, line, starting.length ? OPEN_LINE_PERCENT : 0),
+    ];
     const row = html(
       'tr',
-      { 'data-heat': starting[starting.length - 1]?.heat },
+      { 'data-line': line, 'data-heat': starting[starting.length - 1]?.heat },
       html('td', { class: 'times' }, times),
       this.#stripes(line, line),
       html('th', { scope: 'row' }, `${line}`),
       codeCell(this.source[line] ?? [], columns),
     );
-    const loops = starting.filter((site) => site.parent !== null);
-    const notes = [...loops.flatMap((site) => cautionNote(site) ?? []), ...hints.map(hintNote)];
+    const loops = starting.filter((site) => site.kind === 'loop');
+    const notes = [
+      ...loops.flatMap((loop) => [loopFacts(loop), cautionNote(loop)]),
+      ...this.calls.filter((call) => call.line === line).map(callNote),
+      ...hints.map(hintNote),
+    ].filter((note) => note !== null);
     return notes.length ? [row, this.#aside(line, line, notes)] : [row];
   }
 
@@ -264,10 +264,14 @@ export function listings(hotspot) {
     if (group) group.push(site);
     else groups.push([site]);
   }
-  return groups.flatMap((members) => {
+  const tables = groups.flatMap((members) => {
     const [site] = members;
     const where = [site.function && `In ${site.function}, `, html('code', {}, sitePlace(site))];
     const heading = site !== hotspot && html('h4', { class: 'listing-title' }, where);
     return [heading, new Listing(members).element()];
   });
+  const key =
+    "Beside the source: the slowest thread's time, with the loops inside, and its share of the run." +
+    (withLoops(hotspot).some((site) => site.lines) ? ' In light type: one line alone.' : '');
+  return [...tables, html('p', { class: 'listing-key muted' }, key)];
 }

@@ -1,84 +1,133 @@
-// Draws the sections, and follows the address to a site.
+// Draws the sections, and follows the address to a run, a site or a section.
+import { addressOf, readAddress, resultAt } from './address.js';
 import { detail } from './detail.js';
-import { byId, html } from './dom.js';
-import { hotspotOf, hotspots, sites } from './model.js';
-import { showMasthead, showStart } from './overview.js';
+import { byId } from './dom.js';
+import { showLibraries } from './libraries.js';
+import { setUpMasthead, showMasthead } from './masthead.js';
+import { data, hotspotOf, result, setResult, storedResult } from './model.js';
+import { showStart, showVerdicts } from './overview.js';
 import { Ranking } from './ranking.js';
 import { showRuns } from './runs.js';
 import { showScaling } from './scaling.js';
 import { setUpTheme } from './theme.js';
 import { showTimeBars } from './time-bar.js';
 import { showUnplaced } from './unplaced.js';
-/** @import { Site } from './data.js' */
+/** @import { Address } from './address.js' */
+/** @import { Site, StoredResult } from './data.js' */
 
 const PRINTED_HOTSPOTS = 10;
+// The state of a history entry that has been shown. On a return to one, the browser restores the
+// scroll position, and the page must not scroll.
+const VISITED = 'visited';
 
-const sitesByAnchor = new Map(sites.map((site) => [site.fingerprint, site]));
 const ranking = new Ranking((hotspot) => {
-  history.replaceState(null, '', `#${hotspot.fingerprint}`);
+  history.replaceState(VISITED, '', addressOf({ site: hotspot.fingerprint }));
   choose(hotspot);
   if (byId('detail').getBoundingClientRect().top < 0) byId('hotspots').scrollIntoView();
 });
 /** @type {Site | undefined} */
 let chosen;
 
-/** @param {Site} hotspot */
+/** @param {Site | undefined} hotspot */
 function choose(hotspot) {
-  if (hotspot !== chosen) byId('detail').replaceChildren(detail(hotspot));
+  if (hotspot !== chosen) byId('detail').replaceChildren(...(hotspot ? [detail(hotspot)] : []));
   chosen = hotspot;
-  ranking.choose(hotspot);
+  if (hotspot) ranking.choose(hotspot);
+}
+
+/** @param {StoredResult} stored */
+function showResult(stored) {
+  if (stored === storedResult) return;
+  setResult(stored);
+  showVerdicts();
+  showStart();
+  showTimeBars();
+  ranking.show();
+  showScaling();
+  showRuns();
+  showLibraries();
+  showUnplaced();
+  showMasthead();
+  choose(undefined);
+}
+
+/** @param {Address} address */
+function siteAt({ site }) {
+  return result.sites.find(({ fingerprint }) => fingerprint === site);
 }
 
 /** @param {Site} site */
-function goTo(site) {
-  choose(hotspotOf(site));
-  ranking.scrollToChosen();
-  const selector = site.parent === null ? 'h3' : `[data-site="${site.fingerprint}"]`;
+function scrollToSite(site) {
+  const isLoop = site.kind === 'loop';
+  const selector = isLoop ? `[data-site="${site.fingerprint}"]` : 'h3';
   const target = /** @type {HTMLElement} */ (byId('detail').querySelector(selector));
   const { top } = target.getBoundingClientRect();
-  if (top < 0 || top > innerHeight / 2) {
-    target.scrollIntoView({ block: site.parent === null ? 'start' : 'center' });
+  if (top < byId('bar').getBoundingClientRect().bottom || top < 0 || top > innerHeight / 2) {
+    target.scrollIntoView({ block: isLoop ? 'center' : 'start' });
   }
   target.focus({ preventScroll: true });
 }
 
-function followAddress() {
-  const anchor = location.hash.slice(1);
-  const site = sitesByAnchor.get(anchor);
-  const lost = !site && anchor !== '' && !document.getElementById(anchor);
-  byId('notice').hidden = !lost;
-  if (site) goTo(site);
-  else if (hotspots.length && (!chosen || !anchor)) choose(hotspots[0]);
+/** @param {boolean} isReturn to a history entry that has been shown */
+function followAddress(isReturn) {
+  const address = readAddress();
+  const stored = resultAt(address);
+  showResult(stored ?? data.results[0]);
+  const site = siteAt(address);
+  const section = address.section ? document.getElementById(address.section) : null;
+  byId('lost-run').hidden = Boolean(stored);
+  byId('lost-site').hidden = !address.site || Boolean(site);
+  choose(site ? hotspotOf(site) : (section && chosen) || result.hotspots[0]);
+  ranking.scrollToChosen();
+  // A link to a section leaves the hotspot chosen, so a reload must find it in the address.
+  const whole =
+    section && !address.site && addressOf({ site: chosen?.fingerprint, section: section.id });
+  history.replaceState(VISITED, '', whole || undefined);
+  if (isReturn) return;
+  if (section) section.scrollIntoView();
+  else if (site) scrollToSite(site);
 }
 
-function showContents() {
-  for (const section of document.querySelectorAll('main > section:not([hidden])')) {
-    const label = section.getAttribute('data-contents');
-    if (label) byId('contents').append(html('a', { href: `#${section.id}` }, label));
-  }
+/**
+ * Keeps the chosen hotspot if that run shows it, and the section in view where it is.
+ * @param {StoredResult} stored
+ */
+function switchRun(stored) {
+  const sections = [...document.querySelectorAll('main > section:not([hidden])')];
+  const inView = sections.find((each) => each.getBoundingClientRect().bottom > innerHeight / 3);
+  const [before, wasAtTop] = [inView?.getBoundingClientRect().top ?? 0, scrollY === 0];
+  const site = readAddress().site && chosen?.fingerprint;
+  const isShown = stored.sites.some(({ fingerprint }) => fingerprint === site);
+  history.pushState(VISITED, '', addressOf({ site: isShown ? site : undefined }, stored));
+  followAddress(true);
+  if (inView?.clientHeight && !wasAtTop) scrollBy(0, inView.getBoundingClientRect().top - before);
+}
+
+/** Paper has the first hotspots' panels around the chosen one's. */
+function addPrintedPanels() {
+  const printed = ranking.listed.slice(0, PRINTED_HOTSPOTS);
+  const at = chosen && printed.includes(chosen) ? printed.indexOf(chosen) : printed.length;
+  byId('detail').prepend(...printed.slice(0, at).map(detail));
+  byId('detail').append(...printed.slice(at + 1).map(detail));
+}
+
+function removePrintedPanels() {
+  const kept = chosen && detail(chosen);
+  for (const panel of [...byId('detail').children]) if (panel !== kept) panel.remove();
 }
 
 setUpTheme();
-showMasthead();
-showStart();
-showTimeBars();
-showScaling();
-showRuns();
-showUnplaced();
-showContents();
+setUpMasthead(switchRun);
 byId('page').hidden = false;
-followAddress();
+followAddress(history.state === VISITED);
 
-addEventListener('hashchange', followAddress);
-addEventListener('click', ({ target }) => {
-  // A link to the present address raises no hashchange.
-  if (target instanceof Element && target.closest('a')?.hash === location.hash) followAddress();
+addEventListener('popstate', () => followAddress(history.state === VISITED));
+addEventListener('click', (event) => {
+  // Browsers differ in what a link to the present address does.
+  const link = event.target instanceof Element && event.target.closest('a');
+  if (!link || link.hash !== location.hash || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  followAddress(false);
 });
-addEventListener('beforeprint', () => {
-  const printed = new Set([
-    ...ranking.listed.slice(0, PRINTED_HOTSPOTS),
-    ...(chosen ? [chosen] : []),
-  ]);
-  byId('printed').replaceChildren(...[...printed].map(detail));
-});
-addEventListener('afterprint', () => byId('printed').replaceChildren());
+addEventListener('beforeprint', addPrintedPanels);
+addEventListener('afterprint', removePrintedPanels);

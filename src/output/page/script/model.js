@@ -1,57 +1,74 @@
-// The page's data, joined into hotspots, their loops and their hints.
-/** @import { Figures, Hint, Report, Run, Site, Unplaced } from './data.js' */
+// The page's data, and the result that is shown: hotspots with their loops, hints and calls.
+/** @import { Data, Hint, Result, Run, Site, StoredResult, Unplaced } from './data.js' */
 
-/** @type {Report} */
-export const report = JSON.parse(document.getElementById('data')?.textContent ?? '');
-export const { view } = report;
+/** @type {Data} */
+export const data = JSON.parse(document.getElementById('data')?.textContent ?? '');
 
-/** @type {Hint[]} */
-export const findings = report.hints.map((hint, index) => ({
-  ...hint,
-  ...view.hints[index],
-  sites: [],
-  wholeRun: true,
-  finding: undefined,
-}));
-
-/** @type {Site[]} */
-export const sites = report.sites.map((reported, index) => {
-  /** @type {Site} */
-  const site = { ...reported, ...view.sites[index], hints: [], loops: [] };
-  site.hints = reported.hints.map((hint, position) => ({
-    ...hint,
-    ...view.sites[index].hints[position],
-    sites: [site],
-    wholeRun: false,
-    finding: findings[hint.finding ?? -1],
+/** @param {StoredResult} stored */
+function joinSites(stored) {
+  /** @type {Site[]} */
+  const sites = stored.sites.map((site) => ({
+    ...data.places[site.place],
+    ...site,
+    hints: [],
+    loops: [],
+    calls: [],
   }));
-  return site;
-});
-
-export const hotspots = sites.filter((site) => site.parent === null);
-
-/** @type {Unplaced[]} */
-export const unplaced = report.unplaced.map((entry, index) => ({
-  ...entry,
-  seconds: view.unplaced[index],
-}));
-
-const hotspotsByRank = new Map(hotspots.map((hotspot) => [hotspot.rank, hotspot]));
-const sitesById = new Map(sites.map((site) => [site.id, site]));
-
-for (const site of sites) {
-  if (site.parent !== null) hotspotOf(site).loops.push(site);
+  /** @type {Hint[]} */
+  const findings = stored.findings.map((hint) => ({
+    ...hint,
+    sites: (hint.sites ?? []).map((index) => sites[index]),
+    wholeRun: true,
+    finding: undefined,
+  }));
+  let hotspot = sites[0];
+  sites.forEach((site, index) => {
+    site.hints = stored.sites[index].hints.map((hint) => ({
+      ...hint,
+      sites: [site],
+      wholeRun: false,
+      finding: findings[hint.finding ?? -1],
+    }));
+    if (site.kind === 'loop') hotspot.loops.push(site);
+    else hotspot = site;
+  });
+  return { sites, findings };
 }
-findings.forEach((finding, index) => {
-  finding.sites = report.hints[index].sites.flatMap((id) => sitesById.get(id) ?? []);
-});
 
-/** The run that totals speak of. */
-export const mainRun = runNamed(report.run);
+/**
+ * @param {StoredResult} stored
+ * @returns {Result}
+ */
+function joinResult(stored) {
+  const { sites, findings } = joinSites(stored);
+  const unplaced = stored.unplaced.map((entry) => {
+    /** @type {Unplaced} */
+    const callee = { ...data.rows[entry.row], ...entry, callers: [] };
+    callee.callers = entry.callers.map((at) => ({ ...at, site: sites[at.site ?? -1], callee }));
+    for (const caller of callee.callers) caller.site?.calls.push(caller);
+    return callee;
+  });
+  const hotspots = sites.filter((site) => site.kind !== 'loop');
+  return { ...stored, sites, findings, hotspots, unplaced };
+}
 
-/** @param {string} name */
-export function runNamed(name) {
-  return report.runs.find((run) => run.name === name) ?? report.runs[0];
+/** @type {StoredResult} */
+export let storedResult;
+/** @type {Result} */
+export let result;
+/** @type {Map<number, Site>} */
+export let hotspotsByRank;
+
+/** @param {StoredResult} stored one of `data.results` */
+export function setResult(stored) {
+  storedResult = stored;
+  result = joinResult(stored);
+  hotspotsByRank = new Map(result.hotspots.map((hotspot) => [hotspot.rank, hotspot]));
+}
+
+/** @param {{ run: number }} owner a result, a site or an unplaced row */
+export function runOf({ run }) {
+  return data.runs[run];
 }
 
 /** @param {Site} site */
@@ -72,18 +89,19 @@ export function hintsWithin(hotspot) {
 /**
  * The largest of the estimates. They overlap, so they do not add up.
  * @param {Site} hotspot
+ * @param {'gain' | 'lost'} kind
  */
-export function gainOf(hotspot) {
-  return hintsWithin(hotspot).reduce((most, hint) => Math.max(most, hint.gain_seconds ?? 0), 0);
+export function estimateOf(hotspot, kind) {
+  return largest(hintsWithin(hotspot).map((hint) => hint[kind]));
 }
 
 /**
- * @param {Site} site
+ * Nothing when the run lacks the hotspot.
+ * @param {Site} hotspot
  * @param {Run} run
- * @returns {Figures | null} null when the run lacks the site
  */
-export function figuresIn(site, run) {
-  return site.runs[run.name];
+export function figuresIn(hotspot, run) {
+  return hotspot.runs?.[data.runs.indexOf(run)];
 }
 
 /**

@@ -1,46 +1,57 @@
-// The top of the page: what was profiled, the whole-run findings and the biggest gains.
-import { byId, html, showSection } from './dom.js';
-import { baseName, counted, dotted, percent, seconds } from './format.js';
-import { hintParagraphs, largestGainFirst, ruleTag } from './hints.js';
+// What to read first: a comparison's verdicts, the whole-run findings and the biggest gains.
+import { button, html, showSection } from './dom.js';
+import { percent, seconds } from './format.js';
+import { hintParagraphs, mostPromisingFirst, ruleTag } from './hints.js';
 import { shortPlace, siteLink, siteName } from './labels.js';
-import { findings, hotspotOf, mainRun, report, runNamed, sites, view } from './model.js';
-/** @import { Hint, Run } from './data.js' */
+import { hotspotOf, hotspotsByRank, result } from './model.js';
+/** @import { Hint, Site, Verdict } from './data.js' */
 
 const SITE_CARDS = 3;
 const LINKS_ON_A_CARD = 8;
 
-/** @param {Run} run */
-export function runFacts(run) {
-  return dotted(
-    run.seconds !== null && seconds(run.seconds),
-    run.threads && counted(run.threads, 'thread'),
-    (run.processes ?? 0) > 1 && counted(run.processes ?? 0, 'process', 'processes'),
+/** @param {Site} hotspot */
+function rankLink(hotspot) {
+  const title = `${siteName(hotspot)}, ${shortPlace(hotspot)}`;
+  return siteLink(hotspot, { title }, `#${hotspot.rank}`);
+}
+
+/**
+ * The words, with each "#3" as a link.
+ * @param {string} words
+ */
+function withRankLinks(words) {
+  return words.split(/(?<=^| )(#\d+)(?= )/).map((piece) => {
+    const hotspot = piece.startsWith('#') && hotspotsByRank.get(Number(piece.slice(1)));
+    return hotspot ? rankLink(hotspot) : piece;
+  });
+}
+
+/** @param {Verdict} verdict */
+function verdictCard({ outcome, headline, details }) {
+  const lines = details.map((line) => html('li', {}, withRankLinks(line)));
+  return html(
+    'li',
+    { class: 'card verdict', 'data-outcome': outcome },
+    html('p', { class: 'card-gain' }, html('strong', {}, outcome)),
+    html('div', {}, html('h3', {}, headline), lines.length > 0 && html('ul', {}, lines)),
   );
 }
 
-/** Without their folders, unless those tell them apart. */
-function reportNames() {
-  const paths = report.reports.map(({ path }) => (path === '-' ? 'standard input' : path));
-  const names = paths.map(baseName);
-  return new Set(names).size === names.length ? names : paths;
+export function showVerdicts() {
+  const cards = result.verdicts.map(verdictCard);
+  showSection('verdict', cards.length > 0 && html('ol', { class: 'panel' }, cards));
 }
 
-export function showMasthead() {
-  const count = report.runs.length;
-  document.title = `${view.name} hotspots`;
-  byId('title').textContent = `Hotspots of ${view.name}`;
-  byId('subtitle').textContent = dotted(
-    reportNames().join(', '),
-    count > 1 ? `${count} runs; ${mainRun.name}: ${runFacts(mainRun)}` : runFacts(mainRun),
-  );
-  byId('footer').textContent = `Written by ovannotate ${view.version} from a MAQAO profile.`;
-}
-
-/** The best hint of each of the best hotspots, without those that a finding speaks for. */
-function biggestGains() {
-  const hints = sites.flatMap((site) => site.hints).filter((h) => h.gain_seconds && !h.finding);
+/**
+ * The best hint of each of the best hotspots, without those that a finding speaks for. One without a
+ * gain must have advice, and be on a site with much of the run.
+ */
+function leadingHints() {
+  const leads = (/** @type {Hint} */ { gain, advice, finding, sites: [site] }) =>
+    !finding && (gain || (advice !== undefined && site.heat === 'hottest'));
+  const hints = result.sites.flatMap((site) => site.hints).filter(leads);
   const ranks = new Set();
-  return largestGainFirst(hints)
+  return mostPromisingFirst(hints)
     .filter(({ sites: [site] }) => !ranks.has(site.rank) && ranks.add(site.rank))
     .slice(0, SITE_CARDS);
 }
@@ -54,27 +65,30 @@ function cardTitle({ wholeRun, sites: [site], brief }) {
 /** @param {Hint} hint */
 function cardPlaces(hint) {
   if (!hint.wholeRun) return shortPlace(hint.sites[0]);
-  const about = [...new Set(hint.sites.map(hotspotOf))];
-  return [
-    ...about
-      .slice(0, LINKS_ON_A_CARD)
-      .map((site) => siteLink(site, { title: site.title }, `#${site.rank}`)),
-    about.length > LINKS_ON_A_CARD && `and ${about.length - LINKS_ON_A_CARD} more`,
-  ];
+  const links = [...new Set(hint.sites.map(hotspotOf))].map(rankLink);
+  const others = links.splice(LINKS_ON_A_CARD);
+  const more = button(`and ${others.length} more`, { class: 'link' }, () => {
+    more.replaceWith(...others);
+    others[0].focus();
+  });
+  return [...links, others.length > 0 && more];
 }
 
-/** @param {Hint} hint */
-function cardGain({ gain_seconds: gain, wholeRun, sites: about }) {
-  if (!gain) return null;
-  const run = wholeRun ? mainRun : runNamed(about[0].run);
-  // A finding of a comparison may be about any of its runs.
-  const whole = wholeRun && report.kind === 'comparison' ? null : run.seconds;
+/**
+ * "could save 6.44 s at most" with the figure in large type.
+ * @param {Hint} hint
+ */
+function cardEstimate({ estimate, gain, lost, share, addressed }) {
+  if (!estimate)
+    return html('p', { class: 'card-gain muted' }, addressed ? 'addressed' : 'no estimate');
+  const [before, after] = estimate.split(/[\d.]+ s\b(.*)/);
+  const notes = [after.trim(), share && `${percent(share)} of the run`];
   return html(
     'p',
     { class: 'card-gain' },
-    html('span', { class: 'muted' }, 'could save'),
-    html('strong', { class: 'gain' }, seconds(gain)),
-    whole ? html('span', { class: 'muted' }, `${percent((100 * gain) / whole)} of the run`) : null,
+    before && html('span', { class: 'muted' }, before),
+    html('strong', { class: lost ? 'lost' : 'gain' }, seconds(lost ?? gain)),
+    notes.map((note) => (note ? html('span', { class: 'muted' }, note) : null)),
   );
 }
 
@@ -83,7 +97,7 @@ function card(hint) {
   return html(
     'li',
     { class: 'card' },
-    cardGain(hint) ?? html('p', { class: 'card-gain muted' }, 'no estimate'),
+    cardEstimate(hint),
     html(
       'div',
       { class: 'hint-words' },
@@ -94,12 +108,12 @@ function card(hint) {
         ruleTag(hint.rule),
         html('p', { class: 'card-places muted' }, cardPlaces(hint)),
       ),
-      hintParagraphs(hint),
+      hintParagraphs(hint, { openFix: false }),
     ),
   );
 }
 
 export function showStart() {
-  const hints = largestGainFirst([...findings, ...biggestGains()]);
-  if (hints.length) showSection('start', html('ol', { class: 'panel' }, hints.map(card)));
+  const cards = mostPromisingFirst([...result.findings, ...leadingHints()]).map(card);
+  showSection('start', cards.length > 0 && html('ol', { class: 'panel' }, cards));
 }

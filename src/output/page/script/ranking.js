@@ -1,16 +1,16 @@
 // The ranked table, with its filters and arrow keys.
 import { byId, html } from './dom.js';
-import { MISSING, percent, seconds } from './format.js';
-import { largestGainFirst, ruleTag } from './hints.js';
-import { leftOut, marksOf, meter, siteCell, siteName, sitePlace } from './labels.js';
-import { gainOf, hintsWithin, hotspots, largest, view, withLoops } from './model.js';
+import { MISSING, counted, percent, seconds } from './format.js';
+import { mostPromisingFirst, ruleTag } from './hints.js';
+import { hotspotColumns, marksOf, meter, siteName, sitePlace } from './labels.js';
+import { estimateOf, hintsWithin, largest, result, withLoops } from './model.js';
 import { SortableTable } from './table.js';
 /** @import { Site } from './data.js' */
 /** @import { Column } from './table.js' */
 
 /** @param {Site} hotspot */
 function rulesOf(hotspot) {
-  return [...new Set(largestGainFirst(hintsWithin(hotspot)).map((hint) => hint.rule))];
+  return [...new Set(mostPromisingFirst(hintsWithin(hotspot)).map((hint) => hint.rule))];
 }
 
 /**
@@ -42,26 +42,25 @@ function searchEntry(hotspot) {
   };
 }
 
+/**
+ * None when no hotspot has such an estimate.
+ * @param {'gain' | 'lost'} kind
+ * @param {string} label
+ * @param {string} note
+ * @returns {Column<Site>[]}
+ */
+function estimateColumn(kind, label, note) {
+  const key = (/** @type {Site} */ site) => estimateOf(site, kind) || null;
+  const cell = (/** @type {Site} */ site) =>
+    key(site) ? html('span', { class: kind }, seconds(key(site))) : MISSING;
+  return result.hotspots.some(key) ? [{ label, kind: 'figure', note, key, cell }] : [];
+}
+
 /** @returns {Column<Site>[]} */
 function rankingColumns() {
-  const most = largest(hotspots.map((site) => site.seconds));
-  /** @type {Column<Site>} */
-  const gain = {
-    label: 'Gain',
-    kind: 'figure',
-    note: 'The largest saving that one of its hints estimates',
-    key: (site) => gainOf(site) || null,
-    cell: (site) =>
-      gainOf(site) ? html('span', { class: 'gain' }, seconds(gainOf(site))) : MISSING,
-  };
+  const most = largest(result.hotspots.map((site) => site.seconds));
   return [
-    { label: '#', kind: 'rank', key: (site) => site.rank, cell: (site) => `${site.rank}` },
-    {
-      label: 'Hotspot',
-      kind: 'name',
-      key: siteName,
-      cell: (site) => siteCell(site, ruleTags(site)),
-    },
+    ...hotspotColumns(ruleTags),
     {
       label: 'Time',
       kind: 'figure',
@@ -76,20 +75,28 @@ function rankingColumns() {
       key: (site) => site.percent,
       cell: (site) => percent(site.percent),
     },
-    ...(hotspots.some(gainOf) ? [gain] : []),
+    ...estimateColumn('gain', 'Gain', 'The largest saving that one of its hints estimates'),
+    ...estimateColumn('lost', 'Lost', 'The time beyond perfect scaling, which is no gain'),
   ];
 }
 
+/** What the options do not show. */
+function leftOut() {
+  const hotspots = result.hotspot_count - result.hotspots.length;
+  const rows = result.unplaced_count - result.unplaced.length;
+  const parts = [hotspots && counted(hotspots, 'hotspot'), rows && counted(rows, 'other row')];
+  const listed = parts.filter(Boolean).join(' and ');
+  return listed ? [`Left out: ${listed}, which `, html('code', {}, '--all'), ' lists.'] : [];
+}
+
 export class Ranking {
-  #table = new SortableTable('Hotspots', rankingColumns(), (site) => ({ 'data-heat': site.heat }));
-  #entries = hotspots.map(searchEntry);
+  /** @type {SortableTable<Site>} */
+  #table = new SortableTable('Hotspots', []);
+  /** @type {ReturnType<typeof searchEntry>[]} */
+  #entries = [];
   #words = /** @type {HTMLInputElement} */ (byId('filter'));
   #label = /** @type {HTMLSelectElement} */ (byId('rule'));
-  #empty = html(
-    'p',
-    { class: 'empty muted' },
-    hotspots.length ? 'No hotspot matches.' : 'No hotspot is shown.',
-  );
+  #empty = html('p', { class: 'empty muted' });
   #onStep;
   /** @type {Site | undefined} */
   #chosen;
@@ -97,13 +104,25 @@ export class Ranking {
   /** @param {(hotspot: Site) => void} onStep called when a key moves to another hotspot */
   constructor(onStep) {
     this.#onStep = onStep;
-    const labels = [...new Set(this.#entries.flatMap((entry) => entry.labels))].sort();
-    this.#label.append(new Option('Any hint', ''), ...labels.map((l) => new Option(l)));
-    this.#label.hidden = !labels.length;
-    this.#table.onDraw = () => this.#markChosen();
-    byId('ranking').append(this.#table.element, this.#empty);
-    byId('ranking').after(leftOut(view.hotspot_count - hotspots.length, 'hotspot') || '');
     this.#listen();
+  }
+
+  /** Draws the result's hotspots, and keeps the reader's filters and order where they still apply. */
+  show() {
+    const { order } = this.#table;
+    this.#table = new SortableTable('Hotspots', rankingColumns(), ({ heat }) => ({
+      'data-heat': heat,
+    }));
+    this.#table.order = order;
+    this.#table.onDraw = () => this.#markChosen();
+    this.#entries = result.hotspots.map(searchEntry);
+    const labels = [...new Set(this.#entries.flatMap((entry) => entry.labels))].sort();
+    const options = labels.map((each) => new Option(each, each, false, each === this.#label.value));
+    this.#label.replaceChildren(new Option('Any hint', ''), ...options);
+    this.#label.hidden = !labels.length;
+    this.#empty.textContent = result.nothing_shown ?? 'No hotspot matches.';
+    byId('ranking').replaceChildren(this.#table.element, this.#empty);
+    byId('left-out').replaceChildren(...leftOut());
     this.#filter();
   }
 
@@ -141,7 +160,7 @@ export class Ranking {
       event.preventDefault();
       this.#words.select();
     });
-    this.#table.element.addEventListener('keydown', (event) => {
+    byId('ranking').addEventListener('keydown', (event) => {
       const row = event.target instanceof HTMLAnchorElement && event.target.closest('tr');
       if (!row || event.altKey || event.ctrlKey || event.metaKey) return;
       const at = row.sectionRowIndex;
@@ -170,7 +189,7 @@ export class Ranking {
       .filter(({ text }) => words.every((word) => text.includes(word)));
     this.#table.show(passing.map((entry) => entry.hotspot));
     this.#empty.hidden = passing.length > 0;
-    byId('count').textContent = `${passing.length} of ${hotspots.length}`;
+    byId('count').textContent = `${passing.length} of ${result.hotspots.length}`;
   }
 
   /** The rows are one stop for the Tab key, so that the next is the chosen hotspot's source. */

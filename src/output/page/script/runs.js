@@ -1,16 +1,17 @@
 // Several runs side by side.
 import { html, showSection } from './dom.js';
 import { seconds, times } from './format.js';
-import { meter, siteCell, siteName } from './labels.js';
-import { figuresIn, hotspots, largest, report } from './model.js';
-import { runFacts } from './overview.js';
+import { hotspotColumns, meter } from './labels.js';
+import { runFacts } from './masthead.js';
+import { data, figuresIn, largest, result, runOf } from './model.js';
+import { scalingRuns } from './scaling.js';
 import { SortableTable } from './table.js';
 /** @import { Run, Site } from './data.js' */
 /** @import { Column } from './table.js' */
 
 /** @param {Site} site */
 function timesOf(site) {
-  return report.runs.flatMap((run) => figuresIn(site, run)?.seconds ?? []);
+  return data.runs.flatMap((run) => figuresIn(site, run)?.exact ?? []);
 }
 
 /**
@@ -39,7 +40,7 @@ function runTime(site, run) {
  * @param {Run} run
  */
 function runMeter(site, run) {
-  return meter(figuresIn(site, run)?.seconds, largest(timesOf(site)));
+  return meter(figuresIn(site, run)?.exact, largest(timesOf(site)));
 }
 
 /**
@@ -47,9 +48,9 @@ function runMeter(site, run) {
  * @param {Site} site
  */
 export function runsFigure(site) {
-  if (report.runs.length < 2) return null;
-  const rows = report.runs.flatMap((run) => [
-    html('span', { class: 'run-name', title: run.name }, run.name),
+  if (data.runs.length < 2) return null;
+  const rows = data.runs.flatMap((run) => [
+    html('span', { class: 'run-name', 'aria-current': run === runOf(site) && 'true' }, run.name),
     runMeter(site, run),
     runTime(site, run),
   ]);
@@ -70,18 +71,23 @@ function runColumn(run) {
     label: run.name,
     kind: 'figure',
     note: runFacts(run),
+    current: !result.mixed && run === runOf(result),
     key: (site) => figuresIn(site, run)?.seconds,
     cell: (site) => [runTime(site, run), figuresIn(site, run) && runMeter(site, run)],
   };
 }
 
 export function showRuns() {
-  if (report.runs.length < 2 || !hotspots.length) return;
+  const { hotspots } = result;
+  // The table of the scaling has the times too.
+  if (data.runs.length < 2 || !hotspots.length || scalingRuns().length) {
+    showSection('runs');
+    return;
+  }
   /** @type {Column<Site>[]} */
   const columns = [
-    { label: '#', kind: 'rank', key: (site) => site.rank, cell: (site) => `${site.rank}` },
-    { label: 'Hotspot', kind: 'name', key: siteName, cell: (site) => siteCell(site) },
-    ...report.runs.map(runColumn),
+    ...hotspotColumns(),
+    ...data.runs.map(runColumn),
     {
       label: 'Spread',
       kind: 'figure',
@@ -93,7 +99,7 @@ export function showRuns() {
   const table = new SortableTable('Runs side by side', columns, (site) => ({
     'data-heat': site.heat,
   }));
-  table.element.style.setProperty('--runs', `${report.runs.length}`);
+  table.element.style.setProperty('--runs', `${data.runs.length}`);
   table.show(hotspots);
   const estimated = hotspots.some((site) => site.estimated);
   const caption = [
@@ -103,6 +109,6 @@ export function showRuns() {
   showSection(
     'runs',
     html('p', { class: 'caption' }, caption),
-    html('div', { class: 'panel scroller' }, table.element),
+    html('div', { class: 'panel scroller by-run' }, table.element),
   );
 }

@@ -1,31 +1,43 @@
-// Speed-up against threads, for the whole run and for each hotspot.
+// Speed-up against threads: curves, and a table of where each hotspot stops scaling.
 import { html, showSection, svg } from './dom.js';
-import { counted, seconds, times } from './format.js';
-import { shortPlace, siteLink, siteName } from './labels.js';
-import { figuresIn, hotspots, largest, report } from './model.js';
+import { MISSING, counted, seconds, times } from './format.js';
+import { hotspotColumns, shortPlace, siteLink, siteName } from './labels.js';
+import { data, figuresIn, largest, result, runOf } from './model.js';
+import { SortableTable } from './table.js';
 /** @import { Run, Site } from './data.js' */
-/** @typedef {{ run: Run, threads: number, time: number, speedUp: number, ideal: number }} Point */
+/** @import { Column } from './table.js' */
+/** @typedef {(run: Run) => { seconds?: number, exact?: number } | null | undefined} TimeIn */
+/** @typedef {{ run: Run, threads: number, time?: number, speedUp: number, ideal: number }} Point */
 
-const CURVES = 11;
+const CURVES = 5;
+// The part of the ideal gain over the previous run that a step must reach to count as such.
+const STEP = { fair: 0.25, good: 0.6 };
 const PLOT = { left: 34, right: 228, top: 10, bottom: 118, width: 240, height: 136 };
 const LABEL_SPACING = 24;
 
 /**
  * Measured from the run with the fewest threads. Empty unless they make a curve.
- * @param {(run: Run) => number | null | undefined} timeIn
+ * @param {TimeIn} timeIn
  * @returns {Point[]}
  */
 function scalingPoints(timeIn) {
-  const measured = report.runs
-    .map((run) => ({ run, threads: run.threads ?? 0, time: timeIn(run) ?? 0 }))
-    .filter(({ threads, time }) => threads > 0 && time > 0)
+  const measured = data.runs
+    .map((run) => ({ run, threads: run.threads ?? 0, exact: timeIn(run)?.exact ?? 0 }))
+    .filter(({ threads, exact }) => threads > 0 && exact > 0)
     .sort((a, b) => a.threads - b.threads);
-  const points = measured.map((point) => ({
-    ...point,
-    speedUp: measured[0].time / point.time,
-    ideal: point.threads / measured[0].threads,
+  const points = measured.map(({ run, threads, exact }) => ({
+    run,
+    threads,
+    time: timeIn(run)?.seconds,
+    speedUp: measured[0].exact / exact,
+    ideal: threads / measured[0].threads,
   }));
-  return report.kind === 'scalability' && points.some(({ ideal }) => ideal > 1) ? points : [];
+  return data.scalability && points.some(({ ideal }) => ideal > 1) ? points : [];
+}
+
+/** By their number of threads. None unless the report is of a scalability series. */
+export function scalingRuns() {
+  return scalingPoints((run) => run).map(({ run }) => run);
 }
 
 /**
@@ -101,7 +113,11 @@ function curve(points) {
       svg('path', { class: 'measured', d: `M${path}` }),
       points.map((point) => {
         const title = svg('title', {}, pointText(point));
-        return svg('circle', { cx: x(point.ideal), cy: y(point.speedUp), r: 3 }, title);
+        return svg(
+          'circle',
+          { cx: x(point.ideal), cy: y(point.speedUp), r: point.run === runOf(result) ? 4.5 : 2.5 },
+          title,
+        );
       }),
     ),
     html(
@@ -115,7 +131,7 @@ function curve(points) {
 
 /**
  * Null unless the report is of a scalability series.
- * @param {(run: Run) => number | null | undefined} timeIn
+ * @param {TimeIn} timeIn
  * @param {(Node | string)[]} caption
  */
 function scalingFigure(timeIn, ...caption) {
@@ -129,13 +145,94 @@ function scalingFigure(timeIn, ...caption) {
  * @param {(Node | string)[]} caption
  */
 export function siteScaling(site, ...caption) {
-  return scalingFigure((run) => figuresIn(site, run)?.seconds, ...caption);
+  return scalingFigure((run) => figuresIn(site, run), ...caption);
+}
+
+/**
+ * How much of the ideal gain over the run before a point has: 'good', 'fair' or 'flat'.
+ * @param {Point} before
+ * @param {Point} point
+ */
+function stepGrade(before, point) {
+  const part = (point.speedUp / before.speedUp - 1) / (point.ideal / before.ideal - 1);
+  if (point.ideal === before.ideal || part >= STEP.good) return 'good';
+  return part >= STEP.fair ? 'fair' : 'flat';
+}
+
+/**
+ * @param {Run} run
+ * @returns {Column<Site>}
+ */
+function stepColumn(run) {
+  /** @param {Site} site */
+  const cell = (site) => {
+    const figures = figuresIn(site, run);
+    const points = scalingPoints((each) => figuresIn(site, each));
+    const at = points.findIndex((point) => point.run === run);
+    return html(
+      'span',
+      { class: 'step', 'data-step': at > 0 && stepGrade(points[at - 1], points[at]) },
+      seconds(figures?.seconds, figures?.estimated),
+      at > 0 && html('small', {}, times(points[at].speedUp)),
+    );
+  };
+  return {
+    label: run.name,
+    detail: counted(run.threads ?? 0, 'thread'),
+    current: run === runOf(result),
+    kind: 'figure',
+    key: (site) => figuresIn(site, run)?.exact,
+    cell,
+  };
+}
+
+/** @param {Site} site */
+function scalingHint(site) {
+  return site.hints.find(({ rule }) => rule === 'scaling');
+}
+
+function scalingTable() {
+  /** @type {Column<Site>[]} */
+  const verdicts = [
+    {
+      label: `Up to ${runOf(result).name}`,
+      kind: 'word',
+      note: 'What the scaling rule found',
+      key: (site) => scalingHint(site)?.brief,
+      cell: (site) => scalingHint(site)?.brief ?? MISSING,
+    },
+    {
+      label: 'Lost',
+      kind: 'figure',
+      note: 'The time beyond perfect scaling, which is no gain',
+      key: (site) => scalingHint(site)?.lost,
+      cell: (site) => seconds(scalingHint(site)?.lost),
+    },
+  ];
+  const table = new SortableTable('Scaling of each hotspot', [
+    ...hotspotColumns(),
+    ...scalingRuns().map(stepColumn),
+    ...(result.hotspots.some(scalingHint) ? verdicts : []),
+  ]);
+  table.show(result.hotspots);
+  const key = (/** @type {string} */ grade, /** @type {number} */ part) =>
+    html('span', { class: 'step', 'data-step': grade }, `under ${100 * part}%`);
+  return [
+    html(
+      'p',
+      { class: 'caption' },
+      "The slowest thread's time and its speed-up. A marked run has ",
+      [key('fair', STEP.good), ' or ', key('flat', STEP.fair)],
+      ' of the gain that its added threads could give over the run before.',
+    ),
+    html('div', { class: 'panel scroller steps' }, table.element),
+  ];
 }
 
 export function showScaling() {
-  const wholeRun = scalingFigure((run) => run.seconds, 'Whole run', html('small', {}, 'all time'));
+  const wholeRun = scalingFigure((run) => run, 'Whole run', html('small', {}, 'all time'));
   if (!wholeRun) return;
-  const each = hotspots.slice(0, CURVES).map((hotspot) => {
+  const each = result.hotspots.slice(0, CURVES).map((hotspot) => {
     const link = siteLink(hotspot, {}, `#${hotspot.rank} ${siteName(hotspot)}`);
     return siteScaling(hotspot, link, html('small', {}, shortPlace(hotspot)));
   });
@@ -146,5 +243,6 @@ export function showScaling() {
     'scaling',
     html('p', { class: 'caption' }, caption),
     html('div', { class: 'panel curves' }, wholeRun, each),
+    ...(result.hotspots.length ? scalingTable() : []),
   );
 }

@@ -14,6 +14,8 @@ const collator = new Intl.Collator('en', { numeric: true });
  * @property {(item: Item) => string | number | null | undefined} key
  * @property {(item: Item) => Child | Child[]} cell
  * @property {string} [note] what the column holds
+ * @property {string} [detail] a second line for its heading
+ * @property {boolean} [current] it is of the run that is shown
  */
 
 /** @template Item */
@@ -23,7 +25,8 @@ export class SortableTable {
   #headers;
   #body = html('tbody');
   #more = button('', { class: 'more', hidden: 'hidden' }, () => this.#showMore());
-  #order = { column: 0, descending: false };
+  /** By the column with that label, or else by the first. */
+  order = { label: '', descending: false };
   /** @type {Item[]} */
   #unsorted = [];
   /**
@@ -40,11 +43,12 @@ export class SortableTable {
   constructor(label, columns, rowAttributes = () => ({})) {
     this.#columns = columns;
     this.#rowAttributes = rowAttributes;
-    this.#headers = columns.map(({ label: heading, kind, note }, index) =>
+    this.#headers = columns.map((column) =>
       html(
         'th',
-        { scope: 'col', class: kind },
-        button(heading, { title: note }, () => this.sortBy(index)),
+        { scope: 'col', class: column.kind, 'aria-current': column.current && 'true' },
+        button(column.label, { title: column.note }, () => this.#sortBy(column)),
+        column.detail && html('small', {}, column.detail),
       ),
     );
     const head = html('thead', {}, html('tr', {}, this.#headers));
@@ -56,7 +60,9 @@ export class SortableTable {
 
   /** @param {Item[]} items */
   show(items) {
-    const { column, descending } = this.#order;
+    const found = this.#columns.findIndex(({ label }) => label === this.order.label);
+    if (found < 0) this.order = { label: this.#columns[0].label, descending: false };
+    const [column, { descending }] = [Math.max(found, 0), this.order];
     const keyed = items.map((item) => ({ item, key: this.#columns[column].key(item) }));
     keyed.sort((a, b) => compareKeys(a.key, b.key, descending));
     this.#unsorted = items;
@@ -70,12 +76,11 @@ export class SortableTable {
 
   /**
    * A second call with the same column turns the order round.
-   * @param {number} column
+   * @param {Column<Item>} column
    */
-  sortBy(column) {
-    const again = column === this.#order.column;
-    const descending = again ? !this.#order.descending : this.#columns[column].kind === 'figure';
-    this.#order = { column, descending };
+  #sortBy({ label, kind }) {
+    const again = label === this.order.label;
+    this.order = { label, descending: again ? !this.order.descending : kind === 'figure' };
     this.show(this.#unsorted);
   }
 

@@ -1,70 +1,118 @@
-// How evenly a site's time is spread over the threads.
+// How evenly a hotspot's time is spread over the threads.
 import { html, svg } from './dom.js';
 import { counted, percent, seconds } from './format.js';
 import { meter } from './labels.js';
-import { figuresIn, largest, runNamed } from './model.js';
-/** @import { Site } from './data.js' */
+import { data, largest } from './model.js';
+/** @import { Site, Thread } from './data.js' */
+
+/** @typedef {{ thread: Thread, name: string, time: number }} ThreadTime */
+
+// Up to this many threads have a bar each. More are columns, and their bars unfold.
+const LISTED_THREADS = 16;
+
+/**
+ * In the order of hosts, processes and ids, with each main thread first: its id is its process's.
+ * @param {Site} site
+ * @returns {ThreadTime[]}
+ */
+function threadTimes({ thread_times: stored = [] }) {
+  const all = stored.map(({ of, s }) => ({ thread: data.threads[of], time: s }));
+  const differ = (/** @type {'host' | 'process'} */ key) =>
+    all.some(({ thread }) => thread[key] !== all[0].thread[key]);
+  const [hosts, processes] = [differ('host'), differ('process')];
+  const order = (/** @type {Thread} */ { id, process }) => (id === process ? -1 : id);
+  all.sort(
+    ({ thread: a }, { thread: b }) =>
+      (a.host ?? '').localeCompare(b.host ?? '', 'en', { numeric: true }) ||
+      a.process - b.process ||
+      order(a) - order(b),
+  );
+  return all.map(({ thread, time }) => {
+    const { host, process, id } = thread;
+    const own = id === process ? `${id} (main)` : `${processes ? `${process}/` : ''}${id}`;
+    return { thread, time, name: hosts ? `${host} ${own}` : own };
+  });
+}
 
 /**
  * @param {string} label
  * @param {number} value
- * @param {Site} site
+ * @param {number} whole
+ * @param {number | undefined} mean
  * @param {string} [bound]
  */
-function threadBar(label, value, site, bound = '') {
+function threadBar(label, value, whole, mean, bound = '') {
   return [
     html('span', {}, label),
-    meter(value, site.seconds ?? 0, site.mean),
+    meter(value, whole, mean),
     html('span', { class: 'figure' }, bound + seconds(value)),
   ];
 }
 
 /**
  * One column for each thread, with a gap between processes and the mean across them.
+ * @param {ThreadTime[]} all
+ * @param {number} most
+ * @param {number | undefined} mean
+ */
+function threadColumns(all, most, mean) {
+  const width = all.length > 128 ? 1 : 0.8;
+  const hasTeams = all.some(({ thread }) => thread.id !== thread.process);
+  let x = -1;
+  const columns = all.map(({ thread, name, time }, index) => {
+    x += hasTeams && index && thread.process !== all[index - 1].thread.process ? 2 : 1;
+    const title = svg('title', {}, `${name}: ${seconds(time)}`);
+    return svg('rect', { x, y: -time / most, width, height: time / most }, title);
+  });
+  const frame = { viewBox: `0 -1 ${x + width} 1`, preserveAspectRatio: 'none' };
+  return svg(
+    'svg',
+    { class: 'thread-columns', 'aria-hidden': 'true', ...frame },
+    columns,
+    mean ? svg('path', { class: 'reference', d: `M0 ${-mean / most}H${x + width}` }) : null,
+  );
+}
+
+/**
+ * Null unless the report has each thread's time.
  * @param {Site} site
  */
-function threadColumns({ processes = [], mean }) {
-  const all = processes.flat();
-  const most = largest(all);
+export function eachThreadFigure(site) {
+  const all = threadTimes(site);
+  const most = largest(all.map(({ time }) => time));
   if (all.length < 2 || !most) return null;
-  const width = all.length > 128 ? 1 : 0.8;
-  const gap = Number(all.length > processes.length);
-  let x = 0;
-  const groups = processes.map((times, index) => {
-    const columns = times.map((time, thread) => `M${x + thread} 0v${-time / most}h${width}V0z`);
-    const name = `Process ${index + 1}: up to ${seconds(largest(times))}`;
-    x += times.length + gap;
-    return svg('path', { class: 'columns', d: columns.join('') }, svg('title', {}, name));
-  });
-  const least = all.reduce((a, b) => Math.min(a, b));
-  const summary = `Each of ${counted(all.length, 'thread')}, from ${seconds(least)} to ${seconds(most)}`;
-  const end = x - gap - 1 + width;
-  const frame = { viewBox: `0 -1 ${end} 1`, preserveAspectRatio: 'none' };
-  return [
-    svg(
-      'svg',
-      { class: 'thread-columns', role: 'img', 'aria-label': summary, ...frame },
-      groups,
-      mean ? svg('path', { class: 'reference', d: `M0 ${-mean / most}H${end}` }) : null,
-    ),
-    html('p', { class: 'muted' }, `${summary}. The dashed line is the mean.`),
-  ];
+  const slowest = all.reduce((a, b) => (b.time > a.time ? b : a));
+  const fastest = all.reduce((a, b) => (b.time < a.time ? b : a));
+  const extremes =
+    fastest.time < most
+      ? `The slowest is ${slowest.name} with ${seconds(most)}, and the fastest ` +
+        `${fastest.name} with ${seconds(fastest.time)}.`
+      : `Each takes ${seconds(most)}.`;
+  const bars = html(
+    'div',
+    { class: 'bar-rows' },
+    all.flatMap(({ name, time }) => threadBar(name, time, most, site.mean)),
+  );
+  const isListed = all.length <= LISTED_THREADS;
+  return html(
+    'figure',
+    { class: 'each-thread' },
+    html('figcaption', {}, `Each of ${counted(all.length, 'thread')}, by id`),
+    isListed ? bars : threadColumns(all, most, site.mean),
+    html('p', { class: 'muted' }, extremes),
+    !isListed && html('details', {}, html('summary', {}, 'List them'), bars),
+  );
 }
 
 /**
  * Null for a site on one thread, or when the report cannot tell the two apart.
  * @param {Site} site
  */
-export function threadsFigure(site) {
-  const { seconds: slowest, mean } = site;
-  const figures = figuresIn(site, runNamed(site.run));
-  if (!figures || !slowest || !mean) return null;
-  const bounded = figures.mean_seconds === null;
-  if (bounded && slowest - mean < 0.005) return null;
-  const excess = percent(100 * Math.max(slowest / mean - 1, 0));
-  const verdict = bounded
-    ? `The slowest is at least ${excess} over the mean, which the report only bounds.`
-    : `The slowest is ${excess} over the mean.`;
+export function threadsFigure({ seconds: slowest, mean, mean_is_bound: isBound, excess }) {
+  if (!slowest || !mean || (isBound && slowest === mean)) return null;
+  const verdict = isBound
+    ? `The slowest is at least ${percent(excess)} over the mean, which the report only bounds.`
+    : `The slowest is ${percent(excess)} over the mean.`;
   return html(
     'figure',
     { class: 'threads' },
@@ -72,10 +120,9 @@ export function threadsFigure(site) {
     html(
       'div',
       { class: 'bar-rows' },
-      threadBar('Slowest', slowest, site),
-      threadBar('Mean', mean, site, bounded ? '≤' : ''),
+      threadBar('Slowest', slowest, slowest, mean),
+      threadBar('Mean', mean, slowest, mean, isBound ? '≤' : ''),
     ),
     html('p', { class: 'muted' }, verdict),
-    threadColumns(site),
   );
 }

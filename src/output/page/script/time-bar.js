@@ -1,31 +1,27 @@
 // A bar for each run that accounts for all of its CPU time.
 import { html, showSection, sized } from './dom.js';
 import { percent, seconds } from './format.js';
-import { siteLink, siteName } from './labels.js';
-import { figuresIn, hotspots, mainRun, report } from './model.js';
-import { runFacts } from './overview.js';
-import { longerRowNotice } from './unplaced.js';
-/** @import { Run } from './data.js' */
+import { PART_NAMES, siteLink, siteName } from './labels.js';
+import { longerRowNotice } from './libraries.js';
+import { runFacts } from './masthead.js';
+import { data, figuresIn, result, runOf } from './model.js';
+/** @import { Part, Run } from './data.js' */
 
 // In percent. A thinner hotspot could not be seen or hit, and a smaller rest is the rows' rounding.
 const THINNEST = 0.5;
 
 /** @param {Run} run */
-function partsOf({ accounting: { placed, openmp, mpi, libraries, unplaced } }) {
-  const rest = 100 - placed - openmp - mpi - libraries - unplaced;
-  return [
-    { part: 'placed', label: 'Your source', share: placed },
-    { part: 'openmp', label: 'OpenMP runtime', share: openmp },
-    { part: 'mpi', label: 'MPI', share: mpi },
-    { part: 'libraries', label: 'Libraries', share: libraries },
-    { part: 'unplaced', label: 'Not placed', share: unplaced },
-    { part: 'rest', label: 'Not in the report', share: rest < THINNEST ? 0 : rest },
-  ];
+function partsOf({ parts }) {
+  return /** @type {Part[]} */ (Object.keys(PART_NAMES)).map((part) => ({
+    part,
+    label: PART_NAMES[part],
+    share: part === 'rest' && parts.rest < THINNEST ? 0 : parts[part],
+  }));
 }
 
 /** @param {Run} run */
 function hotspotSegments(run) {
-  const wide = hotspots
+  const wide = result.hotspots
     .map((hotspot) => ({ hotspot, share: figuresIn(hotspot, run)?.percent ?? 0 }))
     .filter(({ share }) => share >= THINNEST);
   const segments = wide.map(({ hotspot, share }) => {
@@ -35,8 +31,9 @@ function hotspotSegments(run) {
     const label = segmentLabel(`#${hotspot.rank}`, siteName(hotspot));
     return sized(siteLink(hotspot, { ...attributes, tabindex: -1 }, label), share / 100);
   });
-  const others = wide.reduce((left, { share }) => left - share, run.accounting.placed);
-  return [...segments, plainSegment({ part: 'others', label: 'Smaller hotspots', share: others })];
+  const others = wide.reduce((left, { share }) => left - share, run.parts.placed);
+  const rest = { part: 'others', label: 'Smaller hotspots', share: others };
+  return [...segments, wide.length < result.hotspot_count && plainSegment(rest)];
 }
 
 /**
@@ -50,10 +47,11 @@ function segmentLabel(short, long) {
 
 /** @param {{ part: string, label: string, share: number }} part */
 function plainSegment({ part, label, share }) {
-  const attributes = { 'data-part': part, title: `${label}: ${percent(share)}` };
+  // The share of the smaller hotspots is what rounded figures leave.
+  const figure = part === 'others' ? `≈${Math.round(share)}%` : percent(share);
+  const attributes = { 'data-part': part, title: `${label}: ${figure}` };
   return (
-    share >= 0.005 &&
-    sized(html('span', attributes, segmentLabel(percent(share), label)), share / 100)
+    share >= 0.005 && sized(html('span', attributes, segmentLabel(figure, label)), share / 100)
   );
 }
 
@@ -72,27 +70,41 @@ function timeBar(run) {
 /** @param {Run} run */
 function namedTimeBar(run) {
   return [
-    html('span', { class: 'run-name', title: run.settings ?? runFacts(run) }, run.name),
+    html(
+      'span',
+      {
+        class: 'run-name',
+        title: run.settings ?? runFacts(run),
+        'aria-current': !result.mixed && run === runOf(result) && 'true',
+      },
+      run.name,
+    ),
     html('span', { class: 'muted figure' }, seconds(run.seconds)),
     timeBar(run),
   ];
 }
 
 function timeLegend() {
-  const visible = report.runs.flatMap(partsOf).filter(({ share }) => share >= THINNEST);
-  const entries = partsOf(mainRun)
+  const visible = data.runs.flatMap(partsOf).filter(({ share }) => share >= THINNEST);
+  const entries = partsOf(runOf(result))
     .filter(({ part, share }) => share > 0 || visible.some((other) => other.part === part))
     .map(({ part, label, share }) =>
-      html('li', {}, html('i', { 'data-part': part }), `${label} `, html('b', {}, percent(share))),
+      html(
+        'li',
+        {},
+        html('i', { class: 'swatch', 'data-part': part }),
+        `${label} `,
+        html('b', {}, percent(share)),
+      ),
     );
-  const lead = report.runs.length > 1 && html('li', { class: 'muted' }, `In ${mainRun.name}:`);
+  const lead = data.runs.length > 1 && html('li', { class: 'muted' }, `In ${runOf(result).name}:`);
   return html('ul', { class: 'legend' }, lead, entries);
 }
 
 export function showTimeBars() {
   const bars =
-    report.runs.length > 1
-      ? html('div', { class: 'time-bars' }, report.runs.flatMap(namedTimeBar))
-      : timeBar(mainRun);
+    data.runs.length > 1
+      ? html('div', { class: 'time-bars' }, data.runs.flatMap(namedTimeBar))
+      : timeBar(runOf(result));
   showSection('time', bars, timeLegend(), longerRowNotice());
 }
