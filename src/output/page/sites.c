@@ -58,14 +58,14 @@ static json_object *place_value(const PageResult *result, const Site *site, size
     return json_freeze(place);
 }
 
-// A row is in one site, so its first row tells a site in all results.
+// A construct can be several sites, which their rows tell apart in all results.
 static int64_t place_index(const PageResult *result, const Site *site)
 {
     Page *page = result->page;
-    size_t source = page_sources_add(page->arena, &page->sources, site),
-           row = site->rows.items[0]->index;
+    size_t source = page_sources_add(page->arena, &page->sources, site);
+    const void *key[] = {site->construct, site->rows.count ? site->rows.items[0] : NULL};
     bool is_new;
-    int64_t index = pool_index(page->arena, &page->places, &row, sizeof row, &is_new);
+    int64_t index = pool_index(page->arena, &page->places, key, sizeof key, &is_new);
     if (is_new)
         json_object_array_add(page->places.values, place_value(result, site, source));
     return index;
