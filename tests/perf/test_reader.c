@@ -82,20 +82,37 @@ TEST(a_run_is_as_long_as_its_samples_times_say)
     assert_contains(warnings_text(), "computed for only 0.01 s of 1.00 s");
 }
 
-static void add_pause(Recording *recording, uint16_t how, uint64_t milliseconds)
+// The first thread leaves its processor, and `next` gets one later. It then runs for a millisecond.
+static void add_pause(Recording *recording, uint16_t how, uint64_t milliseconds, uint32_t next)
 {
     add_record(recording, PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT | how, &(Text){arena});
     recording->time += milliseconds * MILLISECOND;
+    recording->process = next; // a record that is no sample is of the process's first thread
     add_record(recording, PERF_RECORD_SWITCH, 0, &(Text){arena});
+    recording->process = PROCESS;
+    add_samples(recording, 1, 16, 1, NULL);
 }
 
 TEST(a_run_includes_its_sleep_but_not_the_time_of_other_programs)
 {
     Recording recording = two_threads();
-    add_pause(&recording, PERF_RECORD_MISC_SWITCH_OUT_PREEMPT, 500);
-    add_pause(&recording, 0, 89);
-    add_samples(&recording, 2, 16, 1, NULL);
+    add_pause(&recording, PERF_RECORD_MISC_SWITCH_OUT_PREEMPT, 500, PROCESS);
+    add_pause(&recording, 0, 88, PROCESS);
     assert_near(try_bytes(as_file(&recording))->seconds, 0.1, 1e-9);
+}
+
+TEST(a_woken_thread_waited_for_a_processor_only_on_a_busy_machine)
+{
+    static const struct {
+        uint64_t preempted;
+        double seconds;
+    } cases[] = {{1, 0.311}, {200, 0.112}, {500, 0.012}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Recording recording = two_threads();
+        add_pause(&recording, PERF_RECORD_MISC_SWITCH_OUT_PREEMPT, cases[i].preempted, PROCESS);
+        add_pause(&recording, 0, 300, PROCESS + 1);
+        assert_near(try_bytes(as_file(&recording))->seconds, cases[i].seconds, 1e-9);
+    }
 }
 
 TEST(a_sample_is_mapped_as_its_process_was_at_its_time)
@@ -277,6 +294,7 @@ TEST(what_cannot_be_read_is_told_why)
 
 RUN_TESTS(CASE(both_layouts_give_the_same_counts), CASE(a_run_is_as_long_as_its_samples_times_say),
           CASE(a_run_includes_its_sleep_but_not_the_time_of_other_programs),
+          CASE(a_woken_thread_waited_for_a_processor_only_on_a_busy_machine),
           CASE(a_sample_is_mapped_as_its_process_was_at_its_time),
           CASE(a_chain_ends_at_an_address_that_is_not_mapped),
           CASE(cycles_are_weighed_by_their_periods_and_timed_by_the_frequency),
