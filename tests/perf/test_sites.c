@@ -348,7 +348,23 @@ TEST(functors_in_brief_are_named_with_their_classes)
     assert_contains(shown, "function Step1::operator()");
 }
 
-RUN_TESTS(CASE(functors_in_brief_are_named_with_their_classes),
+TEST(the_walkthrough_gets_its_hint_and_its_patch)
+{
+    write_file("smooth.c", read_file(project_path("corpora/smooth/src/smooth.c")));
+    RUN("gcc", "-O2", "-g", "-fPIE", "-pie", "smooth.c", "-o", "smooth");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "smooth");
+    add_samples(&recording, 1, address_of("smooth", "smooth.c", "0.25f"), 2000, NULL);
+    write_recording("before.data", &recording);
+    const char *fix = "fix: Swap the loops over x and y";
+    assert_contains(read_file(project_path("docs/walkthrough.md")), fix);
+    assert_contains(RUN(ovannotate_path(), "before.data", "--format", "terminal"), fix);
+    RUN("sh", "-c", "\"$0\" before.data --format patch | patch -p1", ovannotate_path());
+    REQUIRE(line_with("smooth.c", "y < ROWS - 1") < line_with("smooth.c", "x < COLUMNS - 1"));
+}
+
+RUN_TESTS(CASE(the_walkthrough_gets_its_hint_and_its_patch),
+          CASE(functors_in_brief_are_named_with_their_classes),
           CASE(times_are_summed_for_each_thread_before_the_slowest_is_taken),
           CASE(a_recording_comes_through_a_pipe),
           CASE(a_stored_report_reads_back_without_the_binary),
