@@ -5,6 +5,11 @@
 #define uthash_free(pointer, size) ((void)0)
 #include <uthash.h>
 
+// A table grows when one bucket has that many entries. With uthash's 10, a search in a large table
+// spends most of its time on the entries before the right one, each of which misses the cache.
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 5U
+
 typedef struct TableEntry {
     void *value;
     UT_hash_handle hh;

@@ -9,10 +9,10 @@
 
 static const char kernel[] = "[kernel]", unknown[] = "[unknown]";
 
-// An address in memory, and the stack that has only it.
+// An address in a module, and the stack that has only it.
 typedef struct {
-    const Address *address; // NULL where nothing is mapped
-    const Stack *alone;     // NULL until it is needed
+    const Address *address;
+    const Stack *alone; // NULL until it is needed
 } Located;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 void stacks_start_file(Stacks *stacks, const PerfFile *file)
 {
     stacks->file = file;
-    stacks->located = (Table){0};
+    stacks->located = stacks->mapped = (Table){0};
 }
 
 static const Module *module_named(Stacks *stacks, const char *path, const char *build_id)
@@ -40,45 +40,52 @@ static const Module *module_named(Stacks *stacks, const char *path, const char *
     return *slot;
 }
 
-static const Address *address_in(Stacks *stacks, const Module *module, uint64_t offset)
+static Located *locate_in(Stacks *stacks, const Module *module, uint64_t offset)
 {
     Arena *arena = stacks->reading->context->arena;
     uint64_t key[] = {module->index, offset};
-    void **slot = table_slot(stacks->reading->scratch, &stacks->addresses, key, sizeof key);
-    if (!*slot) {
-        Address *address = *slot = ARENA_NEW(arena, Address);
+    Located *located =
+        TABLE_ENTRY(stacks->reading->scratch, &stacks->addresses, Located, key, sizeof key);
+    if (!located->address) {
+        Address *address = ARENA_NEW(arena, Address);
         *address = (Address){stacks->samples->addresses.count, module, offset};
         ARRAY_PUSH(arena, &stacks->samples->addresses, address);
+        located->address = address;
     }
-    return *slot;
+    return located;
 }
 
 // All of what is no file has one address.
-static const Address *address_outside_files(Stacks *stacks, const char *name)
+static Located *outside_files(Stacks *stacks, const char *name)
 {
-    return address_in(stacks, module_named(stacks, name, NULL), 0);
+    return locate_in(stacks, module_named(stacks, name, NULL), 0);
 }
 
-static const Address *address_in_mapping(Stacks *stacks, const Mapping *mapping, uint64_t memory)
+// NULL where nothing is mapped.
+static Located *locate(Stacks *stacks, const Mapping *latest, uint64_t memory)
 {
+    const Mapping *mapping = mapping_holding(latest, memory);
+    if (!mapping)
+        return NULL;
     const char *path = mapping->path;
     if (*path != '/' || starts_with(path, "//"))
-        return address_outside_files(stacks, *path == '[' && ends_with(path, "]") ? path : unknown);
-    const char *build_id =
-        mapping->build_id ? mapping->build_id : table_find_string(&stacks->file->build_ids, path);
-    return address_in(stacks, module_named(stacks, path, build_id),
-                      memory - mapping->start + mapping->offset);
+        return outside_files(stacks, *path == '[' && ends_with(path, "]") ? path : unknown);
+    void **module = table_slot(stacks->file->arena, &stacks->mapped, &mapping, sizeof mapping);
+    if (!*module)
+        *module = (void *)module_named(stacks, path,
+                                       mapping->build_id
+                                           ? mapping->build_id
+                                           : table_find_string(&stacks->file->build_ids, path));
+    return locate_in(stacks, *module, memory - mapping->start + mapping->offset);
 }
 
-static Located *locate(Stacks *stacks, const Mapping *latest, uint64_t memory)
+// The same for the frames of chains, which repeat in nearly every sample.
+static Located *locate_again(Stacks *stacks, const Mapping *latest, uint64_t memory)
 {
     uint64_t key[] = {(uintptr_t)latest, memory};
     Located *located = table_find(&stacks->located, key, sizeof key);
-    const Mapping *mapping = located ? NULL : mapping_holding(latest, memory);
-    if (mapping) {
-        located = TABLE_ENTRY(stacks->file->arena, &stacks->located, Located, key, sizeof key);
-        located->address = address_in_mapping(stacks, mapping, memory);
-    }
+    if (!located && (located = locate(stacks, latest, memory)))
+        *table_slot(stacks->file->arena, &stacks->located, key, sizeof key) = located;
     return located;
 }
 
@@ -102,7 +109,7 @@ static const Stack *stack_with(Stacks *stacks, const Frames *frames)
 static bool add_frame(Stacks *stacks, const Mapping *latest, uint64_t memory, Frames *frames)
 {
     const Located *located =
-        locate(stacks, latest, memory - (frames->depth >= frames->exact_depth));
+        locate_again(stacks, latest, memory - (frames->depth >= frames->exact_depth));
     if (!located || frames->depth == PERF_MOST_FRAMES)
         return false;
     frames->addresses[frames->depth++] = located->address;
@@ -144,12 +151,15 @@ static void add_unwound(Stacks *stacks, const Sample *sample, const Mapping *lat
 
 const Stack *stack_of(Stacks *stacks, const Sample *sample, const Mapping *latest)
 {
-    Located *own = sample->in_kernel ? NULL : locate(stacks, latest, sample->address);
-    if (own && own->alone && !sample->chain.left && !sample->registers.left)
+    bool has_callers = sample->chain.left || sample->registers.left;
+    Located *own = sample->in_kernel ? NULL
+                   : has_callers     ? locate_again(stacks, latest, sample->address)
+                                     : locate(stacks, latest, sample->address);
+    if (own && own->alone && !has_callers)
         return own->alone;
     Frames frames = {.exact_depth = 1};
     if (sample->in_kernel) {
-        frames.addresses[frames.depth++] = address_outside_files(stacks, kernel);
+        frames.addresses[frames.depth++] = outside_files(stacks, kernel)->address;
         frames.exact_depth++;
     }
     if (sample->registers.left)
@@ -159,7 +169,7 @@ const Stack *stack_of(Stacks *stacks, const Sample *sample, const Mapping *lates
     frames.depth += !frames.depth;
     // With precise events, the sample's address is a little before the chain's.
     if (!sample->in_kernel)
-        frames.addresses[0] = own ? own->address : address_outside_files(stacks, unknown);
+        frames.addresses[0] = (own ? own : outside_files(stacks, unknown))->address;
     const Stack *stack = stack_with(stacks, &frames);
     if (own && frames.depth == 1)
         own->alone = stack;

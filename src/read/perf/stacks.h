@@ -18,6 +18,7 @@ typedef struct {
     // These two are for one file: see stacks_start_file().
     const PerfFile *file;
     Table located; // by mapping and address in memory
+    Table mapped;  // the module of each of its mappings
 } Stacks;
 
 void stacks_start_file(Stacks *stacks, const PerfFile *file);
