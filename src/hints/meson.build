@@ -32,6 +32,7 @@ sources = files(
   'vector/interchange.c',
   'vector/nest.c',
   'vector/obstacles.c',
+  'vector/other_walks.c',
   'vector/overlap.c',
   'vector/quote.c',
   'vector/ratio.c',

@@ -35,6 +35,13 @@ TEST(advice_is_in_fortrans_spelling)
          "swap so that the one over i is innermost"},
         {"a(i) = b(i)**3.0", "**3,"},
         {"a = b**four ! hot\n", "**4,"},
+        {"a(i) = 1 / a(i)\nb(i) = a(i) * b(i)\nc(i, 1) = a(i) * c(i, 1)\na(i + 1) = a(i + 1) - "
+         "b(i)\n"
+         "b(i + 1) = b(i + 1) - b(i)\nc(i + 1, 1) = c(i + 1, 1) - c(i, 1)",
+         "vector-dependence: a(i) reads what the iteration before wrote"},
+        {"do j = 1, k ! outer\ndo concurrent (i = 1:n) ! hot\na(i) = s * a(i) + b(i)\nend do\nend "
+         "do",
+         "memory-bound"},
         {"a = b ! hot\n", "exchange them with move_alloc"},
         {"a(i) = flux(b(i))", "define it in the same file"},
         {"p(i) = p(i) + s * q(i)", "pointer-array: p and q are pointers"},
@@ -79,6 +86,13 @@ TEST(advice_that_would_not_pay_is_held_back)
          "memory-bound"},
         {"real(8) t(0:3)\ndo j = k + 1, n ! hot\nt(j - k) = t(j - k - 1) * c(1, j)\nend do",
          "vector-"},
+        {"c(:, 1) = 0\ndo j = 1, n ! hot\nc(1, j) = c(2, j) - s * b(j)\nend do", "vector-stride"},
+        {"real(8) u(5, n), v(5, n), w(5, n)\ndo i = 1, n ! hot\nu(:, i) = w(:, i) * v(4, i)\nend "
+         "do",
+         "vector-stride"},
+        {"do i = 2, n ! hot\ncall solve(s)\nif (a(i) > s) exit\nend do\ncontains\n"
+         "subroutine solve(x, y)\nreal(8) x\noptional y\nend",
+         "vector-exit"},
         {"a(i) = sqrt(b(i))", "memory-bound"},
         {"do k = 1, n\nc(1, k) = sum(d(:, k))\ndo j = 1, n ! outer\na = a + d(:, j) ! hot\n"
          "end do\nend do",
@@ -92,6 +106,10 @@ TEST(bytes_are_counted_as_the_program_moves_them)
 {
     assert_contains(hints_of("c(i, 1) = c(i, 2) + c(i, 3)").all, "for 24 bytes");
     assert_contains(hints_of("c(i, 1) = c(i, 2) + c(i, n)").all, "for 24 bytes");
+    assert_contains(
+        hints_of("real(8) u(5, n), v(5, n)\ndo i = 1, n ! hot\nu(:, i) = u(:, i) + v(:, i)\nend do")
+            .all,
+        "5 floating-point operations for 120 bytes");
     static const char old[] = "subroutine kernel(n, a, b)\nreal a(1), b(1)\ndo i = 1, n ! "
                               "hot\na(i) = b(i)\nend do\nend\n";
     write_case("k.f90", old, PLAIN_GCC);

@@ -69,10 +69,11 @@ static bool stays_in_cache(const NestFacts *facts, const NestLoop *loop)
 }
 
 // A stream with gaps moves more bytes than its references show.
-static bool has_gaps(const NestFacts *facts)
+static bool has_gaps(const NestFacts *facts, const NestLoop *loop)
 {
     ARRAY_EACH (reference, &facts->references) {
-        Movement movement = reference_movement(facts, reference, facts->loop);
+        Movement movement =
+            reference->loop == loop ? reference_movement(facts, reference, loop) : MOVEMENT_NONE;
         if (movement == MOVEMENT_GAPS || movement == MOVEMENT_ROW)
             return true;
     }
@@ -91,10 +92,19 @@ static bool sweeps_data(const NestFacts *facts)
     return false;
 }
 
-// The facts that show all reuse of the loop's data. NULL when there is no loop around it.
+// A DO CONCURRENT is written for threads too.
+static bool is_parallel(const Subject *subject)
+{
+    return loop_directive(subject->head) ||
+           (subject->head->form == LOOP_FOR && is_implied(subject->facts->loop));
+}
+
+// The facts that show all reuse of the loop's data. NULL when no loop around it tells of any.
 static const NestFacts *widest_sweep(const Subject *subject)
 {
     const NestFacts *widest = subject->outer;
+    if (widest && is_parallel(subject) && !sweeps_data(widest))
+        return NULL;
     for (const Construct *loop = outer_loop(subject->hot->loop); widest;) {
         loop = outer_loop(loop);
         const NestFacts *next = loops_facts(subject->loops, loop);
@@ -105,15 +115,21 @@ static const NestFacts *widest_sweep(const Subject *subject)
     return widest;
 }
 
-// No bytes where the source does not tell.
+// No bytes where the source does not tell. A loop that holds only a short one, as over a cell's
+// five unknowns, does that one's work several times.
 static Work work_in_source(const Subject *subject)
 {
     const NestFacts *facts = widest_sweep(subject);
     const NestLoop *loop = loop_within(facts, subject->facts);
     facts = loop ? facts : subject->facts;
     loop = loop ? loop : facts->loop;
-    if (!loop->counter || loop->children.count || subject->facts->effects.count ||
-        stays_in_cache(facts, loop) || has_gaps(subject->facts) ||
+    double rounds = 1;
+    if (loop->counter && loop->children.count == 1 && !loop->statements) {
+        loop = loop->children.items[0];
+        rounds = (double)loop_trip_count(facts, loop);
+    }
+    if (!loop->counter || loop->children.count || rounds < 1 || subject->facts->effects.count ||
+        stays_in_cache(facts, loop) || has_gaps(facts, loop) ||
         !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER | HINDERED_BY_GUARD))
         return (Work){0};
     Traffic traffic = loop_traffic(facts, loop);
@@ -121,9 +137,9 @@ static Work work_in_source(const Subject *subject)
     if (!traffic.loaded_bytes ||
         (traffic.reused_bytes && loop->parent && loop->parent->children.count > MOST_PASSES))
         return (Work){0};
-    return (Work){loop->operations,
-                  fmax(0, (double)traffic.loaded_bytes + traffic.stored_bytes -
-                              traffic.reused_bytes - gathered_bytes(facts, loop))};
+    return (Work){rounds * loop->operations,
+                  rounds * fmax(0, (double)traffic.loaded_bytes + traffic.stored_bytes -
+                                       traffic.reused_bytes - gathered_bytes(facts, loop))};
 }
 
 static const char *work_text(Arena *arena, Work work)
@@ -157,9 +173,10 @@ static MemoryBound judge_bandwidth(const Review *review, const Site *site, Work 
 static bool seems_long(const Subject *subject)
 {
     enum { DOMINANT_PERCENT = 20 };
-    if (has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+    if (!is_parallel(subject) &&
+        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
-    return subject->is_major && (subject->outer || loop_directive(subject->head) ||
+    return subject->is_major && (subject->outer || is_parallel(subject) ||
                                  subject->hot->site->share >= DOMINANT_PERCENT);
 }
 

@@ -70,6 +70,8 @@ const char *overlap_remark(const Subject *subject);
 Hindrances hindrances_of(const Subject *subject);
 // Whether the loop has no hindrance but these.
 bool is_hindered_only_by(const Subject *subject, Hindrances these);
+// Whether the loop calls a long subroutine of its own file, which the trace does not list.
+bool calls_subroutine(const NestFacts *facts);
 // Whether the call keeps a loop scalar in this build.
 bool stays_scalar(const Subject *subject, const Callee *callee);
 // Whether a reduction into the target uses Fortran's max or min, which gfortran vectorizes unasked.
@@ -95,6 +97,10 @@ bool is_contiguous(const NestFacts *facts);
 
 // Whether it has no DO of its own: it is a Fortran array statement, FORALL or DO CONCURRENT.
 bool is_implied(const NestLoop *loop);
+
+// other_walks.c
+// Whether a loop of the same function takes that array in an order nearer to its layout.
+bool is_walked_better_elsewhere(const Subject *subject, const Access *access);
 
 // quote.c
 // The source text of an expression, short and on one line.

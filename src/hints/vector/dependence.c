@@ -25,7 +25,7 @@ const Rule dependence_rule = {
 };
 
 // Pairs of accesses are compared, so a generated loop with thousands is left alone.
-enum { MOST_ACCESSES = 1000 };
+enum { MOST_ACCESSES = 1000, MOST_BANDED_ACCESSES = 200 };
 // From this many operations on, it pays to give them a vector loop of their own.
 enum { HEAVY_OPERATIONS = 8 };
 
@@ -128,6 +128,22 @@ static bool passes_value_on(const NestFacts *facts)
     return carried && carried->source->is_store && !carried->sink->is_store;
 }
 
+// Whether the iteration before wrote three or more of the elements that this one reads first, as in
+// the elimination of a banded matrix. Some of them then feed each other.
+static bool passes_many_on(Trace *trace)
+{
+    enum { LEAST_PASSED = 3 };
+    size_t count = 0;
+    ARRAY_EACH (load, &trace->accesses) {
+        bool is_passed = false;
+        for (const Access *store = load + 1;
+             !load->is_store && store < trace->accesses.items + trace->accesses.count; store++)
+            is_passed |= store->is_store && follows(&trace->algebra, load, store);
+        count += is_passed && !is_repeated(trace, load, load);
+    }
+    return count >= LEAST_PASSED;
+}
+
 // Fills in the hint if the two accesses to one array conflict. Comparing their pointers compares
 // their order of execution.
 static bool describe_pair(const Subject *subject, const Access *store, const Access *load,
@@ -137,9 +153,12 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
     const char *relation, *other = quote(subject, store->node);
     if (load < store && follows(&trace->algebra, load, store) && !is_repeated(trace, load, load)) {
         relation = "reads what the iteration before wrote to";
-        hint->advice = store->node->type.kind == TYPE_REAL && may_feed(load, store)
-                           ? recurrence_advice(subject)
-                           : NULL;
+        hint->advice =
+            store->node->type.kind == TYPE_REAL &&
+                    (may_feed(load, store) ||
+                     (trace->accesses.count <= MOST_BANDED_ACCESSES && passes_many_on(trace)))
+                ? recurrence_advice(subject)
+                : NULL;
     } else if (load > store && follows(&trace->algebra, store, load) &&
                !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER &&
                is_contiguous(subject->facts) && !passes_value_on(subject->facts) &&

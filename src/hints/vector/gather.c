@@ -64,16 +64,6 @@ static bool is_first_of_its_address(const Trace *trace, const Access *access)
     return first == access;
 }
 
-// The time of a loop that calls a subroutine of its own file goes to that call.
-static bool calls_subroutine(const NestFacts *facts)
-{
-    ARRAY_EACH (effect, &facts->effects)
-        if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE &&
-            effect->node->type.kind == TYPE_UNKNOWN)
-            return true;
-    return false;
-}
-
 // One pass through a list, with a division for each element, waits for the divider.
 static bool divides_along_list(const Subject *subject)
 {

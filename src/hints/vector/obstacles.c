@@ -122,9 +122,21 @@ bool stays_scalar(const Subject *subject, const Callee *callee)
     }
 }
 
+bool calls_subroutine(const NestFacts *facts)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE &&
+            effect->node->type.kind == TYPE_UNKNOWN)
+            return true;
+    return false;
+}
+
 static Hindrances from_calls(const Subject *subject)
 {
-    Hindrances found = 0;
+    Hindrances found =
+        source_is_fortran(subject->hot->loop->file) && calls_subroutine(subject->facts)
+            ? HINDERED_BY_CALL
+            : 0;
     ARRAY_EACH (call, &subject->trace->calls) {
         if (call->callee->kind != CALLEE_ROOT && call->callee->kind != CALLEE_MATH)
             found |= HINDERED_BY_CALL;

@@ -95,12 +95,15 @@ static const char *layout_advice(const Subject *subject, const Access *access)
                             outer->loop->counter->name, quote_array(subject, scratch->node),
                             outer->loop->counter->name);
     const char *array = quote_array(subject, access->node);
+    bool needs_copy =
+        is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
     const char *layout =
-        is_used_both_ways(subject->trace, access)
-            ? arena_printf(arena, "keep a transposed copy of that part of %s", array)
-            : arena_printf(arena, "store %s transposed", array);
+        needs_copy ? arena_printf(arena, "keep a transposed copy of that part of %s", array)
+                   : arena_printf(arena, "store %s transposed", array);
     if (!(subject->hindrances & HINDERED_BY_SUM))
-        return layout;
+        return needs_copy ? layout
+                          : arena_printf(arena, "%s, unless hotter loops walk along its %ss",
+                                         layout, subject->spelling->row);
     return arena_printf(
         arena, "%s and declare the sum with %s simd reduction%s, as neither pays alone%s%s", layout,
         subject->spelling->omp, simd_flag_text(&subject->hot->build),
@@ -160,7 +163,8 @@ static bool has_short_rows(const Subject *subject, const Access *access)
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer ? subject->is_notable
-                                : subject->is_major && !walks_boundary(subject, access)) ||
+                                : subject->is_major && !walks_boundary(subject, access) &&
+                                      !is_walked_better_elsewhere(subject, access)) ||
         has_short_rows(subject, access) || walks_diagonal(subject, access) ||
         is_blocked(subject, access) || touches_small_array(subject, access))
         return false;
@@ -184,13 +188,27 @@ static bool skips_structs(const Access *access)
            fixed_stride(access) > 2 * object->type.size;
 }
 
+// Whether the bytes that an access passes over are a third of all that the loop goes through.
+static bool gaps_weigh(const Trace *trace, long unused)
+{
+    long all = 0;
+    ARRAY_EACH (other, &trace->accesses) {
+        const Access *first = trace->accesses.items;
+        while (first->address.object != other->address.object)
+            first++;
+        all += first == other && !walks_column(other) ? fixed_stride(other) : 0;
+    }
+    return 3 * unused >= all;
+}
+
 static bool describe_gaps(const Subject *subject, const Access *access, Hint *hint)
 {
     long stride = fixed_stride(access), used;
     bool is_field = access->node->kind == NODE_MEMBER;
     if (!subject->is_major || (is_field ? skips_structs(access) : !operations_in(subject->facts)) ||
         !access->size || stride < LEAST_GAP_BYTES || touches_small_array(subject, access) ||
-        (used = bytes_used(subject->trace, access)) > stride / 2)
+        (used = bytes_used(subject->trace, access)) > stride / 2 ||
+        !gaps_weigh(subject->trace, stride - used))
         return false;
     const char *text = quote(subject, access->node);
     hint->brief = arena_printf(subject->arena, "strided %s", text);
