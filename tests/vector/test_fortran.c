@@ -42,6 +42,7 @@ TEST(advice_is_in_fortrans_spelling)
         {"do j = 1, k ! outer\ndo concurrent (i = 1:n) ! hot\na(i) = s * a(i) + b(i)\nend do\nend "
          "do",
          "memory-bound"},
+        {"real(8), allocatable :: u(:, :)\nu(:, :) = c ! hot\n", "only copies c to u"},
         {"a = b ! hot\n", "exchange them with move_alloc"},
         {"a(i) = flux(b(i))", "define it in the same file"},
         {"p(i) = p(i) + s * q(i)", "pointer-array: p and q are pointers"},
@@ -93,6 +94,8 @@ TEST(advice_that_would_not_pay_is_held_back)
         {"do i = 2, n ! hot\ncall solve(s)\nif (a(i) > s) exit\nend do\ncontains\n"
          "subroutine solve(x, y)\nreal(8) x\noptional y\nend",
          "vector-exit"},
+        {"c(:, 1) = d(:, n) ! hot\n", "copy"},
+        {"c = transpose(d) ! hot\n", "copy"},
         {"a(i) = sqrt(b(i))", "memory-bound"},
         {"do k = 1, n\nc(1, k) = sum(d(:, k))\ndo j = 1, n ! outer\na = a + d(:, j) ! hot\n"
          "end do\nend do",

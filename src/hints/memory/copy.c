@@ -1,6 +1,8 @@
 // The copy rule: a loop that does nothing but copy whole arrays, element for element.
 #include "vector/checks.h"
 
+#include <string.h>
+
 const Rule copy_rule = {
     .name = "copy",
     .summary = "A hot loop only copies one array to another.",
@@ -53,13 +55,25 @@ static bool changes_face(const Location *from, const Location *to)
     return false;
 }
 
-static bool keeps_place(const NestFacts *facts, const Reference *load, const Reference *store)
+// Whether an array statement names all of the array, as u and u(:, :) do. Its elements then
+// keep their places, whatever its bounds are.
+static bool is_whole_array(const Subject *subject, const Reference *reference)
+{
+    const char *text = quote(subject, reference->node), *subscripts = strrchr(text, '(');
+    return is_implied(reference->loop) && (!subscripts || !subscripts[strspn(subscripts, "(:, )")]);
+}
+
+static bool keeps_place(const Subject *subject, const NestFacts *facts, const Reference *load,
+                        const Reference *store)
 {
     const Location *from = &load->location, *to = &store->location;
     // A Fortran temporary has no name.
     if (!from->count || !to->root || !*to->root->name || !to->count ||
-        references_share_array(load, store) || is_in_small_array(load) ||
-        is_in_small_array(store) || changes_face(from, to))
+        references_share_array(load, store) || is_in_small_array(load) || is_in_small_array(store))
+        return false;
+    if (is_whole_array(subject, load) && is_whole_array(subject, store))
+        return true;
+    if (changes_face(from, to))
         return false;
     for (const NestLoop *loop = store->loop; loop; loop = loop->parent)
         if (reference_movement(facts, load, loop) != reference_movement(facts, store, loop))
@@ -87,7 +101,7 @@ bool copy_check(const Subject *subject, Hint *hint)
             continue;
         }
         if (!load || reference->is_conditional != loop->is_conditional ||
-            !keeps_place(facts, load, reference))
+            !keeps_place(subject, facts, load, reference))
             return false;
         ARRAY_PUSH(arena, &copies,
                    arena_printf(arena, "%s to %s", quote_array(subject, load->node),
