@@ -107,6 +107,9 @@ static const Reference *first_fill(const NestFacts *facts, const Reference *memb
 
 const Reference *likely_scratch(const NestFacts *facts)
 {
+    const Dependence *carried = carried_dependence(facts);
+    if (!carried || (carried->is_certain && !first_fill(facts, carried->source)))
+        return NULL;
     const Reference *fill = NULL, *judged = NULL;
     ARRAY_EACH (each, &facts->dependences) {
         if (each->directions[0] != '<' || accumulator_of(facts, each->source) ||
@@ -118,8 +121,7 @@ const Reference *likely_scratch(const NestFacts *facts)
             return NULL;
         fill = fill ? fill : own;
     }
-    const Dependence *carried = carried_dependence(facts);
-    return carried && carried->is_certain && !first_fill(facts, carried->source) ? NULL : fill;
+    return fill;
 }
 
 Assumptions parallel_assumptions(const NestFacts *facts)
