@@ -272,7 +272,7 @@ static bool count_file(Recording *recording, PerfFile *file)
     warn_of_gaps(&counting);
     if (file->command && !recording->run->settings)
         recording->run->settings = reading_keep(recording->reading, file->command);
-    return !counting.threads.count || convert_to_seconds(&counting, first_tally);
+    return !counting.event || !counting.threads.count || convert_to_seconds(&counting, first_tally);
 }
 
 static bool add_file(Recording *recording, const Input *input)
