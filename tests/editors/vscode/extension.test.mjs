@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cp, mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { after, before, describe, it } from "node:test";
+import { after, afterEach, before, describe, it } from "node:test";
 import { eventually, lines, problems, project, rows, toasts, Workbench } from "./workbench.mjs";
 
 const code = new Workbench();
@@ -63,6 +63,7 @@ describe("the extension", () => {
     await writeWorkspace();
     await code.open(folder);
   });
+  afterEach((test) => code.picture(`after ${test.name}`));
   after(() => code.stop());
 
   it("loads the configured report only once the workspace is trusted", async () => {
@@ -107,7 +108,7 @@ describe("the extension", () => {
       const text = (await code.texts(".monaco-hover")).join();
       assert.deepEqual(text.match(/38\.1%|the average one/g).sort(), ["38.1%", "the average one"]);
     };
-    await code.command("Show or Focus Hover");
+    await code.hoverAtCursor();
     await isSaidOnce();
     await code.page.keyboard.press("Escape");
     await code.line(/ROW_SCHEDULE.*#1/).hover({ position: { x: 120, y: 8 } });
@@ -175,7 +176,10 @@ describe("the extension", () => {
   it("follows a saved edit across a reload of the window", async () => {
     await code.row("#1 ").click();
     await isAt("smoother.c Ln 21, Col 1");
-    await code.line("A few sweeps").click();
+    for (const key of ["Control+Home", "ArrowDown", "ArrowDown", "ArrowDown"]) {
+      await code.page.keyboard.press(key);
+    }
+    await isAt("smoother.c Ln 4, Col 1");
     await code.page.keyboard.press("Control+Shift+K");
     await code.page.keyboard.press("Control+s");
     await eventually(async () => assert.doesNotMatch(await readFile(smoother(), "utf8"), /A few/));
@@ -190,7 +194,7 @@ describe("the extension", () => {
     await code.command("File: Reveal Active File in Explorer View");
     await shows(`${rows}.focused`, /^smoother\.c/);
     await code.page.keyboard.press("F2");
-    await code.page.locator(".explorer-item input").fill("jacobi.c");
+    await code.page.locator(".explorer-folders-view input").fill("jacobi.c");
     await code.page.keyboard.press("Enter");
     await shows(".tab.active", /^jacobi\.c/);
     await shows(lines, /ROW_SCHEDULE #1 8\.70 s/);
@@ -238,7 +242,7 @@ describe("the extension", () => {
     await shows(rows, /#1 8\.70 s → 4\.25 s/);
     await shows(".sidebar", /new \*d\*.* is faster than report.*What changed/);
     await code.row("#1 ").click();
-    await code.command("Show or Focus Hover");
+    await code.hoverAtCursor();
     await shows(".monaco-hover", /run slowest.*new \*d\* \[a\]\(command:b\) 4\.25 s/);
     await code.picture("comparison");
     await code.page.keyboard.press("Escape");

@@ -66,7 +66,7 @@ it("says what bounds a loop, and whether its iterations are independent", async 
   await code.unfold("#4 ");
   await code.row("memory-bound").click();
   await isAt("vector.c Ln 38, Col 5");
-  await code.command("Show or Focus Hover");
+  await code.hoverAtCursor();
   await shows(".monaco-hover", /3 floating-point operations for 24 bytes/);
   await shows(".monaco-hover", /iterations: independent/);
   assert.equal((await code.texts(".monaco-hover")).join().match(/for 24 bytes/g).length, 1);

@@ -170,9 +170,15 @@ export class Workbench {
     });
   }
 
+  /** A hover has the diagnostics that were underlined when it opened. */
+  async hoverAtCursor() {
+    await this.page.locator(".editor-instance .squiggly-warning").first().waitFor();
+    await this.command("Show or Focus Hover");
+  }
+
   openReport(name) {
-    const exactly = new RegExp(`^${name.replaceAll(".", "\\.")}$`);
-    return this.choose("ovannotate: Open MAQAO or perf Report", exactly, name);
+    const start = new RegExp(`^${name.replaceAll(".", "\\.")}`);
+    return this.choose("ovannotate: Open MAQAO or perf Report", start, name);
   }
 
   /** Saves what a user would see, if $PICTURES names a folder. */
