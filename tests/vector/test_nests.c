@@ -3,6 +3,7 @@
 
 #define OVER_J "for (j = 0; j < n; j++)"
 #define HOT_OVER_I "\nfor (i = 0; i < n; i++) // hot\n"
+#define CUBIC "(((x * s + 1) * x + 2) * x + 3) * x + 4"
 #define PARALLEL "#pragma omp parallel for\n"
 
 static const char *said_of(const char *body)
@@ -166,6 +167,17 @@ TEST(a_gather_is_named_only_where_the_time_goes_to_it)
                    {OVER_J "\nfor (i = 0; i < p[j]; i++) // hot\n"
                            "a[3 * i] = (b[3 * i] + b[3 * i + 1]) * bodies[p[n + i]].mass;",
                     ""});
+}
+
+TEST(a_pass_over_a_mesh_is_neither_split_nor_renumbered)
+{
+    CHECK_EXAMPLES(PLAIN_GCC, {"double x = b[p[n + i]]; a[p[i]] += " CUBIC ";", "gather"},
+                   {"double x = b[i]; a[p[i]] += " CUBIC ";", "dependence gather"},
+                   {OVER_J "\nfor (i = 0; i < p[j]; i++) { // hot\n"
+                           "double x = b[p[n + i]]; a[p[n + i]] += " CUBIC "; }",
+                    "dependence gather"},
+                   {"extern int *from, *to; a[p[i]] += b[from[i]] - b[to[i]];", ""},
+                   {"extern int *from; a[p[i]] += b[from[i]] - b[from[n + i]];", "gather"});
 }
 
 TEST(advice_fits_the_kind_of_loop)
@@ -385,6 +397,7 @@ RUN_TESTS(CASE(serial_knows_scratch_arrays_from_passes_over_time),
           CASE(a_face_of_a_block_is_neither_transposed_nor_exchanged),
           CASE(a_copy_through_an_accessor_names_the_accessor),
           CASE(a_gather_is_named_only_where_the_time_goes_to_it),
+          CASE(a_pass_over_a_mesh_is_neither_split_nor_renumbered),
           CASE(advice_fits_the_kind_of_loop),
           CASE(serial_tells_a_second_counter_from_a_running_total),
           CASE(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once),

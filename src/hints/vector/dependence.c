@@ -37,6 +37,26 @@ static bool has_work_to_split_off(const Subject *subject)
                                             HINDERED_BY_GUARD);
 }
 
+static bool is_updated(const Trace *trace, const Access *load)
+{
+    ARRAY_EACH (store, &trace->accesses)
+        if (store->is_store && value_equal(store->address, load->address))
+            return true;
+    return false;
+}
+
+// A pass over a mesh that gathers its operands too gains nothing from vectors, and pays for the
+// buffer. Along a list of neighbours the scatter's elements differ, so no buffer is needed.
+static bool gathers_operands(const Subject *subject)
+{
+    if (has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        return false;
+    ARRAY_EACH (load, &subject->trace->accesses)
+        if (load->address.origin.load && !is_updated(subject->trace, load))
+            return true;
+    return false;
+}
+
 // NULL when there is nothing worth saying.
 static const char *recurrence_advice(const Subject *subject)
 {
@@ -166,7 +186,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&
-               has_work_to_split_off(subject)) {
+               has_work_to_split_off(subject) && !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";
         other = quote(subject, store->address.origin.load);
         hint->advice = arena_printf(subject->arena,

@@ -75,6 +75,28 @@ static bool divides_along_list(const Subject *subject)
     return false;
 }
 
+// A pass that goes from each side of a mesh to its points, its edge and its zone has a map for
+// each. No block shares one index there, and no single numbering brings them all close.
+static bool follows_many_maps(const NestFacts *facts, const Trace *trace)
+{
+    enum { MANY_MAPS = 3 };
+    const Reference *maps[MANY_MAPS];
+    size_t count = 0;
+    ARRAY_EACH (reference, &facts->references) {
+        bool is_new_map = false;
+        ARRAY_EACH (access, &trace->accesses)
+            is_new_map |= access->address.origin.load == reference->node;
+        is_new_map &= reference_movement(facts, reference, facts->loop) != MOVEMENT_NONE;
+        for (size_t i = 0; i < count; i++)
+            is_new_map &= !references_share_array(maps[i], reference);
+        if (is_new_map)
+            maps[count++] = reference;
+        if (count == MANY_MAPS)
+            return true;
+    }
+    return false;
+}
+
 // Whether the loop's time goes to its gathers. It does not where one look-up, as of a material's
 // constant, stands among many streams, nor where an element's long arithmetic follows. A loop that
 // only sets elements to a constant works through a given list, such as that of a boundary.
@@ -84,7 +106,8 @@ static bool gathers_dominate(const Subject *subject)
     const Trace *trace = subject->trace;
     unsigned operations = operations_in(subject->facts), streams = 0;
     if (operations > MOST_OPERATIONS || calls_subroutine(subject->facts) ||
-        trace->accesses.count > MOST_ACCESSES || divides_along_list(subject))
+        trace->accesses.count > MOST_ACCESSES || divides_along_list(subject) ||
+        follows_many_maps(subject->facts, trace))
         return false;
     long gathered = 0, all = 0;
     ARRAY_EACH (access, &trace->accesses) {
