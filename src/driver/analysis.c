@@ -6,9 +6,11 @@
 #include "placing.h"
 #include "results.h"
 
+#include "ovannotate/base/text.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/read/read.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool check_rules(Context *context, const char *flag, const Strings *names)
@@ -76,13 +78,14 @@ static void warn_of_short_run(Context *context, const Profile *profile)
     ARRAY_EACH (run, &profile->runs)
         if (run_is_too_short(run) && (!shortest || run->seconds < shortest->seconds))
             shortest = run;
-    if (shortest)
-        context_warn(context, profile->reports.items[shortest->report].path, 0,
-                     "%s is too short for its figures to be trusted: %s is about %.0f samples of a "
-                     "thread; profile a larger case, or sample faster",
-                     profile->runs.count > 1 ? shortest->name : "the run",
-                     format_seconds(context->arena, shortest->seconds),
-                     shortest->seconds / run_sample_seconds(shortest));
+    if (!shortest)
+        return;
+    double samples = round(shortest->seconds / run_sample_seconds(shortest));
+    context_warn(context, profile->reports.items[shortest->report].path, 0,
+                 "%s is too short for its figures to be trusted: %s is about %.0f sample%s of a "
+                 "thread; profile a larger case, or sample faster",
+                 profile->runs.count > 1 ? shortest->name : "the run",
+                 format_seconds(context->arena, shortest->seconds), samples, plural(samples));
 }
 
 Hotspots *analysis_try(Context *context, const Options *options, Tree *tree, RunResults *other_runs)

@@ -56,6 +56,8 @@ static const char *effect_text(Arena *arena, const SourceFile *file, const Effec
         return arena_printf(arena, "it calls %s, whose effects are not known",
                             *effect->callee->name ? effect->callee->name
                                                   : quoted(arena, file, effect->node));
+    if (!effect->node->end) // as a default argument, which the loop does not spell
+        return "part of what it does is not understood";
     return arena_printf(arena, "what line %u does is not understood", line);
 }
 

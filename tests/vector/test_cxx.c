@@ -115,8 +115,19 @@ TEST(a_loop_of_intrinsics_is_vectorized_already)
                         "");
 }
 
-RUN_TESTS(CASE(accessors_are_inlined), CASE(standard_containers_are_arrays),
-          CASE(only_a_dispatched_method_is_a_call), CASE(a_copy_of_a_struct_is_not_its_original),
+TEST(a_default_argument_is_blamed_on_no_line)
+{
+    write_case("kernel.cpp",
+               "struct S { S(); ~S(); };\nvoid g(int, S s = S());\n"
+               "void kernel(int n) {\nfor (int i = 0; i < n; i++) // hot\n    g(i);\n}\n",
+               PLAIN_GCC);
+    assert_string_equal(JSON_STRING(OVANNOTATE_JSON("report.txt"), "/sites/1/iterations/because"),
+                        "part of what it does is not understood");
+}
+
+RUN_TESTS(CASE(a_default_argument_is_blamed_on_no_line), CASE(accessors_are_inlined),
+          CASE(standard_containers_are_arrays), CASE(only_a_dispatched_method_is_a_call),
+          CASE(a_copy_of_a_struct_is_not_its_original),
           CASE(a_template_is_judged_where_its_types_do_not_matter),
           CASE(a_lambda_is_the_body_of_its_library_loop),
           CASE(a_loop_of_intrinsics_is_vectorized_already))
