@@ -76,7 +76,7 @@ TEST(advice_that_would_not_pay_is_held_back)
 {
     static const char *const cases[][2] = {
         {"do i = 1, n ! outer\ndo j = 1, k ! hot\nc(i, n + 1 - j) = c(i, j)\nend do\nend do",
-         "swap"},
+         "transposed"},
         {"do j = 1, n ! hot\ns = s + c(k, j) * b(j)\nt = t + c(k + 1, j) * b(j)\nend do",
          "transposed"},
         {"do i = 2, n ! hot\ncall solve(s * a(m(i)))\nend do\ncontains\nsubroutine solve(x, y)\n"

@@ -196,25 +196,13 @@ static void advise(const Subject *subject, const Pair *pair, Hint *hint)
         hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};
 }
 
-// A loop that only moves elements within one array fills a halo. That is a few layers deep, and
-// their rows stay in the cache in either order.
-static bool fills_halo(const NestFacts *facts)
-{
-    const Reference *load = NULL, *store = NULL;
-    ARRAY_EACH (reference, &facts->references)
-        if (reference_movement(facts, reference, facts->loop))
-            *(reference->is_store ? &store : &load) = reference;
-    return load && store && references_share_array(load, store) && facts->loop->statements == 1 &&
-           !operations_in(facts);
-}
-
 bool interchange_check(const Subject *subject, Hint *hint)
 {
     Pair pair;
     // A directive on the inner loop alone would have to move, and may not hold for the other loop.
     const Construct *directive =
         subject->head == subject->hot->loop ? loop_directive(subject->head) : NULL;
-    if ((directive && is_worksharing_loop_directive(directive)) || fills_halo(subject->facts) ||
+    if ((directive && is_worksharing_loop_directive(directive)) ||
         (!find_neighbours(subject, &pair) && !find_outermost(subject, &pair)))
         return false;
     const char *text = quote(subject, pair.column->node), *row = subject->spelling->row;
