@@ -40,9 +40,9 @@ static void add_identity(Text *text, const char *path, const Site *site)
               site->construct->ordinal, site->instance ? site->instance : "");
 }
 
-static const char *site_identity(Context *context, Table *paths, const Site *site)
+static const char *site_identity(Context *context, Arena *scratch, Table *paths, const Site *site)
 {
-    Text text = {.arena = context->arena};
+    Text text = {.arena = scratch};
     add_identity(&text, repository_path(context, paths, site->file), site);
     // An inlined loop is a separate site in each hotspot, so the hotspot is part of its identity.
     const Site *hotspot = site_hotspot(site);
@@ -58,9 +58,14 @@ const char **site_fingerprints(const Output *output)
     const Sites *sites = &output->hotspots->sites;
     const char **fingerprints = ARENA_NEW_ARRAY(context->arena, const char *, sites->count);
     Table taken = {0}, paths = {0};
-    ARRAY_EACH (site, sites)
-        if ((*site)->shown)
-            fingerprints[(*site)->id] =
-                fingerprint_take(context->arena, &taken, site_identity(context, &paths, *site));
+    Arena *scratch = arena_create();
+    ARRAY_EACH (site, sites) {
+        if (!(*site)->shown)
+            continue;
+        const char *identity = site_identity(context, scratch, &paths, *site);
+        fingerprints[(*site)->id] =
+            arena_strdup(context->arena, fingerprint_take(scratch, &taken, identity));
+    }
+    arena_destroy(scratch);
     return fingerprints;
 }

@@ -260,9 +260,8 @@ static void add_diagnostics(const Document *document, json_object *root)
     }
 }
 
-static Document document_open(const Output *output)
+static Document document_open(Arena *arena, const Output *output)
 {
-    Arena *arena = output->context->arena;
     const Profile *profile = output->hotspots->profile;
     Document document = {
         .arena = arena,
@@ -301,7 +300,8 @@ static void add_unplaced(Document *document, json_object *root)
 
 bool write_json(const Output *output, Text *text)
 {
-    Document document = document_open(output);
+    Arena *scratch = arena_create();
+    Document document = document_open(scratch, output);
     json_object *root = json_object_new_object();
     json_set_integer(root, "format", FORMAT_VERSION);
     json_set_string(root, "summary", accounting_text(document.arena, document.hotspots));
@@ -314,5 +314,6 @@ bool write_json(const Output *output, Text *text)
     add_hidden(&document, root);
     json_set(root, "compiler_options", json_strings(&document.options));
     json_print(text, root);
+    arena_destroy(scratch);
     return true;
 }
