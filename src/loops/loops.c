@@ -126,6 +126,7 @@ Loops *loops_analyse_each(Context *context, Toolchain *toolchain, Hotspots *cons
 {
     Loops *each = ARENA_NEW_ARRAY(context->arena, Loops, count);
     SharedLoops *shared = ARENA_NEW(context->arena, SharedLoops);
+    shared->has_several_results = count > 1;
     for (size_t i = 0; i < count; i++) {
         each[i] = (Loops){context->arena, .shared = shared};
         add_shown_loops(&each[i], toolchain, results[i]);
@@ -165,5 +166,28 @@ const NestFacts *loops_facts(Loops *loops, const Construct *loop)
         (const void **)table_slot(loops->arena, &loops->shared->facts, &loop, sizeof loop);
     if (!*slot)
         *slot = nest_facts(loops->arena, &source->syntax, loops_surroundings(loops, source));
+    return *slot;
+}
+
+Fusion loops_fusion(Loops *loops, const SourceLoop *first, const SourceLoop *second)
+{
+    const Construct *pair[] = {first->loop, second->loop};
+    Fusion **slot = (Fusion **)table_slot(loops->arena, &loops->shared->fusions, pair, sizeof pair);
+    if (!*slot) {
+        *slot = ARENA_NEW(loops->arena, Fusion);
+        **slot = nests_fuse(loops->arena, &first->syntax, &second->syntax,
+                            loops_surroundings(loops, first));
+    }
+    return **slot;
+}
+
+Trace *loops_trace(Loops *loops, Arena *scratch, const SourceLoop *source)
+{
+    if (!loops->shared->has_several_results)
+        return trace_loop(scratch, &source->syntax);
+    void **slot =
+        table_slot(loops->arena, &loops->shared->traces, &source->loop, sizeof source->loop);
+    if (!*slot)
+        *slot = trace_loop(loops->arena, &source->syntax);
     return *slot;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ovannotate/loops/facts.h"
+#include "ovannotate/loops/trace.h"
 #include "ovannotate/loops/traps.h"
 #include "ovannotate/model/hotspots.h"
 #include "ovannotate/source/queries/contents.h"
@@ -43,8 +44,8 @@ typedef ARRAY(HotLoop *) HotLoops;
 // What is worked out once for all the results that are analysed together. Private.
 typedef struct {
     HotLoops hot;
-    Table facts, surroundings, remarks;
-    bool has_remarks;
+    Table facts, surroundings, remarks, traces, fusions;
+    bool has_remarks, has_several_results;
 } SharedLoops;
 
 typedef struct {
@@ -71,6 +72,10 @@ const SourceLoop *loops_find(const Loops *loops, const Construct *loop);
 // Worked out on the first call. NULL when the loop has no syntax.
 const NestFacts *loops_facts(Loops *loops, const Construct *loop);
 const Surroundings *loops_surroundings(Loops *loops, const SourceLoop *source);
+// nests_fuse() for a loop and the next, worked out on the first call.
+Fusion loops_fusion(Loops *loops, const SourceLoop *first, const SourceLoop *second);
+// trace_loop(). A trace is large, so it lives in `scratch` unless other results will ask for it.
+Trace *loops_trace(Loops *loops, Arena *scratch, const SourceLoop *source);
 // The facts in the user's words.
 Iterations iterations_describe(Arena *arena, const SourceFile *file, const NestFacts *facts);
 

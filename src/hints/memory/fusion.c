@@ -138,8 +138,7 @@ bool fusion_check(const Subject *subject, Hint *hint)
         !find_pass(subject, next, &second) || first.depth != second.depth ||
         works_on_rows(subject, top))
         return false;
-    Fusion fusion = nests_fuse(arena, &first.source->syntax, &second.source->syntax,
-                               loops_surroundings(subject->loops, first.source));
+    Fusion fusion = loops_fusion(subject->loops, first.source, second.source);
     unsigned bytes = first.bytes + second.bytes;
     if (!fusion.is_legal || !keeps_parallelism(&first, &second, &fusion))
         return false;

@@ -42,7 +42,7 @@ static void add_trace(Arena *scratch, Subject *subject)
     const HotLoop *hot = subject->hot;
     if (!subject->facts || hot->site->children.count || hot->source->syntax.uses_intrinsics)
         return;
-    subject->trace = trace_loop(scratch, &hot->source->syntax);
+    subject->trace = loops_trace(subject->loops, scratch, hot->source);
     if (subject->trace && is_short(subject))
         subject->trace = NULL;
     if (subject->trace)
