@@ -103,7 +103,10 @@ test('a loop says whether its iterations are independent, and why', async () => 
   assert.match(await text(page, `${facts(4)} summary`), /iterations dependent/);
   assert.ok((await text(page, facts(4))).includes(outer.iterations.because));
   assert.match(await text(page, `${facts(5)} summary`), /independent \(assumes rounding\)$/);
-  assert.match(await text(page, `${facts(5)} dl`), /order of rounding.*name sum in a reduction clause/);
+  assert.match(
+    await text(page, `${facts(5)} dl`),
+    /order of rounding.*name sum in a reduction clause/,
+  );
 });
 
 test('a fix shows its lines before and after, with the changed ones marked', async () => {

@@ -124,6 +124,16 @@ test('the link keeps the run, and the switch keeps the hotspot, filter and order
   assert.equal(await one(page, '#run', (control) => control.value), '1x32');
 });
 
+test('the switch leaves the reader at the hotspots, though the top of the page changes', async () => {
+  const page = await open(pageOf(corpus('heat')), { height: 600 });
+  await follow(page, '#contents a', 'Hotspots');
+  const edges = () => one(page, '#hotspots', (e) => [e.offsetTop, e.getBoundingClientRect().top]);
+  const [inPage, inWindow] = await edges();
+  await select(page, '#run', 'gcc_O3');
+  const [nowInPage, nowInWindow] = await edges();
+  assert.ok(nowInPage !== inPage && Math.abs(nowInWindow - inWindow) <= 1);
+});
+
 test('a link to a run that the page lacks says so', async () => {
   const page = await open(`${stencil}#run=1x3`);
   assert.match(await text(page, '[role=alert]:not([hidden])'), /a run that this page does not/);

@@ -23,9 +23,11 @@ static json_object *row_value(Arena *arena, const Unplaced *unplaced)
     const Row *row = unplaced->row;
     json_object *object = json_object_new_object();
     json_set_string(object, "name", row->name);
-    if (unplaced->reason == UNPLACED_LIBRARY || unplaced->reason == UNPLACED_RUNTIME)
-        json_set_string(object, "title", library_function_name(arena, row));
-    json_set_string(object, "module", row->module);
+    const char *title = unplaced->reason == UNPLACED_LIBRARY || unplaced->reason == UNPLACED_RUNTIME
+                            ? library_function_name(arena, row)
+                            : NULL;
+    page_set_text(object, "title", title);
+    json_set_string(object, "module", same_string(title, "the kernel") ? "" : row->module);
     json_set_string(object, "reason", unplaced_reason_name(unplaced->reason));
     page_set_text(object, "detail", unplaced->detail);
     json_set(object, "candidates", json_strings(&unplaced->candidates));

@@ -39,6 +39,14 @@ export function counted(number, noun, plural = `${noun}s`) {
   return `${Math.round(number).toLocaleString('en')} ${number === 1 ? noun : plural}`;
 }
 
+/**
+ * A sentence in which no line ends between a figure and its "s".
+ * @param {string} words
+ */
+export function unbroken(words) {
+  return words.replace(/(?<=\d) s\b/g, '\u00a0s');
+}
+
 /** @param {string} path */
 export function baseName(path) {
   return path.split('/').filter(Boolean).pop() ?? path;

@@ -1,5 +1,6 @@
 // Hints' order and words, the same at the top of the page and in the source.
 import { html } from './dom.js';
+import { unbroken } from './format.js';
 import { sectionLink } from './labels.js';
 import { data } from './model.js';
 /** @import { Fix, Hint } from './data.js' */
@@ -58,7 +59,7 @@ function beforeAndAfter({ label, before, after }, open) {
  */
 export function hintParagraphs({ evidence, advice, fix }, { openFix }) {
   return [
-    html('p', {}, evidence),
+    html('p', {}, unbroken(evidence)),
     advice !== undefined && html('p', { class: 'advice' }, data.advice[advice]),
     fix !== undefined && beforeAndAfter(data.fixes[fix], openFix),
   ];

@@ -1,6 +1,6 @@
 // What to read first: a comparison's verdicts, the whole-run findings and the biggest gains.
 import { button, html, showSection } from './dom.js';
-import { percent, seconds } from './format.js';
+import { percent, seconds, unbroken } from './format.js';
 import { hintParagraphs, mostPromisingFirst, ruleTag } from './hints.js';
 import { shortPlace, siteLink, siteName } from './labels.js';
 import { hotspotOf, hotspotsByRank, result } from './model.js';
@@ -28,12 +28,12 @@ function withRankLinks(words) {
 
 /** @param {Verdict} verdict */
 function verdictCard({ outcome, headline, details }) {
-  const lines = details.map((line) => html('li', {}, withRankLinks(line)));
+  const lines = details.map((line) => html('li', {}, withRankLinks(unbroken(line))));
   return html(
     'li',
     { class: 'card verdict', 'data-outcome': outcome },
     html('p', { class: 'card-gain' }, html('strong', {}, outcome)),
-    html('div', {}, html('h3', {}, headline), lines.length > 0 && html('ul', {}, lines)),
+    html('div', {}, html('h3', {}, unbroken(headline)), lines.length > 0 && html('ul', {}, lines)),
   );
 }
 

@@ -1,7 +1,7 @@
 // Several runs side by side.
 import { html, showSection } from './dom.js';
 import { seconds, times } from './format.js';
-import { hotspotColumns, meter } from './labels.js';
+import { hotspotColumns, meter, wrapping } from './labels.js';
 import { runFacts } from './masthead.js';
 import { data, figuresIn, largest, result, runOf } from './model.js';
 import { scalingRuns } from './scaling.js';
@@ -50,7 +50,11 @@ function runMeter(site, run) {
 export function runsFigure(site) {
   if (data.runs.length < 2) return null;
   const rows = data.runs.flatMap((run) => [
-    html('span', { class: 'run-name', 'aria-current': run === runOf(site) && 'true' }, run.name),
+    html(
+      'span',
+      { class: 'run-name', 'aria-current': run === runOf(site) && 'true' },
+      wrapping(run.name),
+    ),
     runMeter(site, run),
     runTime(site, run),
   ]);

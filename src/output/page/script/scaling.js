@@ -102,7 +102,8 @@ function curve(points) {
   const y = logScale(low, high, PLOT.bottom, PLOT.top);
   const path = points.map(({ ideal, speedUp }) => `${x(ideal)} ${y(speedUp)}`).join('L');
   const frame = { class: 'curve', viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: 'img' };
-  const efficiency = Math.round((100 * last.speedUp) / last.ideal);
+  const told = points.find(({ run, ideal }) => run === runOf(result) && ideal > 1) ?? last;
+  const efficiency = Math.round((100 * told.speedUp) / told.ideal);
   return [
     svg(
       'svg',
@@ -123,8 +124,8 @@ function curve(points) {
     html(
       'p',
       { class: 'muted' },
-      html('b', {}, times(last.speedUp)),
-      ` of an ideal ${Number(last.ideal.toFixed(1))}× (${efficiency}%)`,
+      html('b', {}, times(told.speedUp)),
+      ` on ${counted(told.threads, 'thread')}, ${efficiency}% of ideal`,
     ),
   ];
 }
