@@ -17,6 +17,7 @@ const LAUNCHES = {
       '--no-sandbox', // it cannot start as root, or in a container, with one
       '--disable-background-networking',
       '--disable-component-update',
+      '--disable-gpu',
       '--host-resolver-rules=MAP * ~NOTFOUND',
       `--blink-settings=preferredColorScheme=${dark ? 0 : 1}`,
     ],
@@ -36,11 +37,12 @@ const LAUNCHES = {
 };
 
 const browsers = new Map();
-const pages = [];
+// A new tab costs more than most tests, so each test uses those of the tests before it.
+const tabs = [];
 const complaints = [];
 
-afterEach(async () => {
-  for (const page of pages.splice(0)) await page.close();
+afterEach(() => {
+  for (const tab of tabs) tab.isTaken = false;
   assert.deepEqual(complaints.splice(0), []);
 });
 after(() => Promise.all([...browsers.values()].map((browser) => browser.close())));
@@ -54,24 +56,33 @@ async function browserFor(dark) {
   return browsers.get(dark);
 }
 
-export async function open(address, { width = 1440, height = 900, dark = false } = {}) {
+async function newTab(dark) {
   const page = await (await browserFor(dark)).newPage();
-  pages.push(page);
+  const tab = { page, dark, visits: 0 };
   page.setDefaultTimeout(PATIENCE);
   page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (message) => complaints.push(message.text()));
   page.on('dialog', (dialog) => complaints.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on('request', (request) => {
     const [url] = request.url().split('#');
-    if (url !== address.split('#')[0] && !url.startsWith('data:'))
-      complaints.push(`request: ${url}`);
+    if (url !== tab.url && !url.startsWith('data:')) complaints.push(`request: ${url}`);
   });
   await page.evaluateOnNewDocument(() => {
     addEventListener('securitypolicyviolation', (event) => console.error(event.violatedDirective));
   });
-  await page.setViewport({ width, height });
-  await page.goto(address);
-  return page;
+  tabs.push(tab);
+  return tab;
+}
+
+export async function open(address, { width = 1440, height = 900, dark = false } = {}) {
+  const tab = tabs.find((free) => !free.isTaken && free.dark === dark) ?? (await newTab(dark));
+  // The query makes the tab load the file anew, even if it shows it already.
+  const url = Object.assign(new URL(address), { search: `visit=${++tab.visits}` });
+  Object.assign(tab, { isTaken: true, url: url.href.split('#')[0] });
+  await tab.page.bringToFront();
+  await tab.page.setViewport({ width, height });
+  await tab.page.goto(url.href);
+  return tab.page;
 }
 
 /** Calls `read` in the page on each element. It is sent as text, so it sees only its arguments. */
