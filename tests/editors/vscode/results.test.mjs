@@ -99,6 +99,7 @@ it("offers a new perf.data, lists it in the picker, and gives its lines' times",
   assert.doesNotMatch((await code.texts(".quick-input-widget")).join(), /perf-input/);
   await code.openReport("perf.data");
   await code.row(/^#1 .*blur/).click();
-  await shows(lines, /picture\[y [-+] 1\]\[x\] \+ \d\.\d+ s, /);
+  // Which line of a loop's body gets the samples depends on the processor.
+  await shows(lines, /\]( \+|\);) \d+\.\d+ s, /);
   await code.picture("perf");
 });
