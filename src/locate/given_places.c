@@ -51,21 +51,15 @@ static void give_place(RowGroup *group, SiteKind kind, const Construct *construc
 static const Construct *head_at(const SourceFile *file, unsigned line, bool region)
 {
     const Construct *inner = outline_construct_at(file->outline, line);
-    for (size_t i = inner ? inner->index : file->outline->constructs.count;
-         i < file->outline->constructs.count &&
-         construct_holds(inner, file->outline->constructs.items[i]);
-         i++) {
-        const Construct *lambda = file->outline->constructs.items[i];
-        if (lambda->holder && lambda->holder->range.start.line == line)
-            return lambda;
-    }
-    for (; inner; inner = inner->parent) {
-        bool on_header = line <= inner->header.end.line;
-        if (inner->kind == CONSTRUCT_FUNCTION ||
-            (inner->kind == CONSTRUCT_LAMBDA && (on_header || region)) ||
-            (is_outlined_directive(inner) && (on_header || region)))
+    const Constructs *all = &file->outline->constructs;
+    for (size_t i = inner ? inner->index : all->count;
+         i < all->count && construct_holds(inner, all->items[i]); i++)
+        if (all->items[i]->holder && all->items[i]->holder->range.start.line == line)
+            return all->items[i];
+    for (; inner && inner->kind != CONSTRUCT_FUNCTION; inner = inner->parent)
+        if ((inner->kind == CONSTRUCT_LAMBDA || is_outlined_directive(inner)) &&
+            (region || line <= inner->header.end.line))
             break;
-    }
     return inner;
 }
 

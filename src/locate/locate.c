@@ -4,8 +4,6 @@
 //       Loop 13 - relax.c:22-24    the base name gives the file, and the lines the loop
 #include "placing.h"
 
-#include <string.h>
-
 // Makes an open placement for each row, and a group for each function row.
 static void group_rows(Placing *placing)
 {

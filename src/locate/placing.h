@@ -140,9 +140,6 @@ bool group_is_anonymous(const RowGroup *group);
 // Whether the row is a region, or a cut-off name that behaves like one.
 bool group_looks_outlined(const Placing *placing, const RowGroup *group);
 
-// Reading a tree of more files than this for the calls into a library would take too long.
-enum { SMALL_TREE_FILES = 2000 };
-
 // Whether the report gives the file's base name for the head or for one of the loops.
 bool group_names_file(const RowGroup *group, const SourceFile *file);
 

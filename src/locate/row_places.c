@@ -1,9 +1,6 @@
 // Placing and refusing a row, and the small questions about a group that every step asks.
 #include "placing.h"
 
-#include <math.h>
-#include <string.h>
-
 bool is_open(const Placement *placement)
 {
     return !placement->construct && !placement->refusal;

@@ -2,13 +2,13 @@
 // `definitions`. The files whose base names the report gives are read first. The whole tree is
 // searched only for the symbols that those do not define.
 //
-//     sim::Grid::scale(double)    the best matches by scope and parameters among functions named
-//     scale
+//     sim::Grid::scale(double)    the best matches by scope and parameters that are named scale
 //     __flow_MOD_step             the procedures named step in the module flow
 //     step_                       a C function step_, or an external Fortran procedure step
 #include "placing.h"
 
-#include <ctype.h>
+#include "ovannotate/base/words.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -84,9 +84,7 @@ static Procedures procedures_of(Arena *arena, const Symbol *symbol)
     Procedures procedures = {0};
     if (symbol->has_parameters || symbol->is_template || (*symbol->scope && !symbol->fortran))
         return procedures;
-    char *name = arena_strdup(arena, symbol->name);
-    for (char *at = name; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    const char *name = lower_case_copy(arena, symbol->name, strlen(symbol->name));
     ARRAY_PUSH(arena, &procedures, (Procedure){name, *symbol->scope ? symbol->scope : NULL});
     if (symbol->fortran || !ends_with(name, "_"))
         return procedures;
@@ -212,11 +210,8 @@ static void add_search_terms(Arena *arena, const Symbol *symbol, Strings *identi
         return;
     }
     const char *name = symbol->name + (symbol->name[0] == '~');
-    size_t length = 0;
-    while (is_identifier_byte(name[length]))
-        length++;
-    if (length)
-        ARRAY_PUSH(arena, identifiers, arena_strndup(arena, name, length));
+    if (word_length(name))
+        ARRAY_PUSH(arena, identifiers, arena_strndup(arena, name, word_length(name)));
     Procedures procedures = procedures_of(arena, symbol);
     for (size_t i = 1; i < procedures.count; i++)
         ARRAY_PUSH(arena, identifiers, procedures.items[i].name);

@@ -8,7 +8,7 @@
 //     double const*    const float *x     IMPOSSIBLE
 #include "placing.h"
 
-#include <string.h>
+#include "ovannotate/base/words.h"
 
 enum { IMPOSSIBLE = -1 };
 
@@ -55,9 +55,7 @@ static Type read_type(Arena *arena, const char *text)
     int depth = 0;
     bool qualified = false;
     for (const char *at = text; *at;) {
-        size_t length = 0;
-        while (is_identifier_byte(at[length]))
-            length++;
+        size_t length = word_length(at);
         if (length)
             add_word(arena, &type, arena_strndup(arena, at, length), depth == 0, qualified);
         qualified = *at == ':' || (qualified && *at == ' ');
@@ -118,8 +116,6 @@ int signature_fit(Arena *arena, const Symbol *symbol, const Construct *function)
     if (!symbol->has_parameters)
         return 0;
     size_t count = function->parameters.count;
-    if (count == 1 && same_string(function->parameters.items[0], "void"))
-        count = 0;
     int total = (symbol->is_template == function->is_template) +
                 (!symbol->cut_off && symbol->is_const == function->is_const);
     for (size_t i = 0; i < count; i++) {

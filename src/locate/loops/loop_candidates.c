@@ -125,16 +125,16 @@ static bool is_call_to(const Construct *loop, unsigned line)
 static void check_end(Placing *placing, const Placement *row, Candidate *candidate, unsigned line)
 {
     const Construct *loop = candidate->construct, *other = loop_at(loop->file, line);
-    bool stamped = is_on_directive_around(placing, loop, line);
+    bool on_directive = is_on_directive_around(placing, loop, line);
     if (runs_line(placing, loop, line) ||
-        ((stamped || is_call_to(loop, line)) && row->row->has_children))
+        ((on_directive || is_call_to(loop, line)) && row->row->has_children))
         return;
     bool around = other && (construct_holds(other, loop) || body_of(other) != body_of(loop));
     // The header of the directive's loop is used in the same way, and is then the parent's too.
-    stamped |= around && loop_directive(other) && row->row->parent;
+    on_directive |= around && loop_directive(other) && row->row->parent;
     require(candidate, &NO_MOVED_LINE, false);
     require(candidate, &NO_OUTER_HEADER,
-            stamped || row->row->has_children || !around || !loop_starts_at(other, line));
+            on_directive || row->row->has_children || !around || !loop_starts_at(other, line));
     require(candidate, &NO_OTHER_LOOP, !other || around || in_different_arms(other, loop));
 }
 

@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+// Reading a tree of more files than this for the calls into a library would take too long.
+enum { SMALL_TREE_FILES = 2000 };
+
 // The library that a construct in a template belongs to: the outermost namespace of its function,
 // or else the function's name. NULL outside a template.
 static const char *library_name(Arena *arena, const Construct *construct)

@@ -192,8 +192,7 @@ static const Ordinals *series_numbers(Placing *placing, const RowGroup *group)
     Ordinals *numbers = *slot = ARENA_NEW(placing->arena, Ordinals);
     RowGroups siblings = sibling_groups(placing, group);
     ARRAY_EACH (sibling, &siblings)
-        if (same_series(&(*sibling)->symbol, symbol) && (*sibling)->symbol.number >= 0 &&
-            rows_share_a_run(placing->profile, row, (*sibling)->head->row))
+        if (same_series(&(*sibling)->symbol, symbol) && (*sibling)->symbol.number >= 0)
             ARRAY_PUSH(placing->arena, numbers, (*sibling)->symbol.number);
     ARRAY_SORT(numbers, by_number);
     ARRAY_KEEP(number, numbers, number == numbers->items || *number != number[-1]);

@@ -27,8 +27,7 @@ enum { BYTES_PER_REGION = 16 << 10 };
 
 typedef struct {
     Placing *placing;
-    RowGroups
-        *by_run; // the application's rows that have enough time to compare: a few hundred at most
+    RowGroups *by_run; // the application's rows that have enough time to compare
 } Comparison;
 
 static double coverage(const Comparison *comparison, const RowGroup *group, size_t run)
@@ -54,13 +53,8 @@ static const Construct *proven_directive(const RowGroup *group)
                                                                                          : NULL;
 }
 
-// Whether `other` could be the same region as `group`, times aside.
+// Whether `other` could be the same region as `group`, times aside. NULL lets any row be.
 typedef bool RivalTest(const RowGroup *group, const RowGroup *other);
-
-static bool any_row(const RowGroup *group, const RowGroup *other)
-{
-    return group && other;
-}
 
 static bool same_function(const RowGroup *group, const RowGroup *other)
 {
@@ -83,7 +77,7 @@ static const RowGroup *lone_match(const Comparison *comparison, const RowGroup *
     const RowGroup *match = NULL;
     ARRAY_EACH (other, &comparison->by_run[run]) {
         double distance = ratio(coverage(comparison, *other, run), wanted);
-        if (distance >= apart || !is_rival(group, *other))
+        if (distance >= apart || (is_rival && !is_rival(group, *other)))
             continue;
         if (match || distance > alike)
             return NULL;
@@ -186,7 +180,7 @@ static void infer_nameless(const Comparison *comparison, RowGroup *group, size_t
         infer(comparison, group, directive, other_run, "so does its number");
         return;
     }
-    directive = counterpart_directive(comparison, group, run, any_row, &other_run);
+    directive = counterpart_directive(comparison, group, run, NULL, &other_run);
     if (!directive)
         return;
     Constructs directives = outlined_in_file(comparison->placing->arena, directive->file);
@@ -213,9 +207,8 @@ static void infer_within_function(const Comparison *comparison, RowGroup *group,
     size_t other_run = 0;
     const Construct *directive =
         counterpart_directive(comparison, group, run, same_function, &other_run);
-    ARRAY_EACH (possible, &group->possible)
-        if (*possible == directive)
-            infer(comparison, group, directive, other_run, "it names the same function");
+    if (is_among(&group->possible, directive))
+        infer(comparison, group, directive, other_run, "it names the same function");
 }
 
 // Copies places between reports of the same binary, of which only one may list loops. Two reports

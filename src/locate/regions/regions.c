@@ -138,9 +138,9 @@ static Evidence gather_evidence(Placing *placing, const RowGroup *group, const C
     Evidence evidence = {scope ? directives_by_number(placing, group, scope)
                                : outlined_in_lambdas(placing->arena, group->function),
                          *by_loops};
-    const Placement *loop = hottest_loop(placing, group);
     if (by_loops->count)
         return evidence;
+    const Placement *loop = hottest_loop(placing, group);
     add_inlinable_directives(placing, group, &evidence.by_name);
     evidence.by_spans = directive_by_spans(placing, group);
     evidence.callee = loop ? construct_enclosing(loop->construct, CONSTRUCT_FUNCTION) : NULL;

@@ -31,20 +31,20 @@ static void settle_nameless(Placing *placing, const RowGroups *nameless, bool tr
     Constructs directives = nameless->count ? survey_directives(placing) : (Constructs){0};
     ARRAY_EACH (each, nameless) {
         RowGroup *group = *each;
-        bool alone = nameless->count == 1;
-        if (directives.count == 1 && alone && tree_fits && group->symbol.number < 0) {
+        if (directives.count == 1 && nameless->count == 1 && tree_fits &&
+            group->symbol.number < 0) {
             place_group(placing, group, SITE_REGION, directives.items[0],
                         "the row names no function", "the tree has only this directive");
             continue;
         }
-        const Row *loop = group->loops.count ? group->loops.items[0].row : NULL;
-        if (loop && loop->file && !group->loops.items[0].file && !group->loops.items[0].refusal)
+        const Placement *loop = group->loops.count ? group->loops.items : NULL;
+        if (loop && loop->refusal)
+            refuse(group->head, loop->reason, loop->refusal);
+        else if (loop && loop->row->file && !loop->file)
             refuse(group->head, UNPLACED_NOT_FOUND,
                    arena_printf(placing->arena, "no file %s in the tree; check --src, or use --map",
-                                loop->file));
-        else if (loop && group->loops.items[0].refusal)
-            refuse(group->head, group->loops.items[0].reason, group->loops.items[0].refusal);
-        else if (loop && !loop->file)
+                                loop->row->file));
+        else if (loop && !loop->row->file)
             refuse(group->head, UNPLACED_NO_LINES,
                    "the region has neither a function's name nor lines; rebuild with -g, or use "
                    "--map");
