@@ -11,6 +11,7 @@ sources = files(
   'functions/overloads.c',
   'loops/edited_files.c',
   'loops/edited_heads.c',
+  'loops/file_times.c',
   'loops/line_shifts.c',
   'loops/loop_candidates.c',
   'loops/loops.c',

@@ -6,8 +6,6 @@
 //     9  void scale(double *x) { ... }     So is a cut-off "scale(..." with a loop on line 9.
 #include "placing.h"
 
-#include "ovannotate/base/words.h"
-
 // An overload may have inlined another, so the signature outweighs the lines.
 static const Constraint COMPILED = {32, "the known macros rule out every definition of it"},
                         SIGNATURE_FITS = {16}, NEEDS_NO_HEADER = {8}, HOLDS_THE_LINES = {4},
@@ -169,37 +167,4 @@ RowGroups sibling_groups(Placing *placing, const RowGroup *group)
             rows_share_a_run(placing->profile, group->head->row, (*other)->head->row))
             ARRAY_PUSH(placing->arena, &siblings, *other);
     return siblings;
-}
-
-// Whether the name is that of a file which is compiled by itself, and not included.
-static bool is_translation_unit(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    return dot &&
-           folded_word_in_list(dot + 1, strlen(dot + 1), "c cc cpp cxx f for f77 f90 f95 f03 f08");
-}
-
-static bool is_in_missing_unit(const Placement *loop)
-{
-    return is_open(loop) && !loop->file && loop->row->file && is_translation_unit(loop->row->file);
-}
-
-void notice_other_versions(Placing *placing)
-{
-    ARRAY_EACH (group, &placing->groups) {
-        if (!group->function || group_names_file(group, group->function->file))
-            continue;
-        ARRAY_EACH (loop, &group->loops) {
-            if (!is_in_missing_unit(loop))
-                continue;
-            group->doubt = arena_printf(
-                placing->arena, "it was compiled from %s, so the tree may be another version",
-                loop->row->file);
-            refuse(loop, UNPLACED_CHANGED,
-                   arena_printf(placing->arena,
-                                "the tree has no %s, and has its function in %s, so it may be "
-                                "another version; check --src, or use --profiled-at or --map",
-                                loop->row->file, group->function->file->path));
-        }
-    }
 }

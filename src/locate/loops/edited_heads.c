@@ -1,69 +1,34 @@
-// What an edit means for the heads, and the one sign of an edit that does not come from the lines:
-// the time at which the file was written.
+// Doubts or refuses the heads that an edit, or another version of the sources, makes unsure.
 #include "placing.h"
 
-#include <string.h>
-#include <sys/stat.h>
+#include "ovannotate/base/words.h"
 
-enum {
-    MOST_SAMPLES = 63,
-    CHECKOUT_SECONDS = 10, // files that were written within this time came together
-};
-
-static time_t written_at(const char *path)
+// Whether the name is that of a file which is compiled by itself, and not included.
+static bool is_translation_unit(const char *name)
 {
-    struct stat status;
-    return stat(path, &status) == 0 ? status.st_mtime : 0;
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot &&
+           folded_word_in_list(dot + 1, strlen(dot + 1), "c cc cpp cxx f for f77 f90 f95 f03 f08");
 }
 
-static int by_time(const void *a, const void *b)
+void notice_other_versions(Placing *placing)
 {
-    return COMPARE(*(const time_t *)a, *(const time_t *)b);
-}
-
-// When the oldest quarter of the file's neighbours was written, going by a sample. Those are the
-// files of its folder, since a submodule may come later than the rest, or the tree's if it is
-// alone.
-static time_t checkout_time(Placing *placing, const SourceFile *file)
-{
-    const char *folder = path_folder(placing->arena, file->location);
-    time_t *known =
-        TABLE_ENTRY(placing->arena, &placing->checkout_times, time_t, folder, strlen(folder));
-    if (*known)
-        return *known;
-    size_t length = (size_t)(path_base_name(file->location) - file->location), count = 0;
-    const SourceFiles *all = tree_files(placing->tree);
-    SourceFiles files = {0};
-    ARRAY_EACH (other, all)
-        if ((*other)->language != LANGUAGE_OTHER &&
-            strncmp((*other)->location, file->location, length) == 0)
-            ARRAY_PUSH(placing->arena, &files, *other);
-    files = files.count > 1 ? files : *all;
-    time_t times[MOST_SAMPLES] = {0};
-    for (size_t i = 0; i < files.count; i += 1 + files.count / MOST_SAMPLES)
-        times[count++] = written_at(files.items[i]->location);
-    array_sort(times, count, sizeof *times, by_time);
-    return *known = times[count / 4];
-}
-
-// False when the caller has put another text in its place, such as that of an earlier revision.
-static bool is_as_on_disk(const SourceFile *file)
-{
-    Arena *scratch = arena_create();
-    Bytes disk;
-    bool same = file_read(scratch, file->location, SOURCE_MOST_BYTES, &disk) == 0 &&
-                disk.length == file->content.length &&
-                memcmp(disk.bytes, file->content.bytes, disk.length) == 0;
-    arena_destroy(scratch);
-    return same;
-}
-
-bool was_written_since(Placing *placing, const SourceFile *file, const Row *row)
-{
-    time_t written = written_at(file->location),
-           profiled = written_at(placing->profile->reports.items[row->report].path);
-    return profiled && written > profiled &&
-           written > checkout_time(placing, file) + CHECKOUT_SECONDS && is_as_on_disk(file);
+    ARRAY_EACH (group, &placing->groups) {
+        if (!group->function || group_names_file(group, group->function->file))
+            continue;
+        ARRAY_EACH (loop, &group->loops) {
+            if (!is_open(loop) || loop->file || !is_translation_unit(loop->row->file))
+                continue;
+            group->doubt = arena_printf(
+                placing->arena, "it was compiled from %s, so the tree may be another version",
+                loop->row->file);
+            refuse(loop, UNPLACED_CHANGED,
+                   arena_printf(placing->arena,
+                                "the tree has no %s, and has its function in %s, so it may be "
+                                "another version; check --src, or use --profiled-at or --map",
+                                loop->row->file, group->function->file->path));
+        }
+    }
 }
 
 static bool is_edited(const Placing *placing, const SourceFile *file)
