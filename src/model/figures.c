@@ -48,8 +48,8 @@ void figures_subtract(Figures *whole, const Figures *part)
 }
 
 // Without a measured mean, this starts from the time averaged over all the run's threads, and gives
-// it to those that ran the row. With 10% of a 20 s run of 8 threads, on 2 threads: 2 s * 8 / 2 = 8
-// s.
+// it to those that ran the row. 10% of a 20 s run of 8 threads, on 2 threads, gives
+// 2 s * 8 / 2 = 8 s.
 double figures_mean(const Figures *figures, const Run *run)
 {
     if (!isnan(figures->mean_seconds))

@@ -49,7 +49,7 @@ static int by_line(const void *left, const void *right)
     return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(a->seconds, b->seconds);
 }
 
-// Makes one of the entries of each line, which several rows have given.
+// Adds up the entries that several rows have given for one line.
 static void merge_lines(SiteLines *lines)
 {
     ARRAY_SORT(lines, by_line);

@@ -12,8 +12,6 @@
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/lines.h"
 
-#include <string.h>
-
 typedef ARRAY(RowGroup *) RowGroups;
 
 typedef struct {
@@ -76,27 +74,26 @@ static const char *instance_of(Merging *merging, const RowGroup *group)
 }
 
 // Adds the head to its hotspot, which is created if it is new.
-static Site *hotspot_of(Merging *merging, RowGroup *group, Sites *hotspots)
+static void add_head(Merging *merging, RowGroup *group, Sites *hotspots)
 {
+    Place *place = &group->head->place;
     const char *instance = instance_of(merging, group);
-    const char *key =
-        arena_printf(merging->arena, "%p %d %s", (const void *)group->head->place.construct,
-                     group->head->place.kind, instance ? instance : "");
+    const char *key = arena_printf(merging->arena, "%p %d %s", (const void *)place->construct,
+                                   place->kind, instance ? instance : "");
     Site **site = (Site **)table_slot_string(merging->arena, &merging->hotspots, key);
-    if (instance && !group->head->place.inferred) {
-        group->head->place.inferred = true;
-        group->head->place.evidence = arena_printf(
+    if (instance && !place->inferred) {
+        place->inferred = true;
+        place->evidence = arena_printf(
             merging->arena,
             "%s; several kernels share this template, and their lines do not say which this is",
-            group->head->place.evidence);
+            place->evidence);
     }
     if (!*site) {
-        *site = new_site(merging, group->head->place.kind, group->head);
+        *site = new_site(merging, place->kind, group->head);
         (*site)->instance = instance;
         ARRAY_PUSH(merging->arena, hotspots, *site);
     }
     add_row(merging, *site, group->head);
-    return *site;
 }
 
 static Site **loop_slot(Merging *merging, const Site *hotspot, const Construct *construct)
@@ -112,17 +109,17 @@ static void link_binary_parents(Building *building, const RowGroup *group)
 {
     ARRAY_EACH (loop, &group->loops) {
         SiteRow *previous = loop > group->loops.items ? loop - 1 : NULL;
-        if (loop->place.row->nesting_known || loop->place.row->parent) {
-            loop->parent =
-                loop->place.row->parent ? &building->rows[loop->place.row->parent->index] : NULL;
+        const Row *row = loop->place.row;
+        if (row->nesting_known || row->parent) {
+            loop->parent = row->parent ? &building->rows[row->parent->index] : NULL;
         } else if (previous && previous->place.row->has_children) {
             loop->parent = previous;
         } else if (previous && loop->place.construct) {
             SiteRow *parent = previous->parent;
-            while (parent && !(parent->place.construct &&
-                               construct_holds(parent->place.construct, loop->place.construct) &&
-                               (parent->place.construct != loop->place.construct ||
-                                !loop->place.row->has_children)))
+            while (parent &&
+                   !(parent->place.construct &&
+                     construct_holds(parent->place.construct, loop->place.construct) &&
+                     (parent->place.construct != loop->place.construct || !row->has_children)))
                 parent = parent->parent;
             loop->parent = parent;
         }
@@ -203,17 +200,16 @@ static void add_loop_sites(Merging *merging, const RowGroup *group)
 {
     link_binary_parents(merging->building, group);
     ARRAY_EACH (loop, &group->loops) {
-        if (loop->place.construct && is_sampled(merging, loop->place.row)) {
+        if (!loop->place.construct)
+            continue;
+        if (is_sampled(merging, loop->place.row)) {
             add_row(merging, sampled_loop_site(merging, group->head->site, loop), loop);
             continue;
         }
-        Site **site = loop->place.construct
-                          ? loop_slot(merging, group->head->site, loop->place.construct)
-                          : NULL;
-        if (site && !*site)
+        Site **site = loop_slot(merging, group->head->site, loop->place.construct);
+        if (!*site)
             *site = new_site(merging, SITE_LOOP, loop);
-        if (site)
-            add_row(merging, *site, loop);
+        add_row(merging, *site, loop);
     }
 }
 
@@ -225,7 +221,7 @@ void merge_rows(Building *building, Hotspots *hotspots)
             ARRAY_PUSH(merging.arena, sharers_of(&merging, group), group);
     ARRAY_EACH (group, &building->groups) {
         if (group->head->place.construct) {
-            hotspot_of(&merging, group, &hotspots->ranked);
+            add_head(&merging, group, &hotspots->ranked);
             add_loop_sites(&merging, group);
         }
     }

@@ -56,18 +56,6 @@ static bool is_large_enough(const Selection *selection, double share)
            (share >= selection->min_percent && (share > 0 || selection->min_percent == 0));
 }
 
-// The row's share of the chosen run; in a comparison without --run, its largest share of any run.
-static double unplaced_share(const Hotspots *hotspots, const Row *row)
-{
-    const Profile *profile = hotspots->profile;
-    double share = 0;
-    for (size_t run = 0; run < profile->runs.count; run++)
-        if (run == hotspots->run || (profile->kind == REPORT_COMPARISON && !hotspots->run_chosen))
-            share = fmax(share,
-                         figures_share(row_figures(profile, row, run), &profile->runs.items[run]));
-    return share;
-}
-
 void hotspots_keep_top(Hotspots *hotspots, size_t top)
 {
     size_t shown = 0;
@@ -83,6 +71,11 @@ void hotspots_select(const Selection *selection, Hotspots *hotspots)
     ARRAY_EACH (site, &hotspots->sites)
         (*site)->shown = is_large_enough(selection, (*site)->share);
     hotspots_keep_top(hotspots, selection->top);
-    ARRAY_EACH (unplaced, &hotspots->unplaced)
-        unplaced->shown = is_large_enough(selection, unplaced_share(hotspots, unplaced->row));
+    const Profile *profile = hotspots->profile;
+    ARRAY_EACH (unplaced, &hotspots->unplaced) {
+        size_t run = unplaced_run(hotspots, unplaced->row);
+        double share =
+            figures_share(row_figures(profile, unplaced->row, run), &profile->runs.items[run]);
+        unplaced->shown = is_large_enough(selection, fmax(0, share));
+    }
 }

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-// What subtraction leaves of a time, and is none.
+// A time below this is only the rounding error of a subtraction.
 static const double ROUNDING_SECONDS = 1e-7;
 
 static int compare_threads(const ThreadTime *a, const ThreadTime *b)
@@ -33,7 +33,7 @@ static void append_times(Arena *arena, ThreadTimes *all, const ThreadTimes *more
                    (ThreadTime){time->host, time->process, time->thread, factor * time->seconds});
 }
 
-// Makes one entry of those of each thread, and sets the figures from them.
+// Adds up each thread's entries, and sets the figures from the sums.
 static void set_from_sums(Figures *figures, ThreadTimes all)
 {
     ARRAY_SORT(&all, by_thread);

@@ -204,6 +204,5 @@ bool add_totals(Building *building, Hotspots *hotspots, const char *wanted_run)
     }
     ARRAY_EACH (site, &hotspots->sites)
         set_headline_figures(hotspots, *site, eligible);
-
     return true;
 }
