@@ -71,8 +71,6 @@ TEST(declarations_and_clauses)
     assert_true(function_declares_scalar(function, "x"));
     assert_false(function_declares_scalar(function, "y"));
     assert_false(function_declares_scalar(function, "global"));
-    assert_true(is_reduction_variable(loop, "sum"));
-    assert_false(is_reduction_variable(loop, "su"));
 }
 
 TEST(calls_are_followed_by_name)

@@ -179,7 +179,7 @@ static void describe_function(const Parser *parser, const Declaration *declarati
     function->is_static = declaration->is_static;
     function->is_template = declaration->is_template || parser->scope.is_template;
     ARRAY_EACH (parameter, &function->parameters)
-        function->is_template |= word_in_list("auto", strlen("auto"), *parameter);
+        function->is_template |= word_in("auto", *parameter);
     size_t after = skip_piece(parser, declaration->parameters);
     after += is_keyword_at(parser, after, "volatile");
     function->is_const = is_keyword_at(parser, after, "const") &&

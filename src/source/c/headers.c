@@ -4,7 +4,8 @@
 #include "headers.h"
 
 #include "c.h"
-#include "ovannotate/base/words.h"
+
+#include <string.h>
 
 typedef struct {
     Arena *arena, *scratch;

@@ -14,8 +14,7 @@ static const char keywords[] =
     "for while do if else switch case default goto return try catch throw new delete sizeof "
     "namespace class struct union enum template typename operator extern static inline const "
     "constexpr noexcept decltype requires using friend typedef void bool char short int long float "
-    "double "
-    "signed unsigned auto __attribute__ __declspec alignas";
+    "double signed unsigned auto __attribute__ __declspec alignas";
 
 static size_t punctuation_length(const char *text)
 {

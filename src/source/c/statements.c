@@ -175,10 +175,8 @@ static size_t skip_prefix(Parser *parser, size_t index, size_t end)
     if (piece->kind != TOKEN_IDENTIFIER)
         return is_keyword_at(parser, index, "else") ? index + 1 : skip_attributes(parser, index);
     if (mark_at(parser, index + 1) == ':') {
-        size_t *label = ARENA_NEW(parser->builder->scratch, size_t);
-        *label = index;
-        *table_slot(parser->builder->scratch, &parser->body.labels, piece->text, piece->length) =
-            label;
+        *TABLE_ENTRY(parser->builder->scratch, &parser->body.labels, size_t, piece->text,
+                     piece->length) = index;
         return index + 2;
     }
     bool has_arguments = opens_at(parser, index + 1, '(');

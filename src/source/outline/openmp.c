@@ -115,7 +115,7 @@ void directive_describe(Arena *arena, Construct *construct, const Directive *dir
 
 bool directive_has_word(const Construct *directive, const char *word)
 {
-    return directive->directive && word_in_list(word, strlen(word), directive->directive);
+    return directive->directive && word_in(word, directive->directive);
 }
 
 const char *directive_clause(Arena *arena, const Construct *directive, const char *clause)

@@ -90,7 +90,6 @@ static const Reach *reach_of(CallGraph *graph, const Construct *caller)
 // Operators, constructors and destructors are called without their names.
 static bool is_called_implicitly(const Construct *function)
 {
-
     return !source_is_fortran(function->file) &&
            ((starts_with(function->name, "operator") &&
              !is_identifier_byte(function->name[strlen("operator")])) ||

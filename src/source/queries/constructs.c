@@ -64,7 +64,8 @@ size_t outline_token_from(const Outline *outline, uint32_t offset)
     return low;
 }
 
-// Or the sentinel that a continued directive repeats.
+// Whether the token only continues a Fortran line: its mark, or the sentinel that a directive
+// repeats.
 static bool is_continuation_mark(const SourceFile *file, const Token *token)
 {
     enum { MARK_COLUMN = 6 };

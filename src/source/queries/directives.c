@@ -1,11 +1,8 @@
 // Questions about OpenMP directives.
 #include "ovannotate/source/queries/directives.h"
 
-#include "ovannotate/base/text.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/loops.h"
-
-#include <string.h>
 
 bool is_outlined_directive(const Construct *construct)
 {
@@ -70,28 +67,6 @@ bool holds_outlined_directive(const Construct *scope)
     ARRAY_EACH (child, &scope->children)
         if (is_outlined_directive(*child) ||
             ((*child)->kind != CONSTRUCT_FUNCTION && holds_outlined_directive(*child)))
-            return true;
-    return false;
-}
-
-// Whether the name stands after the colon of some `reduction(+ : a, b)` in the clauses.
-static bool reduces(const char *clauses, const char *name)
-{
-    size_t length = strlen(name);
-    for (const char *at = clauses; length && (at = strstr(at, "reduction"));) {
-        const char *end = at + strcspn(at, ")");
-        for (at += strcspn(at, ":)"); at < end; at++)
-            if (!is_identifier_byte(at[0]) && starts_with(at + 1, name) &&
-                !is_identifier_byte(at[1 + length]))
-                return true;
-    }
-    return false;
-}
-
-bool is_reduction_variable(const Construct *construct, const char *name)
-{
-    for (const Construct *outer = construct->parent; outer; outer = outer->parent)
-        if (outer->kind == CONSTRUCT_DIRECTIVE && outer->clauses && reduces(outer->clauses, name))
             return true;
     return false;
 }

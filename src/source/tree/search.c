@@ -10,8 +10,6 @@
 #include "index.h"
 #include "ovannotate/base/words.h"
 
-#include <strings.h>
-
 enum {
     FILES_PER_TASK = 32,
     FEW_IDENTIFIERS = 8,
@@ -40,12 +38,9 @@ typedef struct {
 
 static const char *skip_space(const char *at)
 {
-    for (const char *start = at; at - start < LOOK_AROUND;) {
-        if (is_blank(*at) || is_line_end(*at) || *at == '\\')
-            at++;
-        else
-            break;
-    }
+    const char *start = at;
+    while (at - start < LOOK_AROUND && (is_blank(*at) || is_line_end(*at) || *at == '\\'))
+        at++;
     return at;
 }
 
@@ -219,11 +214,8 @@ static void add_identifier(Arena *scratch, Search *search, size_t index)
     const char *key = lower_case_copy(scratch, word, length);
     uint32_t hash = hash_bytes(key, length) % FILTER_BITS;
     search->filter[hash / 8] |= 1 << (hash % 8);
-    void **slot =
-        table_slot(scratch, &search->words, key, length < LONGEST_WORD ? length : LONGEST_WORD);
-    if (!*slot)
-        *slot = ARENA_NEW(scratch, Indexes);
-    Indexes *indexes = *slot;
+    Indexes *indexes = TABLE_ENTRY(scratch, &search->words, Indexes, key,
+                                   length < LONGEST_WORD ? length : LONGEST_WORD);
     ARRAY_PUSH(scratch, indexes, index);
 }
 

@@ -24,5 +24,3 @@ Constructs outlined_in_lambdas(Arena *arena, const Construct *scope);
 Constructs outlined_in_file(Arena *arena, const SourceFile *file);
 // Whether the scope has an outlined directive, in its own code or in a lambda at any depth.
 bool holds_outlined_directive(const Construct *scope);
-// Whether a directive around the construct lists the variable in a reduction clause.
-bool is_reduction_variable(const Construct *construct, const char *name);
