@@ -113,9 +113,9 @@ void access_record(Machine *machine, const Node *node, Value address, bool is_st
     const Variable *outer = machine->syntax->outer_counter;
     Atom counter = outer ? variable_atom(machine, outer).array : 0;
     access.follows_outer = outer && access.size && value_factor(address, counter) == access.size;
-    access.jumps_outer =
-        outer && !access.follows_outer && (value_mentions(address, counter) || row_of(node));
     const Node *row = row_of(node);
+    access.jumps_outer =
+        outer && !access.follows_outer && (value_mentions(address, counter) || row);
     access.through_row = row && address.origin.load == row;
     ARRAY_PUSH(machine->arena, &machine->trace->accesses, access);
 }

@@ -4,10 +4,6 @@
 
 #include "ovannotate/base/words.h"
 
-#include "ovannotate/base/text.h"
-
-#include <string.h>
-
 enum { MOST_STEPS = 500000, WIDEST_SHIFT = 32 };
 
 static Location temporary(Value value)
@@ -111,14 +107,14 @@ static Value add(Machine *machine, const Node *node, Value left, Value right)
                               : value_subtract(algebra, left, right);
 }
 
-// Whether the tree has the operation too, from the same text, as MAX(a + b, c) has a + b twice.
-static bool has_twin(const Node *tree, const Node *node)
+// Whether a macro has copied the operation into the tree, as MAX(a + b, c) has a + b twice.
+static bool has_copy_of(const Node *tree, const Node *node)
 {
     if (tree != node && tree->kind == node->kind && tree->start == node->start &&
         tree->end == node->end && same_string(tree->name, node->name))
         return true;
     ARRAY_EACH (operand, &tree->operands)
-        if (*operand && has_twin(*operand, node))
+        if (*operand && has_copy_of(*operand, node))
             return true;
     return false;
 }
@@ -132,7 +128,7 @@ static void note_guarded_arithmetic(Machine *machine, const Node *node)
                   !variable_cell(machine, node->operands.items[0]->variable)->is_local;
     if (node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /") && !is_sum &&
         path->guard.origin.load && !machine->trace->guards_arithmetic &&
-        !(path->condition && has_twin(path->condition, node)))
+        !(path->condition && has_copy_of(path->condition, node)))
         machine->trace->guards_arithmetic = path->condition;
 }
 
