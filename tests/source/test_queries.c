@@ -59,14 +59,13 @@ TEST(only_fortran_tokens_ignore_case)
     assert_true(token_in(c, c->outline->tokens.items, "do CALL"));
 }
 
-TEST(declarations_and_clauses)
+TEST(scalars_are_told_by_their_declarations)
 {
     const SourceFile *file = outlined_text("a.c", "void f(int n, double *x) {\n"
                                                   "double y[8];\n"
-                                                  "#pragma omp parallel for reduction(+ : a, sum)\n"
                                                   "for (;;) sum += global;\n"
                                                   "}\n");
-    const Construct *function = construct_number(file, 0), *loop = loop_at(file, 3);
+    const Construct *function = construct_number(file, 0);
     assert_true(function_declares_scalar(function, "n"));
     assert_true(function_declares_scalar(function, "x"));
     assert_false(function_declares_scalar(function, "y"));
@@ -88,5 +87,5 @@ TEST(calls_are_followed_by_name)
 }
 
 RUN_TESTS(CASE(ranges_fit_a_loop_by_degrees), CASE(inner_loops_of_changing_length),
-          CASE(only_fortran_tokens_ignore_case), CASE(declarations_and_clauses),
+          CASE(only_fortran_tokens_ignore_case), CASE(scalars_are_told_by_their_declarations),
           CASE(calls_are_followed_by_name))
