@@ -86,6 +86,18 @@ TEST(calls_are_followed_by_name)
     assert_int_equal(count_calls_to(function_at(file, 2), leaf, NULL), 2);
 }
 
+TEST(a_file_that_is_added_later_completes_a_chain_of_calls)
+{
+    SourceFile *ends = outlined_text("a.c", "void leaf() {}\nvoid top() { middle(); }\n");
+    SourceFile *link = outlined_text("b.c", "void middle() { leaf(); }\n");
+    CallGraph graph = {.context = context};
+    call_graph_add(&graph, &(SourceFiles){&ends, 1, 1});
+    assert_false(leads_to(&graph, function_at(ends, 2), function_at(ends, 1)));
+    call_graph_add(&graph, &(SourceFiles){&link, 1, 1});
+    assert_true(leads_to(&graph, function_at(ends, 2), function_at(ends, 1)));
+}
+
 RUN_TESTS(CASE(ranges_fit_a_loop_by_degrees), CASE(inner_loops_of_changing_length),
           CASE(only_fortran_tokens_ignore_case), CASE(scalars_are_told_by_their_declarations),
-          CASE(calls_are_followed_by_name))
+          CASE(calls_are_followed_by_name),
+          CASE(a_file_that_is_added_later_completes_a_chain_of_calls))

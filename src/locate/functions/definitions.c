@@ -295,5 +295,4 @@ void read_callees(Placing *placing)
         }
         names = next;
     }
-    placing->calls.reach = (Table){0};
 }

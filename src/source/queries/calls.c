@@ -31,6 +31,9 @@ void call_graph_add(CallGraph *graph, const SourceFiles *files)
         *added = *file;
     }
     outline_files(graph->context, graph->tree, &fresh);
+    // The new functions may lengthen the chains of calls that were followed so far.
+    if (fresh.count)
+        graph->reach = (Table){0};
     ARRAY_EACH (file, &fresh) {
         ARRAY_EACH (construct, &(*file)->outline->constructs) {
             if ((*construct)->kind == CONSTRUCT_FUNCTION)
