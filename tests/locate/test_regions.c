@@ -151,8 +151,9 @@ TEST(a_foreign_template_is_shown_at_the_functor_that_it_runs)
                         "0;\n        f[i] += x[i];\n    }\n};\n");
     REPORT(
         "►void Kokkos::Impl::ParallelFor<Force, Range>::execute<Range>() const [clone ._omp_fn.0]",
-        "○Loop 1 - a.cpp:4-5 - exec [...]", "○void std::sort<int*>(int*, int*)");
-    assert_places("a.cpp:2? a.cpp:2 library", "--src", ".");
+        "○Loop 1 - a.cpp:4-5 - exec [...]", "○void std::sort<int*>(int*, int*)",
+        "○void stdev::of<int>(int*)");
+    assert_places("a.cpp:2? a.cpp:2 library not-found", "--src", ".");
 }
 
 TEST(a_nameless_region_is_the_trees_only_directive_or_unplaced)

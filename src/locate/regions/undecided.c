@@ -3,6 +3,8 @@
 // refused, with the reason and the option that would place them.
 #include "placing.h"
 
+#include "ovannotate/base/words.h"
+
 enum { MOST_FILES_TO_SURVEY = 64 };
 
 // Every outlined directive of a small tree; none for a larger one.
@@ -98,8 +100,8 @@ void settle_open_heads(Placing *placing)
             settle_undecided(placing, group);
         else if (group->symbol.outlining != OUTLINED_NO && !group->symbol.name)
             ARRAY_PUSH(placing->arena, &nameless, group);
-        else if (starts_with(group->symbol.scope, "std") ||
-                 starts_with(group->symbol.scope, "__gnu_cxx"))
+        else if (word_in_list(group->symbol.scope, word_length(group->symbol.scope),
+                              "std __gnu_cxx"))
             refuse(group->head, UNPLACED_LIBRARY, "in the C++ library");
         else
             refuse(group->head, UNPLACED_NOT_FOUND,
