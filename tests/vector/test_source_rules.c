@@ -94,6 +94,11 @@ TEST(dependence)
         {"if (a[i] > 0) k = i;", ""}, {"for (i = n; i > 0; i--) // hot\n a[i] = a[i - 1];", ""},
         {"#pragma GCC ivdep\nfor (i = 0; i < n; i++) // hot\n a[p[i]] += 1;", "gather"},
         {"#pragma omp parallel for\nfor (i = 0; i < n; i++) // hot\n a[p[i]] += 1;", "gather"});
+    // A default counts for its own switch, so every path sets k.
+    CHECK_EXAMPLES(PLAIN_GCC,
+                   {"switch (m) { default: k = i; break; case 1: switch (n) { default: k = i; } } "
+                    "a[i] = a[k - 1] + b[i];",
+                    "dependence"});
     assert_contains(
         hints_of_body("for (i = 1; i < n; i++) // hot\na[i] += a[i - 1];", PLAIN_GCC).messages,
         "dependence@10: a[i - 1] reads what the iteration before wrote to a[i]");

@@ -208,6 +208,8 @@ static void run_switch(Machine *machine, const Node *node)
     enter_condition(machine, condition, test);
     Path switched = path_copy(machine, &machine->path);
     const Path *outer_switched = frame->switched;
+    bool outer_has_default = frame->has_default;
+    frame->has_default = false;
     frame->switched = &switched;
     frame->broken = &broken;
     machine->path.reachable = false;
@@ -217,7 +219,7 @@ static void run_switch(Machine *machine, const Node *node)
     path_merge(machine, &machine->path, &broken);
     if (!frame->has_default)
         path_merge(machine, &machine->path, &switched);
-    frame->has_default = false;
+    frame->has_default = outer_has_default;
     restore_guard(machine, &before);
 }
 
