@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Under AddressSanitizer each allocation is a block of its own, so that overruns are seen.
-enum { BLOCK_BYTES = UNDER_SANITIZER ? 0 : 256 << 10, FIRST_BLOCK_BYTES = 4 << 10 };
+enum { BLOCK_BYTES = 256 << 10, FIRST_BLOCK_BYTES = 4 << 10 };
 
 typedef struct Block {
     struct Block *next;
@@ -106,7 +105,8 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         out_of_memory();
-    if (bytes + 1 > BLOCK_BYTES / 8)
+    // Under AddressSanitizer each allocation is a block of its own, so that overruns are seen.
+    if (UNDER_SANITIZER || bytes >= BLOCK_BYTES / 8)
         return add_block(arena, bytes);
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->free || bytes > arena->room) {
