@@ -180,6 +180,57 @@ TEST(a_pass_over_a_mesh_is_neither_split_nor_renumbered)
                    {"extern int *from; a[p[i]] += b[from[i]] - b[from[n + i]];", "gather"});
 }
 
+TEST(a_sum_over_a_small_triangle_is_not_declared)
+{
+    CHECK_EXAMPLES(
+        PLAIN_GCC, {"for (j = 0; j < 16; j++)\nfor (i = 0; i < j; i++) // hot\ns += a[i];", ""},
+        {"for (j = 0; j < 16; j++)\nfor (i = j + 1; i < 16; i++) // hot\ns += a[i];", ""},
+        {"for (j = 0; j < 16; j++)\nfor (i = 0; i < n + j; i++) // hot\ns += a[i];", "reduction"},
+        {OVER_J "\nfor (i = 0; i < j; i++) // hot\ns += a[i];", "reduction"});
+}
+
+TEST(a_row_that_was_just_read_does_not_come_from_memory)
+{
+    assert_contains(said_of(OVER_J " { k = p[j];" HOT_OVER_I "z[k][i] += rows[j][i]; }"),
+                    "memory-bound");
+    assert_lacks(said_of("int nearest(double *);\n" OVER_J " { k = nearest(rows[j]);" HOT_OVER_I
+                         "z[k][i] += rows[j][i]; }"),
+                 "memory-bound");
+    assert_lacks(said_of(OVER_J " { k = p[j];\nfor (i = 0; i < n; i++) s += rows[j][i];" HOT_OVER_I
+                                "z[k][i] += rows[j][i]; }"),
+                 "memory-bound");
+}
+
+TEST(a_copy_in_a_template_is_given_no_size)
+{
+    assert_contains(hints_of_file("k.cpp", "template <class T> void kernel(int n, T *a, T *b) "
+                                           "{ int i;" HOT_OVER_I "a[i] = b[i];\n}\n")
+                        .all,
+                    "only copies b to a; ");
+}
+
+TEST(a_field_is_not_split_off_beside_a_called_loop)
+{
+    static const char kernel[] =
+        "struct point { double weight, *at, rest[6]; };\n"
+        "static double norm(double *x, int n) { double s = 0;\n"
+        "for (int d = 0; d < n; d++) s += x[d] * x[d];\nreturn s; }\n"
+        "void kernel(int n, struct point *p, double *a) { int i;" HOT_OVER_I
+        "a[i] = p[i].weight * %s;\n}\n";
+    assert_contains(hints_of_file("k.c", arena_printf(arena, kernel, "2")).all, "vector-stride");
+    assert_lacks(hints_of_file("k.c", arena_printf(arena, kernel, "norm(p[i].at, n)")).all,
+                 "vector-stride");
+}
+
+TEST(a_remainder_by_a_global_variable_keeps_a_flag_from_helping)
+{
+    static const char kernel[] = "#include <math.h>\n%s long modulus = 2147483647;\n"
+                                 "void kernel(int n, int *p, double *a) { int i;" HOT_OVER_I
+                                 "a[i] = cos(p[i] %% modulus);\n}\n";
+    assert_contains(hints_of_file("k.c", arena_printf(arena, kernel, "const")).all, "-ffast-math");
+    assert_lacks(hints_of_file("k.c", arena_printf(arena, kernel, "")).all, "-ffast-math");
+}
+
 TEST(advice_fits_the_kind_of_loop)
 {
     assert_contains(said_of(HOT_OVER_I "if (a[i] <= 0) exit(1);"), "if that is an error check");
@@ -272,6 +323,13 @@ TEST(serial_knows_scratch_arrays_from_passes_over_time)
     assert_contains(
         said_of_serial("for (k = 0; k < 50; k++)\nfor (i = 0; i < n; i++) b[p[i]] += 1;"),
         "the iterations of the loop at line 4");
+}
+
+TEST(serial_looks_past_a_loop_that_runs_a_nest_until_it_is_done)
+{
+    assert_contains(said_of_serial("do {\n" OVER_J " for (i = 0; i < n; i++) b[p[j] + i] = a[i];\n"
+                                   "double *old = a; a = b; b = old; } while (++k < n);"),
+                    "the iterations of the loop at line 4 may depend");
 }
 
 TEST(serial_advises_copies_only_for_sums_that_meet)
@@ -398,6 +456,12 @@ RUN_TESTS(CASE(serial_knows_scratch_arrays_from_passes_over_time),
           CASE(a_copy_through_an_accessor_names_the_accessor),
           CASE(a_gather_is_named_only_where_the_time_goes_to_it),
           CASE(a_pass_over_a_mesh_is_neither_split_nor_renumbered),
+          CASE(a_sum_over_a_small_triangle_is_not_declared),
+          CASE(a_row_that_was_just_read_does_not_come_from_memory),
+          CASE(a_copy_in_a_template_is_given_no_size),
+          CASE(a_field_is_not_split_off_beside_a_called_loop),
+          CASE(serial_looks_past_a_loop_that_runs_a_nest_until_it_is_done),
+          CASE(a_remainder_by_a_global_variable_keeps_a_flag_from_helping),
           CASE(advice_fits_the_kind_of_loop),
           CASE(serial_tells_a_second_counter_from_a_running_total),
           CASE(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once),

@@ -168,6 +168,44 @@ static MemoryBound judge_bandwidth(const Review *review, const Site *site, Work 
     return BOUND_SURELY;
 }
 
+// Whether an earlier loop or call in the same iteration of the loop around has had the row.
+static bool was_just_read(const NestFacts *outer, const NestLoop *loop, const Reference *load)
+{
+    ARRAY_EACH (earlier, &outer->references) {
+        if (earlier->event >= loop->start || earlier->location.root != load->location.root ||
+            !reference_movement(outer, earlier, outer->loop))
+            continue;
+        if (earlier->loop != outer->loop && references_share_array(earlier, load))
+            return true;
+        ARRAY_EACH (effect, &outer->effects)
+            if (effect->kind == EFFECT_CALL && effect->node->start <= earlier->node->start &&
+                earlier->node->end <= effect->node->end)
+                return true;
+    }
+    return false;
+}
+
+// Whether the loop only adds rows that are still in the cache to its results.
+static bool reads_warm_rows(const Subject *subject)
+{
+    const NestLoop *loop = loop_within(subject->outer, subject->facts);
+    if (!loop || is_parallel(subject) || !sweeps_data(subject->outer))
+        return false;
+    bool has_warm_row = false;
+    ARRAY_EACH (load, &subject->outer->references) {
+        if (load->loop != loop || load->is_store || !reference_movement(subject->outer, load, loop))
+            continue;
+        // A row that the data picks, such as a cluster's, is one of a table.
+        if (load->update &&
+            reference_movement(subject->outer, load, loop->parent) == MOVEMENT_IRREGULAR)
+            continue;
+        if (!was_just_read(subject->outer, loop, load))
+            return false;
+        has_warm_row = true;
+    }
+    return has_warm_row;
+}
+
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
 static bool seems_long(const Subject *subject)
@@ -200,7 +238,8 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     if (figures->gflops > 0)
         return judge_bandwidth(review, site, work, hint);
     if (!subject->trace || !seems_long(subject) || subject->hindrances ||
-        slow_operations(subject->trace) || work.operations > MOST_INTENSITY * work.bytes)
+        reads_warm_rows(subject) || slow_operations(subject->trace) ||
+        work.operations > MOST_INTENSITY * work.bytes)
         return BOUND_NOT;
     hint->brief = "likely waits for memory";
     hint->evidence = arena_printf(
@@ -213,7 +252,9 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
 double streaming_intensity(const Subject *subject)
 {
     enum { MORE_FOR_DIVISION = 4 };
-    Work work = subject->trace && !subject->hindrances ? work_in_source(subject) : (Work){0};
+    if (!subject->trace || subject->hindrances)
+        return INFINITY;
+    Work work = work_in_source(subject);
     if (!(work.bytes > 0))
         return INFINITY;
     return (work.operations + MORE_FOR_DIVISION * (double)slow_operations(subject->trace)) /

@@ -108,9 +108,11 @@ bool copy_check(const Subject *subject, Hint *hint)
                                 quote_array(subject, reference->node)));
     }
     hint->brief = "only copies";
+    // A template's elements have no size.
+    unsigned bytes = traffic.loaded_bytes + traffic.stored_bytes;
     hint->evidence =
-        arena_printf(arena, "the loop only copies %s, %u bytes in each iteration",
-                     list_text(arena, copies), traffic.loaded_bytes + traffic.stored_bytes);
+        arena_printf(arena, "the loop only copies %s%s", list_text(arena, copies),
+                     bytes ? arena_printf(arena, ", %u bytes in each iteration", bytes) : "");
     hint->advice =
         arena_printf(arena,
                      "if one of the two is overwritten before it is read again, %s instead; or let "

@@ -298,6 +298,15 @@ static bool is_promising(const NestFacts *facts)
             (facts->verdict == ITERATIONS_UNKNOWN && !repeats_passes(facts)));
 }
 
+// A loop that runs a whole nest until it is done, as a solver's does, is not the one to share.
+static bool drives_nest(const NestFacts *facts)
+{
+    ARRAY_EACH (inner, &facts->loop->children)
+        if ((*inner)->counter && (*inner)->children.count)
+            return !facts->loop->counter;
+    return false;
+}
+
 void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
 {
     Constructs nest = hottest_nest(review->arena, site);
@@ -332,7 +341,7 @@ void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
                 arena_printf(review->arena, "the iterations of the loop at line %u %s",
                              (*loop)->header.start.line, order_text(review->arena, *loop, facts));
             promising = is_promising(facts) ? *loop : NULL;
-            is_explained = promising || !repeats_passes(facts);
+            is_explained = promising || !(repeats_passes(facts) || drives_nest(facts));
         }
         outer = facts;
     }

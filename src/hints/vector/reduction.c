@@ -123,6 +123,29 @@ static bool walks_tiny_array(const NestFacts *facts)
     return false;
 }
 
+static bool is_counter_plus_number(Value value, const NestLoop *loop)
+{
+    for (size_t i = 0; i < value.count; i++)
+        if (value.terms[i].atoms[0] && value.terms[i].atoms[0] != loop->atom)
+            return false;
+    return value_factor(value, loop->atom) == 1;
+}
+
+// A loop such as `k < i` in a block of a few rows is as short, and the directive slows it down.
+static bool walks_small_triangle(const Subject *subject)
+{
+    enum { MOST_ROWS = 32 };
+    const NestLoop *inner = loop_within(subject->outer, subject->facts);
+    if (!inner || !inner->counter)
+        return false;
+    const NestLoop *rows = subject->outer->loop;
+    long count = loop_trip_count(subject->outer, rows), bound;
+    return count >= 0 && count <= MOST_ROWS &&
+           ((is_counter_plus_number(inner->last, rows) && value_is_integer(inner->first, &bound)) ||
+            (is_counter_plus_number(inner->first, rows) && value_is_integer(inner->last, &bound) &&
+             bound <= MOST_ROWS));
+}
+
 static bool would_pay(const Subject *subject, const Accumulators *sums)
 {
     const Build *build = &subject->hot->build;
@@ -135,6 +158,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.
     return is_hindered_only_by(subject, curable) && !walks_tiny_array(subject->facts) &&
+           !walks_small_triangle(subject) &&
            !(sums->has_extreme && build->compiler == COMPILER_CLANG);
 }
 

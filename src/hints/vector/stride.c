@@ -201,12 +201,25 @@ static bool gaps_weigh(const Trace *trace, long unused)
     return 3 * unused >= all;
 }
 
+static bool calls_long_function(const NestFacts *facts)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE)
+            return true;
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->is_inlined && loop_trip_count(facts, *loop) < 0)
+            return true;
+    return false;
+}
+
 static bool describe_gaps(const Subject *subject, const Access *access, Hint *hint)
 {
     long stride = fixed_stride(access), used;
     bool is_field = access->node->kind == NODE_MEMBER;
-    if (!subject->is_major || (is_field ? skips_structs(access) : !operations_in(subject->facts)) ||
-        !access->size || stride < LEAST_GAP_BYTES || touches_small_array(subject, access) ||
+    // Beside the work of a long function, a few fields cost little.
+    if (!subject->is_major || calls_long_function(subject->facts) ||
+        (is_field ? skips_structs(access) : !operations_in(subject->facts)) || !access->size ||
+        stride < LEAST_GAP_BYTES || touches_small_array(subject, access) ||
         (used = bytes_used(subject->trace, access)) > stride / 2 ||
         !gaps_weigh(subject->trace, stride - used))
         return false;

@@ -97,7 +97,10 @@ Variable *lower_variable(Lowering *lowering, CXCursor declaration)
         variable->type.kind = TYPE_POINTER;
         variable->is_restrict = has_restrict_in_brackets(lowering->arena, type);
     } else if (declaration.kind == CXCursor_VarDecl && variable->type.kind == TYPE_INTEGER) {
-        variable->starts_constant = evaluate_integer(declaration, &number);
+        // Another file may assign a global variable.
+        variable->starts_constant = (clang_isConstQualifiedType(clang_getCanonicalType(type)) ||
+                                     clang_getCursorLinkage(declaration) != CXLinkage_External) &&
+                                    evaluate_integer(declaration, &number);
     }
     variable->is_exposed = variable->is_static || variable->type.kind == TYPE_ARRAY ||
                            variable->type.kind == TYPE_RECORD;
