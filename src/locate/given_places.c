@@ -57,7 +57,7 @@ static const Construct *head_at(const SourceFile *file, unsigned line, bool regi
         if (all->items[i]->holder && all->items[i]->holder->range.start.line == line)
             return all->items[i];
     for (; inner && inner->kind != CONSTRUCT_FUNCTION; inner = inner->parent)
-        if ((inner->kind == CONSTRUCT_LAMBDA || is_outlined_directive(inner)) &&
+        if ((inner->kind == CONSTRUCT_LAMBDA || directive_is_outlined(inner)) &&
             (region || line <= inner->header.end.line))
             break;
     return inner;

@@ -44,7 +44,7 @@ static const Construct *construct_at(const SourceFile *file, long line, unsigned
 static bool is_of_kind(const Construct *construct, DefinitionKind kind)
 {
     if (kind == DEFINED_REGION)
-        return is_outlined_directive(construct);
+        return directive_is_outlined(construct);
     if (construct->kind == CONSTRUCT_LAMBDA)
         return kind == DEFINED_LAMBDA;
     return construct->kind == CONSTRUCT_FUNCTION &&
@@ -187,7 +187,7 @@ void find_definitions_in_sources(Sampling *sampling)
 // the definition is only that of the code that starts the region.
 static const Construct *with_bound_loop(const Construct *construct, const Construct *owner)
 {
-    bool starts_region = construct != owner && is_outlined_directive(construct);
+    bool starts_region = construct != owner && directive_is_outlined(construct);
     return !starts_region && bound_loop(construct) ? bound_loop(construct) : construct;
 }
 

@@ -56,7 +56,7 @@ static Constructs directives_by_loops(Placing *placing, const RowGroup *group)
         // Directives in several arms of an #if may share one body.
         for (const Construct *header = *directive; header && !is_inner;
              header = header->earlier_header)
-            if (is_outlined_directive(header))
+            if (directive_is_outlined(header))
                 add_once(placing->arena, &directives, header);
     }
     return directives.count > 1 ? maybe_compiled(placing, group, &directives) : directives;
@@ -204,7 +204,7 @@ static const Construct *kernel_of(const Placing *placing, const RowGroup *group,
     const Placement *loop = hottest_loop(placing, group);
     const Construct *kernel = NULL;
     for (const Construct *outer = loop ? loop->construct : NULL; outer; outer = outer->parent) {
-        if (is_outlined_directive(outer))
+        if (directive_is_outlined(outer))
             return NULL;
         if (outer->kind == CONSTRUCT_LAMBDA ||
             (outer == loop->construct && outer->kind == CONSTRUCT_FUNCTION))

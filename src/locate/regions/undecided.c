@@ -20,7 +20,7 @@ static Constructs survey_directives(Placing *placing)
     call_graph_add(&placing->calls, &files);
     ARRAY_EACH (file, &files)
         ARRAY_EACH (construct, &(*file)->outline->constructs)
-            if (is_outlined_directive(*construct))
+            if (directive_is_outlined(*construct))
                 ARRAY_PUSH(placing->arena, &directives, *construct);
     return directives;
 }

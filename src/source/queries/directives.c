@@ -4,11 +4,6 @@
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/loops.h"
 
-bool is_outlined_directive(const Construct *construct)
-{
-    return construct->kind == CONSTRUCT_DIRECTIVE && directive_is_outlined(construct);
-}
-
 bool is_task_directive(const Construct *construct)
 {
     return construct->kind == CONSTRUCT_DIRECTIVE &&
@@ -24,7 +19,7 @@ bool is_worksharing_loop_directive(const Construct *construct)
 const Construct *outlined_around(const Construct *construct)
 {
     for (; construct && construct->kind != CONSTRUCT_FUNCTION; construct = construct->parent)
-        if (is_outlined_directive(construct))
+        if (directive_is_outlined(construct))
             return construct;
     return NULL;
 }
@@ -57,7 +52,7 @@ Constructs outlined_in_file(Arena *arena, const SourceFile *file)
 {
     Constructs directives = {0};
     ARRAY_EACH (construct, &file->outline->constructs)
-        if (is_outlined_directive(*construct))
+        if (directive_is_outlined(*construct))
             ARRAY_PUSH(arena, &directives, *construct);
     return directives;
 }
@@ -65,7 +60,7 @@ Constructs outlined_in_file(Arena *arena, const SourceFile *file)
 bool holds_outlined_directive(const Construct *scope)
 {
     ARRAY_EACH (child, &scope->children)
-        if (is_outlined_directive(*child) ||
+        if (directive_is_outlined(*child) ||
             ((*child)->kind != CONSTRUCT_FUNCTION && holds_outlined_directive(*child)))
             return true;
     return false;

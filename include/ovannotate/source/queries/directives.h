@@ -6,8 +6,8 @@
 
 #include "ovannotate/source/outline.h"
 
-// These three take a construct of any kind.
-bool is_outlined_directive(const Construct *construct);
+// Like directive_is_outlined(), these two take a construct of any kind.
+//
 // `task` or `taskloop`.
 bool is_task_directive(const Construct *construct);
 // One with `for` or `do`, which divides its loop's iterations among the threads.
