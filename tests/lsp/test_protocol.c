@@ -15,6 +15,7 @@ TEST(it_offers_nothing_that_clangd_should_answer)
         capabilities,
         parse_json("{\"positionEncoding\": \"utf-16\", \"hoverProvider\": true,"
                    "\"textDocumentSync\": {\"openClose\": true, \"change\": 2},"
+                   "\"codeActionProvider\": {\"codeActionKinds\": [\"quickfix\"]},"
                    "\"inlayHintProvider\": true, \"workspaceSymbolProvider\": true}")));
     server_stop();
 }
