@@ -99,7 +99,12 @@ export function eachThreadFigure(site) {
     { class: 'each-thread' },
     html('figcaption', {}, `Each of ${counted(all.length, 'thread')}, by id`),
     isListed ? bars : threadColumns(all, most, site.mean),
-    html('p', { class: 'muted' }, extremes),
+    html(
+      'p',
+      { class: 'muted' },
+      extremes,
+      !isListed && site.mean ? ' The dashed line is the mean.' : '',
+    ),
     !isListed && html('details', {}, html('summary', {}, 'List them'), bars),
   );
 }
