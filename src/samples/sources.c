@@ -3,21 +3,26 @@
 // there.
 #include "sampling.h"
 
+#include "ovannotate/base/words.h"
+
 #include <ctype.h>
 #include <string.h>
 
 // Takes the first line off the text, and returns it without the space at its end.
 static Bytes take_line(Bytes *text)
 {
-    const char *end = memchr(text->bytes, '\n', text->length);
-    Bytes line = {text->bytes, end ? (size_t)(end - text->bytes) + 1 : text->length};
+    Bytes line = {text->bytes, 0};
+    while (line.length < text->length && !is_line_end(line.bytes[line.length]))
+        line.length++;
+    line.length += text->length - line.length >= 2 && starts_with(line.bytes + line.length, "\r\n");
+    line.length += line.length < text->length;
     *text = (Bytes){text->bytes + line.length, text->length - line.length};
     while (line.length && isspace((unsigned char)line.bytes[line.length - 1]))
         line.length--;
     return line;
 }
 
-// A checkout with Windows' line ends has every token at the same line and column.
+// A checkout with other line ends has every token at the same line and column.
 static bool same_lines(Bytes a, Bytes b)
 {
     while (a.length || b.length) {

@@ -264,12 +264,15 @@ TEST(other_line_ends_are_no_edit)
 {
     start();
     record_keep_sources("perf.data");
-    RUN("sed", "-i", "s/$/ \r/", "src/k.c");
-    RUN("touch", "-d", "tomorrow", "src/k.c");
-    const Hotspots *hotspots = ANALYSE("perf.data", "--no-hints");
-    assert_string_equal(sites_of(hotspots), all_sites);
-    ARRAY_EACH (site, &hotspots->sites)
-        assert_false((*site)->edited);
+    for (const char *const *script = WORDS("s/\\n/ \r\\n/g", "s/\\n/\r/g"); *script; script++) {
+        write_file("src/k.c", program);
+        RUN("sed", "-i", "-z", *script, "src/k.c");
+        RUN("touch", "-d", "tomorrow", "src/k.c");
+        const Hotspots *hotspots = ANALYSE("perf.data", "--no-hints");
+        assert_string_equal(sites_of(hotspots), all_sites);
+        ARRAY_EACH (site, &hotspots->sites)
+            assert_false((*site)->edited);
+    }
 }
 
 // A run of one second, in which a nest of two loops takes that many milliseconds.
