@@ -61,15 +61,20 @@ static const char AVX2_PROCESSORS[] = "x86-64-v3 core-avx2 haswell broadwell sky
                                       "raptorlake meteorlake sierraforest znver1 znver2 znver3";
 
 // Intel's -x names a processor (-xCORE-AVX2), while gcc's and clang's names a language (-x c++).
+static bool is_language(const char *name)
+{
+    return word_in_list(name, strcspn(name, "-"), "c c++ cpp cu cuda hip f77 f95 none");
+}
+
 static void read_target(Build *build, const char *flag, const char *next)
 {
     if (starts_with(flag, "-march=") || starts_with(flag, "-mcpu="))
         build->has_target |=
             !word_in(strchr(flag, '=') + 1, "x86-64 x86-64-v2 nocona armv8-a generic");
     else if (same_string(flag, "-x"))
-        build->has_target |= !starts_with(next, "c") || starts_with(next, "core");
+        build->has_target |= !is_language(next);
     else if (starts_with(flag, "-x"))
-        build->has_target |= !word_in(flag, "-xc -xc++");
+        build->has_target |= !is_language(flag + strlen("-x"));
     else if (starts_with(flag, "-mavx") || starts_with(flag, "-ax") || starts_with(flag, "-tp") ||
              word_in(flag, "-fast -target-cpu -mfma"))
         build->has_target = true;
@@ -84,13 +89,17 @@ static void read_target(Build *build, const char *flag, const char *next)
 
 static void read_arithmetic(Build *build, const char *flag, const char *next)
 {
-    if (word_in(flag, "-ffast-math -Ofast -ffp-model=fast -ffp-model=aggressive -fast"))
+    // A later level undoes -Ofast: CMake adds its -O3 after the user's flags.
+    if (word_in(flag, "-ffast-math -ffp-model=fast -ffp-model=aggressive -fast") ||
+        (same_string(flag, "-Ofast") && same_string(build->optimization, "-Ofast")))
         build->reorders_sums = build->ignores_errno = build->ignores_traps = true;
+    else if (same_string(flag, "-fno-fast-math"))
+        build->reorders_sums = build->ignores_errno = build->ignores_traps = false;
     else if (word_in(flag, "-fassociative-math -funsafe-math-optimizations"))
         build->reorders_sums = build->ignores_traps = true;
     else if (word_in(flag, "-fno-trapping-math -ftrapping-math"))
         build->ignores_traps = starts_with(flag, "-fno");
-    else if (word_in(flag, "-fno-fast-math -fno-associative-math -fp-model=precise "
+    else if (word_in(flag, "-fno-associative-math -fp-model=precise "
                            "-fp-model=strict -ffp-model=precise -ffp-model=strict") ||
              (same_string(flag, "-fp-model") && !starts_with(next, "fast")))
         build->reorders_sums = false;
@@ -119,9 +128,10 @@ Build build_from_words(Strings words, bool whole)
 {
     Build build = {.words = words, .whole = whole};
     read_compiler(&build);
+    ARRAY_EACH (flag, &words)
+        read_optimization(&build, *flag);
     for (size_t i = 0; i < words.count; i++) {
         const char *flag = words.items[i], *next = i + 1 < words.count ? words.items[i + 1] : "";
-        read_optimization(&build, flag);
         read_target(&build, flag, next);
         read_arithmetic(&build, flag, next);
         build.openmp |= word_in(flag, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -qsmp=omp") ||

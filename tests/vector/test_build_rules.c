@@ -50,6 +50,24 @@ TEST(good_or_unknown_flags_are_none)
         "");
 }
 
+TEST(a_later_flag_undoes_fast_math)
+{
+    assert_true(build_from_report(arena, PLAIN_GCC " -O3 -Ofast").reorders_sums);
+    assert_true(build_from_report(arena, PLAIN_GCC " -ffast-math -O3").reorders_sums);
+    for (const char *const *flags = WORDS("-Ofast -O3", "-ffast-math -fno-fast-math"); *flags;
+         flags++) {
+        Build build = build_from_report(arena, arena_printf(arena, PLAIN_GCC " %s", *flags));
+        assert_false(build.reorders_sums || build.ignores_errno || build.ignores_traps);
+    }
+}
+
+TEST(a_language_after_x_is_no_processor)
+{
+    assert_false(build_from_report(arena, "gfortran -O3 -x f95-cpp-input").has_target);
+    assert_false(build_from_report(arena, "clang -O3 -xhip").has_target);
+    assert_true(build_from_report(arena, "icx -O3 -x common-avx512").has_target);
+}
+
 static bool check_ratio(Vectorization measured, const char *compiler_options, Hint *hint)
 {
     HotLoop hot = {&(Site){.seconds = 10}, .build = build_from_report(arena, compiler_options)};
@@ -156,6 +174,7 @@ TEST(the_machine_codes_counts_show_that_memory_bounds_a_loop)
 RUN_TESTS(CASE(the_machine_codes_counts_show_that_memory_bounds_a_loop),
           CASE(the_ratio_names_what_else_the_machine_code_shows),
           CASE(faults_in_the_flags_are_findings), CASE(good_or_unknown_flags_are_none),
+          CASE(a_later_flag_undoes_fast_math), CASE(a_language_after_x_is_no_processor),
           CASE(the_ratio_counts_on_half_of_the_modelled_saving),
           CASE(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for),
           CASE(a_loop_that_was_measured_as_vectorized_keeps_only_the_hints_on_memory))
