@@ -4,9 +4,7 @@
 //
 //     in:   cc -O3 -Iinc -DN=4 -fopenmp -std=c99 -o k.o -c k.c
 //     out:  -x c -I inc -D N=4 -D _OPENMP=201511 -std=gnu99
-#include "sources.h"
-
-#include "command_words.h"
+#include "toolchain_parts.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/condition.h"
@@ -123,7 +121,7 @@ ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, con
     Arena *arena = toolchain->context->arena;
     const Command *command = toolchain_command(toolchain, file);
     const Build *build = toolchain_reported(toolchain, reported);
-    const Strings *given = &toolchain->options->flags;
+    const Strings *given = &toolchain->given;
     bool is_cxx = file->language == LANGUAGE_CXX;
     Filter filter = {arena, is_cxx, .standard = is_cxx ? "17" : "11"};
     add_pair(&filter, "-x", is_cxx ? "c++" : "c");
@@ -134,10 +132,8 @@ ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, con
             read_standard(&filter, build->words.items[1]);
         filter_words(&filter, NULL, &build->words);
     }
-    bool lost_given;
-    Strings unwrapped = command_unwrap(arena, ".", given, &lost_given);
-    filter_words(&filter, ".", &unwrapped);
-    filter.lost_flags |= lost_given;
+    filter_words(&filter, ".", given);
+    filter.lost_flags |= toolchain->lost_given;
     // gcc records no -D flags in the binary.
     bool whole = command || build->whole;
     filter.flags.knows_macros =
@@ -180,6 +176,6 @@ Table toolchain_macros(Toolchain *toolchain, Arena *arena, const char *reported,
     if (command && command_has_all_macros(toolchain, command, file))
         read_macros(arena, &command->words, &macros);
     read_macros(arena, &toolchain_reported(toolchain, reported)->words, &macros);
-    read_macros(arena, &toolchain->options->flags, &macros);
+    read_macros(arena, &toolchain->given, &macros);
     return macros;
 }

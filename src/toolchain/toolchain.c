@@ -1,9 +1,13 @@
-#include "sources.h"
+// Joins what the report, the database and the flags after -- say of a build.
+#include "toolchain_parts.h"
+
+#include "command_words.h"
 
 Toolchain *toolchain_open(Context *context, const BuildOptions *options, const Tree *tree)
 {
     Toolchain *toolchain = ARENA_NEW(context->arena, Toolchain);
     *toolchain = (Toolchain){context, options, tree};
+    toolchain->given = command_unwrap(context->arena, ".", &options->flags, &toolchain->lost_given);
     bool failed = options->folder && !database_read(context, options->folder, &toolchain->database);
     return failed ? NULL : toolchain;
 }
@@ -34,15 +38,15 @@ Build toolchain_build(Toolchain *toolchain, const char *reported, const SourceFi
     if (build->whole)
         return *build;
     Arena *arena = toolchain->context->arena;
-    const BuildOptions *options = toolchain->options;
     const Command *command = toolchain_command(toolchain, file);
     Strings words = {0};
     strings_append(arena, &words, &build->words);
     if (command)
         strings_append(arena, &words, &command->words);
-    strings_append(arena, &words, &options->flags);
+    strings_append(arena, &words, &toolchain->given);
     // A database that was merely found may be that of a debug build, and flags after -- without
     // an -O level are likely just those that the parser needs. Neither counts as complete.
-    return build_from_words(words, (command && options->folder && !command->lost_flags) ||
-                                       build_from_words(options->flags, false).optimization);
+    bool whole = (command && toolchain->options->folder && !command->lost_flags) ||
+                 build_from_words(toolchain->given, false).optimization;
+    return build_from_words(words, whole && !toolchain->lost_given);
 }

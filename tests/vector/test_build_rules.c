@@ -3,6 +3,8 @@
 
 #include "hints/vector/checks.h"
 
+#include "ovannotate/toolchain/toolchain.h"
+
 #include <math.h>
 
 static const char *findings_for(const char *compiler_options)
@@ -66,6 +68,23 @@ TEST(a_language_after_x_is_no_processor)
     assert_false(build_from_report(arena, "gfortran -O3 -x f95-cpp-input").has_target);
     assert_false(build_from_report(arena, "clang -O3 -xhip").has_target);
     assert_true(build_from_report(arena, "icx -O3 -x common-avx512").has_target);
+}
+
+TEST(wrapped_flags_after_the_dashes_count_like_plain_ones)
+{
+    write_file("flags.rsp", "-O3 -ffast-math -Wp,-DN=2");
+    BuildOptions options = {.flags = command_split(arena, "@flags.rsp")};
+    Tree *tree = tree_create(context, &(TreeOptions){0});
+    const SourceFile *file = tree_add(context, tree, ".", "k.c");
+    Toolchain *toolchain = toolchain_open(context, &options, tree);
+    Build build = toolchain_build(toolchain, NULL, file);
+    assert_true(build.whole && build.reorders_sums);
+    Table macros = toolchain_macros(toolchain, arena, NULL, file);
+    REQUIRE(table_find_string(&macros, "N"));
+    assert_string_equal(table_find_string(&macros, "N"), "2");
+
+    options.flags = command_split(arena, "-O3 @lost.rsp");
+    assert_false(toolchain_build(toolchain_open(context, &options, tree), NULL, file).whole);
 }
 
 static bool check_ratio(Vectorization measured, const char *compiler_options, Hint *hint)
@@ -175,6 +194,7 @@ RUN_TESTS(CASE(the_machine_codes_counts_show_that_memory_bounds_a_loop),
           CASE(the_ratio_names_what_else_the_machine_code_shows),
           CASE(faults_in_the_flags_are_findings), CASE(good_or_unknown_flags_are_none),
           CASE(a_later_flag_undoes_fast_math), CASE(a_language_after_x_is_no_processor),
+          CASE(wrapped_flags_after_the_dashes_count_like_plain_ones),
           CASE(the_ratio_counts_on_half_of_the_modelled_saving),
           CASE(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for),
           CASE(a_loop_that_was_measured_as_vectorized_keeps_only_the_hints_on_memory))
