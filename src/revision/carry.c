@@ -7,6 +7,7 @@
 #include "excerpts/restore.h"
 #include "follow/lineage.h"
 
+#include "ovannotate/base/set.h"
 #include "ovannotate/base/text.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/symbols/symbol.h"
@@ -53,13 +54,12 @@ static const char *earlier_place(const Carrier *carrier, const Construct *then)
 static void report_change(Carrier *carrier, const SourceFile *file)
 {
     const Origin *origin = origin_of(carrier, file);
-    void **reported = table_slot(carrier->context->arena, &carrier->reported, &file, sizeof file);
-    if (!*reported && origin->presumed)
+    if (origin->presumed &&
+        set_add(carrier->context->arena, &carrier->reported, &file, sizeof file))
         context_warn(carrier->context, file->location, 0,
                      "changed since the report was written, so its text in %s is taken as the "
                      "profiled one; if that is wrong, give --profiled-at REV, or touch the report",
                      origin->name);
-    *reported = carrier;
 }
 
 static const char *kind_word(const Place *place)

@@ -6,6 +6,7 @@
 
 #include "sampling.h"
 
+#include "ovannotate/base/set.h"
 #include "ovannotate/base/words.h"
 
 #include <stdio.h>
@@ -68,11 +69,8 @@ static void keep_file(Arena *arena, const Image *image, const char *path)
 
 static void keep_once(Arena *arena, Table *kept, const Image *image, const char *path)
 {
-    void **slot = path && !is_system_header(path) ? table_slot_string(arena, kept, path) : NULL;
-    if (slot && !*slot) {
-        *slot = kept;
+    if (path && !is_system_header(path) && set_add(arena, kept, path, strlen(path)))
         keep_file(arena, image, path);
-    }
 }
 
 static void keep_scopes(Arena *arena, Table *kept, const Image *image, const Scope *scope)

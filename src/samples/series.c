@@ -2,6 +2,8 @@
 // threads become one scalability report, as MAQAO would have written it.
 #include "sampling.h"
 
+#include "ovannotate/base/set.h"
+
 #include <math.h>
 
 // A launcher, a shell and a library's helper thread never run the application's code.
@@ -24,11 +26,9 @@ static void count_threads(Sampling *sampling, const SampledRun *sampled)
             continue;
         const ThreadTime *thread = &samples->threads.items[(*tally)->thread];
         uint64_t key[] = {(uintptr_t)thread->host, thread->process};
-        void **process = table_slot(sampling->arena, &processes, key, sizeof key);
         counted[(*tally)->thread] = true;
         run->threads++;
-        run->processes += !*process;
-        *process = run;
+        run->processes += set_add(sampling->arena, &processes, key, sizeof key);
     }
     run->threads = fmax(run->threads, 1);
     run->processes = fmax(run->processes, 1);

@@ -3,6 +3,7 @@
 // there.
 #include "sampling.h"
 
+#include "ovannotate/base/set.h"
 #include "ovannotate/base/words.h"
 
 #include <ctype.h>
@@ -142,12 +143,9 @@ void outline_sources(Sampling *sampling)
     Table listed = {0};
     ARRAY_EACH (source, &sampling->sources) {
         SourceFile *both[] = {(*source)->file, (*source)->lines};
-        for (size_t i = 0; i < COUNT_OF(both); i++) {
-            void **slot = table_slot(sampling->arena, &listed, &both[i], sizeof both[i]);
-            if (!*slot)
+        for (size_t i = 0; i < COUNT_OF(both); i++)
+            if (set_add(sampling->arena, &listed, &both[i], sizeof both[i]))
                 ARRAY_PUSH(sampling->arena, &files, both[i]);
-            *slot = both[i];
-        }
     }
     outline_files(sampling->context, sampling->tree, &files);
 }

@@ -8,6 +8,7 @@
 
 #include "templates.h"
 
+#include "ovannotate/base/set.h"
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/preprocessor.h"
 
@@ -112,19 +113,11 @@ typedef struct {
     Includes found;
 } Walk;
 
-static bool first_time(Arena *arena, Table *seen, const void *key, size_t length)
-{
-    void **slot = table_slot(arena, seen, key, length);
-    bool first = !*slot;
-    *slot = seen;
-    return first;
-}
-
 static void add_folder(Walk *walk, const char *flag, const char *folder)
 {
     Arena *arena = walk->context->arena;
     const char *word = arena_printf(arena, "%s%s", flag, folder);
-    if (first_time(arena, &walk->added, word, strlen(word)))
+    if (set_add(arena, &walk->added, word, strlen(word)))
         ARRAY_PUSH(arena, &walk->found.flags, word);
 }
 
@@ -171,7 +164,7 @@ static SourceFile *stand_in_for(Walk *walk, const char *name)
     SourceFile *template = template_of_header(arena, walk->tree, walk->main, name);
     if (!template || *name == '/' || strstr(name, "..") || !source_load(walk->context, template))
         return NULL;
-    if (first_time(arena, &walk->added, name, strlen(name)))
+    if (set_add(arena, &walk->added, name, strlen(name)))
         ARRAY_PUSH(arena, &walk->found.stand_ins,
                    (StandIn){name, template_fill(arena, template->content)});
     return template;
@@ -200,7 +193,7 @@ static SourceFile *resolve(Walk *walk, const SourceFile *from, const Include *in
 static void schedule(Walk *walk, Visit visit)
 {
     Arena *arena = walk->context->arena;
-    if (first_time(arena, &walk->visited[visit.conditional], &visit.file, sizeof visit.file))
+    if (set_add(arena, &walk->visited[visit.conditional], &visit.file, sizeof visit.file))
         ARRAY_PUSH(arena, &walk->visits, visit);
 }
 

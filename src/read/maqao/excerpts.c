@@ -12,7 +12,7 @@
 #include "ovannotate/read/excerpts.h"
 
 #include "ovannotate/base/files.h"
-#include "ovannotate/base/table.h"
+#include "ovannotate/base/set.h"
 #include "ovannotate/base/words.h"
 #include "ovannotate/model/profile.h"
 
@@ -91,12 +91,10 @@ static void add_line(Quotes *quotes, Excerpt *excerpt, const char *line)
         return;
     text += text[1] == ' ' ? 2 : 1;
     uintptr_t key[] = {(uintptr_t)excerpt, number};
-    void **seen = table_slot(quotes->arena, &quotes->seen, key, sizeof key);
-    if (!*seen)
+    if (set_add(quotes->arena, &quotes->seen, key, sizeof key))
         ARRAY_PUSH(quotes->arena, &excerpt->lines,
                    (QuotedLine){(unsigned)number,
                                 arena_strndup(quotes->arena, text, strcspn(text, "\r"))});
-    *seen = excerpt;
 }
 
 static void read_quotes(Quotes *quotes, char *text)

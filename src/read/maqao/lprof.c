@@ -10,6 +10,8 @@
 #include "labels.h"
 #include "spans.h"
 
+#include "ovannotate/base/set.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -201,12 +203,10 @@ bool lprof_read(Catalog *catalog, LprofTable *table, size_t run)
         Row *row = find_or_add_row(catalog, table);
         if (!row)
             return false;
-        void **earlier = table_slot(reading->scratch, &seen, &row, sizeof row);
-        if (*earlier) {
+        if (!set_add(reading->scratch, &seen, &row, sizeof row)) {
             reading_skip(reading, line, "an earlier row has the same module and id");
             continue;
         }
-        *earlier = row;
         read_description(reading, table, row);
         read_figures(table, &row->figures[run]);
     }

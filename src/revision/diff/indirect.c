@@ -11,6 +11,7 @@
 // region of the site calls it.
 #include "reading.h"
 
+#include "ovannotate/base/set.h"
 #include "ovannotate/source/preprocessor.h"
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/directives.h"
@@ -68,27 +69,18 @@ static const char *definition_in(const Scan *scan, const char *name)
     return text ? text_string(text) : NULL;
 }
 
-// Adds a key to a set. False when it was there already.
-static bool add_to_set(Arena *arena, Table *set, const void *key, size_t length)
-{
-    void **slot = table_slot(arena, set, key, length);
-    bool is_new = !*slot;
-    *slot = set;
-    return is_new;
-}
-
 static SourceFiles file_with_includes(Diff *diff, SourceFile *file)
 {
     Arena *arena = diff->context->arena;
     SourceFiles files = {0};
     Table seen = {0};
-    add_to_set(arena, &seen, &file, sizeof file);
+    set_add(arena, &seen, &file, sizeof file);
     ARRAY_PUSH(arena, &files, file);
     for (size_t i = 0; i < files.count; i++) {
         const Scan *scan = scan_of(diff, files.items[i]);
         ARRAY_EACH (name, &scan->includes) {
             SourceFile *header = tree_resolve_include(diff->working, files.items[i], *name);
-            if (header && add_to_set(arena, &seen, &header, sizeof header))
+            if (header && set_add(arena, &seen, &header, sizeof header))
                 ARRAY_PUSH(arena, &files, header);
         }
     }
@@ -100,7 +92,7 @@ static void add_differing_macros(Arena *arena, Table *macros, const Scan *one, c
 {
     ARRAY_EACH (name, &one->names)
         if (!same_string(definition_in(one, *name), definition_in(other, *name)))
-            add_to_set(arena, macros, *name, strlen(*name));
+            set_add(arena, macros, *name, strlen(*name));
 }
 
 static bool mentions_any(const char *text, const Table *names)
@@ -124,7 +116,7 @@ static bool add_dependent_macros(Diff *diff, View *view)
         const Scan *scan = scan_of(diff, *file);
         ARRAY_EACH (name, &scan->names)
             if (mentions_any(definition_in(scan, *name), &view->macros))
-                added |= add_to_set(diff->context->arena, &view->macros, *name, strlen(*name));
+                added |= set_add(diff->context->arena, &view->macros, *name, strlen(*name));
     }
     return added;
 }
@@ -202,7 +194,7 @@ static const char *cause_in_function(Search *search, const Construct *function, 
 {
     Arena *arena = search->diff->context->arena;
     if (table_find(&search->diff->hotspots, &function, sizeof function) ||
-        !add_to_set(arena, &search->visited, &function, sizeof function))
+        !set_add(arena, &search->visited, &function, sizeof function))
         return NULL;
     if (is_edited(search->diff, function))
         return arena_printf(arena, "the inlined function %s",
@@ -267,7 +259,7 @@ const char *diff_indirect_cause(Diff *diff, const Site *site)
     Arena *arena = diff->context->arena;
     Search search = {diff, view_of(diff, site->file), site};
     const Construct *function = construct_enclosing(site->construct, CONSTRUCT_FUNCTION);
-    add_to_set(arena, &search.visited, &function, sizeof function);
+    set_add(arena, &search.visited, &function, sizeof function);
     const char *cause = changed_macro(&search, site->file, site->range, true);
     cause = cause ? cause : cause_in_calls(&search, function);
     ARRAY_EACH (row, &site->rows)

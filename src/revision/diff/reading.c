@@ -1,6 +1,8 @@
 // Reads the change of --diff from git, and pairs the code before it with the code after it.
 #include "reading.h"
 
+#include "ovannotate/base/set.h"
+
 Diff *diff_read(Context *context, const char *revision, Tree *working)
 {
     Diff *diff = ARENA_NEW(context->arena, Diff);
@@ -39,10 +41,8 @@ SourceFile *diff_earlier_file(const Diff *diff, const SourceFile *file)
 static void pair_constructs(Diff *diff, SourceFile *then)
 {
     Arena *arena = diff->context->arena;
-    void **paired = table_slot(arena, &diff->paired_files, &then, sizeof then);
-    if (*paired)
+    if (!set_add(arena, &diff->paired_files, &then, sizeof then))
         return;
-    *paired = then;
     outline_files(diff->context, diff->base->tree, &(SourceFiles){&then, 1});
     ARRAY_EACH (construct, &then->outline->constructs) {
         const Construct *successor = lineage_successor(diff->lineage, *construct);

@@ -10,6 +10,8 @@
 
 #include "pairing.h"
 
+#include "ovannotate/base/set.h"
+
 #include <string.h>
 
 struct Lineage {
@@ -20,15 +22,6 @@ struct Lineage {
     Table done;     // the files and functions that have been paired
     Table searched; // the names of the functions that were looked for in other files
 };
-
-// Records the key, and says whether it was new.
-static bool is_first_visit(Lineage *lineage, Table *visited, const void *key, size_t length)
-{
-    void **slot = table_slot(lineage->context->arena, visited, key, length);
-    bool first = !*slot;
-    *slot = lineage;
-    return first;
-}
 
 static void add_functions(Arena *arena, Constructs *functions, const SourceFile *file,
                           const char *name)
@@ -62,7 +55,7 @@ static void pair_file(Lineage *lineage, SourceFile *file)
 {
     Arena *arena = lineage->context->arena;
     SourceFile *later_file = snapshot_successor(lineage->snapshot, file);
-    if (!later_file || !is_first_visit(lineage, &lineage->done, &file, sizeof file))
+    if (!later_file || !set_add(arena, &lineage->done, &file, sizeof file))
         return;
     outline_files(lineage->context, lineage->working, &(SourceFiles){&later_file, 1});
     Constructs then = functions_of(arena, file), now = functions_of(arena, later_file);
@@ -97,7 +90,7 @@ static Constructs functions_named(Context *context, Tree *tree, const SourceFile
 // first, so that a serial version of the same name is not taken for the moved one.
 static void pair_moved_functions(Lineage *lineage, const char *name)
 {
-    if (!is_first_visit(lineage, &lineage->searched, name, strlen(name)))
+    if (!set_add(lineage->context->arena, &lineage->searched, name, strlen(name)))
         return;
     Context *context = lineage->context;
     const Snapshot *snapshot = lineage->snapshot;
@@ -206,7 +199,7 @@ const Construct *lineage_successor(Lineage *lineage, const Construct *construct)
 {
     const Construct *function = construct_enclosing(construct, CONSTRUCT_FUNCTION);
     const void *holder = function ? (const void *)function : construct->file->outline;
-    if (is_first_visit(lineage, &lineage->done, &holder, sizeof holder)) {
+    if (set_add(lineage->context->arena, &lineage->done, &holder, sizeof holder)) {
         if (function)
             pair_function(lineage, function);
         else

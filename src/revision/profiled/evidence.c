@@ -3,6 +3,7 @@
 
 #include "excerpts/align.h"
 
+#include "ovannotate/base/set.h"
 #include "ovannotate/base/text.h"
 #include "ovannotate/source/queries/lines.h"
 
@@ -27,16 +28,14 @@ static struct timespec time_written(Arena *arena, const char *report)
 
 static void add_concerned(Evidence *evidence, SourceFile *file)
 {
-    *table_slot(evidence->context->arena, &evidence->concerned, &file, sizeof file) = file;
+    set_add(evidence->context->arena, &evidence->concerned, &file, sizeof file);
 }
 
 // Its headers too, since a macro there may hold a directive's clauses.
 static void add_placed_file(Evidence *evidence, const Tree *working, SourceFile *file)
 {
-    void **seen = table_slot(evidence->context->arena, &evidence->placed_in, &file, sizeof file);
-    if (*seen)
+    if (!set_add(evidence->context->arena, &evidence->placed_in, &file, sizeof file))
         return;
-    *seen = file;
     add_concerned(evidence, file);
     ARRAY_EACH (name, &file->outline->includes) {
         SourceFile *header = tree_resolve_include(working, file, *name);
