@@ -2,8 +2,6 @@
 // missing coverage. A row with 25% coverage and 2 s of wall time implies a run of 8 s.
 #include "runs.h"
 
-#include "ovannotate/base/text.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -8,7 +8,6 @@
 #include "sampling.h"
 
 #include <math.h>
-#include <string.h>
 
 // A sum for one thread after another. The tallies come thread by thread, so only the last is open.
 typedef struct {

@@ -117,7 +117,7 @@ static Spot *spot_called_by(Sampling *sampling, const Spot *call)
     uint64_t key[] = {(uintptr_t)call->program, call->offset, true};
     void **slot = table_slot(sampling->arena, &sampling->spots_by_offset, key, sizeof key);
     if (!*slot) {
-        CodePoint found = image_callee(call->program->image, call->offset, true);
+        CodePoint found = image_callee(call->program->image, call->offset);
         *slot = new_spot(sampling, call->program, 0, &found);
     }
     return ((Spot *)*slot)->frame ? *slot : NULL;

@@ -53,7 +53,7 @@ const char *image_debug_fault(const Image *image);
 CodePoint image_look_up(Image *image, uint64_t offset, bool with_source);
 // The function of the same image that a direct call goes to. `offset` is the call's last byte. The
 // result has no point, and no symbol for any other call.
-CodePoint image_callee(Image *image, uint64_t offset, bool with_source);
+CodePoint image_callee(Image *image, uint64_t offset);
 
 typedef ARRAY(const Scope *) Scopes;
 // The scopes at any depth within this one whose names start so.

@@ -9,7 +9,6 @@
 #include "lprof.h"
 #include "ovannotate/symbols/origin.h"
 
-#include <math.h>
 #include <string.h>
 
 // Rows with a smaller percent of the run have too few samples to divide among callers.

@@ -9,6 +9,8 @@
 #include "lprof.h"
 #include "spans.h"
 
+#include "ovannotate/base/words.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,9 +122,7 @@ static const char *scan_string(Arena *arena, const char *at, const char **string
 
 static const char *scan_word(Arena *arena, const char *at, const char **word)
 {
-    size_t length = 0;
-    while (is_identifier_byte(at[length]))
-        length++;
+    size_t length = word_length(at);
     *word = arena_strndup(arena, at, length);
     return at + length;
 }

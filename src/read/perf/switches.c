@@ -27,7 +27,7 @@ typedef struct Switch {
 void switches_note(Switches *switches, const Record *record)
 {
     bool ends = record->type == PERF_RECORD_EXIT;
-    if ((record->type != PERF_RECORD_SWITCH && !ends) || switches->switches.count == MOST_SWITCHES)
+    if (switches->switches.count == MOST_SWITCHES)
         return;
     Fields fields = record->fields;
     take_items(&fields, ends ? 2 : 1, 4); // the process, and its parent

@@ -10,7 +10,7 @@ typedef struct {
     ARRAY(struct Switch) switches;
 } Switches;
 
-// Notes the record if a thread starts or stops running.
+// Notes a PERF_RECORD_SWITCH or PERF_RECORD_EXIT: a thread starts or stops running.
 void switches_note(Switches *switches, const Record *record);
 // The time from `first` to `last` in which no thread ran, though one was ready to.
 double seconds_held_up(Switches *switches, uint64_t first, uint64_t last);

@@ -107,7 +107,7 @@ static Header parse_header(const char *text)
     return (Header){COLUMN_OTHER, false, "", 0};
 }
 
-ColumnKind column_kind(const char *header)
+static ColumnKind column_kind(const char *header)
 {
     return parse_header(header).kind;
 }

@@ -39,7 +39,6 @@ typedef struct {
 } Columns;
 
 bool column_is_numeric(ColumnKind kind);
-ColumnKind column_kind(const char *header);
 // Whether these cells have a Name and a figure of MAQAO's.
 bool columns_are_header(const Strings *cells);
 // Whether `cells` names the runs below each of a comparison's headers.

@@ -12,6 +12,7 @@
 #include "reading.h"
 
 #include "ovannotate/base/set.h"
+#include "ovannotate/base/words.h"
 #include "ovannotate/source/preprocessor.h"
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/directives.h"
@@ -65,7 +66,7 @@ static const Scan *scan_of(Diff *diff, SourceFile *file)
 
 static const char *definition_in(const Scan *scan, const char *name)
 {
-    const Text *text = table_find(&scan->texts, name, strlen(name));
+    const Text *text = table_find_string(&scan->texts, name);
     return text ? text_string(text) : NULL;
 }
 
@@ -98,9 +99,7 @@ static void add_differing_macros(Arena *arena, Table *macros, const Scan *one, c
 static bool mentions_any(const char *text, const Table *names)
 {
     while (*text) {
-        size_t length = 0;
-        while (is_identifier_byte(text[length]))
-            length++;
+        size_t length = word_length(text);
         if (length && table_find(names, text, length))
             return true;
         text += length ? length : 1;

@@ -5,24 +5,14 @@
 //     s += b[i]    shares four of these six, which is a likeness of 0.67
 #include "likeness.h"
 
+#include "ovannotate/source/queries/tokens.h"
+
 #include <ctype.h>
 
 enum { SURROUNDING_TOKENS = 24 };
 
 // FNV-1a
 static const uint64_t HASH_START = 0xcbf29ce484222325, HASH_FACTOR = 0x100000001b3;
-
-// An outline's tokens from `first` up to `end`.
-typedef struct {
-    const SourceFile *file;
-    size_t first, end;
-} TokenRange;
-
-static TokenRange tokens_in(const SourceFile *file, Range range)
-{
-    return (TokenRange){file, outline_token_from(file->outline, range.start.offset),
-                        outline_token_from(file->outline, range.end.offset)};
-}
 
 static uint64_t token_hash(const SourceFile *file, const Token *token)
 {
@@ -38,15 +28,13 @@ static uint64_t token_hash(const SourceFile *file, const Token *token)
 
 typedef enum { TAKE_ALL, TAKE_CODE, TAKE_NAMES } TokenFilter;
 
-static Hashes hashes_of(Arena *arena, TokenRange tokens, TokenFilter take)
+static Hashes hashes_of(Arena *arena, const SourceFile *file, Tokens tokens, TokenFilter take)
 {
     Hashes hashes = {0};
-    for (size_t i = tokens.first; i < tokens.end; i++) {
-        const Token *token = &tokens.file->outline->tokens.items[i];
+    for (const Token *token = tokens.first; token < tokens.end; token++)
         if (take == TAKE_NAMES ? token->kind == TOKEN_IDENTIFIER && !token->in_directive
                                : take == TAKE_ALL || token->kind != TOKEN_COMMENT)
-            ARRAY_PUSH(arena, &hashes, token_hash(tokens.file, token));
-    }
+            ARRAY_PUSH(arena, &hashes, token_hash(file, token));
     return hashes;
 }
 
@@ -86,13 +74,14 @@ static Hashes distinct_names(Arena *arena, Hashes names, Hashes unwanted)
 // their counter and bound, so those names do not tell them apart.
 static Hashes names_of(Arena *arena, const Construct *construct)
 {
+    const SourceFile *file = construct->file;
     const Construct *loop = construct;
     while (loop->kind == CONSTRUCT_DIRECTIVE && loop->children.count == 1)
         loop = loop->children.items[0];
     Hashes counters = {0};
     if (loop->kind == CONSTRUCT_LOOP && loop->form != LOOP_ARRAY)
-        counters = hashes_of(arena, tokens_in(loop->file, loop->header), TAKE_NAMES);
-    Hashes names = hashes_of(arena, tokens_in(construct->file, construct->range), TAKE_NAMES);
+        counters = hashes_of(arena, file, tokens_of(file, loop->header), TAKE_NAMES);
+    Hashes names = hashes_of(arena, file, tokens_of(file, construct->range), TAKE_NAMES);
     return distinct_names(arena, names, counters);
 }
 
@@ -100,22 +89,22 @@ Traits traits_of(Arena *arena, const Construct *construct)
 {
     const SourceFile *file = construct->file;
     Traits traits = {construct, HASH_START, .names = names_of(arena, construct)};
-    TokenRange whole = tokens_in(file, construct->range);
-    Hashes code = hashes_of(arena, whole, TAKE_CODE);
+    Tokens whole = tokens_of(file, construct->range);
+    Hashes code = hashes_of(arena, file, whole, TAKE_CODE);
     ARRAY_EACH (hash, &code)
         traits.text = (traits.text ^ *hash) * HASH_FACTOR;
     add_pairs(arena, &traits.code, code, 0);
     add_pairs(arena, &traits.header,
-              hashes_of(arena, tokens_in(file, construct->header), TAKE_CODE), 0);
+              hashes_of(arena, file, tokens_of(file, construct->header), TAKE_CODE), 0);
 
-    size_t count = file->outline->tokens.count;
-    TokenRange before = {
-        file, whole.first > SURROUNDING_TOKENS ? whole.first - SURROUNDING_TOKENS : 0, whole.first};
-    TokenRange after = {file, whole.end,
-                        whole.end + SURROUNDING_TOKENS < count ? whole.end + SURROUNDING_TOKENS
-                                                               : count};
-    add_pairs(arena, &traits.surroundings, hashes_of(arena, before, TAKE_ALL), 0);
-    add_pairs(arena, &traits.surroundings, hashes_of(arena, after, TAKE_ALL), 1);
+    Tokens before = tokens_between(file, 0, construct->range.start.offset);
+    Tokens after = tokens_between(file, construct->range.end.offset, UINT32_MAX);
+    if (before.end - before.first > SURROUNDING_TOKENS)
+        before.first = before.end - SURROUNDING_TOKENS;
+    if (after.end - after.first > SURROUNDING_TOKENS)
+        after.end = after.first + SURROUNDING_TOKENS;
+    add_pairs(arena, &traits.surroundings, hashes_of(arena, file, before, TAKE_ALL), 0);
+    add_pairs(arena, &traits.surroundings, hashes_of(arena, file, after, TAKE_ALL), 1);
     return traits;
 }
 

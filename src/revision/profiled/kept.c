@@ -4,7 +4,7 @@
 
 #include "snapshot.h"
 
-#include "ovannotate/base/words.h"
+#include <string.h>
 
 KeptFile *kept_file(Arena *arena, KeptSources *kept, const char *location)
 {

@@ -1,8 +1,6 @@
 // From an offset in an image's file to an address, and from there to a function's symbol.
 #include "image_parts.h"
 
-#include "ovannotate/base/text.h"
-
 #include <string.h>
 
 uint64_t image_address(const Image *image, uint64_t offset)
@@ -109,13 +107,13 @@ static uint64_t call_target(const Image *image, uint64_t next)
     return 0;
 }
 
-CodePoint image_callee(Image *image, uint64_t offset, bool with_source)
+CodePoint image_callee(Image *image, uint64_t offset)
 {
     uint64_t target = call_target(image, image_address(image, offset) + 1);
     const Code *code = image_code_at(image, target);
     if (!code || code->address != target)
         return (CodePoint){0};
-    CodePoint callee = look_up(image, target, with_source);
+    CodePoint callee = look_up(image, target, true);
     while (callee.scope && callee.scope->parent)
         callee.scope = callee.scope->parent;
     return (CodePoint){callee.symbol, callee.scope};

@@ -68,7 +68,7 @@ CodePoint image_look_up(UNUSED Image *image, UNUSED uint64_t offset, UNUSED bool
     return (CodePoint){0};
 }
 
-CodePoint image_callee(UNUSED Image *image, UNUSED uint64_t offset, UNUSED bool with_source)
+CodePoint image_callee(UNUSED Image *image, UNUSED uint64_t offset)
 {
     return (CodePoint){0};
 }
