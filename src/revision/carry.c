@@ -130,7 +130,7 @@ static const Construct *function_of_loops(const Carrier *carrier, size_t head)
                : NULL;
 }
 
-// A function's row comes after its loops, so that their time is still shown when it is gone.
+// Call it for the loops first: a function that is gone moves to where they are now.
 static void carry(Carrier *carrier, size_t index)
 {
     Arena *arena = carrier->context->arena;
@@ -186,7 +186,8 @@ static void refuse_other_variant(const Carrier *carrier, Place *place)
                              then->file->path));
 }
 
-// A region was then placed by its number or by elimination, and either misleads once one was
+// Whether the function's row has loops, and none of them has a place in the restored text. A region
+// is then placed only by its number or by elimination, which both mislead once a region was
 // deleted.
 static bool lost_all_loops(const Carrier *carrier, size_t head)
 {

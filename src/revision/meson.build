@@ -1,9 +1,9 @@
 sources = files(
   'carry.c',
   'snapshot.c',
-  'touched.c',
   'diff/indirect.c',
   'diff/reading.c',
+  'diff/touched.c',
   'excerpts/align.c',
   'excerpts/alone.c',
   'excerpts/restore.c',

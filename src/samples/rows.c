@@ -205,7 +205,7 @@ static void add_to_line(LineSum *line, const ThreadTime *thread, double seconds)
     line->seconds += seconds;
 }
 
-// The tallies thread by thread, by counting.
+// The tallies in the order of their threads, by a counting sort.
 static const Tally **tallies_by_thread(Arena *arena, const Samples *samples)
 {
     const Tally **sorted = ARENA_NEW_ARRAY(arena, const Tally *, samples->tallies.count);

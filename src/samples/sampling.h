@@ -144,12 +144,13 @@ void warn_of_programs(Sampling *sampling);
 
 // spots.c: fills in the run's charges, but for `charged`, and makes the frames and definitions.
 void find_spots(Sampling *sampling, SampledRun *run);
+// Gives a frame to each lambda that was inlined into a sampled function, even without samples.
 void add_unsampled_lambdas(Sampling *sampling);
 
 // sources.c
 Source *source_of(Sampling *sampling, const Program *program, const char *path);
 void outline_sources(Sampling *sampling);
-// A header of the system or the compiler is never the tree's file of the same name.
+// Whether it is a header of the system or the compiler, which no namesake in the tree stands for.
 bool is_system_header(const char *path);
 // The construct of the tree for one of `source->lines`. It is NULL when that is gone.
 Level level_in_tree(Sampling *sampling, const Source *source, const Construct *construct);

@@ -4,8 +4,7 @@
 //     gcc                              | icx                              RUNS_ROW
 //     Source Regions | k.c:5-6         | Source Regions | k.c:5-6         REGIONS_ROW
 //     ASM Loop ID    | Cov (%) | ...   | ASM Loop ID    | Cov (%) | ...   HEADER_ROW
-//     12             | 40.5    | ...   | 31             | 38.0    | ...   a row for each compiled
-//     copy
+//     12             | 40.5    | ...   | 31             | 38.0    | ...   one for each copy
 #include "pages.h"
 #include "spans.h"
 #include "tables/cells.h"

@@ -4,9 +4,11 @@
 // wins:
 //
 //     quoted                    file
-//     14: for (j...)             5: for (i...)      15 and 16 could be 5 and 7, in two moves.
-//     15:   for (i...)           6:   for (j...)    All three are 215 to 217, in one.
-//     16:     x[i] += z[i][j]    7:     x[i] += z[i][j]
+//     14: for (j...)              5: for (i...)            215: for (j...)
+//     15:   for (i...)            6:   for (j...)          216:   for (i...)
+//     16:     x[i] += z[i][j]     7:     x[i] += z[i][j]   217:     x[i] += z[i][j]
+//
+// 15 and 16 could be 5 and 7, in two moves. But all three are 215 to 217, in one.
 #include "align.h"
 
 #include "ovannotate/base/table.h"

@@ -135,14 +135,15 @@ static long shift_of(const Restoring *restoring, const Anchor *anchor)
     return (long)anchor->line - number_of(restoring, anchor->quoted);
 }
 
-// Short loops have twins, and the excerpt of one that was deleted matches its twin. That shows as a
-// move unlike those of the quoted lines around it. `above` and `below` may be NULL.
-static bool may_be_twin(const Restoring *restoring, const Anchors *run, const Anchor *above,
-                        const Anchor *below)
+// The excerpt of a short loop that was deleted may match a loop that looks like it. It then seems
+// to have moved unlike the quoted lines around it: by 30 lines, where those above moved by 2 and
+// those below by -3. `above` and `below` may be NULL.
+static bool may_be_lookalike(const Restoring *restoring, const Anchors *run, const Anchor *above,
+                             const Anchor *below)
 {
-    enum { LONGEST_TWIN = 12, FARTHEST_LONE_MOVE = 60 };
+    enum { LONGEST_LOOKALIKE = 12, FARTHEST_LONE_MOVE = 60 };
     const Construct *function = function_at(restoring->file, run->items[0].line);
-    if (run->count > LONGEST_TWIN || !function ||
+    if (run->count > LONGEST_LOOKALIKE || !function ||
         run->items[0].line <= function->header.end.line + 2)
         return false;
     long shift = shift_of(restoring, run->items);
@@ -151,7 +152,7 @@ static bool may_be_twin(const Restoring *restoring, const Anchors *run, const An
                  : labs(from_above) > FARTHEST_LONE_MOVE;
 }
 
-static Anchors without_twins(const Restoring *restoring, Anchors anchors)
+static Anchors without_lookalikes(const Restoring *restoring, Anchors anchors)
 {
     Anchors kept = {0};
     for (size_t first = 0, end = 1; first < anchors.count; first = end++) {
@@ -159,8 +160,8 @@ static Anchors without_twins(const Restoring *restoring, Anchors anchors)
                is_all_quoted(restoring, anchors.items[end - 1].quoted, anchors.items[end].quoted))
             end++;
         Anchors run = {anchors.items + first, end - first};
-        if (!may_be_twin(restoring, &run, kept.count ? &kept.items[kept.count - 1] : NULL,
-                         end < anchors.count ? &anchors.items[end] : NULL))
+        if (!may_be_lookalike(restoring, &run, kept.count ? &kept.items[kept.count - 1] : NULL,
+                              end < anchors.count ? &anchors.items[end] : NULL))
             ARRAY_EACH (anchor, &run)
                 ARRAY_PUSH(restoring->arena, &kept, *anchor);
     }
@@ -170,7 +171,7 @@ static Anchors without_twins(const Restoring *restoring, Anchors anchors)
 const Restored *excerpt_restore(Arena *arena, const Excerpt *excerpt, const SourceFile *file)
 {
     Restoring restoring = {arena, excerpt, file, ARENA_NEW(arena, Restored), {.arena = arena}};
-    Anchors anchors = without_twins(&restoring, excerpt_align(arena, excerpt, file));
+    Anchors anchors = without_lookalikes(&restoring, excerpt_align(arena, excerpt, file));
     const Anchor file_end = {excerpt->lines.count, (unsigned)file->line_starts.count + 1};
     Anchor previous = {SIZE_MAX, 0};
     for (size_t i = 0; i < anchors.count; i++) {

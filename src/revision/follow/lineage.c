@@ -71,9 +71,9 @@ static void pair_file(Lineage *lineage, SourceFile *file)
     }
 }
 
-// Outlines only the files that contain the name.
-static Constructs functions_named(Context *context, Tree *tree, const SourceFiles *files,
-                                  const char *name)
+// The functions of that name. It outlines only the files that mention it.
+static Constructs definitions_in(Context *context, Tree *tree, const SourceFiles *files,
+                                 const char *name)
 {
     SourceFiles mentioning = {0};
     ARRAY_EACH (file, files)
@@ -94,8 +94,8 @@ static void pair_moved_functions(Lineage *lineage, const char *name)
         return;
     Context *context = lineage->context;
     const Snapshot *snapshot = lineage->snapshot;
-    Constructs then = functions_named(context, snapshot->tree, &snapshot->changed_then, name);
-    Constructs now = functions_named(context, lineage->working, &snapshot->changed_now, name);
+    Constructs then = definitions_in(context, snapshot->tree, &snapshot->changed_then, name);
+    Constructs now = definitions_in(context, lineage->working, &snapshot->changed_now, name);
     ARRAY_EACH (function, &then)
         pair_file(lineage, (*function)->file);
     pair_by_likeness(&lineage->pairing, &then, &now, DEMAND_RESEMBLANCE);

@@ -254,7 +254,7 @@ const char *image_debug_fault(const Image *image)
                         image->debug.path);
 }
 
-// A program that names no loader, and may be loaded anywhere. Its debug file says so too.
+// A library names no loader, and may be loaded anywhere. Its debug file says so too.
 static bool is_library(Elf *elf)
 {
     GElf_Ehdr header;

@@ -100,13 +100,16 @@ static InstructionMix mix_of(const Instruction *first, const Instruction *end)
     return (InstructionMix){true, counts[INSTRUCTION_PACKED_MOVE], counts[INSTRUCTION_SCALAR_MOVE]};
 }
 
+// Gives each instruction the mix of its block. The last one only marks the end, and gets none.
 static void count_blocks(Instructions *all)
 {
     Instruction *first = all->items;
-    ARRAY_EACH (next, all)
-        for (InstructionMix mix = mix_of(first, next->starts_block ? next : first);
-             next->starts_block && first < next; first++)
+    ARRAY_EACH (next, all) {
+        if (!next->starts_block)
+            continue;
+        for (InstructionMix mix = mix_of(first, next); first < next; first++)
             first->mix = mix;
+    }
 }
 
 InstructionMix image_instruction_mix(Image *image, uint64_t offset)

@@ -5,7 +5,7 @@
 //       15  for (row = 0; row < n; row++) {      The region and this loop stay, with line 19 as
 //       17      for (k = 0; k < n; k++) ...      their changed line. The loop on line 17 is hidden.
 //     + 19      w[row] += sum;
-#include "diff/reading.h"
+#include "reading.h"
 
 #include <ctype.h>
 
