@@ -31,7 +31,8 @@ static bool has_type(json_object *value, const char *type)
         return actual == json_type_int;
     if (same_string(type, "number"))
         return actual == json_type_int || actual == json_type_double;
-    return actual == (*type == '[' ? json_type_array : json_type_object);
+    return actual ==
+           (*type == '[' || same_string(type, "array") ? json_type_array : json_type_object);
 }
 
 static void check_value(Fields *fields, Field *field, json_object *value, const char *type);

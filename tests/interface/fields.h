@@ -5,9 +5,9 @@
 //     site.rows      [row]
 //     row.module     string    optional
 //
-// A type is string, integer, number, boolean or the name of another object of the list. [T] is an
-// array of T. {T} is an object with any keys, whose values are T or null. A field that the list
-// does not have is an addition, and passes.
+// A type is string, integer, number, boolean, array or the name of another object of the list. [T]
+// is an array of T. {T} is an object with any keys, whose values are T or null. A field that the
+// list does not have is an addition, and passes.
 #pragma once
 
 #include "support.h"

@@ -1,6 +1,7 @@
-// The interface of release 1.0.0, which every later release keeps. Additions pass, and a removal or
-// a changed type fails. Add each release's names to these lists, and never take one out.
+// The released interface, which every later release keeps. Additions pass, and a removal or a
+// changed type fails. Add each release's names to these lists, and never take one out.
 #include "../lsp/client.h"
+#include "../perf/recordings.h"
 #include "fields.h"
 
 #include "ovannotate/base/files.h"
@@ -30,6 +31,8 @@ static const char *const command_lines[] = {
     "--fail-on serial,run-difference=5",
     "-o out",
     "--output out",
+    "--format patch --assume no-overlap,rounding",
+    "--format patch --assume all",
     "--color auto",
     "--color always",
     "--color never",
@@ -42,6 +45,10 @@ static const char *const command_lines[] = {
     "--version",
     "-- -DSIZE=1",
 };
+
+// With --help, these are parsed and perf is not needed.
+static const char record_flags[] =
+    "-o a --output a -g --call-chains -F 99 --frequency 99 -e cycles --event cycles --help";
 
 // Each format, and something that only its output has.
 static const char *const formats[][2] = {
@@ -59,18 +66,17 @@ static const char *const formats[][2] = {
 static const char *const output_files[] = {"hotspots.json", "hotspots.quickfix", "index.html"};
 
 static const char *const rules[] = {
-    "imbalance",         "serial",        "runtime-wait",  "scaling",       "run-difference",
-    "vector-ratio",      "vector-remark", "vector-flags",  "vector-call",   "vector-exit",
-    "vector-dependence", "vector-gather", "vector-branch", "vector-stride", "vector-divide",
-    "vector-reduction",  "vector-nest",
+    "imbalance",         "serial",        "runtime-wait",  "scaling",          "run-difference",
+    "vector-ratio",      "vector-remark", "vector-flags",  "vector-call",      "vector-exit",
+    "vector-dependence", "vector-gather", "vector-branch", "vector-stride",    "vector-divide",
+    "vector-reduction",  "vector-nest",   "library-call",  "vector-directive", "array-temporary",
+    "pointer-array",     "copy",          "fusion",        "memory-bound",
 };
 
 // The server has no workspace/executeCommand commands.
 static const char *const server_requests[] = {
-    "ovannotate/hotspots",
-    "workspace/symbol",
-    "textDocument/hover",
-    "textDocument/inlayHint",
+    "ovannotate/hotspots",    "workspace/symbol",        "textDocument/hover",
+    "textDocument/inlayHint", "textDocument/codeAction",
 };
 
 // A value for each setting, and where the answer to ovannotate/hotspots shows its effect.
@@ -85,8 +91,9 @@ static const struct {
 };
 
 static const char *const vscode_commands[] = {
-    "ovannotate.openReport",      "ovannotate.chooseRun",    "ovannotate.nextHotspot",
-    "ovannotate.previousHotspot", "ovannotate.reloadReport", "ovannotate.closeReport",
+    "ovannotate.openReport",      "ovannotate.chooseRun",         "ovannotate.nextHotspot",
+    "ovannotate.previousHotspot", "ovannotate.reloadReport",      "ovannotate.closeReport",
+    "ovannotate.compareReports",  "ovannotate.toggleAllHotspots",
 };
 static const char *const vscode_keys[] = {"ctrl+alt+]", "ctrl+alt+["};
 static const char *const vscode_colors[] = {
@@ -103,7 +110,8 @@ static const char *const vscode_settings[][2] = {
 
 // The plugin defines no mappings: users map these commands.
 static const char *const vim_commands[] = {
-    "Ovannotate", "OvannotateClear", "OvannotateNext", "OvannotatePrevious", "OvannotateShow",
+    "Ovannotate",         "OvannotateClear", "OvannotateNext",
+    "OvannotatePrevious", "OvannotateShow",  "OvannotateFix",
 };
 // Variables, highlight groups and the event, as the plugin's code reads, defines or fires them.
 static const char *const vim_names[] = {
@@ -115,13 +123,30 @@ static const char *const vim_names[] = {
 
 #define REPORT "first report.txt"
 
-static Outcome run_with(const char *command_line)
+static Outcome run_after(const char *first, const char *command_line)
 {
-    Strings words = strings_of(WORDS(ovannotate_path(), REPORT));
+    Strings words = strings_of(WORDS(ovannotate_path(), first));
     for (char *rest = arena_strdup(arena, command_line); rest;)
         ARRAY_PUSH(arena, &words, strsep(&rest, " "));
     ARRAY_PUSH(arena, &words, NULL);
     return run_program(words.items, NULL);
+}
+
+static Outcome run_with(const char *command_line)
+{
+    return run_after(REPORT, command_line);
+}
+
+static void commit_all(void)
+{
+    RUN("git", "init", "-q");
+    RUN("git", "add", ".");
+    RUN("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-qm", "All");
+}
+
+static void copy_change(void)
+{
+    RUN("cp", "-r", project_path("tests/interface/data/change/."), ".");
 }
 
 TEST(flags_are_accepted)
@@ -129,9 +154,7 @@ TEST(flags_are_accepted)
     project_enter();
     write_file("compile_commands.json", "[]");
     write_file("remarks.txt", "total.c:5:5: missed: couldn't vectorize loop\n");
-    RUN("git", "init", "-q");
-    RUN("git", "add", ".");
-    RUN("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-qm", "All");
+    commit_all();
     for (size_t i = 0; i < COUNT_OF(command_lines); i++) {
         Outcome outcome = run_with(command_lines[i]);
         if (outcome.status != 0)
@@ -140,6 +163,7 @@ TEST(flags_are_accepted)
     // A build without libdw refuses every binary, but it too names the file.
     assert_contains(run_with("--binary no-such-binary").err, "error: no-such-binary: ");
     assert_int_equal(run_program(WORDS(ovannotate_path(), "-"), first_report).status, 0);
+    assert_int_equal(run_after("record", record_flags).status, 0);
 }
 
 TEST(formats_are_written)
@@ -150,6 +174,9 @@ TEST(formats_are_written)
     RUN(ovannotate_path(), REPORT);
     for (size_t i = 0; i < COUNT_OF(output_files); i++)
         assert_contains(read_file(path_join(arena, "ovannotate-out", output_files[i])), "relax");
+    copy_change();
+    assert_contains(RUN(ovannotate_path(), "before.txt", "--format=patch", "--assume=all"),
+                    "\n+++ ");
 }
 
 TEST(exit_statuses_keep_their_meaning)
@@ -170,9 +197,24 @@ TEST(rules_keep_their_names)
     }
 }
 
+// Fixes, callers, a comparison, a series of thread counts, and what --diff adds.
+static void check_change(Fields *fields)
+{
+    copy_change();
+    commit_all();
+    fields_check(fields, OVANNOTATE_JSON("before.txt", "after.txt"), "document");
+    fields_check(fields, OVANNOTATE_JSON("after.txt", "before.txt"), "document");
+    fields_check(fields, OVANNOTATE_JSON("series.json"), "document");
+    write_file("schedule.h", "#define SCHEDULE schedule(dynamic)\n");
+    RUN("sed", "-i", "s/x \\* x/x + x/", "k.c");
+    fields_check(fields, OVANNOTATE_JSON("before.txt", "--profiled-at", "HEAD", "--diff", "HEAD"),
+                 "document");
+}
+
 TEST(json_fields_keep_their_types)
 {
     Fields fields = fields_read("json-fields.txt");
+    check_change(&fields);
     project_enter();
     write_file("one/copy.c", "void copy(void) {}\n");
     write_file("two/copy.c", "void copy(void) {}\n");
@@ -236,6 +278,12 @@ TEST(the_server_s_fields_keep_their_types)
     json_object *changed = take_last("ovannotate/hotspotsChanged");
     REQUIRE(changed);
     fields_check(&fields, json_at(changed, "/params"), "answer");
+    copy_change();
+    write_experiment("maqao_2100-01-01_00-00-00", "2");
+    notify("workspace/didChangeConfiguration",
+           "{'settings': {'reports': ['before.txt', 'after.txt'], 'run': 'no such run'}}");
+    fields_check(&fields, ask_for_hotspots(), "answer");
+    REQUIRE(take_last("ovannotate/loading"));
     notify("workspace/didChangeConfiguration", "{'settings': {'reports': ['missing.txt']}}");
     fields_check(&fields, ask_for_hotspots(), "answer");
     server_stop();
@@ -286,8 +334,26 @@ TEST(vim_keeps_its_commands_and_variables)
             test_fail("the plugin lacks %s", vim_names[i]);
 }
 
+// This comes last: it moves the home folder, where the server keeps its copies.
+TEST(a_recording_s_fields_keep_their_types)
+{
+    if (!HAVE_LIBDW)
+        skip();
+    Fields fields = fields_read("recording-fields.txt");
+    use_scratch_home();
+    write_file("k.c", "int main(int n, char **words)\n{\n    return n / 3;\n}\n");
+    RUN("gcc", "-g", "-fPIE", "-pie", "-Wl,--build-id", "k.c", "-o", "app");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, 1, address_of("app", "k.c", "n / 3"), 500, NULL);
+    write_recording("perf.data", &recording);
+    fields_check(&fields, OVANNOTATE_JSON("perf.data", "--no-hints"), "document");
+    fields_require_all_seen(&fields);
+}
+
 RUN_TESTS(CASE(flags_are_accepted), CASE(formats_are_written),
           CASE(exit_statuses_keep_their_meaning), CASE(rules_keep_their_names),
           CASE(json_fields_keep_their_types), CASE(the_server_answers_its_requests),
           CASE(the_server_takes_its_settings), CASE(the_server_s_fields_keep_their_types),
-          CASE(vs_code_keeps_its_commands_and_settings), CASE(vim_keeps_its_commands_and_variables))
+          CASE(vs_code_keeps_its_commands_and_settings), CASE(vim_keeps_its_commands_and_variables),
+          CASE(a_recording_s_fields_keep_their_types))
