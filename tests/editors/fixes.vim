@@ -75,6 +75,17 @@ function! Test_a_fix_that_assumes_something_must_be_chosen() abort
   call assert_equal('#pragma omp simd reduction(+ : sum, squares)', getline(6))
 endfunction
 
+function! Test_a_fix_that_two_hints_share_is_listed_once() abort
+  call s:open('reduction', '')
+  let Hint = {line, text -> {'line': line, 'fix': {'title': text, 'assumes': [], 'flags': [], 'edits':
+        \ [{'path': 'k.c', 'line': 6, 'column': 1, 'end_line': 6, 'end_column': 1, 'text': text . "\n"}]}}}
+  call ovannotate#fix#set([{'file': expand('%:p'), 'path': 'k.c', 'line': 6, 'end_line': 9,
+        \ 'hints': [Hint(6, '// shared'), Hint(7, '// shared'), Hint(8, '// other')]}])
+  7
+  2OvannotateFix
+  call assert_equal('// other', getline(6))
+endfunction
+
 if has('nvim')
   function! Test_neovim_applies_the_code_action() abort
     call s:open('interchange', "\r")

@@ -59,10 +59,21 @@ function! s:choose(fixes, number) abort
   return number > 0 ? get(a:fixes, number - 1, {}) : {}
 endfunction
 
+" Two hints may have the same fix, which is listed once.
+function! s:fixes_at(line, all) abort
+  let fixes = []
+  for fix in a:all
+    if (fix.marked == a:line || fix.first <= a:line && a:line <= fix.last)
+          \ && index(map(copy(fixes), 'v:val.edits'), fix.edits) < 0
+      call add(fixes, fix)
+    endif
+  endfor
+  return fixes
+endfunction
+
 function! ovannotate#fix#at_cursor(number) abort
   let file = get(s:files, resolve(expand('%:p')), {'lines': [], 'fixes': []})
-  let fixes = filter(copy(file.fixes),
-        \ {_, fix -> fix.marked == line('.') || fix.first <= line('.') && line('.') <= fix.last})
+  let fixes = s:fixes_at(line('.'), file.fixes)
   if empty(fixes)
     return ovannotate#say('ovannotate: no fix on this line')
   endif
