@@ -1,4 +1,4 @@
-" MAQAO hotspots in the quickfix list and beside the code. See :help ovannotate.
+" Hotspots in the quickfix list and beside the code. See :help ovannotate.
 if exists('g:loaded_ovannotate') || !(v:version >= 802 || has('nvim-0.5'))
   finish
 endif

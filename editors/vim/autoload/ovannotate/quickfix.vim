@@ -17,7 +17,8 @@ function! s:entry(finding) abort
         \ 'type': a:finding.severity ==# 'warning' ? 'W' : 'N', 'text': a:finding.message}
 endfunction
 
-" The hotspot's hottest loop, if it has a fifth of the time, or the loop in it that has most of that.
+" Goes down to the hotspot's hottest loop if that has a fifth of its time, and from there to each
+" hottest inner loop that has half of its parent's.
 function! s:costly_loop(hotspot, hottest_loops) abort
   let [site, share] = [a:hotspot, 0.2]
   while has_key(a:hottest_loops, site.id)
