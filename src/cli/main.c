@@ -197,14 +197,15 @@ static int record(Context *context, const RecordOptions *wanted, Options *option
 // Chooses between the language server, record, --help, --version, --explain and the main command.
 static int run(Context *context, const Strings *arguments)
 {
-    RecordOptions wanted;
-    bool records = arguments->count && same_string(arguments->items[0], "record");
-    Options options;
-    bool serve = arguments->count && same_string(arguments->items[0], "lsp");
+    const char *command = arguments->count ? arguments->items[0] : NULL;
+    bool records = same_string(command, "record"), serves = same_string(command, "lsp");
     Strings rest =
-        serve || records ? (Strings){arguments->items + 1, arguments->count - 1, 0} : *arguments;
-    if (serve && !strings_contain(&rest, "--help") && !strings_contain(&rest, "--version"))
+        serves || records ? (Strings){arguments->items + 1, arguments->count - 1, 0} : *arguments;
+    if (serves && !strings_contain(&rest, "--help") && !strings_contain(&rest, "-h") &&
+        !strings_contain(&rest, "--version"))
         return lsp_serve(&rest);
+    RecordOptions wanted;
+    Options options;
     if (records && !record_parse(context, &rest, &wanted))
         return STATUS_BAD_INPUT;
     if (!options_parse(context, records ? &wanted.others : &rest, &options))

@@ -142,6 +142,7 @@ TEST(the_manual_and_the_completions_have_every_option)
     }
     assert_string_equal(complete("--explain", "imb"), "imbalance \n");
     assert_string_equal(RUN(ovannotate_path(), "--version"), "ovannotate " OVANNOTATE_VERSION "\n");
+    assert_string_equal(RUN(ovannotate_path(), "lsp", "-h"), help);
 }
 
 RUN_TESTS(CASE(bad_input_names_its_cause), CASE(bad_usage_names_its_cause),
