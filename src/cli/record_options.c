@@ -7,14 +7,17 @@
 #include <string.h>
 
 // Takes "-o FILE", "-oFILE", "--output FILE" or "--output=FILE", and moves `*at` to its last word.
+// Returns whether the word was that flag, also when its value is missing and the context has
+// failed.
 static bool take_value(Context *context, const Strings *words, size_t *at, const char *brief,
                        const char *whole, const char **value)
 {
     const char *word = words->items[*at];
     if (same_string(word, brief) || same_string(word, whole)) {
         if (*at + 1 == words->count || same_string(words->items[*at + 1], "--"))
-            return !context_fail(context, NULL, 0, "%s needs a value", word);
-        *value = words->items[++*at];
+            context_fail(context, NULL, 0, "%s needs a value", word);
+        else
+            *value = words->items[++*at];
     } else if (starts_with(word, whole) && word[strlen(whole)] == '=') {
         *value = word + strlen(whole) + 1;
     } else if (starts_with(word, brief)) {
