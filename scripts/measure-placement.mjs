@@ -132,7 +132,9 @@ function placeRows(binary, report, tree) {
   const { stdout, stderr, error } = spawnSync(binary, words, { encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (error || (!stdout && !stderr.includes('no row could be placed'))) throw error ?? new Error(stderr);
   // With no row in the tree, the sites are those of the experiment's excerpts.
-  const sites = stdout ? JSON.parse(stdout).sites.filter((site) => site.root === tree) : [];
+  /** @type {(Site & {root: string, rows: {index: number, name: string}[]})[]} */
+  const all = stdout ? JSON.parse(stdout).sites : [];
+  const sites = all.filter((site) => site.root === tree);
   return new Map(sites.flatMap((site) => site.rows.map(({ index, name }) => [index, { ...site, name }])));
 }
 
@@ -177,7 +179,7 @@ function readSources(tree, sites, random) {
 
 /** @type {(truth: Site, site: Site | undefined, edited: Map<string, Source>) => string} */
 function judge(truth, site, edited) {
-  const { lines } = edited.get(truth.path);
+  const lines = edited.get(truth.path)?.lines ?? [];
   if (!site) return lines.some((line) => line.was === truth.line) ? 'unplaced' : 'right';
   const was = site.path === truth.path ? lines[site.line - 1].was : 0;
   return was === truth.line ? 'right' : 'wrong';
@@ -197,13 +199,15 @@ function main() {
   }
   const folder = fs.mkdtempSync(join(tmpdir(), 'placement-'));
   process.on('exit', () => fs.rmSync(folder, { recursive: true }));
-  const [report, tree, written] = copyInputs(folder, positionals[0], positionals[1], options.git);
+  const [report, tree, written] = copyInputs(folder, positionals[0], positionals[1], !!options.git);
   const truths = placeRows(options.bin, report, tree);
   const sources = readSources(tree, [...truths.values()], seeded(Number(options.seed)));
 
   console.log('| Edit | Rows | Right | Unplaced | Wrong | Wrong and exact |\n|---|---|---|---|---|---|');
+  /** @type {Record<string, number>} */
   const total = { rows: 0, right: 0, unplaced: 0, wrong: 0, exact: 0 };
   for (const [name, edit] of Object.entries(EDITS)) {
+    /** @type {Record<string, number>} */
     const tally = { rows: 0, right: 0, unplaced: 0, wrong: 0, exact: 0 };
     for (let round = 0; round < Number(options.rounds); round++) {
       const edited = new Map([...sources].map(([path, source]) => [path, { ...source, lines: [...source.lines] }]));
@@ -216,10 +220,10 @@ function main() {
       for (const [index, truth] of truths) {
         const site = places.get(index);
         const verdict = judge(truth, site, edited);
-        const exact = verdict === 'wrong' && site.confidence === 'exact';
+        const exact = verdict === 'wrong' && site?.confidence === 'exact';
         for (const key of ['rows', verdict, ...(exact ? ['exact'] : [])])
           for (const counts of [tally, total]) counts[key]++;
-        if (verdict === 'wrong' && options.verbose) {
+        if (site && verdict === 'wrong' && options.verbose) {
           const was = edited.get(site.path)?.lines[site.line - 1].was;
           console.error(`${name}, round ${round}: ${truth.name} of line ${truth.line} is at ${site.path}:${site.line}, once line ${was} (${site.confidence})`);
         }

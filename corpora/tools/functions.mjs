@@ -23,6 +23,7 @@ function outputLines(program, words, input) {
 
 /** @type {(binary: string) => {symbol: string, instructions: Instruction[]}[]} */
 function disassemble(binary) {
+  /** @type {{symbol: string, instructions: Instruction[], framed: boolean}[]} */
   const functions = [];
   for (const text of outputLines('objdump', ['-d', '-j.text', '--no-show-raw-insn', binary])) {
     const label = /^[0-9a-f]+ <(.*)>:$/.exec(text);
@@ -30,7 +31,7 @@ function disassemble(binary) {
     if (label) functions.push({ symbol: label[1], instructions: [], framed: false });
     else if (code) {
       const [address, target] = [code[1], code[3]].map((digits) => parseInt(digits, 16));
-      const current = functions.at(-1);
+      const current = functions[functions.length - 1];
       if (/mov +%rsp,%rbp/.test(text)) current.framed = true;
       // The last operand is the one that is written. Spills to the stack do not count.
       const base = code[2].includes('mov') && /\((%\w+)?[^(]*\)$/.exec(text);
@@ -48,24 +49,28 @@ function disassemble(binary) {
   return functions;
 }
 
+/** @type {(block: Block) => Instruction} */
+const lastInstruction = ({ instructions }) => instructions[instructions.length - 1];
+
 /** @type {(instructions: Instruction[]) => Block[]} */
 function basicBlocks(instructions) {
   /** @type {(instruction: Instruction) => boolean} */
   const jumps = (instruction) => instruction.operation.startsWith('j');
   const targets = new Set(instructions.filter(jumps).map((each) => each.target));
+  /** @type {Block[]} */
   const blocks = [];
   instructions.forEach((instruction, index) => {
     const before = instructions[index - 1];
     if (!before || jumps(before) || before.operation === 'ret' || targets.has(instruction.address))
       blocks.push({ instructions: [], next: [], previous: [] });
-    blocks.at(-1).instructions.push(instruction);
+    blocks[blocks.length - 1].instructions.push(instruction);
   });
   const byAddress = new Map(blocks.map((block) => [block.instructions[0].address, block]));
   blocks.forEach((block, index) => {
-    const last = block.instructions.at(-1);
+    const last = lastInstruction(block);
     const fallsThrough = !['jmp', 'ret', 'ud2'].includes(last.operation);
     const next = [fallsThrough && blocks[index + 1], jumps(last) && byAddress.get(last.target)];
-    block.next = next.filter(Boolean);
+    block.next = next.filter((each) => !!each);
     for (const successor of block.next) successor.previous.push(block);
   });
   return blocks;
@@ -98,7 +103,7 @@ function describeLoop(body, latch) {
     instructions: located,
     exits: body
       .filter((block) => block.next.some((next) => !body.includes(next)))
-      .map((block) => block.instructions.at(-1)),
+      .map(lastInstruction),
     children: [],
   };
 }
@@ -117,6 +122,7 @@ function outermostLoops(blocks) {
     return [{ header, body, loop: describeLoop(body, latches[0]) }];
   });
   found.sort((a, b) => a.body.length - b.body.length);
+  /** @type {Loop[]} */
   const outermost = [];
   for (const inner of found) {
     const outer = found.find((each) => each !== inner && each.body.includes(inner.header));

@@ -29,7 +29,7 @@ function build(corpus, command, sources) {
     execFileSync(compiler, [...flags, ...paths, '-lm', '-o', 'exec'], { cwd: folder });
     const binary = join(folder, 'exec');
     const info = execFileSync('readelf', ['-wi', '--dwarf-depth=1', binary], { encoding: 'utf8' });
-    const producer = /DW_AT_producer *: (?:\(.*?\): )?(.*)/.exec(info)[1];
+    const producer = /DW_AT_producer *: (?:\(.*?\): )?(.*)/.exec(info)?.[1] ?? '';
     // gcc records its flags by itself.
     const options = producer.startsWith('GNU') ? producer : `${producer} ${command}`;
     return { functions: readFunctions(binary), options };
@@ -67,7 +67,7 @@ function makeRows({ runs, costs, waits }, [{ functions, options }]) {
       {
         name: `Loop ${loopCount++} - ${loop.range} - exec${loop.scattered ? ' [...]' : ''}`,
         parent: loop.children.length > 0,
-        figures: figuresOf(work[index], shares.get(loop)),
+        figures: figuresOf(work[index], shares.get(loop) ?? 0),
       },
       ...loop.children.flatMap(loopRows),
     ];

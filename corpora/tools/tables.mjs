@@ -101,8 +101,8 @@ export const TABLES = {
     '|---|',
     markdown(METRICS.flatMap(() => runs.map((run) => run.name))),
     '|---|',
-    ...rows
-      .filter((row) => row.module)
-      .map((row) => markdown([row.name, row.module.replace(/^exec$/, 'binary'), ...metricCells(row)])),
+    ...rows.flatMap((row) =>
+      row.module ? [markdown([row.name, row.module.replace(/^exec$/, 'binary'), ...metricCells(row)])] : [],
+    ),
   ],
 };
