@@ -58,6 +58,9 @@ static const char *effect_text(Arena *arena, const SourceFile *file, const Effec
                                                   : quoted(arena, file, effect->node));
     if (!effect->node->end) // as a default argument, which the loop does not spell
         return "part of what it does is not understood";
+    if (effect->node->type.is_volatile)
+        return arena_printf(arena, "%s is volatile, or each thread has its own copy of it",
+                            quoted(arena, file, effect->node));
     return arena_printf(arena, "what line %u does is not understood", line);
 }
 
@@ -67,9 +70,17 @@ static const char *scalar_text(Arena *arena, const SourceFile *file, const Scala
         return arena_printf(arena, "all iterations accumulate into %s",
                             quoted(arena, file, scalar->target));
     const char *name = scalar->variable->name;
+    static const char *const causes[] = {
+        [UNCERTAIN_NEXT_ITERATION] =
+            "is assigned on some paths only, and its earlier value may be used",
+        [UNCERTAIN_LATER_CODE] =
+            "may be read after the loop, and not every iteration is sure to set it",
+        [UNCERTAIN_UNFOLLOWED_CODE] =
+            "may be read after the loop by code that was not followed, such as "
+            "an undecided #if or a goto's target",
+    };
     if (scalar->role == ROLE_UNCLEAR)
-        return arena_printf(
-            arena, "%s is assigned on some paths only, and its earlier value may be used", name);
+        return arena_printf(arena, "%s %s", name, causes[scalar->uncertainty]);
     return arena_printf(
         arena,
         scalar->update == UPDATE_SUM

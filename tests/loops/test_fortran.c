@@ -122,6 +122,26 @@ TEST(only_pointers_targets_and_equivalence_overlap)
            "the structure of its procedure is not understood"});
 }
 
+static const char *reason(const Analysed *analysed, size_t function)
+{
+    const Construct *loop = first_loop(analysed, function)->loop;
+    return iterations_describe(arena, loop->file, loops_facts(analysed->loops, loop)).because;
+}
+
+TEST(an_unknown_verdict_names_its_cause)
+{
+    CHECK(
+        reason, {"; mine = a(i)", "mine is volatile, or each thread has its own copy of it"},
+        {"; if (a(i) > 0) t = a(i); b(i) = t",
+         "t is assigned on some paths only, and its earlier value may be used"},
+        {"; if (a(i) > 0) s = a(i)",
+         "s may be read after the loop, and not every iteration is sure to set it"},
+        {"do k = 1, 9; if (k > m) cycle; do i = 1, n; c(i, k) = 0; end do; end do\n"
+         "#ifdef FAST\nt = 0\n#endif",
+         "i may be read after the loop by code that was not followed, such as an undecided #if or "
+         "a goto's target"});
+}
+
 TEST(scalars_get_their_roles)
 {
     CHECK(verdict, {"; t = a(i); b(i) = t", "independent"}, {"; s = a(i)", "independent s:last"},
@@ -301,7 +321,8 @@ TEST(references_have_their_exact_text_and_column_order)
           {"c(k, :) = a", "a n|c(k, :) r|"});
 }
 
-RUN_TESTS(CASE(only_pointers_targets_and_equivalence_overlap), CASE(scalars_get_their_roles),
+RUN_TESTS(CASE(only_pointers_targets_and_equivalence_overlap),
+          CASE(an_unknown_verdict_names_its_cause), CASE(scalars_get_their_roles),
           CASE(headers_and_jumps_keep_their_meaning), CASE(array_statements_read_before_they_store),
           CASE(calls_are_followed_where_that_is_sound), CASE(what_is_not_resolved_is_an_obstacle),
           CASE(modules_are_found_across_the_tree), CASE(fixed_form_has_implicit_types_and_includes),

@@ -42,6 +42,12 @@ TEST(advice_is_in_fortrans_spelling)
         {"do j = 1, k ! outer\ndo concurrent (i = 1:n) ! hot\na(i) = s * a(i) + b(i)\nend do\nend "
          "do",
          "memory-bound"},
+        {"do while (s > 1) ! outer\ndo i = 1, n ! hot\na(i) = s * a(i) + b(i)\nend do\ns = "
+         "a(1)\nend do",
+         "memory-bound"},
+        {"do j = 1, k ! outer\na = s * a + b ! hot\nif (a(1) < s) exit\nend do", "memory-bound"},
+        {"10 continue\na = s * a + b ! hot\nif (a(1) > s) goto 10", "memory-bound"},
+        {"a(m(i)) = a(m(i)) + c(i, 1)\nb(m(i)) = b(m(i)) + c(i, 2)", "vector-gather"},
         {"real(8), allocatable :: u(:, :)\nu(:, :) = c ! hot\n", "only copies c to u"},
         {"a = b ! hot\n", "exchange them with move_alloc"},
         {"a(i) = flux(b(i))", "define it in the same file"},
@@ -94,6 +100,8 @@ TEST(advice_that_would_not_pay_is_held_back)
         {"do i = 2, n ! hot\ncall solve(s)\nif (a(i) > s) exit\nend do\ncontains\n"
          "subroutine solve(x, y)\nreal(8) x\noptional y\nend",
          "vector-exit"},
+        {"a(m(i)) = s * c(i, 1)\nb(m(i)) = s * c(i, 2)", "vector-gather"},
+        {"t = a(m(i)) + b(m(i))\na(m(i)) = a(m(i)) - t\nb(m(i)) = b(m(i)) - t", "vector-gather"},
         {"c(:, 1) = d(:, n) ! hot\n", "copy"},
         {"c = transpose(d) ! hot\n", "copy"},
         {"a(i) = sqrt(b(i))", "memory-bound"},

@@ -104,6 +104,13 @@ typedef enum {
     ROLE_UNCLEAR,      // it may be carried, or read after the loop with a value from any iteration
 } Role;
 
+// Who may read a value that not every iteration assigns.
+typedef enum {
+    UNCERTAIN_NEXT_ITERATION,
+    UNCERTAIN_LATER_CODE,
+    UNCERTAIN_UNFOLLOWED_CODE, // the function has a goto, or a part that was not read
+} Uncertainty;
+
 // A variable that is declared outside the loop and assigned in it, other than its counter. Also a
 // place in memory that is the same in all iterations and only updated, such as force[0].
 typedef struct {
@@ -114,6 +121,7 @@ typedef struct {
     Update update;       // of a reduction, and of a carried variable that is only ever stepped so
     bool is_conditional; // some iterations leave it as it is
     const Reference *reference; // for a place in memory
+    Uncertainty uncertainty;    // of one whose role is unclear
 } Scalar;
 
 // Something that keeps the iterations in order, whatever the subscripts are.

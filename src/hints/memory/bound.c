@@ -99,11 +99,17 @@ static bool is_parallel(const Subject *subject)
            (subject->head->form == LOOP_FOR && is_implied(subject->facts->loop));
 }
 
+// A solver's iteration goes on until it has converged, and each of its passes is over all the data.
+static bool runs_until_done(const NestFacts *facts)
+{
+    return !facts->loop->counter || facts->loop->ends_early;
+}
+
 // The facts that show all reuse of the loop's data. NULL when no loop around it tells of any.
 static const NestFacts *widest_sweep(const Subject *subject)
 {
     const NestFacts *widest = subject->outer;
-    if (widest && is_parallel(subject) && !sweeps_data(widest))
+    if (widest && (is_parallel(subject) || runs_until_done(widest)) && !sweeps_data(widest))
         return NULL;
     for (const Construct *loop = outer_loop(subject->hot->loop); widest;) {
         loop = outer_loop(loop);
@@ -214,7 +220,7 @@ static bool seems_long(const Subject *subject)
     if (!is_parallel(subject) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
-    return subject->is_major && (subject->outer || is_parallel(subject) ||
+    return subject->is_major && (outer_loop(subject->hot->loop) || is_parallel(subject) ||
                                  subject->hot->site->share >= DOMINANT_PERCENT);
 }
 

@@ -77,9 +77,11 @@ static bool divides_along_list(const Subject *subject)
 
 // A pass that goes from each side of a mesh to its points, its edge and its zone has a map for
 // each. No block shares one index there, and no single numbering brings them all close.
-static bool follows_many_maps(const NestFacts *facts, const Trace *trace)
+enum { MANY_MAPS = 3 };
+
+// The arrays that the loop takes its indexes from, up to MANY_MAPS.
+static size_t count_maps(const NestFacts *facts, const Trace *trace)
 {
-    enum { MANY_MAPS = 3 };
     const Reference *maps[MANY_MAPS];
     size_t count = 0;
     ARRAY_EACH (reference, &facts->references) {
@@ -92,9 +94,32 @@ static bool follows_many_maps(const NestFacts *facts, const Trace *trace)
         if (is_new_map)
             maps[count++] = reference;
         if (count == MANY_MAPS)
-            return true;
+            break;
     }
-    return false;
+    return count;
+}
+
+static bool is_only_updated(const NestFacts *facts, const Reference *member)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (!reference->update && references_share_array(reference, member))
+            return false;
+    return true;
+}
+
+// A loop that sets several fields of each element in a list, as a boundary condition does, has no
+// choice of the elements. One that adds to them assembles a result, and gains from their order.
+static bool sets_listed_elements(const NestFacts *facts)
+{
+    size_t fields = 0;
+    ARRAY_EACH (store, &facts->references) {
+        if (!store->is_store || reference_movement(facts, store, facts->loop) != MOVEMENT_IRREGULAR)
+            continue;
+        if (is_only_updated(facts, store))
+            return false;
+        fields++;
+    }
+    return fields > 1;
 }
 
 // Whether the loop's time goes to its gathers. It does not where one look-up, as of a material's
@@ -106,8 +131,10 @@ static bool gathers_dominate(const Subject *subject)
     const Trace *trace = subject->trace;
     unsigned operations = operations_in(subject->facts), streams = 0;
     if (operations > MOST_OPERATIONS || calls_subroutine(subject->facts) ||
-        trace->accesses.count > MOST_ACCESSES || divides_along_list(subject) ||
-        follows_many_maps(subject->facts, trace))
+        trace->accesses.count > MOST_ACCESSES || divides_along_list(subject))
+        return false;
+    size_t maps = count_maps(subject->facts, trace);
+    if (maps == MANY_MAPS || (maps == 1 && sets_listed_elements(subject->facts)))
         return false;
     long gathered = 0, all = 0;
     ARRAY_EACH (access, &trace->accesses) {

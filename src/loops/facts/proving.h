@@ -33,6 +33,8 @@ void find_accumulators(NestFacts *facts);
 const Scalar *accumulator_of(const NestFacts *facts, const Reference *reference);
 
 // surroundings.c
+// Without this, any variable counts as read after any loop.
+bool knows_all_reads(const Surroundings *around);
 bool is_read_after(const Surroundings *around, const Variable *variable, const Node *loop);
 // Whether the function sets a pointer on the way to one place from a pointer to the other.
 bool pointers_are_related(Arena *arena, const Surroundings *around, const Location *a,

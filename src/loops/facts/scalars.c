@@ -44,6 +44,14 @@ static Role role_of(const NestFacts *facts, const Slot *slot, const Usage *usage
     return is_always_assigned ? ROLE_LAST_PRIVATE : ROLE_UNCLEAR;
 }
 
+static Uncertainty uncertainty_of(const Walker *walker, const Slot *slot, const Usage *usage)
+{
+    if (usage->reads_earlier_value)
+        return UNCERTAIN_NEXT_ITERATION;
+    return slot->variable->is_static || knows_all_reads(walker->around) ? UNCERTAIN_LATER_CODE
+                                                                        : UNCERTAIN_UNFOLLOWED_CODE;
+}
+
 void classify_variables(NestFacts *facts)
 {
     const Walker *walker = facts->walker;
@@ -66,7 +74,8 @@ void classify_variables(NestFacts *facts)
         ARRAY_PUSH(walker->arena, &facts->scalars,
                    (Scalar){role_of(facts, slot, usage), slot->variable, store->node,
                             slot->variable->type.kind, is_stepped ? usage->update : UPDATE_NONE,
-                            store->is_conditional});
+                            store->is_conditional,
+                            .uncertainty = uncertainty_of(walker, slot, usage)});
     }
 }
 

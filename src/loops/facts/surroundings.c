@@ -285,6 +285,11 @@ const Node *surroundings_next_loop(const Surroundings *around, const Node *loop)
     return entry ? entry->next : NULL;
 }
 
+bool knows_all_reads(const Surroundings *around)
+{
+    return around->knows_reads;
+}
+
 bool is_read_after(const Surroundings *around, const Variable *variable, const Node *loop)
 {
     const LoopEntry *entry = table_find(&around->loops, &loop, sizeof loop);
