@@ -48,6 +48,12 @@ TEST(advice_is_in_fortrans_spelling)
         {"do j = 1, k ! outer\na = s * a + b ! hot\nif (a(1) < s) exit\nend do", "memory-bound"},
         {"10 continue\na = s * a + b ! hot\nif (a(1) > s) goto 10", "memory-bound"},
         {"a(m(i)) = a(m(i)) + c(i, 1)\nb(m(i)) = b(m(i)) + c(i, 2)", "vector-gather"},
+        {"c = s * c + d ! hot\n", "memory-bound"},
+        {"real(8) u(200, 300), v(200, 300)\nu = u - v ! hot\n", "memory-bound"},
+        {"do j = 1, k ! outer\nc = s * c + d ! hot\nend do", "memory-bound"},
+        {"do i = 1, n ! outer\nif (k > 0) then\ndo j = 1, n ! hot\nc(i, j) = c(i, j) + d(i, "
+         "j)\nend do\nend if\nend do",
+         "and then make the loop over i the innermost"},
         {"real(8), allocatable :: u(:, :)\nu(:, :) = c ! hot\n", "only copies c to u"},
         {"a = b ! hot\n", "exchange them with move_alloc"},
         {"a(i) = flux(b(i))", "define it in the same file"},
@@ -102,6 +108,7 @@ TEST(advice_that_would_not_pay_is_held_back)
          "vector-exit"},
         {"a(m(i)) = s * c(i, 1)\nb(m(i)) = s * c(i, 2)", "vector-gather"},
         {"t = a(m(i)) + b(m(i))\na(m(i)) = a(m(i)) - t\nb(m(i)) = b(m(i)) - t", "vector-gather"},
+        {"real(8) u(20, 10), v(20, 10)\nu = u - v ! hot\n", "memory-bound"},
         {"c(:, 1) = d(:, n) ! hot\n", "copy"},
         {"c = transpose(d) ! hot\n", "copy"},
         {"a(i) = sqrt(b(i))", "memory-bound"},
@@ -121,6 +128,10 @@ TEST(bytes_are_counted_as_the_program_moves_them)
         hints_of("real(8) u(5, n), v(5, n)\ndo i = 1, n ! hot\nu(:, i) = u(:, i) + v(:, i)\nend do")
             .all,
         "5 floating-point operations for 120 bytes");
+    assert_contains(hints_of("real(8) u(n, n, n)\ndo j = 1, n ! outer\ndo i = 1, n ! hot\nc(i, j) "
+                             "= u(i, n, j) - u(i, n - 1, j)\nend do\nend do")
+                        .all,
+                    "for 24 bytes");
     static const char old[] = "subroutine kernel(n, a, b)\nreal a(1), b(1)\ndo i = 1, n ! "
                               "hot\na(i) = b(i)\nend do\nend\n";
     write_case("k.f90", old, PLAIN_GCC);

@@ -56,10 +56,16 @@ static unsigned gathered_bytes(const NestFacts *facts, const NestLoop *loop)
     return bytes;
 }
 
-static bool stays_in_cache(const NestFacts *facts, const NestLoop *loop)
+// A Fortran array statement of several dimensions is a nest, of which the facts show one loop.
+static bool is_array_nest(const Subject *subject)
+{
+    return subject->hot->source->syntax.has_more_dimensions;
+}
+
+static bool stays_in_cache(const Subject *subject, const NestFacts *facts, const NestLoop *loop)
 {
     long count = loop_trip_count(facts, loop);
-    if (!loop->parent && count >= 0 && count < LEAST_ITERATIONS)
+    if (!loop->parent && !is_array_nest(subject) && count >= 0 && count < LEAST_ITERATIONS)
         return true;
     ARRAY_EACH (reference, &facts->references)
         if (reference->loop == loop && reference_movement(facts, reference, loop) &&
@@ -109,7 +115,8 @@ static bool runs_until_done(const NestFacts *facts)
 static const NestFacts *widest_sweep(const Subject *subject)
 {
     const NestFacts *widest = subject->outer;
-    if (widest && (is_parallel(subject) || runs_until_done(widest)) && !sweeps_data(widest))
+    if (widest && (is_parallel(subject) || is_array_nest(subject) || runs_until_done(widest)) &&
+        !sweeps_data(widest))
         return NULL;
     for (const Construct *loop = outer_loop(subject->hot->loop); widest;) {
         loop = outer_loop(loop);
@@ -135,7 +142,7 @@ static Work work_in_source(const Subject *subject)
         rounds = (double)loop_trip_count(facts, loop);
     }
     if (!loop->counter || loop->children.count || rounds < 1 || subject->facts->effects.count ||
-        stays_in_cache(facts, loop) || has_gaps(facts, loop) ||
+        stays_in_cache(subject, facts, loop) || has_gaps(facts, loop) ||
         !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER | HINDERED_BY_GUARD))
         return (Work){0};
     Traffic traffic = loop_traffic(facts, loop);
@@ -220,8 +227,9 @@ static bool seems_long(const Subject *subject)
     if (!is_parallel(subject) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
-    return subject->is_major && (outer_loop(subject->hot->loop) || is_parallel(subject) ||
-                                 subject->hot->site->share >= DOMINANT_PERCENT);
+    return subject->is_major &&
+           (outer_loop(subject->hot->loop) || is_array_nest(subject) || is_parallel(subject) ||
+            subject->hot->site->share >= DOMINANT_PERCENT);
 }
 
 // Divisions, and calls such as those of sqrt.

@@ -76,6 +76,16 @@ static bool walks_diagonal(const Subject *subject, const Access *access)
     return false;
 }
 
+static bool only_condition_prevents_swap(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    return inner && inner->is_conditional && inner->is_canonical && is_independent(outer) &&
+           !value_moves_with(outer, inner->first, outer->loop) &&
+           !value_moves_with(outer, inner->last, outer->loop) &&
+           !(subject->hindrances & HINDERED_BY_SUM) && !is_transposition(subject->trace);
+}
+
 static const char *layout_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -85,6 +95,12 @@ static const char *layout_advice(const Subject *subject, const Access *access)
         !(subject->hindrances & HINDERED_BY_SUM) && is_transposition(subject->trace))
         return arena_printf(arena,
                             "run both loops in tiles of about 16 by 16, which stay in the cache%s",
+                            assumptions_text(arena, parallel_assumptions(outer)));
+    if (access->follows_outer && only_condition_prevents_swap(subject))
+        return arena_printf(arena,
+                            "move the condition around this loop out of the nest or into this "
+                            "loop, and then make the loop over %s the innermost%s",
+                            outer->loop->counter->name,
                             assumptions_text(arena, parallel_assumptions(outer)));
     // Another layout would only suit this sweep, and a scratch line is all that prevents a swap.
     const Reference *scratch = access->follows_outer && outer ? likely_scratch(outer) : NULL;

@@ -125,10 +125,21 @@ bool stays_in_row(const Reference *reference)
     return false;
 }
 
+// Within a sweep that moves both on, the rows n and n - 1 are as much two as the rows 1 and 2.
+static bool differ_in_fixed_index(const Reference *a, const Reference *b)
+{
+    for (size_t i = 0; stays_in_row(a) && i < a->location.count && i < b->location.count; i++) {
+        Value ours = a->location.steps[i].index, theirs = b->location.steps[i].index;
+        if (!value_varies(ours) && !value_varies(theirs) && !value_equal(ours, theirs))
+            return true;
+    }
+    return false;
+}
+
 // However their indexes are picked, the references into one row fetch that row once.
 static bool are_one_stream(const NestFacts *facts, const Reference *a, const Reference *b)
 {
-    if (a->is_store != b->is_store ||
+    if (a->is_store != b->is_store || differ_in_fixed_index(a, b) ||
         are_different_parts(facts->walker->algebra, &a->location, &b->location))
         return false;
     return are_neighbours(facts->walker->algebra, &a->location, &b->location) ||

@@ -44,13 +44,13 @@ void forget_loop(Lowering *lowering, uint32_t start)
 }
 
 // The first loop that is noted for a construct stands for it.
-static void note_loop(Lowering *lowering, uint32_t start, const Node *node,
-                      const Variable *outer_counter)
+static void note_loop(Lowering *lowering, uint32_t start, LoweredLoop noted)
 {
     LoweredLoop *loop =
         TABLE_ENTRY(lowering->arena, &lowering->loops, LoweredLoop, &start, sizeof start);
+    noted.stored_call = lowering->stored_call;
     if (!loop->node)
-        *loop = (LoweredLoop){node, outer_counter, lowering->stored_call};
+        *loop = noted;
 }
 
 static const Variable *enclosing_counter(const OpenConstruct *construct)
@@ -100,8 +100,9 @@ Node *loop_nest(Lowering *lowering, const Levels *levels, const Node *body, uint
         loop->name = IMPLIED_LOOP;
         const Variable *next = i + 1 < levels->count ? levels->items[i + 1].counter : NULL;
         if (!i && start)
-            note_loop(lowering, start, loop,
-                      next && *next->name ? next : enclosing_counter(around));
+            note_loop(lowering, start,
+                      (LoweredLoop){loop, next && *next->name ? next : enclosing_counter(around),
+                                    .has_more_dimensions = next != NULL});
         body = loop;
     }
     return (Node *)body;
@@ -210,7 +211,7 @@ static void lower_concurrent(Lowering *lowering, Phrase text, OpenConstruct *loo
 static void add_loop(Lowering *lowering, const OpenConstruct *construct, const Node *loop)
 {
     forget_loop(lowering, construct->start); // of a reduction in its header
-    note_loop(lowering, construct->start, loop, enclosing_counter(construct->outer));
+    note_loop(lowering, construct->start, (LoweredLoop){loop, enclosing_counter(construct->outer)});
     add_statement(lowering, loop);
 }
 

@@ -119,7 +119,8 @@ static void take_loop(SourceLoop *source, const Procedure *procedure, ByteSpan s
                      arena_printf(arena, "%s does its work", loop->stored_call->callee->name));
     else
         source->syntax = (LoopSyntax){loop->node, loop->outer_counter, .function = procedure->body,
-                                      .function_is_whole = procedure->is_whole};
+                                      .function_is_whole = procedure->is_whole,
+                                      .has_more_dimensions = loop->has_more_dimensions};
 }
 
 // NULL when the file has been read too often.
