@@ -8,8 +8,7 @@ const Rule pointer_array_rule = {
         "A pointer may stand for every other element of an array, and may overlap another pointer. "
         "So gfortran computes each address, and loads one element at a time. The rule fires where "
         "nothing else hinders the loop. Plain dummy arrays and allocatable ones cannot overlap, "
-        "and "
-        "are loaded a vector at a time. The contiguous attribute alone gains little.",
+        "and are loaded a vector at a time. The contiguous attribute alone gains little.",
     .before = "real, pointer :: u(:), v(:)\n"
               "do i = 1, n\n"
               "  u(i) = u(i) + dt * v(i)\n"

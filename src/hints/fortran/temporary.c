@@ -10,8 +10,7 @@ const Rule temporary_rule = {
         "An array assignment goes through a temporary when its right side may read what it stores: "
         "through pointers, or from the same array in another order. So does cshift, eoshift or "
         "spread within an expression. A section with gaps, such as a row, is copied for a "
-        "procedure "
-        "that takes a plain array, and back again. gfortran lists them all under "
+        "procedure that takes a plain array, and back again. gfortran lists them all under "
         "-Warray-temporaries.",
     .before = "do i = 1, n\n"
               "  call smooth(a(i, :), m)  ! real :: v(m)\n"

@@ -80,7 +80,6 @@ static void add_elementwise(Lowering *lowering, const Elementwise *all, uint32_t
 // The pointer's new target is only known to lie within what the right side names.
 static void lower_pointer_assignment(Lowering *lowering, Phrase left, Phrase right)
 {
-
     Phrase bounds = last_component(left);
     take_name(&bounds);
     left.end = bounds.start;
@@ -184,14 +183,19 @@ typedef struct {
 
 static Node *lower_masked_arms(Lowering *lowering, Masked *masked, const Expression *mask);
 
+static Node *masked_element(Lowering *lowering, const Masked *masked, const Expression *array)
+{
+    return copy_at(lowering, array->node, masked->indexes, masked->rank);
+}
+
 static void add_masked_assignment(Lowering *lowering, Masked *masked, Phrase text, Node *arm)
 {
     Expression target, value;
     if (!read_sides(lowering, text, &target, &value))
         return;
     Node *assignment = new_pair(lowering, NODE_ASSIGN, target.node->type, "",
-                                copy_at(lowering, target.node, masked->indexes, masked->rank),
-                                copy_at(lowering, value.node, masked->indexes, masked->rank));
+                                masked_element(lowering, masked, &target),
+                                masked_element(lowering, masked, &value));
     set_span(assignment, phrase_span(text));
     ARRAY_PUSH(lowering->arena, &masked->targets, assignment->operands.items[0]);
     add_operand(lowering, arm, assignment);
@@ -201,23 +205,23 @@ static Node *lower_masked_arm(Lowering *lowering, Masked *masked)
 {
     Node *arm = new_block(lowering);
     for (Phrase text; (text = peek_statement(lowering)).statement;) {
-        bool is_assignment = find_assignment(text.statement, text.start);
-        if (!is_assignment && !take(&text, "where"))
+        bool assigns = is_assignment(text);
+        if (!assigns && !take(&text, "where"))
             break;
         pass_statement(lowering);
-        if (is_assignment) {
+        if (assigns) {
             add_masked_assignment(lowering, masked, text, arm);
             continue;
         }
         Expression mask = lower_expression(lowering, take_brackets(&text));
-        Node *inner = is_empty(text) ? NULL : new_block(lowering);
-        if (inner)
-            add_masked_assignment(lowering, masked, text, inner);
+        if (is_empty(text)) {
+            add_operand(lowering, arm, lower_masked_arms(lowering, masked, &mask));
+            continue;
+        }
+        Node *inner = new_block(lowering);
+        add_masked_assignment(lowering, masked, text, inner);
         add_operand(lowering, arm,
-                    inner ? new_choice(lowering,
-                                       copy_at(lowering, mask.node, masked->indexes, masked->rank),
-                                       inner, NULL)
-                          : lower_masked_arms(lowering, masked, &mask));
+                    new_choice(lowering, masked_element(lowering, masked, &mask), inner, NULL));
     }
     return arm;
 }
@@ -240,9 +244,7 @@ static Node *lower_masked_arms(Lowering *lowering, Masked *masked, const Express
         expect_end(lowering, "where", lowering->span);
     }
     lowering->depth--;
-    return mask ? new_choice(lowering, copy_at(lowering, mask->node, masked->indexes, masked->rank),
-                             arm, rest)
-                : arm;
+    return mask ? new_choice(lowering, masked_element(lowering, masked, mask), arm, rest) : arm;
 }
 
 void lower_where(Lowering *lowering, Phrase text)
@@ -274,7 +276,7 @@ void lower_where(Lowering *lowering, Phrase text)
 static void lower_forall_statement(Lowering *lowering, Phrase text, const Levels *levels,
                                    const Expression *mask)
 {
-    if (find_assignment(text.statement, text.start))
+    if (is_assignment(text))
         lower_assignment(lowering, text, levels, mask);
     else if (take(&text, "forall") && lowering->depth < MOST_NESTED)
         lower_forall(lowering, text, levels, mask);

@@ -18,7 +18,7 @@ typedef struct {
     bool is_indirect, is_subroutine;
 } CallSite;
 
-Arguments lower_arguments(Lowering *lowering, Phrase list)
+static Arguments lower_arguments(Lowering *lowering, Phrase list)
 {
     Arguments arguments = {0};
     Phrases items = phrase_split(lowering->arena, list, ",");
@@ -100,7 +100,7 @@ static Expression lower_statement_function(Lowering *lowering, const CallSite *c
 
 static unsigned rank_of(const Entity *entity)
 {
-    return (unsigned)phrase_split(entity->scope->program->arena, entity->shape, ",").count;
+    return (unsigned)dimensions_of(entity).count;
 }
 
 static const Expression *argument_for(const CallSite *call, const Scope *callee, size_t place)
@@ -192,7 +192,7 @@ static const Callee *lower_callee(Entity *procedure)
 // Whether the dummy's subscripts mean the same elements as the argument's.
 static bool has_same_subscripts(Entity *dummy, const Expression *argument)
 {
-    Phrases dimensions = phrase_split(dummy->scope->program->arena, dummy->shape, ",");
+    Phrases dimensions = dimensions_of(dummy);
     if (!argument->array || argument->rank != dimensions.count ||
         (argument->rank > 1 && dummy->shape.end[-1] != ':'))
         return false;
@@ -362,21 +362,25 @@ static bool is_indirect(const Entity *entity)
     return entity && (entity->attributes & (IS_DUMMY | IS_POINTER));
 }
 
+static CallSite named_call_site(Lowering *lowering, Entity *entity, Phrase name, Phrase list,
+                                ByteSpan whole)
+{
+    return (CallSite){.name = phrase_text(lowering->arena, name),
+                      .entity = entity,
+                      .arguments = lower_arguments(lowering, list),
+                      .span = whole,
+                      .name_span = phrase_span(name),
+                      .is_indirect = is_indirect(entity)};
+}
+
 Expression lower_function_call(Lowering *lowering, Entity *entity, Phrase name, Phrase list,
                                ByteSpan whole)
 {
-    const char *word = phrase_text(lowering->arena, name);
     bool may_be_intrinsic =
         !entity || (entity->kind == ENTITY_DATA &&
                     !(entity->attributes & (IS_EXTERNAL | IS_DUMMY | IS_RESULT)));
-
-    CallSite call = {word,
-                     entity,
-                     lower_arguments(lowering, list),
-                     whole,
-                     phrase_span(name),
-                     is_indirect(entity)};
-
+    CallSite call = named_call_site(lowering, entity, name, list, whole);
+    const char *word = call.name;
     if (may_be_intrinsic && is_intrinsic(word))
         return lower_intrinsic(lowering, word, call.arguments, whole);
     if (entity && entity->kind == ENTITY_STATEMENT_FUNCTION)
@@ -415,13 +419,7 @@ void lower_call_statement(Lowering *lowering, Phrase text)
     const char *word = phrase_text(lowering->arena, name);
     CallSite call;
     if (name.start == object.start) {
-        Entity *entity = scope_find(lowering->scope, word);
-        call = (CallSite){word,
-                          entity,
-                          lower_arguments(lowering, list),
-                          whole,
-                          phrase_span(name),
-                          is_indirect(entity)};
+        call = named_call_site(lowering, scope_find(lowering->scope, word), name, list, whole);
     } else {
         object.end = name.start - 1;
         Expression owner = lower_expression(lowering, object);

@@ -80,7 +80,6 @@ static void declare_aliases(Lowering *lowering, Phrase list, Node *subscripts)
 {
     Scope *scope = scope_create(lowering->scope);
     Phrases items = phrase_split(lowering->arena, list, ",");
-
     ARRAY_EACH (item, &items) {
         Entity *alias = scope_declare(scope, phrase_text(lowering->arena, take_name(item)));
         Expression *selector = ARENA_NEW(lowering->arena, Expression);
@@ -97,7 +96,6 @@ static void declare_aliases(Lowering *lowering, Phrase list, Node *subscripts)
         alias->kind = ENTITY_ALIAS;
         alias->alias = selector;
     }
-
     lowering->scope = scope;
 }
 

@@ -197,9 +197,10 @@ static void select_elements(Lowering *lowering, Expression *result, const Part *
 static void take_substring(Lowering *lowering, Phrase *text, Expression *string)
 {
     Triplet range = lower_triplet(lowering, take_brackets(text));
-    for (size_t i = 0; i < 2; i++)
-        if (i ? range.last : range.first)
-            add_temporary(lowering, INDEX_TYPE, i ? range.last : range.first);
+    if (range.first)
+        add_temporary(lowering, INDEX_TYPE, range.first);
+    if (range.last)
+        add_temporary(lowering, INDEX_TYPE, range.last);
     string->node = new_pair(lowering, NODE_MEMBER, (Type){TYPE_RECORD}, "", string->node, NULL);
     string->node->number = 1;
 }
@@ -208,7 +209,7 @@ static void take_substring(Lowering *lowering, Phrase *text, Expression *string)
 static void take_part(Lowering *lowering, Phrase *text, Expression *result, Part part)
 {
     Entity *entity = part.entity;
-    part.dimensions = phrase_split(lowering->arena, entity->shape, ",");
+    part.dimensions = dimensions_of(entity);
     size_t rank = part.dimensions.count;
     Phrases subscripts = {0};
     if (rank && first_byte(*text) == '(')
@@ -240,9 +241,8 @@ static void take_part(Lowering *lowering, Phrase *text, Expression *result, Part
     if (result->type.category == DATA_CHARACTER && first_byte(*text) == '(')
         take_substring(lowering, text, result);
     ByteSpan span = phrase_span((Phrase){text->statement, part.text.start, text->start});
-    for (Node *node = result->node; node != part.node; node = (Node *)node->operands.items[0]) {
+    for (Node *node = result->node; node != part.node; node = (Node *)node->operands.items[0])
         set_span(node, span);
-    }
 }
 
 static Expression copy_expression(Lowering *lowering, const Expression *original, ByteSpan span)

@@ -53,11 +53,10 @@ static void note_loop(Lowering *lowering, uint32_t start, LoweredLoop noted)
         *loop = noted;
 }
 
-static const Variable *enclosing_counter(const OpenConstruct *construct)
+static const Variable *enclosing_counter(OpenConstruct *construct)
 {
-    while (construct && !construct->is_loop)
-        construct = construct->outer;
-    return construct ? construct->counter : NULL;
+    const OpenConstruct *loop = innermost_loop(construct);
+    return loop ? loop->counter : NULL;
 }
 
 // How many of the elements in the code have the counter in their first subscript.
@@ -85,7 +84,7 @@ void order_by_memory(Levels *levels, const Node *body)
 
 Node *loop_nest(Lowering *lowering, const Levels *levels, const Node *body, uint32_t start)
 {
-    const OpenConstruct *around = lowering->construct;
+    OpenConstruct *around = lowering->construct;
     if (around && around->start == start)
         around = around->outer;
     for (size_t i = 0; i < levels->count; i++) {

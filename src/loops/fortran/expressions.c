@@ -89,10 +89,9 @@ static DataType common_type(DataType a, DataType b)
 {
     if (a.category != b.category && (a.category == DATA_INTEGER || b.category == DATA_INTEGER))
         return a.category == DATA_INTEGER ? b : a;
-    return (DataType){a.category > b.category ? a.category : b.category, !a.kind || !b.kind ? 0
-                                                                         : a.kind > b.kind
-                                                                             ? a.kind
-                                                                             : b.kind};
+    long wider = a.kind > b.kind ? a.kind : b.kind;
+    return (DataType){a.category > b.category ? a.category : b.category,
+                      a.kind && b.kind ? wider : 0};
 }
 
 static bool number_value(const Expression *value, double *number)
@@ -314,9 +313,8 @@ static Expression take_primary(Lowering *lowering, Phrase *text)
         return not_understood(lowering, phrase_span(*text), "an expression is not understood");
     whole.end = text->start;
     value.span = phrase_span(whole);
-    if (is_literal) {
+    if (is_literal)
         set_span(value.node, value.span);
-    }
     return value;
 }
 

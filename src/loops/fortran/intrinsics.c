@@ -28,9 +28,8 @@ static const struct Intrinsic {
     {CALLEE_PURE, GIVES_PART, "aimag dimag imag dreal"},
     {CALLEE_PURE, GIVES_SAME,
      "sign isign dsign dim idim ddim conjg dconjg not ishft ishftc shiftl shiftr shifta lshift "
-     "rshift "
-     "ibset ibclr ibits aint dint anint dnint scale fraction nearest spacing iand and ior or ieor "
-     "xor mod modulo merge"},
+     "rshift ibset ibclr ibits aint dint anint dnint scale fraction nearest spacing iand and ior "
+     "or ieor xor mod modulo merge"},
     {CALLEE_MATH, GIVES_SAME, "exp dexp cexp zexp cdexp", "exp"},
     {CALLEE_MATH, GIVES_SAME, "log alog dlog clog zlog cdlog", "log"},
     {CALLEE_MATH, GIVES_SAME, "log10 alog10 dlog10", "log10"},
@@ -38,9 +37,8 @@ static const struct Intrinsic {
     {CALLEE_MATH, GIVES_SAME, "cos dcos ccos", "cos"},
     {CALLEE_MATH, GIVES_SAME,
      "tan dtan asin dasin acos dacos atan datan atan2 datan2 sinh dsinh cosh dcosh tanh dtanh "
-     "asinh "
-     "acosh atanh erf derf erfc derfc gamma dgamma log_gamma hypot amod dmod bessel_j0 bessel_j1 "
-     "bessel_y0 bessel_y1"},
+     "asinh acosh atanh erf derf erfc derfc gamma dgamma log_gamma hypot amod dmod bessel_j0 "
+     "bessel_j1 bessel_y0 bessel_y1"},
     {CALLEE_PURE, GIVES_INTEGER, "int ifix idint nint idnint floor ceiling ichar iachar len_trim",
      NULL, 1},
     {CALLEE_PURE, GIVES_INTEGER, "popcnt leadz trailz exponent index scan verify"},

@@ -11,9 +11,8 @@ static size_t *jumps_to(Lowering *lowering, const char *label)
     return TABLE_ENTRY(lowering->arena, &lowering->jumps, size_t, label, strlen(label));
 }
 
-static OpenConstruct *innermost_loop(const Lowering *lowering)
+OpenConstruct *innermost_loop(OpenConstruct *construct)
 {
-    OpenConstruct *construct = lowering->construct;
     while (construct && !construct->is_loop)
         construct = construct->outer;
     return construct;
@@ -24,7 +23,7 @@ void add_goto(Lowering *lowering, const char *label, bool is_conditional)
     Node *jump = new_node(lowering, NODE_GOTO, (Type){0}, lowering->span);
     jump->name = label + strspn(label, "0");
     ++*jumps_to(lowering, jump->name);
-    OpenConstruct *loop = innermost_loop(lowering);
+    OpenConstruct *loop = innermost_loop(lowering->construct);
     if (loop)
         ARRAY_PUSH(lowering->arena, &loop->gotos, jump);
     Node *unknown = new_node(lowering, NODE_OPAQUE, INDEX_TYPE, lowering->span);
@@ -75,7 +74,7 @@ void lower_jump(Lowering *lowering, Phrase name, bool is_cycle)
         target = target->outer;
     if (!target)
         lower_unread(lowering, name);
-    else if (target == innermost_loop(lowering))
+    else if (target == innermost_loop(lowering->construct))
         add_statement(lowering, new_node(lowering, is_cycle ? NODE_CONTINUE : NODE_BREAK, (Type){0},
                                          lowering->span));
     else

@@ -131,6 +131,8 @@ void add_trap(Lowering *lowering, TrapKind kind, ByteSpan span, ByteSpan other);
 
 // types.c
 DataType entity_type(Entity *entity);
+// "n" and "0:m" for a(n, 0:m).
+Phrases dimensions_of(const Entity *entity);
 Type node_type(DataType type);
 bool is_number(DataType type);
 // The value of an integer expression in a declaration. False unless it is a known constant.
@@ -164,7 +166,6 @@ const Node *state_of(Lowering *lowering, const Expression *variable);
 Node *lower_mentions(Lowering *lowering, Phrase text);
 
 // calls.c
-Arguments lower_arguments(Lowering *lowering, Phrase list);
 // `entity` is NULL for a name that nothing declares. `name` and `whole` are the call's text.
 Expression lower_function_call(Lowering *lowering, Entity *entity, Phrase name, Phrase list,
                                ByteSpan whole);
@@ -224,6 +225,8 @@ Levels lower_concurrent_header(Lowering *lowering, Phrase header, Expression *ma
 bool lower_do(Lowering *lowering, Phrase text, OpenConstruct *construct);
 
 // jumps.c
+// The construct itself or the nearest loop around it. NULL outside any loop.
+OpenConstruct *innermost_loop(OpenConstruct *construct);
 void lower_jump(Lowering *lowering, Phrase name, bool is_cycle);
 // Adds a jump to the label with that number or name.
 void add_goto(Lowering *lowering, const char *label, bool is_conditional);
@@ -250,6 +253,7 @@ void lower_action(Lowering *lowering, Phrase text);
 void add_statement(Lowering *lowering, const Node *statement);
 // The next statement's text, without its construct's name. Absent at the end.
 Phrase peek_statement(Lowering *lowering);
+bool is_assignment(Phrase text);
 bool is_end_statement(Phrase text);
 bool is_case_statement(Phrase text);
 // For a statement that is not understood at all.

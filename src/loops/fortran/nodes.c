@@ -88,7 +88,8 @@ Node *index_arithmetic(Lowering *lowering, const Node *left, char symbol, const 
     if (left->kind == NODE_INTEGER && right->kind == NODE_INTEGER &&
         fold(left->number, symbol, right->number, &result))
         return new_integer(lowering, result);
-    if (is_integer(right, is_one_of(symbol, "*/")))
+    long neutral = is_one_of(symbol, "*/") ? 1 : 0;
+    if (is_integer(right, neutral))
         return (Node *)left;
     if (symbol == '+' && is_integer(left, 0))
         return (Node *)right;
@@ -196,9 +197,7 @@ Expression not_understood(Lowering *lowering, ByteSpan span, const char *format,
 
 void add_trap(Lowering *lowering, TrapKind kind, ByteSpan span, ByteSpan other)
 {
-    const OpenConstruct *loop = lowering->construct;
-    while (loop && !loop->is_loop)
-        loop = loop->outer;
+    const OpenConstruct *loop = innermost_loop(lowering->construct);
     ARRAY_PUSH(lowering->arena, &lowering->traps,
                (Trap){span, other, kind, loop ? loop->start : 0});
 }

@@ -39,7 +39,7 @@ void pass_statement(Lowering *lowering)
     lowering->stored_call = NULL;
 }
 
-static bool is_assignment(Phrase text)
+bool is_assignment(Phrase text)
 {
     return !is_empty(text) && find_assignment(text.statement, text.start);
 }

@@ -97,7 +97,7 @@ bool is_number(DataType type)
            type.category == DATA_COMPLEX;
 }
 
-static Phrases dimensions_of(const Entity *entity)
+Phrases dimensions_of(const Entity *entity)
 {
     return phrase_split(entity->scope->program->arena, entity->shape, ",");
 }
