@@ -3,6 +3,8 @@
 
 #include "ovannotate/model/hotspots.h"
 
+// "unknown", "tie", "faster" or "slower".
+const char *outcome_name(RunOutcome outcome);
 // "new is slower than old: 2.0 times as long, 20.00 s against 10.00 s".
 const char *verdict_headline(Arena *arena, const Hotspots *hotspots, const Comparison *comparison);
 // How long each run takes, and on how many threads. Lengths that the verdicts give are left out.

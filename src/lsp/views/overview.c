@@ -30,16 +30,12 @@ static json_object *shift_location(View view, const Shift *shift)
 
 json_object *view_verdicts(View view)
 {
-    static const char *const outcomes[] = {[OUTCOME_UNKNOWN] = "unknown",
-                                           [OUTCOME_TIE] = "tie",
-                                           [OUTCOME_FASTER] = "faster",
-                                           [OUTCOME_SLOWER] = "slower"};
     const Hotspots *hotspots = view.workspace->load->hotspots;
     json_object *verdicts = json_object_new_array();
     ARRAY_EACH (comparison, &hotspots->comparisons) {
         json_object *verdict = json_push_object(verdicts);
         json_set_string(verdict, "run", hotspots->profile->runs.items[comparison->run].name);
-        json_set_string(verdict, "outcome", outcomes[comparison->outcome]);
+        json_set_string(verdict, "outcome", outcome_name(comparison->outcome));
         json_set_string(verdict, "headline", verdict_headline(view.arena, hotspots, comparison));
         json_object *details = json_set_array(verdict, "details");
         Strings lines = verdict_details(view.arena, hotspots, comparison);

@@ -45,7 +45,6 @@ static void add_hint_changes(json_object *object, const char *key, const HintCha
 
 void add_comparisons(Arena *arena, const Hotspots *hotspots, json_object *root)
 {
-    static const char *const outcomes[] = {"unknown", "tie", "faster", "slower"};
     if (hotspots->profile->kind != REPORT_COMPARISON)
         return;
     const Run *runs = hotspots->profile->runs.items;
@@ -54,7 +53,7 @@ void add_comparisons(Arena *arena, const Hotspots *hotspots, json_object *root)
         json_object *object = json_push_object(array);
         json_set_string(object, "baseline", runs[comparison->baseline].name);
         json_set_string(object, "run", runs[comparison->run].name);
-        json_set_string(object, "outcome", outcomes[comparison->outcome]);
+        json_set_string(object, "outcome", outcome_name(comparison->outcome));
         json_set(object, "percent", json_number(comparison->percent, DIGITS));
         json_set_string(object, "message", verdict_headline(arena, hotspots, comparison));
         json_object *shifts = json_set_array(object, "shifts");

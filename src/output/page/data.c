@@ -39,12 +39,11 @@ static json_object *run_value(Arena *arena, const Run *run, const Accounting *sh
 
 static void add_verdicts(Arena *arena, json_object *object, const Hotspots *hotspots)
 {
-    static const char *const outcomes[] = {"unknown", "tie", "faster", "slower"};
     json_object *verdicts = json_set_array(object, "verdicts");
     ARRAY_EACH (comparison, &hotspots->comparisons) {
         json_object *verdict = json_push_object(verdicts);
         Strings details = verdict_details(arena, hotspots, comparison);
-        json_set_string(verdict, "outcome", outcomes[comparison->outcome]);
+        json_set_string(verdict, "outcome", outcome_name(comparison->outcome));
         json_set_string(verdict, "headline", verdict_headline(arena, hotspots, comparison));
         json_set(verdict, "details", json_strings(&details));
     }

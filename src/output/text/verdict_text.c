@@ -13,6 +13,12 @@
 
 #include <math.h>
 
+const char *outcome_name(RunOutcome outcome)
+{
+    static const char *const names[] = {"unknown", "tie", "faster", "slower"};
+    return names[outcome];
+}
+
 enum { HINTS_LISTED = 4 };
 
 static const char *run_name(Arena *arena, const Hotspots *hotspots, size_t run)
@@ -57,9 +63,8 @@ const char *verdict_headline(Arena *arena, const Hotspots *hotspots, const Compa
     if (comparison->outcome == OUTCOME_TIE)
         return arena_printf(arena, "%s ties with %s: %s%s", name, baseline, lengths,
                             run_is_too_short(before) ? ", in runs too short to tell more" : "");
-    return arena_printf(arena, "%s is %s than %s: %s, %s", name,
-                        comparison->outcome == OUTCOME_FASTER ? "faster" : "slower", baseline,
-                        size_text(arena, before->seconds, after->seconds), lengths);
+    return arena_printf(arena, "%s is %s than %s: %s, %s", name, outcome_name(comparison->outcome),
+                        baseline, size_text(arena, before->seconds, after->seconds), lengths);
 }
 
 const char *runs_sentence(Arena *arena, const Hotspots *hotspots)
