@@ -117,8 +117,7 @@ static Strings merge_arguments(Arena *arena, Strings first, Strings second)
     }
     if (flags.count)
         ARRAY_PUSH(arena, &words, "--");
-    ARRAY_EACH (flag, &flags)
-        ARRAY_PUSH(arena, &words, *flag);
+    strings_append(arena, &words, &flags);
     return words;
 }
 

@@ -167,7 +167,7 @@ static Extent part_code(const LineMap *line_map, const Followed *followed, Exten
     Extent header = {followed->new_code, line_map->new->code.length};
     if (code.start >= code.end)
         return header;
-    Extent rest = {followed->old_code.start, followed->old_code.end};
+    Extent rest = followed->old_code;
     size_t unchanged =
         shared_ends(code_of(line_map->old, rest), code_of(line_map->new, header)).head;
     if (code.start >= rest.start && code.end <= rest.start + unchanged)

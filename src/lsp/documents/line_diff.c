@@ -51,11 +51,9 @@ static Table count_lines(Arena *arena, const LineMap *line_map, Gap gap)
         if (!line_has_word(line_map->old, line))
             continue;
         Bytes code = buffer_line_code(line_map->old, line);
-        void **slot = table_slot(arena, &by_code, code.bytes, code.length);
-        Occurrences *seen = *slot ? *slot : ARENA_NEW(arena, Occurrences);
+        Occurrences *seen = TABLE_ENTRY(arena, &by_code, Occurrences, code.bytes, code.length);
         seen->old_count++;
         seen->old = line;
-        *slot = seen;
     }
     for (size_t line = gap.new.start; line < gap.new.end; line++) {
         Bytes code = buffer_line_code(line_map->new, line);

@@ -2,14 +2,11 @@
 //
 //     #pragma omp parallel for        #1 7.74 s, 32.7%          a site
 //         y[i] += a[j] * x[k[j]];     5.10 s, 21.5%             a line, which only samples tell
-//         z[i] = pow(y[i], e);        ~2.04 s, 8.6% in pow      a library, at the line that calls
-//         it
+//         z[i] = pow(y[i], e);        ~2.04 s, 8.6% in pow      a call of a library
 #include "ovannotate/output/library_text.h"
 #include "ovannotate/output/run_table.h"
 #include "ovannotate/output/site_text.h"
 #include "views.h"
-
-#include <string.h>
 
 static const double LEAST_SHARE = 0.5; // of the run, for a line or a call
 enum { MOST_SHARING = 3 };
@@ -100,8 +97,8 @@ static void add_sites_by_line(Inlays *inlays, const Markers *markers)
     ARRAY_EACH (marker, markers) {
         if (repeats_parent(inlays->view, marker->site))
             continue;
-        const char *key = arena_printf(arena, "%zu", header_line(marker));
-        Markers *sharing = TABLE_ENTRY(arena, &by_line, Markers, key, strlen(key));
+        size_t line = header_line(marker);
+        Markers *sharing = TABLE_ENTRY(arena, &by_line, Markers, &line, sizeof line);
         if (!sharing->count)
             ARRAY_PUSH(arena, &lines, sharing);
         // A hotspot's outermost site on the line stands for those inside it.

@@ -4,7 +4,6 @@
 //      "location": {...}, "hints": [...], "loops": [...]}], "hints": [...], "unplaced": [...]}}
 //
 // Other clients get the hotspots as workspace symbols.
-#include "ovannotate/output/positions.h"
 #include "ovannotate/output/site_text.h"
 #include "ovannotate/output/totals.h"
 #include "views.h"

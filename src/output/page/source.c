@@ -53,16 +53,15 @@ static void want_site(PageSource *source, const Site *site)
 
 size_t page_sources_add(Arena *arena, PageSources *sources, const Site *site)
 {
-    PageSource **slot =
-        (PageSource **)table_slot(arena, &sources->by_file, &site->file, sizeof site->file);
-    if (!*slot) {
-        *slot = ARENA_NEW(arena, PageSource);
-        **slot = (PageSource){site->file, sources->files.count,
-                              ARENA_NEW_ARRAY(arena, bool, site->file->line_starts.count + 1)};
-        ARRAY_PUSH(arena, &sources->files, *slot);
+    const SourceFile *file = site->file;
+    PageSource *source = TABLE_ENTRY(arena, &sources->by_file, PageSource, &file, sizeof file);
+    if (!source->file) {
+        *source = (PageSource){file, sources->files.count,
+                               ARENA_NEW_ARRAY(arena, bool, file->line_starts.count + 1)};
+        ARRAY_PUSH(arena, &sources->files, source);
     }
-    want_site(*slot, site);
-    return (*slot)->index;
+    want_site(source, site);
+    return source->index;
 }
 
 void page_sources_add_line(PageSources *sources, const SourceFile *file, unsigned line)
