@@ -19,8 +19,9 @@ static bool is_mapped(const Place *place)
     return place->construct && same_string(place->evidence, "--map");
 }
 
-// The lines of --map are the working tree's, so its places stand. So do those of a function that
-// the earlier text lacks: it was not committed yet.
+// Replaces the rows' places by those found on the profiled text. Two kinds are kept: a place from
+// --map, which names a line of the working tree, and those of a function that the profiled text
+// lacks because it was not committed yet.
 static void take_places(const Job *job, const SnapshotRows *rows, const Place *places,
                         const bool *edited)
 {

@@ -4,7 +4,8 @@
 
 #include "ovannotate/fixes/fixes.h"
 
-// Each result holds all runs' figures for each row, and the page holds each result's shown sites.
+// Limits on the other runs. Each result holds all runs' figures for each row, and the page holds
+// each result's shown sites.
 enum { MOST_FIGURES = 1000000, MOST_SHOWN_SITES = 5000 };
 
 // Hints are only worked out for what is shown. --sort gain and --diff change which hotspots come
@@ -57,7 +58,7 @@ typedef struct {
     Table attempts; // by remedy
 } Finishing;
 
-// The first hint that had a remedy.
+// The first hint that had a given remedy, and the result that it is in.
 typedef struct {
     const Hotspots *result;
     const Hint *hint;

@@ -89,7 +89,7 @@ static bool analyse(Load *load, const Load *earlier)
     return load->hotspots;
 }
 
-// A run is chosen in one report, and the next need not have it.
+// Tries again without --run if that is what failed: the run may have been chosen in another report.
 static bool analyse_default_run(Load *load, const Load *earlier)
 {
     Context *context = &load->context;

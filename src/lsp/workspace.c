@@ -2,12 +2,11 @@
 // documents' current text.
 #include "workspace.h"
 
-#include "ovannotate/output/diagnostics.h"
-#include "ovannotate/output/library_text.h"
-#include "ovannotate/output/positions.h"
 #include "watch.h"
 
 #include "ovannotate/output/escape.h"
+#include "ovannotate/output/library_text.h"
+#include "ovannotate/output/positions.h"
 
 #include <malloc.h>
 #include <string.h>
@@ -123,6 +122,8 @@ static uint64_t disk_stamp(const Workspace *workspace, uint64_t reports)
     return workspace->load ? stamp_mix(reports, load_sources_stamp(workspace->load)) : reports;
 }
 
+// A copy of `path` that lives as long as the workspace. An equal `held` is reused, so that polling
+// takes no memory.
 static const char *lasting(Workspace *workspace, const char *held, const char *path)
 {
     return same_string(held, path) ? held : path ? arena_strdup(workspace->arena, path) : NULL;
@@ -150,6 +151,7 @@ static void look_for_newer(Arena *scratch, Workspace *workspace, bool reports_ch
     workspace->newer_experiment = offer;
 }
 
+// False when another load became necessary meanwhile, and this one is dropped.
 static bool analyse_and_show(Workspace *workspace, Load *load)
 {
     uint64_t stamp = load->stamp;

@@ -75,7 +75,7 @@ export interface Profile {
 export interface Hotspots {
   /** Why the last load failed. The profile is then the one before. */
   error: string | null;
-  /** The setting that would most likely mend that. */
+  /** The setting that would most likely fix that. */
   setting: string | null;
   /** An experiment or recording that is newer than the profile. */
   newer: string | null;

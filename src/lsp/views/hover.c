@@ -89,8 +89,8 @@ static void add_hints(Hover *hover, const Marker *marker)
     }
 }
 
-// So that a loop that is vectorized differs from one that has no figures. The table of several runs
-// has the GFLOPS.
+// "87% vectorized, 12.5 GFLOPS". A well vectorized loop has no hint, and would otherwise look like
+// one that was not measured. With several runs, their table has the GFLOPS.
 static void add_measures(Hover *hover, const Site *site)
 {
     Arena *arena = hover->text.arena;
