@@ -153,8 +153,8 @@ static void check_line(Review *review, Line *line)
 
 void library_call_check(Review *review)
 {
-    // vector-call leaves out what this rule has said.
-    if (strings_contain(&review->options->disabled_rules, rule_name))
+    // Dropping the hints later would not do: vector-call is silent on the lines that have one.
+    if (!rule_is_enabled(review->options, &library_call_rule))
         return;
     Table by_place = {0};
     Lines lines = {0};

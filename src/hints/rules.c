@@ -85,7 +85,12 @@ void add_shared_finding(Review *review, Hint finding)
     }
 }
 
-static void drop_disabled(const HintOptions *options, Hints *hints)
+bool rule_is_enabled(const HintOptions *options, const Rule *rule)
+{
+    return !strings_contain(&options->disabled_rules, rule->name);
+}
+
+void drop_disabled_hints(const HintOptions *options, Hints *hints)
 {
     ARRAY_KEEP(hint, hints, !strings_contain(&options->disabled_rules, (*hint)->rule));
 }
@@ -123,10 +128,10 @@ bool hints_add(Context *context, const HintOptions *options, Loops *loops, Hotsp
             rule_table[i].check_run(&review);
     if (!vector_hints_add(context, &review))
         return false;
-    drop_disabled(options, &hotspots->hints);
+    drop_disabled_hints(options, &hotspots->hints);
     sort_by_gain(&hotspots->hints);
     ARRAY_EACH (site, &hotspots->sites) {
-        drop_disabled(options, &(*site)->hints);
+        drop_disabled_hints(options, &(*site)->hints);
         drop_unreliable(&review, *site);
     }
     return true;

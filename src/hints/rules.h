@@ -52,6 +52,10 @@ extern const Rule directive_rule;
 RunCheck imbalance_check, serial_check, runtime_wait_check, scaling_check, run_difference_check;
 RunCheck library_call_check;
 
+// False for a rule that --disable names.
+bool rule_is_enabled(const HintOptions *options, const Rule *rule);
+void drop_disabled_hints(const HintOptions *options, Hints *hints);
+
 const Run *run_at(const Review *review, size_t run);
 // The site's time in that run, by its slowest thread; NAN when the run does not have it.
 double seconds_in(const Review *review, const Site *site, size_t run);

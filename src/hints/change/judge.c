@@ -10,6 +10,7 @@
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
 #include "ovannotate/source/queries/loops.h"
+#include "vector/checks.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,11 +19,6 @@
 // apply.
 typedef const char *LoopJudgement(const Judge *judge, const Construct *before,
                                   const Construct *after);
-
-static bool is_enabled(const Judge *judge, const Rule *rule)
-{
-    return !strings_contain(&judge->options->disabled_rules, rule->name);
-}
 
 // The nearest `omp for` or `omp do` around the construct, or NULL.
 static const Construct *worksharing_around(const Construct *construct)
@@ -193,7 +189,7 @@ static void check_serial(const Judge *judge, Site *site)
         return;
     drop_thread_hints(judge->hotspots, site);
     drop_gains(site);
-    if (!is_enabled(judge, &serial_rule))
+    if (!rule_is_enabled(judge->options, &serial_rule))
         return;
     Hint hint = {.rule = serial_rule.name,
                  .brief = "this change makes it serial",
@@ -229,8 +225,8 @@ static void check_simd(const Judge *judge, Site *site, const Construct *loop)
         return;
     if (loop_asks_simd(loop)) {
         const char *words = site->edited || site_hotspot(site)->edited ? "asks for simd" : NULL;
-        address(judge, site, rule_find("vector-ratio"), words);
-    } else if (is_enabled(judge, &directive_rule)) {
+        address(judge, site, &ratio_rule, words);
+    } else if (rule_is_enabled(judge->options, &directive_rule)) {
         hint_add(arena, &site->hints,
                  (Hint){.rule = directive_rule.name,
                         .brief = "this change removes its simd directive",

@@ -50,11 +50,6 @@ static void add_ratio_hint(const Review *review, Site *site)
         hint_add(review->arena, &site->hints, hint);
 }
 
-static void drop_disabled(const Review *review, Hints *hints)
-{
-    ARRAY_KEEP(hint, hints, !strings_contain(&review->options->disabled_rules, (*hint)->rule));
-}
-
 // The hints as with --run. The sites are changed while the rules look at them, and then restored.
 static RunHints hints_in_run(const Review *review, size_t run, Site *saved)
 {
@@ -74,11 +69,11 @@ static RunHints hints_in_run(const Review *review, size_t run, Site *saved)
     runtime_wait_check(&alone);
     flags_check(&alone);
     RunHints result = {hotspots.hints, ARENA_NEW_ARRAY(review->arena, Hints, hotspots.sites.count)};
-    drop_disabled(review, &result.findings);
+    drop_disabled_hints(review->options, &result.findings);
     ARRAY_EACH (site, &hotspots.sites) {
         size_t id = (*site)->id;
         result.by_site[id] = (*site)->hints;
-        drop_disabled(review, &result.by_site[id]);
+        drop_disabled_hints(review->options, &result.by_site[id]);
         **site = saved[id];
     }
     return result;
@@ -161,7 +156,7 @@ static bool other_run_could_tell(const Direction *direction, const Site *site, c
     Site in_other = *site;
     in_other.run = direction->lacks;
     if (same_string(hint->rule, ratio_rule.name))
-        return !review->hotspots->profile->runs.items[in_other.run].is_sampled &&
+        return !run_at(review, in_other.run)->is_sampled &&
                measured_vectorization(review->hotspots, &in_other) != NULL;
     return isnan(here->max_seconds) == isnan(there->max_seconds) &&
            isnan(here->deviation_seconds) == isnan(there->deviation_seconds) &&

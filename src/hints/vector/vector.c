@@ -13,11 +13,6 @@
 
 enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5 };
 
-static bool is_enabled(const Review *review, const Rule *rule)
-{
-    return !strings_contain(&review->options->disabled_rules, rule->name);
-}
-
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
     Subject subject = {review->arena, hot, review->loops, collapsed_outermost(hot->loop),
@@ -61,41 +56,36 @@ static LoopCheck *check_for(const RuleEntry *entry, const Subject *subject)
                : entry->check_tokens;
 }
 
-// Unless `agreeing` is NULL, only the rules that it names may fire.
+// Adds the hint of one of the entry's checks, if that fires. `check` may be NULL.
+static void try_check(const Review *review, const Subject *subject, const RuleEntry *entry,
+                      LoopCheck *check, Hints *hints)
+{
+    Hint hint = {entry->rule->name};
+    if (check && rule_is_enabled(review->options, entry->rule) && check(subject, &hint))
+        hint_add(review->arena, hints, hint);
+}
+
+// Tries the checks on Fortran, then those on the nest, then the rest, and stops after the first of
+// these groups that gives a hint. Of the rest only the rules in `agreeing` run, unless it is NULL.
 static Hints source_hints(const Review *review, const Subject *subject, const char *agreeing)
 {
     Hints hints = {0};
-    for (size_t i = 0;
-         i < rule_count() && subject->hot->source && source_is_fortran(subject->hot->loop->file);
-         i++) {
-        const RuleEntry *entry = &rule_table[i];
-        Hint hint = {entry->rule->name};
-        if (entry->check_fortran && is_enabled(review, entry->rule) &&
-            entry->check_fortran(subject, &hint))
-            hint_add(review->arena, &hints, hint);
-    }
-    for (size_t i = 0; i < rule_count() && subject->trace && !hints.count; i++) {
-        const RuleEntry *entry = &rule_table[i];
-        Hint hint = {entry->rule->name};
-        if (entry->check_nest && is_enabled(review, entry->rule) &&
-            entry->check_nest(subject, &hint))
-            hint_add(review->arena, &hints, hint);
-    }
-    if (hints.count || !subject->hot->source)
+    if (!subject->hot->source)
+        return hints;
+    for (size_t i = 0; i < rule_count() && source_is_fortran(subject->hot->loop->file); i++)
+        try_check(review, subject, &rule_table[i], rule_table[i].check_fortran, &hints);
+    for (size_t i = 0; i < rule_count() && subject->trace && !hints.count; i++)
+        try_check(review, subject, &rule_table[i], rule_table[i].check_nest, &hints);
+    if (hints.count)
         return hints;
     // Vectors gain little on a short row, so only a major one is worth the try. A loop that
     // threads share, such as one over the cells of a tile, is not short.
     if (subject->trace && !subject->is_major && !loop_directive(subject->head) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         agreeing = "vector-gather";
-    for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++) {
-        const RuleEntry *entry = &rule_table[i];
-        LoopCheck *check = check_for(entry, subject);
-        Hint hint = {entry->rule->name};
-        if (check && is_enabled(review, entry->rule) &&
-            (!agreeing || word_in(hint.rule, agreeing)) && check(subject, &hint))
-            hint_add(review->arena, &hints, hint);
-    }
+    for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++)
+        if (!agreeing || word_in(rule_at(i)->name, agreeing))
+            try_check(review, subject, &rule_table[i], check_for(&rule_table[i], subject), &hints);
     return hints;
 }
 
@@ -104,7 +94,7 @@ static bool awaits_threads(const Review *review, const Site *site)
 {
     ARRAY_EACH (hint, &site_hotspot(site)->hints) {
         const Remedy *remedy = &(*hint)->remedy;
-        if (remedy->kind == REMEDY_PARALLEL && is_enabled(review, &serial_rule) &&
+        if (remedy->kind == REMEDY_PARALLEL && rule_is_enabled(review->options, &serial_rule) &&
             (site->kind != SITE_LOOP ||
              (remedy->loop->file == site->file &&
               construct_holds_line(remedy->loop, site->header.start.line))))
@@ -127,8 +117,7 @@ static const char *agreeing_rules(const Verdict *verdict, Degree degree, bool ve
 static void add_sampled_evidence(const Review *review, const Site *site,
                                  const Vectorization *measured, Hint *hint)
 {
-    if (!measured || !review->hotspots->profile->runs.items[site->run].is_sampled ||
-        !starts_with(hint->rule, "vector-"))
+    if (!measured || !run_at(review, site->run)->is_sampled || !starts_with(hint->rule, "vector-"))
         return;
     hint->evidence =
         measured->ratio < 1
@@ -150,13 +139,13 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     add_trace(scratch, &subject);
 
     Hint memory = {memory_bound_rule.name}, ratio;
-    MemoryBound bound = is_enabled(review, &memory_bound_rule)
+    MemoryBound bound = rule_is_enabled(review->options, &memory_bound_rule)
                             ? memory_bound_check(review, &subject, measured, &memory)
                             : BOUND_NOT;
     bool vectors_help = bound != BOUND_SURELY && !awaits_threads(review, hot->site);
     Hints hints =
         source_hints(review, &subject, agreeing_rules(&verdict, degree_of(measured), vectors_help));
-    bool has_ratio = vectors_help && is_enabled(review, &ratio_rule) &&
+    bool has_ratio = vectors_help && rule_is_enabled(review->options, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
     if (hints.count)
         add_sampled_evidence(review, hot->site, measured, hints.items[0]);
@@ -168,7 +157,7 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
         hint_add(arena, &hints, memory);
     if (has_ratio)
         hint_add(arena, &hints, ratio);
-    if (subject.has_remark && is_enabled(review, &remark_rule))
+    if (subject.has_remark && rule_is_enabled(review->options, &remark_rule))
         hint_add(arena, &hints, verdict.hint);
     ARRAY_EACH (each, &hints)
         ARRAY_PUSH(arena, &hot->site->hints, *each);
@@ -213,7 +202,7 @@ static void judge_untimed_site(const Review *review, HotLoop *const *loops, size
         arena_destroy(scratch);
     }
     Hint memory;
-    if (!given && is_enabled(review, &memory_bound_rule) &&
+    if (!given && rule_is_enabled(review->options, &memory_bound_rule) &&
         memory_bound_check_untimed(review->arena, loops[0]->site, intensity, &memory))
         hint_add(review->arena, &loops[0]->site->hints, memory);
 }
