@@ -3,6 +3,7 @@
 #include "rules.h"
 
 #include "ovannotate/model/precision.h"
+#include "ovannotate/symbols/origin.h"
 #include "vector/checks.h"
 
 #include <math.h>
@@ -64,6 +65,12 @@ const Run *run_at(const Review *review, size_t run)
 double seconds_in(const Review *review, const Site *site, size_t run)
 {
     return figures_seconds(&site->figures[run], run_at(review, run));
+}
+
+bool is_library_work(const Unplaced *unplaced)
+{
+    return unplaced->row->kind == ROW_FUNCTION && unplaced->reason == UNPLACED_LIBRARY &&
+           !row_is_waiting(unplaced->row);
 }
 
 bool is_independent(const NestFacts *facts)

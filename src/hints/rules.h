@@ -59,6 +59,8 @@ void drop_disabled_hints(const HintOptions *options, Hints *hints);
 const Run *run_at(const Review *review, size_t run);
 // The site's time in that run, by its slowest thread; NAN when the run does not have it.
 double seconds_in(const Review *review, const Site *site, size_t run);
+// Whether the row is a library's function in which threads work rather than wait.
+bool is_library_work(const Unplaced *unplaced);
 // Adds a finding that sums up the hints which the rule has just given to each of `finding.sites`.
 // Those hints take the finding's advice, and the finding's gain is the sum of theirs.
 void add_shared_finding(Review *review, Hint finding);

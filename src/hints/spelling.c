@@ -47,18 +47,18 @@ static void add_clause(Text *text, const char *opening, const Strings *names)
         text_addf(text, " %s%s)", opening, join_strings(text->arena, names, ", "));
 }
 
-const char *reduction_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts)
+// A clause for the variables of each operator. Reductions in memory have no name, and are left out.
+static void add_reductions(Text *text, const SourceFile *file, const NestFacts *facts)
 {
-    Text text = {.arena = arena};
+    Arena *arena = text->arena;
     for (Update update = UPDATE_SUM; update <= UPDATE_XOR; update++) {
         Strings names = {0};
         ARRAY_EACH (scalar, &facts->scalars)
             if (scalar->role == ROLE_REDUCTION && scalar->update == update && scalar->variable)
                 ARRAY_PUSH(arena, &names, *scalar->variable->name ? scalar->variable->name : "...");
-        add_clause(&text, arena_printf(arena, "reduction(%s : ", reduction_operator(file, update)),
+        add_clause(text, arena_printf(arena, "reduction(%s : ", reduction_operator(file, update)),
                    &names);
     }
-    return text_string(&text);
 }
 
 const char *loop_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts)
@@ -67,7 +67,7 @@ const char *loop_clauses(Arena *arena, const SourceFile *file, const NestFacts *
     Text text = {.arena = arena};
     add_clause(&text, "private(", &iterations.privates);
     add_clause(&text, "lastprivate(", &iterations.last_privates);
-    text_add(&text, reduction_clauses(arena, file, facts));
+    add_reductions(&text, file, facts);
     return text_string(&text);
 }
 

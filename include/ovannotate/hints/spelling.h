@@ -17,9 +17,6 @@ typedef struct {
 const Spelling *spelling_of(const SourceFile *file);
 // The operator in a reduction clause: "+", "max", and "&" or "iand".
 const char *reduction_operator(const SourceFile *file, Update update);
-// A clause for the variables of each operator, with a space before it: " reduction(+ : s, t)".
-// Reductions in memory have no name, and are left out.
-const char *reduction_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts);
 // All that a directive on the loop needs: " private(k) lastprivate(i) reduction(+ : s)", or "".
 const char *loop_clauses(Arena *arena, const SourceFile *file, const NestFacts *facts);
 // The conditions of some advice, such as ", if the arrays do not overlap", or "".

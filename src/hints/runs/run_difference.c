@@ -5,7 +5,6 @@
 #include "comparing.h"
 
 #include "ovannotate/model/precision.h"
-#include "ovannotate/symbols/origin.h"
 
 #include <math.h>
 
@@ -49,22 +48,20 @@ static bool find_pair(const Review *review, const Site *site, Pair *pair)
 
 // The time that the fast run did not save but spends elsewhere: in library calls that its compiler
 // made of loops, in functions that only the slow build inlined, or in regions that only it has.
-static double moved_seconds(const Review *review, const Site *site, const Pair *pair)
+static double moved_seconds(const Review *review, const Site *site, size_t slow, size_t fast)
 {
     const Hotspots *hotspots = review->hotspots;
     const Profile *profile = hotspots->profile;
     double in_libraries = 0, in_callees = 0;
     ARRAY_EACH (unplaced, &hotspots->unplaced) {
         const Row *row = unplaced->row;
-        if (row->kind == ROW_FUNCTION && unplaced->reason == UNPLACED_LIBRARY &&
-            !row_is_waiting(row))
-            in_libraries += fmax(0, row_figures(profile, row, pair->fast)->wall_seconds) -
-                            fmax(0, row_figures(profile, row, pair->slow)->wall_seconds);
+        if (is_library_work(unplaced))
+            in_libraries += fmax(0, row_figures(profile, row, fast)->wall_seconds) -
+                            fmax(0, row_figures(profile, row, slow)->wall_seconds);
     }
     ARRAY_EACH (other, &hotspots->ranked)
-        if (!figures_present(&(*other)->figures[pair->slow]) &&
-            may_share_work(site, *other, pair->fast, pair->slow))
-            in_callees += fmax(0, seconds_in(review, *other, pair->fast));
+        if (!figures_present(&(*other)->figures[slow]) && may_share_work(site, *other, fast, slow))
+            in_callees += fmax(0, seconds_in(review, *other, fast));
     return fmax(0, in_libraries) + in_callees;
 }
 
@@ -100,7 +97,7 @@ static bool is_clearly_slower(const Review *review, const Site *site, size_t slo
            difference > fmax(0, slower->deviation_seconds) + fmax(0, faster->deviation_seconds) &&
            difference_is_reliable(slower, run_at(review, slow), faster, run_at(review, fast)) &&
            difference >= LEAST_SHARE * run_at(review, slow)->seconds &&
-           moved_seconds(review, site, &(Pair){.fast = fast, .slow = slow}) < difference / 2;
+           moved_seconds(review, site, slow, fast) < difference / 2;
 }
 
 // What the run that is looked at could save by being as fast as the fastest; else NAN.

@@ -10,7 +10,6 @@
 #include "ovannotate/base/table.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/source/queries/calls.h"
-#include "ovannotate/symbols/origin.h"
 
 #include <math.h>
 #include <string.h>
@@ -107,6 +106,12 @@ static void offer(const Search *search, Shift shift)
         ARRAY_PUSH(search->review->arena, &search->comparison->shifts, shift);
 }
 
+static Shift cpu_shift(const Search *search, ShiftKind kind, double before, double after)
+{
+    return (Shift){kind, cpu_seconds(search->review, before, search->before),
+                   cpu_seconds(search->review, after, search->after)};
+}
+
 // Adds the site's time in the run, and keeps in `*largest` the site that has most of it.
 static void add_time(const Review *review, const Site *site, size_t run, double *seconds,
                      const Site **largest)
@@ -176,8 +181,7 @@ static void find_unmatched(const Search *search)
         before += fmax(0, (*site)->figures[search->before].coverage);
         after += fmax(0, (*site)->figures[search->after].coverage);
     }
-    offer(search, (Shift){SHIFT_UNMATCHED, cpu_seconds(review, before, search->before),
-                          cpu_seconds(review, after, search->after)});
+    offer(search, cpu_shift(search, SHIFT_UNMATCHED, before, after));
 }
 
 // The library function that has more than half of the shift's difference, or NULL. Each report has
@@ -190,8 +194,7 @@ static const Row *library_function(const Search *search, const Shift *shift)
     ARRAY(const Row *) rows = {0};
     ARRAY_EACH (unplaced, &review->hotspots->unplaced) {
         const Row *row = unplaced->row;
-        if (row->kind != ROW_FUNCTION || unplaced->reason != UNPLACED_LIBRARY ||
-            row_is_waiting(row))
+        if (!is_library_work(unplaced))
             continue;
         ARRAY_PUSH(review->arena, &rows, row);
         *TABLE_ENTRY(review->arena, &changes, double, row->name, strlen(row->name)) +=
@@ -234,12 +237,6 @@ static const Site *source_of_library_work(const Search *search, const Shift *lib
         }
     }
     return count == 1 ? source : NULL;
-}
-
-static Shift cpu_shift(const Search *search, ShiftKind kind, double before, double after)
-{
-    return (Shift){kind, cpu_seconds(search->review, before, search->before),
-                   cpu_seconds(search->review, after, search->after)};
 }
 
 static void find_outside_the_sources(const Search *search)

@@ -1,10 +1,9 @@
 // The advice of the serial rule. It follows the hottest loops of a function inwards, and names the
 // outermost one that can run in parallel, with its directive. Failing that, it names what carries
 // the dependence and the usual way round it.
-#include "rules.h"
+#include "vector/checks.h"
 
 #include "ovannotate/base/words.h"
-#include "ovannotate/hints/spelling.h"
 #include "ovannotate/loops/causes.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
@@ -112,20 +111,20 @@ static void advise_directive(Arena *arena, const Site *site, const Construct *lo
 {
     const Spelling *spelling = spelling_of(loop->file);
     Build build = build_from_report(arena, site_compiler_options(site));
-    bool is_implied = same_string(facts->loop->node->name, IMPLIED_LOOP);
     hint->advice = arena_printf(
         arena,
         "the iterations of the loop at line %u are independent%s: put %s %s%s before it%s%s%s",
         loop->header.start.line, assumptions_text(arena, parallel_assumptions(facts)),
         spelling->omp, spelling->parallel_loop, loop_clauses(arena, loop->file, facts),
         accumulators_text(arena, loop->file, facts),
-        is_implied                  ? ", once it is written as a counted DO loop"
+        is_implied(facts->loop)     ? ", once it is written as a counted DO loop"
         : facts->loop->is_canonical ? ""
                                     : ", once its header only sets, compares and steps one counter",
         !build.whole || build.openmp       ? ""
         : build.compiler == COMPILER_INTEL ? ", and compile this file with -qopenmp"
                                            : ", and compile this file with -fopenmp");
-    if (facts->verdict == ITERATIONS_INDEPENDENT && facts->loop->is_canonical && !is_implied)
+    if (facts->verdict == ITERATIONS_INDEPENDENT && facts->loop->is_canonical &&
+        !is_implied(facts->loop))
         hint->remedy = (Remedy){REMEDY_PARALLEL, loop};
 }
 

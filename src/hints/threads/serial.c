@@ -178,9 +178,8 @@ static void check_libraries(Review *review)
     ARRAY_EACH (unplaced, &hotspots->unplaced) {
         const Row *row = unplaced->row;
         Figures busy = busy_threads(row_figures(hotspots->profile, row, run)), *figures = &busy;
-        if (row->kind != ROW_FUNCTION || unplaced->reason != UNPLACED_LIBRARY ||
-            row_origin(row) != ORIGIN_SYSTEM || same_string(row->name, "unknown_function") ||
-            row_is_waiting(row) || every_rank_calls(review, row, run) ||
+        if (!is_library_work(unplaced) || row_origin(row) != ORIGIN_SYSTEM ||
+            same_string(row->name, "unknown_function") || every_rank_calls(review, row, run) ||
             loss_of(review, figures, run) <= 0)
             continue;
         ARRAY_PUSH(arena, &entries,

@@ -22,6 +22,8 @@ extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exi
 // The rules about what the code costs, which hold whether or not the loop was vectorized.
 #define COST_RULES MEMORY_RULES " vector-divide pointer-array"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 // What keeps a loop scalar, or makes its vector code slow.
 enum {
     HINDERED_BY_CALL = 1 << 0, // of anything but the math library

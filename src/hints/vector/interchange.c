@@ -34,7 +34,6 @@ static bool jumps(Movement movement)
 // Rows that are shorter than a cache line lie close together, whichever way a loop takes.
 static bool has_short_rows(const Subject *subject, const Reference *reference)
 {
-    enum { CACHE_LINE_BYTES = 64 };
     ARRAY_EACH (access, &subject->trace->accesses)
         if (access->node->start == reference->node->start &&
             access->node->end == reference->node->end && fixed_stride(access))
@@ -43,7 +42,7 @@ static bool has_short_rows(const Subject *subject, const Reference *reference)
 }
 
 // Sets `pair->column` if the swap removes at least two of every three jumps through memory.
-static bool pays(const Subject *subject, Pair *pair)
+static bool swap_pays(const Subject *subject, Pair *pair)
 {
     const NestFacts *facts = pair->facts;
     long count = loop_trip_count(facts, facts->loop), before = 0, after = 0;
@@ -63,6 +62,8 @@ static bool pays(const Subject *subject, Pair *pair)
     return pair->column && 2 * after < before && (count < 0 || count >= LEAST_ITERATIONS);
 }
 
+// Whether a dependence that the outer loop carries may go to an earlier iteration of the loop at
+// that depth, as from a[i][j] to a[i + 1][j - 1]. A swap would reverse it.
 static bool leads_backwards(const NestFacts *facts, size_t depth)
 {
     ARRAY_EACH (dependence, &facts->dependences)
@@ -92,7 +93,7 @@ static bool find_neighbours(const Subject *subject, Pair *pair)
     *pair = (Pair){subject->outer, loop_within(subject->outer, subject->facts),
                    outer_loop(subject->hot->loop)};
     if (!pair->inner || pair->inner->depth != 1 || is_implied(pair->facts->loop) ||
-        !pays(subject, pair))
+        !swap_pays(subject, pair))
         return false;
     pair->swap = nest_swap(subject->arena, pair->facts, pair->inner);
     pair->is_triangle = !pair->swap.is_legal && !loop_directive(collapsed_outermost(pair->outer)) &&
@@ -111,7 +112,7 @@ static bool find_outermost(const Subject *subject, Pair *pair)
     const NestFacts *facts = loops_facts(subject->loops, outermost);
     *pair = (Pair){facts, loop_within(facts, subject->facts), outermost};
     if (!pair->inner || pair->inner->depth != 2 || is_implied(facts->loop) ||
-        loop_directive(middle) || loop_directive(outermost) || !pays(subject, pair))
+        loop_directive(middle) || loop_directive(outermost) || !swap_pays(subject, pair))
         return false;
     const NestLoop *between = pair->inner->parent;
     pair->swap = nest_swap(subject->arena, facts, between);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { CACHE_LINE_BYTES = 64, SMALL_ARRAY_BYTES = 32 << 10, SHORT_LOOP = 8 };
+enum { SMALL_ARRAY_BYTES = 32 << 10, SHORT_LOOP = 8 };
 
 long fixed_stride(const Access *access)
 {
