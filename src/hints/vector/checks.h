@@ -68,7 +68,7 @@ LoopCheck overlap_check;
 // arrays do not overlap" where the loop would stay scalar without that, else "".
 const char *overlap_remark(const Subject *subject);
 
-// obstacles.c
+// hindrances.c
 Hindrances hindrances_of(const Subject *subject);
 // Whether the loop has no hindrance but these.
 bool is_hindered_only_by(const Subject *subject, Hindrances these);
@@ -78,6 +78,8 @@ bool calls_subroutine(const NestFacts *facts);
 bool stays_scalar(const Subject *subject, const Callee *callee);
 // Whether a reduction into the target uses Fortran's max or min, which gfortran vectorizes unasked.
 bool is_reordered_anyway(const Subject *subject, const Node *target);
+
+// shape.c
 // In bytes, or 0 when it is not a constant.
 long fixed_stride(const Access *access);
 // Whether each iteration moves to another row of a matrix whose rows are longer than a cache line.
@@ -96,7 +98,6 @@ bool is_in_small_array(const Reference *reference);
 bool touches_small_array(const Subject *subject, const Access *access);
 // Whether each reference that moves goes on to its neighbouring element.
 bool is_contiguous(const NestFacts *facts);
-
 // Whether it has no DO of its own: it is a Fortran array statement, FORALL or DO CONCURRENT.
 bool is_implied(const NestLoop *loop);
 

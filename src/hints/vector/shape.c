@@ -1,0 +1,101 @@
+// Questions that several rules ask about a loop: its length, its arrays and its way through them.
+#include "checks.h"
+
+#include <stdlib.h>
+
+enum { SMALL_ARRAY_BYTES = 32 << 10, SHORT_LOOP = 8 };
+
+long fixed_stride(const Access *access)
+{
+    long stride;
+    return access->is_regular && value_is_integer(access->stride, &stride) && stride > -INT32_MAX
+               ? labs(stride)
+               : 0;
+}
+
+static bool has_two_subscripts(const Node *node)
+{
+    return node->kind == NODE_SUBSCRIPT && node->operands.items[0]->kind == NODE_SUBSCRIPT;
+}
+
+bool walks_column(const Access *access)
+{
+    long stride = fixed_stride(access);
+    bool is_in_matrix = access->follows_outer || has_two_subscripts(access->node);
+    return access->through_row ||
+           (access->is_regular && is_in_matrix && (!stride || stride > CACHE_LINE_BYTES));
+}
+
+unsigned operations_in(const NestFacts *facts)
+{
+    unsigned operations = 0;
+    ARRAY_EACH (loop, &facts->loops)
+        operations += (*loop)->operations;
+    return operations;
+}
+
+bool is_implied(const NestLoop *loop)
+{
+    return same_string(loop->node->name, IMPLIED_LOOP);
+}
+
+const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner)
+{
+    for (size_t i = 0; outer && inner && i < outer->loops.count; i++) {
+        const NestLoop *loop = outer->loops.items[i];
+        if (!loop->is_inlined && loop->parent &&
+            (is_implied(loop) ? loop->node == inner->loop->node
+                              : loop->node->start == inner->loop->node->start))
+            return loop;
+    }
+    return NULL;
+}
+
+bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
+{
+    return inner && inner->counter && loop_length_moves_with(facts, inner, facts->loop) &&
+           !value_mentions(inner->last, facts->loop->atom) &&
+           !value_mentions(inner->first, facts->loop->atom);
+}
+
+bool is_in_small_array(const Reference *reference)
+{
+    const Location *location = &reference->location;
+    for (size_t i = 0; i < location->count; i++)
+        if (location->steps[i].kind == STEP_POINTER)
+            return false;
+    return location->root && location->root->type.size &&
+           location->root->type.size <= SMALL_ARRAY_BYTES;
+}
+
+bool is_short(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    // The bounds may be set further out, but an array of a few elements still limits the loop.
+    ARRAY_EACH (reference, &facts->references)
+        if (!reference->is_conditional && is_in_small_array(reference) &&
+            reference_movement(facts, reference, facts->loop) == MOVEMENT_NEXT &&
+            reference->location.root->type.size <= SHORT_LOOP * reference->type.size)
+            return true;
+    long count = loop_trip_count(facts, facts->loop);
+    return subject->trace->is_short || (count >= 0 && count <= SHORT_LOOP);
+}
+
+bool touches_small_array(const Subject *subject, const Access *access)
+{
+    const NestFacts *facts = subject->facts;
+    // An accessor's call also stands for its reads of the container, which do not move.
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->node == access->node && reference_movement(facts, reference, facts->loop) &&
+            is_in_small_array(reference))
+            return true;
+    return false;
+}
+
+bool is_contiguous(const NestFacts *facts)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference_movement(facts, reference, reference->loop) > MOVEMENT_NEXT)
+            return false;
+    return true;
+}
