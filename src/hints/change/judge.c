@@ -295,7 +295,9 @@ const Rule directive_rule = {
                    "pragma such as ivdep, before the change and has none after it. Without the "
                    "directive the compiler must prove by itself that the iterations are "
                    "independent, and may not reorder a floating-point sum.",
-    .before = "for (int i = 0; i < n; i++)\n    sum += x[i] * y[i];\n",
-    .after = "#pragma omp simd reduction(+ : sum)\nfor (int i = 0; i < n; i++)\n    sum += x[i] * "
-             "y[i];\n",
+    .before = "for (int i = 0; i < n; i++)\n"
+              "    sum += x[i] * y[i];\n",
+    .after = "#pragma omp simd reduction(+ : sum)\n"
+             "for (int i = 0; i < n; i++)\n"
+             "    sum += x[i] * y[i];\n",
 };

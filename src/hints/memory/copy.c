@@ -8,10 +8,10 @@ const Rule copy_rule = {
     .summary = "A hot loop only copies one array to another.",
     .description =
         "A copy runs at the speed of memory, and only leaving it out makes it faster. The rule "
-        "fires on "
-        "a loop with 1% of the run in which each element goes to the same place in another array. "
-        "Where the source is overwritten next, as a time step's is, let the two change roles. "
-        "Loops that pack a part of an array into a buffer, or fill a halo, are left alone.",
+        "fires on a loop with 1% of the run in which each element goes to the same place in "
+        "another array. Where the source is overwritten next, as a time step's is, let the two "
+        "change roles. Loops that pack a part of an array into a buffer, or fill a halo, are left "
+        "alone.",
     .before = "step(next, u);\n"
               "for (int i = 0; i < n; i++)\n"
               "    u[i] = next[i];\n",

@@ -7,14 +7,12 @@
 const Rule fusion_rule = {
     .name = "fusion",
     .summary = "Two neighbouring hot loops pass over the same arrays, and can be one.",
-    .description = "The second of two passes over large arrays fetches them from memory again. The "
-                   "rule fires where "
-                   "it has proved that the loops can be one, both do little with each byte, and "
-                   "that saves an eighth "
-                   "of their bytes. It names the arrays. Where the second loop needs neighbouring "
-                   "elements, it "
-                   "advises to fuse only the outer loops, which keeps them parallel and the rows "
-                   "in the cache.",
+    .description =
+        "The second of two passes over large arrays fetches them from memory again. The rule "
+        "fires where it has proved that the loops can be one, both do little with each byte, and "
+        "that saves an eighth of their bytes. It names the arrays. Where the second loop needs "
+        "neighbouring elements, it advises to fuse only the outer loops, which keeps them "
+        "parallel and the rows in the cache.",
     .before = "for (int i = 0; i < n; i++)\n"
               "    r[i] -= alpha * q[i];\n"
               "for (int i = 0; i < n; i++)\n"

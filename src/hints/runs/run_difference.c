@@ -186,11 +186,9 @@ const Rule run_difference_rule = {
         "Fires when its slowest and fastest runs differ by at least 5%, by more than their two "
         "deviations together, and by at least 1% of the run. It stays silent when the faster run "
         "spends half of the difference in libraries or in functions or regions that the other "
-        "build lacks. "
-        "The gain is the difference. A run that is 5% longer as a whole than the first is a "
-        "finding, wherever its time went. As a gate it only trips when a later run is slower than "
-        "the "
-        "first, so give the baseline first.",
+        "build lacks. The gain is the difference. A run that is 5% longer as a whole than the "
+        "first is a finding, wherever its time went. As a gate it only trips when a later run is "
+        "slower than the first, so give the baseline first.",
     .before = "# the slower build\nifx -O2 -qopenmp kernels.f90\n",
     .after = "# with the target that the faster build had\nifx -O2 -xHost -qopenmp kernels.f90\n",
 };

@@ -217,13 +217,19 @@ const Rule scaling_rule = {
     .description =
         "Fires in a scalability report when the slowest thread's speed-up over the smallest run "
         "is below 70% of the ratio of threads, and says from where the curve is flat. A flat "
-        "curve with balanced threads suggests a saturated resource. The time beyond "
-        "perfect scaling is called lost and is no gain, as little of it may be won back. Runs "
-        "whose total time never falls may be weak "
-        "scaling, and get no hint unless their GFLOPS show equal work.",
-    .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    r[i] = b[i] - "
-              "y[i];\n#pragma omp parallel for reduction(+ : norm)\nfor (int i = 0; i < n; i++)\n "
-              "   norm += r[i] * r[i];\n",
-    .after = "#pragma omp parallel for reduction(+ : norm)\nfor (int i = 0; i < n; i++) {\n    "
-             "r[i] = b[i] - y[i];\n    norm += r[i] * r[i];\n}\n",
+        "curve with balanced threads suggests a saturated resource. The time beyond perfect "
+        "scaling is called lost and is no gain, as little of it may be won back. Runs whose total "
+        "time never falls may be weak scaling, and get no hint unless their GFLOPS show equal "
+        "work.",
+    .before = "#pragma omp parallel for\n"
+              "for (int i = 0; i < n; i++)\n"
+              "    r[i] = b[i] - y[i];\n"
+              "#pragma omp parallel for reduction(+ : norm)\n"
+              "for (int i = 0; i < n; i++)\n"
+              "    norm += r[i] * r[i];\n",
+    .after = "#pragma omp parallel for reduction(+ : norm)\n"
+             "for (int i = 0; i < n; i++) {\n"
+             "    r[i] = b[i] - y[i];\n"
+             "    norm += r[i] * r[i];\n"
+             "}\n",
 };

@@ -188,8 +188,8 @@ static void add_finding(Review *review, const Sites *sites)
                        : witness_text(review, sites->items[0])),
                .advice = placement ? arena_printf(arena, "%s before any schedule", placement)
                                    : "look at how they divide their work: the iterations that are "
-                                     "shared out should "
-                                     "cost the same, and be a multiple of the threads or far more",
+                                     "shared out should cost the same, and be a multiple of the "
+                                     "threads or far more",
                .sites = *sites});
 }
 
@@ -237,8 +237,12 @@ const Rule imbalance_rule = {
         "worksharing loop whose iterations differ. Hotspots with the same ratio make one finding, "
         "because their cause is likely outside the code: ranks, thread binding or NUMA. Those are "
         "not suggested when a hotspot with 10% of the run is balanced on the same threads.",
-    .before = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < i; "
-              "j++)\n        f[i] += force(i, j);\n",
-    .after = "#pragma omp parallel for schedule(dynamic, 16)\nfor (int i = 0; i < n; i++)\n    "
-             "for (int j = 0; j < i; j++)\n        f[i] += force(i, j);\n",
+    .before = "#pragma omp parallel for\n"
+              "for (int i = 0; i < n; i++)\n"
+              "    for (int j = 0; j < i; j++)\n"
+              "        f[i] += force(i, j);\n",
+    .after = "#pragma omp parallel for schedule(dynamic, 16)\n"
+             "for (int i = 0; i < n; i++)\n"
+             "    for (int j = 0; j < i; j++)\n"
+             "        f[i] += force(i, j);\n",
 };

@@ -140,8 +140,13 @@ const Rule runtime_wait_rule = {
                    "Most of that time is waiting, so the finding names the serial and imbalanced "
                    "hotspots that explain it, or else the regions that are opened inside a loop. "
                    "It has no gain of its own: those hotspots have it.",
-    .before = "for (int i = 0; i < n; i++) {\n#pragma omp parallel for\n    for (int j = 0; j < "
-              "n; j++)\n        c[i][j] = a[i] * b[j];\n}\n",
-    .after = "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n    for (int j = 0; j < n; "
-             "j++)\n        c[i][j] = a[i] * b[j];\n",
+    .before = "for (int i = 0; i < n; i++) {\n"
+              "#pragma omp parallel for\n"
+              "    for (int j = 0; j < n; j++)\n"
+              "        c[i][j] = a[i] * b[j];\n"
+              "}\n",
+    .after = "#pragma omp parallel for\n"
+             "for (int i = 0; i < n; i++)\n"
+             "    for (int j = 0; j < n; j++)\n"
+             "        c[i][j] = a[i] * b[j];\n",
 };

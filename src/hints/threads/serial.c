@@ -225,7 +225,9 @@ const Rule serial_rule = {
                    "because coverage divides by all the threads' time. The gain is what spreading "
                    "it evenly over all threads would save, so it is an upper bound. Serial calls "
                    "into system libraries make one finding when they reach 10% of the run.",
-    .before = "for (int i = 0; i < rows; i++)\n    assemble_row(matrix, i);\n",
-    .after = "#pragma omp parallel for\nfor (int i = 0; i < rows; i++)\n    assemble_row(matrix, "
-             "i);\n",
+    .before = "for (int i = 0; i < rows; i++)\n"
+              "    assemble_row(matrix, i);\n",
+    .after = "#pragma omp parallel for\n"
+             "for (int i = 0; i < rows; i++)\n"
+             "    assemble_row(matrix, i);\n",
 };

@@ -6,14 +6,11 @@ const Rule branch_rule = {
     .name = "vector-branch",
     .summary = "A condition on a hot loop's data decides where it reads, or which case runs.",
     .description =
-        "Compilers turn a plain if into a mask. The rule fires where a condition on the data picks "
-        "an "
-        "index, since neighbouring lanes then read from different places and a plain load becomes "
-        "a "
-        "gather: load all the candidates, and select among the values. It also fires on a switch "
-        "on "
-        "the data, and on floating-point arithmetic under a condition, which gcc leaves scalar on "
-        "AVX2 without -fno-trapping-math.",
+        "Compilers turn a plain if into a mask. The rule fires where a condition on the data "
+        "picks an index, since neighbouring lanes then read from different places and a plain "
+        "load becomes a gather: load all the candidates, and select among the values. It also "
+        "fires on a switch on the data, and on floating-point arithmetic under a condition, which "
+        "gcc leaves scalar on AVX2 without -fno-trapping-math.",
     .before = "int donor = flux[i] > 0 ? i - 1 : i;\n"
               "mass[i] = flux[i] * density[donor];\n",
     .after = "double left = density[i - 1], right = density[i];\n"

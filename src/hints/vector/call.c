@@ -14,8 +14,8 @@ const Rule call_rule = {
         "A vector loop cannot hold a scalar call. The rule fires on a function of numbers that is "
         "defined in another file, on sqrt, exp and their like where a flag is all that keeps them "
         "scalar, and on pow with a whole exponent. In a loop with 5% of the run it also fires on "
-        "an "
-        "indirect call, on rand, and on allocation. Inline functions and accessors are no calls.",
+        "an indirect call, on rand, and on allocation. Inline functions and accessors are no "
+        "calls.",
     .before = "double flux(double left, double right);  // in flux.c\n"
               "for (int i = 1; i < n; i++)\n"
               "    f[i] = flux(u[i - 1], u[i]);\n",

@@ -9,11 +9,11 @@ const Rule divide_rule = {
     .name = "vector-divide",
     .summary = "A hot loop divides in every iteration where it need not.",
     .description =
-        "x86 and NEON have no vector instruction for integer division, and the scalar one is slow. "
-        "The rule fires where / or % by a run-time value makes a subscript from the loop's "
-        "counter. "
-        "It also fires on a floating-point division by a value that the loop does not change, when "
-        "that division is much of the loop's work and the flags forbid the reciprocal.",
+        "x86 and NEON have no vector instruction for integer division, and the scalar one is "
+        "slow. The rule fires where / or % by a run-time value makes a subscript from the loop's "
+        "counter. It also fires on a floating-point division by a value that the loop does not "
+        "change, when that division is much of the loop's work and the flags forbid the "
+        "reciprocal.",
     .before = "for (int cell = 0; cell < nx * ny; cell++)\n"
               "    total += u[cell / nx + 1][cell % nx + 1];\n",
     .after = "for (int j = 0; j < ny; j++)\n"

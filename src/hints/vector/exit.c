@@ -6,10 +6,9 @@ const Rule exit_rule = {
     .summary = "A hot loop ends when its data says so, and its length is not known on entry.",
     .description =
         "Most compilers vectorize only a loop whose number of iterations is known before it "
-        "starts. "
-        "The rule fires where a way out is all that keeps a loop scalar: an error check among "
-        "arithmetic, or a search with 5% of the run. It also fires on a bound in memory, such as "
-        "g->cells, that the loop's own stores may change for all that gcc knows.",
+        "starts. The rule fires where a way out is all that keeps a loop scalar: an error check "
+        "among arithmetic, or a search with 5% of the run. It also fires on a bound in memory, "
+        "such as g->cells, that the loop's own stores may change for all that gcc knows.",
     .before = "for (int i = 0; i < n; i++) {\n"
               "    if (volume[i] <= 0)\n"
               "        return ERROR;\n"

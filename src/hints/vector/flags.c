@@ -11,14 +11,12 @@ const Rule flags_rule = {
     .name = "vector-flags",
     .summary = "Hot code was compiled without optimization, without the vectorizer, or for no "
                "particular processor.",
-    .description = "The compile options in the report show -O0, -O1, -Os or no -O at all, a flag "
-                   "that turns the "
-                   "vectorizer off, gcc's -O2 (which before version 12 does not vectorize, and "
-                   "since then only "
-                   "where that is very cheap), no processor with wide vectors, or an omp simd that "
-                   "is ignored. "
-                   "Each fault is one finding for the whole run. Options that the report cut off "
-                   "prove nothing.",
+    .description =
+        "The compile options in the report show -O0, -O1, -Os or no -O at all, a flag that turns "
+        "the vectorizer off, gcc's -O2 (which before version 12 does not vectorize, and since "
+        "then only where that is very cheap), no processor with wide vectors, or an omp simd that "
+        "is ignored. Each fault is one finding for the whole run. Options that the report cut off "
+        "prove nothing.",
     .before = "gcc -O2 -g -fopenmp -c solver.c\n",
     .after = "gcc -O3 -march=native -g -fopenmp -c solver.c\n",
 };

@@ -8,13 +8,10 @@ const Rule nest_rule = {
         "A hot loop holds a short inner loop whose length changes from one iteration to the next.",
     .description =
         "Compilers vectorize the innermost loop only. When that one is short, its set-up costs "
-        "more "
-        "than vectors save, and the long loop around it stays scalar. The rule fires where the "
-        "inner "
-        "loop's bound is set anew in each outer iteration, and the profile shows that the outer "
-        "loop "
-        "spends at least 40% of its time outside the inner one. It needs no parse. Move the inner "
-        "loop to a pass of its own, or give the usual length a version without it.",
+        "more than vectors save, and the long loop around it stays scalar. The rule fires where "
+        "the inner loop's bound is set anew in each outer iteration, and the profile shows that "
+        "the outer loop spends at least 40% of its time outside the inner one. It needs no parse. "
+        "Move the inner loop to a pass of its own, or give the usual length a version without it.",
     .before = "for (int z = 0; z < zones; z++) {\n"
               "    double s = 0;\n"
               "    for (int m = first[z]; m < first[z + 1]; m++)\n"

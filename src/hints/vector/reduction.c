@@ -8,10 +8,9 @@ const Rule reduction_rule = {
     .description =
         "A vector loop adds in another order, which changes the rounding, so compilers need leave "
         "to do it. A reduction clause without simd gives none, and gcc calls a loop vectorized "
-        "that "
-        "still adds in order. The rule fires on a floating-point sum, product, minimum or maximum "
-        "that is all that orders the iterations, and names every accumulator. It is silent where "
-        "the flags allow reordering, and on sparse rows, which gain little.",
+        "that still adds in order. The rule fires on a floating-point sum, product, minimum or "
+        "maximum that is all that orders the iterations, and names every accumulator. It is "
+        "silent where the flags allow reordering, and on sparse rows, which gain little.",
     .before = "for (int i = 0; i < n; i++)\n"
               "    dot += x[i] * y[i];\n",
     .after = "#pragma omp simd reduction(+ : dot)\n"

@@ -10,9 +10,8 @@ const Rule remark_rule = {
         "--remarks takes what gcc and gfortran print under -fopt-info-vec-optimized-missed, what "
         "clang prints under -Rpass=loop-vectorize, -Rpass-missed and -Rpass-analysis, and clang's "
         ".opt.yaml files. Each remark goes to the hot loop that contains it. The verdict decides "
-        "which rules on the source may fire: only those that agree with the compiler's reason, and "
-        "for "
-        "a vectorized loop only those on what vector code can still hide.",
+        "which rules on the source may fire: only those that agree with the compiler's reason, "
+        "and for a vectorized loop only those on what vector code can still hide.",
     .before = "for (int i = 0; i < n; i++)  // cannot identify array bounds\n"
               "    y[i] = x[index[i]];\n",
     .after = "#pragma omp simd             // vectorized loop\n"
