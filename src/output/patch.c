@@ -1,6 +1,7 @@
 // The patch format: the fixes of what is shown, as one unified diff.
 #include "formats.h"
 #include "ovannotate/base/table.h"
+#include "text/fix_text.h"
 #include "text/unified_diff.h"
 
 #include <string.h>
@@ -12,8 +13,9 @@ typedef struct {
 
 typedef struct {
     ARRAY(PatchedFile *) files; // that of the hottest fix first
-    Table by_file, seen;
-    Strings flags;
+    Table by_file;
+    Strings flags; // that the fixes need and the build lacks
+    // What is left out.
     Fixes overlapping;
     size_t assuming;
     Assumptions missing;
@@ -27,7 +29,8 @@ static bool conflicts(const Fixes *chosen, const Fix *fix)
     return false;
 }
 
-static void consider(const Output *output, Patch *patch, const Fix *fix)
+// A fix is left out if --assume lacks what it assumes, or if it overlaps one that was taken before.
+static void take_or_leave(const Output *output, Patch *patch, const Fix *fix)
 {
     Arena *arena = output->context->arena;
     Assumptions missing = fix->assumes & ~output->options->assumed;
@@ -49,22 +52,6 @@ static void consider(const Output *output, Patch *patch, const Fix *fix)
     ARRAY_EACH (flag, &fix->flags)
         if (!strings_contain(&patch->flags, *flag))
             ARRAY_PUSH(arena, &patch->flags, *flag);
-}
-
-// Of two fixes that overlap, that of the site which comes first in the list is taken.
-static Patch choose_fixes(const Output *output)
-{
-    Patch patch = {0};
-    ARRAY_EACH (site, &output->hotspots->sites) {
-        ARRAY_EACH (hint, &(*site)->hints) {
-            const Fix *fix = (*site)->shown ? (*hint)->fix : NULL;
-            if (!fix || table_find(&patch.seen, &fix, sizeof fix))
-                continue;
-            *table_slot(output->context->arena, &patch.seen, &fix, sizeof fix) = *hint;
-            consider(output, &patch, fix);
-        }
-    }
-    return patch;
 }
 
 // `patch` and `git apply` take no path that leaves their folder, or goes through a link.
@@ -115,7 +102,10 @@ static void warn_of_rest(Context *context, const Patch *patch, const char *folde
 bool write_patch(const Output *output, Text *text)
 {
     Arena *arena = output->context->arena;
-    Patch patch = choose_fixes(output);
+    Patch patch = {0};
+    Fixes fixes = shown_fixes(arena, output->hotspots);
+    ARRAY_EACH (fix, &fixes)
+        take_or_leave(output, &patch, *fix);
     const char *folder = choose_folder(arena, &patch);
     ARRAY_EACH (each, &patch.files) {
         const SourceFile *file = (*each)->file;

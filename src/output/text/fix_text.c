@@ -1,6 +1,6 @@
 #include "fix_text.h"
 
-#include "ovannotate/base/table.h"
+#include "ovannotate/base/set.h"
 #include "ovannotate/base/words.h"
 #include "ovannotate/output/escape.h"
 #include "unified_diff.h"
@@ -12,21 +12,28 @@ const char *fix_words(Arena *arena, const Fix *fix)
     return printable(arena, fix_label(arena, fix));
 }
 
-const char *fixes_offer(Arena *arena, const Hotspots *hotspots)
+Fixes shown_fixes(Arena *arena, const Hotspots *hotspots)
 {
-    size_t count = 0, assuming = 0;
-    Assumptions assumed = 0;
+    Fixes fixes = {0};
     Table seen = {0};
     ARRAY_EACH (site, &hotspots->sites) {
         ARRAY_EACH (hint, &(*site)->hints) {
             const Fix *fix = (*site)->shown ? (*hint)->fix : NULL;
-            if (!fix || table_find(&seen, &fix, sizeof fix))
-                continue;
-            *table_slot(arena, &seen, &fix, sizeof fix) = *hint;
-            count++;
-            assuming += fix->assumes != 0;
-            assumed |= fix->assumes;
+            if (fix && set_add(arena, &seen, &fix, sizeof fix))
+                ARRAY_PUSH(arena, &fixes, fix);
         }
+    }
+    return fixes;
+}
+
+const char *fixes_offer(Arena *arena, const Hotspots *hotspots)
+{
+    Fixes fixes = shown_fixes(arena, hotspots);
+    size_t count = fixes.count, assuming = 0;
+    Assumptions assumed = 0;
+    ARRAY_EACH (fix, &fixes) {
+        assuming += (*fix)->assumes != 0;
+        assumed |= (*fix)->assumes;
     }
     Strings names = assumption_names(arena, assumed);
     const char *option = arena_printf(arena, "--assume %s", join_strings(arena, &names, ","));

@@ -5,6 +5,8 @@
 
 // The label of a hint's fix, safe to print.
 const char *fix_words(Arena *arena, const Fix *fix);
+// In the order of their sites. A fix that several hints share comes once.
+Fixes shown_fixes(Arena *arena, const Hotspots *hotspots);
 // The options that print the fixes of the shown hints, in a sentence. NULL when there are none.
 const char *fixes_offer(Arena *arena, const Hotspots *hotspots);
 // A fenced `diff` block for an item of a Markdown list, after the fix's label.
