@@ -11,7 +11,6 @@ sources = files(
   'folder/replace.c',
   'json/comparisons.c',
   'json/document.c',
-  'json/fixes.c',
   'json/rows.c',
   'review/annotations.c',
   'review/github.c',

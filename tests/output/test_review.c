@@ -78,6 +78,18 @@ TEST(sarif_escapes_messages_and_counts_utf16)
     assert_string_equal(JSON_STRING(results, "/5/level"), "note");
 }
 
+TEST(sarif_makes_no_link_of_a_fix_s_title)
+{
+    Fixture *fixture = usual_sample();
+    Site *region = fixture->hotspots.sites.items[0];
+    Fix fix = {"Multiply by the reciprocal of d[k](T{0})", .file = region->file};
+    ARRAY_PUSH(arena, &fix.edits, (Edit){region->header, ""});
+    region->hints.items[0]->fix = &fix;
+    json_object *root = parse_json(fixture_write(fixture, "sarif"));
+    assert_string_equal(JSON_STRING(root, "/runs/0/results/1/fixes/0/description/text"),
+                        "Multiply by the reciprocal of d[k] (T{{0}})");
+}
+
 TEST(sarif_keeps_the_hottest_five_thousand)
 {
     Fixture *fixture = fixture_open();
@@ -259,7 +271,7 @@ TEST(a_region_placed_at_a_loop_is_one_row)
 }
 
 RUN_TESTS(CASE(a_region_placed_at_a_loop_is_one_row), CASE(sarif_has_what_github_requires),
-          CASE(sarif_escapes_messages_and_counts_utf16),
+          CASE(sarif_escapes_messages_and_counts_utf16), CASE(sarif_makes_no_link_of_a_fix_s_title),
           CASE(sarif_keeps_the_hottest_five_thousand), CASE(github_escapes_properties_and_messages),
           CASE(github_gets_ten_of_a_level_and_short_messages),
           CASE(gitlab_items_have_their_six_fields), CASE(rdjson_counts_bytes),

@@ -5,7 +5,6 @@
 //      "unplaced": [...], "findings": [...], "hidden": [...], "compiler_options": [...]}
 #include "comparisons.h"
 #include "fingerprints.h"
-#include "fixes.h"
 #include "formats.h"
 #include "ovannotate/output/diagnostics.h"
 #include "ovannotate/output/site_text.h"
@@ -23,6 +22,32 @@ static const char *const report_kinds[] = {"single", "scalability", "comparison"
 static void set_rounded(json_object *object, const char *key, double value)
 {
     json_set(object, key, json_number(value, SITE_DIGITS));
+}
+
+static void set_names(json_object *object, const char *key, Strings names)
+{
+    json_set(object, key, json_strings(&names));
+}
+
+static json_object *fix_value(Arena *arena, const Fix *fix)
+{
+    if (!fix)
+        return NULL;
+    json_object *object = json_object_new_object();
+    json_set_string(object, "title", fix->title);
+    set_names(object, "assumes", assumption_names(arena, fix->assumes));
+    set_names(object, "flags", fix->flags);
+    json_object *edits = json_set_array(object, "edits");
+    ARRAY_EACH (edit, &fix->edits) {
+        json_object *entry = json_push_object(edits);
+        json_set_string(entry, "path", fix->file->path);
+        json_set_integer(entry, "line", edit->range.start.line);
+        json_set_integer(entry, "column", edit->range.start.column);
+        json_set_integer(entry, "end_line", edit->range.end.line);
+        json_set_integer(entry, "end_column", edit->range.end.column);
+        json_set_string(entry, "text", edit->text);
+    }
+    return object;
 }
 
 static json_object *hint_value(Arena *arena, const Hint *hint)
@@ -49,11 +74,6 @@ static json_object *finding_index(const Hotspots *hotspots, const Hint *finding)
         if (hotspots->hints.items[i] == finding)
             return json_object_new_int64((int64_t)i);
     return NULL;
-}
-
-static void set_names(json_object *object, const char *key, Strings names)
-{
-    json_set(object, key, json_strings(&names));
 }
 
 static void add_iterations(Arena *arena, json_object *site, const Iterations *iterations)

@@ -8,7 +8,7 @@
 #include "ovannotate/hints/hints.h"
 #include "ovannotate/output/escape.h"
 #include "ovannotate/output/positions.h"
-#include "json/fixes.h"
+#include "text/fix_text.h"
 
 #include <string.h>
 
@@ -29,9 +29,8 @@ static void set_text(json_object *object, const char *key, const char *text)
     json_set_string(json_set_object(object, key), "text", text);
 }
 
-// SARIF reads braces as placeholders and [text](target) as a link, so both are broken up in
-// `words`. `links` is appended as it is.
-static void set_message(Arena *arena, json_object *object, const char *words, const char *links)
+// SARIF reads braces as placeholders and [text](target) as a link, so both are broken up.
+static const char *escaped(Arena *arena, const char *words)
 {
     Text text = {.arena = arena};
     for (const char *at = words; *at; at++) {
@@ -41,8 +40,7 @@ static void set_message(Arena *arena, json_object *object, const char *words, co
         if (starts_with(at, "]("))
             text_add(&text, " ");
     }
-    text_add(&text, links);
-    set_text(object, "message", text_string(&text));
+    return text_string(&text);
 }
 
 static void add_rule(Arena *arena, json_object *rules, const Rule *rule)
@@ -73,16 +71,40 @@ static void add_tool(Arena *arena, json_object *run)
         add_rule(arena, rules, rule_at(i));
 }
 
-static void add_location(Arena *arena, json_object *location, const char *path,
-                         const SourceFile *file, Range range)
+static void set_artifact(Arena *arena, json_object *object, const char *path)
 {
-    json_object *physical = json_set_object(location, "physicalLocation");
-    json_set_string(json_set_object(physical, "artifactLocation"), "uri", path_to_uri(arena, path));
-    json_object *region = json_set_object(physical, "region");
+    json_set_string(json_set_object(object, "artifactLocation"), "uri", path_to_uri(arena, path));
+}
+
+static void set_region(json_object *object, const char *key, const SourceFile *file, Range range)
+{
+    json_object *region = json_set_object(object, key);
     json_set_integer(region, "startLine", range.start.line);
     json_set_integer(region, "startColumn", position_column(file, range.start, UNIT_UTF16));
     json_set_integer(region, "endLine", range.end.line);
     json_set_integer(region, "endColumn", position_column(file, range.end, UNIT_UTF16));
+}
+
+static void add_location(Arena *arena, json_object *location, const char *path,
+                         const SourceFile *file, Range range)
+{
+    json_object *physical = json_set_object(location, "physicalLocation");
+    set_artifact(arena, physical, path);
+    set_region(physical, "region", file, range);
+}
+
+static void add_fix(Arena *arena, json_object *result, const char *path, const Fix *fix)
+{
+    json_object *object = json_push_object(json_set_array(result, "fixes"));
+    set_text(object, "description", escaped(arena, fix_words(arena, fix)));
+    json_object *change = json_push_object(json_set_array(object, "artifactChanges"));
+    set_artifact(arena, change, path);
+    json_object *replacements = json_set_array(change, "replacements");
+    ARRAY_EACH (edit, &fix->edits) {
+        json_object *replacement = json_push_object(replacements);
+        set_region(replacement, "deletedRegion", fix->file, edit->range);
+        set_text(replacement, "insertedContent", edit->text);
+    }
 }
 
 // The annotation's range, with the whole site as its context if it lies inside the site.
@@ -133,9 +155,10 @@ static json_object *result_value(const Output *output, const Annotation *annotat
     const char *links = diagnostic->kind == DIAGNOSTIC_WHOLE_RUN
                             ? add_related(output, result, diagnostic->hint)
                             : "";
-    set_message(arena, result, diagnostic->message, links);
+    set_text(result, "message",
+             arena_printf(arena, "%s%s", escaped(arena, diagnostic->message), links));
     if (diagnostic->hint && diagnostic->hint->fix)
-        add_sarif_fix(arena, result, annotation->path, diagnostic->hint->fix);
+        add_fix(arena, result, annotation->path, diagnostic->hint->fix);
     // GitHub's upload action adds its own key, and warns if that is there with another value.
     json_set_string(json_set_object(result, "partialFingerprints"), "ovannotateSite/v1",
                     annotation->fingerprint);
