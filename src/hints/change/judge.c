@@ -172,7 +172,7 @@ static void drop_thread_hints(Hotspots *hotspots, Site *site)
     ARRAY_KEEP(finding, &hotspots->hints, !is_about_threads(*finding) || (*finding)->sites.count);
 }
 
-// Nor do the gains, which were worked out for the time on all threads.
+// The gains were worked out for the time on all threads, and do not hold on one.
 static void drop_gains(Site *site)
 {
     ARRAY_EACH (hint, &site->hints)
@@ -268,7 +268,7 @@ static bool has_addressed_thread_hint(const Site *site)
     return false;
 }
 
-// The waiting that is left does not concern a hotspot whose own part in it is addressed.
+// Takes a hotspot off the runtime-wait finding when the change addresses its hint on threads.
 static void drop_addressed_waiting(Hotspots *hotspots)
 {
     ARRAY_EACH (finding, &hotspots->hints)

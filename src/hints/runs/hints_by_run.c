@@ -16,7 +16,7 @@
 
 // By how many points a share of CPU time must change for a finding to count as gone or new.
 #define LEAST_POINTS 5.0
-// A finding that is this long takes in no further runs.
+// Once a finding's evidence has this many bytes, a further run gets a finding of its own.
 enum { LONGEST_EVIDENCE = 400 };
 
 typedef struct {

@@ -196,7 +196,7 @@ static bool steps_evenly(const NestFacts *facts, const Scalar *scalar)
            (!facts->loop->continues || !count_assignments(parts[LOOP_BODY], variable));
 }
 
-// NULL when there is none.
+// How to get rid of a variable that goes from one iteration to the next, or NULL.
 static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const Scalar *scalar)
 {
     if (scalar->role != ROLE_CARRIED)
@@ -268,8 +268,9 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
     return "do this work less often, or choose a method without that order";
 }
 
-// A call or a way out is not all that stands in the way where iterations also meet in an array, so
-// that comes first. Of mere possibilities, a sum through a loaded index is the one that comes true.
+// Completes "the iterations ..." with what orders them, and the way round it. When a call or an
+// exit blocks the loop and its iterations may also meet in an array, the array is named first. Of
+// several possible dependences, a sum such as `f[list[k]] += x` is the likeliest to be real.
 static const char *order_text(Arena *arena, const Construct *loop, const NestFacts *facts)
 {
     NestFacts told = *facts;

@@ -46,7 +46,8 @@ static Accumulators accumulators_of(const Subject *subject)
     return found;
 }
 
-// A second counter in the header is carried, but only as the header is written.
+// The `at` of `for (i = 0; i < n; i++, at += 2)`, or NULL. It orders the iterations, but can be
+// computed from the first counter.
 static const Scalar *second_counter(const Subject *subject)
 {
     const Scalar *scalar = subject->facts->blocking_scalar;

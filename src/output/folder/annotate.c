@@ -6,7 +6,7 @@
 //     ...
 //     /*
 //      * Line 3: loop of #1: 4.00 s, 40.0% of CPU time
-//      *   reduction at line 4: EVIDENCE
+//      *   vector-reduction at line 4: EVIDENCE
 //      *     -> ADVICE
 //      */
 #include "annotate.h"

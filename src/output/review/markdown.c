@@ -63,9 +63,15 @@ static void end_part(const Summary *summary)
         text_addf(summary->text, "\nLeft out %zu more, to fit in a comment.\n", summary->left_out);
 }
 
+static const char *path_in_repository(void *data, const SourceFile *file)
+{
+    Summary *summary = data;
+    return repository_path(summary->output->context, &summary->paths, file);
+}
+
 static const char *place_text(Summary *summary, const Site *site, unsigned line)
 {
-    const char *path = repository_path(summary->output->context, &summary->paths, site->file);
+    const char *path = path_in_repository(summary, site->file);
     return escaped(summary->arena, arena_printf(summary->arena, "%s:%u", path, line));
 }
 
@@ -140,9 +146,9 @@ static const char *table_row(Summary *summary, const Site *site)
     for (size_t run = 0; run < (columns ? columns : 1); run++)
         text_addf(&row, " %s |",
                   escaped(arena, site_run_cell(arena, hotspots, site, columns ? run : site->run)));
-    if (hotspots->profile->kind != REPORT_COMPARISON)
-        text_addf(&row, " %s |", percent_text(arena, site->share));
     bool names_run = hotspots->profile->kind == REPORT_COMPARISON;
+    if (!names_run)
+        text_addf(&row, " %s |", percent_text(arena, site->share));
     text_addf(&row, " %s%s%s |", percent_text(arena, site->percent), names_run ? " in " : "",
               names_run
                   ? escaped(arena, short_name(arena, hotspots->profile->runs.items[site->run].name))
@@ -192,7 +198,7 @@ static void add_table(Summary *summary)
     add_legend(summary, columns);
 }
 
-// Said for the first region that it holds for.
+// Only the first region that has a site_loops_note() gets it.
 static void add_loops_note(Summary *summary)
 {
     const Hotspots *hotspots = summary->output->hotspots;
@@ -204,13 +210,7 @@ static void add_loops_note(Summary *summary)
         text_addf(summary->text, "\nNote: %s.\n", escaped(summary->arena, note));
 }
 
-static const char *path_in_repository(void *data, const SourceFile *file)
-{
-    Summary *summary = data;
-    return repository_path(summary->output->context, &summary->paths, file);
-}
-
-// The rows that the change does not touch are no part of a summary of the change.
+// Left out under --diff, as a change touches no library.
 static void add_libraries(Summary *summary)
 {
     Arena *arena = summary->arena;

@@ -1,6 +1,6 @@
 // Hotspots that have nothing of their own to say get one line each, in place of a block:
 //
-//     In brief
+//     In brief: share of the run, slowest thread
 //     #2    5.6%    4.18 s  src/accelerate.cpp:40  scaling: efficiency 0.23, flat from 32 threads
 //     #3    5.5%    4.15 s  src/PdV.cpp:48         region in PdV_kernel
 #include "ovannotate/output/diagnostics.h"

@@ -153,9 +153,7 @@ void add_verdicts(Screen *screen)
 
 void add_overview(Screen *screen)
 {
-    Arena *arena = screen->arena;
-
-    screen_paragraph(screen, 0, STYLE_PLAIN, "", runs_sentence(arena, screen->hotspots));
+    screen_paragraph(screen, 0, STYLE_PLAIN, "", runs_sentence(screen->arena, screen->hotspots));
     screen_path_note(screen);
     add_gains(screen);
     add_whole_run(screen);

@@ -8,7 +8,7 @@
 // NULL the first time that the hint's advice is met, which records it. Afterwards it is
 // named in a few words: "as in #1: renumber the data".
 const char *advice_reference(Arena *arena, Table *printed, const Site *site, const Hint *hint);
-// The evidence, followed by the advice or by "; advice as in #1".
+// The evidence, followed by the advice or by "; advice " and that reference.
 const char *hint_text(Arena *arena, Table *printed, const Site *site, const Hint *hint);
 // site_caveat(), or "inferred, as in #1" when the list has given the same evidence before.
 const char *caveat_or_reference(Arena *arena, Table *printed, const Site *site);

@@ -36,7 +36,7 @@ const char *library_function_name(Arena *arena, const Row *row)
     if (is_borrowed_name(row->name))
         return arena_printf(arena, "unnamed code near %s", row->name);
     const char *name = symbol_demangle(arena, row->name);
-    return printable(arena, one_line(arena, name, strlen(name), LONGEST_NAME));
+    return one_line(arena, name, strlen(name), LONGEST_NAME);
 }
 
 static LibraryRow describe(Arena *arena, const Hotspots *hotspots, const Unplaced *unplaced)
@@ -67,7 +67,8 @@ static int by_share(const void *a, const void *b)
     return order ? order : COMPARE(left->unplaced->row->index, right->unplaced->row->index);
 }
 
-// Rows are told together when the same lines call them and there is no split to tell for each.
+// Whether one "called from" serves both rows. It does not where several callers were measured, as
+// each row then has its own percentages.
 static bool have_same_callers(const Unplaced *a, const Unplaced *b)
 {
     if (!a->callers.count || a->callers.count != b->callers.count)

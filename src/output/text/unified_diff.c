@@ -1,5 +1,6 @@
-// Each edit is widened to whole lines, and edits on one line become one change. A change then loses
-// the lines that it keeps at its start and its end. For `patch`, only LF ends a line.
+// Each edit is widened to whole lines, and edits on one line become one change. The lines that are
+// the same at its start and its end are then trimmed off. So inserting "#pragma omp simd\n" before
+// a `for` gives one "+" line, and the `for` is context. For `patch`, only LF ends a line.
 #include "unified_diff.h"
 
 #include <string.h>
@@ -14,21 +15,22 @@ typedef struct {
 } Change;
 typedef ARRAY(Change) Changes;
 
-static void add_name(Text *text, const char *mark, const char *path)
+// A path with a control character, a quote or a backslash is quoted, as git does it.
+static void add_name(Text *text, const char *mark, const char *prefix, const char *path)
 {
     Text quoted = {.arena = text->arena};
     for (const unsigned char *at = (const unsigned char *)path; *at; at++)
         text_addf(&quoted, *at < ' ' || *at == '"' || *at == '\\' ? "\\%03o" : "%c", *at);
     if (quoted.length > strlen(path))
-        text_addf(text, "%.4s\"%s%s\"\n", mark, mark + 4, text_string(&quoted));
+        text_addf(text, "%s \"%s%s\"\n", mark, prefix, text_string(&quoted));
     else // a tab tells where a name with blanks ends
-        text_addf(text, "%s%s%s\n", mark, path, strchr(path, ' ') ? "\t" : "");
+        text_addf(text, "%s %s%s%s\n", mark, prefix, path, strchr(path, ' ') ? "\t" : "");
 }
 
 void diff_add_names(Text *text, const char *path)
 {
-    add_name(text, "--- a/", path);
-    add_name(text, "+++ b/", path);
+    add_name(text, "---", "a/", path);
+    add_name(text, "+++", "b/", path);
 }
 
 static size_t line_start(Bytes text, size_t offset)
