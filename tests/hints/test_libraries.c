@@ -214,7 +214,20 @@ TEST(serial_time_in_the_kernel_is_told_once_with_its_usual_causes)
     assert_contains(finding->advice, "page faults");
 }
 
+TEST(a_stored_run_of_no_length_has_no_serial_finding)
+{
+    write_loop("f[j] = 0;");
+    REPORT("○pull;;95");
+    json_object *stored = parse_json(RUN(ovannotate_path(), "report.txt", "--format", "json"));
+    json_object_object_add(json_at(stored, "/runs/0"), "seconds", json_object_new_int(0));
+    write_file("stored.json", json_object_to_json_string(stored));
+    const Hotspots *hotspots = ANALYSE("stored.json");
+    REQUIRE(hotspots->profile->runs.items[0].seconds == 0);
+    assert_null(hint_of(&hotspots->hints, "serial"));
+}
+
 RUN_TESTS(CASE(serial_time_in_the_kernel_is_told_once_with_its_usual_causes),
+          CASE(a_stored_run_of_no_length_has_no_serial_finding),
           CASE(a_symbol_leads_to_the_name_in_the_source),
           CASE(a_call_with_a_known_cure_gets_advice), CASE(other_exponents_get_none),
           CASE(only_real_calls_are_charged), CASE(hot_loops_share_the_time_and_inlined_calls_count),

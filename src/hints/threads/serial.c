@@ -191,7 +191,7 @@ static void check_libraries(Review *review)
         threads = fmax(threads, figures->threads);
         others_call |= row_figures(hotspots->profile, row, run)->threads > figures->threads;
     }
-    if (!(seconds >= LEAST_OUTSIDE_SHARE * run_at(review, run)->seconds) ||
+    if (!entries.count || !(seconds >= LEAST_OUTSIDE_SHARE * run_at(review, run)->seconds) ||
         seconds > run_at(review, run)->seconds)
         return;
     ARRAY_SORT(&entries, by_seconds);
