@@ -1,6 +1,8 @@
 // The fixes that write a directive, and the loops that must not get one.
 #include "examples.h"
 
+#include <stdio.h>
+
 TEST(a_parallel_loop_gets_all_its_clauses)
 {
     CHECK(IN_C, REMEDY_PARALLEL,
@@ -139,6 +141,27 @@ TEST(a_loop_that_threads_could_spoil_stays_serial)
           {"  do i = 1, n\n"
            "    !$ x(i) = 1\n"
            "  end do\n"});
+}
+
+TEST(a_procedure_in_another_file_is_searched_for_what_threads_spoil)
+{
+    write_file("other.f90", "module other\n  real(8) :: own\n  !$omp threadprivate(own)\ncontains\n"
+                            "  real(8) function scaled(v)\n    real(8), intent(in) :: v\n"
+                            "    scaled = own * v\n  end function\n"
+                            "  subroutine clear(v)\n    real(8) :: v\n"
+                            "    !$omp master\n    v = 0\n    !$omp end master\n  end subroutine\n"
+                            "  real(8) function twice(v)\n    real(8), intent(in) :: v\n"
+                            "    twice = 2 * v\n  end function\nend module\n");
+    RUN("gcc", "-fopenmp", "-fsyntax-only", "other.f90");
+    const Frame using_other = {
+        "k.f90", "", "subroutine %s(x)\n  use other\n  integer :: i\n  real(8) :: x(99999)\n",
+        "end subroutine\n"};
+    CHECK(using_other, REMEDY_PARALLEL, {"  do i = 1, 99999\n    x(i) = scaled(x(i))\n  end do\n"},
+          {"  do i = 1, 99999\n    call clear(x(i))\n  end do\n"},
+          {"  do i = 1, 99999\n    x(i) = twice(x(i))\n  end do\n",
+           "  !$omp parallel do\n  do i = 1, 99999\n    x(i) = twice(x(i))\n  end do\n"
+           "  !$omp end parallel do\n"});
+    remove("other.f90");
 }
 
 TEST(a_reduction_is_declared)
@@ -305,5 +328,6 @@ TEST(a_reduction_that_simd_could_spoil_stays)
 
 RUN_TESTS(CASE(a_parallel_loop_gets_all_its_clauses),
           CASE(a_new_directive_is_guarded_as_the_others_are),
-          CASE(a_loop_that_threads_could_spoil_stays_serial), CASE(a_reduction_is_declared),
-          CASE(a_reduction_that_simd_could_spoil_stays))
+          CASE(a_loop_that_threads_could_spoil_stays_serial),
+          CASE(a_procedure_in_another_file_is_searched_for_what_threads_spoil),
+          CASE(a_reduction_is_declared), CASE(a_reduction_that_simd_could_spoil_stays))

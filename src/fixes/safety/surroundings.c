@@ -55,7 +55,7 @@ bool directive_lists(const Construct *directive, const char *clauses, const char
     return false;
 }
 
-// How many loops the directive binds. The outline takes a count that is not a number for 1.
+// Whether we know how many loops the directive binds. The outline reads `collapse(N)` as 1.
 static bool binds_known_count(Arena *arena, const Construct *directive)
 {
     const char *count = directive_clause(arena, directive, "collapse");
@@ -151,7 +151,7 @@ static bool hides_order(Arena *arena, const SourceFile *file, const Node *code, 
         // at() throws, and the elements done by then depend on the order.
         if (callee->kind == CALLEE_ELEMENT && same_string(callee->name, "at"))
             return true;
-        if (callee->kind == CALLEE_INLINE &&
+        if (callee->body &&
             (callee->has_directives || outline_has_directives(arena, file, callee->name) ||
              hides_order(arena, file, callee->body, seen)))
             return true;

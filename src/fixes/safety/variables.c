@@ -154,7 +154,7 @@ static bool mentions_threadprivate(Fixer *fixer, const Node *code, unsigned dept
     ARRAY_EACH (node, &nodes) {
         const Callee *callee = (*node)->callee;
         if (is_threadprivate(fixer, (*node)->variable) ||
-            (callee && callee->kind == CALLEE_INLINE &&
+            (callee && callee->body &&
              (depth > MOST_NEST_DEPTH || mentions_threadprivate(fixer, callee->body, depth + 1))))
             return true;
     }
