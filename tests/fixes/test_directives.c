@@ -143,6 +143,18 @@ TEST(a_loop_that_threads_could_spoil_stays_serial)
            "  end do\n"});
 }
 
+TEST(a_function_of_the_tree_is_not_taken_for_the_library_s)
+{
+    const Frame with_norm = {
+        "k.c",
+        "double x[99999];\n"
+        "static double norm(int i)\n{\n#if 1\n    return x[i - 1];\n#endif\n}\n",
+        "void %s(void)\n{\n", "}\n"};
+    CHECK(with_norm, REMEDY_PARALLEL,
+          {"    for (int i = 1; i < 99999; i++)\n"
+           "        x[i] = norm(i);\n"});
+}
+
 TEST(a_procedure_in_another_file_is_searched_for_what_threads_spoil)
 {
     write_file("other.f90", "module other\n  real(8) :: own\n  !$omp threadprivate(own)\ncontains\n"
@@ -329,5 +341,6 @@ TEST(a_reduction_that_simd_could_spoil_stays)
 RUN_TESTS(CASE(a_parallel_loop_gets_all_its_clauses),
           CASE(a_new_directive_is_guarded_as_the_others_are),
           CASE(a_loop_that_threads_could_spoil_stays_serial),
+          CASE(a_function_of_the_tree_is_not_taken_for_the_library_s),
           CASE(a_procedure_in_another_file_is_searched_for_what_threads_spoil),
           CASE(a_reduction_is_declared), CASE(a_reduction_that_simd_could_spoil_stays))

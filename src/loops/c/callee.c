@@ -11,10 +11,6 @@
 
 #include "ovannotate/base/words.h"
 
-#include "ovannotate/base/text.h"
-
-#include <string.h>
-
 enum { MOST_CALL_DEPTH = 6, MOST_INLINED_BYTES = 4000, PRAGMA_REACH = 240 };
 
 static const struct {
@@ -163,6 +159,9 @@ static CalleeKind classify(Lowering *lowering, CXCursor function, Callee *callee
         return CALLEE_INLINE;
     callee->body = NULL; // what there is of it cannot be trusted
     CalleeKind math = math_kind(arena, name);
+    // The application's own `norm` or `clamp` may read and write anything.
+    if (math == CALLEE_PURE && !is_system && cursor_has_child(definition, CXCursor_CompoundStmt))
+        math = CALLEE_OPAQUE;
     if (math != CALLEE_OPAQUE && !callee->has_object && (is_system || !is_compiled_apart(function)))
         return math;
     if (starts_with(name, "__builtin_") || word_in(name, EXPANDED))
