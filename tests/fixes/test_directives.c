@@ -302,6 +302,20 @@ TEST(a_reduction_that_simd_could_spoil_stays)
           {"    for (i = 0; i < n; i++)\n"
            "        if (x[i] > 0)\n"
            "            p[m] += 1;\n"},
+          {"    for (i = 0; i < n; i++) {\n"
+           "        if (x[i] > 0) {\n"
+           "            if (y[i] > 0)\n"
+           "                continue;\n"
+           "        }\n"
+           "        p[m] += 1;\n"
+           "    }\n"},
+          {"    for (i = 0; i < n; i++) {\n"
+           "        switch (g->cell[i]) {\n"
+           "        case 0:\n"
+           "            continue;\n"
+           "        }\n"
+           "        p[m] += 1;\n"
+           "    }\n"},
           {"    for (k = 0; k < n; k++)\n"
            "        s += x[k];\n"},
           {"    for (i = 0; i < n; i++) {\n"

@@ -20,8 +20,8 @@ Operand walk_arms(Walker *walker, const Node *choice, bool is_statement)
     walker->flow = before;
     Operand second = walk_arm(walker, choice->operands.items[2], is_statement);
     // After an arm that jumps away, the rest only runs under the opposite condition.
-    walker->is_conditional =
-        was_conditional || !after_first.is_reachable || !walker->flow.is_reachable;
+    walker->is_conditional = was_conditional || walker->loop->continues ||
+                             !after_first.is_reachable || !walker->flow.is_reachable;
     flow_join(walker, &walker->flow, &after_first);
     return function_of(walker, "either", first.number, second.number);
 }
@@ -41,7 +41,7 @@ static void walk_switch(Walker *walker, const Node *node)
     walker->at_switch = outside.at_switch;
     walker->broken = outside.broken;
     walker->breaks_loop = outside.breaks_loop;
-    walker->is_conditional = outside.is_conditional;
+    walker->is_conditional = outside.is_conditional || walker->loop->continues;
 }
 
 static void walk_case(Walker *walker, const Node *node)
