@@ -17,7 +17,6 @@ typedef enum {
     OBSTACLE_CONDITION, // `detail` says what depends on the preprocessor
     OBSTACLE_UNREAD,    // in Fortran, `detail` says what is not declared or not understood
     OBSTACLE_NO_LOOP,   // `detail` says why a Fortran statement has no loop to look at
-    OBSTACLE_KINDS
 } ParseObstacle;
 
 // A loop of the source, or a lambda that a library's loop runs, and what parsing it gave.

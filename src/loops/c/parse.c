@@ -179,14 +179,13 @@ static CXTranslationUnit parse_text(Arena *arena, const Batch *batch, const Tran
             edits_apply(arena, text.Contents, 0, (uint32_t)text.Length, &unit->edited->edits);
         text.Length = strlen(text.Contents);
     }
+    const char *folder = batch->setup.folder.path;
     ARRAY(struct CXUnsavedFile) files = {0};
     ARRAY_PUSH(arena, &files, text);
     ARRAY_EACH (header, &unit->includes.stand_ins)
-        ARRAY_PUSH(
-            arena, &files,
-            (struct CXUnsavedFile){
-                path_join(arena, batch->setup.folder ? batch->setup.folder : ".", header->name),
-                header->text, strlen(header->text)});
+        ARRAY_PUSH(arena, &files,
+                   (struct CXUnsavedFile){path_join(arena, folder ? folder : ".", header->name),
+                                          header->text, strlen(header->text)});
     return worker_parse(text.Filename, &words, files.items, files.count,
                         CXTranslationUnit_KeepGoing);
 }
@@ -253,7 +252,7 @@ static void run_batch(Context *context, Batch *batch)
     results = workers_run(context, "parsing hot loops", batch->units.count, parse_unit, batch);
     for (size_t i = 0; i < batch->units.count; i++)
         take_result(context, batch->units.items[i], &results[i]);
-    setup_close(&batch->setup);
+    temporary_close(&batch->setup.folder);
 }
 
 // One warning for all loops with that obstacle, at the first of them.
@@ -261,7 +260,7 @@ static void warn_once(Context *context, const SourceLoops *loops, ParseObstacle 
 {
     static const struct {
         const char *before, *after, *remedy;
-    } wording[OBSTACLE_KINDS] = {
+    } wording[] = {
         [OBSTACLE_HEADER] = {"the header ", " was not found",
                              "pass a configured build folder with -p, or -I flags after --"},
         [OBSTACLE_ERROR] = {"it does not parse (", ")",
@@ -288,7 +287,7 @@ void parse_c_loops(Context *context, Toolchain *toolchain, const Tree *tree,
     Batch batch = plan_batch(context, toolchain, tree, loops);
     if (batch.units.count)
         run_batch(context, &batch);
-    for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle < OBSTACLE_KINDS; obstacle++)
+    for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle <= OBSTACLE_CONDITION; obstacle++)
         warn_once(context, loops, obstacle);
 }
 

@@ -70,7 +70,7 @@ static const char *builtin_headers(Arena *arena)
 
 const char *setup_path(Arena *arena, ParserSetup *setup, const char *name)
 {
-    return setup->folder ? path_join(arena, setup->folder, name) : NULL;
+    return setup->folder.path ? path_join(arena, setup->folder.path, name) : NULL;
 }
 
 const char *setup_write(Arena *arena, ParserSetup *setup, const char *name, const char *text)
@@ -91,8 +91,7 @@ static void add_flag(Arena *arena, ParserSetup *setup, const char *flag, const c
 
 ParserSetup setup_open(Arena *arena)
 {
-    TemporaryFolder temporary = temporary_open(arena);
-    ParserSetup setup = {temporary.path, .temporary = temporary};
+    ParserSetup setup = {temporary_open(arena)};
     for (size_t i = 0; i < COUNT_OF(COMMON_FLAGS); i++)
         ARRAY_PUSH(arena, &setup.flags, COMMON_FLAGS[i]);
     const char *builtin = builtin_headers(arena);
@@ -103,12 +102,6 @@ ParserSetup setup_open(Arena *arena)
                  glob_folder(arena, "/usr/lib*/gcc/*/*/include/stddef.h"));
     setup_write(arena, &setup, "mpi.h", MPI_STAND_IN);
     setup_write(arena, &setup, "omp.h", OPENMP_STAND_IN);
-    add_flag(arena, &setup, "-idirafter", setup.folder);
+    add_flag(arena, &setup, "-idirafter", setup.folder.path);
     return setup;
-}
-
-void setup_close(ParserSetup *setup)
-{
-    temporary_close(&setup->temporary);
-    *setup = (ParserSetup){0};
 }

@@ -6,9 +6,8 @@
 #include "ovannotate/base/temporary.h"
 
 typedef struct {
-    const char *folder; // private and temporary; NULL when none could be made
-    Strings flags;      // for every parse
-    TemporaryFolder temporary;
+    TemporaryFolder folder;
+    Strings flags; // for every parse
 } ParserSetup;
 
 ParserSetup setup_open(Arena *arena);
@@ -16,5 +15,3 @@ ParserSetup setup_open(Arena *arena);
 const char *setup_path(Arena *arena, ParserSetup *setup, const char *name);
 // Writes a file in the folder, and returns its path or NULL.
 const char *setup_write(Arena *arena, ParserSetup *setup, const char *name, const char *text);
-// Removes the folder.
-void setup_close(ParserSetup *setup);

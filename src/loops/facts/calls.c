@@ -52,13 +52,6 @@ void walk_declaration(Walker *walker, const Variable *variable, const Node *init
         slot_set(walker, declare(walker, variable), opaque_operand(walker, current_depths(walker)));
 }
 
-static const Location *object_of(Walker *walker, const Node *object)
-{
-    return object->type.kind == TYPE_POINTER || object->kind == NODE_THIS
-               ? walk_expression(walker, object).target
-               : designate(walker, object).location;
-}
-
 static size_t count_returns(const Node *node)
 {
     size_t count = node->kind == NODE_RETURN;

@@ -49,12 +49,16 @@ static Designation designate_variable(Walker *walker, const Variable *variable)
                              variable->is_reference ? location_follow(walker, location) : location};
 }
 
+const Location *object_of(Walker *walker, const Node *object)
+{
+    return object->type.kind == TYPE_POINTER || object->kind == NODE_THIS
+               ? walk_expression(walker, object).target
+               : designate(walker, object).location;
+}
+
 static Designation designate_member(Walker *walker, const Node *node)
 {
-    const Node *object = node->operands.items[0];
-    bool through_pointer = object->type.kind == TYPE_POINTER || object->kind == NODE_THIS;
-    const Location *whole = through_pointer ? walk_expression(walker, object).target
-                                            : designate(walker, object).location;
+    const Location *whole = object_of(walker, node->operands.items[0]);
     // The members of a union share their bytes, and neighbouring bit-fields their word.
     Step step = node->number ? (Step){STEP_ANYWHERE} : (Step){STEP_FIELD, .field = node->name};
     return (Designation){.location = location_append(walker, whole, step)};

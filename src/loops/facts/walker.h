@@ -151,6 +151,8 @@ void add_effect(Walker *walker, EffectKind kind, const Node *node);
 // expressions.c
 Designation designate(Walker *walker, const Node *node);
 Operand walk_expression(Walker *walker, const Node *node);
+// The place of the `g` in g.x or g.size(), and what g points to in g->x.
+const Location *object_of(Walker *walker, const Node *object);
 // Some function of the two values, which is the same each time if neither changes.
 Operand function_of(Walker *walker, const char *name, Value a, Value b);
 // The element `index` places after the one that `pointer` points to.
