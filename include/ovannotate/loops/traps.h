@@ -11,7 +11,6 @@ typedef struct {
 } ByteSpan;
 
 typedef enum {
-
     TRAP_POINTER_TEMPORARY, // an array assignment's target, which a pointer in `other` may overlap
     TRAP_OVERLAP_TEMPORARY, // the same, where `other` reads the target's array in another order
     TRAP_RESULT_TEMPORARY,  // a call whose array result is stored before it is used
@@ -21,7 +20,6 @@ typedef enum {
 typedef struct {
     ByteSpan span, other;
     TrapKind kind;
-
     uint32_t loop; // where the header of the innermost DO around it starts, else 0
 } Trap;
 typedef ARRAY(Trap) Traps;

@@ -201,27 +201,27 @@ static bool is_safe(Fixer *fixer, const Pair *pair, Assumptions *assumes)
 }
 
 // What follows the offset on its line, if that is no code: blanks and comments.
-static bool find_remark(const SourceFile *file, uint32_t offset, TextSpan *remark)
+static bool find_comment(const SourceFile *file, uint32_t offset, TextSpan *comment)
 {
-    *remark = (TextSpan){offset, line_span(file, line_at(file, offset)).end};
+    *comment = (TextSpan){offset, line_span(file, line_at(file, offset)).end};
     return ends_line(file, offset);
 }
 
-static bool find_header_remark(const Subject *subject, TextSpan *remark)
+static bool find_header_comment(const Subject *subject, TextSpan *comment)
 {
     uint32_t end = subject->loop->header.end.offset;
     const Token *next = code_from(subject->file, end);
     if (token_in(subject->file, next, "{") && !starts_line(subject->file, next->offset))
         end = next->offset + 1;
-    return find_remark(subject->file, end, remark);
+    return find_comment(subject->file, end, comment);
 }
 
-static bool find_closing_remark(const Subject *subject, TextSpan *remark)
+static bool find_closing_comment(const Subject *subject, TextSpan *comment)
 {
     Position end = subject->loop->range.end;
     const Token *first = code_from(subject->file, line_span(subject->file, end.line).start);
     return token_in(subject->file, first, "} end enddo") &&
-           find_remark(subject->file, end.offset, remark);
+           find_comment(subject->file, end.offset, comment);
 }
 
 static void exchange(Draft *draft, TextSpan a, TextSpan b)
@@ -232,13 +232,13 @@ static void exchange(Draft *draft, TextSpan a, TextSpan b)
 
 // A comment on a loop's first or last line goes where the loop goes. Returns the one that the new
 // outer loop is still to get.
-static const char *move_remarks(Draft *draft, const Pair *pair)
+static const char *move_comments(Draft *draft, const Pair *pair)
 {
     TextSpan outer, inner;
-    if (!is_split(pair) && find_closing_remark(&pair->outer, &outer) &&
-        find_closing_remark(&pair->inner, &inner) && outer.start != inner.start)
+    if (!is_split(pair) && find_closing_comment(&pair->outer, &outer) &&
+        find_closing_comment(&pair->inner, &inner) && outer.start != inner.start)
         exchange(draft, outer, inner);
-    if (!find_header_remark(&pair->inner, &inner) || !find_header_remark(&pair->outer, &outer))
+    if (!find_header_comment(&pair->inner, &inner) || !find_header_comment(&pair->outer, &outer))
         return "";
     if (!pair->before.end) {
         exchange(draft, outer, inner);
@@ -250,7 +250,7 @@ static const char *move_remarks(Draft *draft, const Pair *pair)
 
 // Ends one copy of the outer loop and starts the next, whose header is `opening` and `control`.
 static const char *seam(const Draft *draft, const Pair *pair, const char *opening, TextSpan control,
-                        const char *remark)
+                        const char *comment)
 {
     Arena *arena = draft->arena;
     const SourceFile *file = draft->file;
@@ -262,13 +262,14 @@ static const char *seam(const Draft *draft, const Pair *pair, const char *openin
         const char *end =
             find_name(file, line_span(file, whole.end.line), "enddo") ? "enddo" : "end do";
         return arena_printf(arena, "%s\n%s%s",
-                            draft_indented(draft, indent, draft_words(draft, end)), header, remark);
+                            draft_indented(draft, indent, draft_words(draft, end)), header,
+                            comment);
     }
     const char *closing = draft_indented(draft, draft_indent_of(draft, whole.end.line), "}");
     if (!starts_line(file, pair->brace->offset))
-        return arena_printf(arena, "%s\n%s {%s", closing, header, remark);
+        return arena_printf(arena, "%s\n%s {%s", closing, header, comment);
     return arena_printf(
-        arena, "%s\n%s%s\n%s", closing, header, remark,
+        arena, "%s\n%s%s\n%s", closing, header, comment,
         draft_indented(draft, draft_indent_of(draft, line_at(file, pair->brace->offset)), "{"));
 }
 
@@ -280,7 +281,7 @@ static bool write_loops(Draft *draft, const Pair *pair)
     TextSpan opening = {pair->outer.loop->range.start.offset, outer.start};
     const char *own = span_text(draft->arena, file, opening);
     const char *plain = source_is_fortran(file) ? draft_words(draft, "do ") : "";
-    const char *remark = move_remarks(draft, pair);
+    const char *comment = move_comments(draft, pair);
     if (is_split(pair))
         draft_replace(draft, opening, plain);
     draft_replace(draft, inner, span_text(draft->arena, file, outer));
@@ -292,7 +293,7 @@ static bool write_loops(Draft *draft, const Pair *pair)
     }
     const Token *last = code_before(file, pair->before.end);
     draft_insert_after(draft, line_at(file, last->offset),
-                       seam(draft, pair, pair->after.end ? plain : own, inner, remark));
+                       seam(draft, pair, pair->after.end ? plain : own, inner, comment));
     return ends_line(file, last->offset + last->length);
 }
 

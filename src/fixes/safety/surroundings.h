@@ -5,7 +5,7 @@
 #include "fixer.h"
 
 // Whether no directive around the loop binds it as part of a nest, or runs it in a way that we do
-// not know. Its own directive is not looked at.
+// not know. Of its own directive, only the number of loops must be known.
 bool surroundings_allow_edit(Arena *arena, const Subject *subject);
 // Whether the loop's own directive shares out iterations, and has only clauses among `allowed`.
 bool directive_is_plain(const Subject *subject, const char *allowed);

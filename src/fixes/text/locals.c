@@ -12,7 +12,7 @@ static const char *folded(const Draft *draft, const char *name, size_t length)
                                           : arena_strndup(draft->arena, name, length);
 }
 
-// A field does not collide with a variable.
+// Lists the names in the file, but for fields, which do not collide with a variable.
 static void list_names(Draft *draft)
 {
     const SourceFile *file = draft->file;

@@ -91,9 +91,9 @@ bool tokens_have_comment(Tokens tokens)
     return false;
 }
 
-const Token *find_name(const SourceFile *file, TextSpan span, const char *name)
+const Token *find_name(const SourceFile *file, TextSpan span, const char *names)
 {
-    return tokens_find_code(file, span_tokens(file, span), name);
+    return tokens_find_code(file, span_tokens(file, span), names);
 }
 
 unsigned line_at(const SourceFile *file, uint32_t offset)

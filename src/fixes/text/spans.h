@@ -25,8 +25,8 @@ const Token *find_outside_brackets(const SourceFile *file, Tokens tokens, const 
 bool tokens_are_balanced(const SourceFile *file, Tokens tokens);
 // Also true for a preprocessor line.
 bool tokens_have_comment(Tokens tokens);
-// The first token of code that is this name, or NULL.
-const Token *find_name(const SourceFile *file, TextSpan span, const char *name);
+// The first token of code that is one of `names`, which spaces separate; or NULL.
+const Token *find_name(const SourceFile *file, TextSpan span, const char *names);
 
 unsigned line_at(const SourceFile *file, uint32_t offset);
 // A line without its line end.

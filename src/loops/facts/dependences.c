@@ -17,8 +17,8 @@ typedef struct {
     const Reference *references[2];
     const NestLoop *loops[2][MOST_NEST_DEPTH]; // around each, outermost first
     size_t common;
-    size_t
-        same_up_to; // a variable that the nest declares is new in each iteration of so many loops
+    // A variable that the nest declares is new in each iteration of this many outer loops.
+    size_t same_up_to;
     bool is_certain;
     char directions[MOST_NEST_DEPTH + 1];
     System system;

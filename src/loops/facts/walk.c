@@ -1,3 +1,4 @@
+// Walks a nest twice: first to learn what each loop assigns, and then to record its facts.
 #include "walker.h"
 
 static const Variable THIS = {.name = "this", .type = {TYPE_POINTER}};
