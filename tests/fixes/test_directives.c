@@ -290,6 +290,21 @@ TEST(a_reduction_is_declared)
            "  !$omp end parallel\n"});
 }
 
+// With h = 3.5 and n = 3 the loop has an iteration, though h <= n is false.
+TEST(a_real_start_is_cut_down_before_it_is_compared)
+{
+    CHECK(IN_C, REMEDY_REDUCTION,
+          {"    for (i = h; i <= n; i++)\n"
+           "        y[m] += x[i];\n",
+           "[rounding]\n"
+           "    double y_sum = 0;\n"
+           "#pragma omp simd reduction(+ : y_sum)\n"
+           "    for (i = h; i <= n; i++)\n"
+           "        y_sum += x[i];\n"
+           "    if ((int)(h) <= n)\n"
+           "        y[m] += y_sum;\n"});
+}
+
 TEST(a_reduction_that_simd_could_spoil_stays)
 {
     CHECK(IN_C, REMEDY_REDUCTION,
@@ -316,6 +331,12 @@ TEST(a_reduction_that_simd_could_spoil_stays)
            "        }\n"
            "        p[m] += 1;\n"
            "    }\n"},
+          // What is cut off in each step depends on the order.
+          {"    for (i = 0; i < n; i++)\n"
+           "        s = (int)(s + x[i]);\n"},
+          {"    for (i = 0; i < n; i++)\n"
+           "        if ((int)x[i] > s)\n"
+           "            s = x[i];\n"},
           {"    for (k = 0; k < n; k++)\n"
            "        s += x[k];\n"},
           {"    for (i = 0; i < n; i++) {\n"
@@ -357,4 +378,5 @@ RUN_TESTS(CASE(a_parallel_loop_gets_all_its_clauses),
           CASE(a_loop_that_threads_could_spoil_stays_serial),
           CASE(a_function_of_the_tree_is_not_taken_for_the_library_s),
           CASE(a_procedure_in_another_file_is_searched_for_what_threads_spoil),
-          CASE(a_reduction_is_declared), CASE(a_reduction_that_simd_could_spoil_stays))
+          CASE(a_reduction_is_declared), CASE(a_real_start_is_cut_down_before_it_is_compared),
+          CASE(a_reduction_that_simd_could_spoil_stays))

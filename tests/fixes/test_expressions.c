@@ -137,6 +137,33 @@ TEST(a_division_that_cannot_be_moved_stays)
            "  end do\n"});
 }
 
+TEST(a_quotient_that_becomes_a_whole_number_stays_exact)
+{
+    CHECK(IN_C, REMEDY_RECIPROCAL,
+          {"    for (i = 0; i < n; i++)\n"
+           "        x[i] -= h * (int)(x[i] / h);\n"},
+          {"    for (i = 0; i < n; i++)\n"
+           "        g->cell[i] += x[i] / h;\n"},
+          {"    for (i = 0; i < n; i++)\n"
+           "        g->cell[i] = lroundf(f[i] / m);\n"},
+          {"    for (i = 0; i < 99; i++)\n"
+           "        f[i] = x[i] / 3;\n",
+           "[rounding]\n"
+           "    for (i = 0; i < 99; i++)\n"
+           "        f[i] = x[i] * (1.0 / 3);\n"});
+    CHECK(IN_FREE_FORM, REMEDY_RECIPROCAL,
+          {"  do i = 1, n\n"
+           "    x(i) = x(i) - h * dnint(x(i) / h)\n"
+           "  end do\n"},
+          {"  do i = 1, n\n"
+           "    j = x(i) / h\n"
+           "    x(i) = j\n"
+           "  end do\n"},
+          {"  do i = 1, n\n"
+           "    x(i) = y(x(i) / h)\n"
+           "  end do\n"});
+}
+
 TEST(a_whole_exponent_needs_no_call)
 {
     CHECK(IN_C, REMEDY_WHOLE_EXPONENT,
@@ -198,4 +225,6 @@ TEST(a_local_is_written_as_its_neighbours_are)
 
 RUN_TESTS(CASE(a_local_is_written_as_its_neighbours_are), CASE(a_bound_is_copied_to_a_local),
           CASE(a_fixed_divisor_becomes_a_reciprocal_of_the_right_type),
-          CASE(a_division_that_cannot_be_moved_stays), CASE(a_whole_exponent_needs_no_call))
+          CASE(a_division_that_cannot_be_moved_stays),
+          CASE(a_quotient_that_becomes_a_whole_number_stays_exact),
+          CASE(a_whole_exponent_needs_no_call))

@@ -102,6 +102,7 @@ struct Node {
     const Callee *callee;
     ARRAY(const Node *) operands;
     bool is_converted; // its value is then cut down, rounded or taken for another type
+    bool is_truncated; // in C, that conversion is from a real to an integer
 };
 
 typedef struct {

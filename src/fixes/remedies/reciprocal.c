@@ -85,30 +85,20 @@ static void find_quotients(Plan *plan, const Node *node, unsigned depth, bool al
         find_quotients(plan, node->operands.items[i], depth, always_runs && !(chooses && i));
 }
 
-static bool has_cut_real(Arena *arena, const Node *value)
-{
-    Nodes parts = nodes_of(arena, value);
-    ARRAY_EACH (part, &parts)
-        if ((*part)->type.kind == TYPE_REAL && (*part)->is_converted)
-            return true;
-    return false;
-}
-
 // In `bin = x / width`, another last bit can give another bin.
 static bool makes_integers_of_reals(const Plan *plan)
 {
     static const char rounding[] =
-        "floor floorf ceil ceilf ceiling trunc truncf round roundf lround "
-        "rint lrint nearbyint int nint aint anint ifix idint mod modulo";
+        "floor floorf floorl ceil ceilf ceill trunc truncf truncl round roundf roundl lround "
+        "lroundf lroundl rint rintf rintl lrint lrintf lrintl nearbyint nearbyintf nearbyintl "
+        "llround llroundf llroundl llrint llrintf llrintl fmod fmodf fmodl modf modff modfl "
+        "ceiling int nint aint anint dint dnint ifix idint idnint mod amod dmod modulo";
     ARRAY_EACH (each, &plan->all) {
         const Node *node = *each;
-        TypeKind kind = node->kind == NODE_DECLARE ? node->variable->type.kind : node->type.kind;
-        bool takes_integer =
-            node->kind == NODE_SUBSCRIPT ||
-            ((node->kind == NODE_ASSIGN || node->kind == NODE_DECLARE) && kind == TYPE_INTEGER);
-        if ((node->callee && word_in(node->callee->name, rounding)) ||
-            (takes_integer && node->operands.count &&
-             has_cut_real(plan->draft->arena, node->operands.items[node->operands.count - 1])))
+        bool takes_integer = node->kind == NODE_SUBSCRIPT ||
+                             (node->kind == NODE_ASSIGN && node->type.kind == TYPE_INTEGER);
+        if (node->is_truncated || (node->callee && word_in(node->callee->name, rounding)) ||
+            (takes_integer && node->operands.items[1]->type.kind == TYPE_REAL))
             return true;
     }
     return false;

@@ -110,8 +110,8 @@ const char *header_runs_if(Arena *arena, const SourceFile *file, const NestLoop 
     if (start->kind == NODE_IF || (start->kind == NODE_BINARY && !word_in(start->name, "+ - * /")))
         first = arena_printf(arena, "(%s)", first);
     // The counter's type decides how the two are compared.
-    if (start->type.is_unsigned != loop->counter->type.is_unsigned &&
-        !(start->kind == NODE_INTEGER && !start->type.is_unsigned))
+    if (start->is_truncated || (start->type.is_unsigned != loop->counter->type.is_unsigned &&
+                                !(start->kind == NODE_INTEGER && !start->type.is_unsigned)))
         first = arena_printf(arena, "(%s)(%s)", loop->counter->type.name, first);
     if (start->kind == NODE_INTEGER)
         return arena_printf(arena, "%s %s %s", bound, words[COUNT_OF(COMPARISONS) - 1 - index],

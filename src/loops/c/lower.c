@@ -417,6 +417,8 @@ static const Node *lower_wrapped(Lowering *lowering, CXCursor wrapper, CXCursor 
     Node *converted = ARENA_NEW(lowering->arena, Node);
     *converted = *node;
     converted->is_converted = true;
+    converted->is_truncated |= node->type.kind == TYPE_REAL &&
+                               type_describe(clang_getCursorType(wrapper)).kind == TYPE_INTEGER;
     return converted;
 }
 

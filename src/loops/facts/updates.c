@@ -14,7 +14,7 @@
 
 static bool may_have_effects(const Node *node)
 {
-    if (node->kind == NODE_CALL)
+    if (node->callee)
         return node->callee->kind == CALLEE_OPAQUE || node->callee->kind > CALLEE_MATH;
     return node->kind == NODE_ASSIGN || node->kind == NODE_OPAQUE || node->kind > NODE_IF ||
            word_in(node->name ? node->name : "", "++ -- ?");
@@ -26,7 +26,8 @@ static bool same_expression(const Node *a, const Node *b)
     if (!a || !b)
         return a == b;
     if (a->kind != b->kind || a->number != b->number || a->variable != b->variable ||
-        a->operands.count != b->operands.count || !same_string(a->name, b->name) ||
+        a->is_truncated != b->is_truncated || a->operands.count != b->operands.count ||
+        !same_string(a->name, b->name) ||
         (a->callee && !same_string(a->callee->name, b->callee->name)) || may_have_effects(a) ||
         a->kind == NODE_CONSTANT)
         return false;
@@ -62,7 +63,7 @@ static Update update_of(const Node *node)
 // The operand of a chain of like operators that is the target, and is not subtracted.
 static const Node *find_in_chain(const Node *chain, const Node *target, Update update)
 {
-    if (chain->is_converted && target->type.kind != TYPE_REAL)
+    if (chain->is_truncated || (chain->is_converted && target->type.kind != TYPE_REAL))
         return NULL;
     if (same_expression(chain, target))
         return chain;
