@@ -229,13 +229,11 @@ typedef struct {
     Assumptions assumes;
     unsigned depth;     // how many levels of the two nests become one
     bool bounds_differ; // by constants, so that a few iterations stay outside the fused loop
-    // The second loop uses what the first makes in an earlier iteration, so the fused loop could
-    // not run in parallel.
-    bool is_carried;
-    unsigned free_depth; // how many of the outer levels carry nothing of that kind
+    // How many of the outer levels could still run in parallel: in these, the second loop uses
+    // nothing that the first makes in an earlier iteration.
+    unsigned free_depth;
     // One reference of the second loop for each array that it would then find in the cache.
     ARRAY(const Reference *) shared;
-    unsigned saved_bytes; // in each iteration
 } Fusion;
 Fusion nests_fuse(Arena *arena, const LoopSyntax *first, const LoopSyntax *second,
                   const Surroundings *around);

@@ -62,11 +62,9 @@ static bool dependences_allow(NestFacts *facts, const NestLoop *second, Fusion *
         }
     }
     fusion->free_depth = fusion->depth;
-    fusion->is_carried = false;
     ARRAY_EACH (dependence, &facts->dependences) {
         if (dependence->source->event >= second->start || dependence->sink->in_header)
             return false;
-        fusion->is_carried = true;
         unsigned level = (unsigned)strspn(dependence->directions, "=");
         fusion->free_depth = level < fusion->free_depth ? level : fusion->free_depth;
     }
@@ -92,10 +90,8 @@ static void list_shared_arrays(Arena *arena, const NestFacts *facts, const NestL
                 is_new && earlier->event < second->start && is_stream(facts, earlier) &&
                 references_share_array(earlier, later) &&
                 !are_different_parts(facts->walker->algebra, &earlier->location, &later->location);
-        if (is_shared) {
+        if (is_shared)
             ARRAY_PUSH(arena, &fusion->shared, later);
-            fusion->saved_bytes += (unsigned)later->type.size;
-        }
     }
 }
 
