@@ -303,6 +303,8 @@ void loops_parse_edited(Context *context, Toolchain *toolchain, const Tree *tree
         ARRAY_EACH (source, &loops->sources)
             if ((*source)->loop->file == unit->file)
                 ARRAY_PUSH(arena, &unit->loops, *source);
+        if (!unit->loops.count)
+            continue;
         plan_unit(context, toolchain, tree, &headers, unit);
         ARRAY_PUSH(arena, &unit->flags.words, "-fopenmp");
         share_preamble(arena, &batch, &by_flags, unit);
