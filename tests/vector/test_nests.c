@@ -367,6 +367,33 @@ TEST(a_column_walk_into_a_scratch_line_is_not_cured_by_a_transposition)
     assert_lacks(said, "transposed");
 }
 
+TEST(a_transposition_in_tiles_is_not_told_to_have_them)
+{
+    static const char kernel[] =
+        "#define MIN(a, b) ((a) < (b) ? (a) : (b))\n"
+        "void kernel(int n, int t, double *restrict a, double *restrict b) {\n"
+        "for (int y = 0; y < n; y += t) for (int x = 0; x < n; x += t)\n"
+        "for (int j = y; j < MIN(n, y + t); j++)\n"
+        "for (int i = %s; i++) // hot\n    b[i + n * j] += a[j + n * i];\n}\n";
+    assert_contains(hints_of_file("k.c", arena_printf(arena, kernel, "0; i < n")).all,
+                    "vector-stride");
+    assert_lacks(hints_of_file("k.c", arena_printf(arena, kernel, "x; i < MIN(n, x + t)")).all,
+                 "vector-stride");
+}
+
+TEST(a_flag_comes_with_simd_where_many_rows_may_overlap)
+{
+    static const char kernel[] =
+        "void kernel(int n, double z, double q[4][n], double p[4][n]) {\nint i;" HOT_OVER_I
+        "{ double a = q[0][i], w = a >= z ? z : a * q[1][i] + 1;\np[0][i] = w * a; %s }\n}\n";
+    static const char more[] =
+        "p[1][i] = w * q[1][i]; p[2][i] = w * q[2][i]; p[3][i] = w * q[3][i];";
+    const char *few = hints_of_file("k.c", arena_printf(arena, kernel, "")).all;
+    assert_contains(few, "-fno-trapping-math");
+    assert_lacks(few, "omp simd");
+    assert_contains(hints_of_file("k.c", arena_printf(arena, kernel, more)).all, "omp simd");
+}
+
 TEST(advice_that_would_change_nothing_is_left_out)
 {
     CHECK_EXAMPLES(
@@ -445,7 +472,9 @@ TEST(a_function_without_loop_rows_gets_what_its_source_proves)
                     "vector-stride: in the loop at line 4, whose own time is not known, u[i][j]");
 }
 
-RUN_TESTS(CASE(serial_knows_scratch_arrays_from_passes_over_time),
+RUN_TESTS(CASE(a_transposition_in_tiles_is_not_told_to_have_them),
+          CASE(a_flag_comes_with_simd_where_many_rows_may_overlap),
+          CASE(serial_knows_scratch_arrays_from_passes_over_time),
           CASE(serial_advises_copies_only_for_sums_that_meet),
           CASE(serial_has_a_way_round_a_check_and_points_to_the_loop_around),
           CASE(a_column_walk_into_a_scratch_line_is_not_cured_by_a_transposition),

@@ -10,14 +10,22 @@
 // gcc's vect-max-version-for-alias-checks. clang's limit is lower.
 enum { MOST_OVERLAP_TESTS = 10, MOST_ARRAYS = 64 };
 
+static bool have_same_row(const Reference *one, const Reference *other)
+{
+    const Location *a = &one->location, *b = &other->location;
+    for (size_t i = 0; i + 1 < a->count && i + 1 < b->count; i++)
+        if (!value_equal(a->steps[i].index, b->steps[i].index))
+            return false;
+    return true;
+}
+
 // Whether the element that is read lies in the row that is written, and the loop covers that row
 // from its start.
 static bool share_row(const NestFacts *facts, const Reference *store, const Reference *load)
 {
     const Location *written = &store->location, *read = &load->location;
-    for (size_t i = 0; i + 1 < written->count; i++)
-        if (!value_equal(written->steps[i].index, read->steps[i].index))
-            return false;
+    if (!have_same_row(store, load))
+        return false;
     // A loop that starts from the element's own index, or ends there, stays clear of it.
     Value index = read->steps[read->count - 1].index;
     for (size_t i = 0; i < index.count; i++) {
@@ -62,14 +70,16 @@ static bool describe_fixed_load(const Subject *subject, Hint *hint)
     return false;
 }
 
-// The pairs of arrays, one of them written, that the compiler would have to test.
-static size_t count_overlap_tests(const NestFacts *facts)
+// The pairs of arrays, one of them written, that the compiler would have to test. It may
+// test each row of an array apart, and `by_rows` counts so.
+static size_t count_overlap_tests(const NestFacts *facts, bool by_rows)
 {
     const Reference *arrays[MOST_ARRAYS];
     size_t count = 0, tests = 0;
     ARRAY_EACH (reference, &facts->references) {
         size_t at = 0;
-        while (at < count && !references_share_array(arrays[at], reference))
+        while (at < count && !(references_share_array(arrays[at], reference) &&
+                               (!by_rows || have_same_row(arrays[at], reference))))
             at++;
         if (at == MOST_ARRAYS || !reference_movement(facts, reference, facts->loop))
             continue;
@@ -84,13 +94,13 @@ static size_t count_overlap_tests(const NestFacts *facts)
     return tests;
 }
 
-static bool needs_too_many_tests(const Subject *subject)
+static bool needs_too_many_tests(const Subject *subject, bool by_rows)
 {
     const NestFacts *facts = subject->facts;
     return !subject->is_vectorized && !loop_asks_simd(subject->head) &&
            subject->hot->build.compiler != COMPILER_INTEL && is_independent(facts) &&
            !facts->blocking_scalar && facts->loop->is_canonical &&
-           count_overlap_tests(facts) > MOST_OVERLAP_TESTS;
+           count_overlap_tests(facts, by_rows) > MOST_OVERLAP_TESTS;
 }
 
 static const char *advise_simd(const Subject *subject)
@@ -122,7 +132,8 @@ const char *overlap_remark(const Subject *subject)
     const char *collapse = collapse_remark(subject);
     if (collapse)
         return collapse;
-    return needs_too_many_tests(subject) && !(subject->hindrances & HINDERED_BY_SUM)
+    // A directive that was not needed does no harm, so this errs on that side.
+    return needs_too_many_tests(subject, true) && !(subject->hindrances & HINDERED_BY_SUM)
                ? arena_printf(subject->arena, "; also %s", advise_simd(subject))
                : "";
 }
@@ -133,13 +144,13 @@ bool overlap_check(const Subject *subject, Hint *hint)
         describe_fixed_load(subject, hint))
         return true;
     if (subject->hindrances || !is_contiguous(subject->facts) || subject->trace->calls_fmax ||
-        !needs_too_many_tests(subject) || streams_in_team(subject))
+        !needs_too_many_tests(subject, false) || streams_in_team(subject))
         return false;
     hint->brief = "its arrays may overlap";
     hint->evidence = arena_printf(subject->arena,
                                   "%zu pairs of its arrays may overlap for all that the compiler "
                                   "knows, which is more than it tests at run time",
-                                  count_overlap_tests(subject->facts));
+                                  count_overlap_tests(subject->facts, false));
     hint->advice = advise_simd(subject);
     return true;
 }

@@ -176,13 +176,27 @@ static bool has_short_rows(const Subject *subject, const Access *access)
     return count >= 0 && count <= MOST_ELEMENTS;
 }
 
+// Whether a transposition runs in tiles already: a loop further out moves both ends of this one.
+static bool is_tiled(const Subject *subject)
+{
+    const NestFacts *facts;
+    for (const Construct *around = outer_loop(subject->hot->loop);
+         (facts = loops_facts(subject->loops, around)); around = outer_loop(around)) {
+        const NestLoop *loop = loop_within(facts, subject->facts);
+        if (loop && loop->counter && value_moves_with(facts, loop->first, facts->loop) &&
+            value_moves_with(facts, loop->last, facts->loop))
+            return is_transposition(subject->trace);
+    }
+    return false;
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer ? subject->is_notable
                                 : subject->is_major && !walks_boundary(subject, access) &&
                                       !is_walked_better_elsewhere(subject, access)) ||
         has_short_rows(subject, access) || walks_diagonal(subject, access) ||
-        is_blocked(subject, access) || touches_small_array(subject, access))
+        is_blocked(subject, access) || is_tiled(subject) || touches_small_array(subject, access))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);
