@@ -76,8 +76,8 @@ static const char *scalar_text(Arena *arena, const SourceFile *file, const Scala
         [UNCERTAIN_LATER_CODE] =
             "may be read after the loop, and not every iteration is sure to set it",
         [UNCERTAIN_UNFOLLOWED_CODE] =
-            "may be read after the loop by code that was not followed, such as "
-            "an undecided #if or a goto's target",
+            ("may be read after the loop by code that was not followed, such as "
+             "an undecided #if or a goto's target"),
     };
     if (scalar->role == ROLE_UNCLEAR)
         return arena_printf(arena, "%s %s", name, causes[scalar->uncertainty]);
