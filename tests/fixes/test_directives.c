@@ -148,11 +148,34 @@ TEST(a_function_of_the_tree_is_not_taken_for_the_library_s)
     const Frame with_norm = {
         "k.c",
         "double x[99999];\n"
-        "static double norm(int i)\n{\n#if 1\n    return x[i - 1];\n#endif\n}\n",
+        "static double norm(int i)\n{\n#if 1\n    return x[i - 1];\n#endif\n}\n"
+        "static double max(int i, int j)\n{\n#if 1\n    return x[i - j];\n#endif\n}\n",
         "void %s(void)\n{\n", "}\n"};
     CHECK(with_norm, REMEDY_PARALLEL,
           {"    for (int i = 1; i < 99999; i++)\n"
-           "        x[i] = norm(i);\n"});
+           "        x[i] = norm(i);\n"},
+          {"    for (int i = 1; i < 99999; i++)\n"
+           "        x[i] = max(i, 1);\n"});
+}
+
+TEST(a_value_that_only_a_clause_or_a_size_reads_is_not_lost)
+{
+    const Frame plain = {"k.c", "double x[99999];\nvoid g(double *);\n",
+                         "void %s(void)\n{\n    int k = 1;\n", "}\n"};
+    CHECK(plain, REMEDY_PARALLEL,
+          {"    for (int i = 0; i < 99999; i++)\n"
+           "        x[i] = k = i % 4 + 1;\n"
+           "#pragma omp parallel num_threads(k)\n"
+           "    g(x);\n"},
+          {"    for (int i = 0; i < 99999; i++)\n"
+           "        x[i] = k = i % 4 + 1;\n"
+           "    double v[k];\n"
+           "    g(v);\n",
+           "#pragma omp parallel for lastprivate(k)\n"
+           "    for (int i = 0; i < 99999; i++)\n"
+           "        x[i] = k = i % 4 + 1;\n"
+           "    double v[k];\n"
+           "    g(v);\n"});
 }
 
 TEST(a_procedure_in_another_file_is_searched_for_what_threads_spoil)
@@ -373,7 +396,8 @@ TEST(a_reduction_that_simd_could_spoil_stays)
            "   10     Y(J) = Y(J) + A(I, J)\n"});
 }
 
-RUN_TESTS(CASE(a_parallel_loop_gets_all_its_clauses),
+RUN_TESTS(CASE(a_value_that_only_a_clause_or_a_size_reads_is_not_lost),
+          CASE(a_parallel_loop_gets_all_its_clauses),
           CASE(a_new_directive_is_guarded_as_the_others_are),
           CASE(a_loop_that_threads_could_spoil_stays_serial),
           CASE(a_function_of_the_tree_is_not_taken_for_the_library_s),

@@ -31,6 +31,7 @@ typedef struct {
     bool is_static;       // it outlives its block
     bool is_restrict;     // a pointer whose target nothing else reaches
     bool is_exposed;      // a pointer may point to it: a C array or global, a Fortran target
+    bool sizes_array;     // a declaration reads it, as in `double a[n]`, which no node shows
     bool shares_storage;  // with others that have this flag, as by Fortran's EQUIVALENCE
     bool starts_constant; // so the compiler may know its value
 } Variable;

@@ -2,6 +2,7 @@
 
 #include "nodes.h"
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/queries/contents.h"
 #include "text/tree_texts.h"
 
 static const Construct *outermost_function(const Construct *loop)
@@ -82,6 +83,30 @@ static bool is_on_conditional_line(const Construct *function, const char *name)
     return false;
 }
 
+static bool text_has_name(const char *text, const char *name)
+{
+    for (size_t length; text && *text; text += length ? length : 1)
+        if ((length = word_length(text)) == strlen(name) && !strncasecmp(text, name, length))
+            return true;
+    return false;
+}
+
+// Directives are not in the syntax, and a clause such as num_threads(k) reads its variable.
+static bool is_read_by_clause(const Construct *around, const Construct *loop, const char *name)
+{
+    static const char *const READING[] = {"if",           "num_threads", "schedule",  "final",
+                                          "priority",     "grainsize",   "num_tasks", "num_teams",
+                                          "thread_limit", "device"};
+    Arena *scratch = arena_create();
+    Constructs directives = constructs_within(scratch, around, CONSTRUCT_DIRECTIVE);
+    bool is_read = false;
+    ARRAY_EACH (directive, &directives)
+        for (size_t i = 0; i < COUNT_OF(READING) && !construct_holds(loop, *directive); i++)
+            is_read |= text_has_name(directive_clause(scratch, *directive, READING[i]), name);
+    arena_destroy(scratch);
+    return is_read;
+}
+
 bool may_be_read_unseen(const Construct *loop, const Variable *variable)
 {
     const SourceFile *file = loop->file;
@@ -97,7 +122,8 @@ bool may_be_read_unseen(const Construct *loop, const Variable *variable)
         if (arm_may_read(file, text, variable->name))
             return true;
     }
-    return source_is_fortran(file) && is_on_conditional_line(function, variable->name);
+    return is_read_by_clause(function, loop, variable->name) ||
+           (source_is_fortran(file) && is_on_conditional_line(function, variable->name));
 }
 
 bool counter_may_be_read(const Subject *subject)

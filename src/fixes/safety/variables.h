@@ -6,7 +6,7 @@
 
 // Whether it is a Fortran argument or variable that need not have a value: optional, or a pointer.
 bool may_be_absent(const Construct *loop, const Variable *variable);
-// Whether code under an #if elsewhere in the function, which the parse may have left out, reads it.
+// Whether the function reads it where the parse may not see that: under an #if, or in a directive.
 bool may_be_read_unseen(const Construct *loop, const Variable *variable);
 // Whether the value that the counter has after the loop may be used.
 bool counter_may_be_read(const Subject *subject);

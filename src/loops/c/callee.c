@@ -159,8 +159,8 @@ static CalleeKind classify(Lowering *lowering, CXCursor function, Callee *callee
         return CALLEE_INLINE;
     callee->body = NULL; // what there is of it cannot be trusted
     CalleeKind math = math_kind(arena, name);
-    // The application's own `norm` or `clamp` may read and write anything.
-    if (math == CALLEE_PURE && !is_system && cursor_has_child(definition, CXCursor_CompoundStmt))
+    // The application's own `norm` or `log` may read and write anything.
+    if (!is_system && cursor_has_child(definition, CXCursor_CompoundStmt))
         math = CALLEE_OPAQUE;
     if (math != CALLEE_OPAQUE && !callee->has_object && (is_system || !is_compiled_apart(function)))
         return math;

@@ -252,10 +252,32 @@ static const Node *lower_call(Lowering *lowering, CXCursor cursor, const Cursors
     return node;
 }
 
+static bool has_variable_length(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    CXType inner =
+        type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+    return type.kind == CXType_VariableArray ||
+           (inner.kind != CXType_Invalid && has_variable_length(inner));
+}
+
+static void mark_sizes(Lowering *lowering, CXCursor cursor)
+{
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    if (cursor.kind == CXCursor_DeclRefExpr &&
+        (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl))
+        ((Variable *)lower_variable(lowering, declaration))->sizes_array = true;
+    Cursors parts = parts_of(lowering, cursor);
+    ARRAY_EACH (part, &parts)
+        mark_sizes(lowering, *part);
+}
+
 static const Node *lower_declaration(Lowering *lowering, CXCursor cursor)
 {
     Node *node = make_node(lowering, NODE_DECLARE, cursor);
     node->variable = lower_variable(lowering, cursor);
+    if (has_variable_length(clang_getCursorType(cursor)))
+        mark_sizes(lowering, cursor);
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(cursor);
     if (!clang_Cursor_isNull(initializer))
         add_operand(lowering, node, lower(lowering, initializer));

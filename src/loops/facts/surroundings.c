@@ -294,7 +294,7 @@ bool is_read_after(const Surroundings *around, const Variable *variable, const N
 {
     const LoopEntry *entry = table_find(&around->loops, &loop, sizeof loop);
     const LoopSpans *spans = table_find(&around->reads, &variable, sizeof variable);
-    if (!entry || !around->knows_reads || variable->is_static)
+    if (!entry || !around->knows_reads || variable->is_static || variable->sizes_array)
         return true;
     ARRAY_EACH (span, spans ? spans : &(LoopSpans){0})
         if (span->first <= entry->number && entry->number < span->end)
