@@ -203,7 +203,7 @@ TEST(no_text_becomes_a_log_command_or_turns_the_line_around)
         char *all = arena_printf(arena, "%s%s", outcome.out, outcome.err);
         assert_contains(all, "error");
         assert_lacks(all, "##[");
-        assert_lacks(all, "\xe2\x80\xae");
+        assert_lacks(all, "\xe2\x80\xae"); // NOLINT(misc-misleading-bidirectional)
         assert_lacks(all, "\xc2\x9b");
         for (const char *line; (line = strsep(&all, "\n"));) {
             line += strspn(line, " ");

@@ -199,8 +199,9 @@ static const Node *lower_member(Lowering *lowering, CXCursor cursor, const Curso
 
 static bool is_assignable(Lowering *lowering, CXCursor cursor, const Node *node)
 {
-    while (cursor.kind == CXCursor_ParenExpr && parts_of(lowering, cursor).count)
-        cursor = parts_of(lowering, cursor).items[0];
+    Cursors inside;
+    while (cursor.kind == CXCursor_ParenExpr && (inside = parts_of(lowering, cursor)).count)
+        cursor = inside.items[0];
     if (cursor.kind == CXCursor_CallExpr)
         return type_is_reference(clang_getCursorResultType(clang_getCursorReferenced(cursor)));
     return cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||

@@ -260,10 +260,9 @@ void rows_nest_by_markers(RowReader *reader)
             flat = true;
             continue;
         }
-        const Row *next = i + 1 < rows.count ? rows.items[i + 1] : NULL;
-        row->has_children =
-            next && next->kind == ROW_LOOP &&
-            (markers[i] == MARKER_NONE ? lines_enclose(row, next) : markers[i] == shown);
+        row->has_children = i + 1 < rows.count && rows.items[i + 1]->kind == ROW_LOOP &&
+                            (markers[i] == MARKER_NONE ? lines_enclose(row, rows.items[i + 1])
+                                                       : markers[i] == shown);
         row->parent = before->has_children ? before : NULL;
         row->nesting_known =
             (flat || row->parent) && (row->has_children || markers[i] == MARKER_LEAF);
