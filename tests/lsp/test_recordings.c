@@ -38,7 +38,8 @@ TEST(perf_data_is_loaded_by_itself_and_lines_have_times_until_they_are_edited)
     record("perf.data", 750);
     await_diagnostics("k.c", "#1 function main: 1.00 s");
     assert_contains(inlay_hints("k.c"), "4:18 0.75 s, 75.");
-    assert_contains(hover("k.c", 3, 6), "measured: 0% vectorized");
+    if (HAVE_DISASSEMBLER)
+        assert_contains(hover("k.c", 3, 6), "measured: 0% vectorized");
     open_document("k.c", program);
     change_part("k.c", 4, 16, 4, 17, "4;\n        a[i]++");
     assert_lacks(inlay_hints("k.c"), "0.75 s");
