@@ -36,7 +36,7 @@ const RuleEntry rule_table[] = {
     {&fusion_rule, .check_trace = fusion_check},
     // It takes what the others found into account, so vector.c runs it itself, and last.
     {&memory_bound_rule},
-    {&nest_rule, .check_outer = nest_check},
+    {&nest_rule, .check_trace = collapse_check, .check_outer = nest_check},
 };
 
 size_t rule_count(void)

@@ -297,6 +297,30 @@ TEST(serial_names_the_directive_or_the_way_round)
         "the loop at line 4 are independent");
 }
 
+TEST(serial_names_the_order_that_suits_a_sweep)
+{
+    assert_contains(said_of_serial(OVER_J " { t = b[j];\nfor (i = p[j]; i < p[j + 1]; i++) "
+                                          "t -= c[i] * a[p[i]]; a[j] = t; }"),
+                    "group the rows into levels");
+    assert_contains(
+        said_of_serial(OVER_J "\nfor (i = 1; i < n; i++) u[j][i] = u[j - 1][i] + u[j][i - 1];"),
+        "wavefronts");
+    assert_contains(said_of_serial(OVER_J "\nfor (i = 1; i < n; i++) u[j][i] -= u[j - 1][i];"),
+                    "nothing passes between the iterations over i");
+    assert_contains(
+        said_of_serial("for (i = 0; i < n; i++)\nif (b[i] < s) { s = b[i]; k = i; } p[0] = k;"),
+        "find the best of its part");
+}
+
+TEST(serial_sends_a_small_routine_to_its_caller)
+{
+    const char *said = said_of_serial(
+        "for (j = 0; j < 20; j++)\nfor (i = 0; i < 20; i++) u[j][i] *= 2;\n}\n"
+        "void all(int n, double *a) { double s = 0;\nwhile (n--) kernel(20, 0, a, a, a, 0, 0);");
+    assert_contains(said, "too short for threads, so share out the loop at line 7, which calls it");
+    assert_lacks(said, "#pragma omp parallel");
+}
+
 TEST(serial_tells_a_second_counter_from_a_running_total)
 {
     assert_contains(said_of_serial("for (i = 0; i < n; i++) {\n*b = a[i]; b += n; }"),
@@ -491,7 +515,8 @@ RUN_TESTS(CASE(a_transposition_in_tiles_is_not_told_to_have_them),
           CASE(a_field_is_not_split_off_beside_a_called_loop),
           CASE(serial_looks_past_a_loop_that_runs_a_nest_until_it_is_done),
           CASE(a_remainder_by_a_global_variable_keeps_a_flag_from_helping),
-          CASE(advice_fits_the_kind_of_loop),
+          CASE(advice_fits_the_kind_of_loop), CASE(serial_names_the_order_that_suits_a_sweep),
+          CASE(serial_sends_a_small_routine_to_its_caller),
           CASE(serial_tells_a_second_counter_from_a_running_total),
           CASE(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once),
           CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),

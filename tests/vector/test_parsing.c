@@ -52,9 +52,10 @@ TEST(the_database_is_given_or_found)
 {
     write_file("outside/types.h", "typedef REAL real;\n");
     write_case("app/kernel.c", SUM, CUT_OFF);
-    write_file("out/compile_commands.json",
-               "[{\"directory\": \"..\", \"file\": \"app/kernel.c\", \"command\": "
-               "\"cc -O3 -Ioutside '-DREAL=long double' -MD -MF deps -o k.o -c app/kernel.c\"}]");
+    write_file(
+        "out/compile_commands.json",
+        "[{\"directory\": \"..\", \"file\": \"app/kernel.c\", \"command\": "
+        "\"cc -O3 -Ioutside '-DREAL=typeof(1. + 1)' -MD -MF deps -o k.o -c app/kernel.c\"}]");
     assert_contains(HINTS("--src", "app", "-p", "out").messages, "under these flags");
     write_file("app/build/compile_commands.json",
                "[{\"directory\": \"../..\", \"file\": \"app/kernel.c\", \"arguments\": "

@@ -52,7 +52,7 @@ TEST(swapping_loops_is_no_advice_for_a_transposition)
         "swap");
     const char *messages =
         hints_of_body(arena_printf(arena, "%s a[j * n + i] = z[i][j];", nest), PLAIN_GCC).messages;
-    assert_contains(messages, "tiles");
+    assert_contains(messages, "step the loop over j by four");
     assert_lacks(messages, "swap");
 }
 

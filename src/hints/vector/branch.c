@@ -63,7 +63,8 @@ static bool describe_guard(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
     if (subject->hindrances != HINDERED_BY_GUARD || trace->calls_fmax || trace->data_switch ||
-        !is_independent(subject->facts) || !is_contiguous(subject->facts))
+        !is_independent(subject->facts) || !is_contiguous(subject->facts) ||
+        !has_vector_form(subject) || has_scalar_power(subject))
         return false;
     const Node *culprit =
         trace->guards_arithmetic ? trace->guards_arithmetic : trace->rounding.node;
@@ -77,7 +78,7 @@ static bool describe_guard(const Subject *subject, Hint *hint)
     hint->advice = arena_printf(subject->arena,
                                 "add -fno-trapping-math, which changes no result unless the "
                                 "program traps or tests such exceptions%s",
-                                overlap_remark(subject));
+                                leftovers_remark(subject));
     hint->at = position_of(subject, culprit);
     return true;
 }

@@ -104,35 +104,82 @@ static const char *vector_math_advice(Arena *arena, const Build *build)
                         build->ignores_errno ? "" : " -fno-math-errno", caveat);
 }
 
+// The exponent of a power that is written as a whole number, such as 3 or 3.0; else 0.
+static long whole_exponent(const Subject *subject, const Node *exponent)
+{
+    if (source_is_fortran(subject->hot->loop->file))
+        return exponent->kind == NODE_CONSTANT ? exponent->number : 0;
+    if (exponent->kind == NODE_INTEGER)
+        return exponent->number;
+    char *rest;
+    long number = strtol(quote(subject, exponent), &rest, 10);
+    rest += *rest == '.';
+    rest += strspn(rest, "0eEfFlL");
+    return *rest ? 0 : number;
+}
+
+bool has_scalar_power(const Subject *subject)
+{
+    ARRAY_EACH (power, &subject->trace->powers) {
+        long exponent = whole_exponent(subject, (*power)->operands.items[1]);
+        if (exponent != 1 && exponent != 2 && stays_scalar(subject, (*power)->callee))
+            return true;
+    }
+    return false;
+}
+
+// gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.
+static bool takes_sine_and_cosine(const Subject *subject)
+{
+    bool has_sine = false, has_cosine = false;
+    ARRAY_EACH (call, &subject->trace->calls) {
+        has_sine |= word_in(call->callee->name, "sin sinf");
+        has_cosine |= word_in(call->callee->name, "cos cosf");
+    }
+    return has_sine && has_cosine && subject->hot->build.compiler == COMPILER_GCC;
+}
+
+// A flag helps only where nothing else keeps the loop scalar. Fortran has no such flag.
+bool math_has_cure(const Subject *subject)
+{
+    const Build *build = &subject->hot->build;
+    if (source_is_fortran(subject->hot->loop->file) ||
+        !is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
+        subject->facts->effects.count || !has_vector_form(subject) ||
+        takes_sine_and_cosine(subject))
+        return false;
+    bool needs_library = false;
+    ARRAY_EACH (call, &subject->trace->calls) {
+        if (call->callee->kind == CALLEE_MATH && call->is_conditional)
+            return false;
+        needs_library |= call->callee->kind == CALLEE_MATH;
+    }
+    // Compilers vectorize `x += step` on reals only where they may change the rounding.
+    const Scalar *carried = subject->facts->blocking_scalar;
+    return needs_library || !(has_scalar_power(subject) ||
+                              (subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
+                              (carried && carried->role == ROLE_CARRIED &&
+                               carried->type == TYPE_REAL && !build->reorders_sums));
+}
+
 static Wording describe_math(const Subject *subject, const CallMade *call)
 {
     const Build *build = &subject->hot->build;
     Arena *arena = subject->arena;
-    // A flag helps only where nothing else keeps the loop scalar. Fortran has no such flag.
-    if (source_is_fortran(subject->hot->loop->file) ||
-        !is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
-        subject->facts->effects.count || subject->trace->data_switch)
+    if (!math_has_cure(subject))
         return (Wording){0};
     if (call->callee->kind == CALLEE_MATH)
-        return call->is_conditional
-                   ? (Wording){0}
-                   : (Wording){build->whole
-                                   ? "for which these flags bring no vector version"
-                                   : "which is scalar unless the build has a vector math library",
-                               arena_printf(arena, "%s%s", vector_math_advice(arena, build),
-                                            overlap_remark(subject))};
-    // Compilers vectorize `x += step` on reals only where they may change the rounding.
-    const Scalar *carried = subject->facts->blocking_scalar;
-    if ((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
-        (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL &&
-         !build->reorders_sums))
-        return (Wording){0};
+        return (Wording){build->whole
+                             ? "for which these flags bring no vector version"
+                             : "which is scalar unless the build has a vector math library",
+                         arena_printf(arena, "%s%s", vector_math_advice(arena, build),
+                                      leftovers_remark(subject))};
     return (Wording){"which must set errno under these flags, and so stays scalar",
                      arena_printf(arena, "add -fno-math-errno%s no result%s",
                                   subject->hindrances & HINDERED_BY_GUARD
                                       ? " and -fno-trapping-math, which change"
                                       : ", which changes",
-                                  overlap_remark(subject))};
+                                  leftovers_remark(subject))};
 }
 
 static Wording describe(const Subject *subject, const CallMade *call)
@@ -165,20 +212,6 @@ static const CallMade *hardest_call(const Subject *subject)
             (!chosen || call->callee->kind > chosen->callee->kind))
             chosen = call;
     return chosen;
-}
-
-// The exponent of a power that is written as a whole number, such as 3 or 3.0; else 0.
-static long whole_exponent(const Subject *subject, const Node *exponent)
-{
-    if (source_is_fortran(subject->hot->loop->file))
-        return exponent->kind == NODE_CONSTANT ? exponent->number : 0;
-    if (exponent->kind == NODE_INTEGER)
-        return exponent->number;
-    char *rest;
-    long number = strtol(quote(subject, exponent), &rest, 10);
-    rest += *rest == '.';
-    rest += strspn(rest, "0eEfFlL");
-    return *rest ? 0 : number;
 }
 
 // Compilers multiply for a square, and for higher powers only when they may change the rounding.

@@ -62,11 +62,18 @@ LoopCheck interchange_check, call_check, exit_check, dependence_check, gather_ch
 LoopCheck gather_check_tokens;
 // For a loop that holds hot loops.
 LoopCheck nest_check;
+// The part of vector-nest about a loop under a collapse clause.
+LoopCheck collapse_check;
 // The part of vector-dependence about what only the compiler takes for a dependence.
 LoopCheck overlap_check;
 // For advice that removes another hindrance: "; also put #pragma omp simd before the loop, if the
 // arrays do not overlap" where the loop would stay scalar without that, else "".
 const char *overlap_remark(const Subject *subject);
+
+// Whether vector-call has a flag that vectorizes all the loop's calls of the math library.
+bool math_has_cure(const Subject *subject);
+// Whether the loop has a pow with a constant exponent that stays a call in this build.
+bool has_scalar_power(const Subject *subject);
 
 // hindrances.c
 Hindrances hindrances_of(const Subject *subject);
@@ -100,6 +107,15 @@ bool touches_small_array(const Subject *subject, const Access *access);
 bool is_contiguous(const NestFacts *facts);
 // Whether it has no DO of its own: it is a Fortran array statement, FORALL or DO CONCURRENT.
 bool is_implied(const NestLoop *loop);
+bool node_mentions(const Node *node, const Variable *variable);
+
+// leftovers.c
+// False when the loop has a type, an operation or a layout that no flag or directive vectorizes.
+bool has_vector_form(const Subject *subject);
+// "; also read g->dt ... before the loop" where the loop would stay scalar without that, else "".
+const char *guarded_load_remark(const Subject *subject);
+// That and overlap_remark(): the further steps that a flag needs.
+const char *leftovers_remark(const Subject *subject);
 
 // other_walks.c
 // Whether a loop of the same function takes that array in an order nearer to its layout.

@@ -56,7 +56,7 @@ static bool gathers_operands(const Subject *subject)
 }
 
 // NULL when there is nothing worth saying.
-static const char *recurrence_advice(const Subject *subject)
+static const char *recurrence_advice(const Subject *subject, bool is_in_array)
 {
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
@@ -70,10 +70,14 @@ static const char *recurrence_advice(const Subject *subject)
                             "side in this loop",
                             outer->loop->counter->name,
                             assumptions_text(subject->arena, outer->assumes));
-    return subject->is_major
-               ? "only another order of the work helps, such as red-black or wavefronts for a "
-                 "sweep, or several independent problems side by side"
-               : NULL;
+    if (!subject->is_major)
+        return NULL;
+    const Dependence *across = is_in_array && outer ? carried_dependence(outer) : NULL;
+    return across && across->is_certain && reference_movement(outer, across->source, outer->loop)
+               ? "another order of the work helps: wavefronts, which keep the result, or red-black "
+                 "for a relaxation"
+               : "each iteration waits for that result, so run several independent problems side "
+                 "by side in this loop, if there are any";
 }
 
 // Fills in the hint, or returns false for a plain reduction and where nothing would help.
@@ -97,7 +101,7 @@ static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hin
     } else if ((carry->kind == CARRY_RECURRENCE || carry->kind == CARRY_SCAN) &&
                carry->type == TYPE_REAL && !carry->is_selected) {
         what = "is computed from its value in the iteration before";
-        hint->advice = recurrence_advice(subject);
+        hint->advice = recurrence_advice(subject, !carry->name);
     }
     if (!hint->advice)
         return false;
@@ -175,7 +179,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
             store->node->type.kind == TYPE_REAL &&
                     (may_feed(load, store) ||
                      (trace->accesses.count <= MOST_BANDED_ACCESSES && passes_many_on(trace)))
-                ? recurrence_advice(subject)
+                ? recurrence_advice(subject, true)
                 : NULL;
     } else if (load > store && follows(&trace->algebra, store, load) &&
                !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER &&

@@ -54,7 +54,8 @@ static bool describe_integer(const Subject *subject, Hint *hint)
     hint->advice =
         has_quotient
             ? "use nested loops instead of recovering indices from one counter"
-            : "split the loop where the index wraps round, so that each part has a plain index";
+            : "split the loop where the index wraps round, so that each part has a plain index; if "
+              "it wraps often, step it and subtract the divisor when it gets there";
     hint->at = position_of(subject, first->node);
     return true;
 }

@@ -27,8 +27,25 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
     hint->evidence = is_hidden ? arena_printf(arena, "%s needs a %s", access, noun)
                                : arena_printf(arena, "%s %s a %s through %s", access,
                                               ends_with(access, ")") ? "needs" : "is", noun, index);
-    hint->advice = "locality counts for more than vectors here: renumber the data so that "
-                   "neighbouring indices are close, or store it in blocks that share one index";
+    hint->advice =
+        "locality counts for more than vectors here: if the indices of nearby iterations are often "
+        "thousands apart, renumber the data so that they are close; if they are close already, "
+        "move fewer bytes, with narrower types or blocks that share one index";
+}
+
+// Whether every row of a grid is taken through the same table, as in u[j][left[i]]. That holds a
+// point's neighbours, which are as close as they can be.
+static bool is_table_for_rows(const Subject *subject, const Access *access)
+{
+    const NestFacts *outer = subject->outer;
+    const Node *index = access->address.origin.load;
+    if (!outer || !access->jumps_outer)
+        return false;
+    ARRAY_EACH (load, &outer->references)
+        if (load->node->start == index->start && load->node->end == index->end)
+            return !reference_movement(outer, load, outer->loop) &&
+                   !value_moves_with(outer, load->loop->first, outer->loop);
+    return false;
 }
 
 // Whether another numbering of the data could help. It cannot for a small table, nor where the
@@ -40,7 +57,8 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
     if (!index || index->type.kind == TYPE_REAL || access->through_row || access->follows_outer ||
         access->node->type.kind == TYPE_INTEGER || access->node->type.kind == TYPE_POINTER)
         return false;
-    return !touches_small_array(subject, access);
+    return index->type.size != 1 && !touches_small_array(subject, access) &&
+           !is_table_for_rows(subject, access);
 }
 
 // A row of a sparse matrix, or a list of neighbours, that does nothing but arithmetic.
@@ -160,6 +178,9 @@ bool gather_check(const Subject *subject, Hint *hint)
         return false;
     describe(subject->arena, quote(subject, chosen->node),
              quote(subject, chosen->address.origin.load), chosen->is_store, hint);
+    if (chosen->address.origin.load->type.kind == TYPE_POINTER)
+        hint->advice = "locality counts for more than vectors here: keep what these pointers lead "
+                       "to in one array, in the order in which the loop visits it";
     hint->at = position_of(subject, chosen->node);
     return true;
 }

@@ -1,17 +1,19 @@
 // The vector-nest rule: an outer loop has much time of its own, and an inner loop whose bound is
 // looked up anew in each iteration. The inner loop is then probably too short to gain from vectors.
+// Or a collapse clause takes in an innermost loop that could be vectorized.
 #include "checks.h"
 
 const Rule nest_rule = {
     .name = "vector-nest",
-    .summary =
-        "A hot loop holds a short inner loop whose length changes from one iteration to the next.",
+    .summary = "The shape of a nest keeps it scalar: a short inner loop of changing length, or a "
+               "collapse.",
     .description =
         "Compilers vectorize the innermost loop only. When that one is short, its set-up costs "
         "more than vectors save, and the long loop around it stays scalar. The rule fires where "
         "the inner loop's bound is set anew in each outer iteration, and the profile shows that "
         "the outer loop spends at least 40% of its time outside the inner one. It needs no parse. "
-        "Move the inner loop to a pass of its own, or give the usual length a version without it.",
+        "Move the inner loop to a pass of its own, or give the usual length a version without it. "
+        "It also fires where a collapse clause without simd is all that keeps a loop scalar.",
     .before = "for (int z = 0; z < zones; z++) {\n"
               "    double s = 0;\n"
               "    for (int m = first[z]; m < first[z + 1]; m++)\n"
@@ -63,5 +65,37 @@ bool nest_check(const Subject *subject, Hint *hint)
     hint->advice = "move the inner loop to a pass of its own, or give its usual length a version "
                    "without a loop";
     hint->at = inner->header.start;
+    return true;
+}
+
+// gcc and clang run a collapsed nest as one loop, which tests in each iteration whether a row has
+// ended.
+bool collapse_check(const Subject *subject, Hint *hint)
+{
+    const Build *build = &subject->hot->build;
+    const NestFacts *facts = subject->facts;
+    if (subject->head == subject->hot->loop || loop_asks_simd(subject->head) ||
+        subject->is_vectorized || !subject->is_notable || !build->openmp ||
+        (build->compiler != COMPILER_GCC && build->compiler != COMPILER_CLANG) ||
+        subject->hindrances || !is_independent(facts) || !is_contiguous(facts) ||
+        !operations_in(facts) || subject->trace->calls_fmax || has_scalar_power(subject) ||
+        !has_vector_form(subject) || streams_in_team(subject))
+        return false;
+    const char *counter = facts->loop->counter->name;
+    hint->brief = "collapse keeps it scalar";
+    hint->evidence = arena_printf(subject->arena,
+                                  "the collapse clause takes in the innermost loop, over %s, and "
+                                  "the compiler does not vectorize a collapsed loop unasked",
+                                  counter);
+    hint->advice = arena_printf(
+        subject->arena, "%s%s%s",
+        build->compiler == COMPILER_GCC
+            ? simd_advice(subject, "")
+            : arena_printf(subject->arena,
+                           "collapse one loop fewer, and put %s simd%s before the loop over %s",
+                           subject->spelling->omp, simd_clauses(subject), counter),
+        assumptions_text(subject->arena, parallel_assumptions(facts)),
+        guarded_load_remark(subject));
+    hint->at = subject->hot->loop->header.start;
     return true;
 }

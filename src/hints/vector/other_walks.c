@@ -8,22 +8,12 @@
 
 enum { NOT_MOVED = INT32_MAX };
 
-static bool mentions(const Node *node, const Variable *variable)
-{
-    if (node->kind == NODE_VARIABLE)
-        return node->variable == variable;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && mentions(*operand, variable))
-            return true;
-    return false;
-}
-
 // The first subscript with the counter in it, counted from the one that changes fastest in memory.
 static unsigned moved_subscript(const Node *element, const Variable *counter)
 {
     for (unsigned place = 0; element->kind == NODE_SUBSCRIPT;
          place++, element = element->operands.items[0])
-        if (mentions(element->operands.items[1], counter))
+        if (node_mentions(element->operands.items[1], counter))
             return place;
     return NOT_MOVED;
 }

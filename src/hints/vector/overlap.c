@@ -144,13 +144,16 @@ bool overlap_check(const Subject *subject, Hint *hint)
         describe_fixed_load(subject, hint))
         return true;
     if (subject->hindrances || !is_contiguous(subject->facts) || subject->trace->calls_fmax ||
-        !needs_too_many_tests(subject, false) || streams_in_team(subject))
+        !has_vector_form(subject) || has_scalar_power(subject) ||
+        subject->head != subject->hot->loop || !needs_too_many_tests(subject, false) ||
+        streams_in_team(subject))
         return false;
     hint->brief = "its arrays may overlap";
     hint->evidence = arena_printf(subject->arena,
                                   "%zu pairs of its arrays may overlap for all that the compiler "
                                   "knows, which is more than it tests at run time",
                                   count_overlap_tests(subject->facts, false));
-    hint->advice = advise_simd(subject);
+    hint->advice =
+        arena_printf(subject->arena, "%s%s", advise_simd(subject), guarded_load_remark(subject));
     return true;
 }

@@ -10,13 +10,18 @@ const Rule reduction_rule = {
         "to do it. A reduction clause without simd gives none, and gcc calls a loop vectorized "
         "that still adds in order. The rule fires on a floating-point sum, product, minimum or "
         "maximum that is all that orders the iterations, and names every accumulator. It is "
-        "silent where the flags allow reordering, and on sparse rows, which gain little.",
+        "silent where the flags allow reordering, and on sparse rows, which gain little. For a "
+        "filter's short window it advises to vectorize the loop that slides it.",
     .before = "for (int i = 0; i < n; i++)\n"
               "    dot += x[i] * y[i];\n",
     .after = "#pragma omp simd reduction(+ : dot)\n"
              "for (int i = 0; i < n; i++)\n"
              "    dot += x[i] * y[i];\n",
 };
+
+// Adding up the lanes costs more than they save in a shorter loop, and gcc unrolls a still shorter
+// one.
+enum { LEAST_ITERATIONS = 32, MOST_UNROLLED_WHOLE = 16 };
 
 // The loop's floating-point reductions.
 typedef struct {
@@ -108,7 +113,8 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
     Assumptions assumes = parallel_assumptions(facts);
     if (sums->has_extreme && sums->all.count == 1)
         assumes &= ~(unsigned)ASSUME_ROUNDING;
-    return arena_printf(arena, "%s%s", list_text(arena, steps), assumptions_text(arena, assumes));
+    return arena_printf(arena, "%s%s%s", list_text(arena, steps), assumptions_text(arena, assumes),
+                        guarded_load_remark(subject));
 }
 
 // A loop along an array of a few elements ends before vectors gain anything.
@@ -146,6 +152,56 @@ static bool walks_small_triangle(const Subject *subject)
              bound <= MOST_ROWS));
 }
 
+// With a stride that only the run knows, the compiler has a version for 1 that the directive
+// replaces by a slower one.
+static bool has_unknown_stride(const Subject *subject)
+{
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (access->is_regular && access->size && !fixed_stride(access))
+            return !source_is_fortran(subject->hot->loop->file);
+    return false;
+}
+
+// The loop around whose iterations slide this one along an array, as x does in
+// `s += w[k] * in[x + k]`, or NULL. Such a window is mostly short.
+static const NestFacts *sliding_loop(const Subject *subject)
+{
+    const NestFacts *facts;
+    for (const Construct *around = outer_loop(subject->hot->loop);
+         (facts = loops_facts(subject->loops, around)); around = outer_loop(around)) {
+        const NestLoop *inner = loop_within(facts, subject->facts);
+        if (!inner || !inner->counter || !facts->loop->counter ||
+            loop_length_moves_with(facts, inner, facts->loop))
+            return NULL;
+        ARRAY_EACH (load, &facts->references)
+            if (load->loop == inner && reference_movement(facts, load, inner) == MOVEMENT_NEXT &&
+                reference_movement(facts, load, facts->loop) == MOVEMENT_NEXT)
+                return facts;
+    }
+    return NULL;
+}
+
+// Replaces the advice for a window by one that pays, or returns false.
+static bool advise_on_window(const Subject *subject, const NestFacts *sliding, Hint *hint)
+{
+    const char *counter = sliding->loop->counter->name;
+    long count = loop_trip_count(subject->facts, subject->facts->loop);
+    if (count >= LEAST_ITERATIONS)
+        return true;
+    if (!is_independent(sliding))
+        return false;
+    hint->advice = arena_printf(
+        subject->arena,
+        "this loop is a window that slides with %s, so make the loop over %s the innermost, with "
+        "a sum for each %s in an array%s%s",
+        counter, counter, counter, assumptions_text(subject->arena, sliding->assumes),
+        count < 0 ? arena_printf(subject->arena, "; or, for a window of %d or more, %s",
+                                 LEAST_ITERATIONS, hint->advice)
+                  : "");
+    hint->remedy = (Remedy){0};
+    return true;
+}
+
 static bool would_pay(const Subject *subject, const Accumulators *sums)
 {
     const Build *build = &subject->hot->build;
@@ -155,6 +211,11 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
     // Only gcc makes vector code that adds in order, and only for sums.
     if (subject->is_vectorized &&
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
+        return false;
+    long count = loop_trip_count(subject->facts, subject->facts->loop);
+    if ((count >= 0 && count <= MOST_UNROLLED_WHOLE) || !has_vector_form(subject) ||
+        has_unknown_stride(subject) || has_scalar_power(subject) ||
+        ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.
     return is_hindered_only_by(subject, curable) && !walks_tiny_array(subject->facts) &&
@@ -190,5 +251,6 @@ bool reduction_check(const Subject *subject, Hint *hint)
     if (!is_implied(subject->facts->loop) &&
         (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates))
         hint->remedy = (Remedy){REMEDY_REDUCTION, subject->hot->loop};
-    return true;
+    const NestFacts *sliding = sliding_loop(subject);
+    return !sliding || advise_on_window(subject, sliding, hint);
 }

@@ -99,3 +99,13 @@ bool is_contiguous(const NestFacts *facts)
             return false;
     return true;
 }
+
+bool node_mentions(const Node *node, const Variable *variable)
+{
+    if (node->kind == NODE_VARIABLE)
+        return node->variable == variable;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && node_mentions(*operand, variable))
+            return true;
+    return false;
+}

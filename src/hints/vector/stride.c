@@ -14,7 +14,8 @@ const Rule stride_rule = {
         "row. "
         "It advises a swap only where it has proved that legal, with the steps that the swap "
         "needs, "
-        "and otherwise tiles or another layout. In a loop with 5% of the run it also fires where a "
+        "and otherwise four rows at a time or another layout. In a loop with 5% of the run it also "
+        "fires where a "
         "fixed stride leaves half of the bytes unused, as one field of an array of structs does.",
     .before = "for (int j = 0; j < n; j++)\n"
               "    for (int i = 0; i < n; i++)\n"
@@ -93,9 +94,11 @@ static const char *layout_advice(const Subject *subject, const Access *access)
     if (access->follows_outer && outer && is_independent(outer) &&
         outer->loop->children.count == 1 && !outer->loop->statements &&
         !(subject->hindrances & HINDERED_BY_SUM) && is_transposition(subject->trace))
-        return arena_printf(arena,
-                            "run both loops in tiles of about 16 by 16, which stay in the cache%s",
-                            assumptions_text(arena, parallel_assumptions(outer)));
+        return arena_printf(
+            arena,
+            "step the loop over %s by four, and handle those four together in each iteration of "
+            "this loop, so that each cache line is fetched less often%s",
+            outer->loop->counter->name, assumptions_text(arena, parallel_assumptions(outer)));
     if (access->follows_outer && only_condition_prevents_swap(subject))
         return arena_printf(arena,
                             "move the condition around this loop out of the nest or into this "
@@ -110,6 +113,11 @@ static const char *layout_advice(const Subject *subject, const Access *access)
                             "scratch arrays a dimension for %s, and make that loop the innermost",
                             outer->loop->counter->name, quote_array(subject, scratch->node),
                             outer->loop->counter->name);
+    // Nothing is known of a loop around that a macro hides, or that did not parse.
+    if (access->follows_outer && !outer && !is_transposition(subject->trace))
+        return arena_printf(
+            arena, "make the loop over %s the innermost, if its iterations are independent",
+            subject->trace->outer_counter->name);
     const char *array = quote_array(subject, access->node);
     bool needs_copy =
         is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
@@ -149,10 +157,11 @@ static bool walks_boundary(const Subject *subject, const Access *access)
 }
 
 // Whether each iteration takes several neighbours from the row that it comes to, as a product that
-// is blocked by hand does. They fill a vector as they are.
+// is blocked by hand does. They fill a vector as they are. A point's coordinates are all of its
+// row.
 static bool is_blocked(const Subject *subject, const Access *access)
 {
-    enum { VECTOR_BYTES = 32 };
+    enum { VECTOR_BYTES = 32, COORDINATES = 3 };
     Trace *trace = subject->trace;
     uint64_t used = 0; // a bit for each byte on either side of the access's address
     ARRAY_EACH (other, &trace->accesses) {
@@ -164,7 +173,8 @@ static bool is_blocked(const Subject *subject, const Access *access)
     }
     long count = __builtin_popcountll(used);
     return count > 1 &&
-           (count * access->size >= VECTOR_BYTES || (subject->hindrances & HINDERED_BY_SUM));
+           (count * access->size >= VECTOR_BYTES || (access->through_row && count >= COORDINATES) ||
+            (subject->hindrances & HINDERED_BY_SUM));
 }
 
 // With a row of a few elements, as of a cell's five unknowns, no other layout is better.

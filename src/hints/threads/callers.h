@@ -1,0 +1,6 @@
+#pragma once
+
+#include "rules.h"
+
+// "the loop at line 9, which calls it", or NULL when the site's file has no such loop.
+const char *calling_loop_text(const Review *review, const Site *site);

@@ -1,0 +1,267 @@
+// For the serial rule: names what orders a loop's iterations, and the usual way round that.
+#include "ways_round.h"
+
+#include "vector/checks.h"
+
+#include "ovannotate/base/words.h"
+#include "ovannotate/loops/causes.h"
+#include "ovannotate/symbols/routine.h"
+
+static const char LOOK_FURTHER[] = "and see whether anything else orders them";
+
+bool sweeps(const NestFacts *facts, const Reference *reference)
+{
+    bool is_long = false;
+    for (const NestLoop *loop = reference->loop; loop != facts->loop; loop = loop->parent) {
+        Movement movement = reference_movement(facts, reference, loop);
+        long count = loop_trip_count(facts, loop);
+        if (movement == MOVEMENT_IRREGULAR)
+            return false;
+        is_long |= movement && (count < 0 || count >= LEAST_ITERATIONS);
+    }
+    return is_long;
+}
+
+// Whether all that assigns the variable adds to it, also within an expression, as in a[count++].
+static bool only_grows(const Node *node, const Variable *variable)
+{
+    const Node *target =
+        node->kind == NODE_ASSIGN || node->kind == NODE_UNARY ? node->operands.items[0] : NULL;
+    if (target && target->variable == variable &&
+        (node->kind == NODE_ASSIGN ? *node->name != '+' : same_string(node->name, "--")))
+        return false;
+    ARRAY_EACH (part, &node->operands)
+        if (*part && !only_grows(*part, variable))
+            return false;
+    return true;
+}
+
+static size_t count_assignments(const Node *node, const Variable *variable)
+{
+    bool assigns =
+        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
+    size_t count = assigns ? node->operands.items[0]->variable == variable
+                           : node->kind == NODE_DECLARE && node->variable == variable;
+    ARRAY_EACH (part, &node->operands)
+        count += *part ? count_assignments(*part, variable) : 0;
+    return count;
+}
+
+static bool has_fixed_length(const NestFacts *facts, const Node *node)
+{
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->node == node)
+            return !(*loop)->continues && !(*loop)->ends_early &&
+                   !loop_length_moves_with(facts, *loop, facts->loop);
+    return false;
+}
+
+// Whether the node adds the same amount to the variable whenever it runs.
+static bool adds_fixed_amount(const NestFacts *facts, const Node *node, const Variable *variable)
+{
+    if (!node || !count_assignments(node, variable))
+        return true;
+    if (node->kind == NODE_UNARY && node->operands.items[0]->variable == variable)
+        return true;
+    if (node->kind == NODE_ASSIGN && node->operands.items[0]->variable == variable) {
+        const Node *amount = node->operands.items[1];
+        return word_in(node->name, "+ -") &&
+               (amount->kind == NODE_INTEGER || amount->kind == NODE_CONSTANT ||
+                (amount->kind == NODE_VARIABLE &&
+                 !count_assignments(facts->loop->node, amount->variable)));
+    }
+    if (node->kind == NODE_IF || node->kind == NODE_SWITCH ||
+        (node->kind == NODE_BINARY && word_in(node->name, "&& || ?")) ||
+        (node->kind == NODE_LOOP && !has_fixed_length(facts, node)))
+        return false;
+    ARRAY_EACH (part, &node->operands)
+        if (!adds_fixed_amount(facts, *part, variable))
+            return false;
+    return true;
+}
+
+// Whether the carried index or pointer is only a second counter, as in `out += width`.
+static bool steps_evenly(const NestFacts *facts, const Scalar *scalar)
+{
+    const Node *const *parts = facts->loop->node->operands.items;
+    const Variable *variable = scalar->variable;
+    return variable && adds_fixed_amount(facts, parts[LOOP_STEP], variable) &&
+           adds_fixed_amount(facts, parts[LOOP_BODY], variable) &&
+           (!facts->loop->continues || !count_assignments(parts[LOOP_BODY], variable));
+}
+
+// Whether the variable is only used under a comparison with it, as in `if (d < least) ...`.
+static bool is_best_so_far(const Node *node, const Variable *variable)
+{
+    if (node->kind == NODE_IF) {
+        const Node *test = node->operands.items[0];
+        if (test->kind == NODE_BINARY && word_in(test->name, "< <= > >=") &&
+            variable->type.kind == TYPE_REAL &&
+            (test->operands.items[0]->variable == variable ||
+             test->operands.items[1]->variable == variable))
+            return true;
+    }
+    if (node->variable == variable)
+        return false;
+    ARRAY_EACH (part, &node->operands)
+        if (*part && !is_best_so_far(*part, variable))
+            return false;
+    return true;
+}
+
+// How to get rid of a variable that goes from one iteration to the next, or NULL.
+static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const Scalar *scalar)
+{
+    if (scalar->role != ROLE_CARRIED)
+        return NULL;
+    if (steps_evenly(facts, scalar))
+        return arena_printf(arena, "it grows by a fixed step, so compute it from %s, %s",
+                            facts->loop->counter->name, LOOK_FURTHER);
+    if (is_best_so_far(facts->loop->node, scalar->variable))
+        return "if it is the best so far, let each thread find the best of its part, and compare "
+               "those afterwards";
+    if (scalar->update != UPDATE_SUM && !only_grows(facts->loop->node, scalar->variable))
+        return NULL;
+    return scalar->type == TYPE_INTEGER
+               ? "count what each iteration adds in one parallel pass, take the prefix sum of the "
+                 "counts, and fill in a second pass"
+               : "compute the terms in a parallel loop, and their running total in a second one";
+}
+
+// Whether several iterations add to one element. That is unlikely where each sweeps a part of the
+// array, as in a[64 * box + i] or block[list[k]].u[i].
+static bool shares_sums(const NestFacts *facts, const Dependence *dependence)
+{
+    const Reference *source = dependence->source, *sink = dependence->sink;
+    bool has_own_part = !dependence->is_certain && reference_movement(facts, source, facts->loop) &&
+                        sweeps(facts, source) && sweeps(facts, sink);
+    return source->update && source->update == sink->update && !has_own_part;
+}
+
+static const Dependence *shared_sum(const NestFacts *facts)
+{
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (dependence->directions[0] == '<' && shares_sums(facts, dependence) &&
+            dependence->source->type.kind == TYPE_REAL && !dependence->is_certain &&
+            reference_movement(facts, dependence->source, facts->loop))
+            return dependence;
+    return NULL;
+}
+
+static const char *way_round_effect(Arena *arena, const Effect *effect)
+{
+    if (effect->kind == EFFECT_EXIT)
+        return "if that is an error check or a search, note the outcome under a reduction clause, "
+               "and act on it after the loop";
+    if (effect->kind == EFFECT_UNMODELLED)
+        return "it can run in parallel if you know them to be independent";
+    RoutineKind kind = routine_named(arena, effect->callee->name).kind;
+    if (kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT)
+        return "a file keeps its order, so move the data in large binary blocks, or less often";
+    return kind == ROUTINE_RANDOM
+               ? "it needs a generator for each thread before it can run in parallel"
+               : "it can run in parallel if those calls write nothing that they share";
+}
+
+// Whether each iteration sets its own element from others that it finds through an index, as
+// `x[i] -= a[k] * x[column[k]]` does.
+static bool is_sparse_sweep(const NestFacts *facts, const Dependence *dependence)
+{
+    const Reference *store = dependence->source, *load = dependence->sink;
+    return store->is_store && !load->is_store && store->type.kind == TYPE_REAL &&
+           references_share_array(store, load) && load->loop != facts->loop &&
+           reference_movement(facts, store, facts->loop) == MOVEMENT_NEXT &&
+           reference_movement(facts, load, load->loop) == MOVEMENT_IRREGULAR;
+}
+
+// The loop directly inside within whose iterations all dependences stay, or NULL.
+static const NestLoop *free_inner_loop(const NestFacts *facts)
+{
+    const NestLoop *inner =
+        facts->loop->children.count == 1 ? facts->loop->children.items[0] : NULL;
+    if (!inner || !inner->counter || facts->loop->statements || facts->effects.count ||
+        value_moves_with(facts, inner->first, facts->loop) ||
+        value_moves_with(facts, inner->last, facts->loop))
+        return NULL;
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (scalar->role != ROLE_PRIVATE)
+            return NULL;
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (dependence->directions[1] != '=')
+            return NULL;
+    return inner;
+}
+
+// For values that go from one iteration to a later one through an array. NULL when there is none.
+static const char *way_round_sweep(Arena *arena, const NestFacts *facts,
+                                   const Dependence *dependence)
+{
+    if (is_sparse_sweep(facts, dependence))
+        return "for a Gauss-Seidel sweep or a triangular solve, group the rows into levels that "
+               "need only earlier levels, and share out each level; a smoother may also colour its "
+               "rows, which changes its convergence";
+    if (!dependence->is_certain || !facts->loop->children.count)
+        return NULL;
+    const NestLoop *inner = free_inner_loop(facts);
+    if (inner)
+        return arena_printf(arena,
+                            "nothing passes between the iterations over %s%s, so give each thread "
+                            "a block of those, and let it run the whole nest on that",
+                            inner->counter->name, assumptions_text(arena, facts->assumes));
+    const Reference *source = dependence->source, *sink = dependence->sink;
+    if (sweeps(facts, source) && sweeps(facts, sink) &&
+        reference_movement(facts, source, facts->loop) &&
+        reference_movement(facts, sink, facts->loop))
+        return "run blocks of the nest in wavefronts, which keeps the result; a relaxation may "
+               "also take red-black order";
+    return NULL;
+}
+
+static const char *way_round(Arena *arena, const SourceFile *file, const NestFacts *facts)
+{
+    const Dependence *dependence = facts->blocking_dependence;
+    const Reference *scratch = dependence ? likely_scratch(facts) : NULL;
+    const char *way =
+        facts->blocking_scalar ? way_round_scalar(arena, facts, facts->blocking_scalar) : NULL;
+    if (way)
+        return way;
+    if (scratch)
+        return arena_printf(arena,
+                            "if each of them fills %s before it reads that, give each thread a "
+                            "copy of its own, %s",
+                            source_quote(arena, file, scratch->node->start, scratch->node->end),
+                            LOOK_FURTHER);
+    if (dependence && shares_sums(facts, dependence))
+        return "give each thread a copy of that array and add the copies up, or colour the "
+               "iterations so that those of one colour never meet";
+    if (facts->blocking_effect)
+        return way_round_effect(arena, facts->blocking_effect);
+    if (dependence && (way = way_round_sweep(arena, facts, dependence)))
+        return way;
+    if (facts->verdict == ITERATIONS_UNKNOWN && facts->loop->counter)
+        return "it can run in parallel if you can rule that out";
+    return "look for independent work in the loops around it or in its callers, or choose a method "
+           "without that order";
+}
+
+// When a call or an
+// exit blocks the loop and its iterations may also meet in an array, the array is named first. Of
+// several possible dependences, a sum such as `f[list[k]] += x` is the likeliest to be real.
+const char *order_text(Arena *arena, const Construct *loop, const NestFacts *facts)
+{
+    NestFacts told = *facts;
+    const Dependence *carried = carried_dependence(facts);
+    if (facts->verdict == ITERATIONS_UNKNOWN && carried && facts->loop->counter) {
+        const Dependence *sum = shared_sum(facts);
+        told.blocking_dependence = sum ? sum : carried;
+        told.blocking_effect = NULL;
+    }
+    const char *text = arena_printf(arena, "%sdepend on each other, as %s: %s",
+                                    facts->verdict == ITERATIONS_DEPENDENT ? "" : "may ",
+                                    iterations_describe(arena, loop->file, &told).because,
+                                    way_round(arena, loop->file, &told));
+    return told.blocking_effect == facts->blocking_effect
+               ? text
+               : arena_printf(arena, "%s; besides, %s", text,
+                              iterations_describe(arena, loop->file, facts).because);
+}
