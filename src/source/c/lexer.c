@@ -7,6 +7,7 @@
 #include "tree/index.h"
 
 #include <clang-c/Index.h>
+#include <pthread.h>
 
 // libclang holds all tokens of a request in memory at once.
 enum { REQUEST_BYTES = 64 << 10 };
@@ -42,12 +43,23 @@ static struct CXUnsavedFile join_files(Lexer *lexer, const SourceFiles *files, A
     return (struct CXUnsavedFile){buffer_name, bytes, length};
 }
 
+// libclang fills LLVM's list of targets here, without a lock. Two threads at once can link that
+// list into a ring, in which the next search for a target never ends.
+static CXIndex create_index(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    CXIndex index = clang_createIndex(0, 0);
+    pthread_mutex_unlock(&lock);
+    return index;
+}
+
 Lexer *lexer_open(const SourceFiles *files)
 {
     Arena *arena = arena_create(), *scratch = arena_create();
     Lexer *lexer = ARENA_NEW(arena, Lexer);
     *lexer = (Lexer){.arena = arena,
-                     .index = clang_createIndex(0, 0),
+                     .index = create_index(),
                      .starts = ARENA_NEW_ARRAY(arena, uint32_t, files->count)};
     struct CXUnsavedFile joined = join_files(lexer, files, scratch);
     bool as_c = lexer_takes_as_c(files->items[0]);
