@@ -8,11 +8,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { BLOCK_BYTES = 256 << 10, FIRST_BLOCK_BYTES = 4 << 10 };
+enum { BLOCK_BYTES = 256 << 10, FIRST_BLOCK_BYTES = 4 << 10, HUGE_PAGE_BYTES = 2 << 20 };
 
 typedef struct Block {
     struct Block *next;
+    size_t mapped_bytes; // 0 for a block on the heap
     alignas(max_align_t) char bytes[];
 } Block;
 
@@ -25,7 +27,7 @@ typedef struct Deferred {
 struct Arena {
     Block *blocks;
     char *free;
-    size_t room, block_bytes;
+    size_t room, block_bytes, used;
     Deferred *deferred;
     SharedMemory *shared; // where the blocks come from, or NULL for the heap
 };
@@ -72,7 +74,10 @@ void arena_destroy(Arena *arena)
     while (arena->blocks) {
         Block *block = arena->blocks;
         arena->blocks = block->next;
-        free(block);
+        if (block->mapped_bytes)
+            munmap(block, block->mapped_bytes);
+        else
+            free(block);
     }
     free(arena);
 }
@@ -84,6 +89,18 @@ void arena_defer(Arena *arena, void (*release)(void *), void *resource)
     arena->deferred = deferred;
 }
 
+// One fault fills a huge page, where small pages would take 512.
+static Block *map_block(size_t bytes)
+{
+    bytes = (bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    Block *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        return NULL;
+    madvise(block, bytes, MADV_HUGEPAGE);
+    block->mapped_bytes = bytes;
+    return block;
+}
+
 static char *add_block(Arena *arena, size_t bytes)
 {
     if (arena->shared) {
@@ -92,12 +109,25 @@ static char *add_block(Arena *arena, size_t bytes)
             out_of_memory();
         return taken;
     }
-    Block *block = calloc(1, sizeof *block + bytes);
+    bytes += sizeof(Block);
+    Block *block = bytes < HUGE_PAGE_BYTES || UNDER_SANITIZER ? calloc(1, bytes) : map_block(bytes);
     if (!block)
         out_of_memory();
     block->next = arena->blocks;
     arena->blocks = block;
     return block->bytes;
+}
+
+// Blocks start small and double, as many arenas hold only one short calculation. An arena that has
+// outgrown those takes huge pages.
+static size_t next_block_bytes(const Arena *arena, size_t least)
+{
+    if (arena->used >= HUGE_PAGE_BYTES / 2 && !arena->shared)
+        return HUGE_PAGE_BYTES - sizeof(Block);
+    size_t wanted = arena->block_bytes ? 2 * arena->block_bytes : FIRST_BLOCK_BYTES;
+    while (wanted < least)
+        wanted *= 2;
+    return wanted < BLOCK_BYTES ? wanted : BLOCK_BYTES;
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t size)
@@ -106,15 +136,15 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         out_of_memory();
     // Under AddressSanitizer each allocation is a block of its own, so that overruns are seen.
-    if (UNDER_SANITIZER || bytes >= BLOCK_BYTES / 8)
+    if (UNDER_SANITIZER)
         return add_block(arena, bytes);
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    arena->used += bytes;
     if (!arena->free || bytes > arena->room) {
-        // Blocks start small and double, as many arenas hold only one short calculation.
-        size_t wanted = arena->block_bytes ? 2 * arena->block_bytes : FIRST_BLOCK_BYTES;
-        while (wanted < bytes)
-            wanted *= 2;
-        arena->room = arena->block_bytes = wanted < BLOCK_BYTES ? wanted : BLOCK_BYTES;
+        size_t wanted = next_block_bytes(arena, bytes);
+        if (bytes >= (wanted > BLOCK_BYTES ? wanted : BLOCK_BYTES) / 8)
+            return add_block(arena, bytes);
+        arena->room = arena->block_bytes = wanted;
         arena->free = add_block(arena, arena->room);
     }
     char *memory = arena->free;

@@ -23,7 +23,10 @@ static bool list_has(const char *list, const char *word, size_t length,
                      int (*compare)(const char *, const char *, size_t))
 {
     while (*list) {
-        const char *end = strchrnul(list, ' ');
+        // The words are too short for strchr to pay.
+        const char *end = list;
+        while (*end && *end != ' ')
+            end++;
         if ((size_t)(end - list) == length && compare(list, word, length) == 0)
             return true;
         list = *end ? end + 1 : end;

@@ -12,6 +12,7 @@
 #include "ovannotate/symbols/image.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -230,6 +231,8 @@ int main(int count, char **words)
     // the cause can be reported and half-written files removed.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    // libclang's heap would otherwise grow by a system call for every few pages.
+    mallopt(M_TOP_PAD, 16 << 20);
     Context context = {.arena = arena_create()};
     Strings arguments = {0};
     for (int i = 1; i < count; i++)

@@ -11,15 +11,15 @@
 
 #include <string.h>
 
-static void add_line(const Output *output, Text *text, const Diagnostic *diagnostic)
+static void add_line(Arena *scratch, const Output *output, Text *text, const Diagnostic *diagnostic)
 {
     const SourceFile *file = diagnostic->site->file;
     // The path stays as it is otherwise, so that editors can open it.
     text_add(text, starts_with(file->location, "::") ? "./" : "");
-    text_add(text, without_controls(text->arena, file->location));
+    text_add(text, without_controls(scratch, file->location));
     text_addf(text, ":%u:%u: %s: %s\n", diagnostic->range.start.line,
               position_column(file, diagnostic->range.start, output->options->columns),
-              diagnostic_severity(diagnostic), without_places(text->arena, diagnostic->message));
+              diagnostic_severity(diagnostic), without_places(scratch, diagnostic->message));
 }
 
 // Adds a note with the largest gains under the first hotspot. The list is in order of time, so they
@@ -42,7 +42,7 @@ static void add_gains(const Output *output, Text *text, const Diagnostic *first)
     Diagnostic note = {DIAGNOSTIC_WHOLE_RUN, first->site, .range = first->range};
     note.message = arena_printf(arena, "whole run: largest gains, as estimated: %s",
                                 join_strings(arena, &parts, "; "));
-    add_line(output, text, &note);
+    add_line(arena, output, text, &note);
 }
 
 bool write_quickfix(const Output *output, Text *text)
@@ -51,7 +51,7 @@ bool write_quickfix(const Output *output, Text *text)
     Arena *scratch = arena_create();
     Diagnostics diagnostics = diagnostics_list(scratch, output->hotspots);
     ARRAY_EACH (diagnostic, &diagnostics) {
-        add_line(output, text, diagnostic);
+        add_line(scratch, output, text, diagnostic);
         if (diagnostic == diagnostics.items)
             add_gains(output, text, diagnostic);
     }

@@ -20,13 +20,15 @@ static const char *called_name(Arena *arena, const SourceFile *file, const Token
     if (fortran && starts_with(text.bytes, "**"))
         return "**";
     bool is_name = token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_KEYWORD;
-    if (!is_name || token_in(file, token - 1, fortran ? "%" : ". -> operator"))
+    if (!is_name)
         return NULL;
     bool is_call =
         token_in(file, token + 1, "(") ||
         (fortran ? token_in(file, token, "print read")
                  : file->language == LANGUAGE_CXX && token_in(file, token, "new delete"));
-    return is_call ? lower_case_copy(arena, text.bytes, text.length) : NULL;
+    if (!is_call || token_in(file, token - 1, fortran ? "%" : ". -> operator"))
+        return NULL;
+    return lower_case_copy(arena, text.bytes, text.length);
 }
 
 bool call_index_has(const CallIndex *index, const SourceFile *file)

@@ -1,6 +1,8 @@
 // Reading and comparing the tokens of an outlined file.
 #include "ovannotate/source/queries/tokens.h"
 
+#include "ovannotate/base/words.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -38,10 +40,9 @@ static bool is_spelled(const SourceFile *file, const Token *token, Bytes word)
 
 bool token_in(const SourceFile *file, const Token *token, const char *words)
 {
-    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' '))
-        if (is_spelled(file, token, (Bytes){words, length}))
-            return true;
-    return false;
+    Bytes text = token_text(file, token);
+    return source_is_fortran(file) ? folded_word_in_list(text.bytes, text.length, words)
+                                   : word_in_list(text.bytes, text.length, words);
 }
 
 bool token_same(const SourceFile *file, const Token *a, const Token *b)
