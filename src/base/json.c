@@ -2,6 +2,7 @@
 #include "ovannotate/base/json.h"
 
 #include <float.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,7 +27,9 @@ json_object *json_number(double value, int digits)
 {
     if (!isfinite(value))
         return NULL;
-    double wanted = value == 0 ? 0 : digits - 1 - floor(log10(fabs(value)));
+    if (value == trunc(value) && fabs(value) <= INT32_MAX)
+        return json_object_new_int((int32_t)value);
+    double wanted = digits - 1 - floor(log10(fabs(value)));
     int decimals = (int)fmin(fmax(wanted, LEAST_DECIMALS), MOST_DECIMALS);
     char text[DBL_MAX_10_EXP + MOST_DECIMALS + sizeof "-0."];
     int length = snprintf(text, sizeof text, "%.*f", decimals, value);
@@ -94,10 +97,21 @@ json_object *json_freeze(json_object *value)
     return frozen;
 }
 
+const char *json_consume(json_object *value, int flags)
+{
+    const char *printed =
+        json_object_to_json_string_ext(value, flags | JSON_C_TO_STRING_NOSLASHESCAPE);
+    if (json_object_is_type(value, json_type_object)) {
+        json_object_iter member;
+        json_object_object_foreachC(value, member) json_set(value, member.key, NULL);
+        malloc_trim(0);
+    }
+    return printed;
+}
+
 void json_print(Text *text, json_object *value)
 {
-    int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    text_add(text, json_object_to_json_string_ext(value, flags));
+    text_add(text, json_consume(value, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED));
     text_add(text, "\n");
     json_object_put(value);
 }

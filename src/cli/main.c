@@ -141,8 +141,10 @@ static int annotate(Context *context, const Options *options)
         return STATUS_BAD_INPUT;
     Output output = describe_output(context, options, hotspots);
     output.other_runs = other_runs;
-    Text text = {.arena = context->arena};
-    if (!writer->write(&output, &text) || !print_output(context, &text))
+    Text text = {.arena = arena_create()};
+    bool printed = writer->write(&output, &text) && print_output(context, &text);
+    arena_destroy(text.arena);
+    if (!printed)
         return STATUS_BAD_INPUT;
     bool written = options->format || write_folder(&output);
     print_closing_lines(options, &output, writer);
@@ -232,7 +234,7 @@ int main(int count, char **words)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     // libclang's heap would otherwise grow by a system call for every few pages.
-    mallopt(M_TOP_PAD, 16 << 20);
+    mallopt(M_TOP_PAD, 4 << 20);
     Context context = {.arena = arena_create()};
     Strings arguments = {0};
     for (int i = 1; i < count; i++)

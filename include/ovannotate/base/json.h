@@ -25,5 +25,8 @@ json_object *json_push_object(json_object *array);
 // Replaces a finished value by its printed text, which takes a fraction of the memory and prints on
 // one line. The result can be added to a document, but its members cannot be read.
 json_object *json_freeze(json_object *value);
+// Prints with json-c's flags, and frees an object's members, so that a large document is not in
+// memory a third time when its text is copied. The text lasts until the value is released.
+const char *json_consume(json_object *value, int flags);
 // Appends the value, indented and with a final line end, and frees it.
 void json_print(Text *text, json_object *value);

@@ -83,9 +83,9 @@ bool write_folder(const Output *output)
     if (!check_folder(output))
         return false;
     Text quickfix = {.arena = output->context->arena}, json = quickfix, page = quickfix;
-    write_quickfix(output, &quickfix);
     write_json(output, &json);
     write_html(output, &page);
+    write_quickfix(output, &quickfix);
 
     FolderFiles files = {0};
     add_copies(output, &files);

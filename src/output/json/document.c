@@ -265,7 +265,8 @@ static void add_diagnostics(const Document *document, json_object *root)
 {
     static const char *const kinds[] = {"hotspot", "loop", "hint", "whole-run", "place"};
     json_object *array = json_set_array(root, "findings");
-    Diagnostics diagnostics = diagnostics_list(document->arena, document->hotspots);
+    Arena *scratch = arena_create();
+    Diagnostics diagnostics = diagnostics_list(scratch, document->hotspots);
     ARRAY_EACH (diagnostic, &diagnostics) {
         json_object *entry = json_object_new_object();
         json_set_string(entry, "kind", kinds[diagnostic->kind]);
@@ -278,6 +279,7 @@ static void add_diagnostics(const Document *document, json_object *root)
         json_set_string(entry, "message", diagnostic->message);
         json_object_array_add(array, json_freeze(entry));
     }
+    arena_destroy(scratch);
 }
 
 static Document document_open(Arena *arena, const Output *output)

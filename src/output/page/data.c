@@ -95,10 +95,10 @@ static void add_profile(Arena *arena, json_object *data, const Hotspots *hotspot
                               run_value(arena, &profile->runs.items[i], &hotspots->accounting[i]));
 }
 
-json_object *page_data(const Output *output)
+json_object *page_data(Arena *arena, const Output *output)
 {
     json_object *data = json_object_new_object();
-    Page page = {output->context->arena};
+    Page page = {arena};
     add_profile(page.arena, data, output->hotspots);
     page.places.values = json_set_array(data, "places");
     page.advice.values = json_set_array(data, "advice");

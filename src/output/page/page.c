@@ -19,9 +19,12 @@ static void add_script_data(Text *text, const char *json)
 
 bool write_html(const Output *output, Text *text)
 {
-    json_object *data = page_data(output);
+    Arena *scratch = arena_create();
+    json_object *data = page_data(scratch, output);
+    const char *json = json_consume(data, JSON_C_TO_STRING_PLAIN);
+    arena_destroy(scratch);
     text_add(text, page_before_data);
-    add_script_data(text, json_object_to_json_string_ext(data, JSON_C_TO_STRING_NOSLASHESCAPE));
+    add_script_data(text, json);
     text_add(text, page_after_data);
     json_object_put(data);
     return true;

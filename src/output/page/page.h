@@ -21,7 +21,7 @@ typedef struct {
     size_t *positions;         // by site id: its index among the shown sites
 } PageResult;
 
-json_object *page_data(const Output *output);
+json_object *page_data(Arena *arena, const Output *output);
 json_object *page_site(const PageResult *result, const Site *site);
 // `site` is NULL for a finding.
 json_object *page_hint(const PageResult *result, const Site *site, const Hint *hint);
