@@ -18,6 +18,7 @@ sources = files(
   'maqao/threads.c',
   'perf/decompress.c',
   'perf/events.c',
+  'perf/lifetimes.c',
   'perf/mappings.c',
   'perf/perf_file.c',
   'perf/recording.c',

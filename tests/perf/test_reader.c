@@ -292,6 +292,51 @@ TEST(what_cannot_be_read_is_told_why)
     assert_contains(context->error.cause, "more often than the limit of 10000");
 }
 
+static void add_thread_event(Recording *recording, uint32_t type, uint32_t thread)
+{
+    const uint32_t numbers[] = {recording->process, recording->process, thread, thread, 0, 0};
+    Text fields = {arena};
+    text_add_bytes(&fields, (const char *)numbers, sizeof numbers);
+    add_record(recording, type, 0, &fields);
+    recording->time++;
+}
+
+// Starts the program as that process, with a second thread, and samples each thread once.
+static void start_program(Recording *recording, const char *path, uint32_t process)
+{
+    recording->process = PROCESS;
+    add_fork(recording, process);
+    recording->process = process;
+    add_exec(recording);
+    add_mapping(recording, path);
+    add_thread_event(recording, PERF_RECORD_FORK, process + 1);
+    add_samples(recording, process, 16, 1, NULL);
+    add_samples(recording, process + 1, 16, 1, NULL);
+}
+
+static void end_program(Recording *recording, uint32_t process)
+{
+    recording->process = process;
+    add_thread_event(recording, PERF_RECORD_EXIT, process + 1);
+    add_thread_event(recording, PERF_RECORD_EXIT, process);
+}
+
+TEST(threads_of_one_program_that_follow_each_other_count_as_one)
+{
+    Recording recording = recording_start(0);
+    for (uint32_t process = 200; process <= 400; process += 100) {
+        start_program(&recording, "/gone/app", process);
+        end_program(&recording, process);
+    }
+    start_program(&recording, "/gone/other", 500);
+    start_program(&recording, "/gone/other", 600);
+    end_program(&recording, 500);
+    end_program(&recording, 600);
+    assert_string_equal(tallies_of(try_bytes(as_file(&recording))),
+                        "200 app+16 3; 201 app+16 3; 500 other+16 1; 501 other+16 1; "
+                        "600 other+16 1; 601 other+16 1; ");
+}
+
 RUN_TESTS(CASE(both_layouts_give_the_same_counts), CASE(a_run_is_as_long_as_its_samples_times_say),
           CASE(a_run_includes_its_sleep_but_not_the_time_of_other_programs),
           CASE(a_woken_thread_waited_for_a_processor_only_on_a_busy_machine),
@@ -303,4 +348,5 @@ RUN_TESTS(CASE(both_layouts_give_the_same_counts), CASE(a_run_is_as_long_as_its_
           CASE(a_cut_off_file_gives_the_samples_that_it_holds),
           CASE(the_file_of_a_perf_that_was_killed_is_read_to_its_end), CASE(lost_records_are_told),
           CASE(compressed_records_may_end_in_the_next_piece),
+          CASE(threads_of_one_program_that_follow_each_other_count_as_one),
           CASE(a_folder_is_one_run_of_several_ranks), CASE(what_cannot_be_read_is_told_why))

@@ -3,6 +3,7 @@
 //
 // Each file is read twice: first for its mappings and events, then to count its samples by stack
 // and thread. Memory grows with the distinct stacks, and not with the samples.
+#include "lifetimes.h"
 #include "readers.h"
 #include "stacks.h"
 #include "switches.h"
@@ -47,6 +48,7 @@ typedef struct {
     PerfFile *file;
     Mappings mappings;
     Switches switches;
+    Lifetimes lifetimes;
     const Event *event;
     ARRAY(Thread *) threads;
     Table threads_by_id;
@@ -75,17 +77,22 @@ static bool survey(Counting *counting)
             switches_note(&counting->switches, &record);
         else
             mappings_note(&counting->mappings, &record);
+        if (record.type == PERF_RECORD_FORK || record.type == PERF_RECORD_EXIT)
+            lifetimes_note(&counting->lifetimes, &record);
     }
     counting->event = events_choose(counting->file);
-    return !reading_failed(counting->recording->reading) && mappings_settle(&counting->mappings);
+    if (reading_failed(counting->recording->reading) || !mappings_settle(&counting->mappings))
+        return false;
+    lifetimes_settle(&counting->lifetimes, &counting->mappings);
+    return true;
 }
 
 // Ranks in containers may have the same host name and numbers. The file's name then serves as host.
-static const char *host_of(const Counting *counting, const Sample *sample)
+static const char *host_of(const Counting *counting, uint32_t process)
 {
     Reading *reading = counting->recording->reading;
     const char *host = reading_keep(reading, counting->file->host ? counting->file->host : "");
-    uint64_t key[] = {(uintptr_t)host, sample->process};
+    uint64_t key[] = {(uintptr_t)host, process};
     void **file = table_slot(reading->scratch, &counting->recording->threads, key, sizeof key);
     *file = *file ? *file : (void *)reading->file;
     return *file == reading->file ? host : reading_keep(reading, path_base_name(reading->file));
@@ -94,15 +101,16 @@ static const char *host_of(const Counting *counting, const Sample *sample)
 static Thread *thread_of(Counting *counting, const Sample *sample)
 {
     Arena *arena = counting->file->arena;
-    uint32_t key[] = {sample->process, sample->thread};
-    void **slot = table_slot(arena, &counting->threads_by_id, key, sizeof key);
+    ThreadId id =
+        lifetimes_first(&counting->lifetimes, (ThreadId){sample->process, sample->thread});
+    void **slot = table_slot(arena, &counting->threads_by_id, &id, sizeof id);
     if (!*slot) {
         ThreadTimes *all = &counting->recording->stacks.samples->threads;
         Thread *thread = *slot = ARENA_NEW(arena, Thread);
         *thread = (Thread){all->count, sample->time, sample->time};
         ARRAY_PUSH(arena, &counting->threads, thread);
         ARRAY_PUSH(counting->recording->reading->context->arena, all,
-                   (ThreadTime){host_of(counting, sample), sample->process, sample->thread});
+                   (ThreadTime){host_of(counting, id.process), id.process, id.thread});
     }
     return *slot;
 }
@@ -260,11 +268,9 @@ static void warn_of_gaps(const Counting *counting)
 
 static bool count_file(Recording *recording, PerfFile *file)
 {
-    Counting counting = {recording,
-                         file,
-                         {file},
-                         {file},
-                         .recent = ARENA_NEW_ARRAY(file->arena, Recent, 1 << RECENT_BITS)};
+    Counting counting = {
+        recording, file,   {file},
+        {file},    {file}, .recent = ARENA_NEW_ARRAY(file->arena, Recent, 1 << RECENT_BITS)};
     size_t first_tally = recording->stacks.samples->tallies.count;
     stacks_start_file(&recording->stacks, file);
     if (!survey(&counting) || (counting.event && !count_samples(&counting)))
