@@ -49,14 +49,28 @@ static TemporaryFolder start_remover(const char *path)
     return (TemporaryFolder){path, remover, ends[1]};
 }
 
-TemporaryFolder temporary_open(Arena *arena)
+static char *name_template(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");
+    return arena_printf(arena, "%s/ovannotate-XXXXXX", parent && *parent ? parent : "/tmp");
+}
+
+FILE *temporary_file(Arena *arena)
+{
+    char *path = name_template(arena);
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    unlink(path);
+    return fdopen(descriptor, "w+");
+}
+
+TemporaryFolder temporary_open(Arena *arena)
+{
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
-    const char *path =
-        mkdtemp(arena_printf(arena, "%s/ovannotate-XXXXXX", parent && *parent ? parent : "/tmp"));
+    const char *path = mkdtemp(name_template(arena));
     TemporaryFolder folder = path ? start_remover(path) : (TemporaryFolder){0};
     if (path && !folder.path)
         rmdir(path);

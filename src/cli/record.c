@@ -4,6 +4,7 @@
 #include "record.h"
 
 #include "ovannotate/base/files.h"
+#include "ovannotate/base/temporary.h"
 #include "ovannotate/base/text.h"
 #include "ovannotate/read/read.h"
 #include "ovannotate/samples/samples.h"
@@ -203,7 +204,7 @@ static bool try_perf(Context *context, const RecordOptions *options, const char 
     const char *rest[] = {"--no-buildid", "--no-buildid-cache", "--", "true"};
     Strings words = perf_words(arena, options, trial);
     strings_append(arena, &words, &(Strings){rest, COUNT_OF(rest)});
-    FILE *said = tmpfile();
+    FILE *said = temporary_file(arena);
     if (!said)
         return context_fail(context, NULL, 0, "cannot make a temporary file: %s", strerror(errno));
     posix_spawn_file_actions_t actions;

@@ -124,6 +124,17 @@ static void read_optimization(Build *build, const char *flag)
         build->links_whole = !same_string(flag, "-fno-lto");
 }
 
+static void read_openmp(Build *build, const char *flag)
+{
+    if (word_in(flag, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -qsmp=omp") ||
+        starts_with(flag, "-fopenmp=") || starts_with(flag, "-qopenmp="))
+        build->openmp = true;
+    else if (word_in(flag, "-fno-openmp -qno-openmp -nomp -hnoomp"))
+        build->openmp = false;
+    else if (ends_with(flag, "openmp-simd"))
+        build->obeys_simd = !ends_with(flag, "no-openmp-simd");
+}
+
 Build build_from_words(Strings words, bool whole)
 {
     Build build = {.words = words, .whole = whole};
@@ -134,10 +145,9 @@ Build build_from_words(Strings words, bool whole)
         const char *flag = words.items[i], *next = i + 1 < words.count ? words.items[i + 1] : "";
         read_target(&build, flag, next);
         read_arithmetic(&build, flag, next);
-        build.openmp |= word_in(flag, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -qsmp=omp") ||
-                        starts_with(flag, "-fopenmp=") || starts_with(flag, "-qopenmp=");
-        build.obeys_simd |= build.openmp || ends_with(flag, "openmp-simd");
+        read_openmp(&build, flag);
     }
+    build.obeys_simd |= build.openmp;
     // Intel's bare -O is its default level, which -g without a level lowers to none.
     if (build.compiler == COMPILER_INTEL && same_string(build.optimization, "-O"))
         build.optimization = "-O2";

@@ -96,6 +96,9 @@ TEST(a_recording_comes_through_a_pipe)
     json_object *json =
         parse_json(RUN("sh", "-c", "cat perf.data | \"$0\" - --format json", ovannotate_path()));
     assert_int_equal(JSON_LENGTH(json, "/sites"), 7);
+    Outcome without_folder = run_program(
+        WORDS("sh", "-c", "cat perf.data | TMPDIR=missing \"$0\" -", ovannotate_path()), NULL);
+    assert_contains(without_folder.err, "cannot keep the recording in $TMPDIR");
 }
 
 TEST(a_stored_report_reads_back_without_the_binary)

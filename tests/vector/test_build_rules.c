@@ -63,6 +63,14 @@ TEST(a_later_flag_undoes_fast_math)
     }
 }
 
+TEST(a_later_flag_undoes_openmp)
+{
+    assert_true(build_from_report(arena, PLAIN_GCC " -fno-openmp -fopenmp").obeys_simd);
+    assert_true(build_from_report(arena, PLAIN_GCC " -fopenmp-simd -fno-openmp").obeys_simd);
+    Build build = build_from_report(arena, PLAIN_GCC " -fopenmp -fno-openmp -fno-openmp-simd");
+    assert_false(build.openmp || build.obeys_simd);
+}
+
 TEST(a_language_after_x_is_no_processor)
 {
     assert_false(build_from_report(arena, "gfortran -O3 -x f95-cpp-input").has_target);
@@ -193,7 +201,8 @@ TEST(the_machine_codes_counts_show_that_memory_bounds_a_loop)
 RUN_TESTS(CASE(the_machine_codes_counts_show_that_memory_bounds_a_loop),
           CASE(the_ratio_names_what_else_the_machine_code_shows),
           CASE(faults_in_the_flags_are_findings), CASE(good_or_unknown_flags_are_none),
-          CASE(a_later_flag_undoes_fast_math), CASE(a_language_after_x_is_no_processor),
+          CASE(a_later_flag_undoes_fast_math), CASE(a_later_flag_undoes_openmp),
+          CASE(a_language_after_x_is_no_processor),
           CASE(wrapped_flags_after_the_dashes_count_like_plain_ones),
           CASE(the_ratio_counts_on_half_of_the_modelled_saving),
           CASE(a_narrow_vector_loop_is_told_of_the_width_unless_it_was_asked_for),

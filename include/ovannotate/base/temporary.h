@@ -1,8 +1,9 @@
-// A private folder under $TMPDIR that does not outlive this process, however that ends.
+// Files and private folders under $TMPDIR that do not outlive this process, however that ends.
 #pragma once
 
 #include "ovannotate/base/arena.h"
 
+#include <stdio.h>
 #include <sys/types.h>
 
 typedef struct {
@@ -10,6 +11,10 @@ typedef struct {
     pid_t remover;
     int pipe;
 } TemporaryFolder;
+
+// An open file without a name, or NULL with errno set. tmpfile() would ignore $TMPDIR, and a
+// cluster's /tmp is often too small for a recording.
+FILE *temporary_file(Arena *arena);
 
 // No other thread may be running.
 TemporaryFolder temporary_open(Arena *arena);

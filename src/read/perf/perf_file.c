@@ -2,6 +2,7 @@
 #include "perf_file.h"
 
 #include "decompress.h"
+#include "ovannotate/base/temporary.h"
 #include "ovannotate/base/text.h"
 
 #include <errno.h>
@@ -334,9 +335,9 @@ static void copy_plain_records(PerfFile *file, FILE *plain)
 static bool decompress(PerfFile *file)
 {
     Decompressor *decompressor = decompressor_create(file);
-    FILE *plain = decompressor ? tmpfile() : NULL;
+    FILE *plain = decompressor ? temporary_file(file->arena) : NULL;
     if (!plain)
-        return READING_FAIL(file->reading, 0, "cannot decompress the recording: %s",
+        return READING_FAIL(file->reading, 0, "cannot decompress the recording into $TMPDIR: %s",
                             strerror(errno));
     arena_defer(file->arena, close_stream, plain);
     copy_plain_records(file, plain);
@@ -362,13 +363,15 @@ PerfFile *perf_file_open(Reading *reading, Arena *arena, const Input *input)
     PerfFile *file = ARENA_NEW(arena, PerfFile);
     file->reading = reading;
     file->arena = arena;
-    file->stream = input->is_regular ? fdopen(dup(input->descriptor), "r") : tmpfile();
+    file->stream = input->is_regular ? fdopen(dup(input->descriptor), "r") : temporary_file(arena);
     if (file->stream)
         arena_defer(arena, close_stream, file->stream);
     struct stat status;
     if (!file->stream || (!input->is_regular && !copy_pipe(input, file->stream)) ||
         fstat(fileno(file->stream), &status) != 0) {
-        READING_FAIL(reading, 0, "cannot read the recording: %s", strerror(errno));
+        READING_FAIL(reading, 0, "cannot %s: %s",
+                     input->is_regular ? "read the recording" : "keep the recording in $TMPDIR",
+                     strerror(errno));
         return NULL;
     }
     file->size = (uint64_t)status.st_size;
