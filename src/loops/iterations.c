@@ -118,6 +118,9 @@ static const char *cause_text(Arena *arena, const SourceFile *file, const NestFa
         return dependence_text(arena, file, facts->blocking_dependence);
     if (!facts->loop->node->end)
         return "a library runs this body, in a loop that is not seen";
+    const Node *test = facts->loop->node->operands.items[LOOP_CONDITION];
+    if (test && test->callee && same_string(test->callee->name, VARIABLE_STEP_TEST))
+        return "the sign of its step is not known";
     if (!facts->loop->counter)
         return "it does not count from one fixed bound to another";
     return "they are independent if each flat index stays within its row, which the loops' bounds "

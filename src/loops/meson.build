@@ -39,6 +39,7 @@ sources = files(
   'fortran/expressions.c',
   'fortran/intrinsics.c',
   'fortran/jumps.c',
+  'fortran/macros.c',
   'fortran/modules.c',
   'fortran/nodes.c',
   'fortran/overlap.c',

@@ -13,6 +13,7 @@ sources = files(
   'fortran/directives.c',
   'fortran/executable.c',
   'fortran/lexer.c',
+  'fortran/macros.c',
   'fortran/modules.c',
   'fortran/scanner.c',
   'fortran/statement.c',

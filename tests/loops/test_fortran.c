@@ -228,6 +228,51 @@ TEST(what_is_not_resolved_is_an_obstacle)
         "i may be declared in mesh, which the tree lacks or has twice");
 }
 
+static const char *verdict_with(const char *top, const char *loop)
+{
+    return verdict_in("k.F90", arena_printf(arena,
+                                            "subroutine kernel(n, a, b)\n%s\ninteger i, n\nreal "
+                                            "a(n), b(n, n)\n%s\nend do\nend\n",
+                                            top, loop));
+}
+
+TEST(macros_are_expanded)
+{
+    write_file("outer.h", "#ifndef OUTER_H\n#define OUTER_H\n#include \"inner.h\"\n"
+                          "NUMBER, parameter :: one = 1\n#endif\n");
+    write_file("inner.h", "#ifdef WIDE\n#define NUMBER real(8)\n#else\n#define NUMBER real\n"
+                          "#endif\n#define NEXT(k) ((k) + \\\n STEP)\n#define STEP 1\n");
+    static const char *const cases[][3] = {
+        {"#include \"outer.h\"\nNUMBER t", "do i = 1, n\na(NEXT(i)) = a(i) + one", "dependent"},
+        {"#include \"outer.h\"", "do i = 1, n\na(NEXT(NEXT(i))) = a(i + 2)", "independent"},
+        {"#define AT(p, q) q, p", "do i = 1, n\nb(AT(i, 1)) = b(1, i)", "independent"},
+        {"#define I 1\n#define a a", "do i = 1, n\na(i) = 0", "independent"},
+        {"#ifdef FAST\n#define AT 1\n#else\n#define AT i\n#endif", "do i = 1, n\na(AT) = 0",
+         "part of it is under #if defined(FAST)"},
+        {"#define AT i\n#undef AT\n#define AT 1\nimplicit none", "do i = 1, n\na(AT) = 0",
+         "the declaration of at was not found"},
+        {"#include \"inner.h\"", "do i = 1, n\n#if STEP > 1\na(1) = 0\n#endif\na(i) = 1",
+         "independent"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(verdict_with(cases[i][0], cases[i][1]), cases[i][2]);
+}
+
+TEST(a_missing_module_may_give_bounds_and_coefficients)
+{
+    static const char *const cases[][2] = {
+        {"do i = first(1), last - 1\na(i) = dt * (b(i + shift, layer) - weight(2))", "independent"},
+        {"do i = 1, n\na(i) = u(i)", "u may be declared in mesh"},
+        {"do i = 1, n\ntotal = total + a(i)", "total may be declared in mesh"},
+        {"do i = 1, n\na(i) = sum(weight)", "weight may be declared in mesh"},
+        {"do i = 1, n\nb(:, i) = weight", "weight may be declared in mesh"},
+        {"do i = 1, n\nb(list, i) = 0", "list may be declared in mesh"},
+        {"do i = 1, n\na(i) = a(i)**order", "the type of an exponent is not known"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(verdict_with("use mesh", cases[i][0]), cases[i][1]);
+}
+
 TEST(modules_are_found_across_the_tree)
 {
     static const char kernel[] =
@@ -321,7 +366,8 @@ TEST(references_have_their_exact_text_and_column_order)
           {"c(k, :) = a", "a n|c(k, :) r|"});
 }
 
-RUN_TESTS(CASE(only_pointers_targets_and_equivalence_overlap),
+RUN_TESTS(CASE(macros_are_expanded), CASE(a_missing_module_may_give_bounds_and_coefficients),
+          CASE(only_pointers_targets_and_equivalence_overlap),
           CASE(an_unknown_verdict_names_its_cause), CASE(scalars_get_their_roles),
           CASE(headers_and_jumps_keep_their_meaning), CASE(array_statements_read_before_they_store),
           CASE(calls_are_followed_where_that_is_sound), CASE(what_is_not_resolved_is_an_obstacle),

@@ -194,6 +194,8 @@ bool loop_encloses(const NestLoop *outer, const NestLoop *inner);
 bool references_may_overlap(const NestFacts *facts, const Reference *a, const Reference *b);
 // Whether two references go into the same array.
 bool references_share_array(const Reference *a, const Reference *b);
+// Whether two loads, or two stores, of one loop go through the same or neighbouring elements.
+bool references_are_one_stream(const NestFacts *facts, const Reference *a, const Reference *b);
 
 // The memory traffic of one iteration of a loop, without the loops inside it. Neighbouring
 // elements count once: a[i - 1], a[i] and a[i + 1] are one stream.

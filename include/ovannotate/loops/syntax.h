@@ -21,7 +21,8 @@ typedef struct {
     long target_size; // of what a pointer points to
     bool is_volatile; // or one for each thread: no access to it may be moved
     bool is_unsigned, is_complex;
-    const char *name; // of a number in C or C++, as a declaration would write it; else NULL
+    const char *name;    // of a number in C or C++, as a declaration would write it; else NULL
+    bool is_allocatable; // a whole Fortran array that move_alloc takes
 } Type;
 
 typedef struct {
@@ -90,6 +91,8 @@ typedef enum {
 
 // The `name` of a loop that has no DO of its own, as those of a Fortran array statement.
 #define IMPLIED_LOOP "implied"
+// The function that is the condition of a Fortran DO whose step is not a constant.
+#define VARIABLE_STEP_TEST "within its bounds"
 
 enum { LOOP_START, LOOP_CONDITION, LOOP_STEP, LOOP_BODY, LOOP_PARTS };
 
@@ -119,4 +122,5 @@ typedef struct {
     // is whole, it may lack reads and writes.
     const Node *function;
     bool function_is_whole;
+    bool hides_code; // of Fortran: a macro stands for some of it
 } LoopSyntax;

@@ -66,7 +66,7 @@ typedef struct {
     const Node *divisor; // NULL when it is in an inlined function
     bool is_real, divisor_varies, divisor_is_constant;
     bool of_counter; // the dividend moves by a fixed step
-    Value result;
+    Value result, divisor_value;
 } Division;
 
 typedef struct {

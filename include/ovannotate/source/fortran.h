@@ -20,6 +20,8 @@ typedef struct {
     uint32_t label;
     bool is_directive;
     const char *included; // the file that an INCLUDE or #include line names
+    const uint32_t
+        *ends; // with macros expanded, where each byte or its macro's use ends; else NULL
 } Statement;
 typedef ARRAY(const Statement *) Statements;
 
@@ -39,9 +41,20 @@ struct FortranUnit {
     }) doubts;
 };
 
+typedef struct {
+    const char *text;  // what follows its name in the #define; NULL unless it has one meaning
+    const char *doubt; // an undecided condition on which that meaning depends, or NULL
+    bool is_defined;   // by a line that is compiled
+} FortranMacro;
+
+typedef struct {
+    KnownMacros known; // for the conditions
+    Table definitions; // name -> FortranMacro, for the statements
+} FileMacros;
+
 // Reads a loaded file with one arm of each #if: the one that holds `compiled_line`, or else the one
 // that a compiler takes when only the known macros are defined.
-const FortranUnit *fortran_units(Arena *arena, SourceFile *file, const KnownMacros *known,
+const FortranUnit *fortran_units(Arena *arena, SourceFile *file, const FileMacros *macros,
                                  unsigned compiled_line);
 // From a module's name, in lower case, to the SourceFiles that may define it. It reads all of the
 // tree's Fortran files, and keeps none.

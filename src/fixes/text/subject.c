@@ -94,7 +94,7 @@ static bool read_pragmas_inside(Arena *arena, Subject *subject)
 bool subject_read(Arena *arena, Loops *loops, const Construct *loop, Subject *subject)
 {
     const NestFacts *facts = loop ? loops_facts(loops, loop) : NULL;
-    if (!facts || facts->is_too_large)
+    if (!facts || facts->is_too_large || loops_find(loops, loop)->syntax.hides_code)
         return false;
     const Construct *directive = loop_directive(loop);
     *subject = (Subject){loop->file,

@@ -137,7 +137,7 @@ static bool differ_in_fixed_index(const Reference *a, const Reference *b)
 }
 
 // However their indexes are picked, the references into one row fetch that row once.
-static bool are_one_stream(const NestFacts *facts, const Reference *a, const Reference *b)
+bool references_are_one_stream(const NestFacts *facts, const Reference *a, const Reference *b)
 {
     if (a->is_store != b->is_store || differ_in_fixed_index(a, b) ||
         are_different_parts(facts->walker->algebra, &a->location, &b->location))
@@ -198,7 +198,7 @@ Traffic loop_traffic(const NestFacts *facts, const NestLoop *loop)
         *(reference->is_store ? &stores : &loads) += 1;
         irregular += movement != MOVEMENT_NEXT;
         size_t at = 0;
-        while (at < traffic.streams && !are_one_stream(facts, streams[at], reference))
+        while (at < traffic.streams && !references_are_one_stream(facts, streams[at], reference))
             at++;
         if (at < traffic.streams)
             continue;

@@ -110,7 +110,8 @@ static bool read_sides(Lowering *lowering, Phrase text, Expression *target, Expr
     size_t gaps = lowering->gaps.count;
     *target = lower_expression(lowering, take_until(&text, "="));
     take(&text, "=");
-    *value = lower_expression(lowering, text);
+    bool is_real_scalar = !target->rank && target->type.category == DATA_REAL;
+    *value = lower_scalar(lowering, text, is_real_scalar ? DATA_REAL : DATA_UNKNOWN);
     if (!target->type.category || !value->type.category)
         return false;
     if (!target->root || (value->rank && value->rank != target->rank))

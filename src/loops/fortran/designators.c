@@ -126,7 +126,9 @@ static Triplet lower_triplet(Lowering *lowering, Phrase text)
 // A subscript without a colon: a number, or an array of them.
 static Node *lower_index(Lowering *lowering, Expression *array, Phrase text)
 {
-    Expression index = lower_expression(lowering, text);
+    // Elsewhere than in a scalar, a name may be a vector subscript.
+    Expression index =
+        lower_scalar(lowering, text, lowering->expected ? DATA_INTEGER : DATA_UNKNOWN);
     convert_to(&index, (DataType){DATA_INTEGER});
     if (!index.rank)
         return index.node;
@@ -326,12 +328,42 @@ static bool is_called(Entity *entity, Phrase rest)
            entity_type(entity).category != DATA_CHARACTER;
 }
 
+// A name of a missing module, where only a number can stand: a bound such as nx or first(3), or a
+// coefficient. An assignment to it is still not understood, so no loop with facts has one.
+static Expression take_missing_number(Lowering *lowering, Phrase *text, Phrase name)
+{
+    Phrase rest = *text, list = take_brackets(&rest), digits = list;
+    take_digits(&digits);
+    if (!lowering->expected || !is_empty(digits) || (list.start && is_empty(list)) ||
+        is_one_of(first_byte(rest), "%[("))
+        return (Expression){0};
+    *text = rest;
+    name.end = rest.start;
+    DataType type = {lowering->expected};
+    if (type.category == DATA_REAL)
+        return scalar_expression(
+            new_node(lowering, NODE_CONSTANT, node_type(type), phrase_span(name)), type);
+    const char *key = phrase_text(lowering->arena, name);
+    Variable *variable =
+        TABLE_ENTRY(lowering->arena, &lowering->variables, Variable, key, strlen(key) + 1);
+    *variable = (Variable){key, INDEX_TYPE, .is_static = true, .starts_constant = true};
+    Node *node = new_variable(lowering, variable);
+    move_to(node, phrase_span(name));
+    return integer_expression(node);
+}
+
 static Expression take_first_part(Lowering *lowering, Phrase *text)
 {
     Phrase name = take_name(text);
     const char *word = phrase_text(lowering->arena, name);
     ByteSpan span = phrase_span(name);
     Entity *entity = scope_find(lowering->scope, word);
+    if (!entity && scope_missing(lowering->scope, word) && !is_intrinsic(word) &&
+        !library_kind(word)) {
+        Expression number = take_missing_number(lowering, text, name);
+        if (number.node)
+            return number;
+    }
     if (is_called(entity, *text)) {
         Phrase list = take_brackets(text);
         if (!entity && !is_intrinsic(word) && scope_missing(lowering->scope, word))

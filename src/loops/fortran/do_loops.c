@@ -10,7 +10,7 @@ static Node *loop_test(Lowering *lowering, const Level *level, const Node *count
     if (!level->step || level->step->kind == NODE_INTEGER)
         return new_pair(lowering, NODE_BINARY, INDEX_TYPE,
                         level->step && level->step->number < 0 ? ">=" : "<=", counter, level->last);
-    Node *test = new_call(lowering, CALLEE_PURE, "within", INDEX_TYPE, lowering->span);
+    Node *test = new_call(lowering, CALLEE_PURE, VARIABLE_STEP_TEST, INDEX_TYPE, lowering->span);
     add_operand(lowering, test, counter);
     add_operand(lowering, test, level->last);
     return test;
@@ -244,7 +244,10 @@ static const Node *fixed_limit(Lowering *lowering, const Node *limit, const Node
 static void lower_counted(Lowering *lowering, Phrase text, OpenConstruct *loop)
 {
     ByteSpan header = phrase_span(text);
-    const Node *counter = lower_integer(lowering, take_keyword(&text));
+    Expression name = lower_expression(lowering, take_keyword(&text));
+    const Node *counter = name.node;
+    if (name.type.category && (name.type.category != DATA_INTEGER || name.rank))
+        counter = not_understood(lowering, name.span, "a bound is not an integer").node;
     Level level = lower_limits(lowering, text, ",");
     loop->counter = counter->variable;
     Node *body = lower_body(lowering, loop);

@@ -146,6 +146,9 @@ static Node *lower_power(Lowering *lowering, const Expression *result, const Exp
                          const Expression *exponent)
 {
     double value = exponent->value;
+    if (exponent->node->kind == NODE_CONSTANT && exponent->type.category == DATA_REAL &&
+        !exponent->type.kind && !exponent->has_value)
+        not_understood(lowering, exponent->span, "the type of an exponent is not known");
     bool is_whole =
         exponent->has_value && value == trunc(value) && fabs(value) <= LARGEST_WHOLE_EXPONENT;
     bool is_integer = exponent->type.category == DATA_INTEGER;
@@ -268,7 +271,7 @@ static Expression lower_brackets(Lowering *lowering, Phrase inside)
     if (first_byte(inside) == '/' && inside.end[-1] == '/' && inside.end - inside.start > 1)
         return lower_constructor(lowering,
                                  (Phrase){inside.statement, inside.start + 1, inside.end - 1});
-    Expression value = lower_expression(lowering, take_until(&inside, ","));
+    Expression value = lower_scalar(lowering, take_until(&inside, ","), lowering->expected);
     if (!take(&inside, ",")) { // a value, even if it is a variable's
         Expression plain = {value.node, value.type, .value = value.value,
                             .has_value = value.has_value};
@@ -382,17 +385,25 @@ static Expression take_operation(Lowering *lowering, Phrase *text, Binding loose
     return left;
 }
 
-Expression lower_expression(Lowering *lowering, Phrase text)
+Expression lower_scalar(Lowering *lowering, Phrase text, DataCategory expected)
 {
+    DataCategory outer = lowering->expected;
+    lowering->expected = expected;
     Expression value = take_operation(lowering, &text, BINDS_EQUIVALENCE);
+    lowering->expected = outer;
     if (is_empty(text) || !value.type.category)
         return value;
     return not_understood(lowering, phrase_span(text), "an expression is not understood");
 }
 
+Expression lower_expression(Lowering *lowering, Phrase text)
+{
+    return lower_scalar(lowering, text, DATA_UNKNOWN);
+}
+
 Node *lower_integer(Lowering *lowering, Phrase text)
 {
-    Expression value = lower_expression(lowering, text);
+    Expression value = lower_scalar(lowering, text, DATA_INTEGER);
     if (value.type.category && (value.type.category != DATA_INTEGER || value.rank))
         return not_understood(lowering, value.span, "a bound is not an integer").node;
     return value.node;

@@ -88,10 +88,12 @@ typedef struct {
     const Node *stored_call; // the last one in this statement that gave an array
     size_t copies_left;
     unsigned depth, operators;
+    DataCategory expected; // of the scalar being read, where the language leaves no choice
 
     bool is_whole;   // the nodes have all of its reads and jumps
     bool is_misread; // some nodes may say what the source does not
     ARRAY(Gap) gaps;
+    ARRAY(Gap) macro_uses; // the statements that have one, in order
     Traps traps;
     Table loops; // offset -> LoweredLoop
 } Lowering;
@@ -146,6 +148,9 @@ const Variable *entity_variable(Lowering *lowering, Entity *entity);
 
 // expressions.c
 Expression lower_expression(Lowering *lowering, Phrase text);
+// For a place that takes only a scalar of that category. A name from a module that is missing can
+// be read there.
+Expression lower_scalar(Lowering *lowering, Phrase text, DataCategory expected);
 Expression scalar_expression(Node *node, DataType type);
 Expression integer_expression(Node *node);
 // A scalar integer, as bounds and subscripts are.

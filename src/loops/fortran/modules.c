@@ -2,30 +2,14 @@
 // it uses, and those that it includes.
 #include "scopes.h"
 
-#include "ovannotate/source/outline.h"
-
-// What the flags say, and the file's own definitions outside any #if.
-static KnownMacros known_macros(Program *program, const SourceFile *file)
-{
-    KnownMacros known = {
-        toolchain_macros(program->toolchain, program->arena, program->reported, file)};
-    if (!file->outline)
-        return known;
-    ARRAY_EACH (definition, &file->outline->definitions)
-        if (!definition->branch)
-            *table_slot_string(program->arena, &known.values, definition->name) =
-                (void *)(definition->value ? definition->value : MACRO_UNDEFINED);
-    return known;
-}
-
 Scope *file_scope(Program *program, SourceFile *file, unsigned compiled_line)
 {
     uintptr_t key[] = {(uintptr_t)file, compiled_line};
     Scope *scope = TABLE_ENTRY(program->arena, &program->readings, Scope, key, sizeof key);
     if (scope->unit)
         return scope;
-    KnownMacros known = known_macros(program, file);
-    *scope = (Scope){program, file, fortran_units(program->arena, file, &known, compiled_line),
+    const FileMacros *macros = file_macros(program, file);
+    *scope = (Scope){program, file, fortran_units(program->arena, file, macros, compiled_line),
                      .top = scope};
     add_units(scope, scope->unit);
     return scope;
@@ -90,14 +74,15 @@ const FortranUnit *included_unit(Scope *scope, const char *name)
     SourceFile *file = tree_resolve_include(program->tree, scope->file, name);
     if (!file || !source_load(program->context, file))
         return NULL;
-    uintptr_t key[] = {(uintptr_t)file, scope->file->language};
+    const FileMacros *macros = file_macros(program, scope->file);
+    uintptr_t key[] = {(uintptr_t)file, scope->file->language,
+                       macros->definitions.entries ? (uintptr_t)macros : 0};
     void **slot = table_slot(program->arena, &program->includes, key, sizeof key);
     if (!*slot) {
         // A compiler reads it in the form of the file that includes it.
         SourceFile in_that_form = *file;
         in_that_form.language = scope->file->language;
-        KnownMacros known = known_macros(program, scope->file);
-        *slot = (void *)fortran_units(program->arena, &in_that_form, &known, 0);
+        *slot = (void *)fortran_units(program->arena, &in_that_form, macros, 0);
     }
     return *slot;
 }

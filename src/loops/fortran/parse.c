@@ -121,6 +121,9 @@ static void take_loop(SourceLoop *source, const Procedure *procedure, ByteSpan s
         source->syntax = (LoopSyntax){loop->node, loop->outer_counter, .function = procedure->body,
                                       .function_is_whole = procedure->is_whole,
                                       .has_more_dimensions = loop->has_more_dimensions};
+    size_t use = FIRST_FROM(&lowering->macro_uses, span.start);
+    source->syntax.hides_code =
+        use < lowering->macro_uses.count && lowering->macro_uses.items[use].offset < span.end;
 }
 
 // NULL when the file has been read too often.
@@ -156,8 +159,8 @@ static void parse_loop(Reader *reader, SourceLoop *source)
     const Construct *loop = source->loop, *function = construct_enclosing(loop, CONSTRUCT_FUNCTION);
     ByteSpan span = {loop->range.start.offset, loop->range.end.offset};
     reader->program.reported = site_compiler_options(source->site);
-    Build build = toolchain_build(reader->program.toolchain, reader->program.reported, loop->file);
-    reader->program.real_kind = default_real_kind(&build.words);
+    Strings words = build_words(&reader->program, loop->file);
+    reader->program.real_kind = default_real_kind(&words);
     Scope *file = reading_for(reader, loop);
     Scope *scope = file && function ? function_scope(file, function) : NULL;
     const char *doubt = file ? find_doubt(file, span) : NULL;

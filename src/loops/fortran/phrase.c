@@ -38,8 +38,9 @@ ByteSpan phrase_span(Phrase phrase)
     const Statement *statement = phrase.statement;
     if (is_empty(phrase))
         return statement ? (ByteSpan){statement->start, statement->end} : (ByteSpan){0};
+    size_t last = (size_t)(phrase.end - statement->text - 1);
     return (ByteSpan){statement->offsets[phrase.start - statement->text],
-                      statement->offsets[phrase.end - statement->text - 1] + 1};
+                      statement->ends ? statement->ends[last] : statement->offsets[last] + 1};
 }
 
 static Phrase take_bytes(Phrase *phrase, size_t count)

@@ -91,6 +91,7 @@ typedef struct {
     Table module_files; // name -> SourceFiles
     Table readings;     // file and line -> Scope
     Table includes;     // file and form -> FortranUnit
+    Table macros;       // SourceFile -> FileMacros
     Table bounds;       // made-up variables for the bounds that only the run knows
     bool redefines_assignment;
     unsigned depth; // of the look-ups and constants that wait for each other
@@ -132,6 +133,11 @@ struct Scope {
     const char *last_name;
     long size; // of a derived type, once it is known
 };
+
+// macros.c
+const FileMacros *file_macros(Program *program, SourceFile *file);
+// The report's options, the file's command and the flags after --.
+Strings build_words(Program *program, const SourceFile *file);
 
 // modules.c
 // The file with the #if arms that hold that line, which may be 0.

@@ -190,8 +190,11 @@ Type array_type(Entity *entity, size_t rank)
 Type declared_type(Entity *entity)
 {
     size_t rank = dimensions_of(entity).count;
-    if (!(entity->attributes & IS_POINTER))
-        return array_type(entity, rank);
+    if (!(entity->attributes & IS_POINTER)) {
+        Type type = array_type(entity, rank);
+        type.is_allocatable = entity->attributes & IS_ALLOCATABLE;
+        return type;
+    }
     return (Type){TYPE_POINTER, POINTER_BYTES, array_type(entity, rank ? rank - 1 : 0).size,
                   entity->attributes & IS_VOLATILE};
 }

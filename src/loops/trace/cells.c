@@ -107,7 +107,7 @@ void access_record(Machine *machine, const Node *node, Value address, bool is_st
     machine->used |= address.origin.carried;
     if (address.is_private || address.origin.unknown || !value_varies(address))
         return;
-    Access access = {node_in_loop(machine, node), address, node->type.size, is_store,
+    Access access = {node_in_loop(machine, node), address, element_size(node->type), is_store,
                      machine->path.guard.origin.optional || address.origin.optional};
     access.is_regular = value_slope(machine->algebra, address, ITERATION, &access.stride);
     const Variable *outer = machine->syntax->outer_counter;

@@ -32,8 +32,8 @@ Location element_location(Machine *machine, Value array, Value index, const Node
     // Each subscript adds terms to the address, so their count tells the dimensions apart, and each
     // gets its own atom for an unknown size.
     Atom dimension = array.array + 2 * (Atom)array.count;
-    return memory(
-        value_add(machine->algebra, array, scale(machine, index, element->type.size, dimension)));
+    return memory(value_add(machine->algebra, array,
+                            scale(machine, index, element_size(element->type), dimension)));
 }
 
 static Location variable_location(Machine *machine, const Variable *variable)
@@ -90,7 +90,8 @@ static Value divide(Machine *machine, const Node *node, Value left, Value right)
                    (Division){node_in_loop(machine, node),
                               machine->frame->call ? NULL : node->operands.items[1], is_real,
                               value_varies(right), !right.origin.run_time && !value_varies(right),
-                              value_slope(machine->algebra, left, ITERATION, &(Value){0}), value});
+                              value_slope(machine->algebra, left, ITERATION, &(Value){0}), value,
+                              right});
     return value;
 }
 

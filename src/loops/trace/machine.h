@@ -129,3 +129,9 @@ Value run_statement(Machine *machine, const Node *node);
 void path_merge(Machine *machine, Path *into, const Path *other);
 // Ends the path at a jump out of the loop, and records an exit if the loop's data decides it.
 void leave_loop(Machine *machine, const Node *jump);
+
+// A real whose kind is not known still lies next to its neighbour, so it is taken for a double.
+static inline long element_size(Type type)
+{
+    return !type.size && type.kind == TYPE_REAL ? (long)sizeof(double) : type.size;
+}

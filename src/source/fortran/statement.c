@@ -3,7 +3,7 @@
 // partner.
 #include "statement.h"
 
-static void add_byte(StatementReader *reader, char byte, uint32_t offset)
+void statement_add_byte(StatementReader *reader, char byte, uint32_t offset)
 {
     Arena *scratch = reader->builder->scratch;
     uint32_t index = (uint32_t)reader->text.length;
@@ -32,13 +32,13 @@ static bool add_line(StatementReader *reader, const Line *line, Statement *state
             return false;
         }
         if (line->is_directive && reader->text.length && token->offset > statement->end)
-            add_byte(reader, ' ', token->offset);
+            statement_add_byte(reader, ' ', token->offset);
         statement->end = token->offset + token->length;
         if (token->kind == TOKEN_LITERAL && !is_digit(*text) && *text != '.')
-            add_byte(reader, '\'', statement->end - 1);
+            statement_add_byte(reader, '\'', statement->end - 1);
         else
             for (uint32_t k = 0; k < token->length; k++)
-                add_byte(reader, text[k] ? lower_case(text[k]) : '?', token->offset + k);
+                statement_add_byte(reader, text[k] ? lower_case(text[k]) : '?', token->offset + k);
     }
     return true;
 }
@@ -52,6 +52,17 @@ static const Line *peek_line(StatementReader *reader)
             return line;
     }
     return NULL;
+}
+
+void statement_finish(StatementReader *reader, Statement *statement)
+{
+    while (reader->open.count)
+        reader->partners.items[reader->open.items[--reader->open.count]] =
+            (uint32_t)reader->text.length;
+    statement->length = reader->text.length;
+    statement->text = statement->length ? reader->text.bytes : "";
+    statement->offsets = reader->offsets.items;
+    statement->partners = reader->partners.items;
 }
 
 bool statement_read(StatementReader *reader, Statement *statement)
@@ -75,13 +86,7 @@ bool statement_read(StatementReader *reader, Statement *statement)
             break;
         line = next;
     }
-    while (reader->open.count)
-        reader->partners.items[reader->open.items[--reader->open.count]] =
-            (uint32_t)reader->text.length;
-    statement->length = reader->text.length;
-    statement->text = statement->length ? reader->text.bytes : "";
-    statement->offsets = reader->offsets.items;
-    statement->partners = reader->partners.items;
+    statement_finish(reader, statement);
     if (after_semicolon && statement->length)
         statement->start = statement->offsets[0];
     return true;

@@ -10,11 +10,16 @@ typedef struct {
     size_t line;
     uint32_t token; // where to go on after a semicolon, else 0
     Text text;
-    ARRAY(uint32_t) offsets, partners, open;
+    ARRAY(uint32_t) offsets, ends, partners, open;
 } StatementReader;
 
 // The next one in this pass's arms. It lasts until the next call.
 bool statement_read(StatementReader *reader, Statement *statement);
+void statement_add_byte(StatementReader *reader, char byte, uint32_t offset);
+// Gives the statement the bytes that were added.
+void statement_finish(StatementReader *reader, Statement *statement);
+// Expands the FortranMacros in the statement just read. Returns the doubt of one of them, or NULL.
+const char *statement_expand(StatementReader *reader, Statement *statement, const Table *macros);
 // The place of the text from `start` up to `end`, which must not be empty.
 Place statement_place(const Statement *statement, const char *start, const char *end);
 

@@ -75,7 +75,7 @@ static const uint32_t *copy_numbers(Arena *arena, const uint32_t *numbers, size_
 // The name between the quotes of `include 'name'`, else NULL.
 static const char *included_name(Arena *arena, const SourceFile *file, const Statement *statement)
 {
-    if (!same_string(statement->text, "include'"))
+    if (!same_string(statement->text, "include'") || statement->ends)
         return NULL;
     const char *close = file->content.bytes + statement->offsets[statement->length - 1];
     const char *open =
@@ -90,6 +90,7 @@ static const Statement *keep_statement(Arena *arena, const SourceFile *file, con
     kept->text = arena_strndup(arena, read->text, read->length);
     kept->offsets = copy_numbers(arena, read->offsets, read->length);
     kept->partners = copy_numbers(arena, read->partners, read->length);
+    kept->ends = read->ends ? copy_numbers(arena, read->ends, read->length) : NULL;
     kept->included =
         read->included ? arena_strdup(arena, read->included) : included_name(arena, file, read);
     return kept;
@@ -133,10 +134,30 @@ static void add_statement(Scanner *scanner, OpenUnits *open)
     ARRAY_PUSH(builder->scratch, open, (OpenUnit){unit, scanner->blocks.count});
 }
 
-const FortranUnit *fortran_units(Arena *arena, SourceFile *file, const KnownMacros *known,
+// A macro whose meaning is in doubt makes code doubtful. Declarations are read as they come.
+static void expand_macros(StatementReader *reader, Statement *statement, const FileMacros *macros,
+                          FortranUnit *file)
+{
+    const char *doubt = statement_expand(reader, statement, &macros->definitions);
+    const char *text = statement->text;
+    if (doubt &&
+        (find_assignment(statement, text) || starts_with(text, "if(") ||
+         starts_with(text, "else") || starts_with(text, "call") || starts_with(text, "where(") ||
+         starts_with(text, "select") || (starts_with(text, "do") && !starts_with(text, "double"))))
+        ARRAY_PUSH(reader->builder->arena, &file->doubts, (struct Doubt){statement->start, doubt});
+}
+
+static int compare_doubts(const void *a, const void *b)
+{
+    const struct Doubt *first = a, *second = b;
+    return first->offset != second->offset ? COMPARE(first->offset, second->offset)
+                                           : strcmp(first->condition, second->condition);
+}
+
+const FortranUnit *fortran_units(Arena *arena, SourceFile *file, const FileMacros *macros,
                                  unsigned compiled_line)
 {
-    Reading reading = {builder_create(arena, file), *known, compiled_line};
+    Reading reading = {builder_create(arena, file), macros->known, compiled_line};
     Builder *builder = &reading.builder;
     FortranUnit *whole = ARENA_NEW(arena, FortranUnit);
     Lines lines = fortran_lines(builder);
@@ -145,9 +166,13 @@ const FortranUnit *fortran_units(Arena *arena, SourceFile *file, const KnownMacr
     Scanner scanner = scanner_create(builder);
     OpenUnits open = {0};
     ARRAY_PUSH(builder->scratch, &open, (OpenUnit){whole});
-    while (statement_read(&reader, &scanner.statement))
+    while (statement_read(&reader, &scanner.statement)) {
+        if (macros->definitions.entries && !scanner.statement.is_directive)
+            expand_macros(&reader, &scanner.statement, macros, whole);
         if (scanner.statement.length || scanner.statement.included)
             add_statement(&scanner, &open);
+    }
+    ARRAY_SORT(&whole->doubts, compare_doubts);
     arena_destroy(builder->scratch);
     return whole;
 }

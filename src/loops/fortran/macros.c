@@ -1,0 +1,183 @@
+// Finds the macros that a Fortran file is compiled with: those of the flags, and those that it and
+// the files that it includes define. A macro has one meaning in the whole file, or none.
+#include "scopes.h"
+
+#include "ovannotate/source/preprocessor.h"
+
+enum { MOST_INCLUDE_DEPTH = 16 };
+
+// An open #if.
+typedef struct {
+    bool is_taken, is_settled; // the current arm; it or an earlier one
+    const char *doubt;         // a condition on the way here that is not decided
+} Arm;
+
+typedef struct {
+    Program *program;
+    FileMacros *macros;
+    Table state;   // as KnownMacros.values, at the current line
+    Table visited; // SourceFile -> itself
+    bool knows_flags, has_lines;
+} Survey;
+
+static bool assume_undefined(const char *question, void *data)
+{
+    (void)question;
+    (void)data;
+    return false;
+}
+
+static void set_value(Survey *survey, const char *name, const char *now, const char *throughout)
+{
+    Arena *arena = survey->program->arena;
+    *table_slot_string(arena, &survey->state, name) = (void *)now;
+    *table_slot_string(arena, &survey->macros->known.values, name) = (void *)throughout;
+}
+
+// With all of the build's flags at hand, what they lack is undefined, unless compilers define it.
+static void undefine_unknown_names(Survey *survey, const char *condition)
+{
+    for (const char *at = condition; *at; at += word_length(at) ? word_length(at) : 1) {
+        const char *name = arena_strndup(survey->program->arena, at, word_length(at));
+        if (*name && !is_digit(*name) && !starts_with(name, "__") &&
+            !word_in(name, "defined _OPENMP _OPENACC _CUDA _CRAYFTN") &&
+            !table_find_string(&survey->state, name) &&
+            !table_find_string(&survey->macros->definitions, name))
+            set_value(survey, name, MACRO_UNDEFINED, MACRO_UNDEFINED);
+    }
+}
+
+// `earlier` is the arm before it in the same #if.
+static Arm enter_arm(Survey *survey, Arm outer, Arm earlier, const char *condition)
+{
+    if (earlier.is_settled || !condition)
+        return (Arm){outer.is_taken && !earlier.is_settled, true, earlier.doubt};
+    if (survey->knows_flags)
+        undefine_unknown_names(survey, condition);
+    Truth truth = condition_evaluate(condition, &(KnownMacros){survey->state});
+    bool holds = condition_evaluate(condition, &(KnownMacros){survey->state, assume_undefined}) ==
+                 TRUTH_TRUE;
+    return (Arm){outer.is_taken && holds, holds,
+                 truth == TRUTH_UNKNOWN ? condition : earlier.doubt};
+}
+
+static void define(Survey *survey, const PreprocessorLine *line, Arm arm, bool is_guard)
+{
+    FortranMacro *macro = TABLE_ENTRY(survey->program->arena, &survey->macros->definitions,
+                                      FortranMacro, line->name, strlen(line->name));
+    const char *before = table_find_string(&survey->state, line->name);
+    if (!arm.is_taken) { // but it may be
+        macro->doubt = arm.doubt;
+        set_value(survey, line->name, NULL, NULL);
+    } else if (line->kind == LINE_UNDEF) {
+        const char *value = arm.doubt ? NULL : MACRO_UNDEFINED;
+        set_value(survey, line->name, value, macro->is_defined ? NULL : value);
+    } else {
+        bool changes = macro->is_defined && !same_string(macro->text, line->text);
+        *macro =
+            (FortranMacro){changes ? NULL : line->text, arm.doubt ? arm.doubt : macro->doubt, true};
+        const char *value = macro->doubt ? NULL : skip_blanks(line->text);
+        set_value(survey, line->name, value, is_guard ? before : changes ? NULL : value);
+    }
+}
+
+static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned depth);
+
+static void follow_include(Survey *survey, SourceFile *user, const char *name, Arm arm,
+                           unsigned depth)
+{
+    Program *program = survey->program;
+    if (is_known_library(name))
+        return;
+    SourceFile *file = tree_resolve_include(program->tree, user, name);
+    if (file && depth < MOST_INCLUDE_DEPTH && source_load(program->context, file))
+        survey_file(survey, file, arm, depth + 1);
+    else // it may define anything
+        survey->knows_flags = false;
+}
+
+static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned depth)
+{
+    Arena *arena = survey->program->arena;
+    void **visited = table_slot(arena, &survey->visited, &file, sizeof file);
+    if (*visited)
+        return;
+    *visited = file;
+    ARRAY(Arm) arms = {0};
+    ARRAY_PUSH(arena, &arms, around);
+    const char *resume = file->content.bytes, *first_condition = NULL;
+    for (unsigned number = 1, count = 0; number <= file->line_starts.count; number++) {
+        const char *at = skip_blanks(source_line(file, number).bytes);
+        if (*at != '#' || at < resume)
+            continue;
+        PreprocessorLine line = preprocessor_read_line(arena, &at);
+        resume = at;
+        survey->has_lines = true;
+        first_condition = !count++ && line.kind == LINE_IF ? line.text : first_condition;
+        Arm *arm = &arms.items[arms.count - 1];
+        if (line.kind == LINE_IF) {
+            Arm inner = enter_arm(survey, *arm, (Arm){.doubt = arm->doubt}, line.text);
+            ARRAY_PUSH(arena, &arms, inner);
+        } else if (line.kind == LINE_ELSE && arms.count > 1) {
+            *arm = enter_arm(survey, arm[-1], *arm, line.text);
+        } else if (line.kind == LINE_ENDIF) {
+            arms.count -= arms.count > 1;
+        } else if (line.kind == LINE_INCLUDE && arm->is_taken) {
+            follow_include(survey, file, line.name, *arm, depth);
+        } else if ((line.kind == LINE_DEFINE || line.kind == LINE_UNDEF) &&
+                   (arm->is_taken || arm->doubt)) {
+            // What an include guard holds is certainly read once.
+            bool is_guard = depth && count == 2 && first_condition && *first_condition == '!' &&
+                            strstr(first_condition, line.name) &&
+                            (!*skip_blanks(line.text) || same_string(skip_blanks(line.text), "1"));
+            arm->doubt = is_guard ? around.doubt : arm->doubt;
+            define(survey, &line, *arm, is_guard);
+        }
+    }
+}
+
+// A flag without a value only picks #if arms, and its name may be a variable's or a module's too.
+static void define_from_flags(Survey *survey, const Strings *words)
+{
+    ARRAY_EACH (word, words) {
+        const char *name = starts_with(*word, "-D") ? *word + 2 : *word;
+        size_t length = word_length(name);
+        const char *value = name[length] == '=' ? table_find(&survey->state, name, length) : NULL;
+        if (value && value != MACRO_UNDEFINED)
+            *TABLE_ENTRY(survey->program->arena, &survey->macros->definitions, FortranMacro, name,
+                         length) =
+                (FortranMacro){arena_printf(survey->program->arena, " %s", value)};
+    }
+}
+
+const FileMacros *file_macros(Program *program, SourceFile *file)
+{
+    Arena *arena = program->arena;
+    void **slot = table_slot(arena, &program->macros, &file, sizeof file);
+    if (*slot)
+        return *slot;
+    FileMacros *macros = *slot = ARENA_NEW(arena, FileMacros);
+    Toolchain *toolchain = program->toolchain;
+    macros->known.values = toolchain_macros(toolchain, arena, program->reported, file);
+    Survey survey = {program, macros, toolchain_macros(toolchain, arena, program->reported, file),
+                     .knows_flags =
+                         toolchain_parse_flags(toolchain, program->reported, file).knows_macros};
+    Strings words = build_words(program, file);
+    define_from_flags(&survey, &words);
+    survey_file(&survey, file, (Arm){true}, 0);
+    const char *extension = strrchr(file->location, '.');
+    if (!survey.has_lines && !(extension && extension[1] == 'F') &&
+        !strings_contain(&words, "-cpp") && !strings_contain(&words, "-fpp"))
+        macros->definitions = (Table){0};
+    return macros;
+}
+
+Strings build_words(Program *program, const SourceFile *file)
+{
+    Strings words = {0};
+    Build given = toolchain_build(program->toolchain, NULL, file);
+    strings_append(program->arena, &words,
+                   &toolchain_reported(program->toolchain, program->reported)->words);
+    strings_append(program->arena, &words, &given.words);
+    return words;
+}
