@@ -26,6 +26,7 @@ sources = files(
   'threads/worksharing.c',
   'vector/branch.c',
   'vector/call.c',
+  'vector/conditions.c',
   'vector/dependence.c',
   'vector/divide.c',
   'vector/exit.c',

@@ -56,7 +56,8 @@ TEST(a_collapsed_nest_needs_simd)
 {
     static const char nest[] =
         "#pragma omp parallel for %s\n" OVER_J HOT_OVER_I "z[j][i] = " CUBIC ";";
-    assert_contains(said_of(arena_printf(arena, nest, "collapse(2)")), "add simd to its directive");
+    assert_contains(said_of(arena_printf(arena, nest, "collapse(2)")),
+                    "out of the collapse clause");
     assert_lacks(said_of(arena_printf(arena, nest, "simd collapse(2)")), "vector-nest");
     assert_lacks(said_of(arena_printf(arena, nest, "")), "vector-nest");
 }
@@ -75,7 +76,118 @@ TEST(red_black_order_is_advised_for_a_grid_only)
     assert_lacks(said_of(HOT_OVER_I "a[i] -= b[i] * a[i - 1];"), "red-black");
 }
 
-RUN_TESTS(CASE(no_flag_is_advised_that_leaves_the_loop_scalar),
+TEST(no_flag_is_advised_for_what_avx2_cannot_mask)
+{
+    CHECK_EXAMPLES(AVX2_GCC, {"for (i = n; i > 0; i--) // hot\nif (a[i] > 0) b[i] = 2 * a[i];", ""},
+                   {"for (i = 0; i < 14; i++) // hot\nif (a[i] > 0) a[i] *= 3;", ""},
+                   {"short *c = (void *)p;" HOT_OVER_I "if (a[i] > 0) c[i] = 3 * a[i];", ""},
+                   {"a[i] = sqrt(b[i]); if (a[i] > 1) k = 1;", ""},
+                   {"a[i] = b[2 * i] > 0 ? sqrt(b[2 * i]) : 0;", "call"});
+    assert_contains(said_of(HOT_OVER_I "{ a[i] = sqrt(b[i]); if (m) a[i] *= 3; }"),
+                    "-fno-trapping-math");
+}
+
+TEST(a_directive_for_a_sum_keeps_the_threads_right)
+{
+    CHECK_EXAMPLES(AVX2_GCC, {"#pragma omp parallel for" HOT_OVER_I
+                              "{\n#pragma omp critical\nif (a[i] > s) s = a[i]; }",
+                              ""});
+    assert_contains(said_of("#pragma omp parallel\n{ double t = 0;\n#pragma omp for" HOT_OVER_I
+                            "t += a[i];\nb[0] = t; }"),
+                    "add simd reduction(+ : t) to its directive, with that declared outside");
+}
+
+TEST(the_components_of_a_point_are_too_few_for_a_directive)
+{
+    static const char nest[] =
+        "for (k = 0; k < n; k++) " OVER_J "{ double t = 0;\nfor (i = 0; i < m; i++) // hot\n"
+        "t += bodies[0].x * rows[k * n + j][i];\nz[k][j] = t%s; }";
+    assert_contains(said_of(arena_printf(arena, nest, "")), "vector-reduction");
+    assert_lacks(said_of(arena_printf(arena, nest, " * a[j] + b[j] * rows[0][j]")),
+                 "vector-reduction");
+}
+
+TEST(conditions_that_need_no_data_are_taken_out_of_the_loop)
+{
+    const char *said =
+        said_of(OVER_J HOT_OVER_I "if ((i + j) % 2 == k) z[j][i] = z[j][i - 1] + z[j][i + 1];");
+    assert_contains(said, "step by two");
+    assert_lacks(said, "vector-dependence");
+    assert_contains(
+        said_of(HOT_OVER_I "{ a[i] = 2 * b[i]; if (i < m) a[i] *= s; if (i > n - m) a[i] += s; }"),
+        "with i < m and i > n - m; split the loop");
+    assert_lacks(said_of(HOT_OVER_I "if (i < p[i] && i > p[i + 1]) a[i] *= s;"), "split the loop");
+    static const char kernel[] =
+        "static double apply(double x, int how) {\nswitch (how) { case 0: return x > 0 ? x * 2 : "
+        "x; case 1: return x * x; }\n"
+        "return x; }\nvoid kernel(int n, int way, double *a) {\nint i;" HOT_OVER_I
+        "a[i] = apply(a[i], %s);\n}\n";
+    assert_contains(hints_of_file("k.c", arena_printf(arena, kernel, "way")).all,
+                    "a switch on way");
+    assert_lacks(hints_of_file("k.c", arena_printf(arena, kernel, "1")).all, "a switch on");
+}
+
+TEST(overlap_is_counted_as_gcc_counts_it)
+{
+    static const char stencil[] =
+        OVER_J "\n%s" HOT_OVER_I "a[i] = b[i] = rows[j][i] + rows[j + 1][i] + rows[j + 2][i] + "
+               "rows[j + 3][i] + rows[j + 4][i];";
+    assert_contains(said_of(arena_printf(arena, stencil, "")), "11 pairs");
+    assert_contains(said_of(arena_printf(arena, stencil, "#pragma ivdep")),
+                    "gcc ignores the pragma");
+    assert_lacks(said_of(arena_printf(arena, stencil, "#pragma GCC ivdep")), "pairs");
+    assert_lacks(
+        said_of(arena_printf(arena, "a = malloc(8 * n);\n%s", arena_printf(arena, stencil, ""))),
+        "pairs");
+    static const char members[] =
+        "struct set { double *%s a, *%s b, *%s c; };\nvoid kernel(int n, struct set x, struct set "
+        "y) {\nint i;" HOT_OVER_I "x.a[i] = x.b[i] = x.c[i] = y.a[i] * y.b[i] + y.c[i];\n}\n";
+    assert_contains(hints_of_file("k.c", arena_printf(arena, members, "", "", "")).all, "pairs");
+    assert_lacks(
+        hints_of_file("k.c", arena_printf(arena, members, "restrict", "restrict", "restrict")).all,
+        "pairs");
+}
+
+TEST(a_swap_leaves_no_stride_where_it_can)
+{
+    assert_contains(said_of(OVER_J " for (k = 0; k < n; k++)\nfor (i = k + 1; i < n; i++) // "
+                                   "hot\nz[i][j] -= a[i * n + k] * z[k][j];"),
+                    "so that the one over j is innermost");
+    assert_contains(
+        said_of("struct body c;" OVER_J HOT_OVER_I "{ c.x = 2 * z[i][j]; z[i][j] = c.x * c.x; }"),
+        "innermost, if each iteration sets c.x");
+    assert_contains(said_of(OVER_J "{" HOT_OVER_I "b[i] = z[i][j];\nf(0); }"),
+                    "eight neighbouring j");
+}
+
+TEST(no_other_layout_is_advised_where_it_changes_nothing)
+{
+    assert_string_equal(
+        hints_of_file("k.c",
+                      "void kernel(int n, int *p, double x[400], double *y) {\nint i;" HOT_OVER_I
+                      "y[i] = 2 * x[p[i]];\n}\n")
+            .rules,
+        "");
+    CHECK_EXAMPLES(AVX2_GCC, {"a[p[p[i]]++] = b[i];", ""}, {"while (k > 0) // hot\nk = p[k];", ""},
+                   {"s = s * s + bodies[i].x;", "dependence"});
+}
+
+TEST(a_loop_that_only_drives_routines_or_compares_text_gets_nothing)
+{
+    CHECK_EXAMPLES(
+        AVX2_GCC, {"void step(double); step(2 * s); step(3 * s); step(4 * s);", ""},
+        {"int strcmp(const char *, const char *); if (!strcmp((char *)rows[i], \"x\")) break;", ""},
+        {"printf(\"%f\", 2 * a[p[i]]);", ""}, {"a[p[i]] += rows[i][k];", "gather"});
+}
+
+RUN_TESTS(CASE(a_loop_that_only_drives_routines_or_compares_text_gets_nothing),
+          CASE(no_flag_is_advised_for_what_avx2_cannot_mask),
+          CASE(a_directive_for_a_sum_keeps_the_threads_right),
+          CASE(the_components_of_a_point_are_too_few_for_a_directive),
+          CASE(conditions_that_need_no_data_are_taken_out_of_the_loop),
+          CASE(overlap_is_counted_as_gcc_counts_it), CASE(a_swap_leaves_no_stride_where_it_can),
+          CASE(no_other_layout_is_advised_where_it_changes_nothing),
+          CASE(no_flag_is_advised_that_leaves_the_loop_scalar),
           CASE(an_unchanging_load_under_a_condition_is_named_with_the_flag),
           CASE(a_sum_is_declared_only_where_that_pays),
           CASE(a_short_window_is_vectorized_across_the_loop_that_slides_it),

@@ -14,12 +14,12 @@ static const char *said_of(const char *body)
 // For a kernel whose body starts on line 3. The rows have a coverage, seconds, threads and GFLOPS.
 static const char *said_for_rows(const char *body, const char *rows)
 {
-    write_file(
-        "k.c",
-        arena_printf(arena,
-                     "void kernel(int n, int *p, double *a, double *b, double *c, double u[n][n], "
-                     "double v[n][n]) {\nint i, j, k = 0; double s = 0, t;\n%s\na[0] = s;\n}\n",
-                     body));
+    write_file("k.c", arena_printf(
+                          arena,
+                          "#include <math.h>\nvoid kernel(int n, int *p, double *a, double *b, "
+                          "double *c, double u[n][n], "
+                          "double v[n][n]) { int i, j, k = 0; double s = 0, t;\n%s\na[0] = s;\n}\n",
+                          body));
     write_file("report.txt",
                arena_printf(arena,
                             "Name;Coverage (%%);Max Time Over Threads (s);Nb Threads;GFLOPS\n%s",
@@ -89,7 +89,7 @@ TEST(compilers_test_only_so_many_arrays_for_overlap)
         "void kernel(int n, double *%s a, double *%s b, double *%s c, double *d, double *e, double "
         "*f) {\nfor (int i = 0; i < n; i++) // hot\na[i] = b[i] = c[i] = d[i] * e[i] + f[i];\n}\n";
     assert_contains(hints_of_file("k.c", arena_printf(arena, kernel, "", "", "")).all,
-                    "12 pairs of its arrays may overlap");
+                    "12 pairs of its arrays or rows may overlap");
     assert_string_equal(
         hints_of_file("k.c", arena_printf(arena, kernel, "restrict", "restrict", "restrict")).rules,
         "");
@@ -314,11 +314,29 @@ TEST(serial_names_the_order_that_suits_a_sweep)
 
 TEST(serial_sends_a_small_routine_to_its_caller)
 {
-    const char *said = said_of_serial(
-        "for (j = 0; j < 20; j++)\nfor (i = 0; i < 20; i++) u[j][i] *= 2;\n}\n"
-        "void all(int n, double *a) { double s = 0;\nwhile (n--) kernel(20, 0, a, a, a, 0, 0);");
+    const char *said =
+        said_of_serial("for (j = 0; j < 20; j++)\nfor (i = 0; i < 20; i++) u[j][i] *= 2;\n}\n"
+                       "void all(int n, double *a) { double s = 0;\nfor (int z = 0; z < n; z++) "
+                       "kernel(20, 0, &a[z], a, a, 0, 0);");
     assert_contains(said, "too short for threads, so share out the loop at line 7, which calls it");
     assert_lacks(said, "#pragma omp parallel");
+}
+
+TEST(serial_collapses_the_top_of_a_deep_nest)
+{
+    static const char nest[] = "for (k = 0; k < n; k++)\nfor (j = %s; j < n; j++) for (i = 0; i < "
+                               "n; i++) a[(k * n + j) * n + i] *= 2;";
+    assert_contains(said_of_serial(arena_printf(arena, nest, "0")), "add collapse(2)");
+    assert_lacks(said_of_serial(arena_printf(arena, nest, "k")), "collapse");
+    assert_lacks(said_of_serial(OVER_J "\nfor (i = 0; i < n; i++) u[j][i] *= 2;"), "collapse");
+}
+
+TEST(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing)
+{
+    assert_contains(said_of_serial("for (i = 0; i < n; i++)\na[i] = exp(b[i]);"), "vector-call");
+    assert_string_equal(said_for_rows("for (i = 0; i < n; i++)\ns += a[i];",
+                                      "►kernel;100;100;1\n○Loop 1 - k.c:3-4 - exec;0.2;0.2;1\n"),
+                        "");
 }
 
 TEST(serial_tells_a_second_counter_from_a_running_total)
@@ -458,8 +476,8 @@ static const char *said_of_six_arrays(int threads)
 
 TEST(a_minor_stream_on_a_team_is_not_told_to_vectorize)
 {
-    assert_contains(said_of_six_arrays(1), "pairs of its arrays may overlap");
-    assert_lacks(said_of_six_arrays(16), "pairs of its arrays may overlap");
+    assert_contains(said_of_six_arrays(1), "pairs of its arrays or rows may overlap");
+    assert_lacks(said_of_six_arrays(16), "pairs of its arrays or rows may overlap");
 }
 
 TEST(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once)
@@ -517,6 +535,8 @@ RUN_TESTS(CASE(a_transposition_in_tiles_is_not_told_to_have_them),
           CASE(a_remainder_by_a_global_variable_keeps_a_flag_from_helping),
           CASE(advice_fits_the_kind_of_loop), CASE(serial_names_the_order_that_suits_a_sweep),
           CASE(serial_sends_a_small_routine_to_its_caller),
+          CASE(serial_collapses_the_top_of_a_deep_nest),
+          CASE(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing),
           CASE(serial_tells_a_second_counter_from_a_running_total),
           CASE(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once),
           CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),

@@ -3,7 +3,24 @@
 
 #include "ovannotate/source/queries/calls.h"
 
-// The innermost of the file's loops that call the function; of several such, the first.
+// Whether the call gets another part of the data in each iteration, as in f(block[b]) or
+// f(u + b * size). A loop over time steps passes the same data again.
+static bool passes_own_part(const Construct *loop, const Construct *function)
+{
+    const Call *call;
+    const Token *counter = loop_counter(loop);
+    if (!counter || !count_calls_to(loop, function, &call))
+        return false;
+    const SourceFile *file = loop->file;
+    Tokens tokens = tokens_of(file, call->range);
+    for (const Token *token = tokens.first + 1; token + 1 < tokens.end; token++)
+        if (token_same(file, token, counter) &&
+            (token_in(file, token - 1, "[ *") || token_in(file, token + 1, "] *")))
+            return true;
+    return false;
+}
+
+// The innermost of the file's loops that do so; of several such, the first.
 static const Construct *calling_loop_in(const SourceFile *file, const Construct *function)
 {
     const Construct *found = NULL;
@@ -12,7 +29,7 @@ static const Construct *calling_loop_in(const SourceFile *file, const Construct 
         if (loop->kind == CONSTRUCT_LOOP &&
             (!found || construct_holds_line(found, loop->header.start.line)) &&
             construct_enclosing(loop, CONSTRUCT_FUNCTION) != function &&
-            count_calls_to(loop, function, NULL))
+            passes_own_part(loop, function))
             found = loop;
     }
     return found;

@@ -90,6 +90,23 @@ static const char *accumulators_text(Arena *arena, const SourceFile *file, const
                : "";
 }
 
+// Whether the loop holds only another nest that is as independent, so that the two can be shared
+// as one. The outermost loop of a deep nest is often short: one over a batch, or over variables.
+static bool can_be_collapsed(const Review *review, const Construct *loop, const NestFacts *facts)
+{
+    enum { PLENTY = 256 };
+    const NestLoop *outer = facts->loop;
+    const NestLoop *inner = outer->children.count == 1 ? outer->children.items[0] : NULL;
+    const NestFacts *own = inner && loop->children.count == 1
+                               ? loops_facts(review->loops, loop->children.items[0])
+                               : NULL;
+    return own && is_independent(own) && inner->children.count && inner->is_canonical &&
+           !outer->statements && !inner->is_conditional && !is_implied(inner) &&
+           loop_trip_count(facts, outer) < PLENTY && inner->start == outer->body_start &&
+           !value_moves_with(facts, inner->first, outer) &&
+           !value_moves_with(facts, inner->last, outer);
+}
+
 static void advise_directive(Arena *arena, const Site *site, const Construct *loop,
                              const NestFacts *facts, Hint *hint)
 {
@@ -177,6 +194,11 @@ void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
         }
         if (is_independent(facts) && is_worth_a_team(facts, outer)) {
             advise_directive(review->arena, site, *loop, facts, hint);
+            if (can_be_collapsed(review, *loop, facts))
+                hint->advice = arena_printf(review->arena,
+                                            "%s; add collapse(2), unless that loop has many more "
+                                            "iterations than there are threads",
+                                            hint->advice);
             if (promising)
                 hint->advice = arena_printf(
                     review->arena,

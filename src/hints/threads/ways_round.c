@@ -36,17 +36,6 @@ static bool only_grows(const Node *node, const Variable *variable)
     return true;
 }
 
-static size_t count_assignments(const Node *node, const Variable *variable)
-{
-    bool assigns =
-        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
-    size_t count = assigns ? node->operands.items[0]->variable == variable
-                           : node->kind == NODE_DECLARE && node->variable == variable;
-    ARRAY_EACH (part, &node->operands)
-        count += *part ? count_assignments(*part, variable) : 0;
-    return count;
-}
-
 static bool has_fixed_length(const NestFacts *facts, const Node *node)
 {
     ARRAY_EACH (loop, &facts->loops)

@@ -4,13 +4,15 @@
 
 const Rule branch_rule = {
     .name = "vector-branch",
-    .summary = "A condition on a hot loop's data decides where it reads, or which case runs.",
+    .summary = "A condition in a hot loop decides where it reads, or which part of it runs.",
     .description =
         "Compilers turn a plain if into a mask. The rule fires where a condition on the data "
         "picks an index, since neighbouring lanes then read from different places and a plain "
         "load becomes a gather: load all the candidates, and select among the values. It also "
         "fires on a switch on the data, and on floating-point arithmetic under a condition, which "
-        "gcc leaves scalar on AVX2 without -fno-trapping-math.",
+        "gcc leaves scalar on AVX2 without -fno-trapping-math. "
+        "Tests of the counter for the edges or for parity, and a switch on a fixed value, can be "
+        "taken out of the loop.",
     .before = "int donor = flux[i] > 0 ? i - 1 : i;\n"
               "mass[i] = flux[i] * density[donor];\n",
     .after = "double left = density[i - 1], right = density[i];\n"
@@ -85,6 +87,6 @@ static bool describe_guard(const Subject *subject, Hint *hint)
 
 bool branch_check(const Subject *subject, Hint *hint)
 {
-    return describe_choice(subject, hint) || describe_switch(subject, hint) ||
-           describe_guard(subject, hint);
+    return conditions_check(subject, hint) || describe_choice(subject, hint) ||
+           describe_switch(subject, hint) || describe_guard(subject, hint);
 }

@@ -45,6 +45,19 @@ static bool is_of_parallel_library(const char *name)
            starts_with(name, "omp_");
 }
 
+// A loop that calls one routine after another, or the system's, only drives the work.
+static bool only_drives(const Subject *subject)
+{
+    enum { MOST_ROUTINES = 2 };
+    size_t routines = 0;
+    ARRAY_EACH (call, &subject->trace->calls) {
+        if (call->callee->kind == CALLEE_LIBRARY && !call->is_conditional)
+            return true;
+        routines += call->callee->kind == CALLEE_EXTERNAL && call->node->type.kind != TYPE_REAL;
+    }
+    return routines > MOST_ROUTINES;
+}
+
 static Wording describe_external(const Subject *subject, const CallMade *call)
 {
     const Node *node = call->node;
@@ -52,7 +65,7 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
                                ? node->type.kind == TYPE_REAL || operations_in(subject->facts)
                                : is_function_of_numbers(node);
     if ((!is_likely_small && !call->callee->body) || is_of_parallel_library(call->callee->name) ||
-        call->is_conditional)
+        call->is_conditional || only_drives(subject))
         return (Wording){0};
     return (Wording){
         "whose body the compiler does not see here",
@@ -162,6 +175,24 @@ bool math_has_cure(const Subject *subject)
                                carried->type == TYPE_REAL && !build->reorders_sums));
 }
 
+static bool has_branch(const Node *node)
+{
+    if (node->kind == NODE_IF && node->type.kind == TYPE_UNKNOWN)
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && has_branch(*operand))
+            return true;
+    return false;
+}
+
+// gcc makes versions of a loop for a few unchanging conditions only, and must mask the others.
+static bool may_trap_under_condition(const Subject *subject)
+{
+    const Build *build = &subject->hot->build;
+    return build->compiler == COMPILER_GCC && build->has_avx2_only && !build->ignores_traps &&
+           has_branch(subject->facts->loop->node);
+}
+
 static Wording describe_math(const Subject *subject, const CallMade *call)
 {
     const Build *build = &subject->hot->build;
@@ -174,12 +205,13 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
                              : "which is scalar unless the build has a vector math library",
                          arena_printf(arena, "%s%s", vector_math_advice(arena, build),
                                       leftovers_remark(subject))};
-    return (Wording){"which must set errno under these flags, and so stays scalar",
-                     arena_printf(arena, "add -fno-math-errno%s no result%s",
-                                  subject->hindrances & HINDERED_BY_GUARD
-                                      ? " and -fno-trapping-math, which change"
-                                      : ", which changes",
-                                  leftovers_remark(subject))};
+    return (Wording){
+        "which must set errno under these flags, and so stays scalar",
+        arena_printf(arena, "add -fno-math-errno%s no result%s",
+                     (subject->hindrances & HINDERED_BY_GUARD) || may_trap_under_condition(subject)
+                         ? " and -fno-trapping-math, which change"
+                         : ", which changes",
+                     leftovers_remark(subject))};
 }
 
 static Wording describe(const Subject *subject, const CallMade *call)

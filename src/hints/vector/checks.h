@@ -75,6 +75,9 @@ bool math_has_cure(const Subject *subject);
 // Whether the loop has a pow with a constant exponent that stays a call in this build.
 bool has_scalar_power(const Subject *subject);
 
+// The read of an integer bound that a store in the loop may change, as far as the compiler knows.
+const Reference *exposed_bound(const Subject *subject);
+
 // hindrances.c
 Hindrances hindrances_of(const Subject *subject);
 // Whether the loop has no hindrance but these.
@@ -108,10 +111,21 @@ bool is_contiguous(const NestFacts *facts);
 // Whether it has no DO of its own: it is a Fortran array statement, FORALL or DO CONCURRENT.
 bool is_implied(const NestLoop *loop);
 bool node_mentions(const Node *node, const Variable *variable);
+// How often the node and what is below it assign, step or declare the variable.
+size_t count_assignments(const Node *node, const Variable *variable);
+
+// conditions.c
+LoopCheck conditions_check;
+// The unchanging value that a switch in the loop, or in a function that it inlines, tests; or NULL.
+const Node *fixed_switch(const Subject *subject);
+// The first `x % 2` or `x & 1` at or below the node, or NULL.
+const Node *parity_in(const Node *node);
 
 // leftovers.c
 // False when the loop has a type, an operation or a layout that no flag or directive vectorizes.
 bool has_vector_form(const Subject *subject);
+// Whether an atomic or critical construct stands in the loop.
+bool is_synchronized(const Subject *subject);
 // "; also read g->dt ... before the loop" where the loop would stay scalar without that, else "".
 const char *guarded_load_remark(const Subject *subject);
 // That and overlap_remark(): the further steps that a flag needs.
@@ -131,6 +145,8 @@ const char *quote_array(const Subject *subject, const Node *node);
 Position position_of(const Subject *subject, const Node *node);
 // " (which needs -fopenmp-simd)" where the build would ignore `omp simd`, else "".
 const char *simd_flag_text(const Build *build);
+// "take the loop over i out of the collapse clause, and put #pragma omp simd before it".
+const char *uncollapse_advice(const Subject *subject);
 // The clauses that `omp simd` needs on the loop. It takes care of the counter itself.
 const char *simd_clauses(const Subject *subject);
 // "put #pragma omp simd CLAUSES before the loop", or "add simd to its directive".

@@ -95,6 +95,8 @@ static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hin
         hint->advice =
             "compilers rarely vectorize such packing: give the arithmetic a loop of its own";
     } else if (carry->kind == CARRY_CHASE && subject->is_major &&
+               (carry->type == TYPE_POINTER || subject->facts->loop->counter ||
+                operations_in(subject->facts)) &&
                !(subject->hindrances & HINDERED_BY_CALL)) {
         what = "is read from where its last value points, so each load waits for the one before";
         hint->advice = "keep the elements in an array, in the order in which they are visited";
@@ -166,6 +168,12 @@ static bool passes_many_on(Trace *trace)
     return count >= LEAST_PASSED;
 }
 
+// In a red-black sweep under `if ((i + j) % 2)`, neighbouring iterations never both run.
+static bool may_alternate(const Subject *subject)
+{
+    return subject->facts->verdict != ITERATIONS_DEPENDENT && parity_in(subject->facts->loop->node);
+}
+
 // Fills in the hint if the two accesses to one array conflict. Comparing their pointers compares
 // their order of execution.
 static bool describe_pair(const Subject *subject, const Access *store, const Access *load,
@@ -176,7 +184,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
     if (load < store && follows(&trace->algebra, load, store) && !is_repeated(trace, load, load)) {
         relation = "reads what the iteration before wrote to";
         hint->advice =
-            store->node->type.kind == TYPE_REAL &&
+            store->node->type.kind == TYPE_REAL && !may_alternate(subject) &&
                     (may_feed(load, store) ||
                      (trace->accesses.count <= MOST_BANDED_ACCESSES && passes_many_on(trace)))
                 ? recurrence_advice(subject, true)

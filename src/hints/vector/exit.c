@@ -26,9 +26,14 @@ const Rule exit_rule = {
 static const char CONSEQUENCE[] =
     "so its length is not known on entry, which most vectorizers need";
 
-// The read of an integer bound that a store in the loop may change, as far as compilers know.
-static const Reference *exposed_bound(const NestFacts *facts)
+const Reference *exposed_bound(const Subject *subject)
 {
+    const NestFacts *facts = subject->facts;
+    // Fortran and OpenMP read a bound once, and clang tests at run time whether the stores reach
+    // it.
+    if (source_is_fortran(subject->hot->loop->file) || loop_directive(subject->head) ||
+        subject->hot->build.compiler == COMPILER_CLANG)
+        return NULL;
     ARRAY_EACH (bound, &facts->references) {
         if (!bound->in_header || bound->loop != facts->loop ||
             bound->event < facts->loop->first_test || bound->type.kind != TYPE_INTEGER ||
@@ -49,12 +54,9 @@ static const Reference *exposed_bound(const NestFacts *facts)
 
 static bool describe_bound(const Subject *subject, Hint *hint)
 {
-    const Reference *bound = exposed_bound(subject->facts);
-    // Fortran and OpenMP read a bound once, and clang tests at run time whether the stores reach
-    // it.
-    if (!bound || source_is_fortran(subject->hot->loop->file) || !subject->is_notable ||
-        subject->facts->verdict != ITERATIONS_INDEPENDENT || subject->hindrances ||
-        loop_directive(subject->head) || subject->hot->build.compiler == COMPILER_CLANG)
+    const Reference *bound = exposed_bound(subject);
+    if (!bound || !subject->is_notable || subject->facts->verdict != ITERATIONS_INDEPENDENT ||
+        subject->hindrances)
         return false;
     const char *text = quote(subject, bound->node);
     hint->brief = arena_printf(subject->arena, "reloads its bound %s", text);
@@ -80,13 +82,18 @@ static bool has_store(const Trace *trace)
 static bool is_long_search(const Subject *subject)
 {
     const NestLoop *loop = loop_within(subject->outer, subject->facts);
-    return subject->is_major && !has_store(subject->trace) &&
+    ARRAY_EACH (effect, &subject->facts->effects)
+        if (effect->kind == EFFECT_CALL)
+            return false;
+    return subject->is_major && !has_store(subject->trace) && is_contiguous(subject->facts) &&
            !has_looked_up_length(subject->outer, loop);
 }
 
 bool exit_check(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
+    if (!has_vector_form(subject))
+        return false;
     if (!trace->exits.count)
         return describe_bound(subject, hint);
     const Exit *way = &trace->exits.items[0];

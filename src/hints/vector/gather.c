@@ -151,6 +151,13 @@ static bool gathers_dominate(const Subject *subject)
     if (operations > MOST_OPERATIONS || calls_subroutine(subject->facts) ||
         trace->accesses.count > MOST_ACCESSES || divides_along_list(subject))
         return false;
+    ARRAY_EACH (call, &trace->calls)
+        if (call->callee->kind == CALLEE_LIBRARY)
+            return false;
+    // Without arithmetic, a loop that counts as it goes is a sort, and the scatter is its purpose.
+    ARRAY_EACH (store, &subject->facts->references)
+        if (!operations && store->is_store && store->type.kind == TYPE_INTEGER)
+            return false;
     size_t maps = count_maps(subject->facts, trace);
     if (maps == MANY_MAPS || (maps == 1 && sets_listed_elements(subject->facts)))
         return false;

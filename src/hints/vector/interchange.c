@@ -24,6 +24,7 @@ typedef struct {
     const Reference *column; // what the swap turns into a walk along a row
     Swap swap;
     bool is_triangle; // the inner loop's bounds follow the outer counter
+    long jumps_left;
 } Pair;
 
 static bool jumps(Movement movement)
@@ -59,6 +60,7 @@ static bool swap_pays(const Subject *subject, Pair *pair)
         before += is_column || jumps(now);
         after += jumps(then) || (then == MOVEMENT_GAPS && now == MOVEMENT_NEXT);
     }
+    pair->jumps_left = after;
     return pair->column && 2 * after < before && (count < 0 || count >= LEAST_ITERATIONS);
 }
 
@@ -137,6 +139,19 @@ static const Reference *new_sum(const Pair *pair)
     return NULL;
 }
 
+// The swap that leaves the fewest jumps. One that leaves some and also makes an ordered sum only
+// trades one stride for another.
+static bool find_best(const Subject *subject, Pair *pair)
+{
+    Pair other;
+    bool is_found = find_neighbours(subject, pair) && !(pair->jumps_left && new_sum(pair));
+    if ((is_found && !pair->jumps_left) || !find_outermost(subject, &other) ||
+        (other.jumps_left && (is_found || new_sum(&other))))
+        return is_found;
+    *pair = other;
+    return true;
+}
+
 static Strings necessary_steps(const Subject *subject, const Pair *pair, const Reference *sum)
 {
     Arena *arena = subject->arena;
@@ -203,8 +218,7 @@ bool interchange_check(const Subject *subject, Hint *hint)
     // A directive on the inner loop alone would have to move, and may not hold for the other loop.
     const Construct *directive =
         subject->head == subject->hot->loop ? loop_directive(subject->head) : NULL;
-    if ((directive && is_worksharing_loop_directive(directive)) ||
-        (!find_neighbours(subject, &pair) && !find_outermost(subject, &pair)))
+    if ((directive && is_worksharing_loop_directive(directive)) || !find_best(subject, &pair))
         return false;
     const char *text = quote(subject, pair.column->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);

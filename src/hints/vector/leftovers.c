@@ -4,10 +4,10 @@
 
 #include "ovannotate/base/words.h"
 
-#include <string.h>
-
 // gcc gives up on a value that more paths than this lead to.
 enum { MOST_ARMS = 4, MOST_CALL_DEPTH = 4 };
+// A loop that compilers unroll whole is too short to gain from vectors.
+enum { MOST_UNROLLED_WHOLE = 16 };
 
 static bool is_wide_integer(const Node *node)
 {
@@ -29,7 +29,22 @@ static bool converts_wide_integer(const Node *node, const Variable *counter)
 
 static size_t count_arms(const Node *node)
 {
-    return node && node->kind == NODE_IF ? 1 + count_arms(node->operands.items[2]) : 1;
+    while (node && node->kind == NODE_BLOCK && node->operands.count)
+        node = node->operands.items[node->operands.count - 1];
+    return node && node->kind == NODE_IF
+               ? count_arms(node->operands.items[1]) + count_arms(node->operands.items[2])
+               : 1;
+}
+
+// at() may throw, the modulus of a complex number is a call, and a pragma may be an atomic.
+static bool is_scalar_call(const Node *call)
+{
+    const Callee *callee = call->callee;
+    return callee->has_directives ||
+           (callee->kind == CALLEE_ELEMENT && same_string(callee->name, "at")) ||
+           (callee->kind != CALLEE_INLINE && !callee->has_object && call->operands.count &&
+            call->operands.items[0]->type.kind == TYPE_RECORD &&
+            !word_in(callee->name, "real imag norm conj"));
 }
 
 static bool has_scalar_operation(const Subject *subject, const Node *node, unsigned depth)
@@ -43,8 +58,9 @@ static bool has_scalar_operation(const Subject *subject, const Node *node, unsig
         (build->has_avx2_only && converts_wide_integer(node, subject->facts->loop->counter)) ||
         (build->compiler == COMPILER_GCC && count_arms(node) > MOST_ARMS))
         return true;
-    if (node->kind == NODE_CALL && node->callee->body && depth < MOST_CALL_DEPTH &&
-        has_scalar_operation(subject, node->callee->body, depth + 1))
+    if (node->kind == NODE_CALL &&
+        (is_scalar_call(node) || (node->callee->body && depth < MOST_CALL_DEPTH &&
+                                  has_scalar_operation(subject, node->callee->body, depth + 1))))
         return true;
     ARRAY_EACH (operand, &node->operands)
         if (*operand && has_scalar_operation(subject, *operand, depth))
@@ -63,14 +79,60 @@ static bool has_odd_groups(const Trace *trace)
     return false;
 }
 
-// A masked load or store takes neighbouring elements only.
-static bool masks_gaps(const NestFacts *facts)
+static bool is_read_anyway(const NestFacts *facts, const Reference *load)
+{
+    ARRAY_EACH (other, &facts->references) {
+        bool is_same = !other->is_conditional && references_share_array(other, load);
+        for (size_t i = 0; is_same && i < load->location.count; i++)
+            is_same = value_equal(other->location.steps[i].index, load->location.steps[i].index);
+        if (is_same)
+            return true;
+    }
+    return false;
+}
+
+// AVX2 masks only neighbouring elements of four or eight bytes, and gcc only in rising order.
+static bool needs_odd_mask(const NestFacts *facts)
 {
     ARRAY_EACH (reference, &facts->references) {
         Movement movement = reference_movement(facts, reference, facts->loop);
-        if (reference->is_conditional && (movement == MOVEMENT_GAPS || movement == MOVEMENT_ROW))
+        long size = reference->type.size;
+        if (reference->is_conditional && movement && movement != MOVEMENT_IRREGULAR &&
+            (movement != MOVEMENT_NEXT || facts->loop->step < 0 ||
+             (size && size < (long)sizeof(float))) &&
+            (reference->is_store || !is_read_anyway(facts, reference)))
             return true;
     }
+    return false;
+}
+
+// With a stride that only the run knows, the compiler has at best a version for 1, which a
+// directive replaces by a slower one.
+static bool has_unknown_stride(const Trace *trace)
+{
+    ARRAY_EACH (access, &trace->accesses)
+        if (access->is_regular && access->size && !fixed_stride(access))
+            return true;
+    return false;
+}
+
+// As the flag of `if (x[i] < 0) failed = true;`.
+static bool sets_variable_sometimes(const NestFacts *facts)
+{
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (scalar->role == ROLE_UNCLEAR && scalar->uncertainty == UNCERTAIN_LATER_CODE &&
+            scalar->type == TYPE_INTEGER)
+            return true;
+    return false;
+}
+
+bool is_synchronized(const Subject *subject)
+{
+    const Construct *loop = subject->hot->loop;
+    Tokens tokens = tokens_of(loop->file, loop->range);
+    for (const Token *token = tokens.first; token < tokens.end; token++)
+        if (token->in_directive && token_in(loop->file, token, "atomic critical ordered"))
+            return true;
     return false;
 }
 
@@ -90,25 +152,29 @@ static bool index_may_wrap(const Node *node, const Variable *counter)
 bool has_vector_form(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
+    long count = loop_trip_count(facts, facts->loop);
+    if (is_synchronized(subject) || (count >= 0 && count <= MOST_UNROLLED_WHOLE))
+        return false;
     if (source_is_fortran(subject->hot->loop->file))
         return true;
-    if (subject->trace->data_switch || has_scalar_operation(subject, facts->loop->node, 0))
+    if (subject->trace->data_switch || has_unknown_stride(subject->trace) ||
+        has_scalar_operation(subject, facts->loop->node, 0))
         return false;
     return subject->hot->build.compiler != COMPILER_GCC ||
-           !(has_odd_groups(subject->trace) || masks_gaps(facts) ||
+           !(has_odd_groups(subject->trace) || needs_odd_mask(facts) || fixed_switch(subject) ||
+             sets_variable_sometimes(facts) ||
              index_may_wrap(facts->loop->node, facts->loop->counter));
 }
 
-static bool is_read_anyway(const NestFacts *facts, const Reference *load)
+// Whether it is a container's element, whose array no iteration is sure to touch.
+static bool hides_guarded_pointer(const NestFacts *facts, const Reference *element)
 {
-    ARRAY_EACH (other, &facts->references) {
-        bool is_same = !other->is_conditional && references_share_array(other, load);
-        for (size_t i = 0; is_same && i < load->location.count; i++)
-            is_same = value_equal(other->location.steps[i].index, load->location.steps[i].index);
-        if (is_same)
-            return true;
-    }
-    return false;
+    if (element->node->kind != NODE_CALL || element->node->callee->kind != CALLEE_ELEMENT)
+        return false;
+    ARRAY_EACH (other, &facts->references)
+        if (!other->is_conditional && references_share_array(other, element))
+            return false;
+    return true;
 }
 
 // An unchanging load through a pointer, such as g->dt or the row u[j], that only some iterations
@@ -116,9 +182,10 @@ static bool is_read_anyway(const NestFacts *facts, const Reference *load)
 static const Reference *guarded_fixed_load(const NestFacts *facts)
 {
     ARRAY_EACH (load, &facts->references)
-        if (load->is_conditional && !load->is_store && !load->update && load->location.count &&
-            load->location.steps[0].kind == STEP_POINTER &&
-            !reference_movement(facts, load, facts->loop) && !is_read_anyway(facts, load))
+        if (hides_guarded_pointer(facts, load) ||
+            (load->is_conditional && !load->is_store && !load->update && load->location.count &&
+             load->location.steps[0].kind == STEP_POINTER &&
+             !reference_movement(facts, load, facts->loop) && !is_read_anyway(facts, load)))
             return load;
     return NULL;
 }
@@ -134,12 +201,17 @@ const char *guarded_load_remark(const Subject *subject)
     return arena_printf(subject->arena,
                         "; also read %s%s, and any other unchanging value or pointer under a "
                         "condition, into a local variable before the loop",
-                        load->node->kind == NODE_CALL ? "what is fixed in " : "",
+                        load->node->kind == NODE_CALL ? "the pointer behind " : "",
                         quote(subject, load->node));
 }
 
 const char *leftovers_remark(const Subject *subject)
 {
-    return arena_printf(subject->arena, "%s%s", guarded_load_remark(subject),
-                        overlap_remark(subject));
+    const Reference *bound = exposed_bound(subject);
+    return arena_printf(subject->arena, "%s%s%s",
+                        bound ? arena_printf(subject->arena,
+                                             "; also copy the bound %s to a local variable",
+                                             quote(subject, bound->node))
+                              : "",
+                        guarded_load_remark(subject), overlap_remark(subject));
 }

@@ -87,15 +87,9 @@ bool collapse_check(const Subject *subject, Hint *hint)
                                   "the collapse clause takes in the innermost loop, over %s, and "
                                   "the compiler does not vectorize a collapsed loop unasked",
                                   counter);
-    hint->advice = arena_printf(
-        subject->arena, "%s%s%s",
-        build->compiler == COMPILER_GCC
-            ? simd_advice(subject, "")
-            : arena_printf(subject->arena,
-                           "collapse one loop fewer, and put %s simd%s before the loop over %s",
-                           subject->spelling->omp, simd_clauses(subject), counter),
-        assumptions_text(subject->arena, parallel_assumptions(facts)),
-        guarded_load_remark(subject));
+    hint->advice = arena_printf(subject->arena, "%s%s%s", uncollapse_advice(subject),
+                                assumptions_text(subject->arena, parallel_assumptions(facts)),
+                                guarded_load_remark(subject));
     hint->at = subject->hot->loop->header.start;
     return true;
 }

@@ -7,6 +7,8 @@
 // where p[i][k] lies in the row that is written. With too many arrays they do not test at all.
 #include "checks.h"
 
+#include <string.h>
+
 // gcc's vect-max-version-for-alias-checks. clang's limit is lower.
 enum { MOST_OVERLAP_TESTS = 10, MOST_ARRAYS = 64 };
 
@@ -70,18 +72,87 @@ static bool describe_fixed_load(const Subject *subject, Hint *hint)
     return false;
 }
 
-// The pairs of arrays, one of them written, that the compiler would have to test. It may
-// test each row of an array apart, and `by_rows` counts so.
-static size_t count_overlap_tests(const NestFacts *facts, bool by_rows)
+static Value without_number(Value value)
 {
+    bool is_first = value.count && !value.terms[0].atoms[0];
+    bool is_last = value.count && !value.terms[value.count - 1].atoms[0];
+    return (Value){value.terms + is_first, value.count - (is_first || is_last)};
+}
+
+// Whether one test covers both. They lie a known number of bytes apart, which rows that are found
+// through pointers do not, nor those of a length that only the run knows.
+static bool are_tested_together(const Reference *one, const Reference *other)
+{
+    const Location *a = &one->location, *b = &other->location;
+    bool is_behind_pointer = false;
+    if (!references_share_array(one, other))
+        return false;
+    for (size_t i = a->count; i-- > 0;) {
+        Value ours = a->steps[i].index, theirs = b->steps[i].index;
+        if (is_behind_pointer ? !value_equal(ours, theirs)
+                              : !value_equal(without_number(ours), without_number(theirs)))
+            return false;
+        is_behind_pointer |= a->steps[i].kind == STEP_POINTER;
+    }
+    return true;
+}
+
+// A `new` is among what is not modelled.
+static bool is_allocation(const Node *node)
+{
+    return node->kind == NODE_OPAQUE ||
+           (node->kind == NODE_CALL &&
+            (strstr(node->callee->name, "alloc") || same_string(node->callee->name, "memalign")));
+}
+
+// Whether the function makes the reference's array itself: declares it, or allocates it. The
+// compiler then knows that nothing else points there.
+static bool is_made_in(const Node *node, const Reference *reference)
+{
+    const Variable *root = reference->location.root;
+    const Node *const *parts = node->operands.items;
+    if (node->kind == NODE_DECLARE && node->variable == root &&
+        (root->type.kind == TYPE_ARRAY ||
+         (root->type.kind == TYPE_RECORD
+              ? !root->is_reference && reference->node->kind == NODE_CALL &&
+                    reference->node->callee->kind == CALLEE_ELEMENT
+              : node->operands.count && is_allocation(parts[0]))))
+        return true;
+    if (node->kind == NODE_ASSIGN && parts[0]->variable == root && is_allocation(parts[1]))
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && is_made_in(*operand, reference))
+            return true;
+    return false;
+}
+
+static bool is_known_apart(const Subject *subject, const Reference *reference)
+{
+    const Location *location = &reference->location;
+    const Node *function = subject->hot->source->syntax.function;
+    size_t pointers = 0;
+    for (size_t i = 0; i < location->count; i++)
+        pointers += location->steps[i].kind == STEP_POINTER;
+    if (!location->root || pointers > 1 || source_is_fortran(subject->hot->loop->file))
+        return false;
+    return (location->root->is_restrict && location->root->type.kind == TYPE_RECORD) ||
+           (function && is_made_in(function, reference));
+}
+
+// The pairs of rows, one of them written, that the compiler would have to test. For advice that
+// does no harm where it is not needed, `by_rows` counts rows of a fixed length apart too.
+static size_t count_overlap_tests(const Subject *subject, bool by_rows)
+{
+    const NestFacts *facts = subject->facts;
     const Reference *arrays[MOST_ARRAYS];
     size_t count = 0, tests = 0;
     ARRAY_EACH (reference, &facts->references) {
         size_t at = 0;
-        while (at < count && !(references_share_array(arrays[at], reference) &&
+        while (at < count && !(are_tested_together(arrays[at], reference) &&
                                (!by_rows || have_same_row(arrays[at], reference))))
             at++;
-        if (at == MOST_ARRAYS || !reference_movement(facts, reference, facts->loop))
+        if (at == MOST_ARRAYS || !reference_movement(facts, reference, facts->loop) ||
+            (at == count && is_known_apart(subject, reference)))
             continue;
         if (at == count || reference->is_store)
             arrays[at] = reference;
@@ -94,13 +165,29 @@ static size_t count_overlap_tests(const NestFacts *facts, bool by_rows)
     return tests;
 }
 
+// gcc ignores `#pragma simd`, `#pragma ivdep` and other compilers' like of them.
+static bool compiler_is_asked(const Subject *subject)
+{
+    const Construct *loop = subject->head, *directive = loop_directive(loop);
+    if (subject->hot->build.compiler != COMPILER_GCC || source_is_fortran(loop->file) ||
+        (directive && directive_has_word(directive, "simd")))
+        return loop_asks_simd(loop);
+    const Outline *outline = loop->file->outline;
+    for (size_t i = outline_token_from(outline, loop->header.start.offset);
+         i-- > 1 && !token_is_code(&outline->tokens.items[i]);)
+        if (token_in(loop->file, &outline->tokens.items[i], "simd ivdep") &&
+            token_in(loop->file, &outline->tokens.items[i - 1], "omp GCC"))
+            return true;
+    return false;
+}
+
 static bool needs_too_many_tests(const Subject *subject, bool by_rows)
 {
     const NestFacts *facts = subject->facts;
-    return !subject->is_vectorized && !loop_asks_simd(subject->head) &&
+    return !subject->is_vectorized && !compiler_is_asked(subject) &&
            subject->hot->build.compiler != COMPILER_INTEL && is_independent(facts) &&
            !facts->blocking_scalar && facts->loop->is_canonical &&
-           count_overlap_tests(facts, by_rows) > MOST_OVERLAP_TESTS;
+           count_overlap_tests(subject, by_rows) > MOST_OVERLAP_TESTS;
 }
 
 static const char *advise_simd(const Subject *subject)
@@ -143,16 +230,20 @@ bool overlap_check(const Subject *subject, Hint *hint)
     if (is_hindered_only_by(subject, HINDERED_BY_ORDER) && !loop_asks_simd(subject->head) &&
         describe_fixed_load(subject, hint))
         return true;
-    if (subject->hindrances || !is_contiguous(subject->facts) || subject->trace->calls_fmax ||
-        !has_vector_form(subject) || has_scalar_power(subject) ||
+    if (subject->hindrances || !operations_in(subject->facts) || !is_contiguous(subject->facts) ||
+        subject->trace->calls_fmax || !has_vector_form(subject) || has_scalar_power(subject) ||
         subject->head != subject->hot->loop || !needs_too_many_tests(subject, false) ||
         streams_in_team(subject))
         return false;
     hint->brief = "its arrays may overlap";
-    hint->evidence = arena_printf(subject->arena,
-                                  "%zu pairs of its arrays may overlap for all that the compiler "
-                                  "knows, which is more than it tests at run time",
-                                  count_overlap_tests(subject->facts, false));
+    hint->evidence =
+        arena_printf(subject->arena,
+                     "%zu pairs of its arrays or rows may overlap for all that the compiler "
+                     "knows, which is more than it tests at run time",
+                     count_overlap_tests(subject, false));
+    if (loop_asks_simd(subject->head))
+        hint->evidence = arena_printf(
+            subject->arena, "%s, and gcc ignores the pragma before the loop", hint->evidence);
     hint->advice =
         arena_printf(subject->arena, "%s%s", advise_simd(subject), guarded_load_remark(subject));
     return true;

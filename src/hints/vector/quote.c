@@ -57,8 +57,24 @@ const char *simd_advice(const Subject *subject, const char *clauses)
     if (subject->facts && is_implied(subject->facts->loop))
         return arena_printf(subject->arena, "write it as a counted DO loop under !$omp simd%s%s",
                             clauses, flag);
-    if (loop_directive(subject->head))
+    // Without the clause, the lanes would share a sum that each thread has to itself.
+    const Construct *directive = loop_directive(subject->head);
+    const char *reduction = strstr(clauses, " reduction(");
+    if (directive && reduction && !strcasestr(directive->clauses, "reduction"))
+        return arena_printf(
+            subject->arena,
+            "add simd%s to its directive%s, with that declared outside the parallel region",
+            reduction, flag);
+    if (directive)
         return arena_printf(subject->arena, "add simd to its directive%s", flag);
     return arena_printf(subject->arena, "put %s simd%s before the loop%s", subject->spelling->omp,
                         clauses, flag);
+}
+
+// `simd` on the collapsed directive also works for plain arrays, but not for accessors.
+const char *uncollapse_advice(const Subject *subject)
+{
+    return arena_printf(subject->arena,
+                        "take this loop out of the collapse clause, and put %s simd%s before it",
+                        subject->spelling->omp, simd_clauses(subject));
 }

@@ -19,15 +19,14 @@ const Rule reduction_rule = {
              "    dot += x[i] * y[i];\n",
 };
 
-// Adding up the lanes costs more than they save in a shorter loop, and gcc unrolls a still shorter
-// one.
-enum { LEAST_ITERATIONS = 32, MOST_UNROLLED_WHOLE = 16 };
+// Adding up the lanes costs more than they save in a shorter loop.
+enum { LEAST_ITERATIONS = 32 };
 
 // The loop's floating-point reductions.
 typedef struct {
     const Scalar *first;
     Strings all, in_memory;
-    bool has_extreme;
+    bool has_extreme, rounds;
 } Accumulators;
 
 static Accumulators accumulators_of(const Subject *subject)
@@ -46,7 +45,9 @@ static Accumulators accumulators_of(const Subject *subject)
             continue;
         ARRAY_PUSH(subject->arena, &found.all, name);
         found.first = found.first ? found.first : scalar;
-        found.has_extreme |= scalar->update == UPDATE_MAX || scalar->update == UPDATE_MIN;
+        bool is_extreme = scalar->update == UPDATE_MAX || scalar->update == UPDATE_MIN;
+        found.has_extreme |= is_extreme;
+        found.rounds |= !is_extreme;
     }
     return found;
 }
@@ -111,7 +112,7 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
     if (subject->hindrances & HINDERED_BY_GUARD)
         ARRAY_PUSH(arena, &steps, "add -fno-trapping-math");
     Assumptions assumes = parallel_assumptions(facts);
-    if (sums->has_extreme && sums->all.count == 1)
+    if (!sums->rounds)
         assumes &= ~(unsigned)ASSUME_ROUNDING;
     return arena_printf(arena, "%s%s%s", list_text(arena, steps), assumptions_text(arena, assumes),
                         guarded_load_remark(subject));
@@ -150,16 +151,6 @@ static bool walks_small_triangle(const Subject *subject)
            ((is_counter_plus_number(inner->last, rows) && value_is_integer(inner->first, &bound)) ||
             (is_counter_plus_number(inner->first, rows) && value_is_integer(inner->last, &bound) &&
              bound <= MOST_ROWS));
-}
-
-// With a stride that only the run knows, the compiler has a version for 1 that the directive
-// replaces by a slower one.
-static bool has_unknown_stride(const Subject *subject)
-{
-    ARRAY_EACH (access, &subject->trace->accesses)
-        if (access->is_regular && access->size && !fixed_stride(access))
-            return !source_is_fortran(subject->hot->loop->file);
-    return false;
 }
 
 // The loop around whose iterations slide this one along an array, as x does in
@@ -202,6 +193,33 @@ static bool advise_on_window(const Subject *subject, const NestFacts *sliding, H
     return true;
 }
 
+// Whether the loop goes over the few components of a grid's point, as `r[j][i][l]` does. The loop
+// around it is then the one that streams through many arrays, and has a loop around it in turn.
+static bool sums_components(const Subject *subject)
+{
+    enum { LEAST_STREAMS = 4 };
+    const NestFacts *points = subject->outer;
+    const NestLoop *inner = loop_within(points, subject->facts);
+    if (!inner || !outer_loop(outer_loop(subject->hot->loop)) ||
+        loop_trip_count(points, inner) >= LEAST_ITERATIONS)
+        return false;
+    const Reference *streams[LEAST_STREAMS];
+    size_t count = 0;
+    bool has_own_row = false;
+    ARRAY_EACH (reference, &points->references) {
+        Movement movement = reference_movement(points, reference, points->loop);
+        has_own_row |=
+            reference->loop == inner && movement && reference_movement(points, reference, inner);
+        bool is_new =
+            movement == MOVEMENT_NEXT && reference->type.kind == TYPE_REAL && count < LEAST_STREAMS;
+        for (size_t i = 0; i < count; i++)
+            is_new &= !references_share_array(streams[i], reference);
+        if (is_new)
+            streams[count++] = reference;
+    }
+    return has_own_row && count == LEAST_STREAMS;
+}
+
 static bool would_pay(const Subject *subject, const Accumulators *sums)
 {
     const Build *build = &subject->hot->build;
@@ -212,9 +230,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
     if (subject->is_vectorized &&
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
         return false;
-    long count = loop_trip_count(subject->facts, subject->facts->loop);
-    if ((count >= 0 && count <= MOST_UNROLLED_WHOLE) || !has_vector_form(subject) ||
-        has_unknown_stride(subject) || has_scalar_power(subject) ||
+    if (!has_vector_form(subject) || sums_components(subject) || has_scalar_power(subject) ||
         ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.

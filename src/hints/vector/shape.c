@@ -1,6 +1,8 @@
 // Questions that several rules ask about a loop: its length, its arrays and its way through them.
 #include "checks.h"
 
+#include "ovannotate/base/words.h"
+
 #include <stdlib.h>
 
 enum { SMALL_ARRAY_BYTES = 32 << 10, SHORT_LOOP = 8 };
@@ -61,7 +63,11 @@ bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
 bool is_in_small_array(const Reference *reference)
 {
     const Location *location = &reference->location;
-    for (size_t i = 0; i < location->count; i++)
+    // A parameter such as `double x[500]` is a pointer that has its array's size.
+    bool has_extent = location->root && location->root->type.kind == TYPE_POINTER &&
+                      location->root->type.size > (long)sizeof(void *) &&
+                      location->root->type.target_size && !location->root->is_reference;
+    for (size_t i = has_extent; i < location->count; i++)
         if (location->steps[i].kind == STEP_POINTER)
             return false;
     return location->root && location->root->type.size &&
@@ -108,4 +114,15 @@ bool node_mentions(const Node *node, const Variable *variable)
         if (*operand && node_mentions(*operand, variable))
             return true;
     return false;
+}
+
+size_t count_assignments(const Node *node, const Variable *variable)
+{
+    bool assigns =
+        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
+    size_t count = assigns ? node->operands.items[0]->variable == variable
+                           : node->kind == NODE_DECLARE && node->variable == variable;
+    ARRAY_EACH (part, &node->operands)
+        count += *part ? count_assignments(*part, variable) : 0;
+    return count;
 }

@@ -87,6 +87,23 @@ static bool only_condition_prevents_swap(const Subject *subject)
            !(subject->hindrances & HINDERED_BY_SUM) && !is_transposition(subject->trace);
 }
 
+static bool is_in_array(const Reference *reference)
+{
+    for (size_t i = 0; i < reference->location.count; i++)
+        if (reference->location.steps[i].kind != STEP_FIELD)
+            return true;
+    return false;
+}
+
+// Whether the loop copies between a column and a buffer that the loop around uses again.
+static bool only_moves_line(const Subject *subject)
+{
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (fixed_stride(access) && !access->follows_outer && !access->jumps_outer)
+            return !operations_in(subject->facts);
+    return false;
+}
+
 static const char *layout_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -107,6 +124,16 @@ static const char *layout_advice(const Subject *subject, const Access *access)
                             assumptions_text(arena, parallel_assumptions(outer)));
     // Another layout would only suit this sweep, and a scratch line is all that prevents a swap.
     const Reference *scratch = access->follows_outer && outer ? likely_scratch(outer) : NULL;
+    if (scratch && outer->loop->counter && !is_in_array(scratch))
+        return arena_printf(
+            arena,
+            "make the loop over %s the innermost, if each iteration sets %s before it reads that",
+            outer->loop->counter->name, quote(subject, scratch->node));
+    if (access->follows_outer && outer && outer->loop->counter && only_moves_line(subject))
+        return arena_printf(arena,
+                            "this loop only moves a line across the %ss, so move the lines of "
+                            "eight neighbouring %s in one pass, with a buffer for each",
+                            subject->spelling->row, outer->loop->counter->name);
     if (scratch && outer->loop->counter)
         return arena_printf(arena,
                             "if each iteration over %s fills %s before it reads that, give such "
@@ -129,8 +156,8 @@ static const char *layout_advice(const Subject *subject, const Access *access)
                           : arena_printf(arena, "%s, unless hotter loops walk along its %ss",
                                          layout, subject->spelling->row);
     return arena_printf(
-        arena, "%s and declare the sum with %s simd reduction%s, as neither pays alone%s%s", layout,
-        subject->spelling->omp, simd_flag_text(&subject->hot->build),
+        arena, "%s and declare the reduction with %s simd reduction%s, as neither pays alone%s%s",
+        layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
         assumptions_text(arena, ASSUME_ROUNDING),
         is_independent(subject->facts) ? "" : " and the iterations share nothing else");
 }
@@ -186,6 +213,13 @@ static bool has_short_rows(const Subject *subject, const Access *access)
     return count >= 0 && count <= MOST_ELEMENTS;
 }
 
+// Along such a row, vectors gain even where the cache holds the whole array.
+static bool has_long_rows(const Access *access)
+{
+    enum { LEAST_ELEMENTS = 64 };
+    return access->follows_outer && fixed_stride(access) >= LEAST_ELEMENTS * access->size;
+}
+
 // Whether a transposition runs in tiles already: a loop further out moves both ends of this one.
 static bool is_tiled(const Subject *subject)
 {
@@ -202,11 +236,14 @@ static bool is_tiled(const Subject *subject)
 
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
-    if (!(access->follows_outer ? subject->is_notable
-                                : subject->is_major && !walks_boundary(subject, access) &&
-                                      !is_walked_better_elsewhere(subject, access)) ||
+    if (!(access->follows_outer
+              ? subject->is_notable
+              : subject->is_major && !(subject->hindrances & HINDERED_BY_GATHER) &&
+                    !walks_boundary(subject, access) &&
+                    !is_walked_better_elsewhere(subject, access)) ||
         has_short_rows(subject, access) || walks_diagonal(subject, access) ||
-        is_blocked(subject, access) || is_tiled(subject) || touches_small_array(subject, access))
+        is_blocked(subject, access) || is_tiled(subject) ||
+        (touches_small_array(subject, access) && !has_long_rows(access)))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);
@@ -252,14 +289,27 @@ static bool calls_long_function(const NestFacts *facts)
     return false;
 }
 
+// A chain from one iteration to the next, or several divisions and roots, outlast the loads.
+static bool waits_for_arithmetic(const Subject *subject)
+{
+    enum { MANY_SLOW_OPERATIONS = 5 };
+    ARRAY_EACH (carry, &subject->trace->carries)
+        if (carry->type == TYPE_REAL &&
+            (carry->kind == CARRY_RECURRENCE || carry->kind == CARRY_SCAN))
+            return true;
+    return subject->trace->divisions.count + subject->trace->calls.count >= MANY_SLOW_OPERATIONS;
+}
+
 static bool describe_gaps(const Subject *subject, const Access *access, Hint *hint)
 {
     long stride = fixed_stride(access), used;
     bool is_field = access->node->kind == NODE_MEMBER;
     // Beside the work of a long function, a few fields cost little.
     if (!subject->is_major || calls_long_function(subject->facts) ||
+        waits_for_arithmetic(subject) ||
         (is_field ? skips_structs(access) : !operations_in(subject->facts)) || !access->size ||
-        stride < LEAST_GAP_BYTES || touches_small_array(subject, access) ||
+        stride < LEAST_GAP_BYTES || access->node->type.kind == TYPE_POINTER ||
+        touches_small_array(subject, access) ||
         (used = bytes_used(subject->trace, access)) > stride / 2 ||
         !gaps_weigh(subject->trace, stride - used))
         return false;

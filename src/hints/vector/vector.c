@@ -12,6 +12,8 @@
 #include <string.h>
 
 enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5 };
+// No one changes a loop that has less of the run.
+static const double LEAST_PERCENT = 0.4;
 
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
@@ -143,8 +145,12 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
                             ? memory_bound_check(review, &subject, measured, &memory)
                             : BOUND_NOT;
     bool vectors_help = bound != BOUND_SURELY && !awaits_threads(review, hot->site);
+    const char *agreeing = agreeing_rules(&verdict, degree_of(measured), vectors_help);
+    // A call costs each thread as much as it costs one.
+    if (!vectors_help && bound != BOUND_SURELY && !subject.is_vectorized)
+        agreeing = MEMORY_RULES " vector-call";
     Hints hints =
-        source_hints(review, &subject, agreeing_rules(&verdict, degree_of(measured), vectors_help));
+        hot->site->share < LEAST_PERCENT ? (Hints){0} : source_hints(review, &subject, agreeing);
     bool has_ratio = vectors_help && rule_is_enabled(review->options, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
     if (hints.count)

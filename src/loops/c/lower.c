@@ -60,6 +60,18 @@ static bool has_restrict_in_brackets(Arena *arena, CXType type)
     return strstr(spelling, "[restrict") || strstr(spelling, "[__restrict");
 }
 
+// Compilers heed the restrict of a member only in a struct that is passed by value.
+static bool has_restricted_members(Arena *arena, CXType type)
+{
+    Cursors members =
+        cursor_children(arena, clang_getTypeDeclaration(clang_getCanonicalType(type)));
+    ARRAY_EACH (member, &members)
+        if (member->kind == CXCursor_FieldDecl &&
+            clang_isRestrictQualifiedType(clang_getCanonicalType(clang_getCursorType(*member))))
+            return true;
+    return false;
+}
+
 // Notes that a pointer or a reference to the variable now exists.
 static void expose(const Node *node)
 {
@@ -96,6 +108,9 @@ Variable *lower_variable(Lowering *lowering, CXCursor declaration)
     if (declaration.kind == CXCursor_ParmDecl && variable->type.kind == TYPE_ARRAY) {
         variable->type.kind = TYPE_POINTER;
         variable->is_restrict = has_restrict_in_brackets(lowering->arena, type);
+    } else if (declaration.kind == CXCursor_ParmDecl && variable->type.kind == TYPE_RECORD &&
+               !variable->is_reference) {
+        variable->is_restrict = has_restricted_members(lowering->arena, type);
     } else if (declaration.kind == CXCursor_VarDecl && variable->type.kind == TYPE_INTEGER) {
         // Another file may assign a global variable.
         variable->starts_constant = (clang_isConstQualifiedType(clang_getCanonicalType(type)) ||
