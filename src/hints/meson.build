@@ -1,6 +1,7 @@
 sources = files(
   'gate.c',
   'fortran/examples.c',
+  'fortran/planes.c',
   'fortran/pointer_array.c',
   'fortran/temporary.c',
   'change/edited_loops.c',
@@ -8,6 +9,8 @@ sources = files(
   'memory/bound.c',
   'memory/copy.c',
   'memory/fusion.c',
+  'memory/neighbour_table.c',
+  'memory/work.c',
   'library_call.c',
   'rules.c',
   'runs/hints_by_run.c',

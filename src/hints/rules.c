@@ -2,6 +2,8 @@
 // those on single loops.
 #include "rules.h"
 
+#include "fortran/planes.h"
+#include "memory/neighbour_table.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/symbols/origin.h"
 #include "vector/checks.h"
@@ -25,8 +27,9 @@ const RuleEntry rule_table[] = {
     {&temporary_rule, .check_fortran = temporary_check},
     {&call_rule, .check_fortran = power_check, .check_trace = call_check},
     {&exit_rule, .check_trace = exit_check},
-    {&dependence_rule, .check_trace = dependence_check},
-    {&gather_rule, .check_trace = gather_check, .check_tokens = gather_check_tokens},
+    {&dependence_rule, .check_fortran = planes_check, .check_trace = dependence_check},
+    {&gather_rule, .check_nest = neighbour_table_check, .check_trace = gather_check,
+     .check_tokens = gather_check_tokens},
     {&stride_rule, .check_nest = interchange_check, .check_trace = stride_check},
     {&pointer_array_rule, .check_trace = pointer_array_check},
     {&branch_rule, .check_trace = branch_check},

@@ -221,6 +221,7 @@ TEST(what_is_not_resolved_is_an_obstacle)
           {"; a(i)[2] = 0", "coarrays are not read"},
           {";\n#ifdef FAST\na(i) = 0\n#else\na(1) = 0\n#endif",
            "part of it is under #if defined(FAST)"},
+          {";\n#ifdef DEBUG_IO\nprint *, i\n#endif\na(i) = 0", "independent"},
           {";\n#if 1\na(i) = 0\n#else\na(1) = 0\n#endif", "independent"},
           {"\n#ifdef FAST\nt = 0\n#else\ndo i = 1, n; a(i) = 0; end do\n#endif", "independent"});
     assert_string_equal(

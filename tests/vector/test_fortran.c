@@ -55,7 +55,8 @@ TEST(advice_is_in_fortrans_spelling)
          "j)\nend do\nend if\nend do",
          "and then make the loop over i the innermost"},
         {"real(8), allocatable :: u(:, :)\nu(:, :) = c ! hot\n", "only copies c to u"},
-        {"a = b ! hot\n", "exchange them with move_alloc"},
+        {"a = b ! hot\n", "read the original"},
+        {"real(8), allocatable :: u(:), v(:)\nu = v ! hot\n", "exchange them with move_alloc"},
         {"a(i) = flux(b(i))", "define it in the same file"},
         {"p(i) = p(i) + s * q(i)", "pointer-array: p and q are pointers"},
         {"p = p + s * q ! hot\n", "array-temporary: p and q may be the same array"},
@@ -140,6 +141,132 @@ TEST(bytes_are_counted_as_the_program_moves_them)
     assert_contains(HINTS("--src", ".").all, "copies b to a, 16 bytes");
 }
 
+// A statement in a nest over i, j and l, within the loop that `around` opens.
+static const char *said_of_grid(const char *around, const char *statement)
+{
+    return hints_of(
+               arena_printf(arena,
+                            "real(8), allocatable, save :: u(:, :, :), v(:, :, :), w(:, :, :, :)\n"
+                            "complex(8), allocatable, save :: z(:, :, :)\nlogical debug\n"
+                            "%s\ndo l = 1, n\ndo j = 1, n ! outer\ndo i = 1, n ! hot\n%s\n"
+                            "end do\nend do\nend do\n%s",
+                            around, statement, *around ? "end do" : ""))
+        .all;
+}
+
+TEST(memory_bound_says_what_it_counts)
+{
+    static const char *const cases[][2] = {
+        {"u(i, j, l) = v(i, j, l) * c(i, j) + a(i)",
+         "only 2 floating-point operations for 16 bytes (of v and u; not counting c and a, "},
+        {"u(i, j, l) = s * v(i, j, l)\nw(i, j, l, 1) = u(i, j, l)",
+         "1 floating-point operation for 24 bytes"},
+        {"z(i, j, l) = z(i, j, l) * z(i, j, l)", "about 6 floating-point operations for 32 bytes"},
+        {"u(i, j, l) = dble(i) * v(i, j, l)**3", "3 floating-point operations for 16 bytes"},
+        {"if (k > 0) then\nu(i, j, l) = s * v(i, j, l)\nelse\nu(i, j, l) = s * v(i, j, l) + 1\nend "
+         "if",
+         "up to 2 floating-point operations for up to 16 bytes"},
+        {"t = w(i, j, l, 1)\ndo it = 1, 5\nw(i, j, l, it) = t * w(i, j, l, it)\nend do",
+         "5 floating-point operations for 80 bytes"},
+        {"u(i, j, l) = s * v(i, j, l)\nif (debug) print *, u(i, j, l), w", "for 16 bytes"},
+        {"u(i, j, l) = w(1, i, j, l) * v(i, j, l) + w(2, i, j, l)",
+         "give each of those an array of its own"},
+        {"u(i, j, l) = v(i - 1, j, l) + v(i + 1, j, l) + v(i, j - 1, l) + v(i, j + 1, l) + "
+         "v(i, j, l - 1) + v(i, j, l + 1) - 6 * v(i, j, l)",
+         "for 16 bytes (of v and u; neighbouring elements count once), so memory holds"},
+        {"u(i, j, l) = s * v(i, j, l)\nif (debug .and. i == 2) print *, s", "for 16 bytes"},
+        {"u(i, j, l) = 0", "the loop only fills u"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(said_of_grid("", cases[i][0]), cases[i][1]);
+    assert_contains(
+        hints_of("do concurrent (j = 1:n, i = 1:n) ! hot\nc(i, j) = a(i) * d(i, j)\nend do").all,
+        "for 16 bytes (of d and c; not counting a,");
+    assert_contains(said_of_grid("do it = 1, k", "u(i, j, l) = w(i, j, l, it) * v(i, j, l)"),
+                    "for 24 bytes");
+    assert_contains(hints_of("do j = 1, n ! hot\nc(:, j) = c(:, j) + s * d(:, j)\nend do").all,
+                    "for each element, its array statements have only 2 floating-point operations "
+                    "for 24 bytes");
+}
+
+static const char *said_of_two_loops(const char *between)
+{
+    write_file("k.f90",
+               arena_printf(arena,
+                            "subroutine kernel(n, c, d, e)\nreal(8) c(n, n), d(n, n), e(n, n)\n"
+                            "if (n > 1) then\nc = c + d\n%s\ne = 2 * c\nend if\nend\n",
+                            between));
+    write_file("report.txt", "Name;Coverage (%);Nb Threads\n►kernel;100;1\n"
+                             "○Loop 1 - k.f90:4-4 - exec;50;1\n○Loop 2 - k.f90:6-6 - exec;50;1\n");
+    return all_messages(OVANNOTATE_JSON("report.txt", "--src", "."));
+}
+
+TEST(memory_bound_names_a_loop_that_has_the_same_arrays)
+{
+    assert_contains(said_of_two_loops("e(1, 1) = 0"), "the loop at line 6 also passes over c,");
+    assert_lacks(said_of_two_loops("else"), "also passes");
+}
+
+TEST(a_division_matters_only_where_memory_does_not_hide_it)
+{
+    const char *said = said_of_grid("", "u(i, j, l) = u(i, j, l) + v(i, j, l) / s");
+    assert_contains(said, "memory-bound");
+    assert_lacks(said, "vector-divide");
+    assert_contains(hints_of("t = b(i)\na(i) = a(i) / t + c(i, 1) / t * (s / t)").all,
+                    "3 divisions by t");
+    assert_lacks(hints_of("t = b(i)\na(i) = a(i) / t\nt = t + 1\nb(i) = s / t + 2 / t").all,
+                 "divisions by t");
+}
+
+TEST(a_copy_between_time_levels_is_not_one_between_faces)
+{
+    assert_contains(said_of_grid("", "w(i, j, l, 1) = w(i, j, l, 2)"), "numbers of the levels");
+    assert_contains(hints_of("real(8) u(9000, 2)\nu(:, 1) = u(:, 2) ! hot\n").all,
+                    "only copies u(:, 2) to u(:, 1)");
+    assert_lacks(hints_of("real(8) u(90, 90, 90)\nu(:, :, 1) = u(:, :, 2) ! hot\n").all, "copy");
+    assert_lacks(said_of_grid("", "w(i, j, l, 1) = w(i, j, l + 1, 2)"), "copy:");
+}
+
+TEST(many_planes_of_one_array_need_too_many_tests)
+{
+    static const char loop[] = "real(8) u(%s, 9)\ndo i = 1, n ! hot\nt = u(i, 4) + u(i, 5) + %s\n"
+                               "u(i, 1) = t\nu(i, 2) = 2 * t\nu(i, 3) = 3 * t\nend do";
+    assert_contains(hints_of(arena_printf(arena, loop, "n", "u(i, 6)")).all,
+                    "more tests for overlap");
+    assert_lacks(hints_of(arena_printf(arena, loop, "n", "a(i)")).all, "overlap");
+    assert_lacks(hints_of(arena_printf(arena, loop, "9000", "u(i, 6)")).all, "overlap");
+}
+
+TEST(a_table_of_neighbours_is_named)
+{
+    assert_contains(said_of_grid("", "u(i, j, l) = v(i, j, l) - v(m(i), j, l)"),
+                    "takes its index from m(i), the same table for every column");
+    assert_lacks(said_of_grid("", "u(i, j, l) = v(m(i), j, l)"), "same table");
+}
+
+TEST(a_kind_that_is_not_known_gives_no_stride_and_no_bytes)
+{
+    write_case(
+        "k.f90",
+        "subroutine kernel(n, u, v)\nuse kinds, only: wp\nreal(wp) u(n, n), v(n, n)\n"
+        "do j = 1, n ! outer\ndo i = 1, n ! hot\nu(i, j) = 2 * v(i, j)\nend do\nend do\nend\n",
+        PLAIN_GCC);
+    const char *said = HINTS("--src", ".").all;
+    assert_contains(said, "1 floating-point operation for 2 elements");
+    assert_lacks(said, "vector-stride");
+}
+
+TEST(the_flags_after_the_dashes_widen_reals_and_decide_conditions)
+{
+    write_case("k.F90",
+               "subroutine kernel(n, a, b)\nreal a(n), b(n)\ndo i = 1, n ! hot\n#ifdef SLOW\n"
+               "call wait\n#endif\na(i) = SCALE * b(i)\nend do\nend\n",
+               PLAIN_GCC);
+    assert_contains(HINTS("--src", ".").err, "under #if defined(SLOW)");
+    assert_contains(HINTS("--src", ".", "--", "-fdefault-real-8", "-DSCALE=s*s").all,
+                    "2 floating-point operations for 16 bytes");
+}
+
 TEST(a_copy_is_one_in_a_loop_that_may_end_early)
 {
     assert_contains(
@@ -214,7 +341,14 @@ TEST(explain_has_an_example_in_fortran)
             assert_non_null(rule_fortran_example(rule_at(i)));
 }
 
-RUN_TESTS(CASE(advice_is_in_fortrans_spelling), CASE(what_gfortran_does_unasked_is_not_advised),
+RUN_TESTS(CASE(memory_bound_says_what_it_counts),
+          CASE(memory_bound_names_a_loop_that_has_the_same_arrays),
+          CASE(a_division_matters_only_where_memory_does_not_hide_it),
+          CASE(a_copy_between_time_levels_is_not_one_between_faces),
+          CASE(many_planes_of_one_array_need_too_many_tests), CASE(a_table_of_neighbours_is_named),
+          CASE(a_kind_that_is_not_known_gives_no_stride_and_no_bytes),
+          CASE(the_flags_after_the_dashes_widen_reals_and_decide_conditions),
+          CASE(advice_is_in_fortrans_spelling), CASE(what_gfortran_does_unasked_is_not_advised),
           CASE(advice_that_would_not_pay_is_held_back),
           CASE(bytes_are_counted_as_the_program_moves_them),
           CASE(a_copy_is_one_in_a_loop_that_may_end_early),

@@ -117,7 +117,7 @@ typedef struct {
     bool is_lambda;
     ARRAY(const Variable *) indexes;
     bool uses_intrinsics;
-    bool has_more_dimensions; // it is the first dimension of an array statement that has several
+    unsigned rank; // of the array statement whose first dimension it is, else 0
     // The body of the function that holds the loop, with `loop` among its nodes, or NULL. Unless it
     // is whole, it may lack reads and writes.
     const Node *function;

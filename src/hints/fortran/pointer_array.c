@@ -46,7 +46,7 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
         return false;
     hint->brief = arena_printf(arena, "pointer array %s", names.items[0]);
     hint->evidence =
-        arena_printf(arena, "%s %s, so the compiler must allow for any stride and for overlap",
+        arena_printf(arena, "%s %s, so the compiler cannot count on elements that lie side by side",
                      list_text(arena, names), names.count > 1 ? "are pointers" : "is a pointer");
     hint->advice = arena_printf(
         arena, "move the loop to a routine that takes plain arrays, or make them allocatable%s",

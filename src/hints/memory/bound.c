@@ -1,22 +1,25 @@
 // The memory-bound rule. It divides a loop's floating-point operations by the bytes that it
 // streams, and with the report's GFLOPS gets the bandwidth. `y[i] += a * x[i]` on doubles has 2
 // operations for 24 bytes, so at 20 GFLOPS it moves 240 GB/s.
-#include "vector/checks.h"
+#include "fortran/planes.h"
+#include "work.h"
+
+#include "ovannotate/base/words.h"
+#include "ovannotate/source/queries/contents.h"
 
 #include <math.h>
 
 const Rule memory_bound_rule = {
     .name = "memory-bound",
     .summary = "A hot loop does so little with each byte that it waits for memory.",
-    .description = "The rule counts an iteration's floating-point operations and the bytes that it "
-                   "streams, in the "
-                   "source or else in MAQAO's analysis of the machine code. With the report's "
-                   "GFLOPS that gives a "
-                   "bandwidth, and the rule fires if it is one that memory delivers. Without them "
-                   "it fires on a "
-                   "loop with 5% of the run and at most one operation for four bytes. Vector "
-                   "instructions do not "
-                   "speed up such a loop, so advice about them is held back. Move fewer bytes.",
+    .description =
+        "The rule counts an iteration's floating-point operations and the bytes that it streams, "
+        "in "
+        "the source or else in MAQAO's analysis of the machine code. With the report's GFLOPS that "
+        "gives a bandwidth, and the rule fires if it is one that memory delivers. Without them it "
+        "fires on a loop with 2% of the run and at most one operation for four bytes, or up to "
+        "three in a nest over a grid. Vector instructions gain little on such a loop. Move fewer "
+        "bytes: the hint names the arrays, and a hot loop nearby that has them too.",
     .before = "double *x, *y;\n"
               "for (int i = 0; i < n; i++)\n"
               "    y[i] += a * x[i];\n",
@@ -25,150 +28,164 @@ const Rule memory_bound_rule = {
              "    y[i] += a * x[i];\n",
 };
 
-// Operations for each byte. A measured bandwidth allows more of them than the source alone.
-static const double MOST_INTENSITY = 0.25, MOST_MEASURED_INTENSITY = 0.75;
+// Operations for each byte. Arrays that seem too large for the cache allow more of them.
+static const double MOST_INTENSITY = 0.25, MOST_INTENSITY_IF_LARGE = 0.75;
 // GB/s for each thread. Above this range the data comes from a cache, and below it something else
 // holds the loop up. A full team shares the memory's bandwidth, so each thread gets less.
 static const double LEAST_RATE_IN_TEAM = 1.5, LEAST_RATE = 6, MOST_RATE = 25;
-enum { TEAM_THREADS = 8, LEAST_ITERATIONS = 10000, LEAST_FOR_FINDING = 3, MOST_PASSES = 4 };
+enum { TEAM_THREADS = 8, LEAST_FOR_FINDING = 3 };
 
-static const char ADVICE[] = "vector instructions will not help, so move fewer bytes: do this work "
-                             "in a loop that has the data at hand, or store it in a narrower type";
+static const char ADVICE[] = "move fewer bytes: do this work in a loop that has the data at hand, "
+                             "or store it in a narrower type";
 
-typedef struct {
-    double operations, bytes;
-} Work;
-
-// What is loaded through an index may well come from a cache.
-static unsigned gathered_bytes(const NestFacts *facts, const NestLoop *loop)
+// Such as "2 floating-point operations for 24 bytes".
+static const char *work_text(Arena *arena, const Work *work)
 {
-    const Reference *last = NULL;
-    unsigned bytes = 0;
-    ARRAY_EACH (reference, &facts->references) {
-        if (reference->loop != loop ||
-            reference_movement(facts, reference, loop) != MOVEMENT_IRREGULAR ||
-            (last && last->is_store == reference->is_store &&
-             references_share_array(last, reference)))
+    enum { MOST_EXACT = 5 };
+    if (!(work->operations > 0) && !work->has_unknown_kind)
+        return arena_printf(arena, "no arithmetic, but moves %.0f bytes", work->bytes);
+    const char *bound = work->has_conditions ? "up to " : "";
+    return arena_printf(arena, "%s%.0f floating-point operation%s for %s%.0f %s",
+                        work->has_conditions ||
+                                (work->operations <= MOST_EXACT && !work->math_calls) ||
+                                !work->streams.count
+                            ? bound
+                            : "about ",
+                        work->operations, plural(work->operations), bound,
+                        work->has_unknown_kind ? work->elements : work->bytes,
+                        work->has_unknown_kind ? "elements" : "bytes");
+}
+
+// Says which bytes were counted, as there is more than one way to do that.
+static const char *streams_text(const Subject *subject, const Work *work)
+{
+    Text text = {.arena = subject->arena};
+    text_addf(&text, "of %s", arrays_text(subject, &work->streams));
+    if (work->has_neighbours)
+        text_add(&text, "; neighbouring elements count once");
+    if (work->reused.count)
+        text_addf(&text, "; not counting %s, which the cache may keep",
+                  arrays_text(subject, &work->reused));
+    return text_string(&text);
+}
+
+static bool streams_array(const Subject *subject, const NestFacts *facts, const char *name)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference_movement(facts, reference, reference->loop) == MOVEMENT_NEXT &&
+            same_string(quote_array(subject, reference->node), name))
+            return true;
+    return false;
+}
+
+static bool holds_loop(const Node *node, const Node *loop)
+{
+    if (!node || (node->kind == NODE_LOOP && node->start == loop->start))
+        return node;
+    ARRAY_EACH (operand, &node->operands)
+        if (holds_loop(*operand, loop))
+            return true;
+    return false;
+}
+
+// Whether both loops run under the same conditions, if they stand in that code at all.
+static bool run_together(const Node *code, const Node *a, const Node *b)
+{
+    ARRAY_EACH (part, &code->operands) {
+        bool has_a = holds_loop(*part, a), has_b = holds_loop(*part, b);
+        if (has_a && has_b)
+            return run_together(*part, a, b);
+        if (has_a != has_b && ((*part)->kind == NODE_IF || (*part)->kind == NODE_CASE))
+            return false;
+    }
+    return code->kind == NODE_BLOCK;
+}
+
+// The hot loop of the same function, just before or after this one, that shares most streams.
+static const HotLoop *find_partner(const Subject *subject, const Work *work, References *shared)
+{
+    const Construct *own = subject->hot->loop;
+    const Construct *function = construct_enclosing(own, CONSTRUCT_FUNCTION);
+    const Node *code = subject->hot->source->syntax.function;
+    const HotLoop *nearest[2] = {0}, *partner = NULL;
+    ARRAY_EACH (each, &subject->loops->hot) {
+        const Construct *other = (*each)->loop;
+        uint32_t start = other->range.start.offset;
+        bool is_later = start > own->range.start.offset;
+        if (other == own || other->file != own->file || (*each)->site->children.count ||
+            other->branch != own->branch || !((*each)->site->share >= 100 * LEAST_SHARE) ||
+            construct_enclosing(other, CONSTRUCT_FUNCTION) != function)
             continue;
-        bytes += (unsigned)reference->type.size;
-        last = reference;
+        if (!nearest[is_later] || (start < nearest[is_later]->loop->range.start.offset) == is_later)
+            nearest[is_later] = *each;
     }
-    return bytes;
-}
-
-// A Fortran array statement of several dimensions is a nest, of which the facts show one loop.
-static bool is_array_nest(const Subject *subject)
-{
-    return subject->hot->source->syntax.has_more_dimensions;
-}
-
-static bool stays_in_cache(const Subject *subject, const NestFacts *facts, const NestLoop *loop)
-{
-    long count = loop_trip_count(facts, loop);
-    if (!loop->parent && !is_array_nest(subject) && count >= 0 && count < LEAST_ITERATIONS)
-        return true;
-    ARRAY_EACH (reference, &facts->references)
-        if (reference->loop == loop && reference_movement(facts, reference, loop) &&
-            is_in_small_array(reference))
-            return true;
-    return false;
-}
-
-// A stream with gaps moves more bytes than its references show.
-static bool has_gaps(const NestFacts *facts, const NestLoop *loop)
-{
-    ARRAY_EACH (reference, &facts->references) {
-        Movement movement =
-            reference->loop == loop ? reference_movement(facts, reference, loop) : MOVEMENT_NONE;
-        if (movement == MOVEMENT_GAPS || movement == MOVEMENT_ROW)
-            return true;
+    for (size_t i = 0; i < COUNT_OF(nearest); i++) {
+        const NestFacts *facts = nearest[i] ? loops_facts(subject->loops, nearest[i]->loop) : NULL;
+        if (!facts || !code || !run_together(code, subject->facts->loop->node, facts->loop->node))
+            continue;
+        References common = {0};
+        ARRAY_EACH (stream, &work->streams)
+            if (streams_array(subject, facts, quote_array(subject, (*stream)->node)))
+                ARRAY_PUSH(subject->arena, &common, *stream);
+        if (common.count > shared->count) {
+            *shared = common;
+            partner = nearest[i];
+        }
     }
-    return false;
+    return partner;
 }
 
-// Whether its loop takes some stream further. A loop over time steps does not: what it comes back
-// to is the whole of the data, and not a part that the cache may hold.
-static bool sweeps_data(const NestFacts *facts)
+// The doubles that the loop only reads.
+static References wide_inputs(const Subject *subject, const Work *work)
 {
-    ARRAY_EACH (reference, &facts->references)
-        if (reference->loop != facts->loop &&
-            reference_movement(facts, reference, reference->loop) &&
-            reference_movement(facts, reference, facts->loop))
-            return true;
-    return false;
-}
-
-// A DO CONCURRENT is written for threads too.
-static bool is_parallel(const Subject *subject)
-{
-    return loop_directive(subject->head) ||
-           (subject->head->form == LOOP_FOR && is_implied(subject->facts->loop));
-}
-
-// A solver's iteration goes on until it has converged, and each of its passes is over all the data.
-static bool runs_until_done(const NestFacts *facts)
-{
-    return !facts->loop->counter || facts->loop->ends_early;
-}
-
-// The facts that show all reuse of the loop's data. NULL when no loop around it tells of any.
-static const NestFacts *widest_sweep(const Subject *subject)
-{
-    const NestFacts *widest = subject->outer;
-    if (widest && (is_parallel(subject) || is_array_nest(subject) || runs_until_done(widest)) &&
-        !sweeps_data(widest))
-        return NULL;
-    for (const Construct *loop = outer_loop(subject->hot->loop); widest;) {
-        loop = outer_loop(loop);
-        const NestFacts *next = loops_facts(subject->loops, loop);
-        if (!loop_within(next, subject->facts) || next->is_too_large || !sweeps_data(next))
-            break;
-        widest = next;
+    References inputs = {0};
+    ARRAY_EACH (load, &work->streams) {
+        Type type = (*load)->type;
+        bool is_input = type.kind == TYPE_REAL && type.size == (type.is_complex ? 16 : 8);
+        ARRAY_EACH (store, &work->streams)
+            is_input &= !(*store)->is_store || !references_share_array(*store, *load);
+        if (is_input)
+            ARRAY_PUSH(subject->arena, &inputs, *load);
     }
-    return widest;
+    return inputs;
 }
 
-// No bytes where the source does not tell. A loop that holds only a short one, as over a cell's
-// five unknowns, does that one's work several times.
-static Work work_in_source(const Subject *subject)
+static const char *advice_for(const Subject *subject, const Work *work)
 {
-    const NestFacts *facts = widest_sweep(subject);
-    const NestLoop *loop = loop_within(facts, subject->facts);
-    facts = loop ? facts : subject->facts;
-    loop = loop ? loop : facts->loop;
-    double rounds = 1;
-    if (loop->counter && loop->children.count == 1 && !loop->statements) {
-        loop = loop->children.items[0];
-        rounds = (double)loop_trip_count(facts, loop);
-    }
-    if (!loop->counter || loop->children.count || rounds < 1 || subject->facts->effects.count ||
-        stays_in_cache(subject, facts, loop) || has_gaps(facts, loop) ||
-        !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER | HINDERED_BY_GUARD))
-        return (Work){0};
-    Traffic traffic = loop_traffic(facts, loop);
-    // Many passes over one scratch row, as array statements make them, work on a few elements.
-    if (!traffic.loaded_bytes ||
-        (traffic.reused_bytes && loop->parent && loop->parent->children.count > MOST_PASSES))
-        return (Work){0};
-    return (Work){rounds * loop->operations,
-                  rounds * fmax(0, (double)traffic.loaded_bytes + traffic.stored_bytes -
-                                       traffic.reused_bytes - gathered_bytes(facts, loop))};
-}
-
-static const char *work_text(Arena *arena, Work work)
-{
-    return arena_printf(arena, "%.0f floating-point operation%s for %.0f bytes", work.operations,
-                        plural(work.operations), work.bytes);
+    if (!work->streams.count)
+        return ADVICE;
+    Text text = {.arena = subject->arena};
+    References shared = {0}, inputs = wide_inputs(subject, work);
+    const HotLoop *partner = find_partner(subject, work, &shared);
+    text_add(&text, "move fewer bytes: ");
+    if (partner)
+        text_addf(&text,
+                  "the loop at line %u also passes over %s, so if the order of the work allows, "
+                  "let the two take turns on each %s or block",
+                  partner->loop->header.start.line, arrays_text(subject, &shared),
+                  subject->spelling->row);
+    else
+        text_add(&text, "do this work in the pass that makes its input or uses its result");
+    if (work->record)
+        text_addf(&text,
+                  "; %s takes one of several values that lie side by side, so give each of those "
+                  "an array of its own",
+                  quote(subject, work->record->node));
+    else if (inputs.count)
+        text_addf(&text, "; or keep %s in single precision, if that is accurate enough",
+                  arrays_text(subject, &inputs));
+    return text_string(&text);
 }
 
 // MAQAO divides all threads' operations by their time spread over the whole team.
-static MemoryBound judge_bandwidth(const Review *review, const Site *site, Work work, Hint *hint)
+static MemoryBound judge_bandwidth(const Review *review, const Site *site, const Work *work,
+                                   Hint *hint)
 {
     const Figures *figures = &site->figures[site->run];
     double rate =
-        figures->gflops * work.bytes / work.operations / run_at(review, site->run)->threads;
+        figures->gflops * work->bytes / work->operations / run_at(review, site->run)->threads;
     double least = figures->threads >= TEAM_THREADS ? LEAST_RATE_IN_TEAM : LEAST_RATE;
-    if (work.operations > MOST_MEASURED_INTENSITY * work.bytes ||
+    if (work->operations > MOST_INTENSITY_IF_LARGE * work->bytes ||
         !(rate >= least && rate <= MOST_RATE))
         return BOUND_NOT;
     hint->brief = arena_printf(review->arena, "waits for memory, at about %.0f GB/s",
@@ -181,98 +198,121 @@ static MemoryBound judge_bandwidth(const Review *review, const Site *site, Work 
     return BOUND_SURELY;
 }
 
-// Whether an earlier loop or call in the same iteration of the loop around has had the row.
-static bool was_just_read(const NestFacts *outer, const NestLoop *loop, const Reference *load)
+// Whether each stream is all of an array of one dimension that outlives the call, as the vectors of
+// a solver are.
+static bool streams_whole_vectors(const Work *work)
 {
-    ARRAY_EACH (earlier, &outer->references) {
-        if (earlier->event >= loop->start || earlier->location.root != load->location.root ||
-            !reference_movement(outer, earlier, outer->loop))
-            continue;
-        if (earlier->loop != outer->loop && references_share_array(earlier, load))
-            return true;
-        ARRAY_EACH (effect, &outer->effects)
-            if (effect->kind == EFFECT_CALL && effect->node->start <= earlier->node->start &&
-                earlier->node->end <= effect->node->end)
-                return true;
-    }
-    return false;
-}
-
-// Whether the loop only adds rows that are still in the cache to its results.
-static bool reads_warm_rows(const Subject *subject)
-{
-    const NestLoop *loop = loop_within(subject->outer, subject->facts);
-    if (!loop || is_parallel(subject) || !sweeps_data(subject->outer))
-        return false;
-    bool has_warm_row = false;
-    ARRAY_EACH (load, &subject->outer->references) {
-        if (load->loop != loop || load->is_store || !reference_movement(subject->outer, load, loop))
-            continue;
-        // A row that the data picks, such as a cluster's, is one of a table.
-        if (load->update &&
-            reference_movement(subject->outer, load, loop->parent) == MOVEMENT_IRREGULAR)
-            continue;
-        if (!was_just_read(subject->outer, loop, load))
+    ARRAY_EACH (stream, &work->streams) {
+        const Node *node = (*stream)->node;
+        if (!(*stream)->location.root->is_static || node->kind != NODE_SUBSCRIPT ||
+            node->operands.items[0]->kind == NODE_SUBSCRIPT)
             return false;
-        has_warm_row = true;
     }
-    return has_warm_row;
+    return true;
 }
 
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
-static bool seems_long(const Subject *subject)
+static bool seems_long(const Subject *subject, const Work *work)
 {
-    enum { DOMINANT_PERCENT = 20 };
+    enum { LEAST_PERCENT = 2, DOMINANT_PERCENT = 20 };
+    double share = subject->hot->site->share;
     if (!is_parallel(subject) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
-    return subject->is_major &&
-           (outer_loop(subject->hot->loop) || is_array_nest(subject) || is_parallel(subject) ||
-            subject->hot->site->share >= DOMINANT_PERCENT);
+    if (work->dimensions > 1 || is_parallel(subject))
+        return share >= LEAST_PERCENT;
+    return subject->is_major && (outer_loop(subject->hot->loop) || share >= DOMINANT_PERCENT ||
+                                 streams_whole_vectors(work));
 }
 
-// Divisions, and calls such as those of sqrt.
-static size_t slow_operations(const Trace *trace)
+// Operations for each byte, with a division as five. INFINITY unless the loop is a plain stream.
+static double intensity_of(const Subject *subject, const Work *work)
 {
-    return trace->divisions.count + trace->calls.count;
+    enum { MORE_FOR_DIVISION = 4 };
+    if (!(work->bytes > 0) || work->math_calls > 0 || work->has_gathers ||
+        !is_hindered_only_by(subject, HINDERED_BY_COLUMN))
+        return INFINITY;
+    return (work->operations + MORE_FOR_DIVISION * work->divisions) / work->bytes;
+}
+
+// A nest that sweeps a grid likely has large arrays. Loads from the
+// cache take time too, so a loop with many gets no such allowance.
+static bool is_long_stream(const Subject *subject, const Work *work)
+{
+    double most = work->reused.count >= work->streams.count || work->dimensions < 2
+                      ? MOST_INTENSITY
+                      : MOST_INTENSITY_IF_LARGE;
+    return intensity_of(subject, work) <= most && seems_long(subject, work) &&
+           !reads_warm_rows(subject);
+}
+
+bool streams_grid(const Subject *subject)
+{
+    Work work = work_in_source(subject);
+    const Site *site = subject->hot->site;
+    return !(site->figures[site->run].gflops > 0) && work.dimensions > 1 &&
+           is_long_stream(subject, &work) && intensity_of(subject, &work) <= 2 * MOST_INTENSITY;
+}
+
+// A copy has a rule of its own.
+static bool describe_fill(const Subject *subject, const Work *work, Hint *hint)
+{
+    ARRAY_EACH (stream, &work->streams)
+        if (!(*stream)->is_store)
+            return false;
+    if (work->dimensions < 2 || work->reused.count || work->has_conditions)
+        return false;
+    hint->evidence = arena_printf(subject->arena,
+                                  "the loop only fills %s, which takes as long as storing it does",
+                                  arrays_text(subject, &work->streams));
+    hint->advice = "leave out the elements that are set again before they are read, and let the "
+                   "first loop that adds to the others assign them instead";
+    return true;
 }
 
 MemoryBound memory_bound_check(const Review *review, const Subject *subject,
                                const Vectorization *measured, Hint *hint)
 {
+    Arena *arena = review->arena;
     const Site *site = subject->hot->site;
     const Figures *figures = &site->figures[site->run];
-    Work work = subject->trace ? work_in_source(subject) : (Work){0};
+    Work work = work_in_source(subject);
     if (!subject->facts && measured && !measured->indirect && !measured->strided)
         work = (Work){measured->operations, measured->bytes};
-    hint->advice = ADVICE;
-    if (!(work.bytes > 0 && work.operations > 0))
+    if (!(work.bytes > 0))
         return BOUND_NOT;
-    if (figures->gflops > 0)
-        return judge_bandwidth(review, site, work, hint);
-    if (!subject->trace || !seems_long(subject) || subject->hindrances ||
-        reads_warm_rows(subject) || slow_operations(subject->trace) ||
-        work.operations > MOST_INTENSITY * work.bytes)
+    if (figures->gflops > 0) {
+        if (!(work.operations > 0) || work.has_unknown_kind ||
+            !judge_bandwidth(review, site, &work, hint))
+            return BOUND_NOT;
+        hint->advice = advice_for(subject, &work);
+        return BOUND_SURELY;
+    }
+    if (!work.streams.count || !is_long_stream(subject, &work) || has_too_many_planes(subject))
         return BOUND_NOT;
     hint->brief = "likely waits for memory";
+    if (!(work.operations > 0) && describe_fill(subject, &work, hint))
+        return BOUND_LIKELY;
+    if (!(work.operations > 0) &&
+        (work.dimensions < 3 || work.is_of_statements || work.has_conditions))
+        return BOUND_NOT;
+    const char *figures_text = work_text(arena, &work);
+    bool is_plain = intensity_of(subject, &work) <= MOST_INTENSITY;
     hint->evidence = arena_printf(
-        review->arena,
-        "an iteration has only %s, so memory bounds the loop unless its arrays fit in the cache",
-        work_text(review->arena, work));
-    return figures->threads >= TEAM_THREADS ? BOUND_SURELY : BOUND_LIKELY;
+        arena, "%s %s%s (%s), so memory %s unless its arrays fit in the cache",
+        work.is_of_statements ? "for each element, its array statements have" : "an iteration has",
+        is_plain && is_digit(*figures_text) ? "only " : "", figures_text,
+        streams_text(subject, &work), is_plain ? "bounds the loop" : "holds the loop back");
+    hint->advice = advice_for(subject, &work);
+    return figures->threads >= TEAM_THREADS && is_plain && !subject->hindrances ? BOUND_SURELY
+                                                                                : BOUND_LIKELY;
 }
 
 double streaming_intensity(const Subject *subject)
 {
-    enum { MORE_FOR_DIVISION = 4 };
-    if (!subject->trace || subject->hindrances)
-        return INFINITY;
-    Work work = work_in_source(subject);
-    if (!(work.bytes > 0))
-        return INFINITY;
-    return (work.operations + MORE_FOR_DIVISION * (double)slow_operations(subject->trace)) /
-           work.bytes;
+    Work work = subject->trace ? work_in_source(subject) : (Work){0};
+    return intensity_of(subject, &work);
 }
 
 bool streams_in_team(const Subject *subject)
@@ -289,7 +329,7 @@ bool memory_bound_check_untimed(Arena *arena, const Site *site, double intensity
     enum { NODE_THREADS = 32, LEAST_PERCENT = 3 };
     double threads = site->figures[site->run].threads;
     if (!(threads >= TEAM_THREADS) || !(site->share >= LEAST_PERCENT) || !(intensity > 0) ||
-        intensity > (threads >= NODE_THREADS ? MOST_MEASURED_INTENSITY : MOST_INTENSITY))
+        intensity > (threads >= NODE_THREADS ? MOST_INTENSITY_IF_LARGE : MOST_INTENSITY))
         return false;
     *hint = (Hint){memory_bound_rule.name, "likely waits for memory", .advice = ADVICE};
     hint->evidence = arena_printf(

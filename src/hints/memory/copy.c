@@ -9,7 +9,8 @@ const Rule copy_rule = {
     .description =
         "A copy runs at the speed of memory, and only leaving it out makes it faster. The rule "
         "fires on a loop with 1% of the run in which each element goes to the same place in "
-        "another array. Where the source is overwritten next, as a time step's is, let the two "
+        "another array or time level. Where the source is overwritten next, as a time step's is, "
+        "let the two "
         "change roles. Loops that pack a part of an array into a buffer, or fill a halo, are left "
         "alone.",
     .before = "step(next, u);\n"
@@ -41,9 +42,8 @@ static size_t count_indexes(const Location *location)
     return count;
 }
 
-// Whether the two differ in a fixed subscript, as a[0][j] and b[n][j] do. The loop then copies a
-// face of one array to another face, and neither array can stand for the other.
-static bool changes_face(const Location *from, const Location *to)
+// Whether the two differ in a fixed subscript, as a[0][j] and b[n][j] do.
+static bool changes_part(const Location *from, const Location *to)
 {
     for (size_t back = 1; back <= from->count && back <= to->count; back++) {
         const Step *a = &from->steps[from->count - back], *b = &to->steps[to->count - back];
@@ -53,6 +53,38 @@ static bool changes_face(const Location *from, const Location *to)
             return true;
     }
     return false;
+}
+
+// Whether only the slowest subscript of one array differs, and picks a time level rather than a
+// face: it has room for a few values only, or three more subscripts follow it.
+static bool changes_level(const Reference *load, const Reference *store)
+{
+    enum { MOST_LEVELS = 3, GRID_DIMENSIONS = 3 };
+    const Location *from = &load->location, *to = &store->location;
+    if (!references_share_array(load, store))
+        return false;
+    size_t level = 0, after = 0;
+    while (level < to->count && to->steps[level].kind != STEP_INDEX)
+        level++;
+    while (level + 2 < to->count && to->steps[level + 1].kind == STEP_FIELD)
+        for (level += 2; level < to->count && to->steps[level].kind != STEP_INDEX;)
+            level++;
+    if (level == to->count || value_varies(from->steps[level].index) ||
+        value_varies(to->steps[level].index) ||
+        value_equal(from->steps[level].index, to->steps[level].index))
+        return false;
+    for (size_t i = 0; i < to->count; i++) {
+        if (i != level && !value_equal(from->steps[i].index, to->steps[i].index))
+            return false;
+        after += i > level && to->steps[i].kind == STEP_INDEX;
+    }
+    const Node *part = store->node;
+    while (part->kind == NODE_SUBSCRIPT && part->operands.items[0]->kind == NODE_SUBSCRIPT)
+        part = part->operands.items[0];
+    long whole = part->kind == NODE_SUBSCRIPT && part->operands.items[0]->type.kind == TYPE_ARRAY
+                     ? part->operands.items[0]->type.size
+                     : 0;
+    return after >= GRID_DIMENSIONS || (whole && whole <= MOST_LEVELS * part->type.size);
 }
 
 // Whether an array statement names all of the array, as u and u(:, :) do. Its elements then
@@ -68,18 +100,56 @@ static bool keeps_place(const Subject *subject, const NestFacts *facts, const Re
 {
     const Location *from = &load->location, *to = &store->location;
     // A Fortran temporary has no name.
-    if (!from->count || !to->root || !*to->root->name || !to->count ||
-        references_share_array(load, store) || is_in_small_array(load) || is_in_small_array(store))
+    if (!from->count || !to->root || !*to->root->name || !to->count || is_in_small_array(load) ||
+        is_in_small_array(store))
         return false;
+    if (references_share_array(load, store))
+        return changes_level(load, store);
     if (is_whole_array(subject, load) && is_whole_array(subject, store))
         return true;
-    if (changes_face(from, to))
+    // A face of one array cannot stand for another face.
+    if (changes_part(from, to))
         return false;
     for (const NestLoop *loop = store->loop; loop; loop = loop->parent)
         if (reference_movement(facts, load, loop) != reference_movement(facts, store, loop))
             return false;
     return are_alike(from->steps[from->count - 1].index, to->steps[to->count - 1].index) &&
            count_indexes(from) == count_indexes(to);
+}
+
+// The array that the element is of, and how many subscripts lead there.
+static const Node *array_node(const Node *element, unsigned *rank)
+{
+    for (*rank = 0; element->kind == NODE_SUBSCRIPT; ++*rank)
+        element = element->operands.items[0];
+    return element;
+}
+
+// Whether the two are alike enough to take each other's place.
+static bool can_be_exchanged(const Subject *subject, const Reference *load, const Reference *store)
+{
+    unsigned from_rank, to_rank;
+    Type from = array_node(load->node, &from_rank)->type,
+         to = array_node(store->node, &to_rank)->type;
+    if (!source_is_fortran(subject->hot->loop->file))
+        return from_rank == to_rank && from.kind != TYPE_ARRAY && to.kind != TYPE_ARRAY;
+    return from_rank == to_rank && from.is_allocatable && to.is_allocatable;
+}
+
+static const char *copy_advice(const Subject *subject, bool are_levels, bool can_exchange)
+{
+    if (are_levels)
+        return "if the source is overwritten before it is read again, keep the numbers of the "
+               "levels in variables, and exchange those instead";
+    if (!can_exchange)
+        return "let the code that makes the data store it in its final place, or the first loop "
+               "that uses or updates the copy read the original";
+    return arena_printf(
+        subject->arena,
+        "if the two have one shape and one of them is overwritten before it is read "
+        "again, %s instead; or let the loop that makes or uses the data work on the "
+        "other array",
+        subject->spelling->exchange);
 }
 
 bool copy_check(const Subject *subject, Hint *hint)
@@ -92,6 +162,8 @@ bool copy_check(const Subject *subject, Hint *hint)
     if (!traffic.only_copies || !subject->is_notable)
         return false;
     Strings copies = {0};
+    bool are_levels = true, can_exchange = true;
+    unsigned bytes = 0;
     const Reference *load = NULL;
     ARRAY_EACH (reference, &facts->references) {
         if (reference->loop != loop || !reference_movement(facts, reference, loop))
@@ -103,20 +175,22 @@ bool copy_check(const Subject *subject, Hint *hint)
         if (!load || reference->is_conditional != loop->is_conditional ||
             !keeps_place(subject, facts, load, reference))
             return false;
-        ARRAY_PUSH(arena, &copies,
-                   arena_printf(arena, "%s to %s", quote_array(subject, load->node),
-                                quote_array(subject, reference->node)));
+        bool is_level = references_share_array(load, reference);
+        const char *(*name)(const Subject *, const Node *) = is_level ? quote : quote_array;
+        const char *copy = arena_printf(arena, "%s to %s", name(subject, load->node),
+                                        name(subject, reference->node));
+        if (!strings_contain(&copies, copy))
+            ARRAY_PUSH(arena, &copies, copy);
+        are_levels &= is_level;
+        can_exchange &= !is_level && can_be_exchanged(subject, load, reference);
+        bytes += 2 * (unsigned)reference->type.size;
     }
     hint->brief = "only copies";
-    // A template's elements have no size.
-    unsigned bytes = traffic.loaded_bytes + traffic.stored_bytes;
+    // A template's elements have no size, and a source that is copied twice is read once.
+    bytes = bytes == traffic.loaded_bytes + traffic.stored_bytes ? bytes : 0;
     hint->evidence =
         arena_printf(arena, "the loop only copies %s%s", list_text(arena, copies),
                      bytes ? arena_printf(arena, ", %u bytes in each iteration", bytes) : "");
-    hint->advice =
-        arena_printf(arena,
-                     "if one of the two is overwritten before it is read again, %s instead; or let "
-                     "the loop that makes or uses the data work on the other array",
-                     subject->spelling->exchange);
+    hint->advice = copy_advice(subject, are_levels, can_exchange);
     return true;
 }

@@ -31,6 +31,7 @@ typedef struct {
     const SourceLoop *source;
     const NestFacts *facts;
     unsigned depth, bytes;
+    bool is_plain; // it streams one element of each array, always, so its bytes are beyond doubt
 } Pass;
 
 static const Construct *innermost_of(Arena *arena, const Construct *loop)
@@ -56,9 +57,17 @@ static bool find_pass(const Subject *subject, const Construct *top, Pass *pass)
     Traffic traffic = loop_traffic(facts, loop);
     *pass = (Pass){loops_find(subject->loops, top), facts, loop->depth + 1,
                    traffic.loaded_bytes + traffic.stored_bytes - traffic.reused_bytes};
-    ARRAY_EACH (reference, &facts->references)
-        if (reference_movement(facts, reference, loop) == MOVEMENT_ROW)
+    pass->is_plain = !traffic.reused_bytes;
+    ARRAY_EACH (reference, &facts->references) {
+        Movement movement = reference_movement(facts, reference, loop);
+        if (movement == MOVEMENT_ROW)
             return false;
+        pass->is_plain &= !movement || (movement == MOVEMENT_NEXT && !reference->is_conditional);
+        ARRAY_EACH (other, &facts->references)
+            pass->is_plain &= !movement || other->is_store != reference->is_store ||
+                              !references_share_array(other, reference) ||
+                              references_are_one_stream(facts, other, reference);
+    }
     return !loop->children.count && (iterations < 0 || iterations >= LEAST_ITERATIONS) &&
            loop->operations <= MOST_INTENSITY * pass->bytes;
 }
@@ -158,10 +167,12 @@ bool fusion_check(const Subject *subject, Hint *hint)
         return false;
     unsigned line = next->header.start.line;
     hint->brief = arena_printf(arena, "can be fused with line %u", line);
-    hint->evidence = arena_printf(arena,
-                                  "the loop at line %u passes over %s again, which is %u of the %u "
-                                  "bytes that the two move for each element",
-                                  line, list_text(arena, arrays), saved, bytes);
+    hint->evidence = arena_printf(arena, "the loop at line %u passes over %s again", line,
+                                  list_text(arena, arrays));
+    if (first.is_plain && second.is_plain)
+        hint->evidence = arena_printf(
+            arena, "%s, which is %u of the %u bytes that the two move for each element",
+            hint->evidence, saved, bytes);
     hint->advice = arena_printf(
         arena, "%s%s%s",
         !is_whole ? "fuse their outer loops and leave the inner ones apart" : "fuse the two loops",

@@ -1,6 +1,7 @@
 // The vector-divide rule: a subscript that is made by / or %, or a floating-point division by a
 // fixed value.
 #include "checks.h"
+#include "memory/work.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +14,8 @@ const Rule divide_rule = {
         "slow. The rule fires where / or % by a run-time value makes a subscript from the loop's "
         "counter. It also fires on a floating-point division by a value that the loop does not "
         "change, when that division is much of the loop's work and the flags forbid the "
-        "reciprocal.",
+        "reciprocal, and on three divisions by one value in an iteration. A nest that waits for "
+        "memory gains nothing, and is left alone.",
     .before = "for (int cell = 0; cell < nx * ny; cell++)\n"
               "    total += u[cell / nx + 1][cell % nx + 1];\n",
     .after = "for (int j = 0; j < ny; j++)\n"
@@ -119,7 +121,49 @@ static bool describe_real(const Subject *subject, Hint *hint)
     return true;
 }
 
+// Several divisions by one value, which changes between iterations.
+static bool describe_shared(const Subject *subject, Hint *hint)
+{
+    enum { LEAST_SHARING = 3, MOST_DIVISIONS = 200 };
+    const Build *build = &subject->hot->build;
+    const Trace *trace = subject->trace;
+    if (!subject->is_major || !build->whole || build->reorders_sums ||
+        strings_contain(&build->words, "-freciprocal-math") ||
+        trace->divisions.count > MOST_DIVISIONS ||
+        !is_hindered_only_by(subject, HINDERED_BY_GUARD | HINDERED_BY_SUM))
+        return false;
+    const Division *chosen = NULL;
+    unsigned most = 0;
+    ARRAY_EACH (division, &trace->divisions) {
+        unsigned count = 0;
+        // Compilers work out the same quotient once.
+        ARRAY_EACH (other, &trace->divisions) {
+            const Division *first = trace->divisions.items;
+            while (!value_equal(first->result, other->result))
+                first++;
+            count += first == other && value_equal(division->divisor_value, other->divisor_value);
+        }
+        if (division->is_real && division->divisor && division->divisor_varies && count > most) {
+            chosen = division;
+            most = count;
+        }
+    }
+    if (most < LEAST_SHARING || 2 * most < trace->divisions.count ||
+        operations_in(subject->facts) > OPERATIONS_PER_DIVISION * most)
+        return false;
+    const char *divisor = quote(subject, chosen->divisor);
+    hint->brief = arena_printf(subject->arena, "%u divisions by %s", most, divisor);
+    hint->evidence =
+        arena_printf(subject->arena, "an iteration has %u divisions by %s", most, divisor);
+    hint->advice = "work out its reciprocal once in each iteration and multiply by that, if a "
+                   "change in the last bit is acceptable";
+    hint->at = position_of(subject, chosen->divisor);
+    return true;
+}
+
 bool divide_check(const Subject *subject, Hint *hint)
 {
-    return describe_integer(subject, hint) || describe_real(subject, hint);
+    return describe_integer(subject, hint) ||
+           ((describe_real(subject, hint) || describe_shared(subject, hint)) &&
+            !streams_grid(subject));
 }

@@ -307,9 +307,9 @@ static bool describe_gaps(const Subject *subject, const Access *access, Hint *hi
     // Beside the work of a long function, a few fields cost little.
     if (!subject->is_major || calls_long_function(subject->facts) ||
         waits_for_arithmetic(subject) ||
-        (is_field ? skips_structs(access) : !operations_in(subject->facts)) || !access->size ||
-        stride < LEAST_GAP_BYTES || access->node->type.kind == TYPE_POINTER ||
-        touches_small_array(subject, access) ||
+        (is_field ? skips_structs(access) : !operations_in(subject->facts)) ||
+        !access->node->type.size || stride < LEAST_GAP_BYTES ||
+        access->node->type.kind == TYPE_POINTER || touches_small_array(subject, access) ||
         (used = bytes_used(subject->trace, access)) > stride / 2 ||
         !gaps_weigh(subject->trace, stride - used))
         return false;

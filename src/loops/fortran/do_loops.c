@@ -101,7 +101,7 @@ Node *loop_nest(Lowering *lowering, const Levels *levels, const Node *body, uint
         if (!i && start)
             note_loop(lowering, start,
                       (LoweredLoop){loop, next && *next->name ? next : enclosing_counter(around),
-                                    .has_more_dimensions = next != NULL});
+                                    .rank = (unsigned)levels->count});
         body = loop;
     }
     return (Node *)body;

@@ -53,7 +53,7 @@ typedef struct {
     const Node *node;
     const Variable *outer_counter;
     const Node *stored_call; // a call that does most of the statement's work, or NULL
-    bool has_more_dimensions;
+    unsigned rank;
 } LoweredLoop;
 
 // A construct that EXIT or CYCLE can name.

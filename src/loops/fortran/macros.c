@@ -34,12 +34,20 @@ static void set_value(Survey *survey, const char *name, const char *now, const c
     *table_slot_string(arena, &survey->macros->known.values, name) = (void *)throughout;
 }
 
+// A profiled build is likely a release build.
+static bool turns_on_debugging(const char *name)
+{
+    return *name != 'N' && (strstr(name, "DEBUG") || strstr(name, "DEBG") || strstr(name, "DBG")) &&
+           !strstr(name, "NO_");
+}
+
 // With all of the build's flags at hand, what they lack is undefined, unless compilers define it.
 static void undefine_unknown_names(Survey *survey, const char *condition)
 {
     for (const char *at = condition; *at; at += word_length(at) ? word_length(at) : 1) {
         const char *name = arena_strndup(survey->program->arena, at, word_length(at));
-        if (*name && !is_digit(*name) && !starts_with(name, "__") &&
+        if (*name && !is_digit(*name) &&
+            ((survey->knows_flags && !starts_with(name, "__")) || turns_on_debugging(name)) &&
             !word_in(name, "defined _OPENMP _OPENACC _CUDA _CRAYFTN") &&
             !table_find_string(&survey->state, name) &&
             !table_find_string(&survey->macros->definitions, name))
@@ -52,8 +60,7 @@ static Arm enter_arm(Survey *survey, Arm outer, Arm earlier, const char *conditi
 {
     if (earlier.is_settled || !condition)
         return (Arm){outer.is_taken && !earlier.is_settled, true, earlier.doubt};
-    if (survey->knows_flags)
-        undefine_unknown_names(survey, condition);
+    undefine_unknown_names(survey, condition);
     Truth truth = condition_evaluate(condition, &(KnownMacros){survey->state});
     bool holds = condition_evaluate(condition, &(KnownMacros){survey->state, assume_undefined}) ==
                  TRUTH_TRUE;

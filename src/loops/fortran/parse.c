@@ -119,8 +119,7 @@ static void take_loop(SourceLoop *source, const Procedure *procedure, ByteSpan s
                      arena_printf(arena, "%s does its work", loop->stored_call->callee->name));
     else
         source->syntax = (LoopSyntax){loop->node, loop->outer_counter, .function = procedure->body,
-                                      .function_is_whole = procedure->is_whole,
-                                      .has_more_dimensions = loop->has_more_dimensions};
+                                      .function_is_whole = procedure->is_whole, .rank = loop->rank};
     size_t use = FIRST_FROM(&lowering->macro_uses, span.start);
     source->syntax.hides_code =
         use < lowering->macro_uses.count && lowering->macro_uses.items[use].offset < span.end;

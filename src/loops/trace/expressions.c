@@ -166,7 +166,11 @@ static Value operate(Machine *machine, const Node *node, Value left, Value right
 static Value run_binary(Machine *machine, const Node *node)
 {
     Value left = evaluate(machine, node->operands.items[0]);
-    return operate(machine, node, left, evaluate(machine, node->operands.items[1]));
+    Value value = operate(machine, node, left, evaluate(machine, node->operands.items[1]));
+    // `if (debug && i == 2)` is `if (debug) if (i == 2)`.
+    value.origin.optional |= same_string(node->name, "&&") && !value_varies(left) &&
+                             left.origin.run_time && value_varies(value);
+    return value;
 }
 
 static Value run_assignment(Machine *machine, const Node *node)

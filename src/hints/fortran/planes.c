@@ -1,0 +1,79 @@
+// The part of vector-dependence about one array whose parts the compiler cannot tell apart. With
+// extents that only the run knows, gfortran tests whether b(:, k, 1) and b(:, k, 2) overlap, and
+// gives up on a loop that needs many such tests.
+#include "planes.h"
+
+// The first is gcc's vect-max-version-for-alias-checks.
+enum { MOST_TESTS = 10, MOST_COLUMNS = 200 };
+
+// Whether only the run knows how far apart two columns of one array are.
+static bool have_unknown_distance(const Reference *a, const Reference *b)
+{
+    const Node *part = a->node;
+    for (size_t i = a->location.count; i-- && part->kind == NODE_SUBSCRIPT;
+         part = part->operands.items[0])
+        if (i + 1 < a->location.count && !part->type.size &&
+            !value_equal(a->location.steps[i].index, b->location.steps[i].index))
+            return true;
+    return false;
+}
+
+// One test covers the columns that lie a known distance apart.
+static bool share_test(const Reference *a, const Reference *b)
+{
+    return references_share_array(a, b) && !have_unknown_distance(a, b);
+}
+
+// `*example` is a store that needs a test.
+static size_t count_tests(const NestFacts *facts, const Reference **example)
+{
+    const Reference *columns[MOST_COLUMNS];
+    size_t count = 0, tests = 0;
+    ARRAY_EACH (reference, &facts->references) {
+        size_t at = 0;
+        while (at < count && !share_test(columns[at], reference))
+            at++;
+        if (at == MOST_COLUMNS || !reference_movement(facts, reference, facts->loop))
+            continue;
+        if (at == count || reference->is_store)
+            columns[at] = reference;
+        count += at == count;
+    }
+    for (size_t a = 0; a < count; a++)
+        for (size_t b = 0; b < count; b++)
+            if (columns[a]->is_store && (b < a || !columns[b]->is_store) &&
+                references_share_array(columns[a], columns[b]) && !tests++)
+                *example = columns[a];
+    return tests;
+}
+
+bool has_too_many_planes(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    return source_is_fortran(subject->hot->loop->file) && subject->trace && !subject->hindrances &&
+           subject->hot->build.compiler == COMPILER_GCC && !subject->is_vectorized &&
+           !loop_asks_simd(subject->head) && !is_implied(facts->loop) && is_independent(facts) &&
+           !facts->blocking_scalar && facts->loop->is_canonical && is_contiguous(facts) &&
+           count_tests(facts, &(const Reference *){0}) > MOST_TESTS;
+}
+
+bool planes_check(const Subject *subject, Hint *hint)
+{
+    const Reference *store = NULL;
+    if (!subject->is_notable || !has_too_many_planes(subject))
+        return false;
+    count_tests(subject->facts, &store);
+    Arena *arena = subject->arena;
+    const char *array = quote_array(subject, store->node);
+    hint->brief = arena_printf(arena, "parts of %s may overlap", array);
+    hint->evidence = arena_printf(
+        arena,
+        "the loop writes %s and uses other columns of %s, whose extents only the run knows, so "
+        "gfortran would need more tests for overlap than it makes, and keeps the loop scalar",
+        quote(subject, store->node), array);
+    hint->advice = arena_printf(arena, "the iterations are independent: %s%s",
+                                simd_advice(subject, simd_clauses(subject)),
+                                assumptions_text(arena, parallel_assumptions(subject->facts)));
+    hint->at = position_of(subject, store->node);
+    return true;
+}

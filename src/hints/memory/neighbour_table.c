@@ -1,0 +1,61 @@
+// With u[j][left[i]] beside u[j][i], the table most likely holds i - 1 for all but the first i. The
+// data is as close as can be, and the gather is all that costs.
+#include "neighbour_table.h"
+
+// Whether the loop also goes straight along that array.
+static bool is_also_streamed(const NestFacts *facts, const Reference *gathered)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->loop == gathered->loop && references_share_array(reference, gathered) &&
+            reference_movement(facts, reference, reference->loop) == MOVEMENT_NEXT)
+            return true;
+    return false;
+}
+
+static const Reference *reference_at(const NestFacts *facts, const Node *node)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->node->start == node->start && reference->node->end == node->end)
+            return reference;
+    return NULL;
+}
+
+static bool goes_through_table(const NestFacts *rows, const Access *access)
+{
+    const Reference *gathered = reference_at(rows, access->node);
+    const Reference *index = reference_at(rows, access->address.origin.load);
+    return gathered && index && index->type.kind == TYPE_INTEGER && !access->is_store &&
+           access->jumps_outer && reference_movement(rows, index, index->loop) == MOVEMENT_NEXT &&
+           !reference_movement(rows, index, rows->loop) &&
+           !value_moves_with(rows, index->loop->first, rows->loop) &&
+           is_also_streamed(rows, gathered);
+}
+
+bool neighbour_table_check(const Subject *subject, Hint *hint)
+{
+    enum { LEAST_PERCENT = 2, MOST_ACCESSES = 1000 };
+    if (!subject->outer || !(subject->hot->site->share >= LEAST_PERCENT) ||
+        subject->hindrances != HINDERED_BY_GATHER || subject->trace->accesses.count > MOST_ACCESSES)
+        return false;
+    const Access *first = NULL;
+    ARRAY_EACH (access, &subject->trace->accesses) {
+        if (!access->address.origin.load)
+            continue;
+        if (!goes_through_table(subject->outer, access))
+            return false;
+        first = first ? first : access;
+    }
+    if (!first)
+        return false;
+    Arena *arena = subject->arena;
+    const char *index = quote(subject, first->address.origin.load);
+    hint->brief = arena_printf(arena, "gather through %s", index);
+    hint->evidence = arena_printf(arena,
+                                  "%s takes its index from %s, the same table for every %s, and so "
+                                  "is loaded one element at a time",
+                                  quote(subject, first->node), index, subject->spelling->row);
+    hint->advice = "if such tables hold the neighbouring index except at the ends, write that "
+                   "index in their place, and treat the ends apart";
+    hint->at = position_of(subject, first->node);
+    return true;
+}

@@ -1,0 +1,470 @@
+// Counts one iteration's operations as they are written, and the bytes of the arrays that it
+// streams. Short inner loops count as unrolled.
+#include "work.h"
+
+#include "ovannotate/base/words.h"
+
+#include <math.h>
+
+enum { MOST_UNROLLED = 8, MOST_STREAMS = 200, CACHE_BYTES = 256 << 10, LEAST_ITERATIONS = 10000 };
+
+// A Fortran array statement of several dimensions is a nest, of which the facts show one loop.
+static bool is_array_nest(const Subject *subject)
+{
+    return subject->hot->source->syntax.rank > 1;
+}
+
+// Whether its loop takes some stream further. A loop over time steps does not: what it comes back
+// to is the whole of the data, and not a part that the cache may hold.
+static bool sweeps_data(const NestFacts *facts)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->loop != facts->loop &&
+            reference_movement(facts, reference, reference->loop) &&
+            reference_movement(facts, reference, facts->loop))
+            return true;
+    return false;
+}
+
+bool is_parallel(const Subject *subject)
+{
+    return loop_directive(subject->head) ||
+           (subject->head->form == LOOP_FOR && is_implied(subject->facts->loop));
+}
+
+// A solver's iteration goes on until it has converged, and each of its passes is over all the data.
+static bool runs_until_done(const NestFacts *facts)
+{
+    return !facts->loop->counter || facts->loop->ends_early;
+}
+
+// The facts that show all reuse of the loop's data. NULL when no loop around it tells of any.
+static const NestFacts *widest_sweep(const Subject *subject)
+{
+    const NestFacts *widest = subject->outer;
+    if (widest && (is_parallel(subject) || is_array_nest(subject) || runs_until_done(widest)) &&
+        !sweeps_data(widest))
+        return NULL;
+    for (const Construct *loop = outer_loop(subject->hot->loop); widest;) {
+        loop = outer_loop(loop);
+        const NestFacts *next = loops_facts(subject->loops, loop);
+        if (!loop_within(next, subject->facts) || next->is_too_large || !sweeps_data(next))
+            break;
+        widest = next;
+    }
+    return widest;
+}
+
+// Whether an earlier loop or call in the same iteration of the loop around has had the row.
+static bool was_just_read(const NestFacts *outer, const NestLoop *loop, const Reference *load)
+{
+    ARRAY_EACH (earlier, &outer->references) {
+        if (earlier->event >= loop->start || earlier->location.root != load->location.root ||
+            !reference_movement(outer, earlier, outer->loop))
+            continue;
+        if (earlier->loop != outer->loop && references_share_array(earlier, load))
+            return true;
+        ARRAY_EACH (effect, &outer->effects)
+            if (effect->kind == EFFECT_CALL && effect->node->start <= earlier->node->start &&
+                earlier->node->end <= effect->node->end)
+                return true;
+    }
+    return false;
+}
+
+bool reads_warm_rows(const Subject *subject)
+{
+    const NestLoop *loop = loop_within(subject->outer, subject->facts);
+    if (!loop || is_parallel(subject) || !sweeps_data(subject->outer))
+        return false;
+    bool has_warm_row = false;
+    ARRAY_EACH (load, &subject->outer->references) {
+        if (load->loop != loop || load->is_store || !reference_movement(subject->outer, load, loop))
+            continue;
+        // A row that the data picks, such as a cluster's, is one of a table.
+        if (load->update &&
+            reference_movement(subject->outer, load, loop->parent) == MOVEMENT_IRREGULAR)
+            continue;
+        if (!was_just_read(subject->outer, loop, load))
+            return false;
+        has_warm_row = true;
+    }
+    return has_warm_row;
+}
+
+typedef struct {
+    const Subject *subject;
+    const NestFacts *facts;
+    const NestLoop *loop; // the hot one
+    Work work;
+} Count;
+
+// 0 unless compilers unroll the loop whole.
+static double unrolled_rounds(const NestFacts *facts, const NestLoop *loop)
+{
+    long count = loop_trip_count(facts, loop);
+    return count > 0 && count <= MOST_UNROLLED ? (double)count : 0;
+}
+
+static double rounds_of(const Count *count, const Node *node)
+{
+    ARRAY_EACH (loop, &count->facts->loops)
+        if ((*loop)->node == node)
+            return fmax(1, unrolled_rounds(count->facts, *loop));
+    return 1;
+}
+
+typedef struct {
+    double operations, divisions, math_calls;
+} Tally;
+
+static void add_tally(Tally *sum, Tally part, double times)
+{
+    sum->operations += times * part.operations;
+    sum->divisions += times * part.divisions;
+    sum->math_calls += times * part.math_calls;
+}
+
+static Tally tally_of_operator(const Node *node)
+{
+    enum { COMPLEX_SUM = 2, COMPLEX_PRODUCT = 6, COMPLEX_QUOTIENT = 11 };
+    if (node->operands.count != 2 || !word_in(node->name, "+ - * /"))
+        return (Tally){0};
+    const Node *left = node->operands.items[0], *right = node->operands.items[1];
+    if ((node->type.kind != TYPE_REAL && right->type.kind != TYPE_REAL) ||
+        (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT))
+        return (Tally){0};
+    bool divides = *node->name == '/', both = left->type.is_complex && right->type.is_complex;
+    return (Tally){!node->type.is_complex              ? 1
+                   : divides && right->type.is_complex ? COMPLEX_QUOTIENT
+                   : both && *node->name == '*'        ? COMPLEX_PRODUCT
+                                                       : COMPLEX_SUM,
+                   divides};
+}
+
+// A conversion, or a part of a complex number, is no arithmetic.
+static Tally tally_of_call(const Node *call)
+{
+    enum { OF_MATH_CALL = 10 };
+    const Callee *callee = call->callee;
+    if (call->type.kind != TYPE_REAL)
+        return (Tally){0};
+    if (callee->kind == CALLEE_MATH)
+        return (Tally){OF_MATH_CALL, .math_calls = 1};
+    if (callee->kind == CALLEE_ROOT)
+        return (Tally){1, 1};
+    if (same_string(callee->name, "**") && call->operands.items[1]->kind == NODE_INTEGER)
+        return (Tally){fmax(1, ceil(log2(fabs((double)call->operands.items[1]->number))))};
+    return (Tally){callee->kind == CALLEE_EXTREME
+                       ? (double)call->operands.count - 1
+                       : word_in(callee->name, "** abs fabs fabsf sign")};
+}
+
+// Of a condition's arms, the longer counts.
+static Tally tally_of(Count *count, const Node *node, unsigned depth)
+{
+    enum { MOST_CALL_DEPTH = 4 };
+    Tally sum = {0};
+    if (!node || node->kind == NODE_SUBSCRIPT)
+        return sum;
+    const Node *const *operands = node->operands.items;
+    if (node->kind == NODE_LOOP) {
+        add_tally(&sum, tally_of(count, operands[LOOP_BODY], depth), rounds_of(count, node));
+        return sum;
+    }
+    if (node->kind == NODE_IF) {
+        Tally yes = tally_of(count, operands[1], depth), no = tally_of(count, operands[2], depth);
+        count->work.has_conditions |= yes.operations != no.operations;
+        sum = yes.operations > no.operations ? yes : no;
+        add_tally(&sum, tally_of(count, operands[0], depth), 1);
+        return sum;
+    }
+    if (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN)
+        sum = tally_of_operator(node);
+    else if (node->kind == NODE_CALL)
+        sum = node->callee->body && depth < MOST_CALL_DEPTH
+                  ? tally_of(count, node->callee->body, depth + 1)
+                  : tally_of_call(node);
+    count->work.has_conditions |= node->kind == NODE_SWITCH;
+    ARRAY_EACH (operand, &node->operands)
+        add_tally(&sum, tally_of(count, *operand, depth), 1);
+    return sum;
+}
+
+// The loop whose iterations go from one element to the next.
+static const NestLoop *element_loop(const Count *count, const Reference *reference)
+{
+    return count->work.is_of_statements ? reference->loop : count->loop;
+}
+
+static bool is_within_effect(const NestFacts *facts, const Reference *reference)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == EFFECT_CALL && effect->node->start <= reference->node->start &&
+            reference->node->end <= effect->node->end)
+            return true;
+    return false;
+}
+
+// How many elements an unrolled loop picks with a subscript that no other loop moves.
+static double unrolled_elements(const Count *count, const Reference *reference, size_t from_step)
+{
+    const NestLoop *along = element_loop(count, reference);
+    double elements = 1;
+    for (const NestLoop *inner = reference->loop; inner != along; inner = inner->parent) {
+        bool picks = false;
+        for (size_t i = from_step; i < reference->location.count && !picks; i++) {
+            Value index = reference->location.steps[i].index;
+            picks = value_moves_with(count->facts, index, inner);
+            for (const NestLoop *outer = along; outer; outer = outer->parent)
+                picks &= !value_moves_with(count->facts, index, outer);
+        }
+        elements *= picks ? unrolled_rounds(count->facts, inner) : 1;
+    }
+    return elements;
+}
+
+// Whether it goes from one short row to the next, as x(3, i) does, or x(m, i) with m unrolled.
+static bool walks_records(const Count *count, const Reference *reference)
+{
+    const Location *location = &reference->location;
+    const NestLoop *along = element_loop(count, reference);
+    Reference row = *reference;
+    for (; row.location.count > 1; row.location.count--) {
+        const Step *last = &location->steps[row.location.count - 1];
+        if (last->kind != STEP_INDEX || value_moves_with(count->facts, last->index, along))
+            break;
+        for (const NestLoop *outer = along->parent; outer; outer = outer->parent)
+            if (value_moves_with(count->facts, last->index, outer))
+                return false;
+    }
+    return row.location.count < location->count &&
+           reference_movement(count->facts, &row, along) == MOVEMENT_NEXT;
+}
+
+static bool differ_in_constant(const Location *a, const Location *b)
+{
+    long ours, theirs;
+    for (size_t i = 0; i < a->count; i++)
+        if (value_is_integer(a->steps[i].index, &ours) &&
+            value_is_integer(b->steps[i].index, &theirs) && ours != theirs)
+            return true;
+    return false;
+}
+
+// Subscripts of different loops cannot be compared, so there only constants tell streams apart.
+static bool share_stream(const Count *count, const Reference *a, const Reference *b)
+{
+    if (!references_share_array(a, b))
+        return false;
+    Reference other = *b;
+    other.is_store = a->is_store;
+    return a->loop == count->loop && b->loop == count->loop
+               ? references_are_one_stream(count->facts, a, &other)
+               : !differ_in_constant(&a->location, &b->location);
+}
+
+// What an iteration has loaded or stored before, it does not fetch again.
+static bool is_counted(Count *count, const References *counted, const Reference *reference)
+{
+    ARRAY_EACH (each, counted) {
+        const Reference *earlier = *each;
+        if ((reference->is_store && !earlier->is_store) || !share_stream(count, earlier, reference))
+            continue;
+        const Location *a = &earlier->location, *b = &reference->location;
+        for (size_t i = 0; i < a->count && earlier->loop == reference->loop; i++)
+            count->work.has_neighbours |= !value_equal(a->steps[i].index, b->steps[i].index);
+        return true;
+    }
+    return false;
+}
+
+// The facts about an array statement or DO CONCURRENT leave out its outer dimensions, whose indexes
+// they take for plain variables.
+static unsigned count_variable_subscripts(const Reference *reference)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < reference->location.count; i++)
+        count += !value_is_integer(reference->location.steps[i].index, &(long){0});
+    return count;
+}
+
+// Whether a loop around comes back to the same row or plane. What is swept in three dimensions has
+// left the cache by then.
+static bool is_reused(const Count *count, const Reference *reference, unsigned *dimensions)
+{
+    enum { GRID_DIMENSIONS = 3 };
+    const NestFacts *facts = count->facts;
+    const NestLoop *along = element_loop(count, reference);
+    if (!along->parent && is_array_nest(count->subject)) {
+        unsigned rank = count->subject->hot->source->syntax.rank;
+        unsigned variable = count_variable_subscripts(reference);
+        *dimensions = variable < rank ? variable : rank;
+        return variable < rank && variable < GRID_DIMENSIONS;
+    }
+    *dimensions = 1;
+    for (const NestLoop *outer = along->parent; outer; outer = outer->parent) {
+        bool moves = reference_movement(facts, reference, outer) != MOVEMENT_NONE;
+        for (const NestLoop *inner = along; inner != outer; inner = inner->parent)
+            moves |= value_moves_with(facts, inner->first, outer);
+        if (!moves && *dimensions < GRID_DIMENSIONS)
+            return true;
+        *dimensions += moves && !unrolled_rounds(facts, outer);
+    }
+    return false;
+}
+
+// False for a reference whose bytes the source does not tell.
+static bool add_reference(Count *count, const Reference *reference)
+{
+    Work *work = &count->work;
+    Arena *arena = count->subject->arena;
+    const NestLoop *along = element_loop(count, reference);
+    Movement movement = reference_movement(count->facts, reference, along);
+    if (!movement || reference->location.home || is_within_effect(count->facts, reference) ||
+        (work->is_of_statements && along == count->loop))
+        return true;
+    if (movement == MOVEMENT_IRREGULAR) { // it may well come from a cache
+        work->has_gathers = true;
+        return true;
+    }
+    bool is_record = movement == MOVEMENT_ROW && walks_records(count, reference);
+    if ((movement != MOVEMENT_NEXT && !is_record) || work->streams.count == MOST_STREAMS ||
+        (!reference->type.size && reference->type.kind != TYPE_REAL))
+        return false;
+    unsigned dimensions;
+    if (is_reused(count, reference, &dimensions) || is_in_small_array(reference)) {
+        bool is_new = true;
+        ARRAY_EACH (earlier, &work->reused)
+            is_new &= !references_share_array(*earlier, reference);
+        if (is_new)
+            ARRAY_PUSH(arena, &work->reused, reference);
+        return true;
+    }
+    // With a subscript that only the run knows, a nest of two may well be over a face.
+    const Step *fastest = &reference->location.steps[reference->location.count - 1];
+    if (is_record && reference->loop == along &&
+        dimensions < (value_is_integer(fastest->index, &(long){0}) ? 2 : 3))
+        return false;
+    if (is_record && !work->record && reference->loop == along && dimensions >= 3)
+        work->record = reference;
+    if (is_counted(count, &work->streams, reference))
+        return true;
+    ARRAY_PUSH(arena, &work->streams, reference);
+    double elements = unrolled_elements(count, reference, 0);
+    work->elements += elements;
+    work->bytes +=
+        elements * (double)(reference->type.size ? reference->type.size : (long)sizeof(double));
+    work->dimensions = dimensions > work->dimensions ? dimensions : work->dimensions;
+    work->has_conditions |= reference->is_conditional && !count->loop->is_conditional;
+    work->has_unknown_kind |= !reference->type.size;
+    return true;
+}
+
+// Whether the declarations or the bounds show that all the streams together are small.
+static bool fits_in_cache(const Count *count)
+{
+    long rounds = loop_trip_count(count->facts, count->loop), declared = 0;
+    if (count->work.dimensions == 1 && !count->loop->parent && rounds >= 0 &&
+        rounds < LEAST_ITERATIONS)
+        return true;
+    ARRAY_EACH (stream, &count->work.streams) {
+        const Variable *root = (*stream)->location.root;
+        if (root->type.kind != TYPE_ARRAY || !root->type.size || root->type.size > CACHE_BYTES ||
+            (*stream)->node->kind != NODE_SUBSCRIPT)
+            return false;
+        for (size_t i = 0; i < (*stream)->location.count; i++)
+            if ((*stream)->location.steps[i].kind != STEP_INDEX)
+                return false;
+        declared += root->type.size;
+    }
+    return declared <= CACHE_BYTES;
+}
+
+// Many passes over scratch rows, as array statements make them, work on a few elements.
+static bool passes_over_scratch(const Count *count)
+{
+    enum { MOST_PASSES = 4 };
+    const NestLoop *rows = count->work.is_of_statements ? count->loop : count->loop->parent;
+    size_t loads = 0;
+    ARRAY_EACH (stream, &count->work.streams)
+        loads += !(*stream)->is_store;
+    return rows && rows->children.count > MOST_PASSES && count->work.reused.count &&
+           count->work.reused.count >= loads;
+}
+
+// A loop without a trace is counted only if it just holds array statements that are long.
+static bool holds_array_statements(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    if (!facts || subject->hot->site->children.count || facts->effects.count ||
+        !facts->loop->children.count || unrolled_rounds(facts, facts->loop))
+        return false;
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->parent &&
+            (!is_implied(*loop) || (*loop)->is_inlined || unrolled_rounds(facts, *loop)))
+            return false;
+    return true;
+}
+
+// Output under a switch that the loop does not change is no hindrance, and no part of the work.
+static bool only_prints(const NestFacts *facts)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind != EFFECT_CALL || effect->callee->kind != CALLEE_LIBRARY ||
+            !word_in(effect->callee->name, "write print flush"))
+            return false;
+    return true;
+}
+
+Work work_in_source(const Subject *subject)
+{
+    if (subject->trace
+            ? !only_prints(subject->facts) ||
+                  !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER |
+                                                    HINDERED_BY_GUARD | HINDERED_BY_COLUMN)
+            : !holds_array_statements(subject))
+        return (Work){0};
+    const NestFacts *facts = widest_sweep(subject);
+    const NestLoop *loop = loop_within(facts, subject->facts);
+    Count count = {subject, loop ? facts : subject->facts, loop ? loop : subject->facts->loop,
+                   .work.is_of_statements = !subject->trace};
+    if (!count.loop->counter || count.facts->is_too_large)
+        return (Work){0};
+    ARRAY_EACH (inner, &count.facts->loops)
+        if (subject->trace && *inner != count.loop && loop_encloses(count.loop, *inner) &&
+            !unrolled_rounds(count.facts, *inner))
+            return (Work){0};
+    // An unrolled loop's references go first, as w(i, m) stands for w(i, 1) too.
+    for (int own = 0; own <= 1; own++)
+        ARRAY_EACH (reference, &count.facts->references)
+            if (loop_encloses(count.loop, reference->loop) &&
+                (reference->loop == count.loop) == own && !add_reference(&count, reference))
+                return (Work){0};
+    ARRAY_EACH (stream, &count.work.streams)
+        ARRAY_KEEP(reused, &count.work.reused, !references_share_array(*reused, *stream));
+    if (fits_in_cache(&count) || passes_over_scratch(&count))
+        return (Work){0};
+    Tally tally = tally_of(&count, count.loop->node->operands.items[LOOP_BODY], 0);
+    count.work.operations = tally.operations;
+    count.work.divisions = tally.divisions;
+    count.work.math_calls = tally.math_calls;
+    return count.work;
+}
+
+const char *arrays_text(const Subject *subject, const References *references)
+{
+    enum { MOST_NAMED = 6 };
+    Strings names = {0};
+    ARRAY_EACH (reference, references) {
+        const char *name = quote_array(subject, (*reference)->node);
+        if (!strings_contain(&names, name))
+            ARRAY_PUSH(subject->arena, &names, name);
+    }
+    if (names.count > MOST_NAMED) {
+        names.items[MOST_NAMED - 1] =
+            arena_printf(subject->arena, "%zu more", names.count - MOST_NAMED + 1);
+        names.count = MOST_NAMED;
+    }
+    return list_text(subject->arena, names);
+}
