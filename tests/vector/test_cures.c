@@ -15,8 +15,9 @@ TEST(no_flag_is_advised_that_leaves_the_loop_scalar)
 {
     CHECK_EXAMPLES(AVX2_GCC, {"a[i] = sqrt(b[i]);", "call"}, {"a[i] = sin(b[i]);", "call"},
                    {"a[i] = sqrt(b[i]) + pow(b[i], 2);", "call"},
-                   {"a[i] = sqrt(b[i]) + pow(b[i], 1.4);", ""}, {"s += sin(b[i]) * cos(b[i]);", ""},
-                   {"a[i] = expl(b[i]);", ""}, {"((_Complex double *)a)[i] *= sqrt(b[i]);", ""},
+                   {"if (b[i] > 0) a[i] = sqrt(b[i]) + pow(b[i], 1.4);", ""},
+                   {"s += sin(b[i]) * cos(b[i]);", ""}, {"a[i] = expl(b[i]);", ""},
+                   {"((_Complex double *)a)[i] *= sqrt(b[i]);", ""},
                    {"for (long l = 0; l < n; l++) // hot\na[l] = sqrt(b[l] * l);", ""},
                    {"for (unsigned u = 0; u < n; u++) // hot\na[u + m] = sqrt(b[u]);", ""},
                    {"a[i] = sqrt(bodies[i].x + bodies[i].y + bodies[i].z);", ""},
@@ -24,6 +25,13 @@ TEST(no_flag_is_advised_that_leaves_the_loop_scalar)
                    {"double x = b[i];\na[i] = x < 0 ? -x : x < 1 ? x * x : x < 2 ? x + 1 : x < 3 ? "
                     "x * 3 : x * 4;",
                     ""});
+}
+
+TEST(a_power_that_stays_a_call_needs_the_vector_library)
+{
+    const char *said = said_of(HOT_OVER_I "a[i] = sqrt(b[i]) + pow(b[i], 1.4);");
+    assert_contains(said, "calls pow, for which these flags bring no vector version");
+    assert_lacks(said, "-fno-math-errno");
 }
 
 TEST(an_unchanging_load_under_a_condition_is_named_with_the_flag)
@@ -180,7 +188,8 @@ TEST(a_loop_that_only_drives_routines_or_compares_text_gets_nothing)
         {"printf(\"%f\", 2 * a[p[i]]);", ""}, {"a[p[i]] += rows[i][k];", "gather"});
 }
 
-RUN_TESTS(CASE(a_loop_that_only_drives_routines_or_compares_text_gets_nothing),
+RUN_TESTS(CASE(a_power_that_stays_a_call_needs_the_vector_library),
+          CASE(a_loop_that_only_drives_routines_or_compares_text_gets_nothing),
           CASE(no_flag_is_advised_for_what_avx2_cannot_mask),
           CASE(a_directive_for_a_sum_keeps_the_threads_right),
           CASE(the_components_of_a_point_are_too_few_for_a_directive),

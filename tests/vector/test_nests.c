@@ -339,6 +339,19 @@ TEST(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing)
                         "");
 }
 
+TEST(serial_knows_lists_and_trees)
+{
+    assert_contains(said_of_serial("struct item { struct item *next; double x; } *e = (void *)a; "
+                                   "while (e) {\ne->x *= 2; e = e->next; }"),
+                    "it follows a list");
+    const char *said =
+        said_of_serial("for (i = 0; i < 8; i++)\nif (p[i]) kernel(n, p + p[i], a, b, c, u, v);");
+    assert_contains(said, "calls its own function");
+    assert_lacks(said, "does not count");
+    assert_contains(said_of_serial("for (i = 0; i < n; i++)\nif (p[i]) *b++ = a[i];"),
+                    "prefix sum");
+}
+
 TEST(serial_tells_a_second_counter_from_a_running_total)
 {
     assert_contains(said_of_serial("for (i = 0; i < n; i++) {\n*b = a[i]; b += n; }"),
@@ -537,6 +550,7 @@ RUN_TESTS(CASE(a_transposition_in_tiles_is_not_told_to_have_them),
           CASE(serial_sends_a_small_routine_to_its_caller),
           CASE(serial_collapses_the_top_of_a_deep_nest),
           CASE(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing),
+          CASE(serial_knows_lists_and_trees),
           CASE(serial_tells_a_second_counter_from_a_running_total),
           CASE(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once),
           CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),

@@ -111,9 +111,10 @@ TEST(call)
         {"a[i] = rand();", "call"}, {"a[i] = exp(b[i]);", "call"}, {"a[i] = sqrt(b[i]);", "call"},
         {"s += elsewhere(b[i]);", "call"}, {"a[i] = square(b[i]);", ""}, {"a[i] = fabs(b[i]);", ""},
         {"a[i] = pow(b[i], 2);", ""}, {"a[i] = pow(b[i], 3.0);", "call"},
-        {"a[i] = pow(b[i], 3.5);", ""}, {"printf(\"%g\", a[i]);", ""}, {"rows[i] = malloc(8);", ""},
-        {"double *t = malloc(8); a[i] = f(*t); free(t);", "call"}, {"a[i] = sqrt(a[i - 1]);", ""},
-        {"a[i] = b[i] * exp(s);", ""}, {"if (m) printf(\"%d\", i); a[i] = 0;", ""});
+        {"a[i] = pow(b[i], 3.5);", "call"}, {"printf(\"%g\", a[i]);", ""},
+        {"rows[i] = malloc(8);", ""}, {"double *t = malloc(8); a[i] = f(*t); free(t);", "call"},
+        {"a[i] = sqrt(a[i - 1]);", ""}, {"a[i] = b[i] * exp(s);", ""},
+        {"if (m) printf(\"%d\", i); a[i] = 0;", ""});
     CHECK_EXAMPLES(PLAIN_GCC " -ffast-math -flto", {"a[i] = exp(sqrt(elsewhere(b[i])));", ""});
     CHECK_EXAMPLES(PLAIN_GCC " -fno-math-errno", {"a[i] = sqrt(b[i]);", ""});
     CHECK_EXAMPLES(CUT_OFF, {"a[i] = sqrt(b[i]);", ""});

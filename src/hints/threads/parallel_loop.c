@@ -6,6 +6,7 @@
 #include "ways_round.h"
 
 #include "ovannotate/loops/causes.h"
+#include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
 
@@ -165,6 +166,17 @@ static bool is_too_small(const NestFacts *facts)
     return work >= 0 && work < LEAST_WORK;
 }
 
+// In C++ a call of the same name may be another class's, so there the facts must agree: a loop that
+// is entered again from within does not seem to count.
+static bool recurses(const Review *review, const Construct *loop)
+{
+    const Construct *function = construct_enclosing(loop, CONSTRUCT_FUNCTION);
+    const NestFacts *facts = loops_facts(review->loops, loop);
+    return function && !source_is_fortran(loop->file) && count_calls_to(loop, function, NULL) &&
+           (loop->file->language == LANGUAGE_C ||
+            (facts && !facts->loop->counter && loop_counter(loop)));
+}
+
 void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
 {
     Constructs nest = hottest_nest(review->arena, site);
@@ -180,6 +192,15 @@ void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
                 "the loop at line %u has a directive already, so see that it is compiled with "
                 "OpenMP, and that its caller is not in a single block or a region of one thread",
                 (*loop)->header.start.line);
+            return;
+        }
+        if (recurses(review, *loop)) {
+            hint->advice =
+                arena_printf(review->arena,
+                             "the loop at line %u calls its own function, so share out the loop "
+                             "that starts the recursion, or make the calls near the root tasks, if "
+                             "they write nothing that they share",
+                             (*loop)->header.start.line);
             return;
         }
         if (!facts)

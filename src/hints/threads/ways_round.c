@@ -111,10 +111,11 @@ static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const 
                "those afterwards";
     if (scalar->update != UPDATE_SUM && !only_grows(facts->loop->node, scalar->variable))
         return NULL;
-    return scalar->type == TYPE_INTEGER
+    return scalar->type != TYPE_REAL
                ? "count what each iteration adds in one parallel pass, take the prefix sum of the "
                  "counts, and fill in a second pass"
-               : "compute the terms in a parallel loop, and their running total in a second one";
+               : "if its terms do not depend on it, compute them in a parallel loop, and their "
+                 "running total in a second one";
 }
 
 // Whether several iterations add to one element. That is unlikely where each sweeps a part of the
@@ -206,6 +207,20 @@ static const char *way_round_sweep(Arena *arena, const NestFacts *facts,
     return NULL;
 }
 
+// Whether a pointer is set to a field of what it points to, as in `p = p->next`.
+static bool follows_list(const Node *node)
+{
+    const Node *const *parts = node->operands.items;
+    if (node->kind == NODE_ASSIGN && parts[0]->variable && parts[0]->type.kind == TYPE_POINTER &&
+        parts[1]->kind == NODE_MEMBER &&
+        parts[1]->operands.items[0]->variable == parts[0]->variable)
+        return true;
+    ARRAY_EACH (part, &node->operands)
+        if (*part && (*part)->kind != NODE_LOOP && follows_list(*part))
+            return true;
+    return false;
+}
+
 static const char *way_round(Arena *arena, const SourceFile *file, const NestFacts *facts)
 {
     const Dependence *dependence = facts->blocking_dependence;
@@ -214,6 +229,10 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
         facts->blocking_scalar ? way_round_scalar(arena, facts, facts->blocking_scalar) : NULL;
     if (way)
         return way;
+    if (!facts->loop->counter && follows_list(facts->loop->node))
+        return arena_printf(
+            arena, "it follows a list, so gather the elements in an array, loop over that, %s",
+            LOOK_FURTHER);
     if (scratch)
         return arena_printf(arena,
                             "if each of them fills %s before it reads that, give each thread a "

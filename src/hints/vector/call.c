@@ -131,13 +131,28 @@ static long whole_exponent(const Subject *subject, const Node *exponent)
     return *rest ? 0 : number;
 }
 
-bool has_scalar_power(const Subject *subject)
+static const Node *scalar_power(const Subject *subject)
 {
     ARRAY_EACH (power, &subject->trace->powers) {
         long exponent = whole_exponent(subject, (*power)->operands.items[1]);
         if (exponent != 1 && exponent != 2 && stays_scalar(subject, (*power)->callee))
-            return true;
+            return *power;
     }
+    return NULL;
+}
+
+bool has_scalar_power(const Subject *subject)
+{
+    return scalar_power(subject) != NULL;
+}
+
+static bool has_branch(const Node *node)
+{
+    if (node->kind == NODE_IF && node->type.kind == TYPE_UNKNOWN)
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && has_branch(*operand))
+            return true;
     return false;
 }
 
@@ -161,7 +176,10 @@ bool math_has_cure(const Subject *subject)
         subject->facts->effects.count || !has_vector_form(subject) ||
         takes_sine_and_cosine(subject))
         return false;
-    bool needs_library = false;
+    // The trace does not say whether such a power stands under a condition.
+    bool needs_library = has_scalar_power(subject);
+    if (needs_library && has_branch(subject->facts->loop->node))
+        return false;
     ARRAY_EACH (call, &subject->trace->calls) {
         if (call->callee->kind == CALLEE_MATH && call->is_conditional)
             return false;
@@ -169,20 +187,9 @@ bool math_has_cure(const Subject *subject)
     }
     // Compilers vectorize `x += step` on reals only where they may change the rounding.
     const Scalar *carried = subject->facts->blocking_scalar;
-    return needs_library || !(has_scalar_power(subject) ||
-                              (subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
+    return needs_library || !((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
                               (carried && carried->role == ROLE_CARRIED &&
                                carried->type == TYPE_REAL && !build->reorders_sums));
-}
-
-static bool has_branch(const Node *node)
-{
-    if (node->kind == NODE_IF && node->type.kind == TYPE_UNKNOWN)
-        return true;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && has_branch(*operand))
-            return true;
-    return false;
 }
 
 // gcc makes versions of a loop for a few unchanging conditions only, and must mask the others.
@@ -197,7 +204,7 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
 {
     const Build *build = &subject->hot->build;
     Arena *arena = subject->arena;
-    if (!math_has_cure(subject))
+    if (!math_has_cure(subject) || (call->callee->kind == CALLEE_ROOT && has_scalar_power(subject)))
         return (Wording){0};
     if (call->callee->kind == CALLEE_MATH)
         return (Wording){build->whole
@@ -295,6 +302,11 @@ bool call_check(const Subject *subject, Hint *hint)
     if (power_check(subject, hint))
         return true;
     const CallMade *chosen = hardest_call(subject);
+    CallMade power = {scalar_power(subject)};
+    if (power.node && subject->is_notable && (!chosen || chosen->callee->kind == CALLEE_ROOT)) {
+        power.callee = power.node->callee;
+        chosen = &power;
+    }
     Wording wording = chosen ? describe(subject, chosen) : (Wording){0};
     if (!wording.what ||
         (chosen->callee->kind == CALLEE_LIBRARY && has_timed_advice(subject, chosen->node)))
