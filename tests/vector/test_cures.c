@@ -68,6 +68,12 @@ TEST(a_collapsed_nest_needs_simd)
                     "out of the collapse clause");
     assert_lacks(said_of(arena_printf(arena, nest, "simd collapse(2)")), "vector-nest");
     assert_lacks(said_of(arena_printf(arena, nest, "")), "vector-nest");
+    assert_contains(hints_of_file("k.cpp",
+                                  "#include <math.h>\nvoid kernel(int n, double *a) {\nint i, "
+                                  "j;\n#pragma omp parallel for collapse(2)\n" OVER_J HOT_OVER_I
+                                  "a[j * n + i] = sqrt(a[j * n + i]);\n}\n")
+                        .all,
+                    "; also take this loop out of the collapse clause, and put");
 }
 
 TEST(only_data_that_may_lie_far_apart_is_renumbered)
@@ -188,7 +194,22 @@ TEST(a_loop_that_only_drives_routines_or_compares_text_gets_nothing)
         {"printf(\"%f\", 2 * a[p[i]]);", ""}, {"a[p[i]] += rows[i][k];", "gather"});
 }
 
-RUN_TESTS(CASE(a_power_that_stays_a_call_needs_the_vector_library),
+TEST(advice_says_when_it_applies)
+{
+    assert_contains(said_of(HOT_OVER_I "s += a[i];"), "pays from about 20 iterations");
+    assert_contains(said_of(HOT_OVER_I "if (a[i] > s) break;\nk = i;"), "sorted, bisect");
+    assert_lacks(said_of(HOT_OVER_I "if (a[i] == s) break;\nk = i;"), "bisect");
+    assert_lacks(said_of(OVER_J HOT_OVER_I "a[(j + p[i]) % n] = 2 * b[i];"), "vector-gather");
+    assert_contains(hints_of_file("k.cpp",
+                                  "struct Law { virtual double at(double); };\nvoid kernel(int n, "
+                                  "Law **laws, double *a) {\nint i;" HOT_OVER_I
+                                  "a[i] = laws[i]->at(a[i]);\n}\n")
+                        .all,
+                    "group the objects by their class");
+}
+
+RUN_TESTS(CASE(advice_says_when_it_applies),
+          CASE(a_power_that_stays_a_call_needs_the_vector_library),
           CASE(a_loop_that_only_drives_routines_or_compares_text_gets_nothing),
           CASE(no_flag_is_advised_for_what_avx2_cannot_mask),
           CASE(a_directive_for_a_sum_keeps_the_threads_right),

@@ -229,6 +229,11 @@ static Wording describe(const Subject *subject, const CallMade *call)
     case CALLEE_INDIRECT:
         if (!subject->is_major || call->is_conditional)
             return (Wording){0};
+        if (call->callee->has_object && call->node->operands.count &&
+            node_mentions(call->node->operands.items[0], subject->facts->loop->counter))
+            return (Wording){
+                "which each object chooses at run time, and so cannot be inlined",
+                "if it is short, group the objects by their class, and give each class a loop"};
         return (Wording){"which is chosen at run time and so cannot be inlined",
                          arena_printf(subject->arena,
                                       "if it is short, choose it outside the loop, %s",

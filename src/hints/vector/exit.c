@@ -1,6 +1,8 @@
 // The vector-exit rule: the loop's data decides when it ends, or seems to.
 #include "checks.h"
 
+#include <string.h>
+
 const Rule exit_rule = {
     .name = "vector-exit",
     .summary = "A hot loop ends when its data says so, and its length is not known on entry.",
@@ -112,6 +114,9 @@ bool exit_check(const Subject *subject, Hint *hint)
     hint->advice = is_check ? "if that is an error check, set a flag and act after the loop"
                             : "if the search is long, test a block of 64 elements without leaving, "
                               "and search only the block that has a match";
+    if (!is_check && way->condition->kind == NODE_BINARY && strpbrk(way->condition->name, "<>"))
+        hint->advice = arena_printf(
+            subject->arena, "if the values are sorted, bisect them; else, %s", hint->advice);
     hint->at = position_of(subject, way->node);
     return true;
 }

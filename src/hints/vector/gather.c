@@ -33,19 +33,26 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
         "move fewer bytes, with narrower types or blocks that share one index";
 }
 
+static bool is_same_text(const Node *a, const Node *b)
+{
+    return a->start == b->start && a->end == b->end;
+}
+
 // Whether every row of a grid is taken through the same table, as in u[j][left[i]]. That holds a
 // point's neighbours, which are as close as they can be.
 static bool is_table_for_rows(const Subject *subject, const Access *access)
 {
     const NestFacts *outer = subject->outer;
     const Node *index = access->address.origin.load;
-    if (!outer || !access->jumps_outer)
-        return false;
-    ARRAY_EACH (load, &outer->references)
-        if (load->node->start == index->start && load->node->end == index->end)
-            return !reference_movement(outer, load, outer->loop) &&
-                   !value_moves_with(outer, load->loop->first, outer->loop);
-    return false;
+    bool has_fixed_table = false, changes_row = false;
+    for (size_t i = 0; outer && i < outer->references.count; i++) {
+        const Reference *reference = &outer->references.items[i];
+        bool moves = reference_movement(outer, reference, outer->loop) ||
+                     value_moves_with(outer, reference->loop->first, outer->loop);
+        has_fixed_table |= !moves && is_same_text(reference->node, index);
+        changes_row |= moves && is_same_text(reference->node, access->node);
+    }
+    return has_fixed_table && changes_row;
 }
 
 // Whether another numbering of the data could help. It cannot for a small table, nor where the

@@ -204,6 +204,9 @@ static const char *collapse_remark(const Subject *subject)
     if (subject->head == subject->hot->loop || loop_asks_simd(subject->head) ||
         subject->is_vectorized || compiler == COMPILER_INTEL)
         return NULL;
+    if (compiler == COMPILER_GCC && subject->hot->loop->file->language == LANGUAGE_CXX &&
+        is_independent(subject->facts))
+        return arena_printf(subject->arena, "; also %s", uncollapse_advice(subject));
     if (compiler == COMPILER_CLANG)
         return "; also take this loop out of the collapse clause, which keeps it scalar";
     return arena_printf(subject->arena,

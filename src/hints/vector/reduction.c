@@ -268,5 +268,10 @@ bool reduction_check(const Subject *subject, Hint *hint)
         (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates))
         hint->remedy = (Remedy){REMEDY_REDUCTION, subject->hot->loop};
     const NestFacts *sliding = sliding_loop(subject);
-    return !sliding || advise_on_window(subject, sliding, hint);
+    if (sliding)
+        return advise_on_window(subject, sliding, hint);
+    if (!loop_directive(subject->head) && !is_implied(subject->facts->loop) &&
+        loop_trip_count(subject->facts, subject->facts->loop) < 0)
+        hint->advice = arena_printf(arena, "%s; this pays from about 20 iterations", hint->advice);
+    return true;
 }
