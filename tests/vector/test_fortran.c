@@ -57,6 +57,9 @@ TEST(advice_is_in_fortrans_spelling)
         {"real(8), allocatable :: u(:, :)\nu(:, :) = c ! hot\n", "only copies c to u"},
         {"a = b ! hot\n", "read the original"},
         {"real(8), allocatable :: u(:), v(:)\nu = v ! hot\n", "exchange them with move_alloc"},
+        {"do i = 1, n ! outer\ncall setup(i)\ndo j = 2, n ! hot\nc(i, j) = s * c(i, j)\nend "
+         "do\nend do",
+         "sweep a block of them side by side, with i innermost"},
         {"a(i) = flux(b(i))", "define it in the same file"},
         {"p(i) = p(i) + s * q(i)", "pointer-array: p and q are pointers"},
         {"p = p + s * q ! hot\n", "array-temporary: p and q may be the same array"},
@@ -113,6 +116,9 @@ TEST(advice_that_would_not_pay_is_held_back)
         {"c(:, 1) = d(:, n) ! hot\n", "copy"},
         {"c = transpose(d) ! hot\n", "copy"},
         {"a(i) = sqrt(b(i))", "memory-bound"},
+        {"do j = 1, n ! outer\ndo i = j, n ! hot\na(i) = a(i) - s * b(i)\nend do\nend do",
+         "memory-bound"},
+        {"a(i) = s * (m(i) * (m(i) * (m(i) + 1) + 2) + 3)", "memory-bound"},
         {"do k = 1, n\nc(1, k) = sum(d(:, k))\ndo j = 1, n ! outer\na = a + d(:, j) ! hot\n"
          "end do\nend do",
          "memory-bound"},
@@ -175,6 +181,7 @@ TEST(memory_bound_says_what_it_counts)
          "v(i, j, l - 1) + v(i, j, l + 1) - 6 * v(i, j, l)",
          "for 16 bytes (of v and u; neighbouring elements count once), so memory holds"},
         {"u(i, j, l) = s * v(i, j, l)\nif (debug .and. i == 2) print *, s", "for 16 bytes"},
+        {"u(i, j, l) = v(i, j, l) + v(i + k, j, l)", "for at least 16 bytes"},
         {"u(i, j, l) = 0", "the loop only fills u"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

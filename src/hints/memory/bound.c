@@ -42,18 +42,21 @@ static const char ADVICE[] = "move fewer bytes: do this work in a loop that has 
 static const char *work_text(Arena *arena, const Work *work)
 {
     enum { MOST_EXACT = 5 };
-    if (!(work->operations > 0) && !work->has_unknown_kind)
-        return arena_printf(arena, "no arithmetic, but moves %.0f bytes", work->bytes);
-    const char *bound = work->has_conditions ? "up to " : "";
-    return arena_printf(arena, "%s%.0f floating-point operation%s for %s%.0f %s",
-                        work->has_conditions ||
-                                (work->operations <= MOST_EXACT && !work->math_calls) ||
-                                !work->streams.count
-                            ? bound
-                            : "about ",
-                        work->operations, plural(work->operations), bound,
-                        work->has_unknown_kind ? work->elements : work->bytes,
-                        work->has_unknown_kind ? "elements" : "bytes");
+    const char *amount =
+        arena_printf(arena, "%s%.0f %s",
+                     work->has_conditions  ? (work->may_have_more ? "about " : "up to ")
+                     : work->may_have_more ? "at least "
+                                           : "",
+                     work->has_unknown_kind ? work->elements : work->bytes,
+                     work->has_unknown_kind ? "elements" : "bytes");
+    if (!(work->operations > 0))
+        return arena_printf(arena, "no floating-point arithmetic, but moves %s", amount);
+    bool is_exact = !work->streams.count || (work->operations <= MOST_EXACT && !work->math_calls);
+    return arena_printf(arena, "%s%.0f floating-point operation%s for %s",
+                        work->has_conditions ? "up to "
+                        : is_exact           ? ""
+                                             : "about ",
+                        work->operations, plural(work->operations), amount);
 }
 
 // Says which bytes were counted, as there is more than one way to do that.
@@ -121,7 +124,12 @@ static const HotLoop *find_partner(const Subject *subject, const Work *work, Ref
     }
     for (size_t i = 0; i < COUNT_OF(nearest); i++) {
         const NestFacts *facts = nearest[i] ? loops_facts(subject->loops, nearest[i]->loop) : NULL;
-        if (!facts || !code || !run_together(code, subject->facts->loop->node, facts->loop->node))
+        // Two loops in one sweep take turns already.
+        bool shares_sweep = facts && work->dimensions > 1 && outer_loop(own) &&
+                            outer_loop(own) == outer_loop(nearest[i]->loop) &&
+                            subject->hot->source->syntax.rank < 2;
+        if (!facts || shares_sweep || !code ||
+            !run_together(code, subject->facts->loop->node, facts->loop->node))
             continue;
         References common = {0};
         ARRAY_EACH (stream, &work->streams)
@@ -141,7 +149,8 @@ static References wide_inputs(const Subject *subject, const Work *work)
     References inputs = {0};
     ARRAY_EACH (load, &work->streams) {
         Type type = (*load)->type;
-        bool is_input = type.kind == TYPE_REAL && type.size == (type.is_complex ? 16 : 8);
+        bool is_input = !is_in_callee(*load) && type.kind == TYPE_REAL &&
+                        type.size == (type.is_complex ? 16 : 8);
         ARRAY_EACH (store, &work->streams)
             is_input &= !(*store)->is_store || !references_share_array(*store, *load);
         if (is_input)
@@ -233,7 +242,8 @@ static double intensity_of(const Subject *subject, const Work *work)
     if (!(work->bytes > 0) || work->math_calls > 0 || work->has_gathers ||
         !is_hindered_only_by(subject, HINDERED_BY_COLUMN))
         return INFINITY;
-    return (work->operations + MORE_FOR_DIVISION * work->divisions) / work->bytes;
+    return (work->operations + work->integer_operations + MORE_FOR_DIVISION * work->divisions) /
+           work->bytes;
 }
 
 // A nest that sweeps a grid likely has large arrays. Loads from the

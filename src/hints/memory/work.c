@@ -115,12 +115,13 @@ static double rounds_of(const Count *count, const Node *node)
 }
 
 typedef struct {
-    double operations, divisions, math_calls;
+    double operations, divisions, math_calls, integer_operations;
 } Tally;
 
 static void add_tally(Tally *sum, Tally part, double times)
 {
     sum->operations += times * part.operations;
+    sum->integer_operations += times * part.integer_operations;
     sum->divisions += times * part.divisions;
     sum->math_calls += times * part.math_calls;
 }
@@ -128,6 +129,8 @@ static void add_tally(Tally *sum, Tally part, double times)
 static Tally tally_of_operator(const Node *node)
 {
     enum { COMPLEX_SUM = 2, COMPLEX_PRODUCT = 6, COMPLEX_QUOTIENT = 11 };
+    if (node->type.kind == TYPE_INTEGER && *node->name)
+        return (Tally){.integer_operations = 1};
     if (node->operands.count != 2 || !word_in(node->name, "+ - * /"))
         return (Tally){0};
     const Node *left = node->operands.items[0], *right = node->operands.items[1];
@@ -264,6 +267,15 @@ static bool share_stream(const Count *count, const Reference *a, const Reference
                : !differ_in_constant(&a->location, &b->location);
 }
 
+// a[i] and a[n + i] may be two rows of a stencil, or two halves of the array.
+static bool are_close(const Count *count, Value a, Value b)
+{
+    enum { MOST_DISTANCE = 16 };
+    long distance;
+    return value_is_integer(value_subtract(&(Algebra){count->subject->arena}, a, b), &distance) &&
+           distance >= -MOST_DISTANCE && distance <= MOST_DISTANCE;
+}
+
 // What an iteration has loaded or stored before, it does not fetch again.
 static bool is_counted(Count *count, const References *counted, const Reference *reference)
 {
@@ -272,8 +284,10 @@ static bool is_counted(Count *count, const References *counted, const Reference 
         if ((reference->is_store && !earlier->is_store) || !share_stream(count, earlier, reference))
             continue;
         const Location *a = &earlier->location, *b = &reference->location;
-        for (size_t i = 0; i < a->count && earlier->loop == reference->loop; i++)
+        for (size_t i = 0; i < a->count && earlier->loop == reference->loop; i++) {
             count->work.has_neighbours |= !value_equal(a->steps[i].index, b->steps[i].index);
+            count->work.may_have_more |= !are_close(count, a->steps[i].index, b->steps[i].index);
+        }
         return true;
     }
     return false;
@@ -305,8 +319,10 @@ static bool is_reused(const Count *count, const Reference *reference, unsigned *
     *dimensions = 1;
     for (const NestLoop *outer = along->parent; outer; outer = outer->parent) {
         bool moves = reference_movement(facts, reference, outer) != MOVEMENT_NONE;
+        // A triangle's rows, of which only one end moves, come back to the same elements.
         for (const NestLoop *inner = along; inner != outer; inner = inner->parent)
-            moves |= value_moves_with(facts, inner->first, outer);
+            moves |= value_moves_with(facts, inner->first, outer) &&
+                     value_moves_with(facts, inner->last, outer);
         if (!moves && *dimensions < GRID_DIMENSIONS)
             return true;
         *dimensions += moves && !unrolled_rounds(facts, outer);
@@ -386,11 +402,8 @@ static bool passes_over_scratch(const Count *count)
 {
     enum { MOST_PASSES = 4 };
     const NestLoop *rows = count->work.is_of_statements ? count->loop : count->loop->parent;
-    size_t loads = 0;
-    ARRAY_EACH (stream, &count->work.streams)
-        loads += !(*stream)->is_store;
-    return rows && rows->children.count > MOST_PASSES && count->work.reused.count &&
-           count->work.reused.count >= loads;
+    return rows && rows->children.count > MOST_PASSES &&
+           2 * count->work.reused.count >= count->work.streams.count;
 }
 
 // A loop without a trace is counted only if it just holds array statements that are long.
@@ -448,8 +461,17 @@ Work work_in_source(const Subject *subject)
     Tally tally = tally_of(&count, count.loop->node->operands.items[LOOP_BODY], 0);
     count.work.operations = tally.operations;
     count.work.divisions = tally.divisions;
+    // Without integer data, such operations only make subscripts.
+    ARRAY_EACH (stream, &count.work.streams)
+        if ((*stream)->type.kind != TYPE_REAL)
+            count.work.integer_operations = tally.integer_operations;
     count.work.math_calls = tally.math_calls;
     return count.work;
+}
+
+bool is_in_callee(const Reference *reference)
+{
+    return reference->node->kind == NODE_CALL && !reference->node->callee->has_object;
 }
 
 const char *arrays_text(const Subject *subject, const References *references)
@@ -457,7 +479,10 @@ const char *arrays_text(const Subject *subject, const References *references)
     enum { MOST_NAMED = 6 };
     Strings names = {0};
     ARRAY_EACH (reference, references) {
-        const char *name = quote_array(subject, (*reference)->node);
+        const char *name =
+            is_in_callee(*reference)
+                ? arena_printf(subject->arena, "the arrays in %s", (*reference)->node->callee->name)
+                : quote_array(subject, (*reference)->node);
         if (!strings_contain(&names, name))
             ARRAY_PUSH(subject->arena, &names, name);
     }

@@ -151,10 +151,20 @@ static const char *layout_advice(const Subject *subject, const Access *access)
     const char *layout =
         needs_copy ? arena_printf(arena, "keep a transposed copy of that part of %s", array)
                    : arena_printf(arena, "store %s transposed", array);
+    if (!needs_copy && !(subject->hindrances & HINDERED_BY_SUM))
+        layout = arena_printf(arena, "%s, unless hotter loops walk along its %ss", layout,
+                              subject->spelling->row);
+    // A solver that sweeps each direction in turn has no layout that suits all of them.
+    if (access->follows_outer && outer && !(subject->hindrances & HINDERED_BY_SUM) &&
+        !is_transposition(subject->trace) && !needs_copy &&
+        !(outer->blocking_dependence && outer->blocking_dependence->is_certain))
+        return arena_printf(arena,
+                            "if the lines for different %s are independent, sweep a block of them "
+                            "side by side, with %s innermost; else %s",
+                            subject->trace->outer_counter->name,
+                            subject->trace->outer_counter->name, layout);
     if (!(subject->hindrances & HINDERED_BY_SUM))
-        return needs_copy ? layout
-                          : arena_printf(arena, "%s, unless hotter loops walk along its %ss",
-                                         layout, subject->spelling->row);
+        return layout;
     return arena_printf(
         arena, "%s and declare the reduction with %s simd reduction%s, as neither pays alone%s%s",
         layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
