@@ -182,6 +182,8 @@ TEST(memory_bound_says_what_it_counts)
          "for 16 bytes (of v and u; neighbouring elements count once), so memory holds"},
         {"u(i, j, l) = s * v(i, j, l)\nif (debug .and. i == 2) print *, s", "for 16 bytes"},
         {"u(i, j, l) = v(i, j, l) + v(i + k, j, l)", "for at least 16 bytes"},
+        {"u(2 * i, j, l) = s * v(2 * i, j, l)", "for at least 16 bytes"},
+        {"associate (x => u)\nx(i, j, l) = s * v(i, j, l)\nend associate", "(of v and x)"},
         {"u(i, j, l) = 0", "the loop only fills u"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -248,6 +250,9 @@ TEST(a_table_of_neighbours_is_named)
 {
     assert_contains(said_of_grid("", "u(i, j, l) = v(i, j, l) - v(m(i), j, l)"),
                     "takes its index from m(i), the same table for every column");
+    assert_contains(hints_of("j = min(i + 1, n)\na(i) = b(j) - b(i)").all,
+                    "min(i + 1, n) keeps an index from stepping evenly, so b(j)");
+    assert_lacks(hints_of("a(i) = b(i) * min(i + 1, n)").all, "stepping");
     assert_lacks(said_of_grid("", "u(i, j, l) = v(m(i), j, l)"), "same table");
 }
 

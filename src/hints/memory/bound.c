@@ -42,13 +42,13 @@ static const char ADVICE[] = "move fewer bytes: do this work in a loop that has 
 static const char *work_text(Arena *arena, const Work *work)
 {
     enum { MOST_EXACT = 5 };
-    const char *amount =
-        arena_printf(arena, "%s%.0f %s",
-                     work->has_conditions  ? (work->may_have_more ? "about " : "up to ")
-                     : work->may_have_more ? "at least "
-                                           : "",
-                     work->has_unknown_kind ? work->elements : work->bytes,
-                     work->has_unknown_kind ? "elements" : "bytes");
+    bool is_low = work->may_have_more || work->has_gaps;
+    const char *amount = arena_printf(arena, "%s%.0f %s",
+                                      work->has_conditions ? (is_low ? "about " : "up to ")
+                                      : is_low             ? "at least "
+                                                           : "",
+                                      work->has_unknown_kind ? work->elements : work->bytes,
+                                      work->has_unknown_kind ? "elements" : "bytes");
     if (!(work->operations > 0))
         return arena_printf(arena, "no floating-point arithmetic, but moves %s", amount);
     bool is_exact = !work->streams.count || (work->operations <= MOST_EXACT && !work->math_calls);
@@ -229,6 +229,8 @@ static bool seems_long(const Subject *subject, const Work *work)
     if (!is_parallel(subject) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
+    if (work->has_gaps && work->dimensions < 2)
+        return false;
     if (work->dimensions > 1 || is_parallel(subject))
         return share >= LEAST_PERCENT;
     return subject->is_major && (outer_loop(subject->hot->loop) || share >= DOMINANT_PERCENT ||
@@ -271,7 +273,7 @@ static bool describe_fill(const Subject *subject, const Work *work, Hint *hint)
     ARRAY_EACH (stream, &work->streams)
         if (!(*stream)->is_store)
             return false;
-    if (work->dimensions < 2 || work->reused.count || work->has_conditions)
+    if (work->dimensions < 2 || work->reused.count || work->has_conditions || work->has_gaps)
         return false;
     hint->evidence = arena_printf(subject->arena,
                                   "the loop only fills %s, which takes as long as storing it does",
@@ -293,7 +295,7 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     if (!(work.bytes > 0))
         return BOUND_NOT;
     if (figures->gflops > 0) {
-        if (!(work.operations > 0) || work.has_unknown_kind ||
+        if (!(work.operations > 0) || work.has_unknown_kind || work.has_gaps ||
             !judge_bandwidth(review, site, &work, hint))
             return BOUND_NOT;
         hint->advice = advice_for(subject, &work);
@@ -322,7 +324,7 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
 double streaming_intensity(const Subject *subject)
 {
     Work work = subject->trace ? work_in_source(subject) : (Work){0};
-    return intensity_of(subject, &work);
+    return work.has_gaps ? INFINITY : intensity_of(subject, &work);
 }
 
 bool streams_in_team(const Subject *subject)

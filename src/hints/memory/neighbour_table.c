@@ -1,6 +1,8 @@
 // With u[j][left[i]] beside u[j][i], the table most likely holds i - 1 for all but the first i. The
-// data is as close as can be, and the gather is all that costs.
+// data is as close as can be, and the gather is all that costs. So it is with u[j][max(i - 1, 0)].
 #include "neighbour_table.h"
+
+#include "ovannotate/base/words.h"
 
 // Whether the loop also goes straight along that array.
 static bool is_also_streamed(const NestFacts *facts, const Reference *gathered)
@@ -31,11 +33,11 @@ static bool goes_through_table(const NestFacts *rows, const Access *access)
            is_also_streamed(rows, gathered);
 }
 
-bool neighbour_table_check(const Subject *subject, Hint *hint)
+static bool describe_table(const Subject *subject, Hint *hint)
 {
-    enum { LEAST_PERCENT = 2, MOST_ACCESSES = 1000 };
-    if (!subject->outer || !(subject->hot->site->share >= LEAST_PERCENT) ||
-        subject->hindrances != HINDERED_BY_GATHER || subject->trace->accesses.count > MOST_ACCESSES)
+    enum { MOST_ACCESSES = 1000 };
+    if (!subject->outer || subject->hindrances != HINDERED_BY_GATHER ||
+        subject->trace->accesses.count > MOST_ACCESSES)
         return false;
     const Access *first = NULL;
     ARRAY_EACH (access, &subject->trace->accesses) {
@@ -58,4 +60,54 @@ bool neighbour_table_check(const Subject *subject, Hint *hint)
                    "index in their place, and treat the ends apart";
     hint->at = position_of(subject, first->node);
     return true;
+}
+
+// A minimum or maximum of two integers, of which one is the counter plus or minus a number.
+static const Node *find_clamp(const Node *node, const Variable *counter)
+{
+    if (node->kind == NODE_CALL && node->callee->kind == CALLEE_EXTREME &&
+        node->type.kind == TYPE_INTEGER && node->operands.count == 2)
+        for (size_t i = 0; i < 2; i++) {
+            const Node *moving = node->operands.items[i];
+            if (moving->kind == NODE_BINARY && is_one_of(*moving->name, "+-") &&
+                moving->operands.items[0]->variable == counter &&
+                moving->operands.items[1]->kind == NODE_INTEGER &&
+                !node_mentions(node->operands.items[1 - i], counter))
+                return node;
+        }
+    const Node *found = NULL;
+    ARRAY_EACH (operand, &node->operands)
+        found = found || !*operand ? found : find_clamp(*operand, counter);
+    return found;
+}
+
+static bool describe_clamp(const Subject *subject, Hint *hint)
+{
+    const NestLoop *loop = subject->facts->loop;
+    if (subject->hindrances || !loop->counter)
+        return false;
+    const Node *clamp = find_clamp(loop->node->operands.items[LOOP_BODY], loop->counter);
+    ARRAY_EACH (access, &subject->trace->accesses) {
+        if (!clamp || access->is_regular || access->is_optional || access->address.origin.choice ||
+            access->address.origin.unknown)
+            continue;
+        const char *text = quote(subject, clamp);
+        hint->brief = arena_printf(subject->arena, "clamped index %s", text);
+        hint->evidence = arena_printf(
+            subject->arena,
+            "%s keeps an index from stepping evenly, so %s is taken one element at a time", text,
+            quote(subject, access->node));
+        hint->advice =
+            "treat the iterations at the ends apart, so that the others have a plain index";
+        hint->at = position_of(subject, clamp);
+        return true;
+    }
+    return false;
+}
+
+bool neighbour_table_check(const Subject *subject, Hint *hint)
+{
+    enum { LEAST_PERCENT = 2 };
+    return subject->hot->site->share >= LEAST_PERCENT &&
+           (describe_table(subject, hint) || describe_clamp(subject, hint));
 }

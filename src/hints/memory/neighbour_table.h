@@ -2,5 +2,5 @@
 
 #include "vector/checks.h"
 
-// The part of vector-gather about a table of neighbours that all rows of a grid share.
+// The part of vector-gather about a grid's neighbours, found by a table or a clamped index.
 LoopCheck neighbour_table_check;

@@ -345,7 +345,7 @@ static bool add_reference(Count *count, const Reference *reference)
         return true;
     }
     bool is_record = movement == MOVEMENT_ROW && walks_records(count, reference);
-    if ((movement != MOVEMENT_NEXT && !is_record) || work->streams.count == MOST_STREAMS ||
+    if ((movement == MOVEMENT_ROW && !is_record) || work->streams.count == MOST_STREAMS ||
         (!reference->type.size && reference->type.kind != TYPE_REAL))
         return false;
     unsigned dimensions;
@@ -364,6 +364,7 @@ static bool add_reference(Count *count, const Reference *reference)
         return false;
     if (is_record && !work->record && reference->loop == along && dimensions >= 3)
         work->record = reference;
+    work->has_gaps |= movement == MOVEMENT_GAPS;
     if (is_counted(count, &work->streams, reference))
         return true;
     ARRAY_PUSH(arena, &work->streams, reference);
@@ -483,6 +484,10 @@ const char *arrays_text(const Subject *subject, const References *references)
             is_in_callee(*reference)
                 ? arena_printf(subject->arena, "the arrays in %s", (*reference)->node->callee->name)
                 : quote_array(subject, (*reference)->node);
+        // A name that ASSOCIATE gives has the place of the whole element.
+        if ((*reference)->node->kind == NODE_SUBSCRIPT && ends_with(name, ")") &&
+            same_string(name, quote(subject, (*reference)->node)))
+            name = arena_strndup(subject->arena, name, strcspn(name, "("));
         if (!strings_contain(&names, name))
             ARRAY_PUSH(subject->arena, &names, name);
     }

@@ -16,6 +16,7 @@ typedef struct {
     unsigned dimensions;     // how many nested loops take some stream further
     bool is_of_statements;   // the figures are for one element of the loop's array statements
     bool has_conditions, has_neighbours, has_gathers;
+    bool has_gaps;         // the loop also fetches bytes that it does not use
     bool may_have_more;    // two elements that count as one may be far apart
     bool has_unknown_kind; // such elements count as doubles
 } Work;
