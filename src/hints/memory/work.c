@@ -440,7 +440,7 @@ Work work_in_source(const Subject *subject)
             : !holds_array_statements(subject))
         return (Work){0};
     const NestFacts *facts = widest_sweep(subject);
-    const NestLoop *loop = loop_within(facts, subject->facts);
+    const NestLoop *loop = facts ? loop_within(facts, subject->facts) : NULL;
     Count count = {subject, loop ? facts : subject->facts, loop ? loop : subject->facts->loop,
                    .work.is_of_statements = !subject->trace};
     if (!count.loop->counter || count.facts->is_too_large)

@@ -66,7 +66,7 @@ static bool take_list(Arena *arena, const Words *words, size_t *at, Lists *lists
         }
         if (depth == 1 && is_one_of(byte, "(,"))
             ARRAY_PUSH(arena, lists, (Words){0});
-        else
+        else if (lists->count)
             ARRAY_PUSH(arena, &lists->items[lists->count - 1], words->items[i]);
         depth -= byte == ')';
     }
