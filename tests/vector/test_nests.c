@@ -334,9 +334,14 @@ TEST(serial_collapses_the_top_of_a_deep_nest)
 TEST(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing)
 {
     assert_contains(said_of_serial("for (i = 0; i < n; i++)\na[i] = exp(b[i]);"), "vector-call");
-    assert_string_equal(said_for_rows("for (i = 0; i < n; i++)\ns += a[i];",
-                                      "►kernel;100;100;1\n○Loop 1 - k.c:3-4 - exec;0.2;0.2;1\n"),
-                        "");
+    static const char two[] =
+        "for (i = 0; i < n; i++) s += a[i];\nfor (i = 0; i < n; i++) p[i] = i;";
+    static const char rows[] =
+        "►kernel;100;100;1\n○Loop 1 - k.c:3-3 - exec;0.2;0.2;1\n○Loop 2 - k.c:4-4 - exec;%s;1\n";
+    said_for_rows(two, arena_printf(arena, rows, "90;90"));
+    assert_lacks(all_messages(OVANNOTATE_JSON("report.txt", "--all")), "vector-reduction");
+    said_for_rows(two, arena_printf(arena, rows, "0.3;0.3"));
+    assert_contains(all_messages(OVANNOTATE_JSON("report.txt", "--all")), "vector-reduction");
 }
 
 TEST(serial_knows_lists_and_trees)

@@ -12,8 +12,6 @@
 #include <string.h>
 
 enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5 };
-// No one changes a loop that has less of the run.
-static const double LEAST_PERCENT = 0.4;
 
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
@@ -129,6 +127,14 @@ static void add_sampled_evidence(const Review *review, const Site *site,
                            hint->evidence, measured->ratio);
 }
 
+// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small.
+static bool is_negligible(const Site *site)
+{
+    static const double least_percent = 0.4, least_part = 0.1;
+    return site->share < least_percent &&
+           site->share < least_part * hottest_loop_of(site_hotspot(site))->share;
+}
+
 // Gives one loop all its hints.
 static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot, Verdict verdict)
 {
@@ -149,8 +155,7 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     // A call costs each thread as much as it costs one.
     if (!vectors_help && bound != BOUND_SURELY && !subject.is_vectorized)
         agreeing = MEMORY_RULES " vector-call";
-    Hints hints =
-        hot->site->share < LEAST_PERCENT ? (Hints){0} : source_hints(review, &subject, agreeing);
+    Hints hints = is_negligible(hot->site) ? (Hints){0} : source_hints(review, &subject, agreeing);
     bool has_ratio = vectors_help && rule_is_enabled(review->options, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
     if (hints.count)
