@@ -38,6 +38,7 @@ sources = files(
   'vector/hindrances.c',
   'vector/interchange.c',
   'vector/leftovers.c',
+  'vector/length.c',
   'vector/nest.c',
   'vector/other_walks.c',
   'vector/overlap.c',
@@ -47,5 +48,6 @@ sources = files(
   'vector/remark.c',
   'vector/shape.c',
   'vector/stride.c',
+  'vector/synchronization.c',
   'vector/vector.c',
 )

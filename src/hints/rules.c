@@ -25,6 +25,7 @@ const RuleEntry rule_table[] = {
     {&flags_rule, flags_check},
     {&directive_rule}, // hints_judge_change() runs it
     {&temporary_rule, .check_fortran = temporary_check},
+    {&synchronization_rule, .check_trace = synchronization_check},
     {&call_rule, .check_fortran = power_check, .check_trace = call_check},
     {&exit_rule, .check_trace = exit_check},
     {&dependence_rule, .check_fortran = planes_check, .check_trace = dependence_check},
@@ -81,6 +82,15 @@ bool is_independent(const NestFacts *facts)
     return facts->loop->counter && !facts->is_too_large && !facts->blocking_effect &&
            !facts->blocking_dependence &&
            (!facts->blocking_scalar || facts->blocking_scalar->reference);
+}
+
+const char *header_fault_text(const Construct *loop)
+{
+    static const char *const texts[] = {
+        [HEADER_ACCEPTED] = "",
+        [HEADER_HAS_REGISTER] = ", once its counter is declared without register",
+        [HEADER_NOT_PLAIN] = ", once its header has the plain form i = first; i < bound; i++"};
+    return texts[loop_header_fault(loop)];
 }
 
 void add_shared_finding(Review *review, Hint finding)

@@ -68,6 +68,8 @@ void add_shared_finding(Review *review, Hint finding);
 // Whether the loop's iterations can run in any order under parallel_assumptions(), once each
 // reduction in memory has a local variable. Unlike the verdict, it accepts ASSUME_WHOLE_ROWS.
 bool is_independent(const NestFacts *facts);
+// ", once ..." where a compiler would reject the header under a directive, else "".
+const char *header_fault_text(const Construct *loop);
 
 // One Threading for each run.
 Threading *threading_by_run(Arena *arena, const Hotspots *hotspots);

@@ -3,6 +3,7 @@
 //     an iteration reads a[i - 1], which an earlier one wrote as a[i]
 #include "ovannotate/loops/loops.h"
 
+#include "ovannotate/base/words.h"
 #include <string.h>
 
 enum { LONGEST_QUOTE = 60, MARK_COLUMN = 6 };
@@ -34,6 +35,9 @@ const char *source_quote(Arena *arena, const SourceFile *file, uint32_t start, u
         return "";
     if (source_is_fortran(file) && file->outline && memchr(text.bytes + start, '\n', end - start))
         return quote_continued(arena, file, start, end);
+    // Within a macro's argument, one that ends in another macro stops before that one's name.
+    if (end > start && is_one_of(text.bytes[end - 1], " %*/"))
+        end += (uint32_t)word_length(text.bytes + end);
     // An expression that ends in a macro's argument lacks the macro's parenthesis.
     int depth = 0;
     uint32_t at = start;

@@ -33,6 +33,7 @@ sources = files(
   'queries/exponent.c',
   'queries/lines.c',
   'queries/loops.c',
+  'queries/openmp_headers.c',
   'queries/tokens.c',
   'tree/file.c',
   'tree/language.c',

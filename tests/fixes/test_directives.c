@@ -124,6 +124,12 @@ TEST(a_loop_that_threads_could_spoil_stays_serial)
            "        if ((unsigned)g->cell[i] > k)\n"
            "            k = g->cell[i];\n"});
     CHECK(IN_CXX, REMEDY_PARALLEL,
+          {"    for (register int i = 0; i < n; i++)\n"
+           "        a[0][i] = 0;\n"},
+          {"    for (int i(0); i < n; i++)\n"
+           "        a[0][i] = 0;\n"},
+          {"    for (int i = 0; i < n; (void)i++)\n"
+           "        a[0][i] = 0;\n"},
           {"    for (int i = 0; i < n; i++)\n"
            "        v.at(i) = 0;\n"},
           {"    for (int i = 0; i < n; i++)\n"
@@ -268,6 +274,8 @@ TEST(a_reduction_is_declared)
            "        s += t * t;\n"
            "    }\n"});
     CHECK(IN_CXX, REMEDY_REDUCTION,
+          {"    for (register int i = 0; i < 99; i++)\n"
+           "        v[m] += w[i];\n"},
           {"    for (int i = 0; i < 99; i++)\n"
            "        v[m] += w[i];\n",
            "[no-overlap rounding]\n"

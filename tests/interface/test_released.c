@@ -70,7 +70,7 @@ static const char *const rules[] = {
     "vector-ratio",      "vector-remark", "vector-flags",  "vector-call",      "vector-exit",
     "vector-dependence", "vector-gather", "vector-branch", "vector-stride",    "vector-divide",
     "vector-reduction",  "vector-nest",   "library-call",  "vector-directive", "array-temporary",
-    "pointer-array",     "copy",          "fusion",        "memory-bound",
+    "pointer-array",     "copy",          "fusion",        "memory-bound",     "synchronization",
 };
 
 // The server has no workspace/executeCommand commands.

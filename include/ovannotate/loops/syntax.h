@@ -61,6 +61,7 @@ typedef struct {
     ARRAY(const Variable *) parameters;
     const Node *body;
     bool has_directives; // its text has a pragma, which `body` does not show
+    bool is_atomic;      // it updates a std::atomic, or its text has an atomic construct or update
 } Callee;
 
 typedef enum {

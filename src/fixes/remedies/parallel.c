@@ -114,6 +114,7 @@ static bool is_safe(Fixer *fixer, const Subject *subject, Assumptions *assumes)
     const NestFacts *facts = subject->facts;
     *assumes = parallel_assumptions(facts);
     return facts->verdict == ITERATIONS_INDEPENDENT && !subject->has_vector_pragma &&
+           !loop_header_fault(subject->loop) &&
            header_is_fixed(arena, subject, facts->loop, &subject->header, assumes) &&
            !subject_shares_end(subject) && surroundings_allow_edit(arena, subject) &&
            function_takes_directives(arena, subject, true) && !has_hidden_order(arena, subject) &&

@@ -258,7 +258,8 @@ static bool is_safe(Fixer *fixer, const Subject *subject, Assumptions *assumes)
     *assumes = parallel_assumptions(facts);
     return (facts->verdict == ITERATIONS_INDEPENDENT || facts->only_accumulates) &&
            facts->loops.count == (subject->directive ? subject->directive->collapse : 1) &&
-           !subject->has_vector_pragma && !subject->inside.count && !subject_shares_end(subject) &&
+           !subject->has_vector_pragma && !loop_header_fault(subject->loop) &&
+           !subject->inside.count && !subject_shares_end(subject) &&
            header_is_fixed(arena, subject, facts->loop, &subject->header, assumes) &&
            surroundings_allow_edit(arena, subject) && !directive_around(subject, "simd") &&
            function_takes_directives(arena, subject, false) && !has_hidden_order(arena, subject) &&

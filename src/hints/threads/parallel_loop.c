@@ -102,9 +102,9 @@ static bool can_be_collapsed(const Review *review, const Construct *loop, const 
                                ? loops_facts(review->loops, loop->children.items[0])
                                : NULL;
     return own && is_independent(own) && inner->children.count && inner->is_canonical &&
-           !outer->statements && !inner->is_conditional && !is_implied(inner) &&
-           loop_trip_count(facts, outer) < PLENTY && inner->start == outer->body_start &&
-           !value_moves_with(facts, inner->first, outer) &&
+           !loop_header_fault(loop->children.items[0]) && !outer->statements &&
+           !inner->is_conditional && !is_implied(inner) && loop_trip_count(facts, outer) < PLENTY &&
+           inner->start == outer->body_start && !value_moves_with(facts, inner->first, outer) &&
            !value_moves_with(facts, inner->last, outer);
 }
 
@@ -120,7 +120,7 @@ static void advise_directive(Arena *arena, const Site *site, const Construct *lo
         spelling->omp, spelling->parallel_loop, loop_clauses(arena, loop->file, facts),
         accumulators_text(arena, loop->file, facts),
         is_implied(facts->loop)     ? ", once it is written as a counted DO loop"
-        : facts->loop->is_canonical ? ""
+        : facts->loop->is_canonical ? header_fault_text(loop)
                                     : ", once its header only sets, compares and steps one counter",
         !build.whole || build.openmp       ? ""
         : build.compiler == COMPILER_INTEL ? ", and compile this file with -qopenmp"

@@ -15,14 +15,15 @@
 
 extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exit_rule,
     dependence_rule, gather_rule, branch_rule, stride_rule, divide_rule, reduction_rule,
-    memory_bound_rule, fusion_rule, copy_rule, temporary_rule, pointer_array_rule;
+    memory_bound_rule, fusion_rule, copy_rule, temporary_rule, pointer_array_rule,
+    synchronization_rule;
 
 // The rules about the way through memory, which hold even where vectors would not help.
-#define MEMORY_RULES "vector-gather vector-stride vector-branch copy fusion"
+#define MEMORY_RULES "vector-gather vector-stride vector-branch copy fusion synchronization"
 // The rules about what the code costs, which hold whether or not the loop was vectorized.
 #define COST_RULES MEMORY_RULES " vector-divide pointer-array"
 
-enum { CACHE_LINE_BYTES = 64 };
+enum { CACHE_LINE_BYTES = 64, SMALL_ARRAY_BYTES = 32 << 10 };
 
 // What keeps a loop scalar, or makes its vector code slow.
 enum {
@@ -57,7 +58,7 @@ struct Subject {
 
 LoopCheck interchange_check, call_check, exit_check, dependence_check, gather_check, branch_check,
     stride_check, divide_check, reduction_check, copy_check, fusion_check, power_check,
-    temporary_check, pointer_array_check;
+    temporary_check, pointer_array_check, synchronization_check;
 // For a loop that could not be parsed.
 LoopCheck gather_check_tokens;
 // For a loop that holds hot loops.
@@ -84,6 +85,8 @@ Hindrances hindrances_of(const Subject *subject);
 bool is_hindered_only_by(const Subject *subject, Hindrances these);
 // Whether the loop calls a long subroutine of its own file, which the trace does not list.
 bool calls_subroutine(const NestFacts *facts);
+// Whether it calls a function that is too long to follow, or that has a loop.
+bool calls_long_function(const NestFacts *facts);
 // Whether the call keeps a loop scalar in this build.
 bool stays_scalar(const Subject *subject, const Callee *callee);
 // Whether a reduction into the target uses Fortran's max or min, which gfortran vectorizes unasked.
@@ -101,8 +104,6 @@ const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner);
 // Whether `inner` gets its length from memory in each iteration of the facts' loop, as a row of a
 // sparse matrix or a list of neighbours does. Such loops are mostly short. False for NULL.
 bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner);
-// Whether the traced loop has so few iterations that compilers unroll it whole.
-bool is_short(const Subject *subject);
 // Whether the reference is into an array that is declared so small that it stays in the cache.
 bool is_in_small_array(const Reference *reference);
 bool touches_small_array(const Subject *subject, const Access *access);
@@ -114,6 +115,20 @@ bool node_mentions(const Node *node, const Variable *variable);
 // How often the node and what is below it assign, step or declare the variable.
 size_t count_assignments(const Node *node, const Variable *variable);
 
+// length.c
+// Whether the traced loop has so few iterations that vectors and layouts gain nothing.
+bool is_short(const Subject *subject);
+// Whether the counter picks what the loop around picks by name, as in u[DENSITY]: a few components.
+bool runs_over_components(const Subject *subject);
+// Whether a loop around has `omp simd`, so that the lanes are that loop's iterations.
+bool is_in_simd_loop(const Subject *subject);
+
+// synchronization.c
+// Whether the loop has an atomic update, a critical or ordered construct, or a lock.
+bool is_synchronized(const Subject *subject);
+// Whether that may be so in every iteration.
+bool is_always_synchronized(const Subject *subject);
+
 // conditions.c
 LoopCheck conditions_check;
 // The unchanging value that a switch in the loop, or in a function that it inlines, tests; or NULL.
@@ -124,8 +139,6 @@ const Node *parity_in(const Node *node);
 // leftovers.c
 // False when the loop has a type, an operation or a layout that no flag or directive vectorizes.
 bool has_vector_form(const Subject *subject);
-// Whether an atomic or critical construct stands in the loop.
-bool is_synchronized(const Subject *subject);
 // "; also read g->dt ... before the loop" where the loop would stay scalar without that, else "".
 const char *guarded_load_remark(const Subject *subject);
 // That and overlap_remark(): the further steps that a flag needs.
@@ -134,6 +147,11 @@ const char *leftovers_remark(const Subject *subject);
 // other_walks.c
 // Whether a loop of the same function takes that array in an order nearer to its layout.
 bool is_walked_better_elsewhere(const Subject *subject, const Access *access);
+// A loop beyond the one around, along which all the nest's references move to their neighbours or
+// stay. NULL without one, or if its iterations certainly depend on each other.
+const NestFacts *far_loop_along_rows(const Subject *subject);
+// "make the loop over b the innermost, if ...".
+const char *far_loop_advice(const Subject *subject, const NestFacts *far);
 
 // quote.c
 // The source text of an expression, short and on one line.

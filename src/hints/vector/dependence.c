@@ -94,7 +94,7 @@ static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hin
         what = "steps in some iterations only, so each one's position depends on all before it";
         hint->advice =
             "compilers rarely vectorize such packing: give the arithmetic a loop of its own";
-    } else if (carry->kind == CARRY_CHASE && subject->is_major &&
+    } else if (carry->kind == CARRY_CHASE && subject->is_major && carry->name &&
                (carry->type == TYPE_POINTER || subject->facts->loop->counter ||
                 operations_in(subject->facts)) &&
                !(subject->hindrances & HINDERED_BY_CALL)) {

@@ -33,6 +33,17 @@ bool calls_subroutine(const NestFacts *facts)
     return false;
 }
 
+bool calls_long_function(const NestFacts *facts)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE)
+            return true;
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->is_inlined && loop_trip_count(facts, *loop) < 0)
+            return true;
+    return false;
+}
+
 static Hindrances from_calls(const Subject *subject)
 {
     Hindrances found =

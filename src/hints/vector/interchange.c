@@ -212,6 +212,18 @@ static void advise(const Subject *subject, const Pair *pair, Hint *hint)
         hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};
 }
 
+// Whether the statements beside the inner loop jump through memory, which no swap of these two
+// mends.
+static bool leaves_jumps_outside(const Pair *pair)
+{
+    const NestFacts *facts = pair->facts;
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->loop == facts->loop && reference->is_store &&
+            reference_movement(facts, reference, facts->loop) > MOVEMENT_NEXT)
+            return true;
+    return false;
+}
+
 bool interchange_check(const Subject *subject, Hint *hint)
 {
     Pair pair;
@@ -227,6 +239,15 @@ bool interchange_check(const Subject *subject, Hint *hint)
         "%s moves to another %s in each iteration, while the outer loop over %s walks along the %s",
         text, row, pair.facts->loop->counter->name, row);
     hint->at = position_of(subject, pair.column->node);
-    advise(subject, &pair, hint);
+    const NestFacts *far = leaves_jumps_outside(&pair) ? far_loop_along_rows(subject) : NULL;
+    if (!far) {
+        advise(subject, &pair, hint);
+        return true;
+    }
+    hint->evidence = arena_printf(subject->arena,
+                                  "%s moves to another %s in each iteration, while along the outer "
+                                  "loop over %s no array does",
+                                  text, row, far->loop->counter->name);
+    hint->advice = far_loop_advice(subject, far);
     return true;
 }

@@ -126,16 +126,6 @@ static bool sets_variable_sometimes(const NestFacts *facts)
     return false;
 }
 
-bool is_synchronized(const Subject *subject)
-{
-    const Construct *loop = subject->hot->loop;
-    Tokens tokens = tokens_of(loop->file, loop->range);
-    for (const Token *token = tokens.first; token < tokens.end; token++)
-        if (token->in_directive && token_in(loop->file, token, "atomic critical ordered"))
-            return true;
-    return false;
-}
-
 // A sum of 32-bit unsigned numbers may wrap round, so the compiler cannot tell its stride.
 static bool index_may_wrap(const Node *node, const Variable *counter)
 {
@@ -153,7 +143,8 @@ bool has_vector_form(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
     long count = loop_trip_count(facts, facts->loop);
-    if (is_synchronized(subject) || (count >= 0 && count <= MOST_UNROLLED_WHOLE))
+    if (is_synchronized(subject) || runs_over_components(subject) ||
+        (count >= 0 && count <= MOST_UNROLLED_WHOLE))
         return false;
     if (source_is_fortran(subject->hot->loop->file))
         return true;

@@ -3,8 +3,11 @@
 //     for (j ...) u[j][0] = u[j][1];          the hot loop moves the second subscript from the end,
 //     for (j ...) for (i ...) u[j][i] *= 2;   and this one the last,
 //
-// another layout of u would only move the jumps from the first loop into the second.
+// another layout of u would only move the jumps from the first loop into the second. A loop
+// further out in the same nest may walk it better too, and is then the one to move inside.
 #include "checks.h"
+
+#include "ovannotate/loops/causes.h"
 
 enum { NOT_MOVED = INT32_MAX };
 
@@ -54,4 +57,46 @@ bool is_walked_better_elsewhere(const Subject *subject, const Access *access)
     unsigned place = moved_subscript(access->node, subject->facts->loop->counter);
     return function && place != NOT_MOVED &&
            walks_faster(function, NULL, array_of(access->node), place);
+}
+
+static bool walks_only_along_rows(const NestFacts *facts, const NestLoop *inner)
+{
+    bool moves = false;
+    ARRAY_EACH (reference, &facts->references) {
+        Movement movement = reference_movement(facts, reference, facts->loop);
+        if (movement > MOVEMENT_NEXT && loop_encloses(inner->parent, reference->loop))
+            return false;
+        moves |= movement == MOVEMENT_NEXT && reference->loop == inner &&
+                 reference_movement(facts, reference, inner) > MOVEMENT_NEXT;
+    }
+    for (const NestLoop *loop = inner; loop->parent; loop = loop->parent)
+        if (!loop->counter || value_moves_with(facts, loop->first, facts->loop) ||
+            value_moves_with(facts, loop->last, facts->loop))
+            return false;
+    return moves;
+}
+
+const NestFacts *far_loop_along_rows(const Subject *subject)
+{
+    enum { MOST_SHORT = 8 };
+    const NestFacts *facts;
+    const Construct *around = outer_loop(subject->hot->loop);
+    while (around && (facts = loops_facts(subject->loops, around = outer_loop(around)))) {
+        const NestLoop *inner = loop_within(facts, subject->facts);
+        long count = loop_trip_count(facts, facts->loop);
+        if (inner && facts->loop->counter && !is_implied(facts->loop) && !loop_directive(around) &&
+            facts->verdict != ITERATIONS_DEPENDENT && !facts->blocking_effect &&
+            (count < 0 || count > MOST_SHORT) && walks_only_along_rows(facts, inner))
+            return facts;
+    }
+    return NULL;
+}
+
+const char *far_loop_advice(const Subject *subject, const NestFacts *far)
+{
+    return arena_printf(
+        subject->arena,
+        "make the loop over %s the innermost, if its iterations are independent and "
+        "more than a few, with an array over %s for any scalar that then spans loops",
+        far->loop->counter->name, far->loop->counter->name);
 }

@@ -8,8 +8,51 @@ const char *quote_range(const Subject *subject, uint32_t start, uint32_t end)
     return source_quote(subject->arena, subject->hot->loop->file, start, end);
 }
 
+// Within a macro, a part has the range of the whole.
+static bool has_same_range(const Node *a, const Node *b)
+{
+    return a->start == b->start && a->end == b->end;
+}
+
+// Whether the part comes from a macro that stands for a whole statement at or below the node.
+static bool is_in_statement_macro(const Node *node, const Node *part)
+{
+    if (node != part && (node->kind == NODE_ASSIGN || node->kind == NODE_DECLARE) &&
+        has_same_range(node, part))
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && (*operand)->start <= part->start && part->start < (*operand)->end &&
+            is_in_statement_macro(*operand, part))
+            return true;
+    return false;
+}
+
+// A variable, field or element as the macro's text would spell it. NULL for anything else.
+static const char *spell(Arena *arena, const Node *node)
+{
+    if (node->kind == NODE_VARIABLE)
+        return node->variable->name;
+    if (node->kind != NODE_MEMBER && node->kind != NODE_SUBSCRIPT)
+        return NULL;
+    const Node *base = node->operands.items[0];
+    const char *text = spell(arena, base);
+    if (node->kind == NODE_MEMBER)
+        return text ? arena_printf(arena, "%s%s%s", text,
+                                   base->type.kind == TYPE_POINTER ? "->" : ".", node->name)
+                    : node->name;
+    const char *index = spell(arena, node->operands.items[1]);
+    return text ? arena_printf(arena, "%s[%s]", text, index ? index : "...") : NULL;
+}
+
 const char *quote(const Subject *subject, const Node *node)
 {
+    const SourceLoop *source = subject->hot->source;
+    const Node *function =
+        source && !source_is_fortran(source->loop->file) ? source->syntax.function : NULL;
+    const char *spelled =
+        function && is_in_statement_macro(function, node) ? spell(subject->arena, node) : NULL;
+    if (spelled)
+        return spelled;
     return quote_range(subject, node->start, node->end);
 }
 
@@ -34,8 +77,11 @@ const char *quote_array(const Subject *subject, const Node *node)
     while (array->operands.count && (array->kind == NODE_SUBSCRIPT ||
                                      (array->kind == NODE_CALL && array->callee->has_object)))
         array = array->operands.items[0];
-    // Within a macro, a part has the range of the whole.
-    const char *text = quote(subject, array);
+    const char *text =
+        array != node && has_same_range(array, node) && !source_is_fortran(subject->hot->loop->file)
+            ? spell(subject->arena, array)
+            : NULL;
+    text = text ? text : quote(subject, array);
     return *text ? text : quote(subject, node);
 }
 
@@ -67,8 +113,8 @@ const char *simd_advice(const Subject *subject, const char *clauses)
             reduction, flag);
     if (directive)
         return arena_printf(subject->arena, "add simd to its directive%s", flag);
-    return arena_printf(subject->arena, "put %s simd%s before the loop%s", subject->spelling->omp,
-                        clauses, flag);
+    return arena_printf(subject->arena, "put %s simd%s before the loop%s%s", subject->spelling->omp,
+                        clauses, flag, header_fault_text(subject->hot->loop));
 }
 
 // `simd` on the collapsed directive also works for plain arrays, but not for accessors.

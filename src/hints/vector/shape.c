@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { SMALL_ARRAY_BYTES = 32 << 10, SHORT_LOOP = 8 };
-
 long fixed_stride(const Access *access)
 {
     long stride;
@@ -72,19 +70,6 @@ bool is_in_small_array(const Reference *reference)
             return false;
     return location->root && location->root->type.size &&
            location->root->type.size <= SMALL_ARRAY_BYTES;
-}
-
-bool is_short(const Subject *subject)
-{
-    const NestFacts *facts = subject->facts;
-    // The bounds may be set further out, but an array of a few elements still limits the loop.
-    ARRAY_EACH (reference, &facts->references)
-        if (!reference->is_conditional && is_in_small_array(reference) &&
-            reference_movement(facts, reference, facts->loop) == MOVEMENT_NEXT &&
-            reference->location.root->type.size <= SHORT_LOOP * reference->type.size)
-            return true;
-    long count = loop_trip_count(facts, facts->loop);
-    return subject->trace->is_short || (count >= 0 && count <= SHORT_LOOP);
 }
 
 bool touches_small_array(const Subject *subject, const Access *access)

@@ -104,6 +104,71 @@ static bool only_moves_line(const Subject *subject)
     return false;
 }
 
+// An array that the loop takes in order, and that each iteration of the loop around writes anew.
+static const Reference *line_buffer(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    for (size_t i = 0; inner && i < outer->references.count; i++) {
+        const Reference *line = &outer->references.items[i];
+        if (line->loop != inner || reference_movement(outer, line, outer->loop) ||
+            reference_movement(outer, line, inner) != MOVEMENT_NEXT)
+            continue;
+        bool is_written = false;
+        ARRAY_EACH (store, &outer->references)
+            is_written |= store->is_store && !store->update && references_share_array(store, line);
+        // One that only this loop uses goes from line to line, as a running result does.
+        ARRAY_EACH (other, &outer->references)
+            if (is_written && other->loop != inner && references_share_array(other, line))
+                return line;
+        if (line->is_store && outer->blocking_effect && outer->blocking_effect->kind == EFFECT_CALL)
+            return line;
+    }
+    return NULL;
+}
+
+// Whether the sums of all the outer loop's iterations could be made before that loop.
+static bool sums_can_go_ahead(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    if (!inner || !inner->counter || !outer->loop->counter || inner->is_conditional ||
+        is_transposition(subject->trace) || outer->verdict == ITERATIONS_DEPENDENT ||
+        outer->blocking_dependence || value_moves_with(outer, inner->first, outer->loop) ||
+        value_moves_with(outer, inner->last, outer->loop))
+        return false;
+    ARRAY_EACH (reference, &outer->references)
+        if (reference->is_store && reference->event < inner->end)
+            return false;
+    return true;
+}
+
+// An order of the loops that walks along the rows, where no swap is proved. It comes before another
+// layout, which would change every other loop over the array. NULL without one.
+static const char *order_advice(const Subject *subject, const Access *access)
+{
+    Arena *arena = subject->arena;
+    if (!access->follows_outer) {
+        const NestFacts *far = far_loop_along_rows(subject);
+        return far ? far_loop_advice(subject, far) : NULL;
+    }
+    const char *counter = subject->trace->outer_counter->name;
+    if (subject->hindrances & HINDERED_BY_SUM)
+        return sums_can_go_ahead(subject)
+                   ? arena_printf(arena,
+                                  "if the loop over %s changes nothing that this one reads, make "
+                                  "the sums for all %s before it, in an array, with %s innermost",
+                                  counter, counter, counter)
+                   : NULL;
+    const Reference *buffer = line_buffer(subject);
+    return buffer ? arena_printf(arena,
+                                 "if the lines for different %s are independent, work on eight or "
+                                 "more of them side by side, with %s innermost, and with a "
+                                 "dimension for %s in line buffers such as %s",
+                                 counter, counter, counter, quote_array(subject, buffer->node))
+                  : NULL;
+}
+
 static const char *layout_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -145,6 +210,9 @@ static const char *layout_advice(const Subject *subject, const Access *access)
         return arena_printf(
             arena, "make the loop over %s the innermost, if its iterations are independent",
             subject->trace->outer_counter->name);
+    const char *order = order_advice(subject, access);
+    if (order)
+        return order;
     const char *array = quote_array(subject, access->node);
     bool needs_copy =
         is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
@@ -244,6 +312,16 @@ static bool is_tiled(const Subject *subject)
     return false;
 }
 
+// Whether the two loops only rearrange a block that the cache holds.
+static bool moves_small_block(const Subject *subject, const Access *access)
+{
+    const NestFacts *outer = subject->outer;
+    long rows = loop_trip_count(subject->facts, subject->facts->loop),
+         stride = fixed_stride(access);
+    return outer && access->follows_outer && !operations_in(subject->facts) && rows > 0 && stride &&
+           rows <= SMALL_ARRAY_BYTES / stride && !has_long_rows(access);
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer
@@ -252,7 +330,7 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
                     !walks_boundary(subject, access) &&
                     !is_walked_better_elsewhere(subject, access)) ||
         has_short_rows(subject, access) || walks_diagonal(subject, access) ||
-        is_blocked(subject, access) || is_tiled(subject) ||
+        is_blocked(subject, access) || is_tiled(subject) || moves_small_block(subject, access) ||
         (touches_small_array(subject, access) && !has_long_rows(access)))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
@@ -286,17 +364,6 @@ static bool gaps_weigh(const Trace *trace, long unused)
         all += first == other && !walks_column(other) ? fixed_stride(other) : 0;
     }
     return 3 * unused >= all;
-}
-
-static bool calls_long_function(const NestFacts *facts)
-{
-    ARRAY_EACH (effect, &facts->effects)
-        if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE)
-            return true;
-    ARRAY_EACH (loop, &facts->loops)
-        if ((*loop)->is_inlined && loop_trip_count(facts, *loop) < 0)
-            return true;
-    return false;
 }
 
 // A chain from one iteration to the next, or several divisions and roots, outlast the loads.
@@ -338,7 +405,8 @@ static bool describe_gaps(const Subject *subject, const Access *access, Hint *hi
 bool stride_check(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
-    if (trace->accesses.count > MOST_ACCESSES || (subject->hindrances & HINDERED_BY_CALL))
+    if (trace->accesses.count > MOST_ACCESSES || (subject->hindrances & HINDERED_BY_CALL) ||
+        runs_over_components(subject))
         return false;
     ARRAY_EACH (access, &trace->accesses) {
         if (walks_column(access) ? describe_column(subject, access, hint)

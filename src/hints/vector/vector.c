@@ -72,15 +72,27 @@ static Hints source_hints(const Review *review, const Subject *subject, const ch
     Hints hints = {0};
     if (!subject->hot->source)
         return hints;
+    if (subject->trace && is_always_synchronized(subject)) {
+        for (size_t i = 0; i < rule_count(); i++)
+            if (rule_at(i) == &synchronization_rule)
+                try_check(review, subject, &rule_table[i], synchronization_check, &hints);
+        if (hints.count)
+            return hints;
+        agreeing = "vector-stride";
+    }
+    if (is_in_simd_loop(subject))
+        agreeing = agreeing && !word_in("vector-call", agreeing) ? "" : "vector-call vector-divide";
     for (size_t i = 0; i < rule_count() && source_is_fortran(subject->hot->loop->file); i++)
         try_check(review, subject, &rule_table[i], rule_table[i].check_fortran, &hints);
-    for (size_t i = 0; i < rule_count() && subject->trace && !hints.count; i++)
+    for (size_t i = 0;
+         i < rule_count() && subject->trace && !hints.count && !is_in_simd_loop(subject); i++)
         try_check(review, subject, &rule_table[i], rule_table[i].check_nest, &hints);
     if (hints.count)
         return hints;
     // Vectors gain little on a short row, so only a major one is worth the try. A loop that
     // threads share, such as one over the cells of a tile, is not short.
     if (subject->trace && !subject->is_major && !loop_directive(subject->head) &&
+        (!agreeing || word_in("vector-gather", agreeing)) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         agreeing = "vector-gather";
     for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++)
@@ -147,9 +159,10 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     add_trace(scratch, &subject);
 
     Hint memory = {memory_bound_rule.name}, ratio;
-    MemoryBound bound = rule_is_enabled(review->options, &memory_bound_rule)
-                            ? memory_bound_check(review, &subject, measured, &memory)
-                            : BOUND_NOT;
+    MemoryBound bound =
+        rule_is_enabled(review->options, &memory_bound_rule) && !is_always_synchronized(&subject)
+            ? memory_bound_check(review, &subject, measured, &memory)
+            : BOUND_NOT;
     bool vectors_help = bound != BOUND_SURELY && !awaits_threads(review, hot->site);
     const char *agreeing = agreeing_rules(&verdict, degree_of(measured), vectors_help);
     // A call costs each thread as much as it costs one.
@@ -183,7 +196,8 @@ static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLo
     weigh(&subject, hot->site->share / (double)loop_count);
     subject.is_major &= loop_count == 1;
     add_trace(scratch, &subject);
-    *intensity = fmax(*intensity, streaming_intensity(&subject));
+    *intensity = is_always_synchronized(&subject) ? INFINITY
+                                                  : fmax(*intensity, streaming_intensity(&subject));
     if (!subject.trace && !hot->source->traps.count)
         return false;
     Hints hints =

@@ -102,6 +102,9 @@ static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
         error_within(lowering->errors, &text))
         return false;
     callee->has_directives = excerpt_has(&text, "pragma") || excerpt_has(&text, "_Pragma");
+    callee->is_atomic = excerpt_has(&text, "omp atomic") || excerpt_has(&text, "omp critical") ||
+                        excerpt_has(&text, "fetch_add") || excerpt_has(&text, "__sync_") ||
+                        excerpt_has(&text, "compare_exchange");
     bool damaged = lowering->damaged, unsupported = lowering->unsupported;
     lowering->damaged = lowering->unsupported = false;
     lowering->call_depth++;
@@ -155,6 +158,10 @@ static CalleeKind classify(Lowering *lowering, CXCursor function, Callee *callee
     const char *name = callee->name;
     CXCursor definition = clang_getCursorDefinition(function);
     bool is_system = clang_Location_isInSystemHeader(clang_getCursorLocation(function));
+    callee->is_atomic =
+        is_standard(arena, function) &&
+        strstr(cursor_name(arena, clang_getCursorSemanticParent(function)), "atomic") &&
+        word_in(name, "operator++ operator-- operator+= operator-= operator|= operator&= exchange");
     if (!is_system && lower_body(lowering, definition, callee))
         return CALLEE_INLINE;
     callee->body = NULL; // what there is of it cannot be trusted

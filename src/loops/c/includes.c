@@ -170,6 +170,14 @@ static SourceFile *stand_in_for(Walk *walk, const char *name)
     return template;
 }
 
+// Quotes find the system's headers too. Debian keeps sys/ in a folder for each architecture.
+static bool is_system_header(Walk *walk, const char *name)
+{
+    SourceFile *file = NULL;
+    return starts_with(name, "sys/") || probe(walk, "/usr/include", name, &file) ||
+           probe(walk, "/usr/local/include", name, &file);
+}
+
 // NULL for a header from outside the tree.
 static SourceFile *resolve(Walk *walk, const SourceFile *from, const Include *include)
 {
@@ -185,7 +193,8 @@ static SourceFile *resolve(Walk *walk, const SourceFile *from, const Include *in
         return NULL;
     file = infer(walk, include);
     file = file ? file : stand_in_for(walk, name);
-    if (!file && !include->conditional && include->quoted && strchr(name, '/') && !walk->missing)
+    if (!file && !include->conditional && include->quoted && strchr(name, '/') && !walk->missing &&
+        !is_system_header(walk, name))
         walk->missing = name;
     return file;
 }

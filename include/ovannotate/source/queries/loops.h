@@ -21,6 +21,9 @@ bool loop_asks_simd(const Construct *loop);
 bool loop_has_arms(const Construct *loop);
 // The first name in the step of a C `for`, such as the `i` of `i++`; or NULL.
 const Token *loop_counter(const Construct *loop);
+// Why gcc or clang would reject the header of a counted C loop under an OpenMP directive.
+typedef enum { HEADER_ACCEPTED, HEADER_HAS_REGISTER, HEADER_NOT_PLAIN } HeaderFault;
+HeaderFault loop_header_fault(const Construct *loop);
 
 // Whether `inner` may run a different number of times in each iteration of `outer`, because it is
 // a while loop or its bounds use a variable that `outer` assigns. Within a loop over i:

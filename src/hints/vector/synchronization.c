@@ -1,0 +1,152 @@
+// The synchronization rule: every iteration makes an atomic update or takes a lock. That costs more
+// than the loop's loads and arithmetic, so the rules on those keep quiet.
+#include "checks.h"
+
+#include "ovannotate/base/words.h"
+
+const Rule synchronization_rule = {
+    .name = "synchronization",
+    .summary = "Every iteration of a hot loop makes an atomic update or takes a lock.",
+    .description =
+        "An atomic update costs several times as much as a plain one, even on one thread, and far "
+        "more when threads meet at a cache line. It also keeps the loop scalar. The rule fires on "
+        "atomic and critical constructs, locks and atomic functions that are under no condition, "
+        "in an innermost loop with 1% of the run and little other work.",
+    .before = "#pragma omp parallel for\n"
+              "for (int i = 0; i < n; i++) {\n"
+              "#pragma omp atomic\n"
+              "    total[bin[i]] += x[i];\n"
+              "}\n",
+    .after = "#pragma omp parallel for reduction(+ : total[:bins])\n"
+             "for (int i = 0; i < n; i++)\n"
+             "    total[bin[i]] += x[i];\n",
+};
+
+static const char LOCKS[] = "omp_set_lock omp_set_nest_lock pthread_mutex_lock pthread_spin_lock "
+                            "mtx_lock lock_guard unique_lock scoped_lock";
+static const char *const ATOMIC_PREFIXES[] = {
+    "fetch_add",       "fetch_sub",         "compare_exchange_", "atomic_fetch_",
+    "atomic_exchange", "atomic_compare_e",  "__atomic_fetch_",   "__atomic_add_",
+    "__atomic_sub_",   "__atomic_exchange", "__atomic_compare_", "__sync_"};
+
+static bool synchronizes(const Subject *subject, const Token *token)
+{
+    const SourceFile *file = subject->hot->loop->file;
+    const Build *build = &subject->hot->build;
+    // `atomic read` and `atomic write` are plain moves.
+    if (token->in_directive)
+        return token_in(file, token, "atomic critical ordered") &&
+               !token_in(file, token + 1, "read write") && (build->openmp || !build->whole);
+    if (token->kind != TOKEN_IDENTIFIER)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(ATOMIC_PREFIXES); i++)
+        if (starts_with(file->content.bytes + token->offset, ATOMIC_PREFIXES[i]))
+            return true;
+    return token_in(file, token, LOCKS) ||
+           (token_in(file, token, "lock") && token_in(file, token - 1, ". ->") &&
+            token_in(file, token + 1, "("));
+}
+
+static bool is_under_condition(const Node *node, uint32_t offset)
+{
+    if ((node->kind == NODE_IF || node->kind == NODE_SWITCH) &&
+        offset >= node->operands.items[0]->end && offset < node->end)
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && is_under_condition(*operand, offset))
+            return true;
+    return false;
+}
+
+// The first word that synchronizes, or NULL.
+static const Token *find_word(const Subject *subject, bool in_every_iteration)
+{
+    const Construct *loop = subject->hot->loop;
+    const NestLoop *facts = subject->facts ? subject->facts->loop : NULL;
+    if (in_every_iteration && (!facts || facts->continues))
+        return NULL;
+    Tokens tokens = tokens_between(loop->file, loop->header.end.offset, loop->range.end.offset);
+    for (const Token *token = tokens.first; token + 1 < tokens.end; token++)
+        if (synchronizes(subject, token) &&
+            !(in_every_iteration && is_under_condition(facts->node, token->offset)))
+            return token;
+    return NULL;
+}
+
+bool is_synchronized(const Subject *subject)
+{
+    return find_word(subject, false);
+}
+
+// An atomic object's operators, and a helper that holds the directive, show no word in the loop.
+static bool may_hide_atomic(const Node *node)
+{
+    if (node->kind == NODE_CALL && node->callee->is_atomic)
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && may_hide_atomic(*operand))
+            return true;
+    return false;
+}
+
+bool is_always_synchronized(const Subject *subject)
+{
+    return find_word(subject, true) ||
+           (subject->facts && may_hide_atomic(subject->facts->loop->node));
+}
+
+// The update that the directive stands before, or NULL.
+static const Reference *guarded_update(const Subject *subject, const Token *word)
+{
+    const Construct *loop = subject->hot->loop;
+    Tokens rest = tokens_between(loop->file, word->offset, loop->range.end.offset);
+    while (rest.first < rest.end && !token_is_code(rest.first))
+        rest.first++;
+    ARRAY_EACH (store, &subject->facts->references)
+        if (rest.first < rest.end && store->is_store && store->update &&
+            store->node->start == rest.first->offset)
+            return store;
+    return NULL;
+}
+
+static const char *advice_for(const Subject *subject, const Reference *update)
+{
+    const NestFacts *facts = subject->facts;
+    if (update && reference_movement(facts, update, facts->loop) == MOVEMENT_NEXT &&
+        facts->verdict == ITERATIONS_INDEPENDENT && loop_directive(subject->head))
+        return "each iteration has an element of its own, so drop that, unless other code updates "
+               "the array at the same time or the arrays overlap";
+    if (update && reference_movement(facts, update, facts->loop))
+        return arena_printf(subject->arena,
+                            "if %s is small, give each thread a copy and combine them afterwards; "
+                            "else divide its elements among the threads, or colour the iterations "
+                            "so that none of one colour meet",
+                            quote_array(subject, update->node));
+    return "where the result allows, let each thread collect its part privately, as a reduction "
+           "clause does, and combine the parts after the loop";
+}
+
+bool synchronization_check(const Subject *subject, Hint *hint)
+{
+    enum { MOST_OPERATIONS = 50 };
+    const Token *word = subject->is_notable ? find_word(subject, true) : NULL;
+    const SourceFile *file = subject->hot->loop->file;
+    // Beside long work, one update costs little. `ordered` is there for the order, not for a sum.
+    if (!word || token_in(file, word, "ordered") || calls_long_function(subject->facts) ||
+        operations_in(subject->facts) > MOST_OPERATIONS)
+        return false;
+    ARRAY_EACH (call, &subject->trace->calls)
+        if (call->callee->kind == CALLEE_EXTERNAL || call->callee->kind == CALLEE_INDIRECT)
+            return false;
+    Bytes text = token_text(file, word);
+    const char *name = arena_printf(subject->arena, "%s%.*s", word->in_directive ? "omp " : "",
+                                    (int)text.length, text.bytes);
+    hint->brief = arena_printf(subject->arena, "%s in every iteration", name);
+    hint->evidence = arena_printf(subject->arena,
+                                  "every iteration goes through %s, which costs several plain "
+                                  "updates even where no threads meet",
+                                  name);
+    hint->advice = advice_for(subject, word->in_directive ? guarded_update(subject, word) : NULL);
+    hint->at = source_position(file, word->offset);
+    return true;
+}

@@ -1,0 +1,124 @@
+// Loops on which the obvious advice would not compile, would not pay, or would miss the cause.
+#include "fixture.h"
+
+#define HOT_OVER_I "\nfor (i = 0; i < n; i++) // hot\n"
+#define PARALLEL "#pragma omp parallel for"
+#define ATOMIC "{\n#pragma omp atomic\n"
+
+static const char *said_of(const char *body)
+{
+    return hints_of_body(body, PLAIN_GCC).all;
+}
+
+static const char *said_in_cxx(const char *head, const char *body)
+{
+    write_case("kernel.cpp",
+               arena_printf(arena,
+                            "%s\ndouble kernel(int n, int *p, double *a, double *b) {\n"
+                            "int i = 0; double s = 0;\n%s\nreturn s;\n}\n",
+                            head, body),
+               PLAIN_GCC);
+    return HINTS("--src", ".").all;
+}
+
+static const char *said_of_header(const char *header)
+{
+    return said_in_cxx("", arena_printf(arena, "for (%s) // hot\ns += a[k];", header));
+}
+
+TEST(a_directive_comes_with_a_header_that_compilers_take)
+{
+    assert_contains(said_of_header("register int k = 0; k < n; k++"), "without register");
+    assert_lacks(said_of_header("int k = 0; n > k; ++k"), ", once");
+    const char *const headers[] = {"int k(0); k < n; k++", "int k = 0; (k < n); k++",
+                                   "int k = 0; (long)k < n; k++", "int k = 0; k < n; (void)k++"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        assert_contains(said_of_header(headers[i]), "has the plain form");
+}
+
+TEST(an_atomic_update_is_named_in_place_of_memory)
+{
+    const char *said = said_of(PARALLEL HOT_OVER_I ATOMIC "a[p[i]] += b[i]; }");
+    assert_contains(said, "if a is small, give each thread a copy");
+    assert_lacks(said, "vector-gather");
+    said = said_of(PARALLEL HOT_OVER_I ATOMIC "a[i] += s * b[i]; }");
+    assert_contains(said, "an element of its own");
+    assert_lacks(said, "memory-bound");
+    assert_contains(said_of(PARALLEL HOT_OVER_I "{\n#pragma omp critical\ns += b[i]; }"),
+                    "goes through omp critical");
+    assert_contains(said_of(HOT_OVER_I "__atomic_fetch_add(&p[i % 7], 1, 0);"),
+                    "goes through __atomic_fetch_add");
+    assert_lacks(said_of(PARALLEL HOT_OVER_I "if (b[i] < 0) " ATOMIC "k++; }"), "synchronization");
+    assert_lacks(said_in_cxx("static void add(double *to, double x) " ATOMIC "*to += x; }",
+                             PARALLEL HOT_OVER_I "add(&a[p[i]], b[i]);"),
+                 "vector-gather");
+    assert_lacks(hints_of_body(PARALLEL HOT_OVER_I ATOMIC "a[p[i]] += b[i]; }",
+                               "GNU C17 12.2.0 -march=skylake -g -O3")
+                     .all,
+                 "synchronization");
+}
+
+TEST(a_loop_that_is_likely_short_gets_no_directive)
+{
+    CHECK_EXAMPLES(PLAIN_GCC, {"for (i = 0; i < m; i++) // hot\ns += a[i];", "reduction"},
+                   {"for (i = 0; i < m % 4; i++) // hot\ns += a[i];", ""},
+                   {"for (i = 0; i < (m ? 2 : 3); i++) // hot\ns += a[i];", ""},
+                   {"for (j = 0; j < 4; j++)\nfor (i = 0; i <= j; i++) // hot\ns += a[i];", ""},
+                   {"struct { double x[3]; } *q = (void *)a;" HOT_OVER_I "s += q->x[i];", ""},
+                   {"#pragma omp simd\nfor (j = 0; j < m; j++) { double t = 1;" HOT_OVER_I
+                    "t *= a[i];\nb[j] = t; }",
+                    ""});
+}
+
+TEST(a_loop_over_named_components_is_no_column_walk)
+{
+    assert_lacks(said_of("enum { MASS, SPEED, HEAT };\nfor (j = 0; j < m; j++) {"
+                         "b[MASS] = b[SPEED] = b[HEAT] = elsewhere(s);" HOT_OVER_I
+                         "rows[i][j] = 2 * b[i]; }"),
+                 "vector-stride");
+}
+
+TEST(another_order_comes_before_another_layout)
+{
+    const char *said = said_of("for (j = 0; j < m; j++) {" HOT_OVER_I
+                               "if (a[i * m + j] < 0) b[i] = s * a[i * m + j]; else b[i] = 0;\n"
+                               "b[0] = b[1];\n"
+                               "for (i = 1; i < n; i++) a[i * m + j] += b[i] - b[i - 1]; }");
+    assert_lacks(said, "transposed");
+    assert_contains(said, "innermost");
+    assert_contains(said_of("for (j = 0; j < m; j++) { double t = 0;" HOT_OVER_I
+                            "t += a[i * m + j];\ns += elsewhere(t); }"),
+                    "make the sums for all j before it");
+    assert_contains(
+        said_of("for (int c = 0; c < m; c++)\nfor (j = 0; j < k; j++) { double t = 0;" HOT_OVER_I
+                "t += z[i][j] * a[i * m + c];\nb[j * m + c] = t; }"),
+        "make the loop over c the innermost");
+}
+
+TEST(a_macro_for_a_statement_does_not_stand_for_its_arrays)
+{
+    const char *said = said_of("#define BODY s += a[p[i]]" HOT_OVER_I "BODY;");
+    assert_contains(said, "a[p[i]] is a gather through p[i]");
+    said = said_of("#define BODY a[i] = 2 * b[i]" HOT_OVER_I "BODY;");
+    assert_contains(said, "of b and a");
+    assert_lacks(said, "BODY");
+}
+
+TEST(a_system_header_in_quotes_is_not_missing)
+{
+    Text filler = {arena};
+    for (int i = 0; i < 20000; i++)
+        text_addf(&filler, "extern int filler_%d;\n", i);
+    write_file("large.h", text_string(&filler));
+    assert_contains(
+        said_in_cxx("#include \"sys/time.h\"\n#include \"large.h\"", HOT_OVER_I "s += a[i];"),
+        "vector-reduction");
+}
+
+RUN_TESTS(CASE(a_directive_comes_with_a_header_that_compilers_take),
+          CASE(an_atomic_update_is_named_in_place_of_memory),
+          CASE(a_loop_that_is_likely_short_gets_no_directive),
+          CASE(a_loop_over_named_components_is_no_column_walk),
+          CASE(another_order_comes_before_another_layout),
+          CASE(a_macro_for_a_statement_does_not_stand_for_its_arrays),
+          CASE(a_system_header_in_quotes_is_not_missing))
