@@ -47,7 +47,7 @@ HeaderFault loop_header_fault(const Construct *loop)
     while (test.first < test.end && !token_is_code(test.end - 1))
         test.end--;
     if (!sets_plainly(file, start, counter) || !compares_plainly(file, test, counter) ||
-        token_in(file, counter - 1, "("))
+        token_in(file, second + 1, "("))
         return HEADER_NOT_PLAIN;
     // C has no trouble with the word, but a header may be compiled as either language.
     return tokens_find_code(file, start, "register") && !ends_with(file->location, ".c")
