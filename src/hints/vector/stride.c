@@ -14,7 +14,7 @@ const Rule stride_rule = {
         "row. "
         "It advises a swap only where it has proved that legal, with the steps that the swap "
         "needs, "
-        "and otherwise four rows at a time or another layout. In a loop with 5% of the run it also "
+        "and otherwise another order or layout. In a loop with 5% of the run it also "
         "fires where a "
         "fixed stride leaves half of the bytes unused, as one field of an array of structs does.",
     .before = "for (int j = 0; j < n; j++)\n"
