@@ -259,6 +259,32 @@ TEST(macros_are_expanded)
         assert_string_equal(verdict_with(cases[i][0], cases[i][1]), cases[i][2]);
 }
 
+TEST(included_statements_are_read)
+{
+    write_file("shift.h", "if (n > 1) then\nb(i, 1) = 0\nend if\na(i + 1) = a(i)\n");
+    write_file("scale.h", "a(i) = 2 * a(i)\n");
+    write_file("again.h", "a(i) = 0\ninclude 'again.h'\n");
+    write_file("half.h", "end do\ndo i = 1, n\n");
+    static const char *const cases[][2] = {
+        {"do i = 1, n\ninclude 'shift.h'", "dependent"},
+        {"do i = 1, n\n#include \"scale.h\"\nb(i, 1) = a(i)", "independent"},
+        {"do i = 1, n\ninclude 'lost.h'", "it includes lost.h, which the tree lacks"},
+        {"do i = 1, n\ninclude 'again.h'", "the structure of its procedure is not understood"},
+        {"do i = 1, n\ninclude 'half.h'", "the structure of its procedure is not understood"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(verdict_with("", cases[i][0]), cases[i][1]);
+}
+
+TEST(an_included_procedure_has_its_modules_names_and_macros)
+{
+    write_file("solver.F90", "#define STEP 1\nmodule solver\nimplicit none\nreal u(99)\ncontains\n"
+                             "#include \"sweep.h90\"\nend module\n");
+    assert_string_equal(verdict_in("sweep.h90", "subroutine kernel(n)\ninteger i, n\ndo i = 1, n\n"
+                                                "u(i + STEP) = u(i)\nend do\nend subroutine\n"),
+                        "dependent");
+}
+
 TEST(a_missing_module_may_give_bounds_and_coefficients)
 {
     static const char *const cases[][2] = {
@@ -367,7 +393,9 @@ TEST(references_have_their_exact_text_and_column_order)
           {"c(k, :) = a", "a n|c(k, :) r|"});
 }
 
-RUN_TESTS(CASE(macros_are_expanded), CASE(a_missing_module_may_give_bounds_and_coefficients),
+RUN_TESTS(CASE(included_statements_are_read),
+          CASE(an_included_procedure_has_its_modules_names_and_macros), CASE(macros_are_expanded),
+          CASE(a_missing_module_may_give_bounds_and_coefficients),
           CASE(only_pointers_targets_and_equivalence_overlap),
           CASE(an_unknown_verdict_names_its_cause), CASE(scalars_get_their_roles),
           CASE(headers_and_jumps_keep_their_meaning), CASE(array_statements_read_before_they_store),

@@ -56,9 +56,14 @@ typedef struct {
 // that a compiler takes when only the known macros are defined.
 const FortranUnit *fortran_units(Arena *arena, SourceFile *file, const FileMacros *macros,
                                  unsigned compiled_line);
-// From a module's name, in lower case, to the SourceFiles that may define it. It reads all of the
-// tree's Fortran files, and keeps none.
-Table fortran_modules(Arena *arena, const Tree *tree);
+
+typedef struct {
+    Table modules;   // a name in lower case -> the SourceFiles that may define it
+    Table includers; // a file's name without its folder -> the SourceFiles that may include it
+} FortranIndex;
+
+// Reads all of the tree's Fortran files, and keeps none.
+FortranIndex fortran_index(Arena *arena, const Tree *tree);
 // Loads a file that defines a module, and settles its form. False, with a warning, if it fails.
 bool fortran_load(Context *context, SourceFile *file);
 

@@ -87,6 +87,7 @@ typedef struct {
     ByteSpan span;           // for the nodes that have no text of their own
     const Node *stored_call; // the last one in this statement that gave an array
     size_t copies_left;
+    size_t included; // how many statements came from other files
     unsigned depth, operators;
     DataCategory expected; // of the scalar being read, where the language leaves no choice
 

@@ -171,6 +171,9 @@ const FileMacros *file_macros(Program *program, SourceFile *file)
                          toolchain_parse_flags(toolchain, program->reported, file).knows_macros};
     Strings words = build_words(program, file);
     define_from_flags(&survey, &words);
+    SourceFile *user = including_file(program, file);
+    if (user)
+        survey_file(&survey, user, (Arm){true}, 0);
     survey_file(&survey, file, (Arm){true}, 0);
     const char *extension = strrchr(file->location, '.');
     if (!survey.has_lines && !(extension && extension[1] == 'F') &&

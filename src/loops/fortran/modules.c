@@ -2,6 +2,8 @@
 // it uses, and those that it includes.
 #include "scopes.h"
 
+#include "ovannotate/base/files.h"
+
 Scope *file_scope(Program *program, SourceFile *file, unsigned compiled_line)
 {
     uintptr_t key[] = {(uintptr_t)file, compiled_line};
@@ -43,20 +45,67 @@ static SourceFile *nearest_file(const SourceFiles *files, const SourceFile *user
     return nearest;
 }
 
+static const FortranIndex *index_of(Program *program)
+{
+    if (!program->has_index)
+        program->index = fortran_index(program->arena, program->tree);
+    program->has_index = true;
+    return &program->index;
+}
+
 Scope *module_scope(Scope *user, const char *name)
 {
     Program *program = user->program;
     Scope *module = module_in(user->top, name);
     if (module || is_known_library(name))
         return module;
-    if (!program->has_listed_modules)
-        program->module_files = fortran_modules(program->arena, program->tree);
-    program->has_listed_modules = true;
-    const SourceFiles *files = table_find_string(&program->module_files, name);
+    const SourceFiles *files = table_find_string(&index_of(program)->modules, name);
     SourceFile *file = files ? nearest_file(files, user->file) : NULL;
     return file && fortran_load(program->context, file)
                ? module_in(file_scope(program, file, 0), name)
                : NULL;
+}
+
+SourceFile *including_file(Program *program, const SourceFile *file)
+{
+    const char *name = path_base_name(file->location), *dot = strrchr(name, '.');
+    if (!dot || !word_in(dot + 1, "h90 h inc fh fi"))
+        return NULL;
+    const SourceFiles *files = table_find_string(&index_of(program)->includers, name);
+    SourceFile *user = files ? nearest_file(files, file) : NULL;
+    return user && user != file && fortran_load(program->context, user) ? user : NULL;
+}
+
+static bool includes_file(const Scope *user, const FortranUnit *unit, const SourceFile *file)
+{
+    ARRAY_EACH (statement, &unit->statements)
+        if ((*statement)->included &&
+            tree_resolve_include(user->program->tree, user->file, (*statement)->included) == file)
+            return true;
+    return false;
+}
+
+Scope *procedures_host(Scope *file)
+{
+    void **slot = table_slot(file->program->arena, &file->inner, "host", strlen("host"));
+    if (*slot)
+        return *slot;
+    *slot = file;
+    SourceFile *source = including_file(file->program, file->file);
+    if (!source)
+        return file;
+    Scope *user = file_scope(file->program, source, 0);
+    ARRAY_EACH (unit, &user->unit->units) {
+        if ((*unit)->kind != UNIT_MODULE || !includes_file(user, *unit, file->file))
+            continue;
+        Scope *host = scope_create(unit_scope(user, *unit));
+        host->file = file->file;
+        host->unit = file->unit;
+        host->top = file;
+        add_units(host, file->unit);
+        return *slot = host;
+    }
+    return file;
 }
 
 const char *find_doubt(const Scope *scope, ByteSpan span)

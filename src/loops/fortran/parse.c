@@ -49,7 +49,7 @@ static Scope *nameless_program(Scope *file)
 // NULL when the function is not among the file's units.
 static Scope *function_scope(Scope *file, const Construct *function)
 {
-    Scope *scope = file;
+    Scope *scope = procedures_host(file);
     uint32_t offset = function->header.start.offset;
     for (const FortranUnit *unit; (unit = unit_before(scope->unit, offset));) {
         scope = unit_scope(scope, unit);

@@ -87,12 +87,12 @@ typedef struct {
     const Tree *tree;
     const char *reported; // the compiler's options
     long real_kind;       // of a plain REAL, which those options may widen
-    bool has_listed_modules;
-    Table module_files; // name -> SourceFiles
-    Table readings;     // file and line -> Scope
-    Table includes;     // file and form -> FortranUnit
-    Table macros;       // SourceFile -> FileMacros
-    Table bounds;       // made-up variables for the bounds that only the run knows
+    bool has_index;
+    FortranIndex index;
+    Table readings; // file and line -> Scope
+    Table includes; // file and form -> FortranUnit
+    Table macros;   // SourceFile -> FileMacros
+    Table bounds;   // made-up variables for the bounds that only the run knows
     bool redefines_assignment;
     unsigned depth; // of the look-ups and constants that wait for each other
     size_t search;  // counts the look-ups
@@ -144,6 +144,10 @@ Strings build_words(Program *program, const SourceFile *file);
 Scope *file_scope(Program *program, SourceFile *file, unsigned compiled_line);
 // NULL unless the tree has one module of that name that is nearest to `user`.
 Scope *module_scope(Scope *user, const char *name);
+// The one nearest file that includes a file with a name such as x.h90 or x.inc, or NULL.
+SourceFile *including_file(Program *program, const SourceFile *file);
+// What holds a file's procedures: the module that includes the file, or else the file itself.
+Scope *procedures_host(Scope *file);
 // The condition of an #if that may or may not keep some of those bytes' code, or NULL.
 const char *find_doubt(const Scope *scope, ByteSpan span);
 const FortranUnit *included_unit(Scope *scope, const char *name);

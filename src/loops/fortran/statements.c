@@ -163,6 +163,60 @@ static bool lower_construct(Lowering *lowering, Phrase text, OpenConstruct *cons
     return true;
 }
 
+// As with a macro, each byte of an included statement gets the place of the line that includes it.
+static const Statement *placed_at(Arena *arena, const Statement *included, const Statement *line)
+{
+    Statement *placed = ARENA_NEW(arena, Statement);
+    uint32_t *starts = ARENA_NEW_ARRAY(arena, uint32_t, included->length + 1);
+    uint32_t *ends = ARENA_NEW_ARRAY(arena, uint32_t, included->length + 1);
+    for (size_t i = 0; i <= included->length; i++) {
+        starts[i] = line->start;
+        ends[i] = line->end;
+    }
+    *placed = *included;
+    placed->offsets = starts;
+    placed->ends = ends;
+    placed->start = line->start;
+    placed->end = line->end;
+    return placed;
+}
+
+// Jumps are told apart by their places, which included statements share.
+static bool has_labels(const FortranUnit *unit)
+{
+    ARRAY_EACH (statement, &unit->statements)
+        if ((*statement)->label)
+            return true;
+    return false;
+}
+
+// The file must hold whole constructs.
+static void lower_include(Lowering *lowering, const Statement *line)
+{
+    enum { MOST_INCLUDED = 5000 };
+    ByteSpan span = {line->start, line->end};
+    const FortranUnit *unit = included_unit(lowering->scope, line->included);
+    if (!unit || unit->units.count || unit->doubts.count || has_labels(unit) ||
+        (lowering->included += unit->statements.count) > MOST_INCLUDED) {
+        not_understood(lowering, span,
+                       unit ? "the code in %s is not read" : "it includes %s, which the tree lacks",
+                       line->included);
+        lowering->is_whole = false;
+        return;
+    }
+    Statements placed = {0};
+    ARRAY_EACH (statement, &unit->statements)
+        ARRAY_PUSH(lowering->arena, &placed, placed_at(lowering->arena, *statement, line));
+    const Statements *own = lowering->statements;
+    size_t next = lowering->next;
+    lowering->statements = &placed;
+    lowering->next = 0;
+    add_statement(lowering, lower_block(lowering));
+    lowering->is_misread |= lowering->next < placed.count;
+    lowering->statements = own;
+    lowering->next = next;
+}
+
 static void lower_statement(Lowering *lowering, const Statement *statement)
 {
     Phrase text = whole_phrase(statement);
@@ -206,7 +260,10 @@ Node *lower_block(Lowering *lowering)
         if (ends_block(text))
             break;
         pass_statement(lowering);
-        lower_statement(lowering, statement);
+        if (statement->included)
+            lower_include(lowering, statement);
+        else
+            lower_statement(lowering, statement);
         if (construct && construct->label && lowering->passed_label == construct->label)
             break;
     }
