@@ -25,6 +25,7 @@ TEST(advice_is_in_fortrans_spelling)
 {
     static const char *const cases[][2] = {
         {"s = s + a(i) * b(i)", "put !$omp simd reduction(+ : s) before the loop"},
+        {"s = s + a(i) / b(i) + b(i) / c(i, 1) + c(i, 1) / a(i)", "vector-reduction"},
         {"s = sum(a * b) ! hot\n", "sum(a * b) is a floating-point sum"},
         {"s = maxval(a) ! hot\n",
          "write it as a counted DO loop under !$omp simd reduction(max : ...)"},
@@ -114,6 +115,15 @@ TEST(advice_that_would_not_pay_is_held_back)
         {"t = a(m(i)) + b(m(i))\na(m(i)) = a(m(i)) - t\nb(m(i)) = b(m(i)) - t", "vector-gather"},
         {"real(8) u(20, 10), v(20, 10)\nu = u - v ! hot\n", "memory-bound"},
         {"c(:, 1) = d(:, n) ! hot\n", "copy"},
+        {"a(i) = -b(i)", "copy"},
+        {"a = abs(b) ! hot\n", "copy"},
+        {"integer l(n)\nm = not(l) ! hot\n", "copy"},
+        {"logical u(n), v(n)\nu = .not. v ! hot\n", "copy"},
+        {"complex(8) u(n), v(n)\nu = conjg(v) ! hot\n", "copy"},
+        {"s = s + (a(i) / b(i) + b(i) / c(i, 1) + c(i, 1) / a(i))", "vector-reduction"},
+        {"real(8) u(n, 4), v(n, 4)\ndo l = 1, n\ncall setup(u, v)\ndo j = 1, 4 ! outer\n"
+         "do i = 1, n ! hot\nu(i, j) = u(i, j) + v(i, j)\nend do\nend do\nend do",
+         "memory-bound"},
         {"c = transpose(d) ! hot\n", "copy"},
         {"a(i) = sqrt(b(i))", "memory-bound"},
         {"do j = 1, n ! outer\ndo i = j, n ! hot\na(i) = a(i) - s * b(i)\nend do\nend do",
@@ -344,6 +354,27 @@ TEST(a_region_without_loop_rows_is_memory_bound_if_all_its_loops_are)
     assert_lacks(hints_on_region(64, "a(i) = exp(b(i)) + sin(b(i))"), "memory-bound");
 }
 
+static const char *said_of_two_grids(int rows)
+{
+    write_file("k.f90", arena_printf(arena,
+                                     "subroutine kernel(c, d, e)\nparameter (n = %d)\n"
+                                     "real(8) c(n, n), d(n, n), e(n, n)\n"
+                                     "do j = 1, n\ndo i = 1, n\nc(i, j) = c(i, j) / d(i, j)\n"
+                                     "end do\nend do\ndo j = 1, n\ndo i = 1, n\n"
+                                     "e(i, j) = c(i, j) * d(i, j)\nend do\nend do\nend\n",
+                                     rows));
+    write_file("report.txt",
+               "Name;Coverage (%);Nb Threads\n►kernel;100;1\n"
+               "○Loop 1 - k.f90:5-7 - exec;50;1\n○Loop 2 - k.f90:10-12 - exec;50;1\n");
+    return all_messages(OVANNOTATE_JSON("report.txt", "--src", "."));
+}
+
+TEST(loops_that_divide_are_fused_only_beyond_the_cache)
+{
+    assert_contains(said_of_two_grids(2000), "fuse the two loops");
+    assert_lacks(said_of_two_grids(200), "fuse the two loops");
+}
+
 TEST(explain_has_an_example_in_fortran)
 {
     assert_contains(OVANNOTATE("--explain", "vector-reduction").out,
@@ -353,7 +384,8 @@ TEST(explain_has_an_example_in_fortran)
             assert_non_null(rule_fortran_example(rule_at(i)));
 }
 
-RUN_TESTS(CASE(memory_bound_says_what_it_counts),
+RUN_TESTS(CASE(loops_that_divide_are_fused_only_beyond_the_cache),
+          CASE(memory_bound_says_what_it_counts),
           CASE(memory_bound_names_a_loop_that_has_the_same_arrays),
           CASE(a_division_matters_only_where_memory_does_not_hide_it),
           CASE(a_copy_between_time_levels_is_not_one_between_faces),

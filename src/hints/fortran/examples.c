@@ -100,8 +100,10 @@ static const FortranExample EXAMPLES[] = {
                "  end do\n"
                "end do\n",
      .after = "do j = 1, m, 4  ! four columns side by side\n"
+              "  last = u(1, j:j+3)  ! a local array of four, which stays in a register\n"
               "  do i = 2, n\n"
-              "    u(i, j:j+3) = u(i, j:j+3) - l(i, j:j+3) * u(i - 1, j:j+3)\n"
+              "    last = u(i, j:j+3) - l(i, j:j+3) * last\n"
+              "    u(i, j:j+3) = last\n"
               "  end do\n"
               "end do\n"},
     {"vector-gather",

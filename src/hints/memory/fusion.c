@@ -24,14 +24,15 @@ const Rule fusion_rule = {
 };
 
 static const double LEAST_SAVING = 0.125, MOST_INTENSITY = 1;
-enum { LEAST_ITERATIONS = 10000 };
+enum { LEAST_ITERATIONS = 10000, LAST_CACHE_BYTES = 8 << 20 };
 
 // A perfect nest, and what one iteration of its innermost loop moves.
 typedef struct {
     const SourceLoop *source;
     const NestFacts *facts;
     unsigned depth, bytes;
-    bool is_plain; // it streams one element of each array, always, so its bytes are beyond doubt
+    double footprint; // the bytes of all its iterations; negative if only the run knows
+    bool is_plain;    // it streams one element of each array, always, so its bytes are beyond doubt
 } Pass;
 
 static const Construct *innermost_of(Arena *arena, const Construct *loop)
@@ -57,6 +58,7 @@ static bool find_pass(const Subject *subject, const Construct *top, Pass *pass)
     Traffic traffic = loop_traffic(facts, loop);
     *pass = (Pass){loops_find(subject->loops, top), facts, loop->depth + 1,
                    traffic.loaded_bytes + traffic.stored_bytes - traffic.reused_bytes};
+    pass->footprint = iterations * pass->bytes;
     pass->is_plain = !traffic.reused_bytes;
     ARRAY_EACH (reference, &facts->references) {
         Movement movement = reference_movement(facts, reference, loop);
@@ -135,6 +137,13 @@ static bool is_streamed(const Pass *pass, const Node *node)
     return true;
 }
 
+// The last level of the cache delivers data faster than a loop can divide it.
+static bool waits_for_divider(const Subject *subject, const Pass *pass)
+{
+    return subject->trace->divisions.count && pass->footprint > 0 &&
+           pass->footprint <= LAST_CACHE_BYTES;
+}
+
 bool fusion_check(const Subject *subject, Hint *hint)
 {
     Arena *arena = subject->arena;
@@ -143,7 +152,7 @@ bool fusion_check(const Subject *subject, Hint *hint)
     if (!is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
         !find_pass(subject, top, &first) || !(next = next_loop(subject, first.source)) ||
         !find_pass(subject, next, &second) || first.depth != second.depth ||
-        works_on_rows(subject, top))
+        works_on_rows(subject, top) || waits_for_divider(subject, &first))
         return false;
     Fusion fusion = loops_fusion(subject->loops, first.source, second.source);
     unsigned bytes = first.bytes + second.bytes;

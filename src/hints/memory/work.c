@@ -407,6 +407,19 @@ static bool passes_over_scratch(const Count *count)
            2 * count->work.reused.count >= count->work.streams.count;
 }
 
+// An automatic array that no long loop around takes further is a work array for one row.
+static bool streams_only_work_arrays(const Count *count)
+{
+    ARRAY_EACH (stream, &count->work.streams) {
+        const Variable *root = (*stream)->location.root;
+        if (root->is_static || root->type.kind != TYPE_ARRAY || root->type.size ||
+            root->type.is_allocatable)
+            return false;
+    }
+    const Construct *around = outer_loop(count->subject->hot->loop);
+    return count->work.dimensions < 2 && around && outer_loop(around);
+}
+
 // A loop without a trace is counted only if it just holds array statements that are long.
 static bool holds_array_statements(const Subject *subject)
 {
@@ -457,7 +470,7 @@ Work work_in_source(const Subject *subject)
                 return (Work){0};
     ARRAY_EACH (stream, &count.work.streams)
         ARRAY_KEEP(reused, &count.work.reused, !references_share_array(*reused, *stream));
-    if (fits_in_cache(&count) || passes_over_scratch(&count))
+    if (fits_in_cache(&count) || passes_over_scratch(&count) || streams_only_work_arrays(&count))
         return (Work){0};
     Tally tally = tally_of(&count, count.loop->node->operands.items[LOOP_BODY], 0);
     count.work.operations = tally.operations;

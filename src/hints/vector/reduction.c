@@ -220,6 +220,33 @@ static bool sums_components(const Subject *subject)
     return has_own_row && count == LEAST_STREAMS;
 }
 
+// Whether some statement adds to the target twice, as `s = s + a + b` does.
+static bool adds_in_chain(const Node *node, const Node *target)
+{
+    if (node->kind == NODE_ASSIGN && node->operands.items[0] == target) {
+        const Node *sum = node->operands.items[1];
+        return !*node->name && sum->kind == NODE_BINARY &&
+               sum->operands.items[0]->kind == NODE_BINARY;
+    }
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && adds_in_chain(*operand, target))
+            return true;
+    return false;
+}
+
+// gcc vectorizes the terms of a plain sum and adds them in order, which a few divisions outlast.
+static bool hides_behind_divisions(const Subject *subject, const Accumulators *sums)
+{
+    enum { LEAST_DIVISIONS = 3 };
+    unsigned varying = 0;
+    ARRAY_EACH (division, &subject->trace->divisions)
+        varying += division->divisor_varies;
+    return subject->hot->build.compiler == COMPILER_GCC && varying >= LEAST_DIVISIONS &&
+           subject->hindrances == HINDERED_BY_SUM && !subject->trace->calls.count &&
+           sums->first->update == UPDATE_SUM && !sums->first->is_conditional &&
+           !sums->has_extreme && !adds_in_chain(subject->facts->loop->node, sums->first->target);
+}
+
 static bool would_pay(const Subject *subject, const Accumulators *sums)
 {
     const Build *build = &subject->hot->build;
@@ -230,7 +257,8 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
     if (subject->is_vectorized &&
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
         return false;
-    if (!has_vector_form(subject) || sums_components(subject) || has_scalar_power(subject) ||
+    if (!has_vector_form(subject) || hides_behind_divisions(subject, sums) ||
+        sums_components(subject) || has_scalar_power(subject) ||
         ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.

@@ -160,6 +160,22 @@ static bool is_reused(const NestFacts *facts, const Reference *reference)
     return false;
 }
 
+// Whether the value is an element as it is stored. A sign, abs() or a function of it is not.
+static bool is_plain_element(const Node *node)
+{
+    if (node->is_converted)
+        return false;
+    if (node->kind == NODE_BLOCK || node->kind == NODE_RETURN)
+        return node->operands.count &&
+               is_plain_element(node->operands.items[node->operands.count - 1]);
+    if (node->kind == NODE_CALL)
+        return node->callee->kind == CALLEE_ELEMENT || node->callee->kind == CALLEE_ACCESSOR ||
+               (node->callee->kind == CALLEE_INLINE && node->callee->body &&
+                is_plain_element(node->callee->body));
+    return node->kind == NODE_SUBSCRIPT || node->kind == NODE_MEMBER ||
+           (node->kind == NODE_UNARY && same_string(node->name, "*"));
+}
+
 static bool is_copy(const Node *node)
 {
     if (node->kind == NODE_BLOCK) {
@@ -171,8 +187,8 @@ static bool is_copy(const Node *node)
     if (node->kind != NODE_ASSIGN || *node->name)
         return false;
     const Node *target = node->operands.items[0], *source = node->operands.items[1];
-    return source->kind != NODE_BINARY && source->kind != NODE_IF && !source->is_converted &&
-           source->type.kind == target->type.kind && source->type.size == target->type.size;
+    return is_plain_element(source) && source->type.kind == target->type.kind &&
+           source->type.size == target->type.size;
 }
 
 // A way out of a loop around it does not change what a loop does.
