@@ -162,6 +162,16 @@ static const FortranExample EXAMPLES[] = {
               "  r(i) = r(i) - alpha * q(i)\n"
               "  z(i) = d(i) * r(i)\n"
               "end do\n"},
+    {"synchronization",
+     .before = "!$omp parallel do\n"
+               "do i = 1, n\n"
+               "  !$omp atomic\n"
+               "  total(bin(i)) = total(bin(i)) + x(i)\n"
+               "end do\n",
+     .after = "!$omp parallel do reduction(+ : total)\n"
+              "do i = 1, n\n"
+              "  total(bin(i)) = total(bin(i)) + x(i)\n"
+              "end do\n"},
     {"memory-bound",
      .before = "real(real64) :: x(n), y(n)\n"
                "y = y + a * x\n",
