@@ -115,6 +115,8 @@ TEST(advice_that_would_not_pay_is_held_back)
         {"t = a(m(i)) + b(m(i))\na(m(i)) = a(m(i)) - t\nb(m(i)) = b(m(i)) - t", "vector-gather"},
         {"real(8) u(20, 10), v(20, 10)\nu = u - v ! hot\n", "memory-bound"},
         {"c(:, 1) = d(:, n) ! hot\n", "copy"},
+        {"do j = 1, n ! outer\ndo i = 1, n ! hot\nc(i, j) = d(2, i) * c(i, j)\nend do\nend do",
+         "vector-stride"},
         {"a(i) = -b(i)", "copy"},
         {"a = abs(b) ! hot\n", "copy"},
         {"integer l(n)\nm = not(l) ! hot\n", "copy"},
@@ -375,6 +377,29 @@ TEST(loops_that_divide_are_fused_only_beyond_the_cache)
     assert_lacks(said_of_two_grids(200), "fuse the two loops");
 }
 
+TEST(a_flag_for_a_condition_comes_with_the_steps_that_gfortran_needs)
+{
+    assert_contains(hints_of("if (a(i) > 0) b(i) = s * a(i)").all, "also read s, and any other");
+    assert_contains(hints_of("if (a(i) > 0) b(i) = c(1, 2) * a(i)").all, "also read c(1, 2),");
+    assert_contains(hints_of("!$omp parallel do\ndo j = 1, n ! outer\ndo i = 1, n ! hot\n"
+                             "if (c(i, j) > 0) d(i, j) = exp(c(i, j)) + 1\nend do\nend do")
+                        .all,
+                    "also move this loop to a routine");
+    const char *plain = hints_of("if (a(i) > s) b(i) = four * a(i)").all;
+    assert_contains(plain, "add -fno-trapping-math");
+    assert_lacks(plain, "also ");
+    assert_lacks(hints_of("do i = n, 1, -1 ! hot\nif (a(i) > 0) b(i) = 3 * a(i)\nend do").all,
+                 "-fno-trapping-math");
+}
+
+TEST(a_named_constant_is_a_divisor_like_its_value)
+{
+    static const char loop[] = "real(8), parameter :: h = %d\ndo i = 1, n ! hot\n"
+                               "a(i) = a(i) / h + b(i) / h\nend do";
+    assert_contains(hints_of(arena_printf(arena, loop, 10)).all, "divides by h");
+    assert_lacks(hints_of(arena_printf(arena, loop, 8)).all, "vector-divide");
+}
+
 TEST(explain_has_an_example_in_fortran)
 {
     assert_contains(OVANNOTATE("--explain", "vector-reduction").out,
@@ -384,7 +409,9 @@ TEST(explain_has_an_example_in_fortran)
             assert_non_null(rule_fortran_example(rule_at(i)));
 }
 
-RUN_TESTS(CASE(loops_that_divide_are_fused_only_beyond_the_cache),
+RUN_TESTS(CASE(a_flag_for_a_condition_comes_with_the_steps_that_gfortran_needs),
+          CASE(a_named_constant_is_a_divisor_like_its_value),
+          CASE(loops_that_divide_are_fused_only_beyond_the_cache),
           CASE(memory_bound_says_what_it_counts),
           CASE(memory_bound_names_a_loop_that_has_the_same_arrays),
           CASE(a_division_matters_only_where_memory_does_not_hide_it),

@@ -34,6 +34,7 @@ typedef struct {
     bool is_exposed;      // a pointer may point to it: a C array or global, a Fortran target
     bool sizes_array;     // a declaration reads it, as in `double a[n]`, which no node shows
     bool shares_storage;  // with others that have this flag, as by Fortran's EQUIVALENCE
+    bool is_passed;       // a Fortran dummy or host variable, which code reaches by its address
     bool starts_constant; // so the compiler may know its value
 } Variable;
 
@@ -103,6 +104,7 @@ struct Node {
     uint32_t start, end; // offsets in the file that spells it
     const char *name;
     long number; // of a loop: 1 when the condition follows the body
+    double real; // of a Fortran constant that divides, if it is known; else 0
     const Variable *variable;
     const Callee *callee;
     ARRAY(const Node *) operands;

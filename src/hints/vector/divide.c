@@ -63,7 +63,7 @@ static bool describe_integer(const Subject *subject, Hint *hint)
 }
 
 // Compilers multiply by themselves where the reciprocal is exact, as that of a power of two is. A
-// constant that is not written as a number may be one.
+// constant whose value we lack may be one.
 static bool may_be_exact(const Subject *subject, const Division *division)
 {
     if (!division->divisor_is_constant)
@@ -72,6 +72,7 @@ static bool may_be_exact(const Subject *subject, const Division *division)
     if (!divisor || divisor->operands.count)
         return true;
     double value = divisor->kind == NODE_INTEGER ? (double)divisor->number
+                   : divisor->real != 0          ? divisor->real
                                                  : strtod(quote(subject, divisor), NULL);
     return value == 0 || fabs(frexp(value, &(int){0})) == 0.5;
 }

@@ -3,6 +3,7 @@
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/queries/directives.h"
 
 // gcc gives up on a value that more paths than this lead to.
 enum { MOST_ARMS = 4, MOST_CALL_DEPTH = 4 };
@@ -51,8 +52,9 @@ static bool has_scalar_operation(const Subject *subject, const Node *node, unsig
 {
     const Build *build = &subject->hot->build;
     const Type *type = &node->type;
-    // A complex product tests its result for NaN, and then calls the library.
+    // In C, a complex product tests its result for NaN, and then calls the library.
     if ((type->is_complex && !build->reorders_sums &&
+         !source_is_fortran(subject->hot->loop->file) &&
          (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN) && word_in(node->name, "* /")) ||
         (type->kind == TYPE_REAL && !type->is_complex && type->size > (long)sizeof(double)) ||
         (build->has_avx2_only && converts_wide_integer(node, subject->facts->loop->counter)) ||
@@ -146,9 +148,8 @@ bool has_vector_form(const Subject *subject)
     if (is_synchronized(subject) || runs_over_components(subject) ||
         (count >= 0 && count <= MOST_UNROLLED_WHOLE))
         return false;
-    if (source_is_fortran(subject->hot->loop->file))
-        return true;
-    if (subject->trace->data_switch || has_unknown_stride(subject->trace) ||
+    if (subject->trace->data_switch ||
+        (has_unknown_stride(subject->trace) && !source_is_fortran(subject->hot->loop->file)) ||
         has_scalar_operation(subject, facts->loop->node, 0))
         return false;
     return subject->hot->build.compiler != COMPILER_GCC ||
@@ -181,12 +182,61 @@ static const Reference *guarded_fixed_load(const NestFacts *facts)
     return NULL;
 }
 
+// A variable of that kind which is passed by its address, and only read under a condition.
+static const Node *guarded_argument(const Node *node, bool is_guarded, bool wants_allocatable)
+{
+    if (node->kind == NODE_VARIABLE) {
+        Type type = node->variable->type;
+        bool is_wanted = wants_allocatable ? type.is_allocatable
+                                           : type.kind == TYPE_REAL || type.kind == TYPE_INTEGER;
+        return is_guarded && is_wanted && node->variable->is_passed ? node : NULL;
+    }
+    const Node *found = NULL;
+    for (size_t i = node->kind == NODE_ASSIGN && node->operands.items[0]->kind == NODE_VARIABLE;
+         i < node->operands.count && !found; i++)
+        if (node->operands.items[i])
+            found = guarded_argument(node->operands.items[i],
+                                     is_guarded || (node->kind == NODE_IF && i), wants_allocatable);
+    return found;
+}
+
+static const Node *guarded_fixed_element(const NestFacts *facts)
+{
+    ARRAY_EACH (load, &facts->references)
+        if (load->is_conditional && !load->is_store && !load->update && !load->location.home &&
+            load->location.count && !reference_movement(facts, load, facts->loop) &&
+            !is_read_anyway(facts, load))
+            return load->node;
+    return NULL;
+}
+
+// gfortran has more such loads than the source shows: those of a scalar argument, of an allocatable
+// argument's bounds, and of all that a parallel region shares.
+static const char *fortran_load_remark(const Subject *subject)
+{
+    const Node *body = subject->facts->loop->node->operands.items[LOOP_BODY];
+    if (!subject->trace || !subject->trace->guards_arithmetic)
+        return "";
+    if (outlined_around(subject->hot->loop) || guarded_argument(body, false, true))
+        return "; also move this loop to a routine that takes plain arrays, and by value all that "
+               "the loop does not change, as gfortran does not mask the loads of those";
+    const Node *load = guarded_fixed_element(subject->facts);
+    const Node *scalar = guarded_argument(body, false, false);
+    if (!load && !scalar)
+        return "";
+    return arena_printf(subject->arena,
+                        "; also read %s, and any other unchanging element or scalar argument under "
+                        "a condition, into a local variable before the loop",
+                        load ? quote(subject, load) : scalar->variable->name);
+}
+
 const char *guarded_load_remark(const Subject *subject)
 {
-    const Reference *load =
-        subject->hot->build.compiler == COMPILER_GCC && !source_is_fortran(subject->hot->loop->file)
-            ? guarded_fixed_load(subject->facts)
-            : NULL;
+    if (subject->hot->build.compiler != COMPILER_GCC)
+        return "";
+    if (source_is_fortran(subject->hot->loop->file))
+        return fortran_load_remark(subject);
+    const Reference *load = guarded_fixed_load(subject->facts);
     if (!load)
         return "";
     return arena_printf(subject->arena,

@@ -322,12 +322,27 @@ static bool moves_small_block(const Subject *subject, const Access *access)
            rows <= SMALL_ARRAY_BYTES / stride && !has_long_rows(access);
 }
 
+// Whether it is a table of coefficients, as w(2, i) is beside u(i, j). Each row of the grid comes
+// back to it, so the cache has it.
+static bool is_table_beside_grid(const Subject *subject, const Access *access)
+{
+    const NestFacts *outer = subject->outer;
+    for (size_t i = 0; outer && i < outer->references.count; i++) {
+        const Reference *load = &outer->references.items[i];
+        if (load->node == access->node && !load->is_store && load->location.count == 2)
+            return value_is_integer(load->location.steps[1].index, &(long){0}) &&
+                   !value_moves_with(outer, load->location.steps[0].index, outer->loop) &&
+                   is_transposition(subject->trace);
+    }
+    return false;
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer
               ? subject->is_notable
               : subject->is_major && !(subject->hindrances & HINDERED_BY_GATHER) &&
-                    !walks_boundary(subject, access) &&
+                    !walks_boundary(subject, access) && !is_table_beside_grid(subject, access) &&
                     !is_walked_better_elsewhere(subject, access)) ||
         has_short_rows(subject, access) || walks_diagonal(subject, access) ||
         is_blocked(subject, access) || is_tiled(subject) || moves_small_block(subject, access) ||

@@ -226,6 +226,9 @@ static Variable *create_variable(Arena *arena, Entity *entity)
         .is_static = outlives_calls(entity) || (entity->attributes & (IS_DUMMY | IS_RESULT)),
         .is_exposed = entity->attributes & IS_TARGET,
         .shares_storage = entity->attributes & IS_EQUIVALENCED,
+        .is_passed = (entity->attributes & (IS_DUMMY | IS_VALUE)) == IS_DUMMY ||
+                     (entity->scope->has_procedures && entity->scope->unit &&
+                      entity->scope->unit->kind == UNIT_PROCEDURE),
         .starts_constant = entity->attributes & IS_PARAMETER,
     };
     return variable;
@@ -237,7 +240,7 @@ static const Variable *inlined_variable(Lowering *lowering, Entity *entity)
     if (*slot)
         return *slot;
     Variable *variable = *slot = create_variable(lowering->arena, entity);
-    variable->is_static = false;
+    variable->is_static = variable->is_passed = false;
     variable->is_reference = (entity->attributes & (IS_DUMMY | IS_VALUE)) == IS_DUMMY;
     if (!(entity->attributes & IS_DUMMY))
         ARRAY_PUSH(lowering->arena, &lowering->locals, variable);
