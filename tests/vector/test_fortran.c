@@ -117,6 +117,9 @@ TEST(advice_that_would_not_pay_is_held_back)
         {"c(:, 1) = d(:, n) ! hot\n", "copy"},
         {"do j = 1, n ! outer\ndo i = 1, n ! hot\nc(i, j) = d(2, i) * c(i, j)\nend do\nend do",
          "vector-stride"},
+        {"do j = 1, 5 ! outer\n!$omp simd\ndo i = 1, n ! hot\nc(i, j) = s * d(i, j)\nend do\nend "
+         "do",
+         "memory-bound"},
         {"a(i) = -b(i)", "copy"},
         {"a = abs(b) ! hot\n", "copy"},
         {"integer l(n)\nm = not(l) ! hot\n", "copy"},
@@ -385,6 +388,16 @@ TEST(a_flag_for_a_condition_comes_with_the_steps_that_gfortran_needs)
                              "if (c(i, j) > 0) d(i, j) = exp(c(i, j)) + 1\nend do\nend do")
                         .all,
                     "also move this loop to a routine");
+    assert_contains(hints_of("!$omp parallel do private(t)\ndo j = 1, n ! outer\n"
+                             "do i = 1, n ! hot\nif (c(i, j) > 0) then\nt = exp(c(i, j))\n"
+                             "d(i, j) = t + t * t\nend if\nend do\nend do\n"
+                             "contains\nsubroutine other\nend")
+                        .all,
+                    "add -fno-trapping-math");
+    Text conditions = {arena};
+    for (int i = 0; i < 17; i++)
+        text_addf(&conditions, "if (a(i) > %d) b(i) = b(i) * a(i)\n", i);
+    assert_lacks(hints_of(text_string(&conditions)).all, "-fno-trapping-math");
     const char *plain = hints_of("if (a(i) > s) b(i) = four * a(i)").all;
     assert_contains(plain, "add -fno-trapping-math");
     assert_lacks(plain, "also ");

@@ -3,6 +3,7 @@
 #include "work.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/queries/directives.h"
 
 #include <math.h>
 
@@ -420,6 +421,17 @@ static bool streams_only_work_arrays(const Count *count)
     return count->work.dimensions < 2 && around && outer_loop(around);
 }
 
+// A routine with just an `omp simd` row for each of a few components, as w[m][i] with m below 5, is
+// called for row after row.
+static bool takes_one_row(const Count *count)
+{
+    const Construct *around = outer_loop(count->subject->hot->loop);
+    const Construct *directive = loop_directive(count->subject->head);
+    return count->work.dimensions < 2 && count->loop->parent &&
+           unrolled_rounds(count->facts, count->loop->parent) > 0 && around &&
+           !outer_loop(around) && directive && !is_worksharing_loop_directive(directive);
+}
+
 // A loop without a trace is counted only if it just holds array statements that are long.
 static bool holds_array_statements(const Subject *subject)
 {
@@ -470,7 +482,8 @@ Work work_in_source(const Subject *subject)
                 return (Work){0};
     ARRAY_EACH (stream, &count.work.streams)
         ARRAY_KEEP(reused, &count.work.reused, !references_share_array(*reused, *stream));
-    if (fits_in_cache(&count) || passes_over_scratch(&count) || streams_only_work_arrays(&count))
+    if (fits_in_cache(&count) || passes_over_scratch(&count) || streams_only_work_arrays(&count) ||
+        takes_one_row(&count))
         return (Work){0};
     Tally tally = tally_of(&count, count.loop->node->operands.items[LOOP_BODY], 0);
     count.work.operations = tally.operations;

@@ -2,6 +2,8 @@
 // arithmetic that gcc will not mask.
 #include "checks.h"
 
+#include "ovannotate/source/queries/directives.h"
+
 const Rule branch_rule = {
     .name = "vector-branch",
     .summary = "A condition in a hot loop decides where it reads, or which part of it runs.",
@@ -61,12 +63,27 @@ static bool describe_switch(const Subject *subject, Hint *hint)
     return true;
 }
 
+// Whether all that is in doubt is who reads the loop's real temporaries, as with a host's
+// variables. Those that a parallel region assigns are private to it.
+static bool has_only_private_doubts(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (scalar->role != ROLE_PRIVATE && scalar->role != ROLE_LAST_PRIVATE &&
+            (scalar->role != ROLE_UNCLEAR || scalar->type != TYPE_REAL || !scalar->variable ||
+             scalar->uncertainty == UNCERTAIN_NEXT_ITERATION ||
+             (scalar->uncertainty == UNCERTAIN_LATER_CODE && !scalar->variable->is_passed)))
+            return false;
+    return outlined_around(subject->hot->loop) && facts->loop->counter && !facts->is_too_large &&
+           !facts->blocking_effect && !facts->blocking_dependence;
+}
+
 static bool describe_guard(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
     if (subject->hindrances != HINDERED_BY_GUARD || trace->calls_fmax || trace->data_switch ||
-        !is_independent(subject->facts) || !is_contiguous(subject->facts) ||
-        !has_vector_form(subject) || has_scalar_power(subject))
+        !(is_independent(subject->facts) || has_only_private_doubts(subject)) ||
+        !is_contiguous(subject->facts) || !has_vector_form(subject) || has_scalar_power(subject))
         return false;
     const Node *culprit =
         trace->guards_arithmetic ? trace->guards_arithmetic : trace->rounding.node;

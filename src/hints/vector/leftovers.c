@@ -7,6 +7,8 @@
 
 // gcc gives up on a value that more paths than this lead to.
 enum { MOST_ARMS = 4, MOST_CALL_DEPTH = 4 };
+// Among more conditions than this, one is likely to hide an obstacle that we do not look for.
+enum { MOST_CONDITIONS = 16 };
 // A loop that compilers unroll whole is too short to gain from vectors.
 enum { MOST_UNROLLED_WHOLE = 16 };
 
@@ -35,6 +37,16 @@ static size_t count_arms(const Node *node)
     return node && node->kind == NODE_IF
                ? count_arms(node->operands.items[1]) + count_arms(node->operands.items[2])
                : 1;
+}
+
+static size_t count_conditions(const Node *node, unsigned depth)
+{
+    size_t count = node->kind == NODE_IF;
+    if (node->kind == NODE_CALL && node->callee->body && depth < MOST_CALL_DEPTH)
+        count += count_conditions(node->callee->body, depth + 1);
+    ARRAY_EACH (operand, &node->operands)
+        count += *operand && count <= MOST_CONDITIONS ? count_conditions(*operand, depth) : 0;
+    return count;
 }
 
 // at() may throw, the modulus of a complex number is a call, and a pragma may be an atomic.
@@ -155,6 +167,7 @@ bool has_vector_form(const Subject *subject)
     return subject->hot->build.compiler != COMPILER_GCC ||
            !(has_odd_groups(subject->trace) || needs_odd_mask(facts) || fixed_switch(subject) ||
              sets_variable_sometimes(facts) ||
+             count_conditions(facts->loop->node, 0) > MOST_CONDITIONS ||
              index_may_wrap(facts->loop->node, facts->loop->counter));
 }
 
