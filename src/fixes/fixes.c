@@ -43,6 +43,16 @@ static bool was_edited(const Stage *stage, const Construct *loop)
     return table_find(&stage->edited, &loop, sizeof loop);
 }
 
+// A template's parameter that is taken for a real may yet be a class, with which an edit would not
+// compile.
+static bool has_presumed_real(const Node *node)
+{
+    bool has_one = node->type.kind == TYPE_REAL && !node->type.size;
+    ARRAY_EACH (operand, &node->operands)
+        has_one = has_one || (*operand && has_presumed_real(*operand));
+    return has_one;
+}
+
 static const Fix *make_fix(Stage *stage, const Remedy *remedy)
 {
     const SourceLoop *source = loops_find(stage->fixer.loops, remedy->loop);
@@ -50,6 +60,8 @@ static const Fix *make_fix(Stage *stage, const Remedy *remedy)
         (remedy->kind == REMEDY_SWAP && was_edited(stage, outer_loop(remedy->loop))))
         return NULL;
     const SourceFile *file = remedy->loop->file;
+    if (!source_is_fortran(file) && has_presumed_real(source->syntax.loop))
+        return NULL;
     Manuscript *manuscript = manuscript_of(stage, file);
     Draft draft = {stage->fixer.context->arena,
                    manuscript,

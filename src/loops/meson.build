@@ -10,6 +10,7 @@ sources = files(
   'c/operators.c',
   'c/parse.c',
   'c/prepare.c',
+  'c/real_parameter.c',
   'c/system_headers.c',
   'c/templates.c',
   'facts/calls.c',

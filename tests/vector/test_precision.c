@@ -115,7 +115,50 @@ TEST(a_system_header_in_quotes_is_not_missing)
         "vector-reduction");
 }
 
-RUN_TESTS(CASE(a_directive_comes_with_a_header_that_compilers_take),
+static const char *said_in_template(const char *body)
+{
+    return hints_of_file(
+               "k.cpp",
+               arena_printf(arena,
+                            "#include <algorithm>\n#include <cmath>\n"
+                            "struct Point {}; Point operator-(Point, Point);\n"
+                            "template <class R> R mean(R x, R y) { return R(0.5) * (x + y); }\n"
+                            "template <class T> T kernel(int n, int m, T *a, const T *b, T **u) "
+                            "{\nint i; T s = T(0.);\n%s\nreturn s; }\n",
+                            body))
+        .all;
+}
+
+TEST(a_parameter_that_is_made_from_a_real_counts_as_one)
+{
+    assert_contains(said_in_template(HOT_OVER_I "s += mean(b[i], b[i + 1]) - T(2) * a[i];"),
+                    "reduction(+ : s)");
+    assert_lacks(OVANNOTATE("report.txt", "--format", "patch", "--assume", "all").out, "omp");
+    assert_contains(said_in_template(HOT_OVER_I "s = std::max(s, std::abs(b[i]));"),
+                    "reduction(max : s)");
+    assert_contains(said_in_template(HOT_OVER_I "a[i] = std::exp(b[i] - s);"), "vector-call");
+    assert_contains(said_in_template(HOT_OVER_I "a[i] += s * b[i];"), "for 3 elements");
+    assert_lacks(said_in_template("for (int j = 0; j < m; j++)" HOT_OVER_I "u[j][i] += s * b[i];"),
+                 "vector-stride");
+    assert_lacks(said_in_template(HOT_OVER_I "s += a[i * m];"), "simd");
+}
+
+TEST(ivdep_lets_no_sum_be_reordered)
+{
+    assert_contains(said_of("#pragma GCC ivdep" HOT_OVER_I "s += a[i];"), "drop the ivdep and put");
+}
+
+TEST(a_walk_that_its_data_ends_is_not_transposed)
+{
+    assert_lacks(
+        said_of("for (j = 0; j < m; j++) { double left = b[j];\ni = k;\n"
+                "while (left > 0 && i < n) { // hot\ns += z[i][j]; left = b[i] - 1; i++; } }"),
+        "vector-stride");
+}
+
+RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_is_not_transposed),
+          CASE(a_parameter_that_is_made_from_a_real_counts_as_one),
+          CASE(a_directive_comes_with_a_header_that_compilers_take),
           CASE(an_atomic_update_is_named_in_place_of_memory),
           CASE(a_loop_that_is_likely_short_gets_no_directive),
           CASE(a_loop_over_named_components_is_no_column_walk),

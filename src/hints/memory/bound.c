@@ -244,8 +244,10 @@ static double intensity_of(const Subject *subject, const Work *work)
     if (!(work->bytes > 0) || work->math_calls > 0 || work->has_gathers ||
         !is_hindered_only_by(subject, HINDERED_BY_COLUMN))
         return INFINITY;
+    // What is said of a template has to hold for float too.
+    bool may_be_float = work->has_unknown_kind && !source_is_fortran(subject->hot->loop->file);
     return (work->operations + work->integer_operations + MORE_FOR_DIVISION * work->divisions) /
-           work->bytes;
+           (may_be_float ? work->elements * (double)sizeof(float) : work->bytes);
 }
 
 // A nest that sweeps a grid likely has large arrays. Loads from the

@@ -87,6 +87,8 @@ bool is_hindered_only_by(const Subject *subject, Hindrances these);
 bool calls_subroutine(const NestFacts *facts);
 // Whether it calls a function that is too long to follow, or that has a loop.
 bool calls_long_function(const NestFacts *facts);
+// Whether the flags or a directive let the compiler reorder floating-point reductions.
+bool may_reorder_sums(const Subject *subject);
 // Whether the call keeps a loop scalar in this build.
 bool stays_scalar(const Subject *subject, const Callee *callee);
 // Whether a reduction into the target uses Fortran's max or min, which gfortran vectorizes unasked.

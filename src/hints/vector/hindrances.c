@@ -76,6 +76,12 @@ bool is_reordered_anyway(const Subject *subject, const Node *target)
            assigns_extreme(subject->facts->loop->node, target);
 }
 
+bool may_reorder_sums(const Subject *subject)
+{
+    return subject->hot->build.reorders_sums ||
+           (loop_asks_simd(subject->head) && !loop_has_only_ivdep(subject->head));
+}
+
 static Hindrances from_carries(const Subject *subject)
 {
     Hindrances found = 0;
@@ -83,7 +89,7 @@ static Hindrances from_carries(const Subject *subject)
         if (carry->kind >= CARRY_POSITION)
             found |= HINDERED_BY_ORDER;
         else if (carry->type == TYPE_REAL && !is_reordered_anyway(subject, carry->target) &&
-                 !subject->hot->build.reorders_sums && !loop_asks_simd(subject->head))
+                 !may_reorder_sums(subject))
             found |= HINDERED_BY_SUM;
     }
     bool is_declared_free = loop_directive(subject->head) || loop_asks_simd(subject->head);

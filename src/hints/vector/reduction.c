@@ -98,6 +98,9 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
                                 quote(subject, counter->target), facts->loop->counter->name));
     else if (!facts->loop->is_canonical)
         ARRAY_PUSH(arena, &steps, "let the header only set, compare and step its counter");
+    // gcc takes no other pragma between the directive and its loop.
+    if (loop_has_only_ivdep(subject->head))
+        ARRAY_PUSH(arena, &steps, "drop the ivdep");
     if (sums->has_extreme && subject->trace->calls_fmax)
         ARRAY_PUSH(arena, &steps, "write fmax and fmin as comparisons");
     if (sums->in_memory.count) {
@@ -272,9 +275,8 @@ bool reduction_check(const Subject *subject, Hint *hint)
     Arena *arena = subject->arena;
     const Build *build = &subject->hot->build;
     Accumulators sums = accumulators_of(subject);
-    if (subject->head->kind == CONSTRUCT_LAMBDA || loop_asks_simd(subject->head) ||
-        build->reorders_sums || !sums.first || !may_be_declared(subject) ||
-        !would_pay(subject, &sums))
+    if (subject->head->kind == CONSTRUCT_LAMBDA || may_reorder_sums(subject) || !sums.first ||
+        !may_be_declared(subject) || !would_pay(subject, &sums))
         return false;
     const char *names = list_text(arena, sums.all);
     Update update = sums.first->update;

@@ -111,6 +111,13 @@ static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
     for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)
         ARRAY_PUSH(lowering->arena, &callee->parameters,
                    lower_variable(lowering, clang_Cursor_getArgument(definition, (unsigned)i)));
+    // A template has its parameters only as children.
+    Cursors parts = definition.kind == CXCursor_FunctionTemplate
+                        ? cursor_children(lowering->arena, definition)
+                        : (Cursors){0};
+    ARRAY_EACH (part, &parts)
+        if (part->kind == CXCursor_ParmDecl)
+            ARRAY_PUSH(lowering->arena, &callee->parameters, lower_variable(lowering, *part));
     callee->body = lower(lowering, body);
     lowering->call_depth--;
     // An empty body may be one that prepare.c blanked.
@@ -217,4 +224,31 @@ const Callee *lower_callee(Lowering *lowering, CXCursor call)
         callee->kind = classify(lowering, target, callee);
     }
     return *slot;
+}
+
+const Callee *lower_math_callee(Arena *arena, const char *name)
+{
+    Callee *callee = ARENA_NEW(arena, Callee);
+    *callee = (Callee){math_kind(arena, name), name};
+    return callee->kind == CALLEE_OPAQUE ||
+                   (callee->kind == CALLEE_PURE &&
+                    !word_in(name, "abs fabs copysign floor ceil trunc fma"))
+               ? NULL
+               : callee;
+}
+
+const Callee *lower_template_callee(Lowering *lowering, CXCursor function, const char *parameter)
+{
+    void **slot = declaration_slot(lowering->arena, &lowering->callees, function);
+    if (!*slot) {
+        Callee *callee = *slot = ARENA_NEW(lowering->arena, Callee);
+        callee->name = cursor_name(lowering->arena, function);
+        const char *outside = lowering->real_parameter;
+        lowering->real_parameter = parameter;
+        if (lower_body(lowering, clang_getCursorDefinition(function), callee))
+            callee->kind = CALLEE_INLINE;
+        lowering->real_parameter = outside;
+    }
+    const Callee *callee = *slot;
+    return callee->kind == CALLEE_INLINE ? callee : NULL;
 }

@@ -175,10 +175,20 @@ static void match_loop(const Extraction *extraction, const LoweredLoop *loop, Lo
     match->syntax.uses_intrinsics = loop->uses_intrinsics;
 }
 
+static bool is_in_template(CXCursor cursor)
+{
+    for (; clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
+        if (cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_ClassTemplate)
+            return true;
+    return false;
+}
+
 // `owner` is the function or lambda that has this body.
 static void lower_function(const Extraction *extraction, CXCursor owner, CXCursor body)
 {
     Lowering lowering = {extraction->arena, extraction->errors};
+    if (is_in_template(owner))
+        lowering.real_parameter = find_real_parameter(extraction->arena, body);
     LoopSyntax function = {.function = lower(&lowering, body)};
     Excerpt text = cursor_excerpt(body);
     bool is_lambda = owner.kind == CXCursor_LambdaExpr;

@@ -80,8 +80,11 @@ static void expose(const Node *node)
 }
 
 // A number's type also gets its name, which keeps a typedef and drops `const`.
-static Type named_type(Arena *arena, CXType type)
+static Type named_type(const Lowering *lowering, CXType type)
 {
+    Arena *arena = lowering->arena;
+    if (is_real_parameter(lowering, type))
+        return (Type){TYPE_REAL};
     Type described = type_describe(type);
     if (described.kind != TYPE_INTEGER && described.kind != TYPE_REAL)
         return described;
@@ -99,7 +102,7 @@ Variable *lower_variable(Lowering *lowering, CXCursor declaration)
     CXType type = clang_getCursorType(declaration);
     Variable *variable = ARENA_NEW(lowering->arena, Variable);
     variable->name = cursor_name(lowering->arena, declaration);
-    variable->type = named_type(lowering->arena, type);
+    variable->type = named_type(lowering, type);
     variable->is_reference = type_is_reference(type);
     variable->is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
     variable->type.is_volatile |= clang_getCursorTLSKind(declaration) != CXTLS_None;
@@ -129,7 +132,7 @@ static Node *make_node(Lowering *lowering, NodeKind kind, CXCursor cursor)
     enum CXTypeKind plain = clang_getCanonicalType(type).kind;
     lowering->uses_intrinsics |= plain == CXType_Vector || plain == CXType_ExtVector;
     Node *node = ARENA_NEW(lowering->arena, Node);
-    *node = (Node){kind, named_type(lowering->arena, type), excerpt.start, excerpt.end, .name = ""};
+    *node = (Node){kind, named_type(lowering, type), excerpt.start, excerpt.end, .name = ""};
     return node;
 }
 
@@ -242,7 +245,24 @@ static const Node *lower_operator(Lowering *lowering, CXCursor cursor, const Cur
         // converted to a value, and a write must not be missed.
         lowering->unsupported |= is_assignable(lowering, parts->items[0], node->operands.items[0]);
     }
+    infer_real_type(node);
     return node;
+}
+
+// `T(x)`, which the parser takes for a constructor's call.
+static const Node *lower_real_cast(Lowering *lowering, CXCursor cursor, CXCursor argument)
+{
+    const Node *value = lower(lowering, argument);
+    Node *cast = make_node(lowering, NODE_CONSTANT, cursor);
+    if (value->kind == NODE_CONSTANT || value->kind == NODE_INTEGER)
+        return cast;
+    if (value->type.kind != TYPE_REAL && value->type.kind != TYPE_INTEGER) {
+        cast->kind = NODE_OPAQUE;
+        return add_operand(lowering, cast, value);
+    }
+    *cast = *value;
+    cast->is_converted |= value->type.size != 0;
+    return cast;
 }
 
 static const Node *lower_call(Lowering *lowering, CXCursor cursor, const Cursors *parts)
@@ -256,6 +276,8 @@ static const Node *lower_call(Lowering *lowering, CXCursor cursor, const Cursors
     if (!count && target.kind == CXCursor_Constructor &&
         clang_isPODType(clang_getCursorType(cursor)))
         return make_node(lowering, NODE_CONSTANT, cursor);
+    if (count < 0 && parts->count == 1 && is_real_parameter(lowering, clang_getCursorType(cursor)))
+        return lower_real_cast(lowering, cursor, parts->items[0]);
     Node *node = make_node(lowering, NODE_CALL, cursor);
     node->callee = lower_callee(lowering, cursor);
     // An overloaded operator has its object among the arguments already.
@@ -265,7 +287,7 @@ static const Node *lower_call(Lowering *lowering, CXCursor cursor, const Cursors
         add_operand(lowering, node, lower_object(lowering, parts->items[0]));
     for (int i = 0; i < count; i++)
         add_operand(lowering, node, lower(lowering, clang_Cursor_getArgument(cursor, (unsigned)i)));
-    return node;
+    return lowering->real_parameter ? resolve_real_call(lowering, cursor, node) : node;
 }
 
 static bool has_variable_length(CXType type)
@@ -314,6 +336,8 @@ static const Node *lower_selection(Lowering *lowering, NodeKind kind, CXCursor c
     Node *node = lower_over(lowering, kind, cursor, &parts);
     if (parts.count == 2)
         add_operand(lowering, node, NULL);
+    if (cursor.kind == CXCursor_ConditionalOperator && lowering->real_parameter)
+        infer_real_type(node);
     return block->operands.count ? add_operand(lowering, block, node) : node;
 }
 

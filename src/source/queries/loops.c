@@ -43,7 +43,7 @@ const Construct *collapsed_innermost(const Construct *loop)
     return loop;
 }
 
-bool loop_asks_simd(const Construct *loop)
+static bool is_marked(const Construct *loop, const char *words)
 {
     const Construct *directive = loop_directive(loop);
     if (directive && directive_has_word(directive, "simd"))
@@ -51,9 +51,19 @@ bool loop_asks_simd(const Construct *loop)
     const Outline *outline = loop->file->outline;
     for (size_t i = outline_token_from(outline, loop->header.start.offset);
          i-- > 0 && !token_is_code(&outline->tokens.items[i]);)
-        if (token_in(loop->file, &outline->tokens.items[i], "simd ivdep vectorize independent"))
+        if (token_in(loop->file, &outline->tokens.items[i], words))
             return true;
     return false;
+}
+
+bool loop_asks_simd(const Construct *loop)
+{
+    return is_marked(loop, "simd ivdep vectorize independent");
+}
+
+bool loop_has_only_ivdep(const Construct *loop)
+{
+    return loop_asks_simd(loop) && !is_marked(loop, "simd vectorize independent");
 }
 
 bool loop_has_arms(const Construct *loop)

@@ -17,6 +17,8 @@ const Construct *collapsed_outermost(const Construct *loop);
 const Construct *collapsed_innermost(const Construct *loop);
 // Whether `omp simd`, or a compiler's own pragma such as ivdep, asks to vectorize the loop.
 bool loop_asks_simd(const Construct *loop);
+// Whether that is only an ivdep, which rules out dependences but lets no sum be reordered.
+bool loop_has_only_ivdep(const Construct *loop);
 // Whether an arm of an #if starts within the loop.
 bool loop_has_arms(const Construct *loop);
 // The first name in the step of a C `for`, such as the `i` of `i++`; or NULL.
