@@ -61,6 +61,7 @@ TEST(an_atomic_update_is_named_in_place_of_memory)
 TEST(a_loop_that_is_likely_short_gets_no_directive)
 {
     CHECK_EXAMPLES(PLAIN_GCC, {"for (i = 0; i < m; i++) // hot\ns += a[i];", "reduction"},
+                   {"for (i = m; i < 22; i += 2) // hot\ns += a[i];", ""},
                    {"for (i = 0; i < m % 4; i++) // hot\ns += a[i];", ""},
                    {"for (i = 0; i < (m ? 2 : 3); i++) // hot\ns += a[i];", ""},
                    {"for (j = 0; j < 4; j++)\nfor (i = 0; i <= j; i++) // hot\ns += a[i];", ""},
@@ -146,6 +147,8 @@ TEST(a_parameter_that_is_made_from_a_real_counts_as_one)
 TEST(ivdep_lets_no_sum_be_reordered)
 {
     assert_contains(said_of("#pragma GCC ivdep" HOT_OVER_I "s += a[i];"), "drop the ivdep and put");
+    assert_contains(said_of("void keep(double *);" HOT_OVER_I "s += a[i];\nkeep(&s);"),
+                    "whose address is not taken");
 }
 
 TEST(a_walk_that_its_data_ends_is_not_transposed)

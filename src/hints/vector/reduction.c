@@ -104,10 +104,12 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
     if (sums->has_extreme && subject->trace->calls_fmax)
         ARRAY_PUSH(arena, &steps, "write fmax and fmin as comparisons");
     if (sums->in_memory.count) {
-        ARRAY_PUSH(
-            arena, &steps,
-            arena_printf(arena, "accumulate %s in %s", list_text(arena, sums->in_memory),
-                         sums->in_memory.count > 1 ? "local variables" : "a local variable"));
+        ARRAY_PUSH(arena, &steps,
+                   arena_printf(arena, "accumulate %s in %s", list_text(arena, sums->in_memory),
+                                sums->in_memory.count > 1 ? "local variables"
+                                : sums->first->target->kind == NODE_VARIABLE
+                                    ? "a new local variable, whose address is not taken"
+                                    : "a local variable"));
         clauses = arena_printf(arena, "%s reduction(%s : ...)", clauses,
                                reduction_operator(file, sums->first->update));
     }
@@ -131,6 +133,15 @@ static bool walks_tiny_array(const NestFacts *facts)
             reference->location.root->type.size <= MOST_ELEMENTS * reference->type.size)
             return true;
     return false;
+}
+
+// Wherever it starts, a loop up to a small constant has few steps.
+static bool ends_soon(const NestLoop *loop)
+{
+    enum { MOST_STEPS = 16 };
+    long first, last;
+    return loop->step > 0 && !value_is_integer(loop->first, &first) &&
+           value_is_integer(loop->last, &last) && last > 0 && last / loop->step < MOST_STEPS;
 }
 
 static bool is_counter_plus_number(Value value, const NestLoop *loop)
@@ -266,7 +277,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.
     return is_hindered_only_by(subject, curable) && !walks_tiny_array(subject->facts) &&
-           !walks_small_triangle(subject) &&
+           !walks_small_triangle(subject) && !ends_soon(subject->facts->loop) &&
            !(sums->has_extreme && build->compiler == COMPILER_CLANG);
 }
 
