@@ -337,6 +337,12 @@ static bool is_table_beside_grid(const Subject *subject, const Access *access)
     return false;
 }
 
+// A `while` that the data ends, as one that follows a drop down a column, mostly takes few steps.
+static bool ends_on_data(const Subject *subject)
+{
+    return !subject->facts->loop->counter && subject->trace->exits.count;
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer
@@ -344,8 +350,9 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
               : subject->is_major && !(subject->hindrances & HINDERED_BY_GATHER) &&
                     !walks_boundary(subject, access) && !is_table_beside_grid(subject, access) &&
                     !is_walked_better_elsewhere(subject, access)) ||
-        has_short_rows(subject, access) || walks_diagonal(subject, access) ||
-        is_blocked(subject, access) || is_tiled(subject) || moves_small_block(subject, access) ||
+        ends_on_data(subject) || has_short_rows(subject, access) ||
+        walks_diagonal(subject, access) || is_blocked(subject, access) || is_tiled(subject) ||
+        moves_small_block(subject, access) ||
         (touches_small_array(subject, access) && !has_long_rows(access)))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
