@@ -337,10 +337,19 @@ static bool is_table_beside_grid(const Subject *subject, const Access *access)
     return false;
 }
 
+static bool has_real(const Node *node)
+{
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && has_real(*operand))
+            return true;
+    return node->type.kind == TYPE_REAL;
+}
+
 // A `while` that the data ends, as one that follows a drop down a column, mostly takes few steps.
 static bool ends_on_data(const Subject *subject)
 {
-    return !subject->facts->loop->counter && subject->trace->exits.count;
+    const Node *condition = subject->facts->loop->node->operands.items[LOOP_CONDITION];
+    return !subject->facts->loop->counter && condition && has_real(condition);
 }
 
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
