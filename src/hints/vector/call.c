@@ -167,6 +167,19 @@ static bool takes_sine_and_cosine(const Subject *subject)
     return has_sine && has_cosine && subject->hot->build.compiler == COMPILER_GCC;
 }
 
+// Whether it has a call such as sin(angle[j]). The trace takes that for unchanging, but a compiler
+// must allow for a store to the element, and keeps the call in the loop.
+static bool calls_math_of_element(const Node *node)
+{
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand &&
+            ((node->kind == NODE_CALL && node->callee->kind == CALLEE_MATH &&
+              !starts_with(node->callee->name, "pow") && (*operand)->kind == NODE_SUBSCRIPT) ||
+             calls_math_of_element(*operand)))
+            return true;
+    return false;
+}
+
 // A flag helps only where nothing else keeps the loop scalar. Fortran has no such flag.
 bool math_has_cure(const Subject *subject)
 {
@@ -187,9 +200,11 @@ bool math_has_cure(const Subject *subject)
     }
     // Compilers vectorize `x += step` on reals only where they may change the rounding.
     const Scalar *carried = subject->facts->blocking_scalar;
-    return needs_library || !((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
-                              (carried && carried->role == ROLE_CARRIED &&
-                               carried->type == TYPE_REAL && !build->reorders_sums));
+    return needs_library ||
+           !((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
+             (!build->has_vector_math && calls_math_of_element(subject->facts->loop->node)) ||
+             (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL &&
+              !build->reorders_sums));
 }
 
 // gcc makes versions of a loop for a few unchanging conditions only, and must mask the others.
@@ -198,6 +213,23 @@ static bool may_trap_under_condition(const Subject *subject)
     const Build *build = &subject->hot->build;
     return build->compiler == COMPILER_GCC && build->has_avx2_only && !build->ignores_traps &&
            has_branch(subject->facts->loop->node);
+}
+
+// gcc turns exp into expf where a float goes in and comes out. Under -fopenmp it then loses sight
+// of the vector version.
+static const char *narrowing_remark(const Subject *subject)
+{
+    const Build *build = &subject->hot->build;
+    ARRAY_EACH (call, &subject->trace->calls) {
+        const Node *node = call->node;
+        if (build->compiler == COMPILER_GCC && build->openmp && node->callee == call->callee &&
+            call->callee->kind == CALLEE_MATH && node->operands.count == 1 && node->is_converted &&
+            node->type.size == sizeof(double) && node->operands.items[0]->type.kind == TYPE_REAL &&
+            node->operands.items[0]->type.size == sizeof(float))
+            return arena_printf(subject->arena, "; also write %sf for %s of a float",
+                                call->callee->name, call->callee->name);
+    }
+    return "";
 }
 
 static Wording describe_math(const Subject *subject, const CallMade *call)
@@ -210,8 +242,8 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
         return (Wording){build->whole
                              ? "for which these flags bring no vector version"
                              : "which is scalar unless the build has a vector math library",
-                         arena_printf(arena, "%s%s", vector_math_advice(arena, build),
-                                      leftovers_remark(subject))};
+                         arena_printf(arena, "%s%s%s", vector_math_advice(arena, build),
+                                      narrowing_remark(subject), leftovers_remark(subject))};
     return (Wording){
         "which must set errno under these flags, and so stays scalar",
         arena_printf(arena, "add -fno-math-errno%s no result%s",

@@ -154,10 +154,13 @@ static bool describe_edges(const Subject *subject, Hint *hint)
     find_edge_tests(subject, facts->loop->node->operands.items[LOOP_BODY], false, &tests);
     if (tests.count < 2)
         return false;
+    Strings texts = {0};
+    ARRAY_EACH (test, &tests)
+        if (texts.count < 2 && !strings_contain(&texts, quote(subject, *test)))
+            ARRAY_PUSH(subject->arena, &texts, quote(subject, *test));
     hint->brief = "tests for its edges";
-    hint->evidence =
-        arena_printf(subject->arena, "every iteration tests where it is, with %s and %s",
-                     quote(subject, tests.items[0]), quote(subject, tests.items[1]));
+    hint->evidence = arena_printf(subject->arena, "every iteration tests where it is, with %s",
+                                  list_text(subject->arena, texts));
     hint->advice = "split the loop at those bounds, so that the interior has a loop without the "
                    "tests, which is easier to vectorize";
     hint->at = position_of(subject, tests.items[0]);

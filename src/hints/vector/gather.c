@@ -1,6 +1,8 @@
 // The vector-gather rule: an address is computed from a value that the loop loads, as in x[col[k]].
 #include "checks.h"
 
+#include <string.h>
+
 const Rule gather_rule = {
     .name = "vector-gather",
     .summary = "A hot loop reads or writes memory through an index that it loads.",
@@ -24,9 +26,11 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
     // An inlined function may hold both the index and the access.
     bool is_hidden = same_string(access, index);
     hint->brief = arena_printf(arena, "%s %s %s", noun, is_hidden ? "in" : "through", index);
-    hint->evidence = is_hidden ? arena_printf(arena, "%s needs a %s", access, noun)
-                               : arena_printf(arena, "%s %s a %s through %s", access,
-                                              ends_with(access, ")") ? "needs" : "is", noun, index);
+    hint->evidence =
+        is_hidden ? arena_printf(arena, "%s needs a %s", access, noun)
+                  : arena_printf(arena, "%s %s a %s through %s", access,
+                                 ends_with(access, "]") || !strchr(access, '(') ? "is" : "needs",
+                                 noun, index);
     hint->advice =
         "locality counts for more than vectors here: if the indices of nearby iterations are often "
         "thousands apart, renumber the data so that they are close; if they are close already, "
@@ -55,6 +59,36 @@ static bool is_table_for_rows(const Subject *subject, const Access *access)
     return has_fixed_table && changes_row;
 }
 
+static bool passes_to_call(const Node *node, const Variable *array)
+{
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && ((node->kind == NODE_CALL && (*operand)->variable == array) ||
+                         passes_to_call(*operand, array)))
+            return true;
+    return false;
+}
+
+// Whether the loop around has the list of indices made anew, as for the cells along a ray.
+static bool is_scratch_list(const Subject *subject, const Node *index)
+{
+    const Variable *list =
+        index->kind == NODE_SUBSCRIPT ? index->operands.items[0]->variable : NULL;
+    const NestLoop *inner = loop_within(subject->outer, subject->facts);
+    return list && inner && index->operands.items[1]->variable == inner->counter &&
+           value_is_integer(inner->first, &(long){0}) &&
+           passes_to_call(subject->outer->loop->node, list);
+}
+
+// Whether the loop goes through one of the lists of a list, as the nodes of a cell's face are.
+// Those are few, and the loops around come back to them, so the cache has them.
+static bool is_in_nested_list(const Subject *subject)
+{
+    const Construct *around = outer_loop(subject->hot->loop);
+    const NestFacts *far = around ? loops_facts(subject->loops, outer_loop(around)) : NULL;
+    return has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)) &&
+           has_looked_up_length(far, loop_within(far, subject->outer));
+}
+
 // Whether another numbering of the data could help. It cannot for a small table, nor where the
 // index is computed from a value, as in interpolation, nor where the loop around takes the next
 // element already.
@@ -65,7 +99,8 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
         access->node->type.kind == TYPE_INTEGER || access->node->type.kind == TYPE_POINTER)
         return false;
     return index->type.size != 1 && !touches_small_array(subject, access) &&
-           !is_table_for_rows(subject, access);
+           !is_table_for_rows(subject, access) && !is_scratch_list(subject, index) &&
+           !is_in_nested_list(subject);
 }
 
 // A row of a sparse matrix, or a list of neighbours, that does nothing but arithmetic.
@@ -190,8 +225,11 @@ bool gather_check(const Subject *subject, Hint *hint)
             chosen = access;
     if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)) || !gathers_dominate(subject))
         return false;
+    bool is_stored = false;
+    ARRAY_EACH (access, &subject->trace->accesses)
+        is_stored |= access->is_store && value_equal(access->address, chosen->address);
     describe(subject->arena, quote(subject, chosen->node),
-             quote(subject, chosen->address.origin.load), chosen->is_store, hint);
+             quote(subject, chosen->address.origin.load), is_stored, hint);
     if (chosen->address.origin.load->type.kind == TYPE_POINTER)
         hint->advice = "locality counts for more than vectors here: keep what these pointers lead "
                        "to in one array, in the order in which the loop visits it";

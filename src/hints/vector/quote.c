@@ -14,17 +14,32 @@ static bool has_same_range(const Node *a, const Node *b)
     return a->start == b->start && a->end == b->end;
 }
 
-// Whether the part comes from a macro that stands for a whole statement at or below the node.
-static bool is_in_statement_macro(const Node *node, const Node *part)
+static bool node_holds(const Node *node, const Node *part)
 {
-    if (node != part && (node->kind == NODE_ASSIGN || node->kind == NODE_DECLARE) &&
-        has_same_range(node, part))
-        return true;
     ARRAY_EACH (operand, &node->operands)
-        if (*operand && (*operand)->start <= part->start && part->start < (*operand)->end &&
-            is_in_statement_macro(*operand, part))
+        if (*operand && node_holds(*operand, part))
             return true;
-    return false;
+    return node == part;
+}
+
+// The operation or statement, at or below the node, that comes from the same macro as the part and
+// holds it. The macro's text then stands for more than the part. NULL without one.
+static const Node *whole_around(const Node *node, const Node *part)
+{
+    if (node == part)
+        return NULL;
+    ARRAY_EACH (operand, &node->operands) {
+        const Node *whole =
+            *operand && (*operand)->start <= part->start && part->start < (*operand)->end
+                ? whole_around(*operand, part)
+                : NULL;
+        if (whole)
+            return whole;
+    }
+    bool is_operation = node->kind == NODE_BINARY || node->kind == NODE_IF ||
+                        node->kind == NODE_SUBSCRIPT || node->kind == NODE_ASSIGN ||
+                        node->kind == NODE_DECLARE;
+    return is_operation && has_same_range(node, part) && node_holds(node, part) ? node : NULL;
 }
 
 // A variable, field or element as the macro's text would spell it. NULL for anything else.
@@ -49,11 +64,15 @@ const char *quote(const Subject *subject, const Node *node)
     const SourceLoop *source = subject->hot->source;
     const Node *function =
         source && !source_is_fortran(source->loop->file) ? source->syntax.function : NULL;
-    const char *spelled =
-        function && is_in_statement_macro(function, node) ? spell(subject->arena, node) : NULL;
+    const Node *whole = function ? whole_around(function, node) : NULL;
+    const char *text = quote_range(subject, node->start, node->end);
+    if (!whole)
+        return text;
+    const char *spelled = spell(subject->arena, node);
     if (spelled)
         return spelled;
-    return quote_range(subject, node->start, node->end);
+    bool is_test = whole->kind == NODE_IF && whole->operands.items[0] == node;
+    return arena_printf(subject->arena, "a %s in %s", is_test ? "test" : "term", text);
 }
 
 Position position_of(const Subject *subject, const Node *node)

@@ -128,9 +128,10 @@ static Operand operate(Walker *walker, const Node *node, Operand left, Operand r
 static Operand walk_binary(Walker *walker, const Node *node)
 {
     Operand left = walk_expression(walker, node->operands.items[0]);
-    if (!word_in(node->name, "&& || ?"))
+    if (!word_in(node->name, "&& || ?") || node->type.kind == TYPE_REAL)
         return operate(walker, node, left, walk_expression(walker, node->operands.items[1]));
-    // These may skip their right side, and so may an operator that could not be told.
+    // These may skip their right side, and so may an operator that could not be told, unless it
+    // gives a real.
     Flow skipped = flow_copy(walker, &walker->flow);
     bool was_conditional = walker->is_conditional;
     walker->is_conditional = true;

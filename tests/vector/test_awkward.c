@@ -1,0 +1,60 @@
+// C loops whose macros, guards or indices make the usual words false.
+#include "fixture.h"
+
+#define HOT "\nfor (i = 0; i < n; i++) // hot\n"
+
+static const char *said_of(const char *body)
+{
+    return hints_of_body(body, PLAIN_GCC).all;
+}
+
+TEST(a_part_of_a_macro_is_not_quoted_as_the_whole)
+{
+    assert_contains(said_of("#define NORM(x) ((x) / s + 1)" HOT "a[i] = NORM(a[i]) + NORM(b[i]);"),
+                    "divides by s,");
+    assert_contains(said_of("#define LEFT (i > 0 ? i - 1 : n - 1)" HOT "a[i] = b[LEFT] * b[LEFT];"),
+                    "with a test in LEFT;");
+}
+
+TEST(arithmetic_in_a_macro_is_no_condition)
+{
+    const char *said =
+        said_of("#define D(u, j, i) (u[j + 1][i] - u[j - 1][i] + u[j + 2][i] - u[j - 2][i])" HOT
+                "{ a[i] = s * D(rows, k, i); b[i] = D(rows, m, i); }");
+    assert_contains(said, "may overlap");
+    assert_lacks(said, "also read");
+}
+
+TEST(an_update_through_an_index_is_a_scatter)
+{
+    assert_contains(said_of(HOT "a[p[i]] -= s * b[i];"), "a[p[i]] is a scatter");
+}
+
+TEST(lists_that_cannot_gain_from_renumbering_get_no_advice)
+{
+    assert_lacks(said_of("void trace(int, int *); for (j = 0; j < m; j++) { trace(j, p);" HOT
+                         "a[p[i]] += s * b[i]; }"),
+                 "vector-gather");
+    assert_lacks(said_of("for (k = 0; k < n; k++) for (j = p[k]; j < p[k + 1]; j++)\n"
+                         "for (i = p[j]; i < p[j + 1]; i++) // hot\ns += 2 * b[p[i]];"),
+                 "vector-gather");
+}
+
+TEST(no_errno_flag_is_advised_beside_a_call_that_stays)
+{
+    assert_lacks(said_of(HOT "a[i] = sqrt(b[i]) * sin(b[k]);"), "-fno-math-errno");
+}
+
+TEST(a_double_function_of_floats_is_part_of_the_cure)
+{
+    assert_contains(said_of("float *x = (float *)a;" HOT "x[i] = exp(x[i]);"),
+                    "write expf for exp");
+    assert_lacks(said_of("float *x = (float *)a;" HOT "x[i] = expf(x[i]);"), "also write");
+}
+
+RUN_TESTS(CASE(a_part_of_a_macro_is_not_quoted_as_the_whole),
+          CASE(arithmetic_in_a_macro_is_no_condition),
+          CASE(an_update_through_an_index_is_a_scatter),
+          CASE(lists_that_cannot_gain_from_renumbering_get_no_advice),
+          CASE(no_errno_flag_is_advised_beside_a_call_that_stays),
+          CASE(a_double_function_of_floats_is_part_of_the_cure))
