@@ -52,9 +52,59 @@ TEST(a_double_function_of_floats_is_part_of_the_cure)
     assert_lacks(said_of("float *x = (float *)a;" HOT "x[i] = expf(x[i]);"), "also write");
 }
 
+TEST(a_load_stays_under_the_test_that_protects_it)
+{
+    assert_lacks(said_of(HOT "if (b[i] > 0 && k > 0) a[i] = b[i] * rows[k - 1][i];"),
+                 "before the loop");
+    assert_lacks(said_of(HOT "if (bodies && b[i] > 0) a[i] = b[i] * bodies->mass;"),
+                 "before the loop");
+    assert_lacks(said_of(HOT "if (k < m) a[i] -= a[k] * b[i];"), "before the loop");
+    assert_contains(said_of(HOT "if (b[i] > 0) a[i] = b[i] * bodies->mass;"),
+                    "also read bodies->mass,");
+}
+
+TEST(a_guarded_load_is_not_named_by_the_macro_or_call_around_it)
+{
+    assert_contains(said_of("#define AREA(i, k) (b[i] * rows[0][k])" HOT
+                            "if (b[i] > 0) a[i] = AREA(i, k) * s;"),
+                    "also read rows[");
+    assert_contains(
+        hints_of_file("kernel.c",
+                      "static double scaled(double *by, double x) { return x * *by; }\n"
+                      "void kernel(int n, double *a, double *b, double *by) { int i;" HOT
+                      "if (b[i] > 0) a[i] = scaled(by, b[i]); }\n")
+            .all,
+        "values that scaled loads");
+}
+
+TEST(no_cure_is_advised_that_leaves_the_loop_scalar)
+{
+    CHECK_EXAMPLES(PLAIN_GCC, {HOT "a[i] = sqrt(b[(i + 1) & m]);", ""},
+                   {HOT "s += a[i] * b[(i + k) & m];", ""},
+                   {HOT "a[i] = round(a[i]) * sqrt(b[i]);", ""},
+                   {"#pragma omp simd" HOT "s += sqrt(b[i]);", ""});
+}
+
+TEST(a_divisor_that_the_loop_may_store_is_not_called_fixed)
+{
+    assert_lacks(said_of(HOT "a[i] = a[i] / a[k];"), "vector-divide");
+}
+
+TEST(a_histogram_is_not_told_to_buffer_its_values)
+{
+    assert_lacks(said_of("unsigned char *bin = (unsigned char *)p;" HOT
+                         "a[bin[i]] += (((b[i] * s + 1) * b[i] + 2) * b[i] + 3) * b[i] + 4;"),
+                 "vector-dependence");
+}
+
 RUN_TESTS(CASE(a_part_of_a_macro_is_not_quoted_as_the_whole),
           CASE(arithmetic_in_a_macro_is_no_condition),
           CASE(an_update_through_an_index_is_a_scatter),
           CASE(lists_that_cannot_gain_from_renumbering_get_no_advice),
           CASE(no_errno_flag_is_advised_beside_a_call_that_stays),
-          CASE(a_double_function_of_floats_is_part_of_the_cure))
+          CASE(a_double_function_of_floats_is_part_of_the_cure),
+          CASE(a_load_stays_under_the_test_that_protects_it),
+          CASE(a_guarded_load_is_not_named_by_the_macro_or_call_around_it),
+          CASE(no_cure_is_advised_that_leaves_the_loop_scalar),
+          CASE(a_divisor_that_the_loop_may_store_is_not_called_fixed),
+          CASE(a_histogram_is_not_told_to_buffer_its_values))

@@ -55,6 +55,12 @@ static bool gathers_operands(const Subject *subject)
     return false;
 }
 
+// An index of one byte picks among so few bins that the iterations often meet.
+static bool is_histogram(const Access *store)
+{
+    return store->address.origin.load->type.size == 1;
+}
+
 // NULL when there is nothing worth saying.
 static const char *recurrence_advice(const Subject *subject, bool is_in_array)
 {
@@ -196,7 +202,8 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&
-               has_work_to_split_off(subject) && !gathers_operands(subject)) {
+               !is_histogram(store) && has_work_to_split_off(subject) &&
+               !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";
         other = quote(subject, store->address.origin.load);
         hint->advice = arena_printf(subject->arena,

@@ -77,6 +77,15 @@ static bool may_be_exact(const Subject *subject, const Division *division)
     return value == 0 || fabs(frexp(value, &(int){0})) == 0.5;
 }
 
+// As in a[i] /= a[k], where one of the iterations may store the divisor itself.
+static bool may_store_divisor(const NestFacts *facts, const Division *division)
+{
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (dependence->sink->node == division->divisor)
+            return true;
+    return false;
+}
+
 static bool reads_reals(const Trace *trace)
 {
     ARRAY_EACH (access, &trace->accesses)
@@ -92,7 +101,8 @@ static bool describe_real(const Subject *subject, Hint *hint)
     unsigned fixed = 0, varying = 0;
     ARRAY_EACH (division, &subject->trace->divisions) {
         varying += division->divisor_varies;
-        if (!division->is_real || division->divisor_varies || may_be_exact(subject, division))
+        if (!division->is_real || division->divisor_varies || may_be_exact(subject, division) ||
+            may_store_divisor(subject->facts, division))
             continue;
         first = first ? first : division;
         fixed++;

@@ -80,9 +80,13 @@ static bool is_scratch_list(const Subject *subject, const Node *index)
 }
 
 // Whether the loop goes through one of the lists of a list, as the nodes of a cell's face are.
-// Those are few, and the loops around come back to them, so the cache has them.
+// Those are few, and the loops around come back to them, so the cache has them. A scatter there
+// is a sparse product or factorization, whose order does count.
 static bool is_in_nested_list(const Subject *subject)
 {
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (access->is_store && access->address.origin.load)
+            return false;
     const Construct *around = outer_loop(subject->hot->loop);
     const NestFacts *far = around ? loops_facts(subject->loops, outer_loop(around)) : NULL;
     return has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)) &&

@@ -5,6 +5,8 @@
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"
 
+#include <string.h>
+
 // gcc gives up on a value that more paths than this lead to.
 enum { MOST_ARMS = 4, MOST_CALL_DEPTH = 4 };
 // Among more conditions than this, one is likely to hide an obstacle that we do not look for.
@@ -70,7 +72,9 @@ static bool has_scalar_operation(const Subject *subject, const Node *node, unsig
          (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN) && word_in(node->name, "* /")) ||
         (type->kind == TYPE_REAL && !type->is_complex && type->size > (long)sizeof(double)) ||
         (build->has_avx2_only && converts_wide_integer(node, subject->facts->loop->counter)) ||
-        (build->compiler == COMPILER_GCC && count_arms(node) > MOST_ARMS))
+        (build->compiler == COMPILER_GCC && count_arms(node) > MOST_ARMS) ||
+        (build->compiler == COMPILER_GCC && !build->reorders_sums && node->kind == NODE_CALL &&
+         word_in(node->callee->name, "round roundf lround lroundf lrint lrintf")))
         return true;
     if (node->kind == NODE_CALL &&
         (is_scalar_call(node) || (node->callee->body && depth < MOST_CALL_DEPTH &&
@@ -153,24 +157,6 @@ static bool index_may_wrap(const Node *node, const Variable *counter)
     return false;
 }
 
-bool has_vector_form(const Subject *subject)
-{
-    const NestFacts *facts = subject->facts;
-    long count = loop_trip_count(facts, facts->loop);
-    if (is_synchronized(subject) || runs_over_components(subject) ||
-        (count >= 0 && count <= MOST_UNROLLED_WHOLE))
-        return false;
-    if (subject->trace->data_switch ||
-        (has_unknown_stride(subject->trace) && !source_is_fortran(subject->hot->loop->file)) ||
-        has_scalar_operation(subject, facts->loop->node, 0))
-        return false;
-    return subject->hot->build.compiler != COMPILER_GCC ||
-           !(has_odd_groups(subject->trace) || needs_odd_mask(facts) || fixed_switch(subject) ||
-             sets_variable_sometimes(facts) ||
-             count_conditions(facts->loop->node, 0) > MOST_CONDITIONS ||
-             index_may_wrap(facts->loop->node, facts->loop->counter));
-}
-
 // Whether it is a container's element, whose array no iteration is sure to touch.
 static bool hides_guarded_pointer(const NestFacts *facts, const Reference *element)
 {
@@ -184,15 +170,100 @@ static bool hides_guarded_pointer(const NestFacts *facts, const Reference *eleme
 
 // An unchanging load through a pointer, such as g->dt or the row u[j], that only some iterations
 // make. It might fault, so gcc neither moves it out of the loop nor masks it.
+static bool is_guarded_and_fixed(const NestFacts *facts, const Reference *load)
+{
+    return load->is_conditional && !load->is_store && !load->update && load->location.count &&
+           load->location.steps[0].kind == STEP_POINTER &&
+           !reference_movement(facts, load, facts->loop) && !is_read_anyway(facts, load);
+}
+
 static const Reference *guarded_fixed_load(const NestFacts *facts)
 {
     ARRAY_EACH (load, &facts->references)
-        if (hides_guarded_pointer(facts, load) ||
-            (load->is_conditional && !load->is_store && !load->update && load->location.count &&
-             load->location.steps[0].kind == STEP_POINTER &&
-             !reference_movement(facts, load, facts->loop) && !is_read_anyway(facts, load)))
+        if (hides_guarded_pointer(facts, load) || is_guarded_and_fixed(facts, load))
             return load;
     return NULL;
+}
+
+// Whether the condition tests an integer or a pointer that the load goes through, as `j > 0` does
+// for u[j - 1] and `g` for g->dt. What it only reads through, as g in `g->x[i] > 0`, is not tested.
+static bool protects(const NestFacts *facts, const Node *condition, const Node *load)
+{
+    if (condition->type.kind == TYPE_REAL || condition->kind == NODE_SUBSCRIPT)
+        return false;
+    if (condition->kind == NODE_MEMBER)
+        return condition->type.kind == TYPE_POINTER;
+    if (condition->kind == NODE_VARIABLE)
+        return condition->variable != facts->loop->counter &&
+               node_mentions(load, condition->variable);
+    ARRAY_EACH (operand, &condition->operands)
+        if (*operand && protects(facts, *operand, load))
+            return true;
+    return false;
+}
+
+// Whether a condition at or below the node may be all that keeps the load within its array.
+static bool is_protected(const NestFacts *facts, const Node *node, const Node *load)
+{
+    if (node->kind == NODE_IF && node->start <= load->start &&
+        protects(facts, node->operands.items[0], load))
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && is_protected(facts, *operand, load))
+            return true;
+    return false;
+}
+
+// Whether the loop has a guarded load that cannot be moved before it.
+static bool keeps_guarded_load(const NestFacts *facts)
+{
+    ARRAY_EACH (load, &facts->references)
+        if (is_guarded_and_fixed(facts, load) && is_protected(facts, facts->loop->node, load->node))
+            return true;
+    return false;
+}
+
+// An index that is computed, as in a[(i + 1) & mask], takes a load for each lane at best.
+static bool has_computed_index(const Trace *trace)
+{
+    ARRAY_EACH (access, &trace->accesses)
+        if (!access->is_regular && !access->address.origin.load && access->size &&
+            access->node->kind != NODE_CALL)
+            return true;
+    return false;
+}
+
+// An `omp simd` that does not declare the loop's reduction keeps gcc from vectorizing it.
+static bool lacks_reduction_clause(const Subject *subject)
+{
+    const Construct *directive = loop_directive(subject->head);
+    if (!directive || !directive_has_word(directive, "simd") ||
+        strcasestr(directive->clauses, "reduction") || subject->hot->build.reorders_sums)
+        return false;
+    ARRAY_EACH (scalar, &subject->facts->scalars)
+        if (scalar->role == ROLE_REDUCTION && scalar->type == TYPE_REAL)
+            return true;
+    return false;
+}
+
+bool has_vector_form(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    long count = loop_trip_count(facts, facts->loop);
+    if (is_synchronized(subject) || runs_over_components(subject) ||
+        (count >= 0 && count <= MOST_UNROLLED_WHOLE))
+        return false;
+    if (subject->trace->data_switch ||
+        ((has_unknown_stride(subject->trace) || has_computed_index(subject->trace)) &&
+         !source_is_fortran(subject->hot->loop->file)) ||
+        has_scalar_operation(subject, facts->loop->node, 0))
+        return false;
+    return subject->hot->build.compiler != COMPILER_GCC ||
+           !(has_odd_groups(subject->trace) || needs_odd_mask(facts) || fixed_switch(subject) ||
+             sets_variable_sometimes(facts) || keeps_guarded_load(facts) ||
+             lacks_reduction_clause(subject) ||
+             count_conditions(facts->loop->node, 0) > MOST_CONDITIONS ||
+             index_may_wrap(facts->loop->node, facts->loop->counter));
 }
 
 // A variable of that kind which is passed by its address, and only read under a condition.
@@ -252,11 +323,18 @@ const char *guarded_load_remark(const Subject *subject)
     const Reference *load = guarded_fixed_load(subject->facts);
     if (!load)
         return "";
+    // A load in an inlined function has the node of the call.
+    const Callee *callee = load->node->kind == NODE_CALL ? load->node->callee : NULL;
+    const char *what = quote(subject, load->node);
+    if (callee && callee->has_object)
+        what = arena_printf(subject->arena, "the pointer behind %s", what);
+    else if (callee)
+        what = arena_printf(subject->arena, "the unchanging values that %s loads", callee->name);
     return arena_printf(subject->arena,
-                        "; also read %s%s, and any other unchanging value or pointer under a "
-                        "condition, into a local variable before the loop",
-                        load->node->kind == NODE_CALL ? "the pointer behind " : "",
-                        quote(subject, load->node));
+                        "; also read %s, and any other unchanging value or pointer under a "
+                        "condition, into a local variable before the loop, if that is safe where "
+                        "the condition fails",
+                        what);
 }
 
 const char *leftovers_remark(const Subject *subject)

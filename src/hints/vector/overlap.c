@@ -52,7 +52,7 @@ static bool describe_fixed_load(const Subject *subject, Hint *hint)
     const NestFacts *facts = subject->facts;
     ARRAY_EACH (dependence, &facts->dependences) {
         const Reference *store = dependence->source, *load = dependence->sink;
-        if (!store->is_store || load->is_store || load->in_header ||
+        if (!store->is_store || load->is_store || load->in_header || load->is_conditional ||
             !references_share_array(store, load) || reference_movement(facts, load, facts->loop) ||
             reference_movement(facts, store, facts->loop) != MOVEMENT_NEXT ||
             !share_row(facts, store, load))
