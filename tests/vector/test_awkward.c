@@ -97,6 +97,29 @@ TEST(a_histogram_is_not_told_to_buffer_its_values)
                  "vector-dependence");
 }
 
+TEST(a_sum_over_gaps_is_not_declared)
+{
+    assert_lacks(said_of("double t = 0;\nfor (i = 0; i < n; i += 2) // hot\n{ s += a[i] * b[i]; t "
+                         "+= a[i + 1] * b[i + 1]; } s += t;"),
+                 "vector-reduction");
+    assert_lacks(said_of(HOT "s += bodies[i].mass * bodies[i].x;"), "vector-reduction");
+    assert_contains(said_of(HOT "s += a[i] * b[n - 1 - i];"), "vector-reduction");
+}
+
+TEST(a_row_that_the_data_picks_is_no_column)
+{
+    assert_lacks(said_of("double ***bins = (double ***)rows; for (j = 0; j < m; j++)" HOT
+                         "{ k = (int)(z[j][i] * s); bins[k][j][i] += z[j][i]; }"),
+                 "vector-stride");
+    assert_lacks(said_of("for (j = 0; j < m; j++)" HOT "a[j] += rows[p[i]][j];"), "transposed");
+}
+
+TEST(a_transposition_is_not_told_to_transpose)
+{
+    assert_contains(said_of("for (j = 0; j < m; j++)" HOT "a[k + j + i * p[0]] = b[i + j * n];"),
+                    "by four");
+}
+
 RUN_TESTS(CASE(a_part_of_a_macro_is_not_quoted_as_the_whole),
           CASE(arithmetic_in_a_macro_is_no_condition),
           CASE(an_update_through_an_index_is_a_scatter),
@@ -107,4 +130,6 @@ RUN_TESTS(CASE(a_part_of_a_macro_is_not_quoted_as_the_whole),
           CASE(a_guarded_load_is_not_named_by_the_macro_or_call_around_it),
           CASE(no_cure_is_advised_that_leaves_the_loop_scalar),
           CASE(a_divisor_that_the_loop_may_store_is_not_called_fixed),
-          CASE(a_histogram_is_not_told_to_buffer_its_values))
+          CASE(a_histogram_is_not_told_to_buffer_its_values), CASE(a_sum_over_gaps_is_not_declared),
+          CASE(a_row_that_the_data_picks_is_no_column),
+          CASE(a_transposition_is_not_told_to_transpose))

@@ -261,6 +261,19 @@ static bool hides_behind_divisions(const Subject *subject, const Accumulators *s
            !sums->has_extreme && !adds_in_chain(subject->facts->loop->node, sums->first->target);
 }
 
+// Loads with gaps must be shuffled into vectors, which takes back much of the gain unless a
+// division or a call is the larger cost. A loop that is unrolled by hand has such gaps.
+static bool is_bound_by_shuffles(const Subject *subject)
+{
+    const Trace *trace = subject->trace;
+    if (trace->divisions.count || trace->calls.count || source_is_fortran(subject->hot->loop->file))
+        return false;
+    ARRAY_EACH (access, &trace->accesses)
+        if (access->size && fixed_stride(access) > access->size)
+            return true;
+    return false;
+}
+
 static bool would_pay(const Subject *subject, const Accumulators *sums)
 {
     const Build *build = &subject->hot->build;
@@ -272,7 +285,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
         return false;
     if (!has_vector_form(subject) || hides_behind_divisions(subject, sums) ||
-        sums_components(subject) || has_scalar_power(subject) ||
+        sums_components(subject) || has_scalar_power(subject) || is_bound_by_shuffles(subject) ||
         ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.

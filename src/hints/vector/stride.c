@@ -169,6 +169,15 @@ static const char *order_advice(const Subject *subject, const Access *access)
                   : NULL;
 }
 
+static const char *by_four_advice(const Subject *subject, const char *condition)
+{
+    return arena_printf(
+        subject->arena,
+        "step the loop over %s by four, and handle those four together in each iteration of "
+        "this loop, so that each cache line is fetched less often%s",
+        subject->trace->outer_counter->name, condition);
+}
+
 static const char *layout_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -176,11 +185,7 @@ static const char *layout_advice(const Subject *subject, const Access *access)
     if (access->follows_outer && outer && is_independent(outer) &&
         outer->loop->children.count == 1 && !outer->loop->statements &&
         !(subject->hindrances & HINDERED_BY_SUM) && is_transposition(subject->trace))
-        return arena_printf(
-            arena,
-            "step the loop over %s by four, and handle those four together in each iteration of "
-            "this loop, so that each cache line is fetched less often%s",
-            outer->loop->counter->name, assumptions_text(arena, parallel_assumptions(outer)));
+        return by_four_advice(subject, assumptions_text(arena, parallel_assumptions(outer)));
     if (access->follows_outer && only_condition_prevents_swap(subject))
         return arena_printf(arena,
                             "move the condition around this loop out of the nest or into this "
@@ -193,7 +198,10 @@ static const char *layout_advice(const Subject *subject, const Access *access)
         return arena_printf(
             arena,
             "make the loop over %s the innermost, if each iteration sets %s before it reads that",
-            outer->loop->counter->name, quote(subject, scratch->node));
+            outer->loop->counter->name,
+            scratch->node->kind == NODE_CALL && scratch->location.root
+                ? scratch->location.root->name
+                : quote(subject, scratch->node));
     if (access->follows_outer && outer && outer->loop->counter && only_moves_line(subject))
         return arena_printf(arena,
                             "this loop only moves a line across the %ss, so move the lines of "
@@ -213,6 +221,11 @@ static const char *layout_advice(const Subject *subject, const Access *access)
     const char *order = order_advice(subject, access);
     if (order)
         return order;
+    // A loop that only transposes exists to make the other layout.
+    if (access->follows_outer && outer && outer->loop->children.count == 1 &&
+        !outer->loop->statements && !operations_in(subject->facts) &&
+        is_transposition(subject->trace) && !is_used_both_ways(subject->trace, access))
+        return by_four_advice(subject, ", if its iterations are independent");
     const char *array = quote_array(subject, access->node);
     bool needs_copy =
         is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
@@ -352,6 +365,21 @@ static bool ends_on_data(const Subject *subject)
     return !subject->facts->loop->counter && condition && has_real(condition);
 }
 
+// Whether it only finds a row, as h[k][j] does for h[k][j][i], or its row is one that the data
+// picks. Neither has a stride that another layout would shorten.
+static bool is_row_lookup(const Subject *subject, const Access *access)
+{
+    const NestFacts *facts = subject->facts;
+    ARRAY_EACH (other, &subject->trace->accesses)
+        if (other->through_row && other->address.origin.load == access->node)
+            return true;
+    ARRAY_EACH (reference, &facts->references)
+        if (access->through_row && reference->node == access->node &&
+            reference_movement(facts, reference, facts->loop) == MOVEMENT_IRREGULAR)
+            return true;
+    return false;
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer
@@ -359,9 +387,9 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
               : subject->is_major && !(subject->hindrances & HINDERED_BY_GATHER) &&
                     !walks_boundary(subject, access) && !is_table_beside_grid(subject, access) &&
                     !is_walked_better_elsewhere(subject, access)) ||
-        ends_on_data(subject) || has_short_rows(subject, access) ||
-        walks_diagonal(subject, access) || is_blocked(subject, access) || is_tiled(subject) ||
-        moves_small_block(subject, access) ||
+        ends_on_data(subject) || is_row_lookup(subject, access) ||
+        has_short_rows(subject, access) || walks_diagonal(subject, access) ||
+        is_blocked(subject, access) || is_tiled(subject) || moves_small_block(subject, access) ||
         (touches_small_array(subject, access) && !has_long_rows(access)))
         return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
