@@ -120,6 +120,17 @@ TEST(a_transposition_is_not_told_to_transpose)
                     "by four");
 }
 
+TEST(a_guarded_element_is_not_read_early)
+{
+    assert_lacks(said_of(HOT "{ a[i] = s; if (i < n - 1) b[i] = a[i + 1] * s; }"), "at the top");
+    assert_lacks(said_of(HOT "if (a[i] > 0 && k > 0) a[i] = a[i] / b[k - 1];"), "reciprocal");
+}
+
+TEST(a_root_of_wide_integers_has_no_vector_form)
+{
+    assert_lacks(said_of("long *counts = (long *)p;" HOT "a[i] = sqrt(counts[i]);"), "vector-call");
+}
+
 RUN_TESTS(CASE(a_part_of_a_macro_is_not_quoted_as_the_whole),
           CASE(arithmetic_in_a_macro_is_no_condition),
           CASE(an_update_through_an_index_is_a_scatter),
@@ -132,4 +143,5 @@ RUN_TESTS(CASE(a_part_of_a_macro_is_not_quoted_as_the_whole),
           CASE(a_divisor_that_the_loop_may_store_is_not_called_fixed),
           CASE(a_histogram_is_not_told_to_buffer_its_values), CASE(a_sum_over_gaps_is_not_declared),
           CASE(a_row_that_the_data_picks_is_no_column),
-          CASE(a_transposition_is_not_told_to_transpose))
+          CASE(a_transposition_is_not_told_to_transpose), CASE(a_guarded_element_is_not_read_early),
+          CASE(a_root_of_wide_integers_has_no_vector_form))

@@ -174,6 +174,15 @@ static bool passes_many_on(Trace *trace)
     return count >= LEAST_PASSED;
 }
 
+// Its condition may be what keeps such a load within its array, so it cannot be read early.
+static bool is_guarded(const NestFacts *facts, const Access *load)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->node == load->node && reference->is_conditional)
+            return true;
+    return false;
+}
+
 // In a red-black sweep under `if ((i + j) % 2)`, neighbouring iterations never both run.
 static bool may_alternate(const Subject *subject)
 {
@@ -198,6 +207,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
     } else if (load > store && follows(&trace->algebra, store, load) &&
                !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER &&
                is_contiguous(subject->facts) && !passes_value_on(subject->facts) &&
+               !is_guarded(subject->facts, load) &&
                subject->hot->build.compiler != COMPILER_CLANG) {
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";

@@ -77,9 +77,14 @@ static bool may_be_exact(const Subject *subject, const Division *division)
     return value == 0 || fabs(frexp(value, &(int){0})) == 0.5;
 }
 
-// As in a[i] /= a[k], where one of the iterations may store the divisor itself.
-static bool may_store_divisor(const NestFacts *facts, const Division *division)
+// Whether the divisor cannot be read before the loop: an iteration may store it, as in
+// a[i] /= a[k], or it is an element that a condition may keep within its array.
+static bool divisor_must_stay(const NestFacts *facts, const Division *division)
 {
+    ARRAY_EACH (load, &facts->references)
+        if (load->node == division->divisor && load->is_conditional &&
+            load->node->kind == NODE_SUBSCRIPT)
+            return true;
     ARRAY_EACH (dependence, &facts->dependences)
         if (dependence->sink->node == division->divisor)
             return true;
@@ -102,7 +107,7 @@ static bool describe_real(const Subject *subject, Hint *hint)
     ARRAY_EACH (division, &subject->trace->divisions) {
         varying += division->divisor_varies;
         if (!division->is_real || division->divisor_varies || may_be_exact(subject, division) ||
-            may_store_divisor(subject->facts, division))
+            divisor_must_stay(subject->facts, division))
             continue;
         first = first ? first : division;
         fixed++;

@@ -22,6 +22,10 @@ static bool is_wide_integer(const Node *node)
 // Only AVX-512 converts vectors between reals and 64-bit integers.
 static bool converts_wide_integer(const Node *node, const Variable *counter)
 {
+    if (node->kind == NODE_CALL && node->operands.count &&
+        (node->callee->kind == CALLEE_ROOT || node->callee->kind == CALLEE_MATH))
+        return is_wide_integer(node->operands.items[0]) &&
+               node_mentions(node->operands.items[0], counter);
     if (node->kind != NODE_ASSIGN && node->kind != NODE_BINARY)
         return false;
     const Node *left = node->operands.items[0], *right = node->operands.items[1];
