@@ -116,8 +116,9 @@ TEST(a_row_that_the_data_picks_is_no_column)
 
 TEST(a_transposition_is_not_told_to_transpose)
 {
-    assert_contains(said_of("for (j = 0; j < m; j++)" HOT "a[k + j + i * p[0]] = b[i + j * n];"),
-                    "by four");
+    assert_contains(
+        said_of("for (j = 0; j < m; j++) { n = *p;" HOT "a[j + i * k] = b[i + j * m]; }"),
+        "by four");
 }
 
 TEST(a_guarded_element_is_not_read_early)

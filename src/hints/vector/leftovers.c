@@ -24,7 +24,8 @@ static bool converts_wide_integer(const Node *node, const Variable *counter)
 {
     if (node->kind == NODE_CALL && node->operands.count &&
         (node->callee->kind == CALLEE_ROOT || node->callee->kind == CALLEE_MATH))
-        return is_wide_integer(node->operands.items[0]) &&
+        return node->operands.items[0]->kind != NODE_BINARY &&
+               is_wide_integer(node->operands.items[0]) &&
                node_mentions(node->operands.items[0], counter);
     if (node->kind != NODE_ASSIGN && node->kind != NODE_BINARY)
         return false;

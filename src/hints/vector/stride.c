@@ -223,8 +223,8 @@ static const char *layout_advice(const Subject *subject, const Access *access)
         return order;
     // A loop that only transposes exists to make the other layout.
     if (access->follows_outer && outer && outer->loop->children.count == 1 &&
-        !outer->loop->statements && !operations_in(subject->facts) &&
-        is_transposition(subject->trace) && !is_used_both_ways(subject->trace, access))
+        !operations_in(subject->facts) && is_transposition(subject->trace) &&
+        !is_used_both_ways(subject->trace, access))
         return by_four_advice(subject, ", if its iterations are independent");
     const char *array = quote_array(subject, access->node);
     bool needs_copy =
