@@ -3,8 +3,7 @@
 // gives up on a loop that needs many such tests.
 #include "planes.h"
 
-// The first is gcc's vect-max-version-for-alias-checks.
-enum { MOST_TESTS = 10, MOST_COLUMNS = 200 };
+enum { MOST_COLUMNS = 200 };
 
 // Whether only the run knows how far apart two columns of one array are.
 static bool have_unknown_distance(const Reference *a, const Reference *b)
@@ -54,7 +53,7 @@ bool has_too_many_planes(const Subject *subject)
            subject->hot->build.compiler == COMPILER_GCC && !subject->is_vectorized &&
            !loop_asks_simd(subject->head) && !is_implied(facts->loop) && is_independent(facts) &&
            !facts->blocking_scalar && facts->loop->is_canonical && is_contiguous(facts) &&
-           count_tests(facts, &(const Reference *){0}) > MOST_TESTS;
+           count_tests(facts, &(const Reference *){0}) > MOST_OVERLAP_TESTS;
 }
 
 bool planes_check(const Subject *subject, Hint *hint)

@@ -14,8 +14,8 @@ const Rule memory_bound_rule = {
     .summary = "A hot loop does so little with each byte that it waits for memory.",
     .description =
         "The rule counts an iteration's floating-point operations and the bytes that it streams, "
-        "in "
-        "the source or else in MAQAO's analysis of the machine code. With the report's GFLOPS that "
+        "in the source or else in MAQAO's analysis of the machine code. With the report's GFLOPS "
+        "that "
         "gives a bandwidth, and the rule fires if it is one that memory delivers. Without them it "
         "fires on a loop with 2% of the run and at most one operation for four bytes, or up to "
         "three in a nest over a grid. Vector instructions gain little on such a loop. Move fewer "
@@ -81,21 +81,16 @@ static bool streams_array(const Subject *subject, const NestFacts *facts, const 
     return false;
 }
 
-static bool holds_loop(const Node *node, const Node *loop)
+static bool is_same_loop(const Node *node, const void *loop)
 {
-    if (!node || (node->kind == NODE_LOOP && node->start == loop->start))
-        return node;
-    ARRAY_EACH (operand, &node->operands)
-        if (holds_loop(*operand, loop))
-            return true;
-    return false;
+    return node->kind == NODE_LOOP && node->start == ((const Node *)loop)->start;
 }
 
 // Whether both loops run under the same conditions, if they stand in that code at all.
 static bool run_together(const Node *code, const Node *a, const Node *b)
 {
     ARRAY_EACH (part, &code->operands) {
-        bool has_a = holds_loop(*part, a), has_b = holds_loop(*part, b);
+        bool has_a = node_find(*part, is_same_loop, a), has_b = node_find(*part, is_same_loop, b);
         if (has_a && has_b)
             return run_together(*part, a, b);
         if (has_a != has_b && ((*part)->kind == NODE_IF || (*part)->kind == NODE_CASE))
@@ -250,8 +245,8 @@ static double intensity_of(const Subject *subject, const Work *work)
            (may_be_float ? work->elements * (double)sizeof(float) : work->bytes);
 }
 
-// A nest that sweeps a grid likely has large arrays. Loads from the
-// cache take time too, so a loop with many gets no such allowance.
+// A nest that sweeps a grid likely has large arrays. Loads from the cache take time too, so a loop
+// with many gets no such allowance.
 static bool is_long_stream(const Subject *subject, const Work *work)
 {
     double most = work->reused.count >= work->streams.count || work->dimensions < 2

@@ -10,8 +10,8 @@ const Rule copy_rule = {
         "A copy runs at the speed of memory, and only leaving it out makes it faster. The rule "
         "fires on a loop with 1% of the run in which each element goes to the same place in "
         "another array or time level. Where the source is overwritten next, as a time step's is, "
-        "let the two "
-        "change roles. Loops that pack a part of an array into a buffer, or fill a halo, are left "
+        "let the two change roles. Loops that pack a part of an array into a buffer, or fill a "
+        "halo, are left "
         "alone.",
     .before = "step(next, u);\n"
               "for (int i = 0; i < n; i++)\n"
@@ -55,6 +55,23 @@ static bool changes_part(const Location *from, const Location *to)
     return false;
 }
 
+// The first step from `from` on that is a subscript, or the number of steps.
+static size_t next_index(const Location *location, size_t from)
+{
+    while (from < location->count && location->steps[from].kind != STEP_INDEX)
+        from++;
+    return from;
+}
+
+// The step of the array's slowest subscript. One that a field follows only picks the struct.
+static size_t slowest_subscript(const Location *location)
+{
+    size_t step = next_index(location, 0);
+    while (step + 2 < location->count && location->steps[step + 1].kind == STEP_FIELD)
+        step = next_index(location, step + 2);
+    return step;
+}
+
 // Whether only the slowest subscript of one array differs, and picks a time level rather than a
 // face: it has room for a few values only, or three more subscripts follow it.
 static bool changes_level(const Reference *load, const Reference *store)
@@ -63,12 +80,7 @@ static bool changes_level(const Reference *load, const Reference *store)
     const Location *from = &load->location, *to = &store->location;
     if (!references_share_array(load, store))
         return false;
-    size_t level = 0, after = 0;
-    while (level < to->count && to->steps[level].kind != STEP_INDEX)
-        level++;
-    while (level + 2 < to->count && to->steps[level + 1].kind == STEP_FIELD)
-        for (level += 2; level < to->count && to->steps[level].kind != STEP_INDEX;)
-            level++;
+    size_t level = slowest_subscript(to), after = 0;
     if (level == to->count || value_varies(from->steps[level].index) ||
         value_varies(to->steps[level].index) ||
         value_equal(from->steps[level].index, to->steps[level].index))
@@ -117,23 +129,20 @@ static bool keeps_place(const Subject *subject, const NestFacts *facts, const Re
            count_indexes(from) == count_indexes(to);
 }
 
-// The array that the element is of, and how many subscripts lead there.
-static const Node *array_node(const Node *element, unsigned *rank)
+static unsigned count_subscripts(const Node *element)
 {
-    for (*rank = 0; element->kind == NODE_SUBSCRIPT; ++*rank)
-        element = element->operands.items[0];
-    return element;
+    return element->kind == NODE_SUBSCRIPT ? 1 + count_subscripts(element->operands.items[0]) : 0;
 }
 
 // Whether the two are alike enough to take each other's place.
 static bool can_be_exchanged(const Subject *subject, const Reference *load, const Reference *store)
 {
-    unsigned from_rank, to_rank;
-    Type from = array_node(load->node, &from_rank)->type,
-         to = array_node(store->node, &to_rank)->type;
-    if (!source_is_fortran(subject->hot->loop->file))
-        return from_rank == to_rank && from.kind != TYPE_ARRAY && to.kind != TYPE_ARRAY;
-    return from_rank == to_rank && from.is_allocatable && to.is_allocatable;
+    Type from = array_of(load->node)->type, to = array_of(store->node)->type;
+    if (count_subscripts(load->node) != count_subscripts(store->node))
+        return false;
+    return source_is_fortran(subject->hot->loop->file)
+               ? from.is_allocatable && to.is_allocatable
+               : from.kind != TYPE_ARRAY && to.kind != TYPE_ARRAY;
 }
 
 static const char *copy_advice(const Subject *subject, bool are_levels, bool can_exchange)

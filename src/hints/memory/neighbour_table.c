@@ -17,7 +17,7 @@ static bool is_also_streamed(const NestFacts *facts, const Reference *gathered)
 static const Reference *reference_at(const NestFacts *facts, const Node *node)
 {
     ARRAY_EACH (reference, &facts->references)
-        if (reference->node->start == node->start && reference->node->end == node->end)
+        if (nodes_share_range(reference->node, node))
             return reference;
     return NULL;
 }
@@ -63,22 +63,20 @@ static bool describe_table(const Subject *subject, Hint *hint)
 }
 
 // A minimum or maximum of two integers, of which one is the counter plus or minus a number.
-static const Node *find_clamp(const Node *node, const Variable *counter)
+static bool is_clamp(const Node *node, const void *counter)
 {
-    if (node->kind == NODE_CALL && node->callee->kind == CALLEE_EXTREME &&
-        node->type.kind == TYPE_INTEGER && node->operands.count == 2)
-        for (size_t i = 0; i < 2; i++) {
-            const Node *moving = node->operands.items[i];
-            if (moving->kind == NODE_BINARY && is_one_of(*moving->name, "+-") &&
-                moving->operands.items[0]->variable == counter &&
-                moving->operands.items[1]->kind == NODE_INTEGER &&
-                !node_mentions(node->operands.items[1 - i], counter))
-                return node;
-        }
-    const Node *found = NULL;
-    ARRAY_EACH (operand, &node->operands)
-        found = found || !*operand ? found : find_clamp(*operand, counter);
-    return found;
+    if (node->kind != NODE_CALL || node->callee->kind != CALLEE_EXTREME ||
+        node->type.kind != TYPE_INTEGER || node->operands.count != 2)
+        return false;
+    for (size_t i = 0; i < 2; i++) {
+        const Node *moving = node->operands.items[i];
+        if (moving->kind == NODE_BINARY && is_one_of(*moving->name, "+-") &&
+            moving->operands.items[0]->variable == counter &&
+            moving->operands.items[1]->kind == NODE_INTEGER &&
+            !node_mentions(node->operands.items[1 - i], counter))
+            return true;
+    }
+    return false;
 }
 
 static bool describe_clamp(const Subject *subject, Hint *hint)
@@ -86,7 +84,7 @@ static bool describe_clamp(const Subject *subject, Hint *hint)
     const NestLoop *loop = subject->facts->loop;
     if (subject->hindrances || !loop->counter)
         return false;
-    const Node *clamp = find_clamp(loop->node->operands.items[LOOP_BODY], loop->counter);
+    const Node *clamp = node_find(loop->node->operands.items[LOOP_BODY], is_clamp, loop->counter);
     ARRAY_EACH (access, &subject->trace->accesses) {
         if (!clamp || access->is_regular || access->is_optional || access->address.origin.choice ||
             access->address.origin.unknown)

@@ -56,6 +56,15 @@ static const NestFacts *widest_sweep(const Subject *subject)
     return widest;
 }
 
+static bool is_within_call(const NestFacts *facts, const Reference *reference)
+{
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == EFFECT_CALL && effect->node->start <= reference->node->start &&
+            reference->node->end <= effect->node->end)
+            return true;
+    return false;
+}
+
 // Whether an earlier loop or call in the same iteration of the loop around has had the row.
 static bool was_just_read(const NestFacts *outer, const NestLoop *loop, const Reference *load)
 {
@@ -65,10 +74,8 @@ static bool was_just_read(const NestFacts *outer, const NestLoop *loop, const Re
             continue;
         if (earlier->loop != outer->loop && references_share_array(earlier, load))
             return true;
-        ARRAY_EACH (effect, &outer->effects)
-            if (effect->kind == EFFECT_CALL && effect->node->start <= earlier->node->start &&
-                earlier->node->end <= effect->node->end)
-                return true;
+        if (is_within_call(outer, earlier))
+            return true;
     }
     return false;
 }
@@ -167,7 +174,6 @@ static Tally tally_of_call(const Node *call)
 // Of a condition's arms, the longer counts.
 static Tally tally_of(Count *count, const Node *node, unsigned depth)
 {
-    enum { MOST_CALL_DEPTH = 4 };
     Tally sum = {0};
     if (!node || node->kind == NODE_SUBSCRIPT)
         return sum;
@@ -201,23 +207,14 @@ static const NestLoop *element_loop(const Count *count, const Reference *referen
     return count->work.is_of_statements ? reference->loop : count->loop;
 }
 
-static bool is_within_effect(const NestFacts *facts, const Reference *reference)
-{
-    ARRAY_EACH (effect, &facts->effects)
-        if (effect->kind == EFFECT_CALL && effect->node->start <= reference->node->start &&
-            reference->node->end <= effect->node->end)
-            return true;
-    return false;
-}
-
 // How many elements an unrolled loop picks with a subscript that no other loop moves.
-static double unrolled_elements(const Count *count, const Reference *reference, size_t from_step)
+static double unrolled_elements(const Count *count, const Reference *reference)
 {
     const NestLoop *along = element_loop(count, reference);
     double elements = 1;
     for (const NestLoop *inner = reference->loop; inner != along; inner = inner->parent) {
         bool picks = false;
-        for (size_t i = from_step; i < reference->location.count && !picks; i++) {
+        for (size_t i = 0; i < reference->location.count && !picks; i++) {
             Value index = reference->location.steps[i].index;
             picks = value_moves_with(count->facts, index, inner);
             for (const NestLoop *outer = along; outer; outer = outer->parent)
@@ -338,7 +335,7 @@ static bool add_reference(Count *count, const Reference *reference)
     Arena *arena = count->subject->arena;
     const NestLoop *along = element_loop(count, reference);
     Movement movement = reference_movement(count->facts, reference, along);
-    if (!movement || reference->location.home || is_within_effect(count->facts, reference) ||
+    if (!movement || reference->location.home || is_within_call(count->facts, reference) ||
         (work->is_of_statements && along == count->loop))
         return true;
     if (movement == MOVEMENT_IRREGULAR) { // it may well come from a cache
@@ -369,7 +366,7 @@ static bool add_reference(Count *count, const Reference *reference)
     if (is_counted(count, &work->streams, reference))
         return true;
     ARRAY_PUSH(arena, &work->streams, reference);
-    double elements = unrolled_elements(count, reference, 0);
+    double elements = unrolled_elements(count, reference);
     work->elements += elements;
     work->bytes +=
         elements * (double)(reference->type.size ? reference->type.size : (long)sizeof(double));

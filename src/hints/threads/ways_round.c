@@ -22,18 +22,13 @@ bool sweeps(const NestFacts *facts, const Reference *reference)
     return is_long;
 }
 
-// Whether all that assigns the variable adds to it, also within an expression, as in a[count++].
-static bool only_grows(const Node *node, const Variable *variable)
+// Whether the node changes the variable by anything but adding to it. a[count++] does not.
+static bool resets_or_lowers(const Node *node, const void *variable)
 {
-    const Node *target =
-        node->kind == NODE_ASSIGN || node->kind == NODE_UNARY ? node->operands.items[0] : NULL;
-    if (target && target->variable == variable &&
-        (node->kind == NODE_ASSIGN ? *node->name != '+' : same_string(node->name, "--")))
-        return false;
-    ARRAY_EACH (part, &node->operands)
-        if (*part && !only_grows(*part, variable))
-            return false;
-    return true;
+    if (node->kind == NODE_ASSIGN)
+        return node->operands.items[0]->variable == variable && *node->name != '+';
+    return node->kind == NODE_UNARY && node->operands.items[0]->variable == variable &&
+           same_string(node->name, "--");
 }
 
 static bool has_fixed_length(const NestFacts *facts, const Node *node)
@@ -109,7 +104,8 @@ static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const 
     if (is_best_so_far(facts->loop->node, scalar->variable))
         return "if it is the best so far, let each thread find the best of its part, and compare "
                "those afterwards";
-    if (scalar->update != UPDATE_SUM && !only_grows(facts->loop->node, scalar->variable))
+    if (scalar->update != UPDATE_SUM &&
+        node_find(facts->loop->node, resets_or_lowers, scalar->variable))
         return NULL;
     return scalar->type != TYPE_REAL
                ? "count what each iteration adds in one parallel pass, take the prefix sum of the "
@@ -252,9 +248,9 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
            "without that order";
 }
 
-// When a call or an
-// exit blocks the loop and its iterations may also meet in an array, the array is named first. Of
-// several possible dependences, a sum such as `f[list[k]] += x` is the likeliest to be real.
+// When a call or an exit blocks the loop and its iterations may also meet in an array, the array is
+// named first. Of several possible dependences, a sum such as `f[list[k]] += x` is the likeliest to
+// be real.
 const char *order_text(Arena *arena, const Construct *loop, const NestFacts *facts)
 {
     NestFacts told = *facts;

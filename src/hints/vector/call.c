@@ -146,14 +146,16 @@ bool has_scalar_power(const Subject *subject)
     return scalar_power(subject) != NULL;
 }
 
-static bool has_branch(const Node *node)
+// An `if` statement has no type, unlike `?:`.
+static bool is_if_statement(const Node *node, const void *context)
 {
-    if (node->kind == NODE_IF && node->type.kind == TYPE_UNKNOWN)
-        return true;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && has_branch(*operand))
-            return true;
-    return false;
+    (void)context;
+    return node->kind == NODE_IF && node->type.kind == TYPE_UNKNOWN;
+}
+
+static bool has_branch(const Subject *subject)
+{
+    return node_find(subject->facts->loop->node, is_if_statement, NULL);
 }
 
 // gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.
@@ -167,15 +169,16 @@ static bool takes_sine_and_cosine(const Subject *subject)
     return has_sine && has_cosine && subject->hot->build.compiler == COMPILER_GCC;
 }
 
-// Whether it has a call such as sin(angle[j]). The trace takes that for unchanging, but a compiler
+// A call such as sin(angle[j]). The trace takes that for unchanging, but a compiler
 // must allow for a store to the element, and keeps the call in the loop.
-static bool calls_math_of_element(const Node *node)
+static bool is_math_of_element(const Node *node, const void *context)
 {
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand &&
-            ((node->kind == NODE_CALL && node->callee->kind == CALLEE_MATH &&
-              !starts_with(node->callee->name, "pow") && (*operand)->kind == NODE_SUBSCRIPT) ||
-             calls_math_of_element(*operand)))
+    (void)context;
+    if (node->kind != NODE_CALL || node->callee->kind != CALLEE_MATH ||
+        starts_with(node->callee->name, "pow"))
+        return false;
+    ARRAY_EACH (argument, &node->operands)
+        if (*argument && (*argument)->kind == NODE_SUBSCRIPT)
             return true;
     return false;
 }
@@ -191,7 +194,7 @@ bool math_has_cure(const Subject *subject)
         return false;
     // The trace does not say whether such a power stands under a condition.
     bool needs_library = has_scalar_power(subject);
-    if (needs_library && has_branch(subject->facts->loop->node))
+    if (needs_library && has_branch(subject))
         return false;
     ARRAY_EACH (call, &subject->trace->calls) {
         if (call->callee->kind == CALLEE_MATH && call->is_conditional)
@@ -200,11 +203,11 @@ bool math_has_cure(const Subject *subject)
     }
     // Compilers vectorize `x += step` on reals only where they may change the rounding.
     const Scalar *carried = subject->facts->blocking_scalar;
-    return needs_library ||
-           !((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
-             (!build->has_vector_math && calls_math_of_element(subject->facts->loop->node)) ||
-             (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL &&
-              !build->reorders_sums));
+    return needs_library || !((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
+                              (!build->has_vector_math &&
+                               node_find(subject->facts->loop->node, is_math_of_element, NULL)) ||
+                              (carried && carried->role == ROLE_CARRIED &&
+                               carried->type == TYPE_REAL && !build->reorders_sums));
 }
 
 // gcc makes versions of a loop for a few unchanging conditions only, and must mask the others.
@@ -212,7 +215,7 @@ static bool may_trap_under_condition(const Subject *subject)
 {
     const Build *build = &subject->hot->build;
     return build->compiler == COMPILER_GCC && build->has_avx2_only && !build->ignores_traps &&
-           has_branch(subject->facts->loop->node);
+           has_branch(subject);
 }
 
 // gcc turns exp into expf where a float goes in and comes out. Under -fopenmp it then loses sight

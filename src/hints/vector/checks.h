@@ -6,6 +6,7 @@
 // or an algorithm only for a loop with much of the run's time.
 #pragma once
 
+#include "nodes.h"
 #include "rules.h"
 
 #include "ovannotate/hints/spelling.h"
@@ -24,6 +25,8 @@ extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exi
 #define COST_RULES MEMORY_RULES " vector-divide pointer-array"
 
 enum { CACHE_LINE_BYTES = 64, SMALL_ARRAY_BYTES = 32 << 10 };
+// gcc's vect-max-version-for-alias-checks. clang's limit is lower.
+enum { MOST_OVERLAP_TESTS = 10 };
 
 // What keeps a loop scalar, or makes its vector code slow.
 enum {
@@ -113,9 +116,6 @@ bool touches_small_array(const Subject *subject, const Access *access);
 bool is_contiguous(const NestFacts *facts);
 // Whether it has no DO of its own: it is a Fortran array statement, FORALL or DO CONCURRENT.
 bool is_implied(const NestLoop *loop);
-bool node_mentions(const Node *node, const Variable *variable);
-// How often the node and what is below it assign, step or declare the variable.
-size_t count_assignments(const Node *node, const Variable *variable);
 
 // length.c
 // Whether the traced loop has so few iterations that vectors and layouts gain nothing.
@@ -141,10 +141,16 @@ const Node *parity_in(const Node *node);
 // leftovers.c
 // False when the loop has a type, an operation or a layout that no flag or directive vectorizes.
 bool has_vector_form(const Subject *subject);
+// The further steps that a flag needs, each after "; also", or "".
+const char *leftovers_remark(const Subject *subject);
+
+// guarded_loads.c
+// Whether every iteration touches that element, whatever its conditions say.
+bool is_read_anyway(const NestFacts *facts, const Reference *load);
+// Whether the loop has a guarded load that cannot be moved before it.
+bool keeps_guarded_load(const NestFacts *facts);
 // "; also read g->dt ... before the loop" where the loop would stay scalar without that, else "".
 const char *guarded_load_remark(const Subject *subject);
-// That and overlap_remark(): the further steps that a flag needs.
-const char *leftovers_remark(const Subject *subject);
 
 // other_walks.c
 // Whether a loop of the same function takes that array in an order nearer to its layout.
@@ -165,7 +171,7 @@ const char *quote_array(const Subject *subject, const Node *node);
 Position position_of(const Subject *subject, const Node *node);
 // " (which needs -fopenmp-simd)" where the build would ignore `omp simd`, else "".
 const char *simd_flag_text(const Build *build);
-// "take the loop over i out of the collapse clause, and put #pragma omp simd before it".
+// "take this loop out of the collapse clause, and put #pragma omp simd before it".
 const char *uncollapse_advice(const Subject *subject);
 // The clauses that `omp simd` needs on the loop. It takes care of the counter itself.
 const char *simd_clauses(const Subject *subject);

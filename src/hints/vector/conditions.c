@@ -8,8 +8,6 @@
 
 #include "ovannotate/base/words.h"
 
-enum { MOST_CALL_DEPTH = 4 };
-
 // Whether the expression is made of numbers and of variables that the loop leaves alone. Unless it
 // is NULL, the counter may be among them.
 static bool is_foreseeable(const NestFacts *facts, const Node *node, const Variable *counter)
@@ -90,16 +88,17 @@ static bool is_number(const Node *node, long number)
     return node->kind == NODE_INTEGER && node->number == number;
 }
 
+static bool is_parity(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_BINARY &&
+           ((same_string(node->name, "%") && is_number(node->operands.items[1], 2)) ||
+            (same_string(node->name, "&") && is_number(node->operands.items[1], 1)));
+}
+
 const Node *parity_in(const Node *node)
 {
-    if (node->kind == NODE_BINARY &&
-        ((same_string(node->name, "%") && is_number(node->operands.items[1], 2)) ||
-         (same_string(node->name, "&") && is_number(node->operands.items[1], 1))))
-        return node;
-    const Node *found = NULL;
-    ARRAY_EACH (operand, &node->operands)
-        found = found || !*operand ? found : parity_in(*operand);
-    return found;
+    return node_find(node, is_parity, NULL);
 }
 
 static bool describe_parity(const Subject *subject, Hint *hint)

@@ -37,11 +37,6 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
         "move fewer bytes, with narrower types or blocks that share one index";
 }
 
-static bool is_same_text(const Node *a, const Node *b)
-{
-    return a->start == b->start && a->end == b->end;
-}
-
 // Whether every row of a grid is taken through the same table, as in u[j][left[i]]. That holds a
 // point's neighbours, which are as close as they can be.
 static bool is_table_for_rows(const Subject *subject, const Access *access)
@@ -53,17 +48,16 @@ static bool is_table_for_rows(const Subject *subject, const Access *access)
         const Reference *reference = &outer->references.items[i];
         bool moves = reference_movement(outer, reference, outer->loop) ||
                      value_moves_with(outer, reference->loop->first, outer->loop);
-        has_fixed_table |= !moves && is_same_text(reference->node, index);
-        changes_row |= moves && is_same_text(reference->node, access->node);
+        has_fixed_table |= !moves && nodes_share_range(reference->node, index);
+        changes_row |= moves && nodes_share_range(reference->node, access->node);
     }
     return has_fixed_table && changes_row;
 }
 
-static bool passes_to_call(const Node *node, const Variable *array)
+static bool is_call_with(const Node *node, const void *array)
 {
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && ((node->kind == NODE_CALL && (*operand)->variable == array) ||
-                         passes_to_call(*operand, array)))
+    ARRAY_EACH (argument, &node->operands)
+        if (node->kind == NODE_CALL && *argument && (*argument)->variable == array)
             return true;
     return false;
 }
@@ -74,9 +68,10 @@ static bool is_scratch_list(const Subject *subject, const Node *index)
     const Variable *list =
         index->kind == NODE_SUBSCRIPT ? index->operands.items[0]->variable : NULL;
     const NestLoop *inner = loop_within(subject->outer, subject->facts);
-    return list && inner && index->operands.items[1]->variable == inner->counter &&
+    return list && inner && inner->counter &&
+           index->operands.items[1]->variable == inner->counter &&
            value_is_integer(inner->first, &(long){0}) &&
-           passes_to_call(subject->outer->loop->node, list);
+           node_find(subject->outer->loop->node, is_call_with, list);
 }
 
 // Whether the loop goes through one of the lists of a list, as the nodes of a cell's face are.

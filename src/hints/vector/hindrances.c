@@ -59,21 +59,17 @@ static Hindrances from_calls(const Subject *subject)
     return found;
 }
 
-static bool assigns_extreme(const Node *node, const Node *target)
+static bool assigns_call_to(const Node *node, const void *target)
 {
-    if (node->kind == NODE_ASSIGN && node->operands.items[0] == target)
-        return node->operands.items[1]->kind == NODE_CALL;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && assigns_extreme(*operand, target))
-            return true;
-    return false;
+    return node->kind == NODE_ASSIGN && node->operands.items[0] == target &&
+           node->operands.items[1]->kind == NODE_CALL;
 }
 
 bool is_reordered_anyway(const Subject *subject, const Node *target)
 {
     return source_is_fortran(subject->hot->loop->file) &&
            (!target->variable || *target->variable->name) &&
-           assigns_extreme(subject->facts->loop->node, target);
+           node_find(subject->facts->loop->node, assigns_call_to, target);
 }
 
 bool may_reorder_sums(const Subject *subject)

@@ -21,13 +21,6 @@ static unsigned moved_subscript(const Node *element, const Variable *counter)
     return NOT_MOVED;
 }
 
-static const Node *array_of(const Node *element)
-{
-    while (element->kind == NODE_SUBSCRIPT)
-        element = element->operands.items[0];
-    return element;
-}
-
 static bool is_same_array(const Node *a, const Node *b)
 {
     return a->kind == b->kind &&

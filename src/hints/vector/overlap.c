@@ -9,8 +9,7 @@
 
 #include <string.h>
 
-// gcc's vect-max-version-for-alias-checks. clang's limit is lower.
-enum { MOST_OVERLAP_TESTS = 10, MOST_ARRAYS = 64 };
+enum { MOST_ARRAYS = 64 };
 
 static bool have_same_row(const Reference *one, const Reference *other)
 {
@@ -97,7 +96,7 @@ static bool are_tested_together(const Reference *one, const Reference *other)
     return true;
 }
 
-// A `new` is among what is not modelled.
+// The syntax shows a `new` only as an opaque node.
 static bool is_allocation(const Node *node)
 {
     return node->kind == NODE_OPAQUE ||
@@ -105,25 +104,21 @@ static bool is_allocation(const Node *node)
             (strstr(node->callee->name, "alloc") || same_string(node->callee->name, "memalign")));
 }
 
-// Whether the function makes the reference's array itself: declares it, or allocates it. The
-// compiler then knows that nothing else points there.
-static bool is_made_in(const Node *node, const Reference *reference)
+// Whether the statement makes the reference's array: declares it, or allocates it. The compiler
+// then knows that nothing else points there.
+static bool makes_array(const Node *node, const void *context)
 {
+    const Reference *reference = context;
     const Variable *root = reference->location.root;
     const Node *const *parts = node->operands.items;
-    if (node->kind == NODE_DECLARE && node->variable == root &&
-        (root->type.kind == TYPE_ARRAY ||
-         (root->type.kind == TYPE_RECORD
-              ? !root->is_reference && reference->node->kind == NODE_CALL &&
-                    reference->node->callee->kind == CALLEE_ELEMENT
-              : node->operands.count && is_allocation(parts[0]))))
-        return true;
-    if (node->kind == NODE_ASSIGN && parts[0]->variable == root && is_allocation(parts[1]))
-        return true;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && is_made_in(*operand, reference))
-            return true;
-    return false;
+    if (node->kind == NODE_ASSIGN)
+        return parts[0]->variable == root && is_allocation(parts[1]);
+    if (node->kind != NODE_DECLARE || node->variable != root)
+        return false;
+    if (root->type.kind == TYPE_RECORD)
+        return !root->is_reference && reference->node->kind == NODE_CALL &&
+               reference->node->callee->kind == CALLEE_ELEMENT;
+    return root->type.kind == TYPE_ARRAY || (node->operands.count && is_allocation(parts[0]));
 }
 
 static bool is_known_apart(const Subject *subject, const Reference *reference)
@@ -136,7 +131,7 @@ static bool is_known_apart(const Subject *subject, const Reference *reference)
     if (!location->root || pointers > 1 || source_is_fortran(subject->hot->loop->file))
         return false;
     return (location->root->is_restrict && location->root->type.kind == TYPE_RECORD) ||
-           (function && is_made_in(function, reference));
+           node_find(function, makes_array, reference);
 }
 
 // The pairs of rows, one of them written, that the compiler would have to test. For advice that

@@ -8,20 +8,6 @@ const char *quote_range(const Subject *subject, uint32_t start, uint32_t end)
     return source_quote(subject->arena, subject->hot->loop->file, start, end);
 }
 
-// Within a macro, a part has the range of the whole.
-static bool has_same_range(const Node *a, const Node *b)
-{
-    return a->start == b->start && a->end == b->end;
-}
-
-static bool node_holds(const Node *node, const Node *part)
-{
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && node_holds(*operand, part))
-            return true;
-    return node == part;
-}
-
 // The operation or statement, at or below the node, that comes from the same macro as the part and
 // holds it. The macro's text then stands for more than the part. NULL without one.
 static const Node *whole_around(const Node *node, const Node *part)
@@ -39,7 +25,7 @@ static const Node *whole_around(const Node *node, const Node *part)
     bool is_operation = node->kind == NODE_BINARY || node->kind == NODE_IF ||
                         node->kind == NODE_SUBSCRIPT || node->kind == NODE_ASSIGN ||
                         node->kind == NODE_DECLARE;
-    return is_operation && has_same_range(node, part) && node_holds(node, part) ? node : NULL;
+    return is_operation && nodes_share_range(node, part) && node_holds(node, part) ? node : NULL;
 }
 
 // A variable, field or element as the macro's text would spell it. NULL for anything else.
@@ -96,10 +82,10 @@ const char *quote_array(const Subject *subject, const Node *node)
     while (array->operands.count && (array->kind == NODE_SUBSCRIPT ||
                                      (array->kind == NODE_CALL && array->callee->has_object)))
         array = array->operands.items[0];
-    const char *text =
-        array != node && has_same_range(array, node) && !source_is_fortran(subject->hot->loop->file)
-            ? spell(subject->arena, array)
-            : NULL;
+    const char *text = array != node && nodes_share_range(array, node) &&
+                               !source_is_fortran(subject->hot->loop->file)
+                           ? spell(subject->arena, array)
+                           : NULL;
     text = text ? text : quote(subject, array);
     return *text ? text : quote(subject, node);
 }

@@ -234,18 +234,13 @@ static bool sums_components(const Subject *subject)
     return has_own_row && count == LEAST_STREAMS;
 }
 
-// Whether some statement adds to the target twice, as `s = s + a + b` does.
-static bool adds_in_chain(const Node *node, const Node *target)
+// Whether the statement adds to the target twice, as `s = s + a + b` does.
+static bool adds_in_chain(const Node *node, const void *target)
 {
-    if (node->kind == NODE_ASSIGN && node->operands.items[0] == target) {
-        const Node *sum = node->operands.items[1];
-        return !*node->name && sum->kind == NODE_BINARY &&
-               sum->operands.items[0]->kind == NODE_BINARY;
-    }
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && adds_in_chain(*operand, target))
-            return true;
-    return false;
+    if (node->kind != NODE_ASSIGN || node->operands.items[0] != target)
+        return false;
+    const Node *sum = node->operands.items[1];
+    return !*node->name && sum->kind == NODE_BINARY && sum->operands.items[0]->kind == NODE_BINARY;
 }
 
 // gcc vectorizes the terms of a plain sum and adds them in order, which a few divisions outlast.
@@ -258,7 +253,8 @@ static bool hides_behind_divisions(const Subject *subject, const Accumulators *s
     return subject->hot->build.compiler == COMPILER_GCC && varying >= LEAST_DIVISIONS &&
            subject->hindrances == HINDERED_BY_SUM && !subject->trace->calls.count &&
            sums->first->update == UPDATE_SUM && !sums->first->is_conditional &&
-           !sums->has_extreme && !adds_in_chain(subject->facts->loop->node, sums->first->target);
+           !sums->has_extreme &&
+           !node_find(subject->facts->loop->node, adds_in_chain, sums->first->target);
 }
 
 // Loads with gaps must be shuffled into vectors, which takes back much of the gain unless a

@@ -1,8 +1,6 @@
 // Questions that several rules ask about a loop: its length, its arrays and its way through them.
 #include "checks.h"
 
-#include "ovannotate/base/words.h"
-
 #include <stdlib.h>
 
 long fixed_stride(const Access *access)
@@ -89,25 +87,4 @@ bool is_contiguous(const NestFacts *facts)
         if (reference_movement(facts, reference, reference->loop) > MOVEMENT_NEXT)
             return false;
     return true;
-}
-
-bool node_mentions(const Node *node, const Variable *variable)
-{
-    if (node->kind == NODE_VARIABLE)
-        return node->variable == variable;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && node_mentions(*operand, variable))
-            return true;
-    return false;
-}
-
-size_t count_assignments(const Node *node, const Variable *variable)
-{
-    bool assigns =
-        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
-    size_t count = assigns ? node->operands.items[0]->variable == variable
-                           : node->kind == NODE_DECLARE && node->variable == variable;
-    ARRAY_EACH (part, &node->operands)
-        count += *part ? count_assignments(*part, variable) : 0;
-    return count;
 }

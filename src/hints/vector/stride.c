@@ -14,8 +14,7 @@ const Rule stride_rule = {
         "row. "
         "It advises a swap only where it has proved that legal, with the steps that the swap "
         "needs, "
-        "and otherwise another order or layout. In a loop with 5% of the run it also "
-        "fires where a "
+        "and otherwise another order or layout. In a loop with 5% of the run it also fires where a "
         "fixed stride leaves half of the bytes unused, as one field of an array of structs does.",
     .before = "for (int j = 0; j < n; j++)\n"
               "    for (int i = 0; i < n; i++)\n"
@@ -350,11 +349,9 @@ static bool is_table_beside_grid(const Subject *subject, const Access *access)
     return false;
 }
 
-static bool has_real(const Node *node)
+static bool is_real(const Node *node, const void *context)
 {
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && has_real(*operand))
-            return true;
+    (void)context;
     return node->type.kind == TYPE_REAL;
 }
 
@@ -362,7 +359,7 @@ static bool has_real(const Node *node)
 static bool ends_on_data(const Subject *subject)
 {
     const Node *condition = subject->facts->loop->node->operands.items[LOOP_CONDITION];
-    return !subject->facts->loop->counter && condition && has_real(condition);
+    return !subject->facts->loop->counter && node_find(condition, is_real, NULL);
 }
 
 // Whether it only finds a row, as h[k][j] does for h[k][j][i], or its row is one that the data

@@ -47,15 +47,11 @@ static bool synchronizes(const Subject *subject, const Token *token)
             token_in(file, token + 1, "("));
 }
 
-static bool is_under_condition(const Node *node, uint32_t offset)
+static bool guards_token(const Node *node, const void *context)
 {
-    if ((node->kind == NODE_IF || node->kind == NODE_SWITCH) &&
-        offset >= node->operands.items[0]->end && offset < node->end)
-        return true;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && is_under_condition(*operand, offset))
-            return true;
-    return false;
+    const Token *token = context;
+    return (node->kind == NODE_IF || node->kind == NODE_SWITCH) &&
+           token->offset >= node->operands.items[0]->end && token->offset < node->end;
 }
 
 // The first word that synchronizes, or NULL.
@@ -68,7 +64,7 @@ static const Token *find_word(const Subject *subject, bool in_every_iteration)
     Tokens tokens = tokens_between(loop->file, loop->header.end.offset, loop->range.end.offset);
     for (const Token *token = tokens.first; token + 1 < tokens.end; token++)
         if (synchronizes(subject, token) &&
-            !(in_every_iteration && is_under_condition(facts->node, token->offset)))
+            !(in_every_iteration && node_find(facts->node, guards_token, token)))
             return token;
     return NULL;
 }
@@ -79,20 +75,16 @@ bool is_synchronized(const Subject *subject)
 }
 
 // An atomic object's operators, and a helper that holds the directive, show no word in the loop.
-static bool may_hide_atomic(const Node *node)
+static bool is_atomic_call(const Node *node, const void *context)
 {
-    if (node->kind == NODE_CALL && node->callee->is_atomic)
-        return true;
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && may_hide_atomic(*operand))
-            return true;
-    return false;
+    (void)context;
+    return node->kind == NODE_CALL && node->callee->is_atomic;
 }
 
 bool is_always_synchronized(const Subject *subject)
 {
     return find_word(subject, true) ||
-           (subject->facts && may_hide_atomic(subject->facts->loop->node));
+           (subject->facts && node_find(subject->facts->loop->node, is_atomic_call, NULL));
 }
 
 // The update that the directive stands before, or NULL.

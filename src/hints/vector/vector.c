@@ -56,48 +56,53 @@ static LoopCheck *check_for(const RuleEntry *entry, const Subject *subject)
                : entry->check_tokens;
 }
 
-// Adds the hint of one of the entry's checks, if that fires. `check` may be NULL.
-static void try_check(const Review *review, const Subject *subject, const RuleEntry *entry,
+// Adds the hint of one of the rule's checks, if that fires. `check` may be NULL.
+static void try_check(const Review *review, const Subject *subject, const Rule *rule,
                       LoopCheck *check, Hints *hints)
 {
-    Hint hint = {entry->rule->name};
-    if (check && rule_is_enabled(review->options, entry->rule) && check(subject, &hint))
+    Hint hint = {rule->name};
+    if (check && rule_is_enabled(review->options, rule) && check(subject, &hint))
         hint_add(review->arena, hints, hint);
 }
 
-// Tries the checks on Fortran, then those on the nest, then the rest, and stops after the first of
-// these groups that gives a hint. Of the rest only the rules in `agreeing` run, unless it is NULL.
+// `agreeing` lists the rules that may speak, or is NULL for all of them.
+static bool agrees(const char *agreeing, const char *rule)
+{
+    return !agreeing || word_in(rule, agreeing);
+}
+
+// Tries synchronization, the checks on Fortran, those on the nest, and then the rest, and stops
+// after the first of these groups that gives a hint. Of the rest only the agreeing rules run.
 static Hints source_hints(const Review *review, const Subject *subject, const char *agreeing)
 {
     Hints hints = {0};
     if (!subject->hot->source)
         return hints;
     if (subject->trace && is_always_synchronized(subject)) {
-        for (size_t i = 0; i < rule_count(); i++)
-            if (rule_at(i) == &synchronization_rule)
-                try_check(review, subject, &rule_table[i], synchronization_check, &hints);
+        try_check(review, subject, &synchronization_rule, synchronization_check, &hints);
         if (hints.count)
             return hints;
         agreeing = "vector-stride";
     }
-    if (is_in_simd_loop(subject))
-        agreeing = agreeing && !word_in("vector-call", agreeing) ? "" : "vector-call vector-divide";
+    // The lanes are then the outer loop's iterations, so only what this one costs still counts.
+    bool is_in_simd = is_in_simd_loop(subject);
+    if (is_in_simd)
+        agreeing = agrees(agreeing, "vector-call") ? "vector-call vector-divide" : "";
     for (size_t i = 0; i < rule_count() && source_is_fortran(subject->hot->loop->file); i++)
-        try_check(review, subject, &rule_table[i], rule_table[i].check_fortran, &hints);
-    for (size_t i = 0;
-         i < rule_count() && subject->trace && !hints.count && !is_in_simd_loop(subject); i++)
-        try_check(review, subject, &rule_table[i], rule_table[i].check_nest, &hints);
+        try_check(review, subject, rule_at(i), rule_table[i].check_fortran, &hints);
+    for (size_t i = 0; i < rule_count() && subject->trace && !hints.count && !is_in_simd; i++)
+        try_check(review, subject, rule_at(i), rule_table[i].check_nest, &hints);
     if (hints.count)
         return hints;
     // Vectors gain little on a short row, so only a major one is worth the try. A loop that
     // threads share, such as one over the cells of a tile, is not short.
     if (subject->trace && !subject->is_major && !loop_directive(subject->head) &&
-        (!agreeing || word_in("vector-gather", agreeing)) &&
+        agrees(agreeing, "vector-gather") &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         agreeing = "vector-gather";
     for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++)
-        if (!agreeing || word_in(rule_at(i)->name, agreeing))
-            try_check(review, subject, &rule_table[i], check_for(&rule_table[i], subject), &hints);
+        if (agrees(agreeing, rule_at(i)->name))
+            try_check(review, subject, rule_at(i), check_for(&rule_table[i], subject), &hints);
     return hints;
 }
 

@@ -1,0 +1,58 @@
+#include "nodes.h"
+
+#include "ovannotate/base/words.h"
+
+const Node *node_find(const Node *node, NodeTest *test, const void *context)
+{
+    if (!node || test(node, context))
+        return node;
+    ARRAY_EACH (operand, &node->operands) {
+        const Node *found = node_find(*operand, test, context);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static bool is_node(const Node *node, const void *other)
+{
+    return node == other;
+}
+
+bool node_holds(const Node *node, const Node *part)
+{
+    return node_find(node, is_node, part);
+}
+
+static bool is_variable(const Node *node, const void *variable)
+{
+    return node->kind == NODE_VARIABLE && node->variable == variable;
+}
+
+bool node_mentions(const Node *node, const Variable *variable)
+{
+    return node_find(node, is_variable, variable);
+}
+
+size_t count_assignments(const Node *node, const Variable *variable)
+{
+    bool assigns =
+        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
+    size_t count = assigns ? node->operands.items[0]->variable == variable
+                           : node->kind == NODE_DECLARE && node->variable == variable;
+    ARRAY_EACH (part, &node->operands)
+        count += *part ? count_assignments(*part, variable) : 0;
+    return count;
+}
+
+bool nodes_share_range(const Node *a, const Node *b)
+{
+    return a->start == b->start && a->end == b->end;
+}
+
+const Node *array_of(const Node *element)
+{
+    while (element->kind == NODE_SUBSCRIPT)
+        element = element->operands.items[0];
+    return element;
+}

@@ -1,0 +1,19 @@
+// Questions about a loop's syntax that several rules ask. None of them looks into a callee's body.
+#pragma once
+
+#include "ovannotate/loops/syntax.h"
+
+// How many calls deep a rule goes where it does follow them.
+enum { MOST_CALL_DEPTH = 4 };
+
+typedef bool NodeTest(const Node *node, const void *context);
+// The first node at or below `node` that passes the test, or NULL.
+const Node *node_find(const Node *node, NodeTest *test, const void *context);
+bool node_holds(const Node *node, const Node *part);
+bool node_mentions(const Node *node, const Variable *variable);
+// How often the node and what is below it assign, step or declare the variable.
+size_t count_assignments(const Node *node, const Variable *variable);
+// True of one expression in two parses, and of all the parts of one macro.
+bool nodes_share_range(const Node *a, const Node *b);
+// The node without its subscripts: u for u[j][i].
+const Node *array_of(const Node *element);
