@@ -58,6 +58,43 @@ TEST(an_atomic_update_is_named_in_place_of_memory)
                  "synchronization");
 }
 
+static const char *said_of_shared(const char *statement)
+{
+    return said_in_cxx("#include <atomic>\n#include <mutex>\n#include <pthread.h>\n"
+                       "std::atomic<int> count, bins[99999];\nstd::mutex mutex;\n"
+                       "pthread_mutex_t plain;\ndouble solve(int);",
+                       arena_printf(arena, HOT_OVER_I "{ %s }", statement));
+}
+
+TEST(a_standard_atomic_or_a_lock_is_named)
+{
+    static const char *const cases[][2] = {
+        {"count.fetch_add(p[i]);", "goes through fetch_add"},
+        {"bins[p[i]]++;", "goes through the atomic bins[p[i]]++"},
+        {"count += p[i];", "goes through the atomic count += p[i]"},
+        {"std::lock_guard<std::mutex> held(mutex); a[p[i]] += b[i];", "goes through lock_guard"},
+        {"mutex.lock(); a[p[i]] += b[i]; mutex.unlock();", "goes through lock,"},
+        {"pthread_mutex_lock(&plain); s += b[i]; pthread_mutex_unlock(&plain);",
+         "goes through pthread_mutex_lock"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(said_of_shared(cases[i][0]), cases[i][1]);
+}
+
+TEST(a_rare_or_cheap_update_and_a_like_name_are_left_alone)
+{
+    static const char *const statements[] = {
+        "if (b[i] < 0) count++;",
+        "if (b[i] > 0) continue; count++;",
+        "if (b[i] < 0) { std::lock_guard<std::mutex> held(mutex); s += b[i]; }",
+        "a[i] = solve(i); count++;",
+        "s += b[i] * count.load();",
+        "int fetch_address = p[i]; a[i] += b[fetch_address];",
+    };
+    for (size_t i = 0; i < COUNT_OF(statements); i++)
+        assert_lacks(said_of_shared(statements[i]), "synchronization");
+}
+
 TEST(a_loop_that_is_likely_short_gets_no_directive)
 {
     CHECK_EXAMPLES(PLAIN_GCC, {"for (i = 0; i < m; i++) // hot\ns += a[i];", "reduction"},
@@ -163,6 +200,8 @@ RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_i
           CASE(a_parameter_that_is_made_from_a_real_counts_as_one),
           CASE(a_directive_comes_with_a_header_that_compilers_take),
           CASE(an_atomic_update_is_named_in_place_of_memory),
+          CASE(a_standard_atomic_or_a_lock_is_named),
+          CASE(a_rare_or_cheap_update_and_a_like_name_are_left_alone),
           CASE(a_loop_that_is_likely_short_gets_no_directive),
           CASE(a_loop_over_named_components_is_no_column_walk),
           CASE(another_order_comes_before_another_layout),

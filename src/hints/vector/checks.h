@@ -88,6 +88,8 @@ Hindrances hindrances_of(const Subject *subject);
 bool is_hindered_only_by(const Subject *subject, Hindrances these);
 // Whether the loop calls a long subroutine of its own file, which the trace does not list.
 bool calls_subroutine(const NestFacts *facts);
+// Whether it inlines a function with a loop whose length only the run knows.
+bool calls_function_with_loop(const NestFacts *facts);
 // Whether it calls a function that is too long to follow, or that has a loop.
 bool calls_long_function(const NestFacts *facts);
 // Whether the flags or a directive let the compiler reorder floating-point reductions.

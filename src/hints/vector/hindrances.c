@@ -33,15 +33,20 @@ bool calls_subroutine(const NestFacts *facts)
     return false;
 }
 
+bool calls_function_with_loop(const NestFacts *facts)
+{
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->is_inlined && loop_trip_count(facts, *loop) < 0)
+            return true;
+    return false;
+}
+
 bool calls_long_function(const NestFacts *facts)
 {
     ARRAY_EACH (effect, &facts->effects)
         if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE)
             return true;
-    ARRAY_EACH (loop, &facts->loops)
-        if ((*loop)->is_inlined && loop_trip_count(facts, *loop) < 0)
-            return true;
-    return false;
+    return calls_function_with_loop(facts);
 }
 
 static Hindrances from_calls(const Subject *subject)

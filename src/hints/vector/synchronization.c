@@ -24,10 +24,12 @@ const Rule synchronization_rule = {
 
 static const char LOCKS[] = "omp_set_lock omp_set_nest_lock pthread_mutex_lock pthread_spin_lock "
                             "mtx_lock lock_guard unique_lock scoped_lock";
+static const char ATOMIC_METHODS[] =
+    "fetch_add fetch_sub compare_exchange_weak compare_exchange_strong";
 static const char *const ATOMIC_PREFIXES[] = {
-    "fetch_add",       "fetch_sub",         "compare_exchange_", "atomic_fetch_",
-    "atomic_exchange", "atomic_compare_e",  "__atomic_fetch_",   "__atomic_add_",
-    "__atomic_sub_",   "__atomic_exchange", "__atomic_compare_", "__sync_"};
+    "atomic_fetch_",     "atomic_exchange",   "atomic_compare_exchange",
+    "__atomic_fetch_",   "__atomic_add_",     "__atomic_sub_",
+    "__atomic_exchange", "__atomic_compare_", "__sync_"};
 
 static bool synchronizes(const Subject *subject, const Token *token)
 {
@@ -42,16 +44,16 @@ static bool synchronizes(const Subject *subject, const Token *token)
     for (size_t i = 0; i < COUNT_OF(ATOMIC_PREFIXES); i++)
         if (starts_with(file->content.bytes + token->offset, ATOMIC_PREFIXES[i]))
             return true;
-    return token_in(file, token, LOCKS) ||
+    return token_in(file, token, LOCKS) || token_in(file, token, ATOMIC_METHODS) ||
            (token_in(file, token, "lock") && token_in(file, token - 1, ". ->") &&
             token_in(file, token + 1, "("));
 }
 
-static bool guards_token(const Node *node, const void *context)
+static bool guards_offset(const Node *node, const void *context)
 {
-    const Token *token = context;
+    uint32_t offset = *(const uint32_t *)context;
     return (node->kind == NODE_IF || node->kind == NODE_SWITCH) &&
-           token->offset >= node->operands.items[0]->end && token->offset < node->end;
+           offset >= node->operands.items[0]->end && offset < node->end;
 }
 
 // The first word that synchronizes, or NULL.
@@ -64,7 +66,7 @@ static const Token *find_word(const Subject *subject, bool in_every_iteration)
     Tokens tokens = tokens_between(loop->file, loop->header.end.offset, loop->range.end.offset);
     for (const Token *token = tokens.first; token + 1 < tokens.end; token++)
         if (synchronizes(subject, token) &&
-            !(in_every_iteration && node_find(facts->node, guards_token, token)))
+            !(in_every_iteration && node_find(facts->node, guards_offset, &token->offset)))
             return token;
     return NULL;
 }
@@ -118,27 +120,64 @@ static const char *advice_for(const Subject *subject, const Reference *update)
            "clause does, and combine the parts after the loop";
 }
 
-bool synchronization_check(const Subject *subject, Hint *hint)
+// Whether the call is the update or the locking itself, and not other work.
+static bool is_synchronizing(const Callee *callee)
+{
+    return (callee->is_atomic && starts_with(callee->name, "operator")) ||
+           word_in(callee->name, ATOMIC_METHODS) || word_in(callee->name, LOCKS) ||
+           word_in(callee->name, "lock unlock");
+}
+
+// Beside long work, one update costs little.
+static bool has_long_work(const Subject *subject)
 {
     enum { MOST_OPERATIONS = 50 };
-    const Token *word = subject->is_notable ? find_word(subject, true) : NULL;
-    const SourceFile *file = subject->hot->loop->file;
-    // Beside long work, one update costs little. `ordered` is there for the order, not for a sum.
-    if (!word || token_in(file, word, "ordered") || calls_long_function(subject->facts) ||
-        operations_in(subject->facts) > MOST_OPERATIONS)
-        return false;
+    const NestFacts *facts = subject->facts;
+    ARRAY_EACH (effect, &facts->effects)
+        if (effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_OPAQUE &&
+            !is_synchronizing(effect->callee))
+            return true;
     ARRAY_EACH (call, &subject->trace->calls)
         if (call->callee->kind == CALLEE_EXTERNAL || call->callee->kind == CALLEE_INDIRECT)
-            return false;
-    Bytes text = token_text(file, word);
-    const char *name = arena_printf(subject->arena, "%s%.*s", word->in_directive ? "omp " : "",
-                                    (int)text.length, text.bytes);
+            return true;
+    return calls_function_with_loop(facts) || operations_in(facts) > MOST_OPERATIONS;
+}
+
+// An operator of a std::atomic that every iteration reaches, or NULL.
+static const Node *find_operator(const NestLoop *loop)
+{
+    const Node *call = loop->continues ? NULL : node_find(loop->node, is_atomic_call, NULL);
+    return call && is_synchronizing(call->callee) &&
+                   !node_find(loop->node, guards_offset, &call->start)
+               ? call
+               : NULL;
+}
+
+static const char *name_of(const Subject *subject, const Token *word)
+{
+    Bytes text = token_text(subject->hot->loop->file, word);
+    return arena_printf(subject->arena, "%s%.*s", word->in_directive ? "omp " : "",
+                        (int)text.length, text.bytes);
+}
+
+bool synchronization_check(const Subject *subject, Hint *hint)
+{
+    const SourceFile *file = subject->hot->loop->file;
+    const Token *word = find_word(subject, true);
+    const Node *call = word ? NULL : find_operator(subject->facts->loop);
+    // `ordered` is there for the order, not for a sum.
+    if (!subject->is_notable || (word ? token_in(file, word, "ordered") : !call) ||
+        has_long_work(subject))
+        return false;
+    const char *name = word ? name_of(subject, word)
+                            : arena_printf(subject->arena, "the atomic %s", quote(subject, call));
     hint->brief = arena_printf(subject->arena, "%s in every iteration", name);
     hint->evidence = arena_printf(subject->arena,
                                   "every iteration goes through %s, which costs several plain "
                                   "updates even where no threads meet",
                                   name);
-    hint->advice = advice_for(subject, word->in_directive ? guarded_update(subject, word) : NULL);
-    hint->at = source_position(file, word->offset);
+    hint->advice =
+        advice_for(subject, word && word->in_directive ? guarded_update(subject, word) : NULL);
+    hint->at = source_position(file, word ? word->offset : call->start);
     return true;
 }

@@ -103,8 +103,8 @@ static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
         return false;
     callee->has_directives = excerpt_has(&text, "pragma") || excerpt_has(&text, "_Pragma");
     callee->is_atomic = excerpt_has(&text, "omp atomic") || excerpt_has(&text, "omp critical") ||
-                        excerpt_has(&text, "fetch_add") || excerpt_has(&text, "__sync_") ||
-                        excerpt_has(&text, "compare_exchange");
+                        excerpt_has(&text, "fetch_add(") || excerpt_has(&text, "fetch_add_") ||
+                        excerpt_has(&text, "__sync_") || excerpt_has(&text, "compare_exchange");
     bool damaged = lowering->damaged, unsupported = lowering->unsupported;
     lowering->damaged = lowering->unsupported = false;
     lowering->call_depth++;
