@@ -4,6 +4,7 @@
 #include "ovannotate/loops/loops.h"
 
 #include "ovannotate/base/words.h"
+
 #include <string.h>
 
 enum { LONGEST_QUOTE = 60, MARK_COLUMN = 6 };
@@ -35,7 +36,7 @@ const char *source_quote(Arena *arena, const SourceFile *file, uint32_t start, u
         return "";
     if (source_is_fortran(file) && file->outline && memchr(text.bytes + start, '\n', end - start))
         return quote_continued(arena, file, start, end);
-    // Within a macro's argument, one that ends in another macro stops before that one's name.
+    // In a macro's argument, the range of `a * N` stops before N if that is a macro too.
     if (end > start && is_one_of(text.bytes[end - 1], " %*/"))
         end += (uint32_t)word_length(text.bytes + end);
     // An expression that ends in a macro's argument lacks the macro's parenthesis.

@@ -269,8 +269,9 @@ static void warn_of_gaps(const Counting *counting)
 static bool count_file(Recording *recording, PerfFile *file)
 {
     Counting counting = {
-        recording, file,   {file},
-        {file},    {file}, .recent = ARENA_NEW_ARRAY(file->arena, Recent, 1 << RECENT_BITS)};
+        recording,           file,
+        .mappings = {file},  .switches = {file},
+        .lifetimes = {file}, .recent = ARENA_NEW_ARRAY(file->arena, Recent, 1 << RECENT_BITS)};
     size_t first_tally = recording->stacks.samples->tallies.count;
     stacks_start_file(&recording->stacks, file);
     if (!survey(&counting) || (counting.event && !count_samples(&counting)))
