@@ -318,6 +318,38 @@ TEST(a_missing_module_is_named)
                     "may be declared in mesh, which the tree lacks or has twice; add its folder");
 }
 
+static bool gets_fix(const char *head, const char *factor)
+{
+    write_case("k.F90",
+               arena_printf(arena,
+                            "subroutine kernel(n, a, s)\n%s\ninteger i\nreal(8) a(n), s\n"
+                            "do i = 1, n ! hot\ns = s + a(i) * %s\nend do\nend\n",
+                            head, factor),
+               PLAIN_GCC);
+    json_object *root = OVANNOTATE_JSON("report.txt", "--src", ".", "--all");
+    return strstr(json_object_to_json_string(root), "\"edits\"");
+}
+
+static const char *repeated(const char *piece, size_t count)
+{
+    Text text = {.arena = arena};
+    while (count--)
+        text_add(&text, piece);
+    return text_string(&text);
+}
+
+TEST(no_fix_rests_on_a_name_that_may_hide_code)
+{
+    assert_true(gets_fix("", "T"));
+    assert_false(gets_fix("#define T 0\n#undef T\n#define T s", "T"));
+    assert_false(gets_fix("#ifdef DAMPED\n#define T s\n#endif", "T"));
+    assert_false(gets_fix(arena_printf(arena, "#define U %ss\n#define T %sU", repeated("1*", 999),
+                                       repeated("U*", 999)),
+                          "T"));
+    assert_true(gets_fix("use generator", "dt"));
+    assert_false(gets_fix("use generator", "draw(0)"));
+}
+
 TEST(small_programs_get_their_advice)
 {
     static const char *const cases[][2] = {{"fortran-column-order", "swap the loops over i and j"},
@@ -437,6 +469,6 @@ RUN_TESTS(CASE(a_flag_for_a_condition_comes_with_the_steps_that_gfortran_needs),
           CASE(bytes_are_counted_as_the_program_moves_them),
           CASE(a_copy_is_one_in_a_loop_that_may_end_early),
           CASE(a_quote_leaves_out_continuation_marks), CASE(a_missing_module_is_named),
-          CASE(small_programs_get_their_advice),
+          CASE(no_fix_rests_on_a_name_that_may_hide_code), CASE(small_programs_get_their_advice),
           CASE(a_region_without_loop_rows_is_memory_bound_if_all_its_loops_are),
           CASE(explain_has_an_example_in_fortran))

@@ -125,5 +125,5 @@ typedef struct {
     // is whole, it may lack reads and writes.
     const Node *function;
     bool function_is_whole;
-    bool hides_code; // of Fortran: a macro stands for some of it
+    bool hides_code; // of Fortran: it has a macro, an include, or what may be a call
 } LoopSyntax;

@@ -20,8 +20,8 @@ typedef struct {
     uint32_t label;
     bool is_directive;
     const char *included; // the file that an INCLUDE or #include line names
-    const uint32_t
-        *ends; // with macros expanded, where each byte or its macro's use ends; else NULL
+    // Where each byte, or the use of the macro that it comes from, ends. NULL without a macro.
+    const uint32_t *ends;
 } Statement;
 typedef ARRAY(const Statement *) Statements;
 

@@ -94,7 +94,7 @@ typedef struct {
     bool is_whole;   // the nodes have all of its reads and jumps
     bool is_misread; // some nodes may say what the source does not
     ARRAY(Gap) gaps;
-    ARRAY(Gap) macro_uses; // the statements that have one, in order
+    ARRAY(Gap) hiding_places; // in order, the statements that make a loop's `hides_code` true
     Traps traps;
     Table loops; // offset -> LoweredLoop
 } Lowering;

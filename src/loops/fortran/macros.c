@@ -27,6 +27,7 @@ static bool assume_undefined(const char *question, void *data)
     return false;
 }
 
+// `now` holds from this line on, and `throughout` in the whole file. NULL is a value in doubt.
 static void set_value(Survey *survey, const char *name, const char *now, const char *throughout)
 {
     Arena *arena = survey->program->arena;
@@ -73,7 +74,7 @@ static void define(Survey *survey, const PreprocessorLine *line, Arm arm, bool i
     FortranMacro *macro = TABLE_ENTRY(survey->program->arena, &survey->macros->definitions,
                                       FortranMacro, line->name, strlen(line->name));
     const char *before = table_find_string(&survey->state, line->name);
-    if (!arm.is_taken) { // but it may be
+    if (!arm.is_taken) { // but its condition is in doubt
         macro->doubt = arm.doubt;
         set_value(survey, line->name, NULL, NULL);
     } else if (line->kind == LINE_UNDEF) {
@@ -101,6 +102,14 @@ static void follow_include(Survey *survey, SourceFile *user, const char *name, A
         survey_file(survey, file, arm, depth + 1);
     else // it may define anything
         survey->knows_flags = false;
+}
+
+// Whether the two lines are the `#ifndef X` and `#define X` of an include guard.
+static bool is_include_guard(const char *condition, const PreprocessorLine *definition)
+{
+    const char *value = skip_blanks(definition->text);
+    return condition && *condition == '!' && strstr(condition, definition->name) &&
+           (!*value || same_string(value, "1"));
 }
 
 static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned depth)
@@ -134,9 +143,7 @@ static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned d
         } else if ((line.kind == LINE_DEFINE || line.kind == LINE_UNDEF) &&
                    (arm->is_taken || arm->doubt)) {
             // What an include guard holds is certainly read once.
-            bool is_guard = depth && count == 2 && first_condition && *first_condition == '!' &&
-                            strstr(first_condition, line.name) &&
-                            (!*skip_blanks(line.text) || same_string(skip_blanks(line.text), "1"));
+            bool is_guard = depth && count == 2 && is_include_guard(first_condition, &line);
             arm->doubt = is_guard ? around.doubt : arm->doubt;
             define(survey, &line, *arm, is_guard);
         }

@@ -120,9 +120,9 @@ static void take_loop(SourceLoop *source, const Procedure *procedure, ByteSpan s
     else
         source->syntax = (LoopSyntax){loop->node, loop->outer_counter, .function = procedure->body,
                                       .function_is_whole = procedure->is_whole, .rank = loop->rank};
-    size_t use = FIRST_FROM(&lowering->macro_uses, span.start);
+    size_t use = FIRST_FROM(&lowering->hiding_places, span.start);
     source->syntax.hides_code =
-        use < lowering->macro_uses.count && lowering->macro_uses.items[use].offset < span.end;
+        use < lowering->hiding_places.count && lowering->hiding_places.items[use].offset < span.end;
 }
 
 // NULL when the file has been read too often.

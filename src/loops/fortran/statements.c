@@ -34,7 +34,7 @@ void pass_statement(Lowering *lowering)
 {
     const Statement *statement = lowering->statements->items[lowering->next++];
     if (statement->ends)
-        ARRAY_PUSH(lowering->arena, &lowering->macro_uses, (Gap){statement->end - 1});
+        ARRAY_PUSH(lowering->arena, &lowering->hiding_places, (Gap){statement->end - 1});
     lowering->passed_label = statement->label;
     lowering->passed_end = statement->end;
     lowering->operators = 0;

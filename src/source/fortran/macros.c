@@ -2,7 +2,8 @@
 // place of the macro's whole use.
 #include "statement.h"
 
-enum { MOST_DEPTH = 16, MOST_STEPS = 20000 };
+// A step is a byte that is read or copied for one statement.
+enum { MOST_DEPTH = 16, MOST_STEPS = 100000 };
 
 // A name, a number or any other single byte, in the letter case of the file.
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     const Table *macros;
     const FortranMacro *open[MOST_DEPTH]; // those being expanded, which stay as they are
     size_t depth, steps;
-    bool has_expanded;
+    bool has_macro; // even one that could not be expanded
     const char *doubt;
 } Expansion;
 
@@ -54,11 +55,13 @@ static Words definition_words(Arena *arena, const char *at)
 typedef ARRAY(Words) Lists;
 
 // Splits the brackets that open at `*at` at their commas, and moves `*at` to the closing one.
-static bool take_list(Arena *arena, const Words *words, size_t *at, Lists *lists)
+static bool take_list(Expansion *expansion, const Words *words, size_t *at, Lists *lists)
 {
+    Arena *arena = expansion->arena;
     size_t depth = 0;
     for (size_t i = *at; i < words->count && (depth || *words->items[i].text == '('); i++) {
         char byte = *words->items[i].text;
+        expansion->steps++;
         depth += byte == '(';
         if (depth == 1 && byte == ')') {
             *at = i;
@@ -79,9 +82,7 @@ static const FortranMacro *macro_named(const Expansion *expansion, const Word *w
     for (size_t i = 0; i < expansion->depth; i++)
         if (expansion->open[i] == macro)
             return NULL;
-    return macro && macro->text && expansion->depth < MOST_DEPTH && expansion->steps < MOST_STEPS
-               ? macro
-               : NULL;
+    return macro;
 }
 
 static bool is_parameter(const Words *parameter, const Word *word)
@@ -97,24 +98,26 @@ static bool substitute(Expansion *expansion, const FortranMacro *macro, const Wo
                        size_t *at, Words *body)
 {
     Arena *arena = expansion->arena;
+    expansion->steps += strlen(macro->text);
     Words definition = definition_words(arena, macro->text);
     Lists parameters = {0}, arguments = {0};
     size_t first = 0, last = *at;
     if (*macro->text == '(') {
         last++;
-        if (!take_list(arena, &definition, &first, &parameters) ||
-            !take_list(arena, words, &last, &arguments) || parameters.count != arguments.count)
+        if (!take_list(expansion, &definition, &first, &parameters) ||
+            !take_list(expansion, words, &last, &arguments) || parameters.count != arguments.count)
             return false;
         first++;
     }
-    for (size_t i = first; i < definition.count; i++) {
+    for (size_t i = first; i < definition.count && expansion->steps < MOST_STEPS; i++) {
         size_t place = 0;
         while (place < parameters.count &&
                !is_parameter(&parameters.items[place], &definition.items[i]))
             place++;
+        expansion->steps += place;
         if (place == parameters.count)
             ARRAY_PUSH(arena, body, definition.items[i]);
-        else if (expansion->steps < MOST_STEPS)
+        else
             expand(expansion, &arguments.items[place], body);
     }
     ARRAY_EACH (word, body)
@@ -126,16 +129,22 @@ static bool substitute(Expansion *expansion, const FortranMacro *macro, const Wo
 
 static void expand(Expansion *expansion, const Words *words, Words *result)
 {
-    expansion->steps += words->count;
+    ARRAY_EACH (word, words)
+        expansion->steps += word->length;
     for (size_t at = 0; at < words->count; at++) {
         const FortranMacro *macro = macro_named(expansion, &words->items[at]);
+        bool is_unknown = macro && (!macro->text || expansion->depth == MOST_DEPTH ||
+                                    expansion->steps >= MOST_STEPS);
         Words body = {0};
-        if (!macro || !substitute(expansion, macro, words, &at, &body)) {
+        bool expands = macro && !is_unknown && substitute(expansion, macro, words, &at, &body);
+        if (expands || is_unknown) {
+            expansion->has_macro = true;
+            expansion->doubt = macro->doubt ? macro->doubt : expansion->doubt;
+        }
+        if (!expands) {
             ARRAY_PUSH(expansion->arena, result, words->items[at]);
             continue;
         }
-        expansion->has_expanded = true;
-        expansion->doubt = macro->doubt ? macro->doubt : expansion->doubt;
         expansion->open[expansion->depth++] = macro;
         expand(expansion, &body, result);
         expansion->depth--;
@@ -149,7 +158,10 @@ const char *statement_expand(StatementReader *reader, Statement *statement, cons
     Words words = statement_words(arena, statement, reader->builder->file->content.bytes);
     Words result = {0};
     expand(&expansion, &words, &result);
-    if (expansion.has_expanded && expansion.steps < MOST_STEPS) {
+    // A statement that grows too large stays as it is written. Its `ends` still show the macro.
+    if (expansion.steps >= MOST_STEPS)
+        result = words;
+    if (expansion.has_macro) {
         reader->text.length = reader->offsets.count = reader->partners.count = 0;
         reader->ends.count = 0;
         ARRAY_EACH (word, &result)
