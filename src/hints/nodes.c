@@ -56,3 +56,11 @@ const Node *array_of(const Node *element)
         element = element->operands.items[0];
     return element;
 }
+
+bool is_function_of_numbers(const Node *call)
+{
+    ARRAY_EACH (argument, &call->operands)
+        if ((*argument)->type.kind != TYPE_REAL && (*argument)->type.kind != TYPE_INTEGER)
+            return false;
+    return call->type.kind == TYPE_REAL && call->operands.count;
+}

@@ -17,3 +17,5 @@ size_t count_assignments(const Node *node, const Variable *variable);
 bool nodes_share_range(const Node *a, const Node *b);
 // The node without its subscripts: u for u[j][i].
 const Node *array_of(const Node *element);
+// Whether the call takes and returns only numbers. Such a function is likely small.
+bool is_function_of_numbers(const Node *call);

@@ -52,6 +52,7 @@ sources = files(
   'trace/calls.c',
   'trace/cells.c',
   'trace/expressions.c',
+  'trace/sinking.c',
   'trace/statements.c',
   'trace/trace.c',
   'trace/value.c',

@@ -63,6 +63,7 @@ typedef struct {
     const Node *body;
     bool has_directives; // its text has a pragma, which `body` does not show
     bool is_atomic;      // it updates a std::atomic, or its text has an atomic construct or update
+    bool may_trap;       // gcc takes it for arithmetic on reals, as it does Fortran's min and max
 } Callee;
 
 typedef enum {

@@ -80,6 +80,7 @@ typedef struct {
     const Node *data_switch; // the condition of a switch on data, or NULL
     // A condition on the data with floating-point arithmetic under it, or NULL.
     const Node *guards_arithmetic;
+    bool is_sunk;      // that arithmetic is written before the condition, and gcc moves it there
     CallMade rounding; // of floor, ceil or trunc; its `node` is NULL without one
     bool calls_fmax;   // or fmin, which treat NaN as no vector instruction of x86 does
     // The counter of the loop around this one, or NULL.

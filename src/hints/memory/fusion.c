@@ -167,7 +167,7 @@ bool fusion_check(const Subject *subject, Hint *hint)
     Strings arrays = {0};
     unsigned saved = 0;
     ARRAY_EACH (reference, &fusion.shared) {
-        if (!is_streamed(&second, (*reference)->node))
+        if (!is_streamed(&second, (*reference)->node) || is_in_small_array(*reference))
             continue;
         ARRAY_PUSH(arena, &arrays, quote_array(subject, (*reference)->node));
         saved += (unsigned)(*reference)->type.size;

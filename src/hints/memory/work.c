@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_UNROLLED = 8, MOST_STREAMS = 200, CACHE_BYTES = 256 << 10, LEAST_ITERATIONS = 10000 };
+enum { MOST_UNROLLED = 8, MOST_STREAMS = 200, CACHE_BYTES = 512 << 10, LEAST_ITERATIONS = 10000 };
 
 // A Fortran array statement of several dimensions is a nest, of which the facts show one loop.
 static bool is_array_nest(const Subject *subject)

@@ -1,6 +1,6 @@
 // The vector-branch rule: a condition on the loop's data picks an index, drives a switch, or guards
 // arithmetic that gcc will not mask.
-#include "checks.h"
+#include "memory/work.h"
 
 #include "ovannotate/source/queries/directives.h"
 
@@ -78,6 +78,16 @@ static bool has_only_private_doubts(const Subject *subject)
            !facts->blocking_effect && !facts->blocking_dependence;
 }
 
+// A mask saves only wrong guesses there, and its stores cost more than plain ones.
+static const char *memory_remark(const Subject *subject)
+{
+    Subject masked = *subject;
+    masked.hindrances = 0;
+    return streams_grid(&masked)
+               ? "; on arrays beyond the cache, this pays only if the condition is hard to predict"
+               : "";
+}
+
 static bool describe_guard(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
@@ -93,11 +103,14 @@ static bool describe_guard(const Subject *subject, Hint *hint)
     hint->evidence = arena_printf(
         subject->arena,
         "%s%s could raise a floating-point exception, so on AVX2 gcc keeps the loop scalar",
-        trace->guards_arithmetic ? "the arithmetic under " : "", quote(subject, culprit));
+        trace->is_sunk             ? "the arithmetic that is needed on only one side of "
+        : trace->guards_arithmetic ? "the arithmetic under "
+                                   : "",
+        quote(subject, culprit));
     hint->advice = arena_printf(subject->arena,
                                 "add -fno-trapping-math, which changes no result unless the "
-                                "program traps or tests such exceptions%s",
-                                leftovers_remark(subject));
+                                "program traps or tests such exceptions%s%s",
+                                leftovers_remark(subject), memory_remark(subject));
     hint->at = position_of(subject, culprit);
     return true;
 }

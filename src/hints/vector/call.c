@@ -29,15 +29,6 @@ typedef struct {
     const char *what, *advice;
 } Wording;
 
-// A function that takes and returns only numbers is likely small, and inlining it then pays.
-static bool is_function_of_numbers(const Node *call)
-{
-    ARRAY_EACH (argument, &call->operands)
-        if ((*argument)->type.kind != TYPE_REAL && (*argument)->type.kind != TYPE_INTEGER)
-            return false;
-    return call->type.kind == TYPE_REAL && call->operands.count;
-}
-
 // These come from a library, wherever their header is found.
 static bool is_of_parallel_library(const char *name)
 {

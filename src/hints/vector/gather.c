@@ -38,10 +38,14 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
 }
 
 // Whether every row of a grid is taken through the same table, as in u[j][left[i]]. That holds a
-// point's neighbours, which are as close as they can be.
+// point's neighbours, which are as close as they can be. A few rows are a field's components.
 static bool is_table_for_rows(const Subject *subject, const Access *access)
 {
+    enum { MOST_COMPONENTS = 8 };
     const NestFacts *outer = subject->outer;
+    long rows = outer ? loop_trip_count(outer, outer->loop) : -1;
+    if (rows >= 0 && rows <= MOST_COMPONENTS)
+        return false;
     const Node *index = access->address.origin.load;
     bool has_fixed_table = false, changes_row = false;
     for (size_t i = 0; outer && i < outer->references.count; i++) {

@@ -13,6 +13,8 @@ enum { MOST_ARMS = 4 };
 enum { MOST_CONDITIONS = 16 };
 // A loop that compilers unroll whole is too short to gain from vectors.
 enum { MOST_UNROLLED_WHOLE = 16 };
+// At -O3, gfortran 12 inlines a function of 40 operations in two places, but not one of 60.
+enum { MOST_INLINED = 40 };
 
 static bool is_wide_integer(const Node *node)
 {
@@ -54,6 +56,77 @@ static size_t count_conditions(const Node *node, unsigned depth)
     ARRAY_EACH (operand, &node->operands)
         count += *operand && count <= MOST_CONDITIONS ? count_conditions(*operand, depth) : 0;
     return count;
+}
+
+// The operations of a function, with those of the functions that it calls.
+static size_t count_operations(const Node *node, unsigned depth)
+{
+    size_t count = (node->kind == NODE_BINARY && node->type.kind == TYPE_REAL) ||
+                   node->kind == NODE_CALL || node->kind == NODE_IF;
+    if (node->kind == NODE_CALL && node->callee->body && depth < MOST_CALL_DEPTH)
+        count += count_operations(node->callee->body, depth + 1);
+    ARRAY_EACH (operand, &node->operands)
+        count += *operand && count <= MOST_INLINED ? count_operations(*operand, depth) : 0;
+    return count;
+}
+
+// The trace follows such a function, but gcc may well leave it a call.
+static bool is_long_call(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_CALL && node->callee->body &&
+           count_operations(node->callee->body, 1) > MOST_INLINED;
+}
+
+static bool is_logical_literal(const Node *node, const void *subject)
+{
+    return (node->kind == NODE_INTEGER || node->kind == NODE_CONSTANT) &&
+           node->type.kind == TYPE_INTEGER && starts_with(quote(subject, node), ".");
+}
+
+static bool is_logical_element(const Subject *subject, const Node *node)
+{
+    const Node *const *parts = node->operands.items;
+    if (node->kind == NODE_UNARY ||
+        (node->kind == NODE_BINARY && is_logical_literal(parts[1], subject)))
+        return is_logical_element(subject, parts[0]);
+    return node->kind == NODE_SUBSCRIPT;
+}
+
+typedef struct {
+    const Node *loop, *arm;
+} ArmInLoop;
+
+static bool overrides_variable(const Node *node, const void *context)
+{
+    const ArmInLoop *place = context;
+    const Node *target = node->kind == NODE_ASSIGN ? node->operands.items[0] : NULL;
+    return target && target->kind == NODE_VARIABLE &&
+           count_assignments(place->loop, target->variable) >
+               count_assignments(place->arm, target->variable);
+}
+
+// gfortran masks a store with an element of a logical array, but does not choose between two values
+// by one, nor between logicals that more than two paths set.
+static bool selects_with_logical(const Node *node, const void *context)
+{
+    const Subject *subject = context;
+    if (node->kind != NODE_IF)
+        return false;
+    const Node *const *parts = node->operands.items;
+    if (is_logical_element(subject, parts[0]))
+        return parts[2] || node_find(parts[1], overrides_variable,
+                                     &(ArmInLoop){subject->facts->loop->node, parts[1]});
+    return count_arms(node) > 2 && node_find(parts[1], is_logical_literal, subject) &&
+           node_find(parts[2], is_logical_literal, subject);
+}
+
+// A long call counts only here, as Fortran cannot ask for a function to be inlined.
+static bool stays_scalar_in_fortran(const Subject *subject)
+{
+    const Node *loop = subject->facts->loop->node;
+    return source_is_fortran(subject->hot->loop->file) &&
+           (node_find(loop, is_long_call, NULL) || node_find(loop, selects_with_logical, subject));
 }
 
 // at() may throw, the modulus of a complex number is a call, and a pragma may be an atomic.
@@ -183,7 +256,7 @@ bool has_vector_form(const Subject *subject)
     return subject->hot->build.compiler != COMPILER_GCC ||
            !(has_odd_groups(subject->trace) || needs_odd_mask(facts) || fixed_switch(subject) ||
              sets_variable_sometimes(facts) || keeps_guarded_load(facts) ||
-             lacks_reduction_clause(subject) ||
+             lacks_reduction_clause(subject) || stays_scalar_in_fortran(subject) ||
              count_conditions(facts->loop->node, 0) > MOST_CONDITIONS ||
              node_find(facts->loop->node, index_may_wrap, facts->loop->counter));
 }

@@ -177,6 +177,18 @@ static const char *by_four_advice(const Subject *subject, const char *condition)
         subject->trace->outer_counter->name, condition);
 }
 
+// Whether the loop does nothing but copy the strided elements into a row of another array.
+static bool only_copies_line(const Subject *subject, const Access *access)
+{
+    if (operations_in(subject->facts) || access->is_store || access->through_row ||
+        is_used_both_ways(subject->trace, access))
+        return false;
+    ARRAY_EACH (store, &subject->trace->accesses)
+        if (store->is_store && store->size && fixed_stride(store) == store->size)
+            return true;
+    return false;
+}
+
 static const char *layout_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -213,7 +225,9 @@ static const char *layout_advice(const Subject *subject, const Access *access)
                             outer->loop->counter->name, quote_array(subject, scratch->node),
                             outer->loop->counter->name);
     // Nothing is known of a loop around that a macro hides, or that did not parse.
-    if (access->follows_outer && !outer && !is_transposition(subject->trace))
+    // Nor is anything proved about one with a call.
+    if (access->follows_outer &&
+        ((!outer && !is_transposition(subject->trace)) || (subject->hindrances & HINDERED_BY_CALL)))
         return arena_printf(
             arena, "make the loop over %s the innermost, if its iterations are independent",
             subject->trace->outer_counter->name);
@@ -225,6 +239,9 @@ static const char *layout_advice(const Subject *subject, const Access *access)
         !operations_in(subject->facts) && is_transposition(subject->trace) &&
         !is_used_both_ways(subject->trace, access))
         return by_four_advice(subject, ", if its iterations are independent");
+    if (only_copies_line(subject, access))
+        return "this loop is itself the transposition, so copy eight neighbouring lines in one "
+               "pass, to use all of each cache line";
     const char *array = quote_array(subject, access->node);
     bool needs_copy =
         is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
@@ -458,13 +475,35 @@ static bool describe_gaps(const Subject *subject, const Access *access, Hint *hi
     return true;
 }
 
+// A function of numbers, such as a library's own max, is likely too short to hide a stride.
+static bool calls_only_functions_of_numbers(const Subject *subject)
+{
+    ARRAY_EACH (call, &subject->trace->calls)
+        if (call->callee->kind != CALLEE_ROOT && call->callee->kind != CALLEE_MATH &&
+            (call->callee->kind != CALLEE_EXTERNAL || !is_function_of_numbers(call->node)))
+            return false;
+    return !calls_long_function(subject->facts);
+}
+
+static bool mostly_follows_outer(const Trace *trace)
+{
+    size_t count = 0;
+    ARRAY_EACH (access, &trace->accesses)
+        count += access->follows_outer && walks_column(access);
+    return 3 * count >= 2 * trace->accesses.count;
+}
+
 bool stride_check(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
-    if (trace->accesses.count > MOST_ACCESSES || (subject->hindrances & HINDERED_BY_CALL) ||
-        runs_over_components(subject))
+    bool has_call = subject->hindrances & HINDERED_BY_CALL;
+    if (trace->accesses.count > MOST_ACCESSES || runs_over_components(subject) ||
+        (has_call && !(subject->is_major && mostly_follows_outer(trace) &&
+                       calls_only_functions_of_numbers(subject))))
         return false;
     ARRAY_EACH (access, &trace->accesses) {
+        if (has_call && !(access->follows_outer && walks_column(access)))
+            continue;
         if (walks_column(access) ? describe_column(subject, access, hint)
                                  : describe_gaps(subject, access, hint)) {
             hint->at = position_of(subject, access->node);

@@ -144,12 +144,18 @@ static void add_sampled_evidence(const Review *review, const Site *site,
                            hint->evidence, measured->ratio);
 }
 
-// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small.
-static bool is_negligible(const Site *site)
+// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small. One
+// that is in no nest, such as a sum of partial results, is weighed against those of all functions.
+static bool is_negligible(const Review *review, const HotLoop *hot)
 {
     static const double least_percent = 0.4, least_part = 0.1;
-    return site->share < least_percent &&
-           site->share < least_part * hottest_loop_of(site_hotspot(site))->share;
+    const Site *site = hot->site;
+    if (!(site->share < least_percent))
+        return false;
+    ARRAY_EACH (other, &review->loops->hot)
+        if (!outer_loop(hot->loop) && site->share < least_part * (*other)->site->share)
+            return true;
+    return site->share < least_part * hottest_loop_of(site_hotspot(site))->share;
 }
 
 // Gives one loop all its hints.
@@ -173,7 +179,8 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     // A call costs each thread as much as it costs one.
     if (!vectors_help && bound != BOUND_SURELY && !subject.is_vectorized)
         agreeing = MEMORY_RULES " vector-call";
-    Hints hints = is_negligible(hot->site) ? (Hints){0} : source_hints(review, &subject, agreeing);
+    Hints hints =
+        is_negligible(review, hot) ? (Hints){0} : source_hints(review, &subject, agreeing);
     bool has_ratio = vectors_help && rule_is_enabled(review->options, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
     if (hints.count)

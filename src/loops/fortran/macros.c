@@ -82,8 +82,8 @@ static void define(Survey *survey, const PreprocessorLine *line, Arm arm, bool i
         set_value(survey, line->name, value, macro->is_defined ? NULL : value);
     } else {
         bool changes = macro->is_defined && !same_string(macro->text, line->text);
-        *macro =
-            (FortranMacro){changes ? NULL : line->text, arm.doubt ? arm.doubt : macro->doubt, true};
+        *macro = (FortranMacro){changes ? NULL : line->text,
+                                macro->doubt ? macro->doubt : arm.doubt, true};
         const char *value = macro->doubt ? NULL : skip_blanks(line->text);
         set_value(survey, line->name, value, is_guard ? before : changes ? NULL : value);
     }
@@ -110,6 +110,13 @@ static bool is_include_guard(const char *condition, const PreprocessorLine *defi
     const char *value = skip_blanks(definition->text);
     return condition && *condition == '!' && strstr(condition, definition->name) &&
            (!*value || same_string(value, "1"));
+}
+
+// Whether `#ifndef X` gives X(...) its default. No flag defines a macro with parameters.
+static bool is_default(Arena *arena, const char *condition, const PreprocessorLine *definition)
+{
+    return condition && definition->kind == LINE_DEFINE && *definition->text == '(' &&
+           same_string(condition, arena_printf(arena, "!defined(%s)", definition->name));
 }
 
 static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned depth)
@@ -145,7 +152,10 @@ static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned d
             // What an include guard holds is certainly read once.
             bool is_guard = depth && count == 2 && is_include_guard(first_condition, &line);
             arm->doubt = is_guard ? around.doubt : arm->doubt;
-            define(survey, &line, *arm, is_guard);
+            Arm own = *arm;
+            if (arms.count > 1 && is_default(arena, arm->doubt, &line))
+                own.doubt = arm[-1].doubt;
+            define(survey, &line, own, is_guard);
         }
     }
 }

@@ -117,6 +117,22 @@ const char *find_doubt(const Scope *scope, ByteSpan span)
                : NULL;
 }
 
+void add_undecided_macros(const Scope *scope, ByteSpan span, Strings *names)
+{
+    Program *program = scope->program;
+    const FortranUnit *file = scope->top->unit;
+    const FileMacros *macros = file_macros(program, scope->top->file);
+    for (size_t i = FIRST_FROM(&file->doubts, span.start);
+         i < file->doubts.count && file->doubts.items[i].offset < span.end; i++)
+        for (const char *at = file->doubts.items[i].condition; *at;
+             at += word_length(at) ? word_length(at) : 1) {
+            const char *name = arena_strndup(program->arena, at, word_length(at));
+            if (*name && !is_digit(*name) && !same_string(name, "defined") &&
+                !table_find_string(&macros->known.values, name) && !strings_contain(names, name))
+                ARRAY_PUSH(program->arena, names, name);
+        }
+}
+
 const FortranUnit *included_unit(Scope *scope, const char *name)
 {
     Program *program = scope->program;

@@ -61,7 +61,7 @@ Node *new_choice(Lowering *lowering, const Node *test, const Node *yes, const No
 Node *new_call(Lowering *lowering, CalleeKind kind, const char *name, Type type, ByteSpan span)
 {
     Callee *callee = ARENA_NEW(lowering->arena, Callee);
-    *callee = (Callee){kind, name};
+    *callee = (Callee){kind, name, .may_trap = kind == CALLEE_EXTREME};
     Node *call = new_node(lowering, NODE_CALL, type, span);
     call->callee = callee;
     return call;

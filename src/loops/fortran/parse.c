@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     Program program;
-    Table procedures; // Scope -> Procedure
-    Table readings;   // SourceFile -> its arms that were read
+    Table procedures;  // Scope -> Procedure
+    Table readings;    // SourceFile -> its arms that were read
+    Strings undecided; // the macros that hot loops wait for
 } Reader;
 
 // The last of the unit's procedures and modules that starts at or before the offset.
@@ -163,6 +164,8 @@ static void parse_loop(Reader *reader, SourceLoop *source)
     Scope *file = reading_for(reader, loop);
     Scope *scope = file && function ? function_scope(file, function) : NULL;
     const char *doubt = file ? find_doubt(file, span) : NULL;
+    if (doubt && source->has_time)
+        add_undecided_macros(file, span, &reader->undecided);
     if (!file)
         set_obstacle(source, OBSTACLE_UNREAD, "its file has loops in too many #if arms");
     else if (doubt)
@@ -174,7 +177,18 @@ static void parse_loop(Reader *reader, SourceLoop *source)
         take_loop(source, lowered_procedure(reader, scope, function), span);
 }
 
-static void warn_once(Context *context, const SourceLoops *loops)
+static const char *remedy_for(Arena *arena, const SourceLoop *source, Strings undecided)
+{
+    const char *other = strstr(source->detail, "the tree lacks")
+                            ? "; add its folder with --src, or --exclude a copy"
+                            : "";
+    if (undecided.count)
+        return arena_printf(arena, "%s; pass the -D or -U flags after --, for %s", other,
+                            join_strings(arena, &undecided, ", "));
+    return source->obstacle == OBSTACLE_CONDITION ? "; pass the -D or -U flags after --" : other;
+}
+
+static void warn_once(Context *context, const SourceLoops *loops, Strings undecided)
 {
     const SourceLoop *first = NULL;
     size_t count = 0;
@@ -186,11 +200,7 @@ static void warn_once(Context *context, const SourceLoops *loops)
         context_warn(context, first->loop->file->location, first->loop->header.start.line,
                      "few vectorization hints for this loop%s, because %s%s",
                      count > 1 ? arena_printf(context->arena, " and %zu more", count - 1) : "",
-                     first->detail,
-                     first->obstacle == OBSTACLE_CONDITION ? "; pass the -D or -U flags after --"
-                     : strstr(first->detail, "the tree lacks")
-                         ? "; add its folder with --src, or --exclude a copy"
-                         : "");
+                     first->detail, remedy_for(context->arena, first, undecided));
 }
 
 void parse_fortran_loops(Context *context, Toolchain *toolchain, const Tree *tree,
@@ -201,5 +211,5 @@ void parse_fortran_loops(Context *context, Toolchain *toolchain, const Tree *tre
     ARRAY_EACH (source, loops)
         if (source_is_fortran((*source)->loop->file))
             parse_loop(reader, *source);
-    warn_once(context, loops);
+    warn_once(context, loops, reader->undecided);
 }

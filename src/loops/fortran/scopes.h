@@ -150,6 +150,8 @@ SourceFile *including_file(Program *program, const SourceFile *file);
 Scope *procedures_host(Scope *file);
 // The condition of an #if that may or may not keep some of those bytes' code, or NULL.
 const char *find_doubt(const Scope *scope, ByteSpan span);
+// Adds the macros of all such conditions there that have no known value.
+void add_undecided_macros(const Scope *scope, ByteSpan span, Strings *names);
 const FortranUnit *included_unit(Scope *scope, const char *name);
 // Whether it is a module or an include file of the language or of a library whose names we know.
 bool is_known_library(const char *name);

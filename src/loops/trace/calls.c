@@ -143,12 +143,16 @@ static void record_call(Machine *machine, const Node *call)
 }
 
 // A few functions that are one instruction still need a flag to be vectorized.
-static void note_cheap_call(Machine *machine, const Node *call)
+static void note_cheap_call(Machine *machine, const Node *call, bool is_folded)
 {
     const char *name = call->callee->name;
     if (word_in(name, "floor floorf ceil ceilf trunc truncf"))
         machine->trace->rounding = (CallMade){node_in_loop(machine, call), call->callee};
     machine->trace->calls_fmax |= word_in(name, "fmax fmaxf fmin fminf");
+    if (call->callee->may_trap && call->type.kind == TYPE_REAL && !is_folded &&
+        machine->path.condition && !machine->frame->call && !machine->trace->guards_arithmetic &&
+        !is_computed_elsewhere(machine, call))
+        note_trapping_operation(machine);
 }
 
 // Whether such a power stays a call depends on the exponent and the flags.
@@ -181,7 +185,7 @@ Location run_call(Machine *machine, const Node *call)
     case CALLEE_EXTREME:
         value = run_pure(machine, call);
         if (value_varies(value))
-            note_cheap_call(machine, call);
+            note_cheap_call(machine, call, value.folds[FOLD_EXTREME] != 0);
         return (Location){.value = value};
     case CALLEE_ROOT:
     case CALLEE_MATH:

@@ -120,6 +120,15 @@ static bool has_copy_of(const Node *tree, const Node *node)
     return false;
 }
 
+void note_trapping_operation(Machine *machine)
+{
+    Trace *trace = machine->trace;
+    if (!machine->path.guard.origin.load || (trace->guards_arithmetic && !trace->is_sunk))
+        return;
+    trace->guards_arithmetic = machine->path.condition;
+    trace->is_sunk = false;
+}
+
 // A sum over the iterations does not count: compilers add zero where the condition fails.
 static void note_guarded_arithmetic(Machine *machine, const Node *node)
 {
@@ -128,9 +137,8 @@ static void note_guarded_arithmetic(Machine *machine, const Node *node)
                   word_in(node->name, "+ -") &&
                   !variable_cell(machine, node->operands.items[0]->variable)->is_local;
     if (node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /") && !is_sum &&
-        path->guard.origin.load && !machine->trace->guards_arithmetic &&
         !(path->condition && has_copy_of(path->condition, node)))
-        machine->trace->guards_arithmetic = path->condition;
+        note_trapping_operation(machine);
 }
 
 // `node` is a binary operator, a compound assignment, or ++ or --.

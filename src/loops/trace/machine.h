@@ -117,11 +117,19 @@ Value evaluate(Machine *machine, const Node *node);
 // The same, but does not read the result, so that it can be assigned to.
 Location evaluate_location(Machine *machine, const Node *node);
 Location element_location(Machine *machine, Value array, Value index, const Node *element);
+// For an operation on reals: notes the condition on the data that it stands under, if any.
+void note_trapping_operation(Machine *machine);
 
 // calls.c
 Location run_call(Machine *machine, const Node *call);
 // Runs a declaration. `initializer` may be NULL.
 void bind_variable(Machine *machine, const Variable *variable, const Node *initializer);
+
+// sinking.c
+// Whether the loop has the same expression again, so that gcc may compute it once, before any `if`.
+bool is_computed_elsewhere(const Machine *machine, const Node *expression);
+// Whether gcc moves earlier arithmetic under this `if`, which the machine is about to run.
+bool has_arithmetic_to_sink(Machine *machine, const Node *branch);
 
 // statements.c
 Value run_statement(Machine *machine, const Node *node);

@@ -119,6 +119,11 @@ static Value run_if(Machine *machine, const Node *node)
     long truth;
     if (value_is_integer(test, &truth))
         return run_optional(machine, truth ? yes : no);
+    if (test.origin.load && !machine->trace->guards_arithmetic &&
+        has_arithmetic_to_sink(machine, node)) {
+        machine->trace->guards_arithmetic = condition;
+        machine->trace->is_sunk = true;
+    }
     Path before = machine->path;
     size_t jumps = machine->frame->jump_count;
     enter_condition(machine, condition, test);

@@ -1,0 +1,157 @@
+// Loops as Fortran applications write them: limiters, masks, blocks of scratch and lists of cells.
+// What is said of gfortran here was seen in version 12, at -O3 with AVX2.
+#include "fixture.h"
+
+#include <string.h>
+
+#define GFORTRAN "GNU Fortran2008 12.2.0 -march=skylake -g -O3 -fopenmp"
+
+// A body without a mark is put into a hot loop over i.
+static const char *hints_of(const char *body)
+{
+    write_case("kernel.f90",
+               arena_printf(arena,
+                            "subroutine kernel(n, a, b, c, d, m, wet)\n"
+                            "real(8) :: a(n), b(n), c(n, n), d(n, n), x, y, z\n"
+                            "integer m(n)\nlogical wet(n)\n%s\nend\n",
+                            strstr(body, " hot\n")
+                                ? body
+                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
+               GFORTRAN);
+    return HINTS("--src", ".").all;
+}
+
+TEST(a_limiter_needs_the_flag_for_conditions)
+{
+    assert_contains(hints_of("if (a(i) > 0) b(i) = max(a(i), b(i))"), "-fno-trapping-math");
+    static const char *const sunk[] = {
+        "y = a(i) * b(i)\nif (a(i) > 0) y = 0\nb(i) = y",
+        "y = a(i) * b(i)\nif (a(i) > 0) b(i) = y",
+        "z = min(a(i), b(i))\ny = z\nif (a(i) * b(i) < 0) y = 0\nb(i) = y * a(i)",
+    };
+    for (size_t i = 0; i < COUNT_OF(sunk); i++)
+        assert_contains(hints_of(sunk[i]), "needed on only one side of");
+    static const char *const vectorized[] = {
+        "if (a(i) > 0) then\nc(i, 1) = min(a(i), b(i))\nelse\nd(i, 1) = min(a(i), b(i))\nend if",
+        "y = a(i) * b(i)\nif (y > 0) y = 0\nb(i) = y + a(i)",
+        "y = b(i)\nif (a(i) > 0) y = 0\nb(i) = y + a(i)",
+        "y = a(i) * b(i)\nc(i, 1) = y\nif (a(i) > 0) b(i) = y",
+        "y = a(i) * b(i)\nif (a(i) > 0) b(i) = y\nc(i, 1) = y",
+    };
+    for (size_t i = 0; i < COUNT_OF(vectorized); i++)
+        assert_lacks(hints_of(vectorized[i]), "vector-branch");
+}
+
+TEST(no_flag_is_advised_where_a_logical_selects)
+{
+    assert_contains(hints_of("if (wet(i)) a(i) = 3 * b(i)"), "-fno-trapping-math");
+    assert_contains(hints_of("if (m(i) == 1) then\na(i) = 3 * b(i)\nelse\na(i) = 0\nend if"),
+                    "-fno-trapping-math");
+    static const char *const scalar[] = {
+        "if (wet(i)) then\na(i) = 3 * b(i)\nelse\na(i) = 0\nend if",
+        "if (wet(i) .eqv. .true.) then\na(i) = 3 * b(i)\nelse\na(i) = 0\nend if",
+        "x = 0\nif (wet(i)) x = 3 * b(i)\na(i) = x",
+        ("if (a(i) < 1) then\nwet(i) = .false.\nif (a(i) < 0) a(i) = 3 * a(i)\nelse\n"
+         "wet(i) = .true.\nend if"),
+    };
+    for (size_t i = 0; i < COUNT_OF(scalar); i++)
+        assert_lacks(hints_of(scalar[i]), "-fno-trapping-math");
+}
+
+static const char *hints_with_callee(int steps)
+{
+    Text text = {arena};
+    text_add(&text, "do i = 2, n ! hot\nif (a(i) > 0) b(i) = f(a(i)) + f(a(i - 1))\nend do\n"
+                    "contains\nreal(8) function f(u)\nreal(8) u\nf = u\n");
+    for (int i = 0; i < steps; i++)
+        text_add(&text, "f = f * u + 3\n");
+    text_add(&text, "end function");
+    return hints_of(text_string(&text));
+}
+
+TEST(no_flag_is_advised_beside_a_function_too_long_to_inline)
+{
+    assert_contains(hints_with_callee(5), "-fno-trapping-math");
+    assert_lacks(hints_with_callee(45), "-fno-trapping-math");
+}
+
+TEST(a_mask_on_a_stream_comes_with_its_limit)
+{
+    assert_contains(hints_of("do j = 1, n ! outer\ndo i = 1, n ! hot\n"
+                             "if (c(i, j) > 0) d(i, j) = 3 * c(i, j)\nend do\nend do"),
+                    "only if the condition is hard to predict");
+}
+
+TEST(declared_scratch_is_in_the_cache)
+{
+    static const char sweep[] = "real(8) u(%d, 200), v(%d, 200)\ndo j = 1, n ! outer\n"
+                                "do i = 1, n ! hot\nu(i, j) = 3 * v(i, j)\nend do\nend do";
+    assert_lacks(hints_of(arena_printf(arena, sweep, 128, 128)), "memory-bound");
+    assert_contains(hints_of(arena_printf(arena, sweep, 4000, 4000)), "memory-bound");
+    static const char passes[] = "real(8) u(%d), v(%d)\ndo i = 1, n ! hot\nu(i) = 3 * v(i)\n"
+                                 "end do\ndo i = 1, n ! hot\nv(i) = v(i) + u(i)\nend do";
+    assert_lacks(hints_of(arena_printf(arena, passes, 32, 32)), "fusion");
+}
+
+TEST(components_gathered_through_one_list_are_a_gather)
+{
+    assert_contains(hints_of("do j = 1, 3 ! outer\ndo i = 1, n ! hot\nd(i, j) = c(m(i), j)\n"
+                             "end do\nend do"),
+                    "gather through m(i)");
+}
+
+TEST(a_transposition_is_not_told_to_store_transposed)
+{
+    const char *hints =
+        hints_of("do j = 1, n ! outer\ncall setup(j)\ndo i = 1, n ! hot\n"
+                 "d(i, j) = c(j, i)\nend do\ndo i = 1, n\na(i) = 0\nend do\nend do");
+    assert_contains(hints, "is itself the transposition");
+}
+
+TEST(a_short_call_does_not_hide_a_stride)
+{
+    const char *hints = hints_of("do i = 1, n ! outer\ndo j = 1, n ! hot\n"
+                                 "c(i, j) = bigger(d(i, j), c(i, j))\nend do\nend do");
+    assert_contains(hints, "calls bigger");
+    assert_contains(hints, "make the loop over i the innermost, if");
+}
+
+TEST(one_warning_names_all_undecided_macros)
+{
+    write_case("kernel.F90",
+               "subroutine kernel(n, a)\nreal a(n)\ndo i = 1, n ! hot\n#ifdef TIDES\na(i) = 1\n"
+               "#endif\n#if defined(ICE) && LEVELS > 2\na(i) = 2\n#endif\nend do\nend\n",
+               GFORTRAN);
+    assert_contains(HINTS("--src", ".").err, "after --, for TIDES, ICE, LEVELS");
+}
+
+TEST(a_macro_with_parameters_takes_its_default)
+{
+    write_case("kernel.F90",
+               "#ifndef AT\n#define AT(i) a(i)\n#endif\nsubroutine kernel(n, a, s)\nreal a(n)\n"
+               "do i = 1, n ! hot\ns = s + AT(i)\nend do\nend\n",
+               GFORTRAN);
+    assert_contains(HINTS("--src", ".").all, "vector-reduction");
+}
+
+TEST(a_cold_lone_sum_is_left_alone_beside_a_hot_loop_elsewhere)
+{
+    write_file("kernel.f90", "subroutine kernel(n, a)\nreal a(n)\ndo i = 1, n\na(i) = 2 * a(i)\n"
+                             "end do\nend\nsubroutine total(n, a, s)\nreal a(n)\ndo i = 1, n\n"
+                             "s = s + a(i)\nend do\nend\n");
+    write_file("report.txt",
+               "Name\tModule\tCoverage (%)\tMax Time Over Threads (s)\tNb Threads\n"
+               "►kernel_\texec\t99.8\t99.8\t1\n○Loop 1 - kernel.f90:3-4 - exec\t\t99.8\t99.8\t1\n"
+               "►total_\texec\t0.2\t0.2\t1\n○Loop 2 - kernel.f90:9-10 - exec\t\t0.2\t0.2\t1\n");
+    assert_lacks(HINTS("--src", ".", "--all").all, "vector-reduction");
+}
+
+RUN_TESTS(CASE(a_macro_with_parameters_takes_its_default),
+          CASE(a_cold_lone_sum_is_left_alone_beside_a_hot_loop_elsewhere),
+          CASE(a_limiter_needs_the_flag_for_conditions),
+          CASE(no_flag_is_advised_where_a_logical_selects),
+          CASE(no_flag_is_advised_beside_a_function_too_long_to_inline),
+          CASE(a_mask_on_a_stream_comes_with_its_limit), CASE(declared_scratch_is_in_the_cache),
+          CASE(components_gathered_through_one_list_are_a_gather),
+          CASE(a_transposition_is_not_told_to_store_transposed),
+          CASE(a_short_call_does_not_hide_a_stride), CASE(one_warning_names_all_undecided_macros))
