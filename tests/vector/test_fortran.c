@@ -227,8 +227,8 @@ static const char *said_of_two_loops(const char *between)
 
 TEST(memory_bound_names_a_loop_that_has_the_same_arrays)
 {
-    assert_contains(said_of_two_loops("e(1, 1) = 0"), "the loop at line 6 also passes over c,");
-    assert_lacks(said_of_two_loops("else"), "also passes");
+    assert_contains(said_of_two_loops("e(1, 1) = 0"), "the loop at line 6 also uses c,");
+    assert_lacks(said_of_two_loops("else"), "also uses");
 }
 
 TEST(a_division_matters_only_where_memory_does_not_hide_it)

@@ -406,6 +406,17 @@ TEST(serial_advises_copies_only_for_sums_that_meet)
     assert_contains(said, "besides, it calls look");
 }
 
+TEST(copies_are_only_merged_as_the_loop_updates_them)
+{
+    const char *said = said_of_serial(OVER_J "\nfor (i = 0; i < n; i++) a[i] *= u[j][i];");
+    assert_lacks(said, "add the copies");
+    assert_lacks(said, "colour");
+    assert_lacks(said_of_serial(OVER_J "\nfor (i = 0; i < n; i++) "
+                                       "{ a[i] += u[j][i]; v[j][i] = a[i]; }"),
+                 "the copies");
+    assert_lacks(said_of_serial("for (i = 0; i < n; i++)\nb[p[i]] *= a[i];"), "add the copies");
+}
+
 TEST(serial_has_a_way_round_a_check_and_points_to_the_loop_around)
 {
     assert_contains(said_of_serial("for (i = 0; i < n; i++)\nif (a[i] > 9) break;"),
@@ -568,4 +579,5 @@ RUN_TESTS(CASE(a_transposition_in_tiles_is_not_told_to_have_them),
           CASE(a_copy_of_a_whole_array_is_named_and_packing_is_not),
           CASE(fusion_names_the_arrays_and_the_bytes),
           CASE(serial_names_the_directive_or_the_way_round),
-          CASE(a_function_without_loop_rows_gets_what_its_source_proves))
+          CASE(a_function_without_loop_rows_gets_what_its_source_proves),
+          CASE(copies_are_only_merged_as_the_loop_updates_them))

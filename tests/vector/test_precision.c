@@ -196,6 +196,62 @@ TEST(a_walk_that_its_data_ends_is_not_transposed)
         "vector-stride");
 }
 
+#define OVER_ROWS "for (j = 0; j < n; j++) // outer"
+
+static const char *said_of_two_nests(const char *first, const char *second)
+{
+    write_file("k.c", arena_printf(arena,
+                                   "void kernel(int n, double ***u, double **v) { int i, j, t;\n"
+                                   "%s\nfor (i = 0; i < n; i++) u[0][j][i] *= 3;\nv[0][0] = 1;\n"
+                                   "%s\n}\n",
+                                   first, second));
+    write_file("report.txt", "Name;Coverage (%);Nb Threads\n►kernel;100;1\n"
+                             "○Loop 1 - k.c:3-3 - exec;50;1\n○Loop 2 - k.c:6-6 - exec;50;1\n");
+    const char *said = all_messages(OVANNOTATE_JSON("report.txt", "--src", "."));
+    assert_contains(said, "memory-bound");
+    return said;
+}
+
+TEST(a_loop_with_other_elements_is_no_partner)
+{
+#define ROWS "for (j = 1; j < n; j++)"
+#define STEPS "for (t = 0; t < n; t++) "
+#define ADD(part) "\nfor (i = 0; i < n; i++) v[j][i] += u[" part "][j][i];"
+    assert_contains(said_of_two_nests(ROWS, ROWS ADD("0")), "also uses u, so if it takes the same");
+    assert_lacks(said_of_two_nests(ROWS, ROWS ADD("1")), "also uses");
+    assert_lacks(said_of_two_nests("j = 0;", ROWS ADD("0")), "also uses");
+    assert_lacks(said_of_two_nests(STEPS ROWS, STEPS ROWS ADD("0")), "also uses");
+}
+
+TEST(a_block_of_short_rows_is_no_grid)
+{
+    assert_lacks(said_of(OVER_ROWS "\nfor (i = 0; i < 12; i++) // hot\nz[j][i] += rows[j][i];"),
+                 "memory-bound");
+    assert_contains(said_of(OVER_ROWS "\nfor (i = 0; i < 900; i++) // hot\nz[j][i] += rows[j][i];"),
+                    "memory-bound");
+    assert_lacks(said_of("for (k = 0; k < n; k++) { m = p[k];\n" OVER_ROWS
+                         "\nfor (i = 0; i < m; i++) // hot\na[j * m + i] = s * b[j * m + i]; }"),
+                 "memory-bound");
+}
+
+TEST(a_buffer_is_not_exchanged_with_the_whole)
+{
+    const char *said =
+        said_of("for (k = 0; k < n; k++) { f(s); double *to = a + k * n;\n" OVER_ROWS HOT_OVER_I
+                "to[j * m + i] = b[j * n + i]; }");
+    assert_contains(said, "only copies");
+    assert_lacks(said, "exchange");
+}
+
+TEST(a_sum_as_long_as_an_item_is_short_but_a_patch_is_not)
+{
+#define SUM_OF_ITEM(rows)                                                               \
+    "for (k = 0; k < n; k++) { m = p[k]; int height = p[n + k];\nfor (j = 0; j < " rows \
+    "; j++) // outer\nfor (i = 0; i < m; i++) // hot\ns += a[j * m + i] * b[i]; }"
+    assert_lacks(said_of(SUM_OF_ITEM("n")), "vector-reduction");
+    assert_contains(said_of(SUM_OF_ITEM("height")), "vector-reduction");
+}
+
 RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_is_not_transposed),
           CASE(a_parameter_that_is_made_from_a_real_counts_as_one),
           CASE(a_directive_comes_with_a_header_that_compilers_take),
@@ -206,4 +262,7 @@ RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_i
           CASE(a_loop_over_named_components_is_no_column_walk),
           CASE(another_order_comes_before_another_layout),
           CASE(a_macro_for_a_statement_does_not_stand_for_its_arrays),
-          CASE(a_system_header_in_quotes_is_not_missing))
+          CASE(a_system_header_in_quotes_is_not_missing),
+          CASE(a_loop_with_other_elements_is_no_partner), CASE(a_block_of_short_rows_is_no_grid),
+          CASE(a_buffer_is_not_exchanged_with_the_whole),
+          CASE(a_sum_as_long_as_an_item_is_short_but_a_patch_is_not))

@@ -72,11 +72,51 @@ static const char *streams_text(const Subject *subject, const Work *work)
     return text_string(&text);
 }
 
-static bool streams_array(const Subject *subject, const NestFacts *facts, const char *name)
+// The outermost loop around `loop`, or itself, that does not hold `other`.
+static const Construct *nest_apart_from(const Construct *loop, const Construct *other)
 {
+    for (; outer_loop(loop); loop = outer_loop(loop))
+        for (const Construct *around = other; around; around = outer_loop(around))
+            if (around == outer_loop(loop))
+                return loop;
+    return loop;
+}
+
+// In how many dimensions the nest takes the element through its array. 0 unless it does so just
+// once, which a loop over time steps does not.
+static unsigned swept_dimensions(const Subject *subject, const HotLoop *hot, const Construct *nest,
+                                 const Node *element)
+{
+    const NestFacts *facts = loops_facts(subject->loops, nest);
+    unsigned rank = hot->source->syntax.rank;
+    for (size_t i = 0; facts && i < facts->references.count; i++) {
+        const Reference *reference = &facts->references.items[i];
+        if (!nodes_share_range(reference->node, element) ||
+            !reference_movement(facts, reference, reference->loop))
+            continue;
+        bool goes_on = reference_movement(facts, reference, facts->loop);
+        for (const NestLoop *loop = reference->loop; loop->parent; loop = loop->parent)
+            goes_on |= value_moves_with(facts, loop->first, facts->loop);
+        return goes_on ? reference->loop->depth + (rank ? rank : 1) : 0;
+    }
+    return 0;
+}
+
+// False where the source shows other elements: another component, as u[0][i] and u[1][i] are, or a
+// first row that is taken apart from the rest.
+static bool may_stream_too(const Subject *subject, const HotLoop *other, const Reference *stream)
+{
+    const HotLoop *own = subject->hot;
+    const NestFacts *facts = loops_facts(subject->loops, other->loop);
+    unsigned dimensions =
+        swept_dimensions(subject, own, nest_apart_from(own->loop, other->loop), stream->node);
+    const char *name = quote_array(subject, stream->node);
     ARRAY_EACH (reference, &facts->references)
-        if (reference_movement(facts, reference, reference->loop) == MOVEMENT_NEXT &&
-            same_string(quote_array(subject, reference->node), name))
+        if (dimensions && reference_movement(facts, reference, reference->loop) == MOVEMENT_NEXT &&
+            same_string(quote_array(subject, reference->node), name) &&
+            !pick_other_parts(reference, stream) &&
+            swept_dimensions(subject, other, nest_apart_from(other->loop, own->loop),
+                             reference->node) == dimensions)
             return true;
     return false;
 }
@@ -128,7 +168,7 @@ static const HotLoop *find_partner(const Subject *subject, const Work *work, Ref
             continue;
         References common = {0};
         ARRAY_EACH (stream, &work->streams)
-            if (streams_array(subject, facts, quote_array(subject, (*stream)->node)))
+            if (may_stream_too(subject, nearest[i], *stream))
                 ARRAY_PUSH(subject->arena, &common, *stream);
         if (common.count > shared->count) {
             *shared = common;
@@ -164,8 +204,8 @@ static const char *advice_for(const Subject *subject, const Work *work)
     text_add(&text, "move fewer bytes: ");
     if (partner)
         text_addf(&text,
-                  "the loop at line %u also passes over %s, so if the order of the work allows, "
-                  "let the two take turns on each %s or block",
+                  "the loop at line %u also uses %s, so if it takes the same elements and the "
+                  "order of the work allows, let the two take turns on each %s or block",
                   partner->loop->header.start.line, arrays_text(subject, &shared),
                   subject->spelling->row);
     else
@@ -215,6 +255,18 @@ static bool streams_whole_vectors(const Work *work)
     return true;
 }
 
+// Short rows make a block, or a line of points with their components. It takes a third dimension to
+// make a grid of them.
+static bool works_on_block(const Subject *subject, const Work *work)
+{
+    enum { MOST_IN_ROW = 64, GRID_DIMENSIONS = 3 };
+    long length = loop_trip_count(subject->facts, subject->facts->loop);
+    if (work->is_of_statements || is_parallel(subject))
+        return false;
+    return (length >= 0 && length <= MOST_IN_ROW && work->dimensions < GRID_DIMENSIONS) ||
+           has_length_of_item(subject);
+}
+
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
 static bool seems_long(const Subject *subject, const Work *work)
@@ -224,7 +276,7 @@ static bool seems_long(const Subject *subject, const Work *work)
     if (!is_parallel(subject) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
-    if (work->has_gaps && work->dimensions < 2)
+    if ((work->has_gaps && work->dimensions < 2) || works_on_block(subject, work))
         return false;
     if (work->dimensions > 1 || is_parallel(subject))
         return share >= LEAST_PERCENT;

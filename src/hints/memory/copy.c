@@ -129,6 +129,26 @@ static bool keeps_place(const Subject *subject, const NestFacts *facts, const Re
            count_indexes(from) == count_indexes(to);
 }
 
+// Whether a loop further out takes only one of the two further. The other is then a buffer for one
+// part of it after another.
+static bool goes_through_buffer(const Subject *subject, const Reference *load,
+                                const Reference *store)
+{
+    for (const Construct *loop = outer_loop(subject->hot->loop); loop; loop = outer_loop(loop)) {
+        const NestFacts *facts = loops_facts(subject->loops, loop);
+        bool load_moves = false, store_moves = false;
+        for (size_t i = 0; facts && i < facts->references.count; i++) {
+            const Reference *reference = &facts->references.items[i];
+            bool moves = reference_movement(facts, reference, facts->loop);
+            load_moves |= moves && nodes_share_range(reference->node, load->node);
+            store_moves |= moves && nodes_share_range(reference->node, store->node);
+        }
+        if (load_moves != store_moves)
+            return true;
+    }
+    return false;
+}
+
 static unsigned count_subscripts(const Node *element)
 {
     return element->kind == NODE_SUBSCRIPT ? 1 + count_subscripts(element->operands.items[0]) : 0;
@@ -191,7 +211,8 @@ bool copy_check(const Subject *subject, Hint *hint)
         if (!strings_contain(&copies, copy))
             ARRAY_PUSH(arena, &copies, copy);
         are_levels &= is_level;
-        can_exchange &= !is_level && can_be_exchanged(subject, load, reference);
+        can_exchange &= !is_level && can_be_exchanged(subject, load, reference) &&
+                        !goes_through_buffer(subject, load, reference);
         bytes += 2 * (unsigned)reference->type.size;
     }
     hint->brief = "only copies";

@@ -124,6 +124,22 @@ static bool shares_sums(const NestFacts *facts, const Dependence *dependence)
     return source->update && source->update == sink->update && !has_own_part;
 }
 
+// Copies of the array can only be merged if the loop neither reads it nor changes it in another
+// way.
+static const char *way_round_updates(Arena *arena, const NestFacts *facts,
+                                     const Dependence *dependence)
+{
+    const Reference *source = dependence->source;
+    ARRAY_EACH (reference, &facts->references)
+        if (references_share_array(reference, source) && reference->update != source->update)
+            return NULL;
+    bool all_meet = dependence->is_certain && !reference_movement(facts, source, facts->loop);
+    return arena_printf(
+        arena, "give each thread a copy of that array and %s%s",
+        source->update == UPDATE_SUM ? "add the copies up" : "combine the copies in the same way",
+        all_meet ? "" : ", or colour the iterations so that those of one colour never meet");
+}
+
 static const Dependence *shared_sum(const NestFacts *facts)
 {
     ARRAY_EACH (dependence, &facts->dependences)
@@ -235,9 +251,9 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
                             "copy of its own, %s",
                             source_quote(arena, file, scratch->node->start, scratch->node->end),
                             LOOK_FURTHER);
-    if (dependence && shares_sums(facts, dependence))
-        return "give each thread a copy of that array and add the copies up, or colour the "
-               "iterations so that those of one colour never meet";
+    if (dependence && shares_sums(facts, dependence) &&
+        (way = way_round_updates(arena, facts, dependence)))
+        return way;
     if (facts->blocking_effect)
         return way_round_effect(arena, facts->blocking_effect);
     if (dependence && (way = way_round_sweep(arena, facts, dependence)))

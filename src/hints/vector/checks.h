@@ -111,6 +111,8 @@ const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner);
 // Whether `inner` gets its length from memory in each iteration of the facts' loop, as a row of a
 // sparse matrix or a list of neighbours does. Such loops are mostly short. False for NULL.
 bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner);
+// Whether a subscript is one number in the first and another in the second: u[0][i] and u[1][i].
+bool pick_other_parts(const Reference *a, const Reference *b);
 // Whether the reference is into an array that is declared so small that it stays in the cache.
 bool is_in_small_array(const Reference *reference);
 bool touches_small_array(const Subject *subject, const Access *access);
@@ -124,6 +126,8 @@ bool is_implied(const NestLoop *loop);
 bool is_short(const Subject *subject);
 // Whether the counter picks what the loop around picks by name, as in u[DENSITY]: a few components.
 bool runs_over_components(const Subject *subject);
+// Whether a loop beyond the one around looks the length up for each item of a list.
+bool has_length_of_item(const Subject *subject);
 // Whether a loop around has `omp simd`, so that the lanes are that loop's iterations.
 bool is_in_simd_loop(const Subject *subject);
 

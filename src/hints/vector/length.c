@@ -123,6 +123,22 @@ bool runs_over_components(const Subject *subject)
            subscripts_components(subject, subject->facts->loop->node);
 }
 
+bool has_length_of_item(const Subject *subject)
+{
+    const Construct *around = outer_loop(subject->hot->loop);
+    if (!around ||
+        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        return false;
+    for (const Construct *loop = outer_loop(around); loop; loop = outer_loop(loop)) {
+        const NestFacts *far = loops_facts(subject->loops, loop);
+        const NestLoop *own = loop_within(far, subject->facts);
+        // An item that gives the loop around its length too is a patch of a grid.
+        if (has_looked_up_length(far, own))
+            return !has_looked_up_length(far, own->parent);
+    }
+    return false;
+}
+
 bool is_in_simd_loop(const Subject *subject)
 {
     for (const Construct *loop = outer_loop(subject->head); loop; loop = outer_loop(loop))

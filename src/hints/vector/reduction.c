@@ -281,7 +281,8 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
         return false;
     if (!has_vector_form(subject) || hides_behind_divisions(subject, sums) ||
-        sums_components(subject) || has_scalar_power(subject) || is_bound_by_shuffles(subject) ||
+        sums_components(subject) || has_length_of_item(subject) || has_scalar_power(subject) ||
+        is_bound_by_shuffles(subject) ||
         ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
         return false;
     // clang keeps a minimum or maximum scalar even under the directive.

@@ -56,6 +56,16 @@ bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
            !value_mentions(inner->first, facts->loop->atom);
 }
 
+bool pick_other_parts(const Reference *a, const Reference *b)
+{
+    long ours, theirs;
+    for (size_t i = 0; i < a->location.count && a->location.count == b->location.count; i++)
+        if (value_is_integer(a->location.steps[i].index, &ours) &&
+            value_is_integer(b->location.steps[i].index, &theirs) && ours != theirs)
+            return true;
+    return false;
+}
+
 bool is_in_small_array(const Reference *reference)
 {
     const Location *location = &reference->location;
