@@ -10,6 +10,7 @@ sources = files(
   'memory/copy.c',
   'memory/fusion.c',
   'memory/neighbour_table.c',
+  'memory/tally.c',
   'memory/work.c',
   'library_call.c',
   'nodes.c',

@@ -1,13 +1,14 @@
-// Counts one iteration's operations as they are written, and the bytes of the arrays that it
-// streams. Short inner loops count as unrolled.
+// Counts the bytes of the arrays that one iteration streams, without those that the cache may keep.
 #include "work.h"
+
+#include "tally.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"
 
-#include <math.h>
+#include <string.h>
 
-enum { MOST_UNROLLED = 8, MOST_STREAMS = 200, CACHE_BYTES = 512 << 10, LEAST_ITERATIONS = 10000 };
+enum { MOST_STREAMS = 200, CACHE_BYTES = 512 << 10, LEAST_ITERATIONS = 10000 };
 
 // A Fortran array statement of several dimensions is a nest, of which the facts show one loop.
 static bool is_array_nest(const Subject *subject)
@@ -106,100 +107,6 @@ typedef struct {
     const NestLoop *loop; // the hot one
     Work work;
 } Count;
-
-// 0 unless compilers unroll the loop whole.
-static double unrolled_rounds(const NestFacts *facts, const NestLoop *loop)
-{
-    long count = loop_trip_count(facts, loop);
-    return count > 0 && count <= MOST_UNROLLED ? (double)count : 0;
-}
-
-static double rounds_of(const Count *count, const Node *node)
-{
-    ARRAY_EACH (loop, &count->facts->loops)
-        if ((*loop)->node == node)
-            return fmax(1, unrolled_rounds(count->facts, *loop));
-    return 1;
-}
-
-typedef struct {
-    double operations, divisions, math_calls, integer_operations;
-} Tally;
-
-static void add_tally(Tally *sum, Tally part, double times)
-{
-    sum->operations += times * part.operations;
-    sum->integer_operations += times * part.integer_operations;
-    sum->divisions += times * part.divisions;
-    sum->math_calls += times * part.math_calls;
-}
-
-static Tally tally_of_operator(const Node *node)
-{
-    enum { COMPLEX_SUM = 2, COMPLEX_PRODUCT = 6, COMPLEX_QUOTIENT = 11 };
-    if (node->type.kind == TYPE_INTEGER && *node->name)
-        return (Tally){.integer_operations = 1};
-    if (node->operands.count != 2 || !word_in(node->name, "+ - * /"))
-        return (Tally){0};
-    const Node *left = node->operands.items[0], *right = node->operands.items[1];
-    if ((node->type.kind != TYPE_REAL && right->type.kind != TYPE_REAL) ||
-        (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT))
-        return (Tally){0};
-    bool divides = *node->name == '/', both = left->type.is_complex && right->type.is_complex;
-    return (Tally){!node->type.is_complex              ? 1
-                   : divides && right->type.is_complex ? COMPLEX_QUOTIENT
-                   : both && *node->name == '*'        ? COMPLEX_PRODUCT
-                                                       : COMPLEX_SUM,
-                   divides};
-}
-
-// A conversion, or a part of a complex number, is no arithmetic.
-static Tally tally_of_call(const Node *call)
-{
-    enum { OF_MATH_CALL = 10 };
-    const Callee *callee = call->callee;
-    if (call->type.kind != TYPE_REAL)
-        return (Tally){0};
-    if (callee->kind == CALLEE_MATH)
-        return (Tally){OF_MATH_CALL, .math_calls = 1};
-    if (callee->kind == CALLEE_ROOT)
-        return (Tally){1, 1};
-    if (same_string(callee->name, "**") && call->operands.items[1]->kind == NODE_INTEGER)
-        return (Tally){fmax(1, ceil(log2(fabs((double)call->operands.items[1]->number))))};
-    return (Tally){callee->kind == CALLEE_EXTREME
-                       ? (double)call->operands.count - 1
-                       : word_in(callee->name, "** abs fabs fabsf sign")};
-}
-
-// Of a condition's arms, the longer counts.
-static Tally tally_of(Count *count, const Node *node, unsigned depth)
-{
-    Tally sum = {0};
-    if (!node || node->kind == NODE_SUBSCRIPT)
-        return sum;
-    const Node *const *operands = node->operands.items;
-    if (node->kind == NODE_LOOP) {
-        add_tally(&sum, tally_of(count, operands[LOOP_BODY], depth), rounds_of(count, node));
-        return sum;
-    }
-    if (node->kind == NODE_IF) {
-        Tally yes = tally_of(count, operands[1], depth), no = tally_of(count, operands[2], depth);
-        count->work.has_conditions |= yes.operations != no.operations;
-        sum = yes.operations > no.operations ? yes : no;
-        add_tally(&sum, tally_of(count, operands[0], depth), 1);
-        return sum;
-    }
-    if (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN)
-        sum = tally_of_operator(node);
-    else if (node->kind == NODE_CALL)
-        sum = node->callee->body && depth < MOST_CALL_DEPTH
-                  ? tally_of(count, node->callee->body, depth + 1)
-                  : tally_of_call(node);
-    count->work.has_conditions |= node->kind == NODE_SWITCH;
-    ARRAY_EACH (operand, &node->operands)
-        add_tally(&sum, tally_of(count, *operand, depth), 1);
-    return sum;
-}
 
 // The loop whose iterations go from one element to the next.
 static const NestLoop *element_loop(const Count *count, const Reference *reference)
@@ -482,7 +389,8 @@ Work work_in_source(const Subject *subject)
     if (fits_in_cache(&count) || passes_over_scratch(&count) || streams_only_work_arrays(&count) ||
         takes_one_row(&count))
         return (Work){0};
-    Tally tally = tally_of(&count, count.loop->node->operands.items[LOOP_BODY], 0);
+    Tally tally = tally_iteration(count.facts, count.loop);
+    count.work.has_conditions |= tally.has_conditions;
     count.work.operations = tally.operations;
     count.work.divisions = tally.divisions;
     // Without integer data, such operations only make subscripts.

@@ -189,6 +189,38 @@ static bool only_copies_line(const Subject *subject, const Access *access)
     return false;
 }
 
+// The last resort, where no other order of the loops is known to help.
+static const char *transposition_advice(const Subject *subject, const Access *access)
+{
+    Arena *arena = subject->arena;
+    const NestFacts *outer = subject->outer;
+    const char *array = quote_array(subject, access->node);
+    bool needs_copy =
+        is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
+    const char *layout =
+        needs_copy ? arena_printf(arena, "keep a transposed copy of that part of %s", array)
+                   : arena_printf(arena, "store %s transposed", array);
+    if (!needs_copy && !(subject->hindrances & HINDERED_BY_SUM))
+        layout = arena_printf(arena, "%s, unless hotter loops walk along its %ss", layout,
+                              subject->spelling->row);
+    // A solver that sweeps each direction in turn has no layout that suits all of them.
+    if (access->follows_outer && outer && !(subject->hindrances & HINDERED_BY_SUM) &&
+        !is_transposition(subject->trace) && !needs_copy &&
+        !(outer->blocking_dependence && outer->blocking_dependence->is_certain))
+        return arena_printf(arena,
+                            "if the lines for different %s are independent, sweep a block of them "
+                            "side by side, with %s innermost; else %s",
+                            subject->trace->outer_counter->name,
+                            subject->trace->outer_counter->name, layout);
+    if (!(subject->hindrances & HINDERED_BY_SUM))
+        return layout;
+    return arena_printf(
+        arena, "%s and declare the reduction with %s simd reduction%s, as neither pays alone%s%s",
+        layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
+        assumptions_text(arena, ASSUME_ROUNDING),
+        is_independent(subject->facts) ? "" : " and the iterations share nothing else");
+}
+
 static const char *layout_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -242,31 +274,7 @@ static const char *layout_advice(const Subject *subject, const Access *access)
     if (only_copies_line(subject, access))
         return "this loop is itself the transposition, so copy eight neighbouring lines in one "
                "pass, to use all of each cache line";
-    const char *array = quote_array(subject, access->node);
-    bool needs_copy =
-        is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
-    const char *layout =
-        needs_copy ? arena_printf(arena, "keep a transposed copy of that part of %s", array)
-                   : arena_printf(arena, "store %s transposed", array);
-    if (!needs_copy && !(subject->hindrances & HINDERED_BY_SUM))
-        layout = arena_printf(arena, "%s, unless hotter loops walk along its %ss", layout,
-                              subject->spelling->row);
-    // A solver that sweeps each direction in turn has no layout that suits all of them.
-    if (access->follows_outer && outer && !(subject->hindrances & HINDERED_BY_SUM) &&
-        !is_transposition(subject->trace) && !needs_copy &&
-        !(outer->blocking_dependence && outer->blocking_dependence->is_certain))
-        return arena_printf(arena,
-                            "if the lines for different %s are independent, sweep a block of them "
-                            "side by side, with %s innermost; else %s",
-                            subject->trace->outer_counter->name,
-                            subject->trace->outer_counter->name, layout);
-    if (!(subject->hindrances & HINDERED_BY_SUM))
-        return layout;
-    return arena_printf(
-        arena, "%s and declare the reduction with %s simd reduction%s, as neither pays alone%s%s",
-        layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
-        assumptions_text(arena, ASSUME_ROUNDING),
-        is_independent(subject->facts) ? "" : " and the iterations share nothing else");
+    return transposition_advice(subject, access);
 }
 
 // Whether the nest visits only an edge or a face of the array, as an exchange of halos does.

@@ -1,0 +1,106 @@
+#include "tally.h"
+
+#include "nodes.h"
+
+#include "ovannotate/base/text.h"
+#include "ovannotate/base/words.h"
+
+#include <math.h>
+
+enum { MOST_UNROLLED = 8 };
+
+double unrolled_rounds(const NestFacts *facts, const NestLoop *loop)
+{
+    long count = loop_trip_count(facts, loop);
+    return count > 0 && count <= MOST_UNROLLED ? (double)count : 0;
+}
+
+static double rounds_of(const NestFacts *facts, const Node *node)
+{
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->node == node)
+            return fmax(1, unrolled_rounds(facts, *loop));
+    return 1;
+}
+
+static void add_tally(Tally *sum, Tally part, double times)
+{
+    sum->operations += times * part.operations;
+    sum->integer_operations += times * part.integer_operations;
+    sum->divisions += times * part.divisions;
+    sum->math_calls += times * part.math_calls;
+    sum->has_conditions |= part.has_conditions;
+}
+
+static Tally tally_of_operator(const Node *node)
+{
+    enum { COMPLEX_SUM = 2, COMPLEX_PRODUCT = 6, COMPLEX_QUOTIENT = 11 };
+    if (node->type.kind == TYPE_INTEGER && *node->name)
+        return (Tally){.integer_operations = 1};
+    if (node->operands.count != 2 || !word_in(node->name, "+ - * /"))
+        return (Tally){0};
+    const Node *left = node->operands.items[0], *right = node->operands.items[1];
+    if ((node->type.kind != TYPE_REAL && right->type.kind != TYPE_REAL) ||
+        (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT))
+        return (Tally){0};
+    bool divides = *node->name == '/', both = left->type.is_complex && right->type.is_complex;
+    return (Tally){!node->type.is_complex              ? 1
+                   : divides && right->type.is_complex ? COMPLEX_QUOTIENT
+                   : both && *node->name == '*'        ? COMPLEX_PRODUCT
+                                                       : COMPLEX_SUM,
+                   divides};
+}
+
+// A conversion, or a part of a complex number, is no arithmetic.
+static Tally tally_of_call(const Node *call)
+{
+    enum { OF_MATH_CALL = 10 };
+    const Callee *callee = call->callee;
+    if (call->type.kind != TYPE_REAL)
+        return (Tally){0};
+    if (callee->kind == CALLEE_MATH)
+        return (Tally){OF_MATH_CALL, .math_calls = 1};
+    if (callee->kind == CALLEE_ROOT)
+        return (Tally){1, 1};
+    if (same_string(callee->name, "**") && call->operands.items[1]->kind == NODE_INTEGER)
+        return (Tally){fmax(1, ceil(log2(fabs((double)call->operands.items[1]->number))))};
+    return (Tally){callee->kind == CALLEE_EXTREME
+                       ? (double)call->operands.count - 1
+                       : word_in(callee->name, "** abs fabs fabsf sign")};
+}
+
+// Of a condition's arms, the longer counts.
+static Tally tally_of(const NestFacts *facts, const Node *node, unsigned depth)
+{
+    Tally sum = {0};
+    if (!node || node->kind == NODE_SUBSCRIPT)
+        return sum;
+    const Node *const *operands = node->operands.items;
+    if (node->kind == NODE_LOOP) {
+        add_tally(&sum, tally_of(facts, operands[LOOP_BODY], depth), rounds_of(facts, node));
+        return sum;
+    }
+    if (node->kind == NODE_IF) {
+        Tally yes = tally_of(facts, operands[1], depth), no = tally_of(facts, operands[2], depth);
+        sum = yes.operations > no.operations ? yes : no;
+        sum.has_conditions =
+            yes.has_conditions || no.has_conditions || yes.operations != no.operations;
+        add_tally(&sum, tally_of(facts, operands[0], depth), 1);
+        return sum;
+    }
+    if (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN)
+        sum = tally_of_operator(node);
+    else if (node->kind == NODE_CALL)
+        sum = node->callee->body && depth < MOST_CALL_DEPTH
+                  ? tally_of(facts, node->callee->body, depth + 1)
+                  : tally_of_call(node);
+    sum.has_conditions |= node->kind == NODE_SWITCH;
+    ARRAY_EACH (operand, &node->operands)
+        add_tally(&sum, tally_of(facts, *operand, depth), 1);
+    return sum;
+}
+
+Tally tally_iteration(const NestFacts *facts, const NestLoop *loop)
+{
+    return tally_of(facts, loop->node->operands.items[LOOP_BODY], 0);
+}
