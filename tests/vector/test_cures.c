@@ -81,7 +81,7 @@ TEST(only_data_that_may_lie_far_apart_is_renumbered)
     CHECK_EXAMPLES(AVX2_GCC, {OVER_J HOT_OVER_I "a[j * n + i] = 2 * z[j][p[i]];", ""},
                    {"const unsigned char *bytes = (void *)p;" HOT_OVER_I "a[bytes[i]] += 1;", ""},
                    {"a[i] = rows[i][0] + rows[i][1] + rows[i][2];", ""});
-    assert_contains(said_of(HOT_OVER_I "a[i] = 2 * b[p[i]];"), "if they are close already");
+    assert_contains(said_of(HOT_OVER_I "a[i] = 2 * b[p[i]];"), "otherwise move fewer bytes");
 }
 
 TEST(red_black_order_is_advised_for_a_grid_only)

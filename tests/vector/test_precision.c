@@ -252,6 +252,11 @@ TEST(a_sum_as_long_as_an_item_is_short_but_a_patch_is_not)
     assert_contains(said_of(SUM_OF_ITEM("height")), "vector-reduction");
 }
 
+TEST(rows_that_are_taken_in_turn_are_no_gather)
+{
+    assert_lacks(said_of(HOT_OVER_I "{ double *v = rows[i]; v[0] = v[1] * v[2]; }"), "gather");
+}
+
 RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_is_not_transposed),
           CASE(a_parameter_that_is_made_from_a_real_counts_as_one),
           CASE(a_directive_comes_with_a_header_that_compilers_take),
@@ -265,4 +270,5 @@ RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_i
           CASE(a_system_header_in_quotes_is_not_missing),
           CASE(a_loop_with_other_elements_is_no_partner), CASE(a_block_of_short_rows_is_no_grid),
           CASE(a_buffer_is_not_exchanged_with_the_whole),
-          CASE(a_sum_as_long_as_an_item_is_short_but_a_patch_is_not))
+          CASE(a_sum_as_long_as_an_item_is_short_but_a_patch_is_not),
+          CASE(rows_that_are_taken_in_turn_are_no_gather))

@@ -33,7 +33,8 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
                                  noun, index);
     hint->advice =
         "locality counts for more than vectors here: if the indices of nearby iterations are often "
-        "thousands apart, renumber the data so that they are close; if they are close already, "
+        "thousands apart and the numbering is yours to choose, renumber the data so that they are "
+        "close; otherwise "
         "move fewer bytes, with narrower types or blocks that share one index";
 }
 
@@ -92,6 +93,16 @@ static bool is_in_nested_list(const Subject *subject)
            has_looked_up_length(far, loop_within(far, subject->outer));
 }
 
+// As in `v = rows[i]; v[0]`. Such rows are mostly cut from one block, and so are in order already.
+static bool takes_rows_in_turn(const Subject *subject, const Access *access)
+{
+    const Node *row = access->address.origin.load, *element = access->node;
+    const Variable *counter = subject->facts->loop->counter;
+    return counter && row->type.kind == TYPE_POINTER && row->kind == NODE_SUBSCRIPT &&
+           row->operands.items[1]->variable == counter && element->kind == NODE_SUBSCRIPT &&
+           element->operands.items[0]->kind == NODE_VARIABLE;
+}
+
 // Whether another numbering of the data could help. It cannot for a small table, nor where the
 // index is computed from a value, as in interpolation, nor where the loop around takes the next
 // element already.
@@ -103,7 +114,7 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
         return false;
     return index->type.size != 1 && !touches_small_array(subject, access) &&
            !is_table_for_rows(subject, access) && !is_scratch_list(subject, index) &&
-           !is_in_nested_list(subject);
+           !is_in_nested_list(subject) && !takes_rows_in_turn(subject, access);
 }
 
 // A row of a sparse matrix, or a list of neighbours, that does nothing but arithmetic.
