@@ -11,6 +11,7 @@ sources = files(
   'memory/fusion.c',
   'memory/neighbour_table.c',
   'memory/tally.c',
+  'memory/unused.c',
   'memory/work.c',
   'library_call.c',
   'nodes.c',

@@ -257,6 +257,38 @@ TEST(rows_that_are_taken_in_turn_are_no_gather)
     assert_lacks(said_of(HOT_OVER_I "{ double *v = rows[i]; v[0] = v[1] * v[2]; }"), "gather");
 }
 
+static const char *said_of_grid(const char *statements)
+{
+    return said_of(
+        arena_printf(arena, "double t = 0, u = 0;\n" OVER_ROWS HOT_OVER_I "{ %s }", statements));
+}
+
+TEST(what_is_never_used_is_not_counted)
+{
+    static const char *const unused[] = {
+        "t = rows[j][i]; z[j][i] *= s;",
+        "double v = rows[j][i]; z[j][i] *= s;",
+        "t = rows[j][i]; u = t * t; z[j][i] *= s;",
+        "t = rows[j][i]; t = s; z[j][i] *= t;",
+    };
+    for (size_t i = 0; i < COUNT_OF(unused); i++)
+        assert_contains(said_of_grid(unused[i]), "1 floating-point operation for 16 bytes (of z)");
+    static const char *const used[] = {
+        "t = rows[j][i]; u = t; z[j][i] *= u;",
+        "s = rows[j][i]; z[j][i] *= 3;",
+        "t = rows[j][i]; t = t + 1; z[j][i] *= t;",
+    };
+    for (size_t i = 0; i < COUNT_OF(used); i++)
+        assert_contains(said_of_grid(used[i]), "for 24 bytes");
+}
+
+TEST(a_transposed_copy_comes_with_its_condition)
+{
+    assert_contains(said_of(OVER_ROWS "\nfor (i = 0; i < j; i++, k++) // hot\n"
+                                      "a[k] = b[j * n + i] + b[i * n + j];"),
+                    "if it is read several times");
+}
+
 RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_is_not_transposed),
           CASE(a_parameter_that_is_made_from_a_real_counts_as_one),
           CASE(a_directive_comes_with_a_header_that_compilers_take),
@@ -271,4 +303,5 @@ RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_i
           CASE(a_loop_with_other_elements_is_no_partner), CASE(a_block_of_short_rows_is_no_grid),
           CASE(a_buffer_is_not_exchanged_with_the_whole),
           CASE(a_sum_as_long_as_an_item_is_short_but_a_patch_is_not),
-          CASE(rows_that_are_taken_in_turn_are_no_gather))
+          CASE(rows_that_are_taken_in_turn_are_no_gather), CASE(what_is_never_used_is_not_counted),
+          CASE(a_transposed_copy_comes_with_its_condition))

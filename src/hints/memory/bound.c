@@ -2,6 +2,7 @@
 // streams, and with the report's GFLOPS gets the bandwidth. `y[i] += a * x[i]` on doubles has 2
 // operations for 24 bytes, so at 20 GFLOPS it moves 240 GB/s.
 #include "fortran/planes.h"
+#include "unused.h"
 #include "work.h"
 
 #include "ovannotate/base/words.h"
@@ -114,7 +115,7 @@ static bool may_stream_too(const Subject *subject, const HotLoop *other, const R
     ARRAY_EACH (reference, &facts->references)
         if (dimensions && reference_movement(facts, reference, reference->loop) == MOVEMENT_NEXT &&
             same_string(quote_array(subject, reference->node), name) &&
-            !pick_other_parts(reference, stream) &&
+            !pick_other_parts(reference, stream) && !is_unused(facts, reference->node) &&
             swept_dimensions(subject, other, nest_apart_from(other->loop, own->loop),
                              reference->node) == dimensions)
             return true;

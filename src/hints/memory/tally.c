@@ -1,6 +1,7 @@
 #include "tally.h"
 
 #include "nodes.h"
+#include "unused.h"
 
 #include "ovannotate/base/text.h"
 #include "ovannotate/base/words.h"
@@ -96,7 +97,8 @@ static Tally tally_of(const NestFacts *facts, const Node *node, unsigned depth)
                   : tally_of_call(node);
     sum.has_conditions |= node->kind == NODE_SWITCH;
     ARRAY_EACH (operand, &node->operands)
-        add_tally(&sum, tally_of(facts, *operand, depth), 1);
+        if (depth || node->kind != NODE_BLOCK || !is_unused(facts, *operand))
+            add_tally(&sum, tally_of(facts, *operand, depth), 1);
     return sum;
 }
 

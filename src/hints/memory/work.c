@@ -2,6 +2,7 @@
 #include "work.h"
 
 #include "tally.h"
+#include "unused.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"
@@ -150,16 +151,6 @@ static bool walks_records(const Count *count, const Reference *reference)
            reference_movement(count->facts, &row, along) == MOVEMENT_NEXT;
 }
 
-static bool differ_in_constant(const Location *a, const Location *b)
-{
-    long ours, theirs;
-    for (size_t i = 0; i < a->count; i++)
-        if (value_is_integer(a->steps[i].index, &ours) &&
-            value_is_integer(b->steps[i].index, &theirs) && ours != theirs)
-            return true;
-    return false;
-}
-
 // Subscripts of different loops cannot be compared, so there only constants tell streams apart.
 static bool share_stream(const Count *count, const Reference *a, const Reference *b)
 {
@@ -169,7 +160,7 @@ static bool share_stream(const Count *count, const Reference *a, const Reference
     other.is_store = a->is_store;
     return a->loop == count->loop && b->loop == count->loop
                ? references_are_one_stream(count->facts, a, &other)
-               : !differ_in_constant(&a->location, &b->location);
+               : !pick_other_parts(a, b);
 }
 
 // a[i] and a[n + i] may be two rows of a stencil, or two halves of the array.
@@ -243,7 +234,8 @@ static bool add_reference(Count *count, const Reference *reference)
     const NestLoop *along = element_loop(count, reference);
     Movement movement = reference_movement(count->facts, reference, along);
     if (!movement || reference->location.home || is_within_call(count->facts, reference) ||
-        (work->is_of_statements && along == count->loop))
+        (work->is_of_statements && along == count->loop) ||
+        is_unused(count->subject->facts, reference->node))
         return true;
     if (movement == MOVEMENT_IRREGULAR) { // it may well come from a cache
         work->has_gathers = true;

@@ -197,9 +197,11 @@ static const char *transposition_advice(const Subject *subject, const Access *ac
     const char *array = quote_array(subject, access->node);
     bool needs_copy =
         is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
-    const char *layout =
-        needs_copy ? arena_printf(arena, "keep a transposed copy of that part of %s", array)
-                   : arena_printf(arena, "store %s transposed", array);
+    const char *layout = needs_copy ? arena_printf(arena,
+                                                   "keep a transposed copy of that part of %s (if "
+                                                   "it is read several times between changes)",
+                                                   array)
+                                    : arena_printf(arena, "store %s transposed", array);
     if (!needs_copy && !(subject->hindrances & HINDERED_BY_SUM))
         layout = arena_printf(arena, "%s, unless hotter loops walk along its %ss", layout,
                               subject->spelling->row);
