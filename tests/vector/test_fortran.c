@@ -318,16 +318,35 @@ TEST(a_missing_module_is_named)
                     "may be declared in mesh, which the tree lacks or has twice; add its folder");
 }
 
-static bool gets_fix(const char *head, const char *factor)
+static bool source_gets_fix(const char *source)
 {
-    write_case("k.F90",
-               arena_printf(arena,
-                            "subroutine kernel(n, a, s)\n%s\ninteger i\nreal(8) a(n), s\n"
-                            "do i = 1, n ! hot\ns = s + a(i) * %s\nend do\nend\n",
-                            head, factor),
-               PLAIN_GCC);
+    write_case("k.F90", source, PLAIN_GCC);
     json_object *root = OVANNOTATE_JSON("report.txt", "--src", ".", "--all");
     return strstr(json_object_to_json_string(root), "\"edits\"");
+}
+
+static bool sum_gets_fix(const char *head, const char *last, const char *factor)
+{
+    return source_gets_fix(
+        arena_printf(arena,
+                     "subroutine kernel(n, a, s)\n%s\ninteger i\nreal(8) a(n), s\n"
+                     "do i = 1, %s ! hot\ns = s + a(i) * %s\nend do\nend\n",
+                     head, last, factor));
+}
+
+static bool gets_fix(const char *head, const char *factor)
+{
+    return sum_gets_fix(head, "n", factor);
+}
+
+static bool swap_gets_fix(const char *in_helper)
+{
+    return source_gets_fix(
+        arena_printf(arena,
+                     "subroutine kernel(n, a)\ninteger i, j\nreal(8) a(n, n), helper\ndo i = 1, n\n"
+                     "do j = 1, n ! hot\na(i, j) = helper(a(i, j))\nend do\nend do\nend\n"
+                     "real(8) function helper(x)\nuse generator\nreal(8) x\nhelper = x * %s\nend\n",
+                     in_helper));
 }
 
 static const char *repeated(const char *piece, size_t count)
@@ -346,7 +365,11 @@ TEST(no_fix_rests_on_a_name_that_may_hide_code)
     assert_false(gets_fix(arena_printf(arena, "#define U %ss\n#define T %sU", repeated("1*", 999),
                                        repeated("U*", 999)),
                           "T"));
-    assert_true(gets_fix("use generator", "dt"));
+    assert_true(gets_fix("use generator", "2"));
+    assert_false(gets_fix("use generator", "dt"));
+    assert_false(sum_gets_fix("use generator", "cells", "2"));
+    assert_true(swap_gets_fix("2"));
+    assert_false(swap_gets_fix("draw(0)"));
     assert_false(gets_fix("use generator", "draw(0)"));
 }
 

@@ -126,5 +126,5 @@ typedef struct {
     // is whole, it may lack reads and writes.
     const Node *function;
     bool function_is_whole;
-    bool hides_code; // of Fortran: it has a macro, an include, or what may be a call
+    bool hides_code; // of Fortran: it has a macro, an include, or a missing module's name
 } LoopSyntax;

@@ -183,6 +183,7 @@ static const Callee *lower_callee(Entity *procedure)
     program->depth += DEPTH_OF_INLINING;
     callee->body = lower_inlined_body(&lowering);
     program->depth -= DEPTH_OF_INLINING;
+    procedure->hides_code = lowering.hiding_places.count;
     if (lowering.is_whole && !lowering.gaps.count && !lowering.uses_common &&
         !find_doubt(scope, (ByteSpan){procedure->unit->header->start, lowering.span.end}))
         procedure->callee = callee;
@@ -331,6 +332,8 @@ static Node *lower_call(Lowering *lowering, const CallSite *call, Entity *proced
         *callee = *known;
     else
         pass_arguments(lowering, node, call, scope);
+    if (known && procedure->hides_code)
+        note_hidden_code(lowering);
     callee->name = call->name;
     callee->kind = callee_kind(lowering, call, procedure, callee->body);
     return node;

@@ -339,9 +339,8 @@ static Expression take_missing_number(Lowering *lowering, Phrase *text, Phrase n
         return (Expression){0};
     *text = rest;
     name.end = rest.start;
-    // draw(0) may be a function with side effects, so no fix may rest on the guess.
-    if (list.start)
-        ARRAY_PUSH(lowering->arena, &lowering->hiding_places, (Gap){lowering->passed_end - 1});
+    // It may yet be threadprivate, a pointer into an array, or a function with side effects.
+    note_hidden_code(lowering);
     DataType type = {lowering->expected};
     if (type.category == DATA_REAL)
         return scalar_expression(

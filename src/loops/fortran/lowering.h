@@ -265,6 +265,8 @@ bool is_case_statement(Phrase text);
 // For a statement that is not understood at all.
 void lower_unread(Lowering *lowering, Phrase text);
 void pass_statement(Lowering *lowering);
+// The last statement's nodes rest on a macro or a guess, so no loop around it gets a fix.
+void note_hidden_code(Lowering *lowering);
 // The statements up to the next END, ELSE or CASE, or up to the end of a labelled DO.
 Node *lower_block(Lowering *lowering);
 // Passes the END statement that starts with that word. Without one, the construct is a gap.

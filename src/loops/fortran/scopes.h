@@ -70,7 +70,7 @@ typedef struct Entity {
     const Expression *alias; // also a constant's value, once it is known
 
     // Worked out on first use.
-    bool has_type, is_being_read;
+    bool has_type, is_being_read, hides_code;
     DataType type;
     long *extents; // 0 for those that are not constants
     Scope *inner;  // of `unit`

@@ -30,13 +30,18 @@ Phrase peek_statement(Lowering *lowering)
     return text;
 }
 
+void note_hidden_code(Lowering *lowering)
+{
+    ARRAY_PUSH(lowering->arena, &lowering->hiding_places, (Gap){lowering->passed_end - 1});
+}
+
 void pass_statement(Lowering *lowering)
 {
     const Statement *statement = lowering->statements->items[lowering->next++];
-    if (statement->ends)
-        ARRAY_PUSH(lowering->arena, &lowering->hiding_places, (Gap){statement->end - 1});
     lowering->passed_label = statement->label;
     lowering->passed_end = statement->end;
+    if (statement->ends)
+        note_hidden_code(lowering);
     lowering->operators = 0;
     lowering->stored_call = NULL;
 }
