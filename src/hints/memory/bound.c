@@ -261,9 +261,9 @@ static bool streams_whole_vectors(const Work *work)
 static bool works_on_block(const Subject *subject, const Work *work)
 {
     enum { MOST_IN_ROW = 64, GRID_DIMENSIONS = 3 };
-    long length = loop_trip_count(subject->facts, subject->facts->loop);
-    if (work->is_of_statements || is_parallel(subject))
+    if (!subject->facts || work->is_of_statements || is_parallel(subject))
         return false;
+    long length = loop_trip_count(subject->facts, subject->facts->loop);
     return (length >= 0 && length <= MOST_IN_ROW && work->dimensions < GRID_DIMENSIONS) ||
            has_length_of_item(subject);
 }
