@@ -19,7 +19,8 @@ typedef enum {
     LINE_ENDIF,
     LINE_DEFINE,
     LINE_UNDEF,
-    LINE_INCLUDE, // of a name that is written out, and not given by a macro
+    LINE_INCLUDE,          // of a name that is written out, and not given by a macro
+    LINE_COMPUTED_INCLUDE, // its `name` is that of the macro that gives the file's
     LINE_OPENMP,
 } PreprocessorKind;
 

@@ -91,13 +91,29 @@ static void define(Survey *survey, const PreprocessorLine *line, Arm arm, bool i
 
 static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned depth);
 
+// The file that `#include MACRO` stands for here, or NULL unless that is certain.
+static const char *computed_file_name(const Survey *survey, const char *macro)
+{
+    const char *value = macro;
+    for (unsigned step = 0; step < MOST_INCLUDE_DEPTH; step++) {
+        value = table_find(&survey->state, value, word_length(value));
+        if (!value || value == MACRO_UNDEFINED)
+            return NULL;
+        if (is_one_of(*value, "\"<'"))
+            return arena_strndup(survey->program->arena, value + 1, strcspn(value + 1, "\">'"));
+        if (*skip_blanks(value + word_length(value)))
+            return NULL;
+    }
+    return NULL;
+}
+
 static void follow_include(Survey *survey, SourceFile *user, const char *name, Arm arm,
                            unsigned depth)
 {
     Program *program = survey->program;
-    if (is_known_library(name))
+    if (name && is_known_library(name))
         return;
-    SourceFile *file = tree_resolve_include(program->tree, user, name);
+    SourceFile *file = name ? tree_resolve_include(program->tree, user, name) : NULL;
     if (file && depth < MOST_INCLUDE_DEPTH && source_load(program->context, file))
         survey_file(survey, file, arm, depth + 1);
     else // it may define anything
@@ -147,6 +163,8 @@ static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned d
             arms.count -= arms.count > 1;
         } else if (line.kind == LINE_INCLUDE && arm->is_taken) {
             follow_include(survey, file, line.name, *arm, depth);
+        } else if (line.kind == LINE_COMPUTED_INCLUDE && arm->is_taken) {
+            follow_include(survey, file, computed_file_name(survey, line.name), *arm, depth);
         } else if ((line.kind == LINE_DEFINE || line.kind == LINE_UNDEF) &&
                    (arm->is_taken || arm->doubt)) {
             // What an include guard holds is certainly read once.

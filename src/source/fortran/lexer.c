@@ -274,7 +274,7 @@ static void read_preprocessed(Lexer *lexer, const char *first, unsigned number)
     if (*first == '#') {
         PreprocessorLine read = preprocessor_read_line(lexer->builder->scratch, &lexer->resume);
         builder_read_preprocessor_line(lexer->builder, &read, number);
-        if (read.kind == LINE_INCLUDE)
+        if (read.kind == LINE_INCLUDE || read.kind == LINE_COMPUTED_INCLUDE)
             add_include(lexer, read.name);
         lexer->line.is_directive = true;
     } else {

@@ -65,6 +65,9 @@ PreprocessorLine preprocessor_read_line(Arena *arena, const char **at)
         return (PreprocessorLine){LINE_INCLUDE,
                                   arena_strndup(arena, rest + 1, strcspn(rest + 1, "\">'")),
                                   .quoted = *rest != '<'};
+    if (after_word(text, "include") && word_length(rest))
+        return (PreprocessorLine){LINE_COMPUTED_INCLUDE,
+                                  arena_strndup(arena, rest, word_length(rest))};
     if (after_word(text, "pragma") && after_word(rest, "omp"))
         return (PreprocessorLine){LINE_OPENMP, .text = after_word(rest, "omp")};
     return (PreprocessorLine){LINE_OTHER};
