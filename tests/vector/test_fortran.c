@@ -199,6 +199,8 @@ TEST(memory_bound_says_what_it_counts)
         {"u(i, j, l) = v(i, j, l) + v(i + k, j, l)", "for at least 16 bytes"},
         {"u(2 * i, j, l) = s * v(2 * i, j, l)", "for at least 16 bytes"},
         {"associate (x => u)\nx(i, j, l) = s * v(i, j, l)\nend associate", "(of v and x)"},
+        {"u(i, j, l) = (v(i, j, l) * c(i, j) + d(i, j)) * (c(i, j) - d(i, j) * s) + 1",
+         "holds the loop back"},
         {"u(i, j, l) = 0", "the loop only fills u"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -477,7 +479,77 @@ TEST(explain_has_an_example_in_fortran)
             assert_non_null(rule_fortran_example(rule_at(i)));
 }
 
-RUN_TESTS(CASE(a_flag_for_a_condition_comes_with_the_steps_that_gfortran_needs),
+TEST(an_include_through_a_macro_is_followed)
+{
+    write_case("k.F90",
+               "#include SETUP\nsubroutine kernel(n, a, b)\nreal(8) a(n, n), b(n, n)\n"
+               "do j = 1, n ! outer\ndo i = 1, n ! hot\n#ifdef DAMPED\n"
+               "a(i, j) = a(i, j) + 2 * b(i, j)\n#else\na(i, j) = 2 * b(i, j)\n#endif\n"
+               "end do\nend do\nend\n",
+               PLAIN_GCC);
+    write_file("damped.h", "#define DAMPED\n");
+    assert_contains(HINTS("--src", ".", "--", "-DSETUP=\"damped.h\"").all, "for 24 bytes");
+    assert_contains(HINTS("--src", ".", "--", "-DSETUP=CASE", "-DCASE=<damped.h>").all,
+                    "for 24 bytes");
+    static const char *const unknown[] = {"-DOTHER", "-DSETUP=\"absent.h\"", "-DSETUP=SETUP"};
+    for (size_t i = 0; i < COUNT_OF(unknown); i++)
+        assert_contains(HINTS("--src", ".", "--", unknown[i]).err, "under #if defined(DAMPED)");
+}
+
+static const char LONG_SUM[] = "t = b(i) * (1 + b(i) * (2 + b(i) * (3 + b(i) * (4 + b(i)))))\n"
+                               "t = t * (5 + t * (6 + t * (7 + t * (8 + t))))";
+
+TEST(a_long_loop_keeps_its_unchanging_conditions)
+{
+    static const char choice[] = "logical wet\ndo i = 1, n ! hot\n%s\nif (wet) then\nr = t * t\n"
+                                 "else\nr = t + 3\nend if\nif (a(i) > 0) a(i) = r * a(i)\nend do";
+    assert_contains(hints_of(arena_printf(arena, choice, LONG_SUM)).all, "also test wet,");
+    assert_lacks(hints_of(arena_printf(arena, choice, "t = b(i)")).all, "also test");
+    static const char planes[] = "real(8) u(n, 9)\ndo i = 1, n ! hot\n%s\n"
+                                 "t = t + u(i, 4) + u(i, 5) + u(i, 6)\nu(i, 1) = t\n"
+                                 "u(i, 2) = 2 * t\n%s u(i, 3) = 3 * t\nend do";
+    assert_contains(hints_of(arena_printf(arena, planes, LONG_SUM, "")).all, "overlap");
+    assert_lacks(hints_of(arena_printf(arena, planes, LONG_SUM, "if (k > 0)")).all, "overlap");
+}
+
+TEST(scratch_is_not_memory_bound)
+{
+    static const char slab[] = "real(8) u(n, n), v(n, n)\ndo l = 1, n\ncall setup(u, v)\n"
+                               "do j = 1, n ! outer\ndo i = 1, n ! hot\n%s\nend do\nend do\nend do";
+    assert_lacks(hints_of(arena_printf(arena, slab, "u(i, j) = u(i, j) + v(i, j)")).all, "memory-");
+    assert_contains(hints_of(arena_printf(arena, slab, "c(i, j) = c(i, j) + v(i, j)")).all,
+                    "memory-bound");
+    static const char table[] = "real(8), allocatable :: u(:, :, :)\ndo l = 2, k\n"
+                                "do j = 1, %s ! outer\ndo i = 1, n ! hot\n"
+                                "u(i, j, l) = a(i) * u(i, j, l - 1)\nend do\nend do\nend do";
+    assert_lacks(hints_of(arena_printf(arena, table, "l")).all, "memory-bound");
+    assert_contains(hints_of(arena_printf(arena, table, "k")).all, "memory-bound");
+}
+
+TEST(a_line_that_is_gathered_for_a_routine_is_no_needless_copy)
+{
+    static const char sweep[] =
+        "real(8) u(n, n, n)\ndo l = 1, n\ndo j = 1, n ! outer\n"
+        "do i = 1, n ! hot\nc(i, j) = %s\nend do\nend do\ncall solve(c)\nend do";
+    assert_lacks(hints_of(arena_printf(arena, sweep, "u(i, j, l)")).all, "only copies");
+    assert_contains(hints_of(arena_printf(arena, sweep, "d(i, j)")).all, "only copies");
+}
+
+TEST(what_a_sweep_reads_once_gets_no_transposed_copy)
+{
+    const char *said = hints_of("do j = 1, n\ndo i = 1, n\nc(i, j) = i\nend do\nend do\n"
+                                "do i = 1, n ! outer\ncall setup(i)\ndo j = 2, n ! hot\n"
+                                "d(i, j) = s * c(i, j)\nend do\nend do")
+                           .all;
+    assert_contains(said, "with i innermost");
+    assert_lacks(said, "transposed");
+}
+
+RUN_TESTS(CASE(an_include_through_a_macro_is_followed),
+          CASE(a_long_loop_keeps_its_unchanging_conditions), CASE(scratch_is_not_memory_bound),
+          CASE(a_line_that_is_gathered_for_a_routine_is_no_needless_copy),
+          CASE(what_a_sweep_reads_once_gets_no_transposed_copy),
+          CASE(a_flag_for_a_condition_comes_with_the_steps_that_gfortran_needs),
           CASE(a_named_constant_is_a_divisor_like_its_value),
           CASE(loops_that_divide_are_fused_only_beyond_the_cache),
           CASE(memory_bound_says_what_it_counts),

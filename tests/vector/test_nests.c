@@ -297,6 +297,21 @@ TEST(serial_names_the_directive_or_the_way_round)
         "the loop at line 4 are independent");
 }
 
+TEST(serial_looks_inside_a_loop_that_exchanges_messages)
+{
+    write_file("k.c",
+               "int MPI_Bcast();\nvoid kernel(int n, double u[n][n], double v[n][n]) {\n"
+               "for (int r = 0; r < n; r++) {\nMPI_Bcast(u);\n"
+               "for (int j = 0; j < n; j++)\nfor (int i = 0; i < n; i++) v[j][i] += u[j][i];\n"
+               "for (int i = 0; i < n; i++) u[0][i] = 0;\n"
+               "for (int i = 0; i < n; i++) u[1][i] = 0;\n}\n}\n");
+    write_file("report.txt", "Name;Coverage (%);Max Time Over Threads (s);Nb Threads\n"
+                             "►other;80;10;16\n►kernel;20;40;1\n"
+                             "○Loop 1 - k.c:6-6 - exec;8;16;1\n○Loop 2 - k.c:7-7 - exec;6;12;1\n"
+                             "○Loop 3 - k.c:8-8 - exec;5;10;1\n○Loop 4 - k.c:3-9 - exec;1;2;1\n");
+    assert_contains(all_messages(OVANNOTATE_JSON("report.txt")), "loop at line 5 are independent");
+}
+
 TEST(serial_names_the_order_that_suits_a_sweep)
 {
     assert_contains(said_of_serial(OVER_J " { t = b[j];\nfor (i = p[j]; i < p[j + 1]; i++) "
@@ -543,7 +558,8 @@ TEST(a_function_without_loop_rows_gets_what_its_source_proves)
                     "vector-stride: in the loop at line 4, whose own time is not known, u[i][j]");
 }
 
-RUN_TESTS(CASE(a_transposition_in_tiles_is_not_told_to_have_them),
+RUN_TESTS(CASE(serial_looks_inside_a_loop_that_exchanges_messages),
+          CASE(a_transposition_in_tiles_is_not_told_to_have_them),
           CASE(a_flag_comes_with_simd_where_many_rows_may_overlap),
           CASE(serial_knows_scratch_arrays_from_passes_over_time),
           CASE(serial_advises_copies_only_for_sums_that_meet),

@@ -56,10 +56,19 @@ bool has_too_many_planes(const Subject *subject)
            count_tests(facts, &(const Reference *){0}) > MOST_OVERLAP_TESTS;
 }
 
+// A condition that stays in the loop keeps it scalar, with a directive too.
+static bool keeps_condition(const Subject *subject)
+{
+    ARRAY_EACH (reference, &subject->facts->references)
+        if (reference->is_conditional)
+            return keeps_fixed_conditions(subject);
+    return false;
+}
+
 bool planes_check(const Subject *subject, Hint *hint)
 {
     const Reference *store = NULL;
-    if (!subject->is_notable || !has_too_many_planes(subject))
+    if (!subject->is_notable || !has_too_many_planes(subject) || keeps_condition(subject))
         return false;
     count_tests(subject->facts, &store);
     Arena *arena = subject->arena;

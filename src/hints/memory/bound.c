@@ -299,12 +299,13 @@ static double intensity_of(const Subject *subject, const Work *work)
 }
 
 // A nest that sweeps a grid likely has large arrays. Loads from the cache take time too, so a loop
-// with many gets no such allowance.
+// with many gets less of an allowance, and only in three dimensions.
 static bool is_long_stream(const Subject *subject, const Work *work)
 {
-    double most = work->reused.count >= work->streams.count || work->dimensions < 2
-                      ? MOST_INTENSITY
-                      : MOST_INTENSITY_IF_LARGE;
+    double most = work->dimensions < 2                       ? MOST_INTENSITY
+                  : work->reused.count < work->streams.count ? MOST_INTENSITY_IF_LARGE
+                  : work->dimensions > 2                     ? 2 * MOST_INTENSITY
+                                                             : MOST_INTENSITY;
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&
            !reads_warm_rows(subject);
 }

@@ -1,6 +1,8 @@
 // The copy rule: a loop that does nothing but copy whole arrays, element for element.
 #include "vector/checks.h"
 
+#include "ovannotate/source/queries/calls.h"
+
 #include <string.h>
 
 const Rule copy_rule = {
@@ -154,6 +156,32 @@ static unsigned count_subscripts(const Node *element)
     return element->kind == NODE_SUBSCRIPT ? 1 + count_subscripts(element->operands.items[0]) : 0;
 }
 
+// Whether the node names what the loop's header sets. It goes by the text, as a loop with calls may
+// have no facts.
+static bool names_counter(const Node *node, const Construct *loop)
+{
+    const SourceFile *file = loop->file;
+    Tokens header = tokens_of(file, loop->header), all = tokens_of(file, loop->range);
+    const Token *equals = tokens_find_code(file, header, "=");
+    for (const Token *token = header.end; equals && token < all.end; token++)
+        if (token->offset >= node->start && token->offset < node->end &&
+            token_same(file, token, equals - 1))
+            return true;
+    return false;
+}
+
+// Whether it takes one line after another out of a grid, for a routine that works on a line.
+static bool gathers_line(const Subject *subject, const Reference *load, const Reference *store)
+{
+    if (count_subscripts(store->node) >= count_subscripts(load->node))
+        return false;
+    for (const Construct *loop = outer_loop(subject->hot->loop); loop; loop = outer_loop(loop))
+        if (loop_has_call(loop) && names_counter(load->node, loop) &&
+            !names_counter(store->node, loop))
+            return true;
+    return false;
+}
+
 // Whether the two are alike enough to take each other's place.
 static bool can_be_exchanged(const Subject *subject, const Reference *load, const Reference *store)
 {
@@ -202,7 +230,7 @@ bool copy_check(const Subject *subject, Hint *hint)
             continue;
         }
         if (!load || reference->is_conditional != loop->is_conditional ||
-            !keeps_place(subject, facts, load, reference))
+            !keeps_place(subject, facts, load, reference) || gathers_line(subject, load, reference))
             return false;
         bool is_level = references_share_array(load, reference);
         const char *(*name)(const Subject *, const Node *) = is_level ? quote : quote_array;

@@ -304,7 +304,7 @@ static bool passes_over_scratch(const Count *count)
            2 * count->work.reused.count >= count->work.streams.count;
 }
 
-// An automatic array that no long loop around takes further is a work array for one row.
+// An automatic array that a loop around comes back to is a work array for one row or slab.
 static bool streams_only_work_arrays(const Count *count)
 {
     ARRAY_EACH (stream, &count->work.streams) {
@@ -314,7 +314,44 @@ static bool streams_only_work_arrays(const Count *count)
             return false;
     }
     const Construct *around = outer_loop(count->subject->hot->loop);
-    return count->work.dimensions < 2 && around && outer_loop(around);
+    return count->work.dimensions < 3 && around && outer_loop(around);
+}
+
+// Whether the loop sets elements of the stream's array from those in another of its rows.
+static bool is_made_from_itself(const Count *count, const Reference *stream)
+{
+    ARRAY_EACH (store, &count->facts->references)
+        ARRAY_EACH (load, &count->facts->references) {
+            if (!store->is_store || store->loop != count->loop)
+                break;
+            if (load->is_store || load->loop != count->loop ||
+                !references_share_array(store, stream) || !references_share_array(load, store))
+                continue;
+            for (size_t i = 0; i + 1 < load->location.count; i++)
+                if (!value_equal(load->location.steps[i].index, store->location.steps[i].index))
+                    return true;
+        }
+    return false;
+}
+
+// A recurrence over orders or degrees makes each row of a table from earlier ones, under loops of
+// changing length. Such a table is small, and its rows have just been written.
+static bool builds_table(const Count *count)
+{
+    const Subject *subject = count->subject;
+    ARRAY_EACH (stream, &count->work.streams)
+        if (!is_made_from_itself(count, *stream))
+            return false;
+    for (const Construct *loop = outer_loop(subject->hot->loop); loop; loop = outer_loop(loop)) {
+        const NestFacts *far = loops_facts(subject->loops, loop);
+        const NestLoop *own = loop_within(far, subject->facts);
+        if (!own || loop_length_moves_with(far, own, far->loop))
+            return false;
+        for (const NestLoop *around = own->parent; around->parent; around = around->parent)
+            if (loop_length_moves_with(far, around, far->loop))
+                return true;
+    }
+    return false;
 }
 
 // A routine with just an `omp simd` row for each of a few components, as w[m][i] with m below 5, is
@@ -379,7 +416,7 @@ Work work_in_source(const Subject *subject)
     ARRAY_EACH (stream, &count.work.streams)
         ARRAY_KEEP(reused, &count.work.reused, !references_share_array(*reused, *stream));
     if (fits_in_cache(&count) || passes_over_scratch(&count) || streams_only_work_arrays(&count) ||
-        takes_one_row(&count))
+        takes_one_row(&count) || builds_table(&count))
         return (Work){0};
     Tally tally = tally_iteration(count.facts, count.loop);
     count.work.has_conditions |= tally.has_conditions;

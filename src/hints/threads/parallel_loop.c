@@ -10,6 +10,8 @@
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
 
+#include <string.h>
+
 // Starting a team takes as long as this many iterations of a simple loop.
 enum { LEAST_WORK = 2000 };
 
@@ -31,12 +33,28 @@ const Site *hottest_loop_of(const Site *site)
     return hottest;
 }
 
+// Threads cannot share a loop that exchanges messages, but they may share the loops inside it.
+static bool calls_mpi(const Construct *loop)
+{
+    Tokens tokens = tokens_of(loop->file, loop->range);
+    for (const Token *token = tokens.first; token + 1 < tokens.end; token++) {
+        const char *text = loop->file->content.bytes + token->offset;
+        if (!strncasecmp(text, "mpi_", strlen("mpi_")) && token_in(loop->file, token + 1, "(") &&
+            strncasecmp(text, "mpi_wtime", strlen("mpi_wtime")))
+            return true;
+    }
+    return false;
+}
+
 // The nest that has most of the site's time, outermost loop first. Where the rows end, it goes on
 // inwards as long as there is only one way.
 static Constructs hottest_nest(Arena *arena, const Site *site)
 {
     Constructs nest = {0}, inside_out = {0};
     const Site *hottest = hottest_loop_of(site);
+    while (hottest != site && hottest->children.count &&
+           hottest->children.items[0]->file == hottest->file && calls_mpi(hottest->construct))
+        hottest = hottest_loop_of(hottest);
     for (const Construct *loop = hottest == site ? NULL : hottest->construct; loop;
          loop = outer_loop(loop))
         ARRAY_PUSH(arena, &inside_out, loop);
@@ -237,8 +255,10 @@ void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
             hint->advice =
                 arena_printf(review->arena, "the iterations of the loop at line %u %s",
                              (*loop)->header.start.line, order_text(review->arena, *loop, facts));
-            promising = is_promising(facts) ? *loop : NULL;
-            is_explained = promising || !(repeats_passes(facts) || drives_nest(facts));
+            bool communicates = calls_mpi(*loop);
+            promising = is_promising(facts) && !communicates ? *loop : NULL;
+            is_explained =
+                promising || !(repeats_passes(facts) || drives_nest(facts) || communicates);
         }
         outer = facts;
     }

@@ -149,6 +149,8 @@ const Node *parity_in(const Node *node);
 bool has_vector_form(const Subject *subject);
 // The further steps that a flag needs, each after "; also", or "".
 const char *leftovers_remark(const Subject *subject);
+// Whether the loop is too long for gcc to make a version of it for each unchanging condition.
+bool keeps_fixed_conditions(const Subject *subject);
 
 // guarded_loads.c
 // Whether every iteration touches that element, whatever its conditions say.

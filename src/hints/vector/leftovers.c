@@ -15,6 +15,8 @@ enum { MOST_CONDITIONS = 16 };
 enum { MOST_UNROLLED_WHOLE = 16 };
 // At -O3, gfortran 12 inlines a function of 40 operations in two places, but not one of 60.
 enum { MOST_INLINED = 40 };
+// It makes two versions of a loop of 15 operations for an unchanging condition, but not of 21.
+enum { MOST_UNSWITCHED = 15 };
 
 static bool is_wide_integer(const Node *node)
 {
@@ -119,6 +121,37 @@ static bool selects_with_logical(const Node *node, const void *context)
                                      &(ArmInLoop){subject->facts->loop->node, parts[1]});
     return count_arms(node) > 2 && node_find(parts[1], is_logical_literal, subject) &&
            node_find(parts[2], is_logical_literal, subject);
+}
+
+static bool selects_with_switch(const Node *node, const void *loop)
+{
+    if (node->kind != NODE_IF)
+        return false;
+    const Node *const *parts = node->operands.items;
+    const Node *test = parts[0]->kind == NODE_UNARY ? parts[0]->operands.items[0] : parts[0];
+    return test->kind == NODE_VARIABLE && !count_assignments(loop, test->variable) &&
+           (parts[2] || node_find(parts[1], overrides_variable, &(ArmInLoop){loop, parts[1]}));
+}
+
+bool keeps_fixed_conditions(const Subject *subject)
+{
+    return count_operations(subject->facts->loop->node, 0) > MOST_UNSWITCHED;
+}
+
+// Nor does gfortran choose between two values by a logical variable that stays in the loop.
+static const char *switch_remark(const Subject *subject)
+{
+    const Node *loop = subject->facts->loop->node;
+    const Node *choice = source_is_fortran(subject->hot->loop->file) &&
+                                 subject->hot->build.compiler == COMPILER_GCC &&
+                                 keeps_fixed_conditions(subject)
+                             ? node_find(loop, selects_with_switch, loop)
+                             : NULL;
+    return choice ? arena_printf(subject->arena,
+                                 "; also test %s, and any other unchanging logical, outside the "
+                                 "loop, with a loop for each case",
+                                 quote(subject, choice->operands.items[0]))
+                  : "";
 }
 
 // A long call counts only here, as Fortran cannot ask for a function to be inlined.
@@ -264,10 +297,10 @@ bool has_vector_form(const Subject *subject)
 const char *leftovers_remark(const Subject *subject)
 {
     const Reference *bound = exposed_bound(subject);
-    return arena_printf(subject->arena, "%s%s%s",
-                        bound ? arena_printf(subject->arena,
-                                             "; also copy the bound %s to a local variable",
-                                             quote(subject, bound->node))
-                              : "",
-                        guarded_load_remark(subject), overlap_remark(subject));
+    return arena_printf(
+        subject->arena, "%s%s%s%s",
+        bound ? arena_printf(subject->arena, "; also copy the bound %s to a local variable",
+                             quote(subject, bound->node))
+              : "",
+        guarded_load_remark(subject), switch_remark(subject), overlap_remark(subject));
 }

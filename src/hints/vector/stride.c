@@ -205,15 +205,17 @@ static const char *transposition_advice(const Subject *subject, const Access *ac
     if (!needs_copy && !(subject->hindrances & HINDERED_BY_SUM))
         layout = arena_printf(arena, "%s, unless hotter loops walk along its %ss", layout,
                               subject->spelling->row);
-    // A solver that sweeps each direction in turn has no layout that suits all of them.
+    // A solver that sweeps each direction in turn has no layout that suits all of them, and a
+    // copy of what the sweep reads once costs as much as the sweep.
     if (access->follows_outer && outer && !(subject->hindrances & HINDERED_BY_SUM) &&
-        !is_transposition(subject->trace) && !needs_copy &&
+        !is_transposition(subject->trace) && !is_used_both_ways(subject->trace, access) &&
         !(outer->blocking_dependence && outer->blocking_dependence->is_certain))
         return arena_printf(arena,
                             "if the lines for different %s are independent, sweep a block of them "
-                            "side by side, with %s innermost; else %s",
+                            "side by side, with %s innermost%s%s",
                             subject->trace->outer_counter->name,
-                            subject->trace->outer_counter->name, layout);
+                            subject->trace->outer_counter->name, needs_copy ? "" : "; else ",
+                            needs_copy ? "" : layout);
     if (!(subject->hindrances & HINDERED_BY_SUM))
         return layout;
     return arena_printf(
