@@ -302,10 +302,10 @@ static double intensity_of(const Subject *subject, const Work *work)
 // with many gets less of an allowance, and only in three dimensions.
 static bool is_long_stream(const Subject *subject, const Work *work)
 {
-    double most = work->dimensions < 2                       ? MOST_INTENSITY
-                  : work->reused.count < work->streams.count ? MOST_INTENSITY_IF_LARGE
-                  : work->dimensions > 2                     ? 2 * MOST_INTENSITY
-                                                             : MOST_INTENSITY;
+    double most = work->dimensions < 2                              ? MOST_INTENSITY
+                  : work->reused.count < work->streams.count        ? MOST_INTENSITY_IF_LARGE
+                  : work->dimensions > 2 && work->streams.count > 1 ? 2 * MOST_INTENSITY
+                                                                    : MOST_INTENSITY;
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&
            !reads_warm_rows(subject);
 }
