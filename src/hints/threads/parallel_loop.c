@@ -40,7 +40,7 @@ static bool calls_mpi(const Construct *loop)
     for (const Token *token = tokens.first; token + 1 < tokens.end; token++) {
         const char *text = loop->file->content.bytes + token->offset;
         if (!strncasecmp(text, "mpi_", strlen("mpi_")) && token_in(loop->file, token + 1, "(") &&
-            strncasecmp(text, "mpi_wtime", strlen("mpi_wtime")))
+            strncasecmp(text, "mpi_wtime", strlen("mpi_wtime")) != 0)
             return true;
     }
     return false;
