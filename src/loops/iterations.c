@@ -94,12 +94,22 @@ static const char *scalar_text(Arena *arena, const SourceFile *file, const Scala
         name);
 }
 
+// Whether it is in a called function, and goes to an unknown place or to that function's own data.
+static bool is_lost_in_call(const Reference *reference)
+{
+    return reference->node->kind == NODE_CALL &&
+           (!reference->location.root || reference->location.home);
+}
+
 static const char *dependence_text(Arena *arena, const SourceFile *file,
                                    const Dependence *dependence)
 {
     const char *source = quoted(arena, file, dependence->source->node);
     const char *sink = quoted(arena, file, dependence->sink->node);
     const char *may = dependence->is_certain ? "" : "may ";
+    if (!dependence->is_certain && same_string(source, sink) &&
+        (is_lost_in_call(dependence->source) || is_lost_in_call(dependence->sink)))
+        return arena_printf(arena, "%s could not be followed, and may touch shared data", sink);
     if (same_string(source, sink))
         return arena_printf(arena, "several iterations %swrite the same element as %s", may, sink);
     if (!dependence->is_certain)

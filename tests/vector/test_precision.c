@@ -289,7 +289,74 @@ TEST(a_transposed_copy_comes_with_its_condition)
                     "if it is read several times");
 }
 
-RUN_TESTS(CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_is_not_transposed),
+TEST(what_the_loop_writes_gets_no_transposed_copy)
+{
+    assert_lacks(said_of(OVER_ROWS "\n{ s = a[j];\nfor (i = 0; i < j; i++) // hot\n"
+                                   "{ z[i][j] += s * a[i]; z[j][i] += s * a[i]; } }"),
+                 "transposed");
+}
+
+TEST(a_sliding_window_is_no_traffic)
+{
+    assert_contains(said_of(OVER_ROWS "\nfor (i = j + 1; i < j + m; i++) // hot\n"
+                                      "b[i] += s * rows[j][i - j];"),
+                    "not counting b");
+}
+
+TEST(a_row_is_warm_beside_a_vector_that_all_rows_use)
+{
+    assert_lacks(said_of(OVER_ROWS "\n{ s = 0;\nfor (i = 0; i < n; i++) s += z[j][i];" HOT_OVER_I
+                                   "z[j][i] -= s * b[i]; }"),
+                 "memory-bound");
+}
+
+TEST(a_row_that_the_data_picks_is_warm_too)
+{
+    assert_lacks(said_of(OVER_ROWS "\n{ s = 0; k = p[j] * n;\n"
+                                   "for (i = 0; i < n; i++) s += a[k + i];" HOT_OVER_I
+                                   "a[k + i] += s * b[i]; }"),
+                 "memory-bound");
+}
+
+TEST(a_call_that_is_not_followed_is_not_said_to_write)
+{
+    write_file("k.cpp", "#include <array>\n"
+                        "struct Grid { double *cells; int width;\n"
+                        "int place(std::array<int, 2> at) const { return at[0] * width + at[1]; }\n"
+                        "double get(int i, int j) const { return cells[place({i, j})]; } };\n"
+                        "void kernel(int n, Grid &grid, double *a) {\n"
+                        "for (int i = 0; i < n; i++)\n"
+                        "a[i] = grid.get(i, i);\n}\n");
+    write_file("report.txt", "Name;Coverage (%);Max Time Over Threads (s);"
+                             "Time w.r.t. Wall Time (s);Nb Threads\n"
+                             "►other;80;5;5;16\n►kernel;20;20;20;1\n"
+                             "○Loop 1 - k.cpp:6-7 - exec;20;20;20;1\n");
+    const char *said = all_messages(OVANNOTATE_JSON("report.txt", "--src", "."));
+    assert_contains(said, "could not be followed");
+    assert_lacks(said, "write the same");
+}
+
+TEST(differences_keep_their_precision)
+{
+    assert_contains(said_of_grid("z[j][i] = rows[j][i + 1] + rows[j][i];"), "single precision");
+    assert_lacks(said_of_grid("z[j][i] = rows[j][i + 1] - rows[j][i];"), "single precision");
+}
+
+TEST(loops_take_no_turns_against_their_order)
+{
+    assert_lacks(said_of_two_nests(ROWS, "for (j = n; j > 0; j--)" ADD("0")), "also uses");
+    assert_lacks(said_of_two_nests("double s = 0; " ROWS " { s += v[j][0];",
+                                   "} " ROWS
+                                   "\nfor (i = 0; i < n; i++) v[j][i] += s * u[0][j][i];"),
+                 "also uses");
+}
+
+RUN_TESTS(CASE(a_row_that_the_data_picks_is_warm_too),
+          CASE(a_call_that_is_not_followed_is_not_said_to_write),
+          CASE(what_the_loop_writes_gets_no_transposed_copy), CASE(a_sliding_window_is_no_traffic),
+          CASE(a_row_is_warm_beside_a_vector_that_all_rows_use),
+          CASE(differences_keep_their_precision), CASE(loops_take_no_turns_against_their_order),
+          CASE(ivdep_lets_no_sum_be_reordered), CASE(a_walk_that_its_data_ends_is_not_transposed),
           CASE(a_parameter_that_is_made_from_a_real_counts_as_one),
           CASE(a_directive_comes_with_a_header_that_compilers_take),
           CASE(an_atomic_update_is_named_in_place_of_memory),

@@ -140,6 +140,37 @@ static bool run_together(const Node *code, const Node *a, const Node *b)
     return code->kind == NODE_BLOCK;
 }
 
+typedef struct {
+    const Variable *total;
+    const Node *first, *second;
+} Handover;
+
+static bool uses_total(const Node *node, const void *context)
+{
+    const Handover *handover = context;
+    return node->kind == NODE_VARIABLE && node->variable == handover->total &&
+           node->start >= handover->first->end && node->start < handover->second->end;
+}
+
+// False where the nests run in opposite directions, or a total of the first is used before the
+// second ends.
+static bool may_take_turns(const Subject *subject, const Construct *a, const Construct *b)
+{
+    if (a->range.start.offset > b->range.start.offset)
+        return may_take_turns(subject, b, a);
+    const NestFacts *first = loops_facts(subject->loops, nest_apart_from(a, b));
+    const NestFacts *second = loops_facts(subject->loops, nest_apart_from(b, a));
+    if (!first || !second || (first->loop->step < 0) != (second->loop->step < 0))
+        return false;
+    ARRAY_EACH (scalar, &first->scalars) {
+        Handover handover = {scalar->variable, first->loop->node, second->loop->node};
+        if (scalar->role == ROLE_REDUCTION && scalar->variable &&
+            node_find(subject->hot->source->syntax.function, uses_total, &handover))
+            return false;
+    }
+    return true;
+}
+
 // The hot loop of the same function, just before or after this one, that shares most streams.
 static const HotLoop *find_partner(const Subject *subject, const Work *work, References *shared)
 {
@@ -165,7 +196,8 @@ static const HotLoop *find_partner(const Subject *subject, const Work *work, Ref
                             outer_loop(own) == outer_loop(nearest[i]->loop) &&
                             subject->hot->source->syntax.rank < 2;
         if (!facts || shares_sweep || !code ||
-            !run_together(code, subject->facts->loop->node, facts->loop->node))
+            !run_together(code, subject->facts->loop->node, facts->loop->node) ||
+            !may_take_turns(subject, own, nearest[i]->loop))
             continue;
         References common = {0};
         ARRAY_EACH (stream, &work->streams)
@@ -179,7 +211,32 @@ static const HotLoop *find_partner(const Subject *subject, const Work *work, Ref
     return partner;
 }
 
-// The doubles that the loop only reads.
+typedef struct {
+    const NestFacts *facts;
+    const Node *element;
+} Input;
+
+static bool is_element_of(const Node *node, const void *context)
+{
+    const Input *input = context;
+    ARRAY_EACH (own, &input->facts->references) {
+        if (!nodes_share_range(own->node, input->element))
+            continue;
+        ARRAY_EACH (other, &input->facts->references)
+            if (other->node == node && references_share_array(own, other))
+                return true;
+    }
+    return false;
+}
+
+static bool is_difference_within(const Node *node, const void *input)
+{
+    return node->kind == NODE_BINARY && same_string(node->name, "-") &&
+           is_element_of(node->operands.items[1], input) &&
+           is_element_of(node->operands.items[0], input);
+}
+
+// The doubles that the loop only reads. A difference of two elements needs all their digits.
 static References wide_inputs(const Subject *subject, const Work *work)
 {
     References inputs = {0};
@@ -189,7 +246,8 @@ static References wide_inputs(const Subject *subject, const Work *work)
                         type.size == (type.is_complex ? 16 : 8);
         ARRAY_EACH (store, &work->streams)
             is_input &= !(*store)->is_store || !references_share_array(*store, *load);
-        if (is_input)
+        if (is_input && !node_find(subject->facts->loop->node, is_difference_within,
+                                   &(Input){subject->facts, (*load)->node}))
             ARRAY_PUSH(subject->arena, &inputs, *load);
     }
     return inputs;

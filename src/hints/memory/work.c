@@ -91,13 +91,18 @@ bool reads_warm_rows(const Subject *subject)
     ARRAY_EACH (load, &subject->outer->references) {
         if (load->loop != loop || load->is_store || !reference_movement(subject->outer, load, loop))
             continue;
-        // A row that the data picks, such as a cluster's, is one of a table.
-        if (load->update &&
-            reference_movement(subject->outer, load, loop->parent) == MOVEMENT_IRREGULAR)
+        // What every iteration of the loop around comes back to is warm anyway.
+        if (!reference_movement(subject->outer, load, loop->parent) &&
+            !value_moves_with(subject->outer, loop->first, loop->parent))
             continue;
-        if (!was_just_read(subject->outer, loop, load))
+        if (was_just_read(subject->outer, loop, load)) {
+            has_warm_row = true;
+            continue;
+        }
+        // A row that the data picks, such as a cluster's, is one of a table.
+        if (!load->update ||
+            reference_movement(subject->outer, load, loop->parent) != MOVEMENT_IRREGULAR)
             return false;
-        has_warm_row = true;
     }
     return has_warm_row;
 }
@@ -199,6 +204,29 @@ static unsigned count_variable_subscripts(const Reference *reference)
     return count;
 }
 
+// Whether a bound goes on by one element in each iteration of `outer`, as k + 1 does.
+static bool creeps_with(const NestFacts *facts, Value bound, const NestLoop *outer)
+{
+    long pace = 0;
+    for (size_t i = 0; i < bound.count; i++) {
+        const Term *term = &bound.terms[i];
+        if (term->atoms[0] == outer->atom && !term->atoms[1])
+            pace = term->factor * outer->step;
+        else if (value_moves_with(facts, (Value){term, 1}, outer))
+            return false;
+    }
+    return outer->counter && !outer->step_is_variable && (pace == 1 || pace == -1);
+}
+
+// Whether `inner` has a new range in each iteration of `outer`, as a tile's loop does. A triangle's
+// rows and a band's sliding window come back to the same elements.
+static bool takes_new_range(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer)
+{
+    return value_moves_with(facts, inner->first, outer) &&
+           value_moves_with(facts, inner->last, outer) &&
+           !creeps_with(facts, inner->first, outer) && !creeps_with(facts, inner->last, outer);
+}
+
 // Whether a loop around comes back to the same row or plane. What is swept in three dimensions has
 // left the cache by then.
 static bool is_reused(const Count *count, const Reference *reference, unsigned *dimensions)
@@ -215,10 +243,8 @@ static bool is_reused(const Count *count, const Reference *reference, unsigned *
     *dimensions = 1;
     for (const NestLoop *outer = along->parent; outer; outer = outer->parent) {
         bool moves = reference_movement(facts, reference, outer) != MOVEMENT_NONE;
-        // A triangle's rows, of which only one end moves, come back to the same elements.
         for (const NestLoop *inner = along; inner != outer; inner = inner->parent)
-            moves |= value_moves_with(facts, inner->first, outer) &&
-                     value_moves_with(facts, inner->last, outer);
+            moves |= takes_new_range(facts, inner, outer);
         if (!moves && *dimensions < GRID_DIMENSIONS)
             return true;
         *dimensions += moves && !unrolled_rounds(facts, outer);

@@ -61,6 +61,14 @@ static bool is_used_both_ways(const Trace *trace, const Access *access)
     return false;
 }
 
+static bool is_written(const Trace *trace, const Access *access)
+{
+    ARRAY_EACH (other, &trace->accesses)
+        if (other->is_store && other->address.array == access->address.array)
+            return true;
+    return false;
+}
+
 // Whether the last subscript moves too, as in a[i][i], so that no layout is contiguous.
 static bool walks_diagonal(const Subject *subject, const Access *access)
 {
@@ -189,7 +197,7 @@ static bool only_copies_line(const Subject *subject, const Access *access)
     return false;
 }
 
-// The last resort, where no other order of the loops is known to help.
+// The last resort, where no other order of the loops is known to help. NULL if no layout does.
 static const char *transposition_advice(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
@@ -216,6 +224,9 @@ static const char *transposition_advice(const Subject *subject, const Access *ac
                             subject->trace->outer_counter->name,
                             subject->trace->outer_counter->name, needs_copy ? "" : "; else ",
                             needs_copy ? "" : layout);
+    // A copy of what the loop writes would be out of date at once.
+    if (needs_copy && is_written(subject->trace, access))
+        return NULL;
     if (!(subject->hindrances & HINDERED_BY_SUM))
         return layout;
     return arena_printf(
@@ -418,6 +429,9 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
         is_blocked(subject, access) || is_tiled(subject) || moves_small_block(subject, access) ||
         (touches_small_array(subject, access) && !has_long_rows(access)))
         return false;
+    const char *advice = layout_advice(subject, access);
+    if (!advice)
+        return false;
     const char *text = quote(subject, access->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);
     hint->evidence =
@@ -426,7 +440,7 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
         hint->evidence =
             arena_printf(subject->arena, "%s, while the outer loop over %s walks along the %s",
                          hint->evidence, subject->trace->outer_counter->name, row);
-    hint->advice = layout_advice(subject, access);
+    hint->advice = advice;
     return true;
 }
 
