@@ -26,6 +26,8 @@ static Bytes take_line(Bytes *text)
 // A checkout with other line ends has every token at the same line and column.
 static bool same_lines(Bytes a, Bytes b)
 {
+    if (a.length && a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0)
+        return true;
     while (a.length || b.length) {
         Bytes left = take_line(&a), right = take_line(&b);
         if (left.length != right.length || memcmp(left.bytes, right.bytes, left.length) != 0)

@@ -7,8 +7,8 @@
 // Whether the name starts with one of the words of the list.
 static bool starts_like(const char *name, size_t length, const char *list)
 {
-    for (size_t prefix = 1; prefix <= length; prefix++)
-        if (word_in_list(name, prefix, list))
+    for (size_t prefix; (prefix = word_length(list)); list = skip_blanks(list + prefix))
+        if (*list == *name && prefix <= length && memcmp(list, name, prefix) == 0)
             return true;
     return false;
 }
