@@ -316,7 +316,7 @@ TEST(serial_names_the_order_that_suits_a_sweep)
 {
     assert_contains(said_of_serial(OVER_J " { t = b[j];\nfor (i = p[j]; i < p[j + 1]; i++) "
                                           "t -= c[i] * a[p[i]]; a[j] = t; }"),
-                    "group the rows into levels");
+                    "into levels that need only earlier levels, store them in that order");
     assert_contains(
         said_of_serial(OVER_J "\nfor (i = 1; i < n; i++) u[j][i] = u[j - 1][i] + u[j][i - 1];"),
         "wavefronts");

@@ -200,8 +200,8 @@ static const char *way_round_sweep(Arena *arena, const NestFacts *facts,
 {
     if (is_sparse_sweep(facts, dependence))
         return "for a Gauss-Seidel sweep or a triangular solve, group the rows into levels that "
-               "need only earlier levels, and share out each level; a smoother may also colour its "
-               "rows, which changes its convergence";
+               "need only earlier levels, store them in that order, and share out each level; a "
+               "smoother may also colour its rows, which changes its convergence";
     if (!dependence->is_certain || !facts->loop->children.count)
         return NULL;
     const NestLoop *inner = free_inner_loop(facts);
