@@ -19,7 +19,7 @@ static bool has_effect(const Node *node, const void *context)
            (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
 }
 
-// The number that the statement sets, if it does nothing else. Its value is the last operand.
+// The numeric variable that the statement sets to its last operand, if it does nothing else.
 static const Variable *variable_set_by(const Node *node)
 {
     const Variable *variable = NULL;

@@ -15,7 +15,7 @@ enum { MOST_CONDITIONS = 16 };
 enum { MOST_UNROLLED_WHOLE = 16 };
 // At -O3, gfortran 12 inlines a function of 40 operations in two places, but not one of 60.
 enum { MOST_INLINED = 40 };
-// It makes two versions of a loop of 15 operations for an unchanging condition, but not of 21.
+// For an unchanging condition, it makes two versions of a loop of 15 operations, but not of 21.
 enum { MOST_UNSWITCHED = 15 };
 
 static bool is_wide_integer(const Node *node)
@@ -123,6 +123,7 @@ static bool selects_with_logical(const Node *node, const void *context)
            node_find(parts[2], is_logical_literal, subject);
 }
 
+// Whether the node is an `if` that chooses between two values by a variable that the loop keeps.
 static bool selects_with_switch(const Node *node, const void *loop)
 {
     if (node->kind != NODE_IF)
@@ -138,7 +139,7 @@ bool keeps_fixed_conditions(const Subject *subject)
     return count_operations(subject->facts->loop->node, 0) > MOST_UNSWITCHED;
 }
 
-// Nor does gfortran choose between two values by a logical variable that stays in the loop.
+// gfortran cannot vectorize a choice by a logical variable, and leaves that test in a long loop.
 static const char *switch_remark(const Subject *subject)
 {
     const Node *loop = subject->facts->loop->node;

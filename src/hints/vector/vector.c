@@ -188,7 +188,7 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     // Advice from the source is more to the point than what fits a figure or a compiler's phrase.
     if (hints.count || !vectors_help)
         ratio.advice = verdict.hint.advice = NULL;
-    // The hint on a copy says as much.
+    // A copy is bound by memory, and its own hint has the better advice.
     ARRAY_EACH (each, &hints)
         bound = (*each)->rule == copy_rule.name ? BOUND_NOT : bound;
     if (bound == BOUND_SURELY || (bound == BOUND_LIKELY && vectors_help && !hints.count &&
