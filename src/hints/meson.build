@@ -43,6 +43,7 @@ sources = files(
   'vector/interchange.c',
   'vector/leftovers.c',
   'vector/length.c',
+  'vector/masks.c',
   'vector/nest.c',
   'vector/other_walks.c',
   'vector/overlap.c',

@@ -146,7 +146,94 @@ TEST(a_cold_lone_sum_is_left_alone_beside_a_hot_loop_elsewhere)
     assert_lacks(HINTS("--src", ".", "--all").all, "vector-reduction");
 }
 
-RUN_TESTS(CASE(a_macro_with_parameters_takes_its_default),
+static const char *hints_of_levels(const char *body)
+{
+    return hints_of(arena_printf(arena,
+                                 "do k = 1, n\ndo j = 1, n ! outer\ndo i = 1, n ! hot\n%s\n"
+                                 "end do\nend do\nend do",
+                                 body));
+}
+
+TEST(no_flag_is_advised_for_arithmetic_on_one_level)
+{
+    static const char *const rare[] = {
+        "if (k == m(i)) c(i, j) = 3 * d(i, j)",
+        "if (m(i) .eq. k + 1 .and. a(i) > 0) c(i, j) = 3 * d(i, j)",
+        "if (j == m(i) - 1) then\nif (a(i) > 0) c(i, j) = 3 * d(i, j)\nend if",
+        "if (k /= m(i)) cycle\nc(i, j) = 3 * d(i, j)",
+        "if (k == m(i)) x = x + c(i, j) * d(i, j)",
+    };
+    for (size_t i = 0; i < COUNT_OF(rare); i++)
+        assert_lacks(hints_of_levels(rare[i]), "-fno-trapping-math");
+    static const char *const common[] = {
+        "if (k <= m(i)) c(i, j) = 3 * d(i, j)",
+        "if (k /= m(i)) c(i, j) = 3 * d(i, j)",
+        "if (k == m(i)) then\nc(i, j) = 0\nelse\nc(i, j) = 3 * d(i, j)\nend if",
+    };
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        assert_contains(hints_of_levels(common[i]), "-fno-trapping-math");
+}
+
+TEST(no_flag_is_advised_for_a_costly_arm)
+{
+    static const char *const costly[] = {
+        "if (a(i) > 0) b(i) = 3 * a(i)**0.3d0",
+        "if (a(i) > 0) then\nb(i) = 3 * a(i)\nelse\nb(i) = b(i)**x\nend if",
+        "if (a(i) < 0) cycle\nb(i) = 3 * a(i)**0.3d0",
+        "if (a(i) > 0) b(i) = 3 * log(a(i))",
+        "if (a(i) > 0) then\nb(i) = 3 * a(i)\nelse\nb(i) = exp(a(i))\nend if",
+    };
+    for (size_t i = 0; i < COUNT_OF(costly); i++)
+        assert_lacks(hints_of(costly[i]), "-fno-trapping-math");
+    assert_contains(hints_of("if (a(i) > 0) b(i) = 3 * a(i)**2"), "-fno-trapping-math");
+    assert_contains(hints_of("if (m(i) > 0) b(i) = 3 * exp(a(i))"), "-fno-trapping-math");
+}
+
+static const char *hints_of_cells(const char *body)
+{
+    return hints_of(arena_printf(arena,
+                                 "real(8) e(mx, n, n, n)\ndo k = 1, n\ndo j = 1, n ! outer\n"
+                                 "do i = 1, n ! hot\n%s\nend do\nend do\nend do",
+                                 body));
+}
+
+TEST(a_face_is_no_field)
+{
+    assert_contains(hints_of_cells("e(1, i, j, k) = x * e(2, i, j, k)"), "an array of its own");
+    assert_lacks(hints_of_cells("e(1, i, j, k) = x * e(n, i, j, k)"), "memory-bound");
+    assert_lacks(hints_of_cells("e(1, i, j, k) = x * e(mx, i, j, k)"), "an array of its own");
+}
+
+static const char *hints_across(const char *statement)
+{
+    write_file("kernel.f90",
+               arena_printf(arena,
+                            "subroutine kernel(n, c, d, e)\ninterface summed; end interface; "
+                            "real(8) c(n, n), d(n, n), e(n, n)\n"
+                            "do j = 1, n\ndo i = 1, n\nc(i, j) = 2 * d(i, j)\nend do\nend do\n%s\n"
+                            "do j = 1, n\ndo i = 1, n\ne(i, j) = x * d(i, j)\nend do\nend do\n"
+                            "end\n",
+                            statement));
+    write_file("report.txt",
+               "Name\tModule\tCoverage (%)\tMax Time Over Threads (s)\tNb Threads\n"
+               "►kernel_\texec\t100\t100\t1\n○Loop 1 - kernel.f90:4-5 - exec\t\t50\t50\t1\n"
+               "○Loop 2 - kernel.f90:10-11 - exec\t\t50\t50\t1\n");
+    return HINTS("--src", ".").all;
+}
+
+TEST(loops_take_no_turns_across_a_call_on_their_arrays)
+{
+    assert_contains(hints_across("call tick(n)"), "take turns");
+    assert_lacks(hints_across("call swap_edges(d)"), "take turns");
+    assert_lacks(hints_across("x = summed(c)"), "take turns");
+    assert_lacks(hints_across("x = total(c)"), "take turns");
+    assert_contains(hints_across("x = total(c)"), "memory-bound");
+}
+
+RUN_TESTS(CASE(no_flag_is_advised_for_arithmetic_on_one_level),
+          CASE(no_flag_is_advised_for_a_costly_arm), CASE(a_face_is_no_field),
+          CASE(loops_take_no_turns_across_a_call_on_their_arrays),
+          CASE(a_macro_with_parameters_takes_its_default),
           CASE(a_cold_lone_sum_is_left_alone_beside_a_hot_loop_elsewhere),
           CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_flag_is_advised_where_a_logical_selects),

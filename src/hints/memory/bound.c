@@ -7,6 +7,7 @@
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/contents.h"
+#include "ovannotate/source/queries/tokens.h"
 
 #include <math.h>
 
@@ -152,15 +153,59 @@ static bool uses_total(const Node *node, const void *context)
            node->start >= handover->first->end && node->start < handover->second->end;
 }
 
-// False where the nests run in opposite directions, or a total of the first is used before the
-// second ends.
+typedef struct {
+    const SourceFile *file;
+    const NestFacts *first, *second;
+} Nests;
+
+// A call that was not understood has only its text. One without arguments works on global arrays.
+static bool may_use(const SourceFile *file, const Node *call, const Variable *array)
+{
+    if (call->kind == NODE_OPAQUE)
+        return tokens_find_code(file, tokens_between(file, call->start, call->end), array->name);
+    return call->operands.count ? node_mentions(call, array)
+                                : array->is_static && call->callee->kind != CALLEE_LIBRARY;
+}
+
+static bool may_use_stream_of(const SourceFile *file, const Node *call, const NestFacts *nest)
+{
+    ARRAY_EACH (reference, &nest->references)
+        if (reference->location.root && reference_movement(nest, reference, reference->loop) &&
+            may_use(file, call, reference->location.root))
+            return true;
+    return false;
+}
+
+static bool may_call_routine(const Node *node)
+{
+    if (node->kind != NODE_CALL)
+        return node->kind == NODE_OPAQUE && !node->number;
+    CalleeKind kind = node->callee->kind;
+    return kind == CALLEE_OPAQUE || kind == CALLEE_INLINE || kind == CALLEE_LIBRARY ||
+           kind == CALLEE_EXTERNAL || kind == CALLEE_INDIRECT;
+}
+
+// Such as a halo update or a global sum, which needs all of the first nest's work.
+static bool is_call_between(const Node *node, const void *context)
+{
+    const Nests *nests = context;
+    return node->start >= nests->first->loop->node->end &&
+           node->end <= nests->second->loop->node->start && may_call_routine(node) &&
+           (may_use_stream_of(nests->file, node, nests->first) ||
+            may_use_stream_of(nests->file, node, nests->second));
+}
+
+// False where the nests run in opposite directions, a call between them uses their arrays, or a
+// total of the first is used before the second ends.
 static bool may_take_turns(const Subject *subject, const Construct *a, const Construct *b)
 {
     if (a->range.start.offset > b->range.start.offset)
         return may_take_turns(subject, b, a);
     const NestFacts *first = loops_facts(subject->loops, nest_apart_from(a, b));
     const NestFacts *second = loops_facts(subject->loops, nest_apart_from(b, a));
-    if (!first || !second || (first->loop->step < 0) != (second->loop->step < 0))
+    if (!first || !second || (first->loop->step < 0) != (second->loop->step < 0) ||
+        node_find(subject->hot->source->syntax.function, is_call_between,
+                  &(Nests){a->file, first, second}))
         return false;
     ARRAY_EACH (scalar, &first->scalars) {
         Handover handover = {scalar->variable, first->loop->node, second->loop->node};

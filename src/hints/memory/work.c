@@ -252,6 +252,36 @@ static bool is_reused(const Count *count, const Reference *reference, unsigned *
     return false;
 }
 
+static Value fastest_index(const Reference *reference)
+{
+    return reference->location.steps[reference->location.count - 1].index;
+}
+
+// Whether the loop takes the array where its fastest subscript is the loop's own bound, as
+// e(n, j, k) for j up to n. That is a face of a cube.
+static bool takes_face(const Count *count, const Reference *record)
+{
+    ARRAY_EACH (other, &count->facts->references)
+        if (other->loop == record->loop && other->loop->counter && other->location.count &&
+            references_share_array(other, record) &&
+            value_equal(fastest_index(other), other->loop->last))
+            return true;
+    return false;
+}
+
+// Fields are picked all by constants or all by variables. With e(1, j, k) and e(n, j, k), the
+// subscript may well be a coordinate.
+static bool picks_fields(const Count *count, const Reference *record)
+{
+    bool is_constant = value_is_integer(fastest_index(record), &(long){0});
+    ARRAY_EACH (other, &count->facts->references)
+        if (other->location.count == record->location.count &&
+            references_share_array(other, record) && !unrolled_rounds(count->facts, other->loop) &&
+            value_is_integer(fastest_index(other), &(long){0}) != is_constant)
+            return false;
+    return true;
+}
+
 // False for a reference whose bytes the source does not tell.
 static bool add_reference(Count *count, const Reference *reference)
 {
@@ -281,11 +311,12 @@ static bool add_reference(Count *count, const Reference *reference)
         return true;
     }
     // With a subscript that only the run knows, a nest of two may well be over a face.
-    const Step *fastest = &reference->location.steps[reference->location.count - 1];
     if (is_record && reference->loop == along &&
-        dimensions < (value_is_integer(fastest->index, &(long){0}) ? 2 : 3))
+        (dimensions < (value_is_integer(fastest_index(reference), &(long){0}) ? 2 : 3) ||
+         takes_face(count, reference)))
         return false;
-    if (is_record && !work->record && reference->loop == along && dimensions >= 3)
+    if (is_record && !work->record && reference->loop == along && dimensions >= 3 &&
+        picks_fields(count, reference))
         work->record = reference;
     work->has_gaps |= movement == MOVEMENT_GAPS;
     if (is_counted(count, &work->streams, reference))

@@ -93,7 +93,8 @@ static bool describe_guard(const Subject *subject, Hint *hint)
     const Trace *trace = subject->trace;
     if (subject->hindrances != HINDERED_BY_GUARD || trace->calls_fmax || trace->data_switch ||
         !(is_independent(subject->facts) || has_only_private_doubts(subject)) ||
-        !is_contiguous(subject->facts) || !has_vector_form(subject) || has_scalar_power(subject))
+        !is_contiguous(subject->facts) || !has_vector_form(subject) || has_scalar_power(subject) ||
+        masks_waste_work(subject))
         return false;
     const Node *culprit =
         trace->guards_arithmetic ? trace->guards_arithmetic : trace->rounding.node;

@@ -230,7 +230,8 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
 {
     const Build *build = &subject->hot->build;
     Arena *arena = subject->arena;
-    if (!math_has_cure(subject) || (call->callee->kind == CALLEE_ROOT && has_scalar_power(subject)))
+    if (!math_has_cure(subject) || masks_waste_work(subject) ||
+        (call->callee->kind == CALLEE_ROOT && has_scalar_power(subject)))
         return (Wording){0};
     if (call->callee->kind == CALLEE_MATH)
         return (Wording){build->whole

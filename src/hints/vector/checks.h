@@ -152,6 +152,10 @@ const char *leftovers_remark(const Subject *subject);
 // Whether the loop is too long for gcc to make a version of it for each unchanging condition.
 bool keeps_fixed_conditions(const Subject *subject);
 
+// masks.c
+// Whether the guarded arithmetic is so rare or costly that -fno-trapping-math would slow the loop.
+bool masks_waste_work(const Subject *subject);
+
 // guarded_loads.c
 // Whether every iteration touches that element, whatever its conditions say.
 bool is_read_anyway(const NestFacts *facts, const Reference *load);

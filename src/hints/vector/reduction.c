@@ -293,6 +293,8 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
 
 bool reduction_check(const Subject *subject, Hint *hint)
 {
+    if (masks_waste_work(subject))
+        return false;
     Arena *arena = subject->arena;
     const Build *build = &subject->hot->build;
     Accumulators sums = accumulators_of(subject);
