@@ -208,7 +208,58 @@ TEST(advice_says_when_it_applies)
                     "group the objects by their class");
 }
 
-RUN_TESTS(CASE(advice_says_when_it_applies),
+static const char *said_of_fields(const char *body, const char *compiler_options)
+{
+    write_case("k.c",
+               arena_printf(arena,
+                            "void kernel(int n, int m, double *a, double *b, double *c, double *u, "
+                            "double *v, double *w, int *near, int *cell_type) {\nint i;" HOT_OVER_I
+                            "{ %s }\n}\n",
+                            body),
+               compiler_options);
+    return HINTS("--all").all;
+}
+
+#define THREE_UPDATES "a[i] += d * u[i]; b[i] += d * v[i]; c[i] += d * w[i];"
+
+TEST(a_directive_against_overlap_comes_with_what_the_conditions_need)
+{
+    static const char one_edge[] =
+        "double d = 0; if (i != n - 1) d = u[i + 1] - u[i];" THREE_UPDATES;
+    const char *said = said_of_fields("double d = u[i + 1] - u[i];" THREE_UPDATES, AVX2_GCC);
+    assert_contains(said, "omp simd");
+    assert_lacks(said, "-fno-trapping-math");
+    assert_contains(said_of_fields(one_edge, AVX2_GCC), "overlap; also add -fno-trapping-math");
+    said = said_of_fields(one_edge, AVX2_GCC " -fno-trapping-math");
+    assert_contains(said, "omp simd");
+    assert_lacks(said, "-fno-trapping-math");
+    said = said_of_fields("double d; if (i == 0) d = u[i]; else if (i == n - 1) d = -u[i - 1]; "
+                          "else d = u[i] - u[i - 1];" THREE_UPDATES,
+                          AVX2_GCC);
+    assert_contains(said, "split the loop at those bounds");
+    assert_lacks(said, "omp simd");
+}
+
+TEST(only_a_sum_through_an_index_is_put_off_to_a_second_loop)
+{
+    assert_contains(said_of(HOT_OVER_I "a[p[i]] += " CUBIC ";"), "second loop");
+    assert_contains(said_of(HOT_OVER_I "a[p[i]] = a[p[i]] - (" CUBIC ");"), "second loop");
+    assert_lacks(said_of(HOT_OVER_I "{ double x = a[p[i]], y = a[p[i + n]];\n"
+                                    "a[p[i]] = y * (" CUBIC "); a[p[i + n]] = x * s; }"),
+                 "vector-dependence");
+}
+
+TEST(a_table_of_types_is_not_renumbered)
+{
+    assert_contains(said_of_fields("a[i] = u[cell_type[i]] * v[near[i]];", AVX2_GCC),
+                    "v[near[i]] is a gather");
+    assert_contains(said_of_fields("a[near[i]] += u[i];", AVX2_GCC), "vector-gather");
+    assert_lacks(said_of_fields("a[cell_type[i]] += u[i];", AVX2_GCC), "vector-gather");
+}
+
+RUN_TESTS(CASE(a_directive_against_overlap_comes_with_what_the_conditions_need),
+          CASE(only_a_sum_through_an_index_is_put_off_to_a_second_loop),
+          CASE(a_table_of_types_is_not_renumbered), CASE(advice_says_when_it_applies),
           CASE(a_power_that_stays_a_call_needs_the_vector_library),
           CASE(a_loop_that_only_drives_routines_or_compares_text_gets_nothing),
           CASE(no_flag_is_advised_for_what_avx2_cannot_mask),

@@ -55,6 +55,16 @@ static bool gathers_operands(const Subject *subject)
     return false;
 }
 
+// Only a sum can be put off to a second loop. With a plain store, the loop is one of gathers and
+// scatters, which a directive does not vectorize on AVX2 either.
+static bool adds_to_element(const NestFacts *facts, const Access *store)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (reference->node == store->node && reference->update == UPDATE_SUM)
+            return true;
+    return false;
+}
+
 // An index of one byte picks among so few bins that the iterations often meet.
 static bool is_histogram(const Access *store)
 {
@@ -213,7 +223,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&
                !is_histogram(store) && has_work_to_split_off(subject) &&
-               !gathers_operands(subject)) {
+               adds_to_element(subject->facts, store) && !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";
         other = quote(subject, store->address.origin.load);
         hint->advice = arena_printf(subject->arena,

@@ -2,6 +2,7 @@
 #include "checks.h"
 
 #include <string.h>
+#include <strings.h>
 
 const Rule gather_rule = {
     .name = "vector-gather",
@@ -103,6 +104,28 @@ static bool takes_rows_in_turn(const Subject *subject, const Access *access)
            element->operands.items[0]->kind == NODE_VARIABLE;
 }
 
+// Whether the index is named as a class of things, as in mass[type[i]]. Classes are few, so their
+// table stays in the cache, though only the run knows its size.
+static bool is_picked_by_class(const Subject *subject, const Access *access)
+{
+    static const char *const classes[] = {"type",     "kind",     "species",
+                                          "material", "category", "mask"};
+    static const char *const endings[] = {"", "s", "id", "_id", "_ids", "_array"};
+    const Node *index = access->address.origin.load;
+    if (!index || index->type.kind != TYPE_INTEGER)
+        return false;
+    const char *name = quote_array(subject, index);
+    size_t length = strlen(name);
+    for (size_t e = 0; e < COUNT_OF(endings); e++)
+        for (size_t c = 0; c < COUNT_OF(classes); c++) {
+            size_t stem = strlen(classes[c]), whole = stem + strlen(endings[e]);
+            if (whole <= length && !strncasecmp(name + length - whole, classes[c], stem) &&
+                !strcasecmp(name + length - whole + stem, endings[e]))
+                return true;
+        }
+    return false;
+}
+
 // Whether another numbering of the data could help. It cannot for a small table, nor where the
 // index is computed from a value, as in interpolation, nor where the loop around takes the next
 // element already.
@@ -114,7 +137,8 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
         return false;
     return index->type.size != 1 && !touches_small_array(subject, access) &&
            !is_table_for_rows(subject, access) && !is_scratch_list(subject, index) &&
-           !is_in_nested_list(subject) && !takes_rows_in_turn(subject, access);
+           !is_in_nested_list(subject) && !takes_rows_in_turn(subject, access) &&
+           !is_picked_by_class(subject, access);
 }
 
 // A row of a sparse matrix, or a list of neighbours, that does nothing but arithmetic.
@@ -219,7 +243,8 @@ static bool gathers_dominate(const Subject *subject)
         return false;
     long gathered = 0, all = 0;
     ARRAY_EACH (access, &trace->accesses) {
-        if (access->address.is_private || !is_first_of_its_address(trace, access))
+        if (access->address.is_private || !is_first_of_its_address(trace, access) ||
+            is_picked_by_class(subject, access))
             continue;
         long size = access->size ? access->size : (long)sizeof(double);
         all += size;

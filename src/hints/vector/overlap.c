@@ -7,6 +7,8 @@
 // where p[i][k] lies in the row that is written. With too many arrays they do not test at all.
 #include "checks.h"
 
+#include "ovannotate/base/words.h"
+
 #include <string.h>
 
 enum { MOST_ARRAYS = 64 };
@@ -223,6 +225,47 @@ const char *overlap_remark(const Subject *subject)
                : "";
 }
 
+static bool is_real_arithmetic(const Node *node, const void *context)
+{
+    (void)context;
+    return (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN) &&
+           node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /");
+}
+
+// The conditions that have floating-point arithmetic under them. With a counter, only those on it.
+static size_t count_guards(const Node *node, const Variable *counter)
+{
+    bool is_guard = false;
+    if (node->kind == NODE_IF)
+        for (size_t i = 1; i < node->operands.count; i++)
+            is_guard |= node->operands.items[i] &&
+                        node_find(node->operands.items[i], is_real_arithmetic, NULL);
+    size_t count = is_guard && (!counter || node_mentions(node->operands.items[0], counter));
+    ARRAY_EACH (operand, &node->operands)
+        count += *operand ? count_guards(*operand, counter) : 0;
+    return count;
+}
+
+// What the directive needs besides, for conditions that are not on the data. NULL where the loop
+// stays scalar until they are taken out of it, which vector-branch advises.
+static const char *guard_remark(const Subject *subject)
+{
+    const Build *build = &subject->hot->build;
+    const NestLoop *loop = subject->facts->loop;
+    if (conditions_check(subject, &(Hint){0}))
+        return NULL;
+    if (build->compiler != COMPILER_GCC || !build->has_avx2_only)
+        return "";
+    size_t on_counter = count_guards(loop->node, loop->counter);
+    if (on_counter > 1)
+        return NULL;
+    bool keeps_guard =
+        on_counter || (keeps_fixed_conditions(subject) && count_guards(loop->node, NULL));
+    return keeps_guard && !build->ignores_traps
+               ? "; also add -fno-trapping-math, for the arithmetic under a condition"
+               : "";
+}
+
 bool overlap_check(const Subject *subject, Hint *hint)
 {
     if (is_hindered_only_by(subject, HINDERED_BY_ORDER) && !loop_asks_simd(subject->head) &&
@@ -233,6 +276,9 @@ bool overlap_check(const Subject *subject, Hint *hint)
         subject->head != subject->hot->loop || !needs_too_many_tests(subject, false) ||
         streams_in_team(subject))
         return false;
+    const char *guard = guard_remark(subject);
+    if (!guard)
+        return false;
     hint->brief = "its arrays may overlap";
     hint->evidence =
         arena_printf(subject->arena,
@@ -242,7 +288,7 @@ bool overlap_check(const Subject *subject, Hint *hint)
     if (loop_asks_simd(subject->head))
         hint->evidence = arena_printf(
             subject->arena, "%s, and gcc ignores the pragma before the loop", hint->evidence);
-    hint->advice =
-        arena_printf(subject->arena, "%s%s", advise_simd(subject), guarded_load_remark(subject));
+    hint->advice = arena_printf(subject->arena, "%s%s%s", advise_simd(subject), guard,
+                                guarded_load_remark(subject));
     return true;
 }
