@@ -31,7 +31,8 @@ const Rule memory_bound_rule = {
 };
 
 // Operations for each byte. Arrays that seem too large for the cache allow more of them.
-static const double MOST_INTENSITY = 0.25, MOST_INTENSITY_IF_LARGE = 0.75;
+static const double MOST_INTENSITY = 0.25, MOST_INTENSITY_OF_GRID = 0.5,
+                    MOST_INTENSITY_IF_LARGE = 0.75;
 // GB/s for each thread. Above this range the data comes from a cache, and below it something else
 // holds the loop up. A full team shares the memory's bandwidth, so each thread gets less.
 static const double LEAST_RATE_IN_TEAM = 1.5, LEAST_RATE = 6, MOST_RATE = 25;
@@ -363,7 +364,7 @@ static bool streams_whole_vectors(const Work *work)
 // make a grid of them.
 static bool works_on_block(const Subject *subject, const Work *work)
 {
-    enum { MOST_IN_ROW = 64, GRID_DIMENSIONS = 3 };
+    enum { MOST_IN_ROW = 64 };
     if (!subject->facts || work->is_of_statements || is_parallel(subject))
         return false;
     long length = loop_trip_count(subject->facts, subject->facts->loop);
@@ -405,10 +406,11 @@ static double intensity_of(const Subject *subject, const Work *work)
 // with many gets less of an allowance, and only in three dimensions.
 static bool is_long_stream(const Subject *subject, const Work *work)
 {
-    double most = work->dimensions < 2                              ? MOST_INTENSITY
-                  : work->reused.count < work->streams.count        ? MOST_INTENSITY_IF_LARGE
-                  : work->dimensions > 2 && work->streams.count > 1 ? 2 * MOST_INTENSITY
-                                                                    : MOST_INTENSITY;
+    double most = MOST_INTENSITY;
+    if (work->dimensions > 1 && work->reused.count < work->streams.count)
+        most = MOST_INTENSITY_IF_LARGE;
+    else if (work->dimensions >= GRID_DIMENSIONS && work->streams.count > 1)
+        most = MOST_INTENSITY_OF_GRID;
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&
            !reads_warm_rows(subject);
 }
@@ -418,7 +420,7 @@ bool streams_grid(const Subject *subject)
     Work work = work_in_source(subject);
     const Site *site = subject->hot->site;
     return !(site->figures[site->run].gflops > 0) && work.dimensions > 1 &&
-           is_long_stream(subject, &work) && intensity_of(subject, &work) <= 2 * MOST_INTENSITY;
+           is_long_stream(subject, &work) && intensity_of(subject, &work) <= MOST_INTENSITY_OF_GRID;
 }
 
 // A copy has a rule of its own.

@@ -1,5 +1,6 @@
 // The copy rule: a loop that does nothing but copy whole arrays, element for element.
 #include "vector/checks.h"
+#include "work.h"
 
 #include "ovannotate/source/queries/calls.h"
 
@@ -78,7 +79,7 @@ static size_t slowest_subscript(const Location *location)
 // face: it has room for a few values only, or three more subscripts follow it.
 static bool changes_level(const Reference *load, const Reference *store)
 {
-    enum { MOST_LEVELS = 3, GRID_DIMENSIONS = 3 };
+    enum { MOST_LEVELS = 3 };
     const Location *from = &load->location, *to = &store->location;
     if (!references_share_array(load, store))
         return false;

@@ -231,7 +231,6 @@ static bool takes_new_range(const NestFacts *facts, const NestLoop *inner, const
 // left the cache by then.
 static bool is_reused(const Count *count, const Reference *reference, unsigned *dimensions)
 {
-    enum { GRID_DIMENSIONS = 3 };
     const NestFacts *facts = count->facts;
     const NestLoop *along = element_loop(count, reference);
     if (!along->parent && is_array_nest(count->subject)) {
@@ -371,23 +370,24 @@ static bool streams_only_work_arrays(const Count *count)
             return false;
     }
     const Construct *around = outer_loop(count->subject->hot->loop);
-    return count->work.dimensions < 3 && around && outer_loop(around);
+    return count->work.dimensions < GRID_DIMENSIONS && around && outer_loop(around);
 }
 
 // Whether the loop sets elements of the stream's array from those in another of its rows.
 static bool is_made_from_itself(const Count *count, const Reference *stream)
 {
-    ARRAY_EACH (store, &count->facts->references)
+    ARRAY_EACH (store, &count->facts->references) {
+        if (!store->is_store || store->loop != count->loop ||
+            !references_share_array(store, stream))
+            continue;
         ARRAY_EACH (load, &count->facts->references) {
-            if (!store->is_store || store->loop != count->loop)
-                break;
-            if (load->is_store || load->loop != count->loop ||
-                !references_share_array(store, stream) || !references_share_array(load, store))
+            if (load->is_store || load->loop != count->loop || !references_share_array(load, store))
                 continue;
             for (size_t i = 0; i + 1 < load->location.count; i++)
                 if (!value_equal(load->location.steps[i].index, store->location.steps[i].index))
                     return true;
         }
+    }
     return false;
 }
 

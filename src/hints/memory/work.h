@@ -3,6 +3,8 @@
 
 #include "vector/checks.h"
 
+enum { GRID_DIMENSIONS = 3 }; // of a field that is too large for the cache
+
 typedef ARRAY(const Reference *) References;
 
 typedef struct {

@@ -124,7 +124,7 @@ static bool selects_with_logical(const Node *node, const void *context)
 }
 
 // Whether the node is an `if` that chooses between two values by a variable that the loop keeps.
-static bool selects_with_switch(const Node *node, const void *loop)
+static bool selects_with_fixed_logical(const Node *node, const void *loop)
 {
     if (node->kind != NODE_IF)
         return false;
@@ -140,13 +140,13 @@ bool keeps_fixed_conditions(const Subject *subject)
 }
 
 // gfortran cannot vectorize a choice by a logical variable, and leaves that test in a long loop.
-static const char *switch_remark(const Subject *subject)
+static const char *fixed_logical_remark(const Subject *subject)
 {
     const Node *loop = subject->facts->loop->node;
     const Node *choice = source_is_fortran(subject->hot->loop->file) &&
                                  subject->hot->build.compiler == COMPILER_GCC &&
                                  keeps_fixed_conditions(subject)
-                             ? node_find(loop, selects_with_switch, loop)
+                             ? node_find(loop, selects_with_fixed_logical, loop)
                              : NULL;
     return choice ? arena_printf(subject->arena,
                                  "; also test %s, and any other unchanging logical, outside the "
@@ -303,5 +303,5 @@ const char *leftovers_remark(const Subject *subject)
         bound ? arena_printf(subject->arena, "; also copy the bound %s to a local variable",
                              quote(subject, bound->node))
               : "",
-        guarded_load_remark(subject), switch_remark(subject), overlap_remark(subject));
+        guarded_load_remark(subject), fixed_logical_remark(subject), overlap_remark(subject));
 }
