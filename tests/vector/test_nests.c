@@ -411,13 +411,13 @@ TEST(serial_advises_copies_only_for_sums_that_meet)
 {
     assert_contains(
         said_of_serial(OVER_J "\nfor (i = 0, k = 64 * j; i < p[j]; i++, k++) a[k] += b[k];"),
-        "if you can rule that out");
+        "try to rule that out, and see whether anything else orders them");
     assert_contains(said_of_serial(OVER_J "\nfor (i = 0; i < n; i++) u[p[j]][i] += b[i];"),
-                    "if you can rule that out");
+                    "try to rule that out, and see whether anything else orders them");
     const char *said = said_of_serial(OVER_J " { void look(int, int *); look(j, p);\n"
                                              "for (k = 0; k < 27; k++) for (i = 0; i < n; i++) "
                                              "a[64 * p[k] + i] += b[j]; }");
-    assert_contains(said, "give each thread a copy of that array");
+    assert_contains(said, "if they do, give each thread a copy of that array");
     assert_contains(said, "besides, it calls look");
 }
 

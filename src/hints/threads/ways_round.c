@@ -135,7 +135,8 @@ static const char *way_round_updates(Arena *arena, const NestFacts *facts,
             return NULL;
     bool all_meet = dependence->is_certain && !reference_movement(facts, source, facts->loop);
     return arena_printf(
-        arena, "give each thread a copy of that array and %s%s",
+        arena, "%sgive each thread a copy of that array and %s%s",
+        dependence->is_certain ? "" : "if they do, ",
         source->update == UPDATE_SUM ? "add the copies up" : "combine the copies in the same way",
         all_meet ? "" : ", or colour the iterations so that those of one colour never meet");
 }
@@ -259,7 +260,7 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
     if (dependence && (way = way_round_sweep(arena, facts, dependence)))
         return way;
     if (facts->verdict == ITERATIONS_UNKNOWN && facts->loop->counter)
-        return "it can run in parallel if you can rule that out";
+        return arena_printf(arena, "try to rule that out, %s", LOOK_FURTHER);
     return "look for independent work in the loops around it or in its callers, or choose a method "
            "without that order";
 }
