@@ -14,6 +14,8 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers'),
   language: 'c',
 )
+# Meson builds the layers as position-independent code, in which gcc inlines no public function.
+add_project_arguments(cc.get_supported_arguments('-fno-semantic-interposition'), language: 'c')
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
