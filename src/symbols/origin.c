@@ -88,3 +88,8 @@ bool row_is_waiting(const Row *row)
             return true;
     return false;
 }
+
+bool row_is_os_kernel(const Row *row)
+{
+    return same_string(row->name, "unknown_kernel_region");
+}

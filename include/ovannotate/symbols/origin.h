@@ -21,3 +21,5 @@ bool row_is_waiting(const Row *row);
 
 // Whether a row's module is named like a shared library.
 bool is_shared_library(const char *module);
+// The one row that has all time in the operating system's kernel.
+bool row_is_os_kernel(const Row *row);

@@ -97,11 +97,6 @@ typedef struct {
 } LibraryTime;
 typedef ARRAY(LibraryTime) LibraryTimes;
 
-static bool is_kernel(const Row *row)
-{
-    return same_string(row->name, "unknown_kernel_region");
-}
-
 static int by_seconds(const void *a, const void *b)
 {
     const LibraryTime *left = a, *right = b;
@@ -143,13 +138,14 @@ static void add_calling_sites(Arena *arena, Sites *sites, const Unplaced *unplac
 // "libraries and the system (random 3.20 s, the kernel 1.60 s)", or just "the kernel".
 static const char *callees_text(Arena *arena, const LibraryTimes *entries)
 {
-    if (entries->count == 1 && is_kernel(entries->items[0].row))
+    if (entries->count == 1 && row_is_os_kernel(entries->items[0].row))
         return "the kernel";
     Text names = {.arena = arena};
     for (size_t i = 0; i < entries->count && i < MOST_NAMED; i++) {
         const Row *row = entries->items[i].row;
         text_addf(&names, "%s%s %s", i ? ", " : "",
-                  is_kernel(row) ? "the kernel" : one_line(arena, row->name, strlen(row->name), 40),
+                  row_is_os_kernel(row) ? "the kernel"
+                                        : one_line(arena, row->name, strlen(row->name), 40),
                   format_seconds(arena, entries->items[i].seconds));
     }
     return arena_printf(arena, "libraries and the system (%s)", text_string(&names));
@@ -157,7 +153,7 @@ static const char *callees_text(Arena *arena, const LibraryTimes *entries)
 
 static const char *library_advice(const Row *largest, bool has_callers)
 {
-    if (is_kernel(largest))
+    if (row_is_os_kernel(largest))
         return "the kernel's time is usually input, output or page faults, so look for serial code "
                "that reads or writes files, or first touches large arrays";
     return has_callers
@@ -186,7 +182,7 @@ static void check_libraries(Review *review)
                    (LibraryTime){row, figures_seconds(figures, run_at(review, run))});
         seconds += entries.items[entries.count - 1].seconds;
         // The kernel's time is input, output or page faults, which threads may not speed up.
-        loss += is_kernel(row) ? 0 : loss_of(review, figures, run);
+        loss += row_is_os_kernel(row) ? 0 : loss_of(review, figures, run);
         add_calling_sites(arena, &sites, unplaced);
         threads = fmax(threads, figures->threads);
         others_call |= row_figures(hotspots->profile, row, run)->threads > figures->threads;

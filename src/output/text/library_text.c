@@ -4,17 +4,13 @@
 #include "ovannotate/base/words.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/output/escape.h"
+#include "ovannotate/symbols/origin.h"
 #include "ovannotate/symbols/symbol.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { ROWS_LISTED = 5, CALLERS_LISTED = 4, LONGEST_NAME = 60 };
-
-static bool is_kernel(const Row *row)
-{
-    return same_string(row->name, "unknown_kernel_region");
-}
 
 // A profiler gives a stripped library's inner code the name of the exported function before it.
 // In glibc these names, which no program spends its time in, stand before memcpy, malloc or pow.
@@ -28,7 +24,7 @@ static bool is_borrowed_name(const char *name)
 
 const char *library_function_name(Arena *arena, const Row *row)
 {
-    if (is_kernel(row))
+    if (row_is_os_kernel(row))
         return "the kernel";
     if (strcasecmp(row->name, "unknown_function") == 0 ||
         strcasecmp(row->name, "unknown function") == 0)
@@ -48,7 +44,7 @@ static LibraryRow describe(Arena *arena, const Hotspots *hotspots, const Unplace
     Text name = {.arena = arena};
     const Row *row = unplaced->row;
     text_add(&name, library_function_name(arena, row));
-    if (*row->module && !is_kernel(row) && !same_string(row->module, "Unknown module"))
+    if (*row->module && !row_is_os_kernel(row) && !same_string(row->module, "Unknown module"))
         text_addf(&name, " in %s", short_name(arena, row->module));
     // Seconds on a few threads are much less CPU time than the same seconds on all.
     if (figures->coverage < figures_share(figures, run) / 2)

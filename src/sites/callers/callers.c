@@ -295,6 +295,9 @@ void hotspots_find_callers(Context *context, Hotspots *hotspots, bool lines_move
             !figures_are_reliable(row_figures(profile, unplaced->row, run),
                                   &profile->runs.items[run]))
             continue;
+        // No source names the kernel, so only a call chain can lead there.
+        if (row_is_os_kernel(unplaced->row) && !unplaced->row->chains.count)
+            continue;
         if (!index.context)
             index = call_index_open(context, hotspots);
         find_callers(&index, unplaced, lines_moved);
