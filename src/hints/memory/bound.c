@@ -463,7 +463,7 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     if (!(work.operations > 0) && describe_fill(subject, &work, hint))
         return BOUND_LIKELY;
     if (!(work.operations > 0) &&
-        (work.dimensions < 3 || work.is_of_statements || work.has_conditions))
+        (work.dimensions < GRID_DIMENSIONS || work.is_of_statements || work.has_conditions))
         return BOUND_NOT;
     const char *figures_text = work_text(arena, &work);
     bool is_plain = intensity_of(subject, &work) <= MOST_INTENSITY;

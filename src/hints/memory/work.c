@@ -311,10 +311,11 @@ static bool add_reference(Count *count, const Reference *reference)
     }
     // With a subscript that only the run knows, a nest of two may well be over a face.
     if (is_record && reference->loop == along &&
-        (dimensions < (value_is_integer(fastest_index(reference), &(long){0}) ? 2 : 3) ||
+        (dimensions <
+             (value_is_integer(fastest_index(reference), &(long){0}) ? 2 : GRID_DIMENSIONS) ||
          takes_face(count, reference)))
         return false;
-    if (is_record && !work->record && reference->loop == along && dimensions >= 3 &&
+    if (is_record && !work->record && reference->loop == along && dimensions >= GRID_DIMENSIONS &&
         picks_fields(count, reference))
         work->record = reference;
     work->has_gaps |= movement == MOVEMENT_GAPS;

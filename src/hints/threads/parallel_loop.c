@@ -122,8 +122,7 @@ static bool can_be_collapsed(const Review *review, const Construct *loop, const 
     return own && is_independent(own) && inner->children.count && inner->is_canonical &&
            !loop_header_fault(loop->children.items[0]) && !outer->statements &&
            !inner->is_conditional && !is_implied(inner) && loop_trip_count(facts, outer) < PLENTY &&
-           inner->start == outer->body_start && !value_moves_with(facts, inner->first, outer) &&
-           !value_moves_with(facts, inner->last, outer);
+           inner->start == outer->body_start && !bounds_move_with(facts, inner, outer);
 }
 
 static void advise_directive(Arena *arena, const Site *site, const Construct *loop,

@@ -183,8 +183,7 @@ static const NestLoop *free_inner_loop(const NestFacts *facts)
     const NestLoop *inner =
         facts->loop->children.count == 1 ? facts->loop->children.items[0] : NULL;
     if (!inner || !inner->counter || facts->loop->statements || facts->effects.count ||
-        value_moves_with(facts, inner->first, facts->loop) ||
-        value_moves_with(facts, inner->last, facts->loop))
+        bounds_move_with(facts, inner, facts->loop))
         return NULL;
     ARRAY_EACH (scalar, &facts->scalars)
         if (scalar->role != ROLE_PRIVATE)

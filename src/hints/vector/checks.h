@@ -111,6 +111,8 @@ const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner);
 // Whether `inner` gets its length from memory in each iteration of the facts' loop, as a row of a
 // sparse matrix or a list of neighbours does. Such loops are mostly short. False for NULL.
 bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner);
+// Whether either end of `inner` changes from one iteration of `outer` to the next.
+bool bounds_move_with(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer);
 // Whether a subscript is one number in the first and another in the second: u[0][i] and u[1][i].
 bool pick_other_parts(const Reference *a, const Reference *b);
 // Whether the reference is into an array that is declared so small that it stays in the cache.

@@ -101,26 +101,22 @@ static void find_named_subscripts(const Subject *subject, const Node *node, cons
             find_named_subscripts(subject, *operand, array, names);
 }
 
-static bool subscripts_components(const Subject *subject, const Node *node)
+static bool subscripts_components(const Node *node, const void *context)
 {
-    if (node->kind == NODE_SUBSCRIPT && node->operands.items[0]->variable &&
-        node->operands.items[1]->variable == subject->facts->loop->counter) {
-        Strings names = {0};
-        find_named_subscripts(subject, subject->outer->loop->node,
-                              node->operands.items[0]->variable, &names);
-        if (names.count >= LEAST_COMPONENTS)
-            return true;
-    }
-    ARRAY_EACH (operand, &node->operands)
-        if (*operand && subscripts_components(subject, *operand))
-            return true;
-    return false;
+    const Subject *subject = context;
+    if (node->kind != NODE_SUBSCRIPT || !node->operands.items[0]->variable ||
+        node->operands.items[1]->variable != subject->facts->loop->counter)
+        return false;
+    Strings names = {0};
+    find_named_subscripts(subject, subject->outer->loop->node, node->operands.items[0]->variable,
+                          &names);
+    return names.count >= LEAST_COMPONENTS;
 }
 
 bool runs_over_components(const Subject *subject)
 {
     return subject->outer && subject->facts->loop->counter &&
-           subscripts_components(subject, subject->facts->loop->node);
+           node_find(subject->facts->loop->node, subscripts_components, subject);
 }
 
 bool has_length_of_item(const Subject *subject)

@@ -63,8 +63,7 @@ static bool walks_only_along_rows(const NestFacts *facts, const NestLoop *inner)
                  reference_movement(facts, reference, inner) > MOVEMENT_NEXT;
     }
     for (const NestLoop *loop = inner; loop->parent; loop = loop->parent)
-        if (!loop->counter || value_moves_with(facts, loop->first, facts->loop) ||
-            value_moves_with(facts, loop->last, facts->loop))
+        if (!loop->counter || bounds_move_with(facts, loop, facts->loop))
             return false;
     return moves;
 }

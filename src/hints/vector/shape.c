@@ -56,6 +56,12 @@ bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
            !value_mentions(inner->first, facts->loop->atom);
 }
 
+bool bounds_move_with(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer)
+{
+    return value_moves_with(facts, inner->first, outer) ||
+           value_moves_with(facts, inner->last, outer);
+}
+
 bool pick_other_parts(const Reference *a, const Reference *b)
 {
     long ours, theirs;

@@ -89,8 +89,7 @@ static bool only_condition_prevents_swap(const Subject *subject)
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
     return inner && inner->is_conditional && inner->is_canonical && is_independent(outer) &&
-           !value_moves_with(outer, inner->first, outer->loop) &&
-           !value_moves_with(outer, inner->last, outer->loop) &&
+           !bounds_move_with(outer, inner, outer->loop) &&
            !(subject->hindrances & HINDERED_BY_SUM) && !is_transposition(subject->trace);
 }
 
@@ -141,8 +140,7 @@ static bool sums_can_go_ahead(const Subject *subject)
     const NestLoop *inner = loop_within(outer, subject->facts);
     if (!inner || !inner->counter || !outer->loop->counter || inner->is_conditional ||
         is_transposition(subject->trace) || outer->verdict == ITERATIONS_DEPENDENT ||
-        outer->blocking_dependence || value_moves_with(outer, inner->first, outer->loop) ||
-        value_moves_with(outer, inner->last, outer->loop))
+        outer->blocking_dependence || bounds_move_with(outer, inner, outer->loop))
         return false;
     ARRAY_EACH (reference, &outer->references)
         if (reference->is_store && reference->event < inner->end)
