@@ -33,6 +33,7 @@ sources = files(
   'vector/branch.c',
   'vector/call.c',
   'vector/conditions.c',
+  'vector/counts.c',
   'vector/dependence.c',
   'vector/divide.c',
   'vector/exit.c',

@@ -126,6 +126,11 @@ bool is_implied(const NestLoop *loop);
 // length.c
 // Whether the traced loop has so few iterations that vectors and layouts gain nothing.
 bool is_short(const Subject *subject);
+// Whether the loop, which may hold others, likely has only a few iterations: over dimensions,
+// channels, a stencil's radius or an item's footprint. It is a guess, fit only to withhold advice.
+bool has_likely_few_iterations(Loops *loops, const Construct *loop);
+// The same for the subject's loop, unless a directive on it says otherwise.
+bool is_likely_short(const Subject *subject);
 // Whether the counter picks what the loop around picks by name, as in u[DENSITY]: a few components.
 bool runs_over_components(const Subject *subject);
 // Whether a loop beyond the one around looks the length up for each item of a list.
@@ -148,6 +153,8 @@ const Node *parity_in(const Node *node);
 
 // leftovers.c
 // False when the loop has a type, an operation or a layout that no flag or directive vectorizes.
+bool has_vector_form_if_long(const Subject *subject);
+// Also false when it is likely short.
 bool has_vector_form(const Subject *subject);
 // The further steps that a flag needs, each after "; also", or "".
 const char *leftovers_remark(const Subject *subject);

@@ -169,7 +169,7 @@ static bool describe_edges(const Subject *subject, Hint *hint)
 bool conditions_check(const Subject *subject, Hint *hint)
 {
     return subject->is_notable && !subject->is_vectorized && subject->facts->loop->counter &&
-           !source_is_fortran(subject->hot->loop->file) &&
+           !source_is_fortran(subject->hot->loop->file) && !is_likely_short(subject) &&
            (describe_fixed_switch(subject, hint) || describe_parity(subject, hint) ||
             describe_edges(subject, hint));
 }

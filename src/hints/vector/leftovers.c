@@ -275,12 +275,11 @@ static bool lacks_reduction_clause(const Subject *subject)
     return false;
 }
 
-bool has_vector_form(const Subject *subject)
+bool has_vector_form_if_long(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
     long count = loop_trip_count(facts, facts->loop);
-    if (is_synchronized(subject) || runs_over_components(subject) ||
-        (count >= 0 && count <= MOST_UNROLLED_WHOLE))
+    if (is_synchronized(subject) || (count >= 0 && count <= MOST_UNROLLED_WHOLE))
         return false;
     if (subject->trace->data_switch ||
         ((has_unknown_stride(subject->trace) || has_computed_index(subject->trace)) &&
@@ -293,6 +292,11 @@ bool has_vector_form(const Subject *subject)
              lacks_reduction_clause(subject) || stays_scalar_in_fortran(subject) ||
              count_conditions(facts->loop->node, 0) > MOST_CONDITIONS ||
              node_find(facts->loop->node, index_may_wrap, facts->loop->counter));
+}
+
+bool has_vector_form(const Subject *subject)
+{
+    return !is_likely_short(subject) && has_vector_form_if_long(subject);
 }
 
 const char *leftovers_remark(const Subject *subject)

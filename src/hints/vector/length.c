@@ -1,11 +1,12 @@
-// The ways in which the source shows that a loop has few iterations.
+// The ways in which the source shows that a loop has few iterations, or makes that likely.
 #include "checks.h"
+#include "counts.h"
 
 #include "ovannotate/base/words.h"
 
 #include <string.h>
 
-enum { SHORT_LOOP = 8, LEAST_COMPONENTS = 3 };
+enum { LEAST_COMPONENTS = 3 };
 
 static bool is_small_number(const Node *node)
 {
@@ -133,6 +134,90 @@ bool has_length_of_item(const Subject *subject)
             return !has_looked_up_length(far, own->parent);
     }
     return false;
+}
+
+// Whether each term of `part` but its constant is in `whole`, with its factor times `sign`.
+static bool has_terms_of(Value whole, Value part, long sign)
+{
+    for (size_t i = 0; i < part.count; i++) {
+        const Term *term = &part.terms[i];
+        if (term->atoms[0] &&
+            (term->atoms[1] || value_factor(whole, term->atoms[0]) != sign * term->factor))
+            return false;
+    }
+    return !value_is_integer(part, &(long){0});
+}
+
+// From -r to r, as over a stencil's points or a patch around a pixel.
+static bool spans_radius(const NestLoop *loop)
+{
+    return loop->first.count == 1 && loop->last.count == 1 &&
+           has_terms_of(loop->last, loop->first, -1);
+}
+
+// The expression that the header sets the counter to, or NULL.
+static const Node *first_of(const NestLoop *loop)
+{
+    const Node *start = loop->node->operands.items[LOOP_START];
+    while (start && start->kind == NODE_BLOCK && start->operands.count == 1)
+        start = start->operands.items[0];
+    return start && (start->kind == NODE_ASSIGN || start->kind == NODE_DECLARE) &&
+                   start->operands.count
+               ? start->operands.items[start->operands.count - 1]
+               : NULL;
+}
+
+// Two loads of one element are different values to the facts, so this compares the text.
+static bool bound_adds_to_first(const SourceFile *file, const NestLoop *loop)
+{
+    const Node *first = first_of(loop), *sum = loop->bound;
+    if (!first || sum->kind != NODE_BINARY || !same_string(sum->name, "+"))
+        return false;
+    const Node *term = sum->operands.items[0];
+    return term->end - term->start == first->end - first->start && first->end > first->start &&
+           !memcmp(file->content.bytes + term->start, file->content.bytes + first->start,
+                   first->end - first->start);
+}
+
+// From start[item] to start[item] + width[item], as over the cells that one item touches.
+static bool spans_footprint(Loops *loops, const Construct *loop, const NestFacts *facts)
+{
+    for (const Construct *around = outer_loop(loop); around; around = outer_loop(around)) {
+        const NestFacts *far = loops_facts(loops, around);
+        const NestLoop *own = loop_within(far, facts);
+        if (has_looked_up_length(far, own))
+            return value_moves_with(far, own->first, far->loop) &&
+                   (has_terms_of(own->last, own->first, 1) || bound_adds_to_first(loop->file, own));
+    }
+    return false;
+}
+
+bool has_likely_few_iterations(Loops *loops, const Construct *loop)
+{
+    const NestFacts *facts = loops_facts(loops, loop);
+    if (!facts || !facts->loop->counter)
+        return false;
+    const NestLoop *own = facts->loop;
+    long count = loop_trip_count(facts, own), lowest;
+    if (count >= 0)
+        return count <= SHORT_LOOP;
+    const Node *highest = own->step > 0 ? own->bound : first_of(own);
+    if (highest && value_is_integer(own->step > 0 ? own->first : own->last, &lowest) &&
+        (is_named_as_component(own->counter) || counts_few(loops_find(loops, loop), highest)))
+        return true;
+    // The outer loops of a nest go from -n to n over a whole grid too.
+    const Construct *around = outer_loop(loop);
+    return around && outer_loop(around) &&
+           (spans_radius(own) || spans_footprint(loops, loop, facts));
+}
+
+bool is_likely_short(const Subject *subject)
+{
+    // No one shares a few iterations among threads, or asks for vectors on them.
+    if (!subject->facts || loop_directive(subject->head) || loop_asks_simd(subject->head))
+        return false;
+    return has_likely_few_iterations(subject->loops, subject->hot->loop) ||
+           runs_over_components(subject);
 }
 
 bool is_in_simd_loop(const Subject *subject)

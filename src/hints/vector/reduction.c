@@ -29,12 +29,35 @@ typedef struct {
     bool has_extreme, rounds;
 } Accumulators;
 
+// Whether any code but the loop reads the variable.
+static bool is_read_outside(const Node *node, const Node *loop, const Variable *variable)
+{
+    if (node == loop)
+        return false;
+    if (node->kind == NODE_VARIABLE)
+        return node->variable == variable;
+    bool sets = node->kind == NODE_ASSIGN && node->operands.items[0]->kind == NODE_VARIABLE;
+    for (size_t i = sets; i < node->operands.count; i++)
+        if (node->operands.items[i] && is_read_outside(node->operands.items[i], loop, variable))
+            return true;
+    return false;
+}
+
+// Compilers leave out a reduction that nothing reads, such as one for a disabled trace.
+static bool is_dead(const Subject *subject, const Variable *sum)
+{
+    const LoopSyntax *syntax = &subject->hot->source->syntax;
+    return sum && *sum->name && !sum->is_static && !sum->is_reference && !sum->is_passed &&
+           !sum->is_exposed && !sum->shares_storage && syntax->function &&
+           syntax->function_is_whole && !is_read_outside(syntax->function, syntax->loop, sum);
+}
+
 static Accumulators accumulators_of(const Subject *subject)
 {
     Accumulators found = {0};
     ARRAY_EACH (scalar, &subject->facts->scalars) {
         if (scalar->role != ROLE_REDUCTION || (scalar->type != TYPE_REAL && scalar->variable) ||
-            is_reordered_anyway(subject, scalar->target))
+            is_reordered_anyway(subject, scalar->target) || is_dead(subject, scalar->variable))
             continue;
         const char *name = scalar->variable && *scalar->variable->name
                                ? scalar->variable->name
@@ -200,9 +223,10 @@ static bool advise_on_window(const Subject *subject, const NestFacts *sliding, H
         "this loop is a window that slides with %s, so make the loop over %s the innermost, with "
         "a sum for each %s in an array%s%s",
         counter, counter, counter, assumptions_text(subject->arena, sliding->assumes),
-        count < 0 ? arena_printf(subject->arena, "; or, for a window of %d or more, %s",
-                                 LEAST_ITERATIONS, hint->advice)
-                  : "");
+        count < 0 && !is_likely_short(subject)
+            ? arena_printf(subject->arena, "; or, for a window of %d or more, %s", LEAST_ITERATIONS,
+                           hint->advice)
+            : "");
     hint->remedy = (Remedy){0};
     return true;
 }
@@ -280,7 +304,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
     if (subject->is_vectorized &&
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
         return false;
-    if (!has_vector_form(subject) || hides_behind_divisions(subject, sums) ||
+    if (!has_vector_form_if_long(subject) || hides_behind_divisions(subject, sums) ||
         sums_components(subject) || has_length_of_item(subject) || has_scalar_power(subject) ||
         is_bound_by_shuffles(subject) ||
         ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
@@ -323,6 +347,8 @@ bool reduction_check(const Subject *subject, Hint *hint)
     const NestFacts *sliding = sliding_loop(subject);
     if (sliding)
         return advise_on_window(subject, sliding, hint);
+    if (is_likely_short(subject))
+        return false;
     if (!loop_directive(subject->head) && !is_implied(subject->facts->loop) &&
         loop_trip_count(subject->facts, subject->facts->loop) < 0)
         hint->advice = arena_printf(arena, "%s; this pays from about 20 iterations", hint->advice);
