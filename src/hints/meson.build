@@ -38,6 +38,7 @@ sources = files(
   'vector/divide.c',
   'vector/exit.c',
   'vector/flags.c',
+  'vector/gaps.c',
   'vector/gather.c',
   'vector/guarded_loads.c',
   'vector/hindrances.c',
@@ -54,6 +55,7 @@ sources = files(
   'vector/remark.c',
   'vector/shape.c',
   'vector/stride.c',
+  'vector/stride_advice.c',
   'vector/synchronization.c',
   'vector/vector.c',
 )

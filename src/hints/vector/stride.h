@@ -1,0 +1,16 @@
+// What the parts of vector-stride share.
+#pragma once
+
+#include "checks.h"
+
+// stride_advice.c
+// Whether the loop walks along the rows of another array, which the loop around it crosses.
+bool is_transposition(const Trace *trace);
+// Whether the loop could change places with the one around it, but for an `if` between them.
+bool only_condition_prevents_swap(const Subject *subject);
+// NULL when no order or layout is likely to help.
+const char *layout_advice(const Subject *subject, const Access *access);
+
+// gaps.c
+// Fills in the hint for an access that walks down no column, or returns false.
+bool describe_gaps(const Subject *subject, const Access *access, Hint *hint);

@@ -1,0 +1,236 @@
+// What vector-stride advises for a walk down a column where no swap is proved legal: another order
+// of the loops if there is one, and otherwise another layout.
+#include "stride.h"
+
+#include "ovannotate/loops/causes.h"
+
+bool is_transposition(const Trace *trace)
+{
+    ARRAY_EACH (other, &trace->accesses)
+        if (other->jumps_outer && fixed_stride(other) == other->size)
+            return true;
+    return false;
+}
+
+// Whether the loop also walks along the rows of that array, so that no layout suits both.
+static bool is_used_both_ways(const Trace *trace, const Access *access)
+{
+    ARRAY_EACH (other, &trace->accesses)
+        if (other->address.array == access->address.array && fixed_stride(other) == other->size)
+            return true;
+    return false;
+}
+
+static bool is_written(const Trace *trace, const Access *access)
+{
+    ARRAY_EACH (other, &trace->accesses)
+        if (other->is_store && other->address.array == access->address.array)
+            return true;
+    return false;
+}
+
+bool only_condition_prevents_swap(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    return inner && inner->is_conditional && inner->is_canonical && is_independent(outer) &&
+           !bounds_move_with(outer, inner, outer->loop) &&
+           !(subject->hindrances & HINDERED_BY_SUM) && !is_transposition(subject->trace);
+}
+
+static bool is_in_array(const Reference *reference)
+{
+    for (size_t i = 0; i < reference->location.count; i++)
+        if (reference->location.steps[i].kind != STEP_FIELD)
+            return true;
+    return false;
+}
+
+// Whether the loop copies between a column and a buffer that the loop around uses again.
+static bool only_moves_line(const Subject *subject)
+{
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (fixed_stride(access) && !access->follows_outer && !access->jumps_outer)
+            return !operations_in(subject->facts);
+    return false;
+}
+
+// An array that the loop takes in order, and that each iteration of the loop around writes anew.
+static const Reference *line_buffer(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    for (size_t i = 0; inner && i < outer->references.count; i++) {
+        const Reference *line = &outer->references.items[i];
+        if (line->loop != inner || reference_movement(outer, line, outer->loop) ||
+            reference_movement(outer, line, inner) != MOVEMENT_NEXT)
+            continue;
+        bool is_written = false;
+        ARRAY_EACH (store, &outer->references)
+            is_written |= store->is_store && !store->update && references_share_array(store, line);
+        // One that only this loop uses goes from line to line, as a running result does.
+        ARRAY_EACH (other, &outer->references)
+            if (is_written && other->loop != inner && references_share_array(other, line))
+                return line;
+        if (line->is_store && outer->blocking_effect && outer->blocking_effect->kind == EFFECT_CALL)
+            return line;
+    }
+    return NULL;
+}
+
+// Whether the sums of all the outer loop's iterations could be made before that loop.
+static bool sums_can_go_ahead(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    if (!inner || !inner->counter || !outer->loop->counter || inner->is_conditional ||
+        is_transposition(subject->trace) || outer->verdict == ITERATIONS_DEPENDENT ||
+        outer->blocking_dependence || bounds_move_with(outer, inner, outer->loop))
+        return false;
+    ARRAY_EACH (reference, &outer->references)
+        if (reference->is_store && reference->event < inner->end)
+            return false;
+    return true;
+}
+
+// An order of the loops that walks along the rows, where no swap is proved. It comes before another
+// layout, which would change every other loop over the array. NULL without one.
+static const char *order_advice(const Subject *subject, const Access *access)
+{
+    Arena *arena = subject->arena;
+    if (!access->follows_outer) {
+        const NestFacts *far = far_loop_along_rows(subject);
+        return far ? far_loop_advice(subject, far) : NULL;
+    }
+    const char *counter = subject->trace->outer_counter->name;
+    if (subject->hindrances & HINDERED_BY_SUM)
+        return sums_can_go_ahead(subject)
+                   ? arena_printf(arena,
+                                  "if the loop over %s changes nothing that this one reads, make "
+                                  "the sums for all %s before it, in an array, with %s innermost",
+                                  counter, counter, counter)
+                   : NULL;
+    const Reference *buffer = line_buffer(subject);
+    return buffer ? arena_printf(arena,
+                                 "if the lines for different %s are independent, work on eight or "
+                                 "more of them side by side, with %s innermost, and with a "
+                                 "dimension for %s in line buffers such as %s",
+                                 counter, counter, counter, quote_array(subject, buffer->node))
+                  : NULL;
+}
+
+static const char *by_four_advice(const Subject *subject, const char *condition)
+{
+    return arena_printf(
+        subject->arena,
+        "step the loop over %s by four, and handle those four together in each iteration of "
+        "this loop, so that each cache line is fetched less often%s",
+        subject->trace->outer_counter->name, condition);
+}
+
+// Whether the loop does nothing but copy the strided elements into a row of another array.
+static bool only_copies_line(const Subject *subject, const Access *access)
+{
+    if (operations_in(subject->facts) || access->is_store || access->through_row ||
+        is_used_both_ways(subject->trace, access))
+        return false;
+    ARRAY_EACH (store, &subject->trace->accesses)
+        if (store->is_store && store->size && fixed_stride(store) == store->size)
+            return true;
+    return false;
+}
+
+// The last resort, where no other order of the loops is known to help. NULL if no layout does.
+static const char *transposition_advice(const Subject *subject, const Access *access)
+{
+    Arena *arena = subject->arena;
+    const NestFacts *outer = subject->outer;
+    const char *array = quote_array(subject, access->node);
+    bool needs_copy =
+        is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
+    const char *layout = needs_copy ? arena_printf(arena,
+                                                   "keep a transposed copy of that part of %s (if "
+                                                   "it is read several times between changes)",
+                                                   array)
+                                    : arena_printf(arena, "store %s transposed", array);
+    if (!needs_copy && !(subject->hindrances & HINDERED_BY_SUM))
+        layout = arena_printf(arena, "%s, unless hotter loops walk along its %ss", layout,
+                              subject->spelling->row);
+    // A solver that sweeps each direction in turn has no layout that suits all of them, and a
+    // copy of what the sweep reads once costs as much as the sweep.
+    if (access->follows_outer && outer && !(subject->hindrances & HINDERED_BY_SUM) &&
+        !is_transposition(subject->trace) && !is_used_both_ways(subject->trace, access) &&
+        !(outer->blocking_dependence && outer->blocking_dependence->is_certain))
+        return arena_printf(arena,
+                            "if the lines for different %s are independent, sweep a block of them "
+                            "side by side, with %s innermost%s%s",
+                            subject->trace->outer_counter->name,
+                            subject->trace->outer_counter->name, needs_copy ? "" : "; else ",
+                            needs_copy ? "" : layout);
+    // A copy of what the loop writes would be out of date at once.
+    if (needs_copy && is_written(subject->trace, access))
+        return NULL;
+    if (!(subject->hindrances & HINDERED_BY_SUM))
+        return layout;
+    return arena_printf(
+        arena, "%s and declare the reduction with %s simd reduction%s, as neither pays alone%s%s",
+        layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
+        assumptions_text(arena, ASSUME_ROUNDING),
+        is_independent(subject->facts) ? "" : " and the iterations share nothing else");
+}
+
+const char *layout_advice(const Subject *subject, const Access *access)
+{
+    Arena *arena = subject->arena;
+    const NestFacts *outer = subject->outer;
+    if (access->follows_outer && outer && is_independent(outer) &&
+        outer->loop->children.count == 1 && !outer->loop->statements &&
+        !(subject->hindrances & HINDERED_BY_SUM) && is_transposition(subject->trace))
+        return by_four_advice(subject, assumptions_text(arena, parallel_assumptions(outer)));
+    if (access->follows_outer && only_condition_prevents_swap(subject))
+        return arena_printf(arena,
+                            "move the condition around this loop out of the nest or into this "
+                            "loop, and then make the loop over %s the innermost%s",
+                            outer->loop->counter->name,
+                            assumptions_text(arena, parallel_assumptions(outer)));
+    // Another layout would only suit this sweep, and a scratch line is all that prevents a swap.
+    const Reference *scratch = access->follows_outer && outer ? likely_scratch(outer) : NULL;
+    if (scratch && outer->loop->counter && !is_in_array(scratch))
+        return arena_printf(
+            arena,
+            "make the loop over %s the innermost, if each iteration sets %s before it reads that",
+            outer->loop->counter->name,
+            scratch->node->kind == NODE_CALL && scratch->location.root
+                ? scratch->location.root->name
+                : quote(subject, scratch->node));
+    if (access->follows_outer && outer && outer->loop->counter && only_moves_line(subject))
+        return arena_printf(arena,
+                            "this loop only moves a line across the %ss, so move the lines of "
+                            "eight neighbouring %s in one pass, with a buffer for each",
+                            subject->spelling->row, outer->loop->counter->name);
+    if (scratch && outer->loop->counter)
+        return arena_printf(arena,
+                            "if each iteration over %s fills %s before it reads that, give such "
+                            "scratch arrays a dimension for %s, and make that loop the innermost",
+                            outer->loop->counter->name, quote_array(subject, scratch->node),
+                            outer->loop->counter->name);
+    // Nothing is known of a loop around that a macro hides, or that did not parse.
+    // Nor is anything proved about one with a call.
+    if (access->follows_outer &&
+        ((!outer && !is_transposition(subject->trace)) || (subject->hindrances & HINDERED_BY_CALL)))
+        return arena_printf(
+            arena, "make the loop over %s the innermost, if its iterations are independent",
+            subject->trace->outer_counter->name);
+    const char *order = order_advice(subject, access);
+    if (order)
+        return order;
+    // A loop that only transposes exists to make the other layout.
+    if (access->follows_outer && outer && outer->loop->children.count == 1 &&
+        !operations_in(subject->facts) && is_transposition(subject->trace) &&
+        !is_used_both_ways(subject->trace, access))
+        return by_four_advice(subject, ", if its iterations are independent");
+    if (only_copies_line(subject, access))
+        return "this loop is itself the transposition, so copy eight neighbouring lines in one "
+               "pass, to use all of each cache line";
+    return transposition_advice(subject, access);
+}
