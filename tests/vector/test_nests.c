@@ -1,6 +1,8 @@
 // The advice that rests on the facts about a whole nest: swaps, memory traffic and threads.
 #include "fixture.h"
 
+#include <string.h>
+
 #define OVER_J "for (j = 0; j < n; j++)"
 #define HOT_OVER_I "\nfor (i = 0; i < n; i++) // hot\n"
 #define CUBIC "(((x * s + 1) * x + 2) * x + 3) * x + 4"
@@ -312,6 +314,19 @@ TEST(serial_looks_inside_a_loop_that_exchanges_messages)
     assert_contains(all_messages(OVANNOTATE_JSON("report.txt")), "loop at line 5 are independent");
 }
 
+TEST(serial_looks_at_the_hottest_of_several_nests_in_a_loop)
+{
+    write_file("k.c",
+               "void transform();\nvoid kernel(int n, double u[n][n], double v[n][n]) {\n"
+               "for (int r = 0; r < n; r++) {\n"
+               "for (int j = 0; j < n; j++)\nfor (int i = 0; i < n; i++) v[j][i] *= u[j][i];\n"
+               "transform(v);\nfor (int i = 0; i < n; i++) u[r][i] = v[0][i];\n}\n}\n");
+    write_file("report.txt", "Name;Coverage (%);Max Time Over Threads (s);Nb Threads\n"
+                             "►other;80;10;16\n►kernel;20;40;1\n○Loop 1 - k.c:5-5 - exec;8;16;1\n"
+                             "○Loop 2 - k.c:7-7 - exec;7;14;1\n○Loop 3 - k.c:3-8 - exec;5;10;1\n");
+    assert_contains(all_messages(OVANNOTATE_JSON("report.txt")), "loop at line 4 are independent");
+}
+
 TEST(serial_names_the_order_that_suits_a_sweep)
 {
     assert_contains(said_of_serial(OVER_J " { t = b[j];\nfor (i = p[j]; i < p[j + 1]; i++) "
@@ -325,6 +340,43 @@ TEST(serial_names_the_order_that_suits_a_sweep)
     assert_contains(
         said_of_serial("for (i = 0; i < n; i++)\nif (b[i] < s) { s = b[i]; k = i; } p[0] = k;"),
         "find the best of its part");
+}
+
+TEST(serial_names_the_likeliest_of_the_possible_dependences)
+{
+    const char *said =
+        said_of_serial("double *x = a, *y = a + n;\n" OVER_J " { for (i = p[j]; i < p[j + 1]; i++) "
+                       "y[j] -= c[i] * x[p[i]]; x[j] = y[j]; }");
+    assert_contains(said, "x[j] in one iteration may be x[p[i]]");
+    assert_contains(said, "into levels");
+}
+
+TEST(serial_advises_no_copies_where_the_counter_leads_the_subscript)
+{
+    const char *said =
+        said_of_serial(OVER_J "\n#define AT(x, y, z, m, l) (x*m*l+y*l+z)\n"
+                              "for (i = p[j]; i < p[j + 1]; i++) a[AT(j, p[j], i, n, n)] += b[i];");
+    // A libclang that knows the macro's operators finds the iterations independent.
+    assert_true(strstr(said, "each j keeps to its own part") || strstr(said, "are independent"));
+    assert_lacks(said, "a copy");
+}
+
+TEST(serial_looks_inside_a_loop_over_components)
+{
+    const char *said = said_of_serial("for (int channel = 0; channel < *p; channel++)\n"
+                                      "for (i = 0; i < n; i++) u[channel][i] *= 2;");
+    assert_contains(said, "loop at line 4 are independent");
+}
+
+TEST(serial_tells_a_trace_from_a_file_and_a_row_from_a_grid)
+{
+    assert_contains(said_of_serial("int printf(const char *, ...); for (i = 0; i < n; i++)\n"
+                                   "if (a[i] < 0) printf(\"%d\", i);"),
+                    "only reports errors or traces");
+    assert_contains(said_of_serial("for (i = 0; i < 9000; i++)\na[i] = 2 * u[n][i];"),
+                    "the callers, which choose n");
+    assert_contains(said_of_serial("for (i = 0; i < n; i++) {\nb[k] = a[i]; k = k + 2; }"),
+                    "it grows by a fixed step");
 }
 
 TEST(serial_sends_a_small_routine_to_its_caller)
@@ -579,6 +631,11 @@ RUN_TESTS(CASE(serial_looks_inside_a_loop_that_exchanges_messages),
           CASE(serial_looks_past_a_loop_that_runs_a_nest_until_it_is_done),
           CASE(a_remainder_by_a_global_variable_keeps_a_flag_from_helping),
           CASE(advice_fits_the_kind_of_loop), CASE(serial_names_the_order_that_suits_a_sweep),
+          CASE(serial_names_the_likeliest_of_the_possible_dependences),
+          CASE(serial_advises_no_copies_where_the_counter_leads_the_subscript),
+          CASE(serial_looks_inside_a_loop_over_components),
+          CASE(serial_tells_a_trace_from_a_file_and_a_row_from_a_grid),
+          CASE(serial_looks_at_the_hottest_of_several_nests_in_a_loop),
           CASE(serial_sends_a_small_routine_to_its_caller),
           CASE(serial_collapses_the_top_of_a_deep_nest),
           CASE(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing),

@@ -1,7 +1,10 @@
 // Finds the loop that calls a hot function, for advice on code that is too short to share out.
 #include "callers.h"
 
+#include "nodes.h"
+
 #include "ovannotate/source/queries/calls.h"
+#include "ovannotate/source/queries/contents.h"
 
 // Whether the call gets another part of the data in each iteration, as in f(block[b]) or
 // f(u + b * size). A loop over time steps passes the same data again.
@@ -43,4 +46,27 @@ const char *calling_loop_text(const Review *review, const Site *site)
     return loop ? arena_printf(review->arena, "the loop at line %u, which calls it",
                                loop->header.start.line)
                 : NULL;
+}
+
+// As in grid[k][i], in a loop over i of a function that is given k.
+static bool is_in_given_row(const Node *node, const void *context)
+{
+    const LoopSyntax *syntax = context;
+    if (node->kind != NODE_SUBSCRIPT || node->operands.items[0]->kind != NODE_SUBSCRIPT)
+        return false;
+    const Variable *along = node->operands.items[1]->variable;
+    const Variable *row = node->operands.items[0]->operands.items[1]->variable;
+    return along && row && (!row->is_static || row->is_passed) &&
+           count_assignments(syntax->loop, along) && !count_assignments(syntax->function, row);
+}
+
+const char *calling_rows_text(const Review *review, const Construct *loop)
+{
+    const LoopSyntax *syntax = &loops_find(review->loops, loop)->syntax;
+    const Node *element = syntax->function && !construct_has_loops(loop)
+                              ? node_find(syntax->loop, is_in_given_row, syntax)
+                              : NULL;
+    return element ? arena_printf(review->arena, "the callers, which choose %s",
+                                  element->operands.items[0]->operands.items[1]->variable->name)
+                   : NULL;
 }

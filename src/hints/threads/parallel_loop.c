@@ -46,15 +46,30 @@ static bool calls_mpi(const Construct *loop)
     return false;
 }
 
+// Where several nests share a loop's time, the hottest may be independent though the loop is not.
+// Returns the loop itself without one.
+static const Site *largest_part_of(const Review *review, const Site *loop)
+{
+    const Site *inner = loop->children.count ? loop->children.items[0] : NULL;
+    return inner && inner->file == loop->file && 4 * inner->percent >= loop->percent &&
+                   (construct_has_loops(inner->construct) ||
+                    has_likely_few_iterations(review->loops, loop->construct))
+               ? inner
+               : loop;
+}
+
 // The nest that has most of the site's time, outermost loop first. Where the rows end, it goes on
 // inwards as long as there is only one way.
-static Constructs hottest_nest(Arena *arena, const Site *site)
+static Constructs hottest_nest(const Review *review, const Site *site)
 {
+    Arena *arena = review->arena;
     Constructs nest = {0}, inside_out = {0};
     const Site *hottest = hottest_loop_of(site);
     while (hottest != site && hottest->children.count &&
            hottest->children.items[0]->file == hottest->file && calls_mpi(hottest->construct))
         hottest = hottest_loop_of(hottest);
+    if (hottest != site)
+        hottest = largest_part_of(review, hottest);
     for (const Construct *loop = hottest == site ? NULL : hottest->construct; loop;
          loop = outer_loop(loop))
         ARRAY_PUSH(arena, &inside_out, loop);
@@ -196,7 +211,7 @@ static bool recurses(const Review *review, const Construct *loop)
 
 void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
 {
-    Constructs nest = hottest_nest(review->arena, site);
+    Constructs nest = hottest_nest(review, site);
     const NestFacts *outer = NULL;
     const Construct *promising = NULL;
     bool is_explained = false;
@@ -230,6 +245,11 @@ void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
                     caller ? caller : "a loop that calls this function");
             return;
         }
+        // A few components or orders keep no team busy, whether or not they are independent.
+        if (loop + 1 < nest.items + nest.count && loop_trip_count(facts, facts->loop) < 0 &&
+            has_likely_few_iterations(review->loops, *loop) &&
+            !(is_independent(facts) && can_be_collapsed(review, *loop, facts)))
+            continue;
         if (is_independent(facts) && is_worth_a_team(facts, outer)) {
             advise_directive(review->arena, site, *loop, facts, hint);
             if (can_be_collapsed(review, *loop, facts))
@@ -244,7 +264,7 @@ void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
                     "%s",
                     hint->advice, promising->header.start.line,
                     order_text(review->arena, promising, loops_facts(review->loops, promising)));
-            else if (caller)
+            else if (caller || (nest.count == 1 && (caller = calling_rows_text(review, *loop))))
                 hint->advice = arena_printf(
                     review->arena, "%s; if one call takes only microseconds, look at %s, instead",
                     hint->advice, caller);

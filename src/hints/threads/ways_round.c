@@ -49,7 +49,13 @@ static bool adds_fixed_amount(const NestFacts *facts, const Node *node, const Va
         return true;
     if (node->kind == NODE_ASSIGN && node->operands.items[0]->variable == variable) {
         const Node *amount = node->operands.items[1];
-        return word_in(node->name, "+ -") &&
+        const char *sign = node->name;
+        if (!*sign && amount->kind == NODE_BINARY &&
+            amount->operands.items[0]->variable == variable) {
+            sign = amount->name;
+            amount = amount->operands.items[1];
+        }
+        return word_in(sign, "+ -") &&
                (amount->kind == NODE_INTEGER || amount->kind == NODE_CONSTANT ||
                 (amount->kind == NODE_VARIABLE &&
                  !count_assignments(facts->loop->node, amount->variable)));
@@ -114,6 +120,21 @@ static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const 
                  "running total in a second one";
 }
 
+// Whether the two ends are one element whose subscript starts with the loop's counter, as in
+// a[AT(i, j, k)]. The facts take such a subscript apart, unless a macro hides its operators.
+static bool stays_in_own_part(const NestFacts *facts, const Dependence *dependence)
+{
+    const Node *element = dependence->source->node;
+    if (dependence->is_certain || !facts->loop->counter || element->kind != NODE_SUBSCRIPT ||
+        !nodes_share_range(element, dependence->sink->node))
+        return false;
+    const Node *first = element->operands.items[1];
+    bool is_hidden = false;
+    for (; first->kind == NODE_BINARY; first = first->operands.items[0])
+        is_hidden = same_string(first->name, "?");
+    return is_hidden && first->variable == facts->loop->counter;
+}
+
 // Whether several iterations add to one element. That is unlikely where each sweeps a part of the
 // array, as in a[64 * box + i] or block[list[k]].u[i].
 static bool shares_sums(const NestFacts *facts, const Dependence *dependence)
@@ -121,7 +142,8 @@ static bool shares_sums(const NestFacts *facts, const Dependence *dependence)
     const Reference *source = dependence->source, *sink = dependence->sink;
     bool has_own_part = !dependence->is_certain && reference_movement(facts, source, facts->loop) &&
                         sweeps(facts, source) && sweeps(facts, sink);
-    return source->update && source->update == sink->update && !has_own_part;
+    return source->update && source->update == sink->update && !has_own_part &&
+           !stays_in_own_part(facts, dependence);
 }
 
 // Copies of the array can only be merged if the loop neither reads it nor changes it in another
@@ -141,24 +163,24 @@ static const char *way_round_updates(Arena *arena, const NestFacts *facts,
         all_meet ? "" : ", or colour the iterations so that those of one colour never meet");
 }
 
-static const Dependence *shared_sum(const NestFacts *facts)
+static bool guards(const Node *node, const void *part)
 {
-    ARRAY_EACH (dependence, &facts->dependences)
-        if (dependence->directions[0] == '<' && shares_sums(facts, dependence) &&
-            dependence->source->type.kind == TYPE_REAL && !dependence->is_certain &&
-            reference_movement(facts, dependence->source, facts->loop))
-            return dependence;
-    return NULL;
+    return node->kind == NODE_IF && node_holds(node, part);
 }
 
-static const char *way_round_effect(Arena *arena, const Effect *effect)
+static const char *way_round_effect(Arena *arena, const NestFacts *facts)
 {
+    const Effect *effect = facts->blocking_effect;
     if (effect->kind == EFFECT_EXIT)
         return "if that is an error check or a search, note the outcome under a reduction clause, "
                "and act on it after the loop";
     if (effect->kind == EFFECT_UNMODELLED)
         return "it can run in parallel if you know them to be independent";
     RoutineKind kind = routine_named(arena, effect->callee->name).kind;
+    if (kind == ROUTINE_OUTPUT && node_find(facts->loop->node, guards, effect->node))
+        return arena_printf(
+            arena, "if that only reports errors or traces, let its lines come in any order, %s",
+            LOOK_FURTHER);
     if (kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT)
         return "a file keeps its order, so move the data in large binary blocks, or less often";
     return kind == ROUTINE_RANDOM
@@ -255,7 +277,12 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
         (way = way_round_updates(arena, facts, dependence)))
         return way;
     if (facts->blocking_effect)
-        return way_round_effect(arena, facts->blocking_effect);
+        return way_round_effect(arena, facts);
+    if (dependence && stays_in_own_part(facts, dependence))
+        return arena_printf(arena,
+                            "they do not if each %s keeps to its own part of that array, as "
+                            "the subscript suggests, so check that, %s",
+                            facts->loop->counter->name, LOOK_FURTHER);
     if (dependence && (way = way_round_sweep(arena, facts, dependence)))
         return way;
     if (facts->verdict == ITERATIONS_UNKNOWN && facts->loop->counter)
@@ -264,16 +291,49 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
            "without that order";
 }
 
+// How likely a possible dependence is to be real. Ruling out a lesser one would leave a race.
+static int likelihood_of(const NestFacts *facts, const Dependence *dependence)
+{
+    enum { MAY_OVERLAP, IN_OWN_PART, IN_ONE_ARRAY, SPARSE_SWEEP, SHARED_SUM };
+    const Reference *source = dependence->source, *sink = dependence->sink;
+    if (shares_sums(facts, dependence) && source->type.kind == TYPE_REAL &&
+        !dependence->is_certain && reference_movement(facts, source, facts->loop))
+        return SHARED_SUM;
+    // Two pointers into one work array are likely meant to stay apart.
+    if (!references_share_array(source, sink) ||
+        array_of(source->node)->variable != array_of(sink->node)->variable)
+        return MAY_OVERLAP;
+    return is_sparse_sweep(facts, dependence)     ? SPARSE_SWEEP
+           : stays_in_own_part(facts, dependence) ? IN_OWN_PART
+                                                  : IN_ONE_ARRAY;
+}
+
+// A certain dependence gives way only to a shared sum, which has a cure.
+static const Dependence *likeliest_dependence(const NestFacts *facts, const Dependence *carried)
+{
+    const Dependence *best = carried;
+    int most = likelihood_of(facts, carried);
+    ARRAY_EACH (each, &facts->dependences) {
+        if (each->directions[0] != '<' || each->is_certain ||
+            (carried->is_certain && !shares_sums(facts, each)))
+            continue;
+        int likelihood = likelihood_of(facts, each);
+        if (likelihood > most) {
+            best = each;
+            most = likelihood;
+        }
+    }
+    return best;
+}
+
 // When a call or an exit blocks the loop and its iterations may also meet in an array, the array is
-// named first. Of several possible dependences, a sum such as `f[list[k]] += x` is the likeliest to
-// be real.
+// named first.
 const char *order_text(Arena *arena, const Construct *loop, const NestFacts *facts)
 {
     NestFacts told = *facts;
     const Dependence *carried = carried_dependence(facts);
     if (facts->verdict == ITERATIONS_UNKNOWN && carried && facts->loop->counter) {
-        const Dependence *sum = shared_sum(facts);
-        told.blocking_dependence = sum ? sum : carried;
+        told.blocking_dependence = likeliest_dependence(facts, carried);
         told.blocking_effect = NULL;
     }
     const char *text = arena_printf(arena, "%sdepend on each other, as %s: %s",
