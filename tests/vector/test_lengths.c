@@ -1,4 +1,5 @@
-// Loops whose length only the run knows, but which are likely too short for vectors or a layout.
+// Loops whose length only the run knows, but which are likely too short for vectors or a layout,
+// and other loops where advice on strides or gathers would be true but of no use.
 #include "fixture.h"
 
 #define GFORTRAN "GNU Fortran2008 12.2.0 -march=skylake -g -O3 -fopenmp"
@@ -109,7 +110,97 @@ TEST(a_sum_that_nothing_reads_gets_no_hint)
     assert_contains(HINTS("--src", ".").all, "vector-reduction");
 }
 
-RUN_TESTS(CASE(a_name_can_show_that_a_loop_is_short),
+static const char *said_of_body(const char *body)
+{
+    return hints_of_body(body, PLAIN_GCC).all;
+}
+
+#define DOWN_COLUMN(header) \
+    "for (j = 0; j < n; j++) { elsewhere(s);\nfor (" header "; i++) // hot\nz[i][j] *= 2; }"
+
+TEST(a_few_rows_need_no_other_layout)
+{
+    assert_contains(said_of_body(DOWN_COLUMN("i = 0; i < m")), "vector-stride");
+    assert_lacks(said_of_body("int nspecies = m;" DOWN_COLUMN("i = 0; i < nspecies")),
+                 "vector-stride");
+    assert_lacks(said_of_body("for (k = 0; k < n; k++)" DOWN_COLUMN("i = -m; i <= m")),
+                 "vector-stride");
+    assert_lacks(said_in_fortran("do i = 1, n\ndo j = 1, m(i) ! hot\n"
+                                 "s = s + c(i, j) * a(next(i, j))\nend do\nend do"),
+                 "vector-stride");
+}
+
+TEST(a_few_components_are_not_made_the_inner_loop)
+{
+    assert_lacks(said_of_body("int ndim = m; for (j = 0; j < ndim; j++)\n"
+                              "for (i = 0; i < n; i++) // hot\nz[i][j] *= 2;"),
+                 "vector-stride");
+}
+
+TEST(a_block_of_an_item_is_transposed_in_the_cache)
+{
+    static const char nest[] = "for (k = 0; k < n; k++) for (j = 0; j < %s; j++)\n"
+                               "for (i = 0; i < m; i++) // hot\na[j * m + i] = b[i * n + j];";
+    assert_contains(said_of_body(arena_printf(arena, nest, "n")), "vector-stride");
+    assert_lacks(said_of_body(arena_printf(arena, nest, "p[k]")), "vector-stride");
+}
+
+TEST(the_lines_of_an_elimination_are_not_called_independent)
+{
+    assert_lacks(said_of_body("for (j = 0; j < n; j++) { s = a[j];\n"
+                              "for (i = j + 1; i < n; i++) // hot\na[p[i]] -= s * z[i][j]; }"),
+                 "if the lines");
+}
+
+TEST(a_stride_beside_gathers_or_long_work_gets_no_hint)
+{
+#define OVER_BODIES "\nfor (i = 0; i < n; i++) // hot\n"
+    assert_contains(said_of_body(OVER_BODIES "a[i] = 2 * bodies[i].x;"), "vector-stride");
+    assert_lacks(said_of_body(OVER_BODIES "{ k = p[i]; a[k] += b[k] * b[k + 1] * bodies[i].x; }"),
+                 "vector-stride");
+    assert_lacks(said_of_body("for (j = 0; j < n; j++) { elsewhere(s);" OVER_BODIES
+                              "\n#define WAVE(x) sin(cos(x) * tan(x) + exp(x))\n"
+                              "a[i] = WAVE(b[i]) + WAVE(a[i]) + WAVE(s * b[i]) * z[i][j]; }"),
+                 "vector-stride");
+}
+
+TEST(a_relaxation_is_not_split_at_its_edges)
+{
+    static const char loop[] =
+        "\nfor (i = 0; i < n; i++) { // hot\ndouble t = 0;\n"
+        "if (i > 0) t += a[i - 1];\nif (i < n - 1) t += a[i + 1];\n%s[i] = t / 2; }";
+    assert_contains(said_of_body(arena_printf(arena, loop, "b")), "split the loop");
+    assert_lacks(said_of_body(arena_printf(arena, loop, "a")), "split the loop");
+}
+
+TEST(a_swap_supersedes_the_hint_on_its_recurrence)
+{
+    const char *said = said_of_body("for (j = 0; j < n; j++) if (p[j])\n"
+                                    "for (i = 1; i < n; i++) // hot\nz[i][j] += z[i - 1][j];");
+    assert_contains(said, "move the condition");
+    assert_lacks(said, "vector-dependence");
+}
+
+TEST(indices_that_cannot_be_renumbered_get_no_hint)
+{
+    static const char loop[] = "%s\nfor (i = 0; i < n; i++) // hot\n%s += s * b[i];";
+    assert_contains(said_of_body(arena_printf(arena, loop, "", "a[p[i]]")), "vector-gather");
+    static const char *const cases[][2] = {{"int *pivots = p;", "a[pivots[i]]"},
+                                           {"short *near = (short *)p;", "a[near[i]]"},
+                                           {"", "rows[m][p[p[i]]]"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_lacks(said_of_body(arena_printf(arena, loop, cases[i][0], cases[i][1])),
+                     "vector-gather");
+}
+
+RUN_TESTS(CASE(a_few_rows_need_no_other_layout), CASE(a_few_components_are_not_made_the_inner_loop),
+          CASE(a_block_of_an_item_is_transposed_in_the_cache),
+          CASE(the_lines_of_an_elimination_are_not_called_independent),
+          CASE(a_stride_beside_gathers_or_long_work_gets_no_hint),
+          CASE(a_relaxation_is_not_split_at_its_edges),
+          CASE(a_swap_supersedes_the_hint_on_its_recurrence),
+          CASE(indices_that_cannot_be_renumbered_get_no_hint),
+          CASE(a_name_can_show_that_a_loop_is_short),
           CASE(a_comparison_with_a_small_number_shows_it),
           CASE(what_the_file_sets_or_passes_shows_it),
           CASE(a_footprint_is_short_but_a_range_may_be_long),

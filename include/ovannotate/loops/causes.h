@@ -5,6 +5,9 @@
 
 // The weightiest dependence between iterations of the facts' own loop, or NULL.
 const Dependence *carried_dependence(const NestFacts *facts);
+// Whether a later iteration of the facts' own loop may read what an earlier one stored in that same
+// array.
+bool flows_through_array(const Dependence *dependence);
 // The store that fills an array which seems to be each iteration's scratch space, or NULL. That
 // the store covers all that is read is not proved.
 const Reference *likely_scratch(const NestFacts *facts);

@@ -7,6 +7,7 @@
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/causes.h"
 
 // Whether the expression is made of numbers and of variables that the loop leaves alone. Unless it
 // is NULL, the counter may be among them.
@@ -141,6 +142,20 @@ static void find_edge_tests(const Subject *subject, const Node *node, bool in_co
                 in_condition || (node->kind == NODE_IF && operand == node->operands.items), tests);
 }
 
+// Whether an iteration may read its neighbour's new value, as in a relaxation. Under the tests for
+// the edges that is not certain.
+static bool relaxes_in_place(const NestFacts *facts)
+{
+    ARRAY_EACH (dependence, &facts->dependences) {
+        Reference stored = *dependence->source;
+        stored.is_store = false;
+        if (flows_through_array(dependence) && !dependence->sink->update &&
+            references_are_one_stream(facts, &stored, dependence->sink))
+            return true;
+    }
+    return false;
+}
+
 // Compilers split a loop at one such test by themselves, but not at both of its ends.
 static bool describe_edges(const Subject *subject, Hint *hint)
 {
@@ -148,7 +163,7 @@ static bool describe_edges(const Subject *subject, Hint *hint)
     Tests tests = {0};
     if (!is_hindered_only_by(subject, HINDERED_BY_GUARD | HINDERED_BY_ORDER) ||
         facts->effects.count || subject->trace->carries.count ||
-        facts->verdict == ITERATIONS_DEPENDENT || !operations_in(facts))
+        facts->verdict == ITERATIONS_DEPENDENT || relaxes_in_place(facts) || !operations_in(facts))
         return false;
     find_edge_tests(subject, facts->loop->node->operands.items[LOOP_BODY], false, &tests);
     if (tests.count < 2)

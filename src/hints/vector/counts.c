@@ -40,7 +40,7 @@ bool is_named_as_component(const Variable *counter)
 {
     char folded[MOST_NAME_BYTES];
     fold_name((Bytes){counter->name, strlen(counter->name)}, folded);
-    return word_in(folded, "d dim idim dir idir axis comp icomp component chan ichan channel "
+    return word_in(folded, "dim idim dir idir axis comp icomp component chan ichan channel "
                            "ivar species ispecies");
 }
 

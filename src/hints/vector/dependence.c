@@ -1,6 +1,6 @@
 // The vector-dependence rule. It looks first for a variable that goes from one iteration to the
 // next, and then for a store and a load of one array that can meet, as in `u[i] = u[i - 1] * c`.
-#include "checks.h"
+#include "stride.h"
 
 #include "ovannotate/loops/causes.h"
 
@@ -77,6 +77,10 @@ static const char *recurrence_advice(const Subject *subject, bool is_in_array)
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
     if (!is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_SUM | HINDERED_BY_COLUMN))
+        return NULL;
+    // The swap that vector-stride advises ends the wait too.
+    if ((subject->hindrances & HINDERED_BY_COLUMN) && subject->is_notable &&
+        only_condition_prevents_swap(subject))
         return NULL;
     if (inner && inner->counter && is_independent(outer) &&
         !value_moves_with(outer, inner->last, outer->loop) &&

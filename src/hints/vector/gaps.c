@@ -53,14 +53,25 @@ static bool waits_for_arithmetic(const Subject *subject)
     return subject->trace->divisions.count + subject->trace->calls.count >= MANY_SLOW_OPERATIONS;
 }
 
+// Whether the loop gathers more elements than it takes in turn.
+static bool mostly_gathers(const Trace *trace)
+{
+    size_t gathered = 0;
+    ARRAY_EACH (access, &trace->accesses)
+        gathered += access->address.origin.load != NULL;
+    return 2 * gathered > trace->accesses.count;
+}
+
 bool describe_gaps(const Subject *subject, const Access *access, Hint *hint)
 {
     long stride = fixed_stride(access), used;
     bool is_field = access->node->kind == NODE_MEMBER;
-    // Beside the work of a long function, a few fields cost little.
+    // Beside the work of a long function, a few fields cost little. Gaps that the loop around
+    // goes on to fill are those of a small table.
     if (!subject->is_major || calls_long_function(subject->facts) ||
-        waits_for_arithmetic(subject) ||
-        (is_field ? skips_structs(access) : !operations_in(subject->facts)) ||
+        waits_for_arithmetic(subject) || mostly_gathers(subject->trace) ||
+        (is_field ? skips_structs(access)
+                  : !operations_in(subject->facts) || access->follows_outer) ||
         !access->node->type.size || stride < LEAST_GAP_BYTES ||
         access->node->type.kind == TYPE_POINTER || touches_small_array(subject, access) ||
         (used = bytes_used(subject->trace, access)) > stride / 2 ||

@@ -126,6 +126,26 @@ static bool is_picked_by_class(const Subject *subject, const Access *access)
     return false;
 }
 
+// Pivots are the algorithm's choice, and no one's to renumber.
+static bool is_pivot(const Subject *subject, const Node *index)
+{
+    return strcasestr(quote_array(subject, index), "piv");
+}
+
+// As in `row[i][place[column[k]]]`: a map finds the place within one short row, which is in the
+// cache.
+static bool is_place_in_row(const Subject *subject, const Access *access)
+{
+    const Node *element = access->node;
+    if (element->kind != NODE_SUBSCRIPT || element->operands.items[0]->kind != NODE_SUBSCRIPT ||
+        element->operands.items[0]->type.kind != TYPE_POINTER)
+        return false;
+    ARRAY_EACH (map, &subject->trace->accesses)
+        if (map->node == access->address.origin.load && map->address.origin.load)
+            return true;
+    return false;
+}
+
 // Whether another numbering of the data could help. It cannot for a small table, nor where the
 // index is computed from a value, as in interpolation, nor where the loop around takes the next
 // element already.
@@ -135,7 +155,9 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
     if (!index || index->type.kind == TYPE_REAL || access->through_row || access->follows_outer ||
         access->node->type.kind == TYPE_INTEGER || access->node->type.kind == TYPE_POINTER)
         return false;
-    return index->type.size != 1 && !touches_small_array(subject, access) &&
+    // An index of one or two bytes reaches no further than a cache holds.
+    return index->type.size != 1 && index->type.size != 2 && !is_pivot(subject, index) &&
+           !is_place_in_row(subject, access) && !touches_small_array(subject, access) &&
            !is_table_for_rows(subject, access) && !is_scratch_list(subject, index) &&
            !is_in_nested_list(subject) && !takes_rows_in_turn(subject, access) &&
            !is_picked_by_class(subject, access);

@@ -61,7 +61,9 @@ static bool swap_pays(const Subject *subject, Pair *pair)
         after += jumps(then) || (then == MOVEMENT_GAPS && now == MOVEMENT_NEXT);
     }
     pair->jumps_left = after;
-    return pair->column && 2 * after < before && (count < 0 || count >= LEAST_ITERATIONS);
+    return pair->column && 2 * after < before &&
+           (count < 0 ? !has_likely_few_iterations(subject->loops, pair->outer)
+                      : count >= LEAST_ITERATIONS);
 }
 
 // Whether a dependence that the outer loop carries may go to an earlier iteration of the loop at

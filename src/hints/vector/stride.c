@@ -84,10 +84,8 @@ static bool is_blocked(const Subject *subject, const Access *access)
 // With a row of a few elements, as of a cell's five unknowns, no other layout is better.
 static bool has_short_rows(const Subject *subject, const Access *access)
 {
-    enum { MOST_ELEMENTS = 8 };
-    const NestFacts *outer = subject->outer;
-    long count = access->follows_outer && outer ? loop_trip_count(outer, outer->loop) : -1;
-    return count >= 0 && count <= MOST_ELEMENTS;
+    return access->follows_outer &&
+           has_likely_few_iterations(subject->loops, outer_loop(subject->hot->loop));
 }
 
 // Along such a row, vectors gain even where the cache holds the whole array.
@@ -119,6 +117,31 @@ static bool moves_small_block(const Subject *subject, const Access *access)
          stride = fixed_stride(access);
     return outer && access->follows_outer && !operations_in(subject->facts) && rows > 0 && stride &&
            rows <= SMALL_ARRAY_BYTES / stride && !has_long_rows(access);
+}
+
+// Whether they rearrange a block whose width is looked up for each item, as a tile's buffer is.
+static bool moves_block_of_item(const Subject *subject, const Access *access)
+{
+    if (!subject->outer || !access->follows_outer || operations_in(subject->facts) ||
+        !is_transposition(subject->trace))
+        return false;
+    const NestFacts *far;
+    for (const Construct *loop = outer_loop(outer_loop(subject->hot->loop));
+         (far = loops_facts(subject->loops, loop)); loop = outer_loop(loop))
+        if (has_looked_up_length(far, loop_within(far, subject->outer)))
+            return true;
+    return false;
+}
+
+// Whether the rest of an iteration outlasts its few jumps through memory.
+static bool is_small_part_of_body(const Subject *subject)
+{
+    enum { MOST_OPERATIONS_PER_JUMP = 100 };
+    unsigned jumps = 0;
+    ARRAY_EACH (access, &subject->trace->accesses)
+        jumps += walks_column(access);
+    return calls_function_with_loop(subject->facts) ||
+           operations_in(subject->facts) > MOST_OPERATIONS_PER_JUMP * jumps;
 }
 
 // Whether it is a table of coefficients, as w(2, i) is beside u(i, j). Each row of the grid comes
@@ -174,6 +197,7 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
         ends_on_data(subject) || is_row_lookup(subject, access) ||
         has_short_rows(subject, access) || walks_diagonal(subject, access) ||
         is_blocked(subject, access) || is_tiled(subject) || moves_small_block(subject, access) ||
+        moves_block_of_item(subject, access) || is_small_part_of_body(subject) ||
         (touches_small_array(subject, access) && !has_long_rows(access)))
         return false;
     const char *advice = layout_advice(subject, access);
@@ -209,11 +233,19 @@ static bool mostly_follows_outer(const Trace *trace)
     return 3 * count >= 2 * trace->accesses.count;
 }
 
+// A node's neighbours are few, and what is gathered from them costs more than their list.
+static bool runs_over_neighbours(const Subject *subject)
+{
+    return (subject->hindrances & HINDERED_BY_GATHER) && operations_in(subject->facts) &&
+           has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts));
+}
+
 bool stride_check(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
     bool has_call = subject->hindrances & HINDERED_BY_CALL;
-    if (trace->accesses.count > MOST_ACCESSES || runs_over_components(subject) ||
+    if (trace->accesses.count > MOST_ACCESSES || is_likely_short(subject) ||
+        runs_over_neighbours(subject) ||
         (has_call && !(subject->is_major && mostly_follows_outer(trace) &&
                        calls_only_functions_of_numbers(subject))))
         return false;

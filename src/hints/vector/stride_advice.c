@@ -140,6 +140,20 @@ static bool only_copies_line(const Subject *subject, const Access *access)
     return false;
 }
 
+// Whether the nest works on a triangle or band, and uses what earlier lines wrote, as elimination
+// and substitution do. Its lines are never independent.
+static bool eliminates(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    if (!inner || (inner->counter && !bounds_move_with(outer, inner, outer->loop)))
+        return false;
+    ARRAY_EACH (dependence, &outer->dependences)
+        if (flows_through_array(dependence))
+            return true;
+    return false;
+}
+
 // The last resort, where no other order of the loops is known to help. NULL if no layout does.
 static const char *transposition_advice(const Subject *subject, const Access *access)
 {
@@ -161,12 +175,14 @@ static const char *transposition_advice(const Subject *subject, const Access *ac
     if (access->follows_outer && outer && !(subject->hindrances & HINDERED_BY_SUM) &&
         !is_transposition(subject->trace) && !is_used_both_ways(subject->trace, access) &&
         !(outer->blocking_dependence && outer->blocking_dependence->is_certain))
-        return arena_printf(arena,
-                            "if the lines for different %s are independent, sweep a block of them "
-                            "side by side, with %s innermost%s%s",
-                            subject->trace->outer_counter->name,
-                            subject->trace->outer_counter->name, needs_copy ? "" : "; else ",
-                            needs_copy ? "" : layout);
+        return eliminates(subject)
+                   ? NULL
+                   : arena_printf(
+                         arena,
+                         "if the lines for different %s are independent, sweep a block of them "
+                         "side by side, with %s innermost%s%s",
+                         subject->trace->outer_counter->name, subject->trace->outer_counter->name,
+                         needs_copy ? "" : "; else ", needs_copy ? "" : layout);
     // A copy of what the loop writes would be out of date at once.
     if (needs_copy && is_written(subject->trace, access))
         return NULL;

@@ -37,6 +37,13 @@ const Dependence *carried_dependence(const NestFacts *facts)
     return best;
 }
 
+bool flows_through_array(const Dependence *dependence)
+{
+    return dependence->directions[0] == '<' && dependence->source->is_store &&
+           !dependence->sink->is_store &&
+           references_share_array(dependence->source, dependence->sink);
+}
+
 static const Scalar *reduction_in_memory(const NestFacts *facts)
 {
     ARRAY_EACH (scalar, &facts->scalars)
