@@ -171,6 +171,9 @@ TEST(a_relaxation_is_not_split_at_its_edges)
         "if (i > 0) t += a[i - 1];\nif (i < n - 1) t += a[i + 1];\n%s[i] = t / 2; }";
     assert_contains(said_of_body(arena_printf(arena, loop, "b")), "split the loop");
     assert_lacks(said_of_body(arena_printf(arena, loop, "a")), "split the loop");
+    assert_contains(said_of_body(OVER_BODIES "{ if (i < m) a[i] = s * a[i] + b[i];\n"
+                                             "if (i >= n - m) a[i - k] = s * a[i - k] + b[i]; }"),
+                    "split the loop");
 }
 
 TEST(a_swap_supersedes_the_hint_on_its_recurrence)

@@ -53,6 +53,7 @@ static const Site *largest_part_of(const Review *review, const Site *loop)
     const Site *inner = loop->children.count ? loop->children.items[0] : NULL;
     return inner && inner->file == loop->file && 4 * inner->percent >= loop->percent &&
                    (construct_has_loops(inner->construct) ||
+                    outer_loop(inner->construct) != loop->construct ||
                     has_likely_few_iterations(review->loops, loop->construct))
                ? inner
                : loop;

@@ -144,13 +144,17 @@ static void find_edge_tests(const Subject *subject, const Node *node, bool in_co
 
 // Whether an iteration may read its neighbour's new value, as in a relaxation. Under the tests for
 // the edges that is not certain.
-static bool relaxes_in_place(const NestFacts *facts)
+static bool relaxes_in_place(const Subject *subject)
 {
-    ARRAY_EACH (dependence, &facts->dependences) {
-        Reference stored = *dependence->source;
-        stored.is_store = false;
-        if (flows_through_array(dependence) && !dependence->sink->update &&
-            references_are_one_stream(facts, &stored, dependence->sink))
+    ARRAY_EACH (dependence, &subject->facts->dependences) {
+        const Location *stored = &dependence->source->location, *read = &dependence->sink->location;
+        if (!flows_through_array(dependence) || dependence->sink->update || !read->count)
+            continue;
+        Value distance =
+            value_subtract(&subject->trace->algebra, stored->steps[read->count - 1].index,
+                           read->steps[read->count - 1].index);
+        long elements;
+        if (value_is_integer(distance, &elements) && elements)
             return true;
     }
     return false;
@@ -163,7 +167,8 @@ static bool describe_edges(const Subject *subject, Hint *hint)
     Tests tests = {0};
     if (!is_hindered_only_by(subject, HINDERED_BY_GUARD | HINDERED_BY_ORDER) ||
         facts->effects.count || subject->trace->carries.count ||
-        facts->verdict == ITERATIONS_DEPENDENT || relaxes_in_place(facts) || !operations_in(facts))
+        facts->verdict == ITERATIONS_DEPENDENT || relaxes_in_place(subject) ||
+        !operations_in(facts))
         return false;
     find_edge_tests(subject, facts->loop->node->operands.items[LOOP_BODY], false, &tests);
     if (tests.count < 2)
