@@ -33,8 +33,8 @@ bool only_condition_prevents_swap(const Subject *subject)
 {
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
-    return inner && inner->is_conditional && inner->is_canonical && is_independent(outer) &&
-           !bounds_move_with(outer, inner, outer->loop) &&
+    return outer && inner && inner->is_conditional && inner->is_canonical &&
+           is_independent(outer) && !bounds_move_with(outer, inner, outer->loop) &&
            !(subject->hindrances & HINDERED_BY_SUM) && !is_transposition(subject->trace);
 }
 
@@ -60,7 +60,7 @@ static const Reference *line_buffer(const Subject *subject)
 {
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
-    for (size_t i = 0; inner && i < outer->references.count; i++) {
+    for (size_t i = 0; outer && inner && i < outer->references.count; i++) {
         const Reference *line = &outer->references.items[i];
         if (line->loop != inner || reference_movement(outer, line, outer->loop) ||
             reference_movement(outer, line, inner) != MOVEMENT_NEXT)
@@ -83,7 +83,7 @@ static bool sums_can_go_ahead(const Subject *subject)
 {
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
-    if (!inner || !inner->counter || !outer->loop->counter || inner->is_conditional ||
+    if (!outer || !inner || !inner->counter || !outer->loop->counter || inner->is_conditional ||
         is_transposition(subject->trace) || outer->verdict == ITERATIONS_DEPENDENT ||
         outer->blocking_dependence || bounds_move_with(outer, inner, outer->loop))
         return false;
@@ -146,7 +146,7 @@ static bool eliminates(const Subject *subject)
 {
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
-    if (!inner || (inner->counter && !bounds_move_with(outer, inner, outer->loop)))
+    if (!outer || !inner || (inner->counter && !bounds_move_with(outer, inner, outer->loop)))
         return false;
     ARRAY_EACH (dependence, &outer->dependences)
         if (flows_through_array(dependence))
