@@ -64,3 +64,15 @@ bool is_function_of_numbers(const Node *call)
             return false;
     return call->type.kind == TYPE_REAL && call->operands.count;
 }
+
+bool is_real_arithmetic(const Node *node, const void *context)
+{
+    (void)context;
+    return (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN) &&
+           node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /");
+}
+
+bool is_assigned_in(const Node *node, const void *loop)
+{
+    return node->kind == NODE_VARIABLE && count_assignments(loop, node->variable);
+}

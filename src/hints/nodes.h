@@ -9,6 +9,8 @@ enum { MOST_CALL_DEPTH = 4 };
 typedef bool NodeTest(const Node *node, const void *context);
 // The first node at or below `node` that passes the test, or NULL.
 const Node *node_find(const Node *node, NodeTest *test, const void *context);
+// Two such tests: for + - * or / on reals, and for a variable that the context, a node, assigns.
+NodeTest is_real_arithmetic, is_assigned_in;
 bool node_holds(const Node *node, const Node *part);
 bool node_mentions(const Node *node, const Variable *variable);
 // How often the node and what is below it assign, step or declare the variable.

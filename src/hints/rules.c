@@ -26,21 +26,24 @@ const RuleEntry rule_table[] = {
     {&directive_rule}, // hints_judge_change() runs it
     {&temporary_rule, .check_fortran = temporary_check},
     {&synchronization_rule, .check_trace = synchronization_check},
-    {&call_rule, .check_fortran = power_check, .check_trace = call_check},
+    {&call_rule, .check_fortran = power_check, .check_trace = call_check,
+     .check_last = costly_math_check},
     {&exit_rule, .check_trace = exit_check},
     {&dependence_rule, .check_fortran = planes_check, .check_trace = dependence_check},
     {&gather_rule, .check_nest = neighbour_table_check, .check_trace = gather_check,
-     .check_tokens = gather_check_tokens},
-    {&stride_rule, .check_nest = interchange_check, .check_trace = stride_check},
+     .check_tokens = gather_check_tokens, .check_last = edges_check},
+    {&stride_rule, .check_nest = interchange_check, .check_trace = stride_check,
+     .check_last = records_check},
     {&pointer_array_rule, .check_trace = pointer_array_check},
-    {&branch_rule, .check_trace = branch_check},
+    {&branch_rule, .check_trace = branch_check, .check_last = kept_conditions_check},
     {&reduction_rule, .check_trace = reduction_check},
-    {&divide_rule, .check_trace = divide_check},
+    {&divide_rule, .check_trace = divide_check, .check_last = divider_check},
     {&copy_rule, .check_nest = copy_check},
     {&fusion_rule, .check_trace = fusion_check},
     // It takes what the others found into account, so vector.c runs it itself, and last.
     {&memory_bound_rule},
-    {&nest_rule, .check_trace = collapse_check, .check_outer = nest_check},
+    {&nest_rule, .check_trace = collapse_check, .check_outer = nest_check,
+     .check_last = short_inner_check},
 };
 
 size_t rule_count(void)

@@ -41,6 +41,8 @@ typedef struct {
     LoopCheck *check_trace; // on an innermost one that was parsed and traced
     LoopCheck *check_tokens; // instead, on one that could not be parsed
     LoopCheck *check_outer;  // on one that holds other hot loops
+    // On a traced one with 2% of the run that has no other hint. Its advice takes more work.
+    LoopCheck *check_last;
 } RuleEntry;
 
 // It has rule_count() entries.

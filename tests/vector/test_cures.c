@@ -15,7 +15,6 @@ TEST(no_flag_is_advised_that_leaves_the_loop_scalar)
 {
     CHECK_EXAMPLES(AVX2_GCC, {"a[i] = sqrt(b[i]);", "call"}, {"a[i] = sin(b[i]);", "call"},
                    {"a[i] = sqrt(b[i]) + pow(b[i], 2);", "call"},
-                   {"if (b[i] > 0) a[i] = sqrt(b[i]) + pow(b[i], 1.4);", ""},
                    {"s += sin(b[i]) * cos(b[i]);", ""}, {"a[i] = expl(b[i]);", ""},
                    {"((_Complex double *)a)[i] *= sqrt(b[i]);", ""},
                    {"for (long l = 0; l < n; l++) // hot\na[l] = sqrt(b[l] * l);", ""},
@@ -32,6 +31,9 @@ TEST(a_power_that_stays_a_call_needs_the_vector_library)
     const char *said = said_of(HOT_OVER_I "a[i] = sqrt(b[i]) + pow(b[i], 1.4);");
     assert_contains(said, "calls pow, for which these flags bring no vector version");
     assert_lacks(said, "-fno-math-errno");
+    // Under a condition, the flag alone would leave it scalar.
+    assert_contains(said_of(HOT_OVER_I "if (b[i] > 0) a[i] = sqrt(b[i]) + pow(b[i], 1.4);"),
+                    "make the calls in a loop over that");
 }
 
 TEST(an_unchanging_load_under_a_condition_is_named_with_the_flag)

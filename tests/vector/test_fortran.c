@@ -78,7 +78,7 @@ TEST(what_gfortran_does_unasked_is_not_advised)
 {
     static const char *const cases[][2] = {
         {"s = max(s, a(i))", "vector-"},
-        {"a(i) = sqrt(b(i)) + exp(b(i)) + b(i)**2.0 + b(i)**1.5 + b(i)**k", "vector-call"},
+        {"a(i) = sqrt(b(i)) + exp(b(i)) + b(i)**2.0 + b(i)**k", "vector-call"},
         {"do concurrent (j = 1:n, i = 1:n) ! hot\nc(i, j) = c(i, j) + d(i, j)\nend do",
          "vector-stride"},
         {"forall (j = 1:n, i = 1:n) c(i, j) = 2 * d(i, j) ! hot\n", "vector-stride"},
@@ -454,7 +454,7 @@ TEST(a_flag_for_a_condition_comes_with_the_steps_that_gfortran_needs)
     Text conditions = {arena};
     for (int i = 0; i < 17; i++)
         text_addf(&conditions, "if (a(i) > %d) b(i) = b(i) * a(i)\n", i);
-    assert_lacks(hints_of(text_string(&conditions)).all, "-fno-trapping-math");
+    assert_contains(hints_of(text_string(&conditions)).all, "a flag may not be enough");
     const char *plain = hints_of("if (a(i) > s) b(i) = four * a(i)").all;
     assert_contains(plain, "add -fno-trapping-math");
     assert_lacks(plain, "also ");

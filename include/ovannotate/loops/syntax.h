@@ -105,7 +105,7 @@ struct Node {
     uint32_t start, end; // offsets in the file that spells it
     const char *name;
     long number; // of a loop: 1 when the condition follows the body
-    double real; // of a Fortran constant that divides, if it is known; else 0
+    double real; // of a real constant, if known; in Fortran, of a divisor or exponent; else 0
     const Variable *variable;
     const Callee *callee;
     ARRAY(const Node *) operands;

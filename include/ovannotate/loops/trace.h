@@ -73,8 +73,8 @@ typedef struct {
     Algebra algebra;
     ARRAY(Access) accesses; // in the order of execution
     ARRAY(Carry) carries;
-    ARRAY(CallMade) calls;      // those that stay calls
-    ARRAY(const Node *) powers; // calls of pow with a constant exponent, in the loop's own text
+    ARRAY(CallMade) calls;  // those that stay calls
+    ARRAY(CallMade) powers; // calls of pow with a constant exponent, in the loop's own text
     ARRAY(Exit) exits;
     ARRAY(Division) divisions;
     const Node *data_switch; // the condition of a switch on data, or NULL

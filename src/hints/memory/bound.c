@@ -20,7 +20,7 @@ const Rule memory_bound_rule = {
         "that "
         "gives a bandwidth, and the rule fires if it is one that memory delivers. Without them it "
         "fires on a loop with 2% of the run and at most one operation for four bytes, or up to "
-        "three in a nest over a grid. Vector instructions gain little on such a loop. Move fewer "
+        "four in a nest over a grid. Vector instructions gain little on such a loop. Move fewer "
         "bytes: the hint names the arrays, and a hot loop nearby that has them too.",
     .before = "double *x, *y;\n"
               "for (int i = 0; i < n; i++)\n"
@@ -32,7 +32,7 @@ const Rule memory_bound_rule = {
 
 // Operations for each byte. Arrays that seem too large for the cache allow more of them.
 static const double MOST_INTENSITY = 0.25, MOST_INTENSITY_OF_GRID = 0.5,
-                    MOST_INTENSITY_IF_LARGE = 0.75;
+                    MOST_INTENSITY_IF_LARGE = 0.75, MOST_INTENSITY_OF_VOLUME = 1;
 // GB/s for each thread. Above this range the data comes from a cache, and below it something else
 // holds the loop up. A full team shares the memory's bandwidth, so each thread gets less.
 static const double LEAST_RATE_IN_TEAM = 1.5, LEAST_RATE = 6, MOST_RATE = 25;
@@ -381,7 +381,9 @@ static bool seems_long(const Subject *subject, const Work *work)
     if (!is_parallel(subject) &&
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
-    if ((work->has_gaps && work->dimensions < 2) || works_on_block(subject, work))
+    if ((work->has_gaps && work->dimensions < 2) ||
+        (is_likely_short(subject) && work->dimensions < GRID_DIMENSIONS) ||
+        works_on_block(subject, work))
         return false;
     if (work->dimensions > 1 || is_parallel(subject))
         return share >= LEAST_PERCENT;
@@ -402,15 +404,15 @@ static double intensity_of(const Subject *subject, const Work *work)
            (may_be_float ? work->elements * (double)sizeof(float) : work->bytes);
 }
 
-// A nest that sweeps a grid likely has large arrays. Loads from the cache take time too, so a loop
-// with many gets less of an allowance, and only in three dimensions.
+// A nest that sweeps a grid likely has large arrays, above all in three dimensions. Loads from the
+// cache take time too, so in two a loop with many gets no allowance.
 static bool is_long_stream(const Subject *subject, const Work *work)
 {
     double most = MOST_INTENSITY;
-    if (work->dimensions > 1 && work->reused.count < work->streams.count)
+    if (work->dimensions >= GRID_DIMENSIONS && work->streams.count > 1)
+        most = MOST_INTENSITY_OF_VOLUME;
+    else if (work->dimensions > 1 && work->reused.count < work->streams.count)
         most = MOST_INTENSITY_IF_LARGE;
-    else if (work->dimensions >= GRID_DIMENSIONS && work->streams.count > 1)
-        most = MOST_INTENSITY_OF_GRID;
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&
            !reads_warm_rows(subject);
 }

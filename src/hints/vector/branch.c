@@ -63,8 +63,8 @@ static bool describe_switch(const Subject *subject, Hint *hint)
     return true;
 }
 
-// Whether all that is in doubt is who reads the loop's real temporaries, as with a host's
-// variables. Those that a parallel region assigns are private to it.
+// Whether all that is in doubt is who reads the loop's real temporaries: code that was not read, or
+// a host, of whose variables a parallel region has its own copies.
 static bool has_only_private_doubts(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
@@ -72,10 +72,11 @@ static bool has_only_private_doubts(const Subject *subject)
         if (scalar->role != ROLE_PRIVATE && scalar->role != ROLE_LAST_PRIVATE &&
             (scalar->role != ROLE_UNCLEAR || scalar->type != TYPE_REAL || !scalar->variable ||
              scalar->uncertainty == UNCERTAIN_NEXT_ITERATION ||
-             (scalar->uncertainty == UNCERTAIN_LATER_CODE && !scalar->variable->is_passed)))
+             (scalar->uncertainty == UNCERTAIN_LATER_CODE &&
+              !(scalar->variable->is_passed && outlined_around(subject->hot->loop)))))
             return false;
-    return outlined_around(subject->hot->loop) && facts->loop->counter && !facts->is_too_large &&
-           !facts->blocking_effect && !facts->blocking_dependence;
+    return facts->loop->counter && !facts->is_too_large && !facts->blocking_effect &&
+           !facts->blocking_dependence;
 }
 
 // A mask saves only wrong guesses there, and its stores cost more than plain ones.

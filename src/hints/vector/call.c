@@ -5,17 +5,15 @@
 
 #include "ovannotate/base/words.h"
 
-#include <stdlib.h>
-
 const Rule call_rule = {
     .name = "vector-call",
     .summary = "A hot loop calls a function that the compiler can neither inline nor vectorize.",
     .description =
         "A vector loop cannot hold a scalar call. The rule fires on a function of numbers that is "
         "defined in another file, on sqrt, exp and their like where a flag is all that keeps them "
-        "scalar, and on pow with a whole exponent. In a loop with 5% of the run it also fires on "
-        "an indirect call, on rand, and on allocation. Inline functions and accessors are no "
-        "calls.",
+        "scalar, and on a power that products and square roots can give. With more of the run it "
+        "also fires where the math library is most of an iteration, on an indirect call, on rand, "
+        "and on allocation. Inline functions and accessors are no calls.",
     .before = "double flux(double left, double right);  // in flux.c\n"
               "for (int i = 1; i < n; i++)\n"
               "    f[i] = flux(u[i - 1], u[i]);\n",
@@ -87,8 +85,8 @@ static Wording describe_library(const Subject *subject, const char *name)
     return (Wording){0};
 }
 
-// The flags that the build lacks for a vector exp. -fveclib does nothing while errno is set.
-static const char *vector_math_advice(Arena *arena, const Build *build)
+// -fveclib does nothing while errno is set.
+const char *vector_math_advice(Arena *arena, const Build *build)
 {
     static const char caveat[] = "if results that differ in the last bits are acceptable";
     if (build->compiler == COMPILER_GCC)
@@ -106,35 +104,6 @@ static const char *vector_math_advice(Arena *arena, const Build *build)
                         : build->is_arm        ? " -fveclib=ArmPL"
                                                : " -fveclib=libmvec",
                         build->ignores_errno ? "" : " -fno-math-errno", caveat);
-}
-
-// The exponent of a power that is written as a whole number, such as 3 or 3.0; else 0.
-static long whole_exponent(const Subject *subject, const Node *exponent)
-{
-    if (source_is_fortran(subject->hot->loop->file))
-        return exponent->kind == NODE_CONSTANT ? exponent->number : 0;
-    if (exponent->kind == NODE_INTEGER)
-        return exponent->number;
-    char *rest;
-    long number = strtol(quote(subject, exponent), &rest, 10);
-    rest += *rest == '.';
-    rest += strspn(rest, "0eEfFlL");
-    return *rest ? 0 : number;
-}
-
-static const Node *scalar_power(const Subject *subject)
-{
-    ARRAY_EACH (power, &subject->trace->powers) {
-        long exponent = whole_exponent(subject, (*power)->operands.items[1]);
-        if (exponent != 1 && exponent != 2 && stays_scalar(subject, (*power)->callee))
-            return *power;
-    }
-    return NULL;
-}
-
-bool has_scalar_power(const Subject *subject)
-{
-    return scalar_power(subject) != NULL;
 }
 
 // An `if` statement has no type, unlike `?:`.
@@ -285,38 +254,6 @@ static const CallMade *hardest_call(const Subject *subject)
     return chosen;
 }
 
-// Compilers multiply for a square, and for higher powers only when they may change the rounding.
-bool power_check(const Subject *subject, Hint *hint)
-{
-    enum { LEAST_EXPONENT = 3, MOST_EXPONENT = 8 };
-    Arena *arena = subject->arena;
-    if (!subject->trace)
-        return false;
-    ARRAY_EACH (each, &subject->trace->powers) {
-        const Node *power = *each;
-        long exponent = whole_exponent(subject, power->operands.items[1]);
-        if (exponent < LEAST_EXPONENT ||
-            (exponent > MOST_EXPONENT && !source_is_fortran(subject->hot->loop->file)) ||
-            subject->hot->build.reorders_sums)
-            continue;
-        hint->brief = "calls pow for a whole power";
-        hint->evidence = arena_printf(
-            arena, "%s calls the library's pow, which costs as much as dozens of multiplications",
-            quote(subject, power));
-        hint->advice = arena_printf(
-            arena,
-            source_is_fortran(subject->hot->loop->file)
-                ? "write the exponent as an integer, **%ld, if a change in the last bit is "
-                  "acceptable"
-                : "write it as a product of %ld factors, if a change in the last bit is acceptable",
-            exponent);
-        hint->at = position_of(subject, power);
-        hint->remedy = (Remedy){REMEDY_WHOLE_EXPONENT, subject->hot->loop, power};
-        return true;
-    }
-    return false;
-}
-
 // Whether library-call has given its advice on that line, together with the call's time.
 static bool has_timed_advice(const Subject *subject, const Node *call)
 {
@@ -334,11 +271,9 @@ bool call_check(const Subject *subject, Hint *hint)
     if (power_check(subject, hint))
         return true;
     const CallMade *chosen = hardest_call(subject);
-    CallMade power = {scalar_power(subject)};
-    if (power.node && subject->is_notable && (!chosen || chosen->callee->kind == CALLEE_ROOT)) {
-        power.callee = power.node->callee;
-        chosen = &power;
-    }
+    const CallMade *power = scalar_power(subject);
+    if (power && subject->is_notable && (!chosen || chosen->callee->kind == CALLEE_ROOT))
+        chosen = power;
     Wording wording = chosen ? describe(subject, chosen) : (Wording){0};
     if (!wording.what ||
         (chosen->callee->kind == CALLEE_LIBRARY && has_timed_advice(subject, chosen->node)))

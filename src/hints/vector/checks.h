@@ -62,6 +62,10 @@ struct Subject {
 LoopCheck interchange_check, call_check, exit_check, dependence_check, gather_check, branch_check,
     stride_check, divide_check, reduction_check, copy_check, fusion_check, power_check,
     temporary_check, pointer_array_check, synchronization_check;
+// For a loop with no other hint: parts of the rules on calls, gathers, strides, branches, divisions
+// and nests.
+LoopCheck costly_math_check, edges_check, records_check, kept_conditions_check, divider_check,
+    short_inner_check;
 // For a loop that could not be parsed.
 LoopCheck gather_check_tokens;
 // For a loop that holds hot loops.
@@ -74,13 +78,21 @@ LoopCheck overlap_check;
 // arrays do not overlap" where the loop would stay scalar without that, else "".
 const char *overlap_remark(const Subject *subject);
 
+// "build this file with ...": the flags that the build lacks for a vector exp.
+const char *vector_math_advice(Arena *arena, const Build *build);
 // Whether vector-call has a flag that vectorizes all the loop's calls of the math library.
 bool math_has_cure(const Subject *subject);
-// Whether the loop has a pow with a constant exponent that stays a call in this build.
-bool has_scalar_power(const Subject *subject);
 
 // The read of an integer bound that a store in the loop may change, as far as the compiler knows.
 const Reference *exposed_bound(const Subject *subject);
+
+// powers.c
+// A pow with a constant exponent that stays a scalar call in this build, or NULL.
+const CallMade *scalar_power(const Subject *subject);
+bool has_scalar_power(const Subject *subject);
+typedef ARRAY(const CallMade *) Calls;
+// The calls of pow, exp, sin and their like that an iteration makes, in vectors or not.
+Calls math_calls_of(const Subject *subject);
 
 // hindrances.c
 Hindrances hindrances_of(const Subject *subject);
@@ -152,6 +164,8 @@ const Node *fixed_switch(const Subject *subject);
 const Node *parity_in(const Node *node);
 
 // leftovers.c
+// False when the loop would have no vector form even without its conditions.
+bool has_vector_operations(const Subject *subject);
 // False when the loop has a type, an operation or a layout that no flag or directive vectorizes.
 bool has_vector_form_if_long(const Subject *subject);
 // Also false when it is likely short.

@@ -1,10 +1,10 @@
-// The vector-divide rule: a subscript that is made by / or %, or a floating-point division by a
-// fixed value.
+// The vector-divide rule: a subscript that is made by / or %, or floating-point divisions that
+// could be fewer.
 #include "checks.h"
+#include "memory/tally.h"
 #include "memory/work.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 const Rule divide_rule = {
     .name = "vector-divide",
@@ -14,7 +14,8 @@ const Rule divide_rule = {
         "slow. The rule fires where / or % by a run-time value makes a subscript from the loop's "
         "counter. It also fires on a floating-point division by a value that the loop does not "
         "change, when that division is much of the loop's work and the flags forbid the "
-        "reciprocal, and on three divisions by one value in an iteration. A nest that waits for "
+        "reciprocal, and where three or more divisions are most of an iteration. A nest that waits "
+        "for "
         "memory gains nothing, and is left alone.",
     .before = "for (int cell = 0; cell < nx * ny; cell++)\n"
               "    total += u[cell / nx + 1][cell % nx + 1];\n",
@@ -24,7 +25,9 @@ const Rule divide_rule = {
 };
 
 // A division takes about as long as this many other operations.
-enum { OPERATIONS_PER_DIVISION = 10 };
+enum { OPERATIONS_PER_DIVISION = 12 };
+// Pairs of divisions are compared, so a generated loop with hundreds is left alone.
+enum { MOST_DIVISIONS = 200 };
 
 static bool reaches_subscript(const Trace *trace, const Division *division)
 {
@@ -64,16 +67,14 @@ static bool describe_integer(const Subject *subject, Hint *hint)
 
 // Compilers multiply by themselves where the reciprocal is exact, as that of a power of two is. A
 // constant whose value we lack may be one.
-static bool may_be_exact(const Subject *subject, const Division *division)
+static bool may_be_exact(const Division *division)
 {
     if (!division->divisor_is_constant)
         return false;
     const Node *divisor = division->divisor;
     if (!divisor || divisor->operands.count)
         return true;
-    double value = divisor->kind == NODE_INTEGER ? (double)divisor->number
-                   : divisor->real != 0          ? divisor->real
-                                                 : strtod(quote(subject, divisor), NULL);
+    double value = divisor->kind == NODE_INTEGER ? (double)divisor->number : divisor->real;
     return value == 0 || fabs(frexp(value, &(int){0})) == 0.5;
 }
 
@@ -99,22 +100,26 @@ static bool reads_reals(const Trace *trace)
     return false;
 }
 
+static bool may_use_reciprocals(const Build *build)
+{
+    return !build->whole || build->reorders_sums ||
+           strings_contain(&build->words, "-freciprocal-math");
+}
+
 static bool describe_real(const Subject *subject, Hint *hint)
 {
-    const Build *build = &subject->hot->build;
     const Division *first = NULL;
     unsigned fixed = 0, varying = 0;
     ARRAY_EACH (division, &subject->trace->divisions) {
         varying += division->divisor_varies;
-        if (!division->is_real || division->divisor_varies || may_be_exact(subject, division) ||
+        if (!division->is_real || division->divisor_varies || may_be_exact(division) ||
             divisor_must_stay(subject->facts, division))
             continue;
         first = first ? first : division;
         fixed++;
     }
     // One division among loads and stores hides behind them, unless the loop is a major one.
-    if (!first || !build->whole || build->reorders_sums ||
-        strings_contain(&build->words, "-freciprocal-math") || fixed < varying ||
+    if (!first || may_use_reciprocals(&subject->hot->build) || fixed < varying ||
         operations_in(subject->facts) > OPERATIONS_PER_DIVISION * fixed ||
         (fixed == 1 && !subject->is_major) || !reads_reals(subject->trace) ||
         !is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_GUARD))
@@ -137,14 +142,21 @@ static bool describe_real(const Subject *subject, Hint *hint)
     return true;
 }
 
+// Compilers work out the same quotient once.
+static bool is_first_of_its_result(const Trace *trace, const Division *division)
+{
+    const Division *first = trace->divisions.items;
+    while (!value_equal(first->result, division->result))
+        first++;
+    return first == division;
+}
+
 // Several divisions by one value, which changes between iterations.
 static bool describe_shared(const Subject *subject, Hint *hint)
 {
-    enum { LEAST_SHARING = 3, MOST_DIVISIONS = 200 };
-    const Build *build = &subject->hot->build;
+    enum { LEAST_SHARING = 3 };
     const Trace *trace = subject->trace;
-    if (!subject->is_major || !build->whole || build->reorders_sums ||
-        strings_contain(&build->words, "-freciprocal-math") ||
+    if (!subject->is_major || may_use_reciprocals(&subject->hot->build) ||
         trace->divisions.count > MOST_DIVISIONS ||
         !is_hindered_only_by(subject, HINDERED_BY_GUARD | HINDERED_BY_SUM))
         return false;
@@ -152,13 +164,9 @@ static bool describe_shared(const Subject *subject, Hint *hint)
     unsigned most = 0;
     ARRAY_EACH (division, &trace->divisions) {
         unsigned count = 0;
-        // Compilers work out the same quotient once.
-        ARRAY_EACH (other, &trace->divisions) {
-            const Division *first = trace->divisions.items;
-            while (!value_equal(first->result, other->result))
-                first++;
-            count += first == other && value_equal(division->divisor_value, other->divisor_value);
-        }
+        ARRAY_EACH (other, &trace->divisions)
+            count += value_equal(division->divisor_value, other->divisor_value) &&
+                     is_first_of_its_result(trace, other);
         if (division->is_real && division->divisor && division->divisor_varies && count > most) {
             chosen = division;
             most = count;
@@ -182,4 +190,42 @@ bool divide_check(const Subject *subject, Hint *hint)
     return describe_integer(subject, hint) ||
            ((describe_real(subject, hint) || describe_shared(subject, hint)) &&
             !streams_grid(subject));
+}
+
+// Divisions by different values. Two of them can share one: a/b + c/d is (a*d + c*b) / (b*d).
+bool divider_check(const Subject *subject, Hint *hint)
+{
+    enum { LEAST_DIVISIONS = 3, MOST_OPERATIONS_EACH = 7 };
+    const Trace *trace = subject->trace;
+    if (trace->divisions.count > MOST_DIVISIONS || math_calls_of(subject).count ||
+        !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_MATH) ||
+        subject->hot->build.reorders_sums)
+        return false;
+    const Division *first = NULL;
+    unsigned count = 0;
+    bool has_fixed = false;
+    ARRAY_EACH (division, &trace->divisions) {
+        if (may_be_exact(division) || !is_first_of_its_result(trace, division))
+            continue;
+        first = first ? first : division;
+        has_fixed |= !division->divisor_varies;
+        count++;
+    }
+    // The trace has the divisions of all arms, and the tally those of the longest.
+    Tally tally = tally_iteration(subject->facts, subject->facts->loop);
+    if (count < LEAST_DIVISIONS || tally.divisions < count ||
+        tally.operations > MOST_OPERATIONS_EACH * tally.divisions)
+        return false;
+    hint->brief = "waits for its divisions";
+    hint->evidence = arena_printf(subject->arena,
+                                  "an iteration has %u divisions among about %.0f operations, and "
+                                  "each takes as long as ten of the others",
+                                  count, tally.operations);
+    hint->advice = arena_printf(
+        subject->arena,
+        "%sput pairs of quotients over a common denominator, if that product stays in range and a "
+        "change in the last bits is acceptable",
+        has_fixed ? "multiply by the reciprocals of the divisors that do not change, and " : "");
+    hint->at = position_of(subject, first->node);
+    return true;
 }

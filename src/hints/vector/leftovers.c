@@ -72,7 +72,8 @@ static size_t count_operations(const Node *node, unsigned depth)
     return count;
 }
 
-// The trace follows such a function, but gcc may well leave it a call.
+// The trace follows such a function, but gcc may well leave it a call, and Fortran cannot ask for
+// it to be inlined.
 static bool is_long_call(const Node *node, const void *context)
 {
     (void)context;
@@ -155,14 +156,6 @@ static const char *fixed_logical_remark(const Subject *subject)
                   : "";
 }
 
-// A long call counts only here, as Fortran cannot ask for a function to be inlined.
-static bool stays_scalar_in_fortran(const Subject *subject)
-{
-    const Node *loop = subject->facts->loop->node;
-    return source_is_fortran(subject->hot->loop->file) &&
-           (node_find(loop, is_long_call, NULL) || node_find(loop, selects_with_logical, subject));
-}
-
 // at() may throw, the modulus of a complex number is a call, and a pragma may be an atomic.
 static bool is_scalar_call(const Node *call)
 {
@@ -184,7 +177,6 @@ static bool has_scalar_operation(const Subject *subject, const Node *node, unsig
          (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN) && word_in(node->name, "* /")) ||
         (type->kind == TYPE_REAL && !type->is_complex && type->size > (long)sizeof(double)) ||
         (build->has_avx2_only && converts_wide_integer(node, subject->facts->loop->counter)) ||
-        (build->compiler == COMPILER_GCC && count_arms(node) > MOST_ARMS) ||
         (build->compiler == COMPILER_GCC && !build->reorders_sums && node->kind == NODE_CALL &&
          word_in(node->callee->name, "round roundf lround lroundf lrint lrintf")))
         return true;
@@ -275,23 +267,50 @@ static bool lacks_reduction_clause(const Subject *subject)
     return false;
 }
 
-bool has_vector_form_if_long(const Subject *subject)
+bool has_vector_operations(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
     long count = loop_trip_count(facts, facts->loop);
+    bool is_fortran = source_is_fortran(subject->hot->loop->file);
     if (is_synchronized(subject) || (count >= 0 && count <= MOST_UNROLLED_WHOLE))
         return false;
     if (subject->trace->data_switch ||
         ((has_unknown_stride(subject->trace) || has_computed_index(subject->trace)) &&
-         !source_is_fortran(subject->hot->loop->file)) ||
+         !is_fortran) ||
         has_scalar_operation(subject, facts->loop->node, 0))
         return false;
     return subject->hot->build.compiler != COMPILER_GCC ||
-           !(has_odd_groups(subject->trace) || needs_odd_mask(facts) || fixed_switch(subject) ||
-             sets_variable_sometimes(facts) || keeps_guarded_load(facts) ||
-             lacks_reduction_clause(subject) || stays_scalar_in_fortran(subject) ||
-             count_conditions(facts->loop->node, 0) > MOST_CONDITIONS ||
+           !(has_odd_groups(subject->trace) || fixed_switch(subject) ||
+             sets_variable_sometimes(facts) || lacks_reduction_clause(subject) ||
+             (is_fortran && node_find(facts->loop->node, is_long_call, NULL)) ||
              node_find(facts->loop->node, index_may_wrap, facts->loop->counter));
+}
+
+static bool has_too_many_arms(const Node *node, unsigned depth)
+{
+    if (count_arms(node) > MOST_ARMS ||
+        (node->kind == NODE_CALL && node->callee->body && depth < MOST_CALL_DEPTH &&
+         has_too_many_arms(node->callee->body, depth + 1)))
+        return true;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand && has_too_many_arms(*operand, depth))
+            return true;
+    return false;
+}
+
+static bool gcc_masks_conditions(const Subject *subject)
+{
+    const Node *loop = subject->facts->loop->node;
+    return !needs_odd_mask(subject->facts) && !keeps_guarded_load(subject->facts) &&
+           count_conditions(loop, 0) <= MOST_CONDITIONS && !has_too_many_arms(loop, 0) &&
+           !(source_is_fortran(subject->hot->loop->file) &&
+             node_find(loop, selects_with_logical, subject));
+}
+
+bool has_vector_form_if_long(const Subject *subject)
+{
+    return has_vector_operations(subject) &&
+           (subject->hot->build.compiler != COMPILER_GCC || gcc_masks_conditions(subject));
 }
 
 bool has_vector_form(const Subject *subject)

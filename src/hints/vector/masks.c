@@ -79,11 +79,6 @@ static bool guards_rare_arithmetic(const Node *node, const void *context)
             (node_find(yes, is_continue, NULL) && guard->start >= node->end));
 }
 
-static bool is_assigned_in(const Node *node, const void *loop)
-{
-    return node->kind == NODE_VARIABLE && count_assignments(loop, node->variable);
-}
-
 static bool is_math(const Node *node, const void *loop)
 {
     return node->kind == NODE_CALL && node->callee->kind == CALLEE_MATH &&

@@ -1,6 +1,6 @@
 // The vector-nest rule: an outer loop has much time of its own, and an inner loop whose bound is
 // looked up anew in each iteration. The inner loop is then probably too short to gain from vectors.
-// Or a collapse clause takes in an innermost loop that could be vectorized.
+// Or the source suggests that it is, or a collapse clause takes in a loop that could be vectorized.
 #include "checks.h"
 
 const Rule nest_rule = {
@@ -13,7 +13,9 @@ const Rule nest_rule = {
         "the inner loop's bound is set anew in each outer iteration, and the profile shows that "
         "the outer loop spends at least 40% of its time outside the inner one. It needs no parse. "
         "Move the inner loop to a pass of its own, or give the usual length a version without it. "
-        "It also fires where a collapse clause without simd is all that keeps a loop scalar.",
+        "It also fires on a loop over a stencil's radius or a few components whose bound only the "
+        "run "
+        "knows, and where a collapse clause without simd is all that keeps a loop scalar.",
     .before = "for (int z = 0; z < zones; z++) {\n"
               "    double s = 0;\n"
               "    for (int m = first[z]; m < first[z + 1]; m++)\n"
@@ -90,6 +92,58 @@ bool collapse_check(const Subject *subject, Hint *hint)
     hint->advice = arena_printf(subject->arena, "%s%s%s", uncollapse_advice(subject),
                                 assumptions_text(subject->arena, parallel_assumptions(facts)),
                                 guarded_load_remark(subject));
+    hint->at = subject->hot->loop->header.start;
+    return true;
+}
+
+static bool only_sums(const NestFacts *facts)
+{
+    ARRAY_EACH (store, &facts->references)
+        if (store->is_store && reference_movement(facts, store, facts->loop))
+            return false;
+    return true;
+}
+
+// Whether the loop around goes from point to point: along the arrays, or from each point's few
+// values to the next point's.
+static bool goes_along_points(const NestFacts *outer, const NestLoop *inner)
+{
+    bool moves = false;
+    ARRAY_EACH (reference, &outer->references) {
+        Movement movement = reference_movement(outer, reference, outer->loop);
+        if (movement == MOVEMENT_IRREGULAR)
+            return false;
+        moves |= movement && reference->loop == inner;
+    }
+    return moves && !bounds_move_with(outer, inner, outer->loop);
+}
+
+// A stencil's radius or a number of components that only the run knows. As a constant, it lets the
+// compiler unroll the loop and vectorize the one around.
+bool short_inner_check(const Subject *subject, Hint *hint)
+{
+    const NestFacts *facts = subject->facts, *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, facts);
+    if (!inner || !is_likely_short(subject) || !facts->loop->bound || facts->loop->step < 0 ||
+        loop_trip_count(facts, facts->loop) >= 0 || !operations_in(facts) ||
+        !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_COLUMN) ||
+        !outer->loop->counter || outer->effects.count || !goes_along_points(outer, inner) ||
+        has_likely_few_iterations(subject->loops, outer_loop(subject->hot->loop)))
+        return false;
+    const char *bound = quote(subject, facts->loop->bound), *counter = outer->loop->counter->name;
+    hint->brief = "likely has few iterations";
+    hint->evidence = arena_printf(subject->arena,
+                                  "only the run knows the bound %s, so this loop is not unrolled, "
+                                  "and the one over %s around it is not vectorized",
+                                  bound, counter);
+    hint->advice = arena_printf(
+        subject->arena,
+        only_sums(facts) ? "if this loop has only a few iterations, make %s a compile-time "
+                           "constant, with a version for each usual value, so that the loop over "
+                           "%s is the innermost"
+                         : "if %s is small and the arrays are in the cache, make this loop's "
+                           "subscript their slowest, and the loop over %s the innermost",
+        bound, counter);
     hint->at = subject->hot->loop->header.start;
     return true;
 }

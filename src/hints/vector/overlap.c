@@ -225,13 +225,6 @@ const char *overlap_remark(const Subject *subject)
                : "";
 }
 
-static bool is_real_arithmetic(const Node *node, const void *context)
-{
-    (void)context;
-    return (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN) &&
-           node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /");
-}
-
 // The conditions that have floating-point arithmetic under them. With a counter, only those on it.
 static size_t count_guards(const Node *node, const Variable *counter)
 {

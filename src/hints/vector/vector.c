@@ -3,6 +3,7 @@
 // rules on the source may fire. A loop that the compiler refused because of a call can get
 // vector-call, but not vector-reduction. The advice then leads, and that evidence follows it.
 #include "checks.h"
+#include "memory/work.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/attach_remarks.h"
@@ -11,7 +12,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, MAJOR_PERCENT = 5 };
+enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, WEIGHTY_PERCENT = 2, MAJOR_PERCENT = 5 };
 
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
@@ -106,6 +107,21 @@ static Hints source_hints(const Review *review, const Subject *subject, const ch
     return hints;
 }
 
+// The first hint that asks for more work than those of source_hints(), if the loop is worth it.
+static Hints last_hints(const Review *review, const Subject *subject, const char *agreeing)
+{
+    Hints hints = {0};
+    if (!subject->trace || !(subject->hot->site->share >= WEIGHTY_PERCENT) ||
+        is_synchronized(subject) || is_in_simd_loop(subject))
+        return hints;
+    if (is_likely_short(subject))
+        agreeing = agrees(agreeing, nest_rule.name) ? nest_rule.name : "";
+    for (size_t i = 0; i < rule_count() && !hints.count; i++)
+        if (agrees(agreeing, rule_at(i)->name))
+            try_check(review, subject, rule_at(i), rule_table[i].check_last, &hints);
+    return hints;
+}
+
 // Whether the serial rule has found the directive that this loop's function lacks.
 static bool awaits_threads(const Review *review, const Site *site)
 {
@@ -181,6 +197,8 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
         agreeing = MEMORY_RULES " vector-call";
     Hints hints =
         is_negligible(review, hot) ? (Hints){0} : source_hints(review, &subject, agreeing);
+    if (!hints.count && vectors_help && (bound == BOUND_NOT || !streams_grid(&subject)))
+        hints = last_hints(review, &subject, agreeing);
     bool has_ratio = vectors_help && rule_is_enabled(review->options, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
     if (hints.count)

@@ -53,6 +53,17 @@ static bool evaluate_integer(CXCursor cursor, long *number)
     return is_integer;
 }
 
+static double evaluate_real(CXCursor cursor)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    if (!result)
+        return 0;
+    bool is_real = clang_EvalResult_getKind(result) == CXEval_Float;
+    double value = is_real ? clang_EvalResult_getAsDouble(result) : 0;
+    clang_EvalResult_dispose(result);
+    return value;
+}
+
 // As in `double a[restrict n]`, of which libclang gives only the spelling.
 static bool has_restrict_in_brackets(Arena *arena, CXType type)
 {
@@ -172,6 +183,8 @@ static Node *lower_constant(Lowering *lowering, CXCursor cursor)
     Node *node = make_node(lowering, NODE_CONSTANT, cursor);
     if (node->type.kind == TYPE_INTEGER && evaluate_integer(cursor, &node->number))
         node->kind = NODE_INTEGER;
+    if (cursor.kind == CXCursor_FloatingLiteral)
+        node->real = evaluate_real(cursor);
     return node;
 }
 

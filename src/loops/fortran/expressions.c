@@ -181,7 +181,7 @@ static Expression combine(Lowering *lowering, Expression left, const struct Oper
     convert_to(&left, common);
     if (operator->binding != BINDS_POWER)
         convert_to(&right, common);
-    if (same_string(operator->name, "/") && right.has_value)
+    if ((same_string(operator->name, "/") || operator->binding == BINDS_POWER) && right.has_value)
         right.node->real = right.value;
     if (is_constant(&left) && is_constant(&right))
         result.node = lower_constants(lowering, &result, &left, operator->name, &right);

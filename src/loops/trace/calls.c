@@ -193,7 +193,8 @@ Location run_call(Machine *machine, const Node *call)
         if (value_varies(value) && !is_constant_power(call))
             record_call(machine, call);
         else if (value_varies(value) && !machine->frame->call)
-            ARRAY_PUSH(machine->arena, &machine->trace->powers, call);
+            ARRAY_PUSH(machine->arena, &machine->trace->powers,
+                       (CallMade){call, call->callee, machine->path.condition != NULL});
         return (Location){.value = value};
     case CALLEE_TERMINATING:
         leave_loop(machine, call);

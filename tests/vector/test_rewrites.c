@@ -1,0 +1,189 @@
+// Advice that takes a rewrite of the loop, and so is given only where no flag or directive helps.
+#include "fixture.h"
+
+#include <string.h>
+
+#define GFORTRAN "GNU Fortran2008 12.2.0 -march=x86-64-v3 -g -O3 -fopenmp"
+#define GCC "GNU C17 12.2.0 -march=x86-64-v3 -g -O3 -fopenmp"
+
+// A body without a mark is put into a hot loop over i.
+static const char *in_fortran_with(const char *body, const char *options)
+{
+    write_case("kernel.f90",
+               arena_printf(arena,
+                            "subroutine kernel(n, ncomp, a, b, c, d, g, m, top, wet, viscous)\n"
+                            "real(8) :: a(n), b(n), c(n, n), d(n, n), g(6, n), x, y\n"
+                            "integer m(n), top(n, n)\nlogical wet(n), viscous\n%s\nend\n",
+                            strstr(body, " hot\n")
+                                ? body
+                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
+               options);
+    return HINTS("--src", ".").all;
+}
+
+static const char *in_fortran(const char *body)
+{
+    return in_fortran_with(body, GFORTRAN);
+}
+
+static const char *in_c(const char *body)
+{
+    return hints_of_body(strstr(body, " hot\n")
+                             ? body
+                             : arena_printf(arena, "for (i = 1; i < n; i++) { // hot\n%s\n}", body),
+                         GCC)
+        .all;
+}
+
+// Statements with two operations each.
+static const char *steps(int count)
+{
+    Text text = {arena};
+    for (int i = 0; i < count; i++)
+        text_add(&text, "x = x * y + 3\n");
+    return text_string(&text);
+}
+
+TEST(a_power_of_halves_or_quarters_becomes_roots)
+{
+    static const char *const forms[][2] = {
+        {"0.5", "as sqrt(x),"},           {"1.5", "as x*sqrt(x),"},
+        {"0.25", "as sqrt(sqrt(x)),"},    {"0.75", "as sqrt(x*sqrt(x)),"},
+        {"(-0.5)", "as 1/sqrt(x),"},      {"(-1.5)", "as 1/(x*sqrt(x)),"},
+        {"(5.0 / 2)", "as x*x*sqrt(x),"},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        assert_contains(in_fortran(arena_printf(arena, "a(i) = b(i)**%s", forms[i][0])),
+                        forms[i][1]);
+        assert_contains(in_c(arena_printf(arena, "a[i] = pow(b[i], %s);", forms[i][0])),
+                        forms[i][1]);
+    }
+    assert_lacks(in_c("a[i] = pow(b[i], 3 / 2);"), "sqrt(x)");
+    assert_lacks(in_fortran("a(i) = b(i)**(3 / 2)"), "sqrt(x)");
+    assert_lacks(in_fortran("a(i) = b(i)**0.3"), "sqrt(x)");
+    assert_lacks(in_fortran("a(i) = b(i) * x**1.5"), "sqrt(x)");
+    assert_lacks(in_fortran("a(i) = b(i)**1.5 + exp(b(i)) + log(a(i))"), "sqrt(x)");
+    assert_lacks(in_fortran_with("a(i) = b(i)**1.5", GFORTRAN " -ffast-math"), "sqrt(x)");
+}
+
+TEST(a_vector_power_is_slower_than_exp_and_log)
+{
+    assert_contains(in_fortran("a(i) = b(i)**0.3"), "exp(y*log(x))");
+    assert_lacks(in_fortran("a(i) = exp(b(i))"), "vector-call");
+    assert_lacks(in_fortran("a(i) = b(i)**m(i)"), "vector-call");
+    assert_lacks(in_c("a[i] = pow(b[i], 0.3);"), "exp(y*log(x))");
+    assert_lacks(in_fortran(arena_printf(arena, "y = b(i)\nx = y**0.3\n%sa(i) = x", steps(40))),
+                 "vector-call");
+}
+
+TEST(calls_under_a_condition_get_a_loop_of_their_own)
+{
+    const char *said = in_fortran("if (b(i) > 0) a(i) = 3 * b(i)**0.3");
+    assert_contains(said, "calls pow under a condition");
+    assert_lacks(said, "-ffast-math");
+    said = in_c("if (b[i] > 0) a[i] = 3 * log(b[i]);");
+    assert_contains(said, "calls log under a condition");
+    assert_contains(said, "; also build this file with -ffast-math");
+    assert_lacks(in_c("if (b[i] > 0) a[i] = 3 * log(a[i - 1]);"), "in a buffer");
+    assert_lacks(in_c("if (b[i] > 0) bodies[i].x = 3 * log(b[i]);"), "in a buffer");
+    assert_lacks(in_c("for (i = 0; i < 12; i++) // hot\nif (b[i] > 0) a[i] = 3 * log(b[i]);"),
+                 "in a buffer");
+}
+
+TEST(a_mask_that_gfortran_cannot_apply_becomes_runs)
+{
+    assert_contains(in_fortran("if (wet(i)) a(i) = g(2, i) * b(i)"), "loop over the runs");
+    assert_lacks(in_fortran("if (wet(i)) a(i) = 3 * b(i)"), "loop over the runs");
+    assert_lacks(in_fortran("if (b(i) > 0) a(i) = g(2, i) * b(i)"), "loop over the runs");
+    assert_lacks(in_fortran("if (m(i) > 0) then\na(i) = g(2, i) * b(i)\nm(i) = 0\nend if"),
+                 "loop over the runs");
+}
+
+TEST(work_for_one_level_leaves_the_loop_over_levels)
+{
+    assert_contains(in_fortran("do k = 1, n ! outer\ndo i = 1, n ! hot\n"
+                               "if (k == m(i)) a(i) = 3 * c(i, k)\nend do\nend do"),
+                    "out of the loop over k, and set k to m(i)");
+    static const char *const searches[] = {
+        "do k = 1, n ! outer\ndo i = 1, n ! hot\nif (k == top(i, k)) a(i) = 3 * c(i, k)\n",
+        "do k = 1, n ! outer\ndo i = top(1, k), n ! hot\nif (k == m(i)) a(i) = 3 * c(i, k)\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(searches); i++)
+        assert_lacks(in_fortran(arena_printf(arena, "%send do\nend do", searches[i])),
+                     "out of the loop over k");
+}
+
+static const char *with_switch(int length, const char *options)
+{
+    return in_fortran_with(arena_printf(arena,
+                                        "x = a(i)\ny = b(i)\nif (viscous) x = x * y\n%sa(i) = x",
+                                        steps(length)),
+                           options);
+}
+
+TEST(a_long_loop_keeps_an_unchanging_test)
+{
+    assert_contains(with_switch(20, GFORTRAN), "under viscous, which it does not change");
+    assert_lacks(with_switch(3, GFORTRAN), "vector-branch");
+    assert_lacks(with_switch(20, GFORTRAN " -march=skylake-avx512"), "vector-branch");
+}
+
+TEST(nested_choices_become_selections)
+{
+    const char *said = in_fortran("x = a(i) - a(i - 1)\ny = b(i) - b(i - 1)\nif (x > 1) then\n"
+                                  "c(i, 1) = x * y\nelse if (x > 0) then\nc(i, 1) = x + y\n"
+                                  "else if (y > 1) then\nc(i, 1) = x * x\nelse if (y > 0) then\n"
+                                  "c(i, 1) = y * y + x\nelse\nc(i, 1) = x - y\nend if");
+    assert_contains(said, "choose among them with merge");
+    assert_contains(said, "-fno-trapping-math");
+}
+
+TEST(divisions_by_different_values_share_a_denominator)
+{
+    static const char quotients[] = "x = a(i) / (b(i) + 1) + b(i) / (a(i) + 2) + 1 / c(i, 1)\n";
+    assert_contains(in_fortran(arena_printf(arena, "%sa(i) = x", quotients)), "has 3 divisions");
+    assert_lacks(in_fortran(arena_printf(arena, "%s%sa(i) = x", quotients, steps(10))),
+                 "vector-divide");
+    assert_lacks(in_fortran("a(i) = a(i) / (b(i) + 1) + b(i) / 2 + c(i, 1) / 4"), "vector-divide");
+}
+
+TEST(values_of_a_point_side_by_side_get_the_slowest_subscript)
+{
+    assert_contains(in_fortran("x = g(1, i) * a(i) + g(2, i) * b(i) + g(3, i)\n"
+                               "y = g(4, i) * a(i) + g(5, i) * b(i) + g(6, i)\na(i) = x * y"),
+                    "g keeps a point's values side by side");
+    assert_lacks(in_fortran("do j = 1, n\ndo i = 1, n\nc(i, j) = 0\nend do\nend do\n"
+                            "do j = 1, n ! hot\n"
+                            "a(j) = 3 * c(1, j) - 4 * c(2, j) + 5 * c(3, j) - 6 * c(4, j) + a(j)\n"
+                            "end do"),
+                 "side by side");
+}
+
+static const char *edge_loop(const char *operand, int length)
+{
+    return in_fortran(arena_printf(arena,
+                                   "x = %s\ny = b(top(i, 2))\n%sa(m(i)) = a(m(i)) + x\n"
+                                   "a(top(i, 2)) = a(top(i, 2)) - x",
+                                   operand, steps(length)));
+}
+
+TEST(long_arithmetic_between_gathers_and_a_scatter_works_in_blocks)
+{
+    assert_contains(edge_loop("b(m(i))", 60), "gather the operands into buffers");
+    assert_lacks(edge_loop("b(m(i))", 5), "into buffers");
+    // A later iteration reads what this one adds.
+    assert_lacks(edge_loop("a(m(i))", 60), "into buffers");
+}
+
+TEST(a_short_sum_of_a_run_time_length_gets_a_constant_one)
+{
+    static const char nest[] = "do i = 1, n ! outer\nx = 0\ndo k = 1, %s ! hot\n"
+                               "x = x + c(k, i)**2\nend do\na(i) = x\nend do";
+    assert_contains(in_fortran(arena_printf(arena, nest, "ncomp")),
+                    "make ncomp a compile-time constant");
+    assert_lacks(in_fortran(arena_printf(arena, nest, "n")), "vector-nest");
+    assert_lacks(in_fortran(arena_printf(arena, nest, "3")), "vector-nest");
+    assert_contains(in_fortran("do i = 1, n ! outer\ndo k = 1, ncomp ! hot\n"
+                               "c(k, i) = c(k, i) + a(i) * d(k, i)\nend do\nend do"),
+                    "make this loop's subscript their slowest");
+}
