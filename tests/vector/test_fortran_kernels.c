@@ -242,3 +242,16 @@ RUN_TESTS(CASE(no_flag_is_advised_for_arithmetic_on_one_level),
           CASE(components_gathered_through_one_list_are_a_gather),
           CASE(a_transposition_is_not_told_to_store_transposed),
           CASE(a_short_call_does_not_hide_a_stride), CASE(one_warning_names_all_undecided_macros))
+
+TEST(an_intrinsic_that_a_module_extends_is_still_the_intrinsic)
+{
+    write_case("kernel.f90",
+               "module clocks\ntype instant\ninteger ticks\nend type\n"
+               "interface abs\nmodule procedure abs_of_instant\nend interface\ncontains\n"
+               "type(instant) function abs_of_instant(t)\ntype(instant) t\nabs_of_instant = t\n"
+               "end function\nend module\n"
+               "subroutine kernel(n, a, s)\nuse clocks\nreal(8) a(n), s\n"
+               "do i = 1, n ! hot\ns = s + abs(a(i))\nend do\nend\n",
+               GFORTRAN);
+    assert_contains(HINTS("--src", ".").all, "s is a floating-point sum");
+}

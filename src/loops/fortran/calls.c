@@ -140,6 +140,25 @@ static Entity *find_specific(const CallSite *call)
     return found;
 }
 
+// Whether the generic name only adds cases that the call is not one of, as an `interface abs` for a
+// derived type does.
+static bool extends_for_other_types(const CallSite *call)
+{
+    ARRAY_EACH (argument, &call->arguments)
+        if (argument->value.type.category == DATA_DERIVED)
+            return false;
+    ARRAY_EACH (name, &call->entity->specifics) {
+        Entity *specific = scope_find(call->entity->scope, *name);
+        bool takes_derived_type = false;
+        if (specific && specific->unit)
+            ARRAY_EACH (dummy, &entity_scope(specific)->dummies)
+                takes_derived_type |= entity_type(*dummy).category == DATA_DERIVED;
+        if (!takes_derived_type)
+            return false;
+    }
+    return true;
+}
+
 static Entity *external_in_file(Scope *scope, const char *name)
 {
     Entity *found = table_find_string(&scope->top->entities, name);
@@ -384,7 +403,8 @@ Expression lower_function_call(Lowering *lowering, Entity *entity, Phrase name, 
                     !(entity->attributes & (IS_EXTERNAL | IS_DUMMY | IS_RESULT)));
     CallSite call = named_call_site(lowering, entity, name, list, whole);
     const char *word = call.name;
-    if (may_be_intrinsic && is_intrinsic(word))
+    if (is_intrinsic(word) &&
+        (may_be_intrinsic || (entity->kind == ENTITY_GENERIC && extends_for_other_types(&call))))
         return lower_intrinsic(lowering, word, call.arguments, whole);
     if (entity && entity->kind == ENTITY_STATEMENT_FUNCTION)
         return lower_statement_function(lowering, &call);
