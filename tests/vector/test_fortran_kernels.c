@@ -230,19 +230,6 @@ TEST(loops_take_no_turns_across_a_call_on_their_arrays)
     assert_contains(hints_across("x = total(c)"), "memory-bound");
 }
 
-RUN_TESTS(CASE(no_flag_is_advised_for_arithmetic_on_one_level),
-          CASE(no_flag_is_advised_for_a_costly_arm), CASE(a_face_is_no_field),
-          CASE(loops_take_no_turns_across_a_call_on_their_arrays),
-          CASE(a_macro_with_parameters_takes_its_default),
-          CASE(a_cold_lone_sum_is_left_alone_beside_a_hot_loop_elsewhere),
-          CASE(a_limiter_needs_the_flag_for_conditions),
-          CASE(no_flag_is_advised_where_a_logical_selects),
-          CASE(no_flag_is_advised_beside_a_function_too_long_to_inline),
-          CASE(a_mask_on_a_stream_comes_with_its_limit), CASE(declared_scratch_is_in_the_cache),
-          CASE(components_gathered_through_one_list_are_a_gather),
-          CASE(a_transposition_is_not_told_to_store_transposed),
-          CASE(a_short_call_does_not_hide_a_stride), CASE(one_warning_names_all_undecided_macros))
-
 TEST(an_intrinsic_that_a_module_extends_is_still_the_intrinsic)
 {
     write_case("kernel.f90",
@@ -255,3 +242,17 @@ TEST(an_intrinsic_that_a_module_extends_is_still_the_intrinsic)
                GFORTRAN);
     assert_contains(HINTS("--src", ".").all, "s is a floating-point sum");
 }
+
+RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
+          CASE(no_flag_is_advised_where_a_logical_selects),
+          CASE(no_flag_is_advised_beside_a_function_too_long_to_inline),
+          CASE(a_mask_on_a_stream_comes_with_its_limit), CASE(declared_scratch_is_in_the_cache),
+          CASE(components_gathered_through_one_list_are_a_gather),
+          CASE(a_transposition_is_not_told_to_store_transposed),
+          CASE(a_short_call_does_not_hide_a_stride), CASE(one_warning_names_all_undecided_macros),
+          CASE(a_macro_with_parameters_takes_its_default),
+          CASE(a_cold_lone_sum_is_left_alone_beside_a_hot_loop_elsewhere),
+          CASE(no_flag_is_advised_for_arithmetic_on_one_level),
+          CASE(no_flag_is_advised_for_a_costly_arm), CASE(a_face_is_no_field),
+          CASE(loops_take_no_turns_across_a_call_on_their_arrays),
+          CASE(an_intrinsic_that_a_module_extends_is_still_the_intrinsic))

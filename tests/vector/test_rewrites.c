@@ -187,3 +187,14 @@ TEST(a_short_sum_of_a_run_time_length_gets_a_constant_one)
                                "c(k, i) = c(k, i) + a(i) * d(k, i)\nend do\nend do"),
                     "make this loop's subscript their slowest");
 }
+
+RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
+          CASE(a_vector_power_is_slower_than_exp_and_log),
+          CASE(calls_under_a_condition_get_a_loop_of_their_own),
+          CASE(a_mask_that_gfortran_cannot_apply_becomes_runs),
+          CASE(work_for_one_level_leaves_the_loop_over_levels),
+          CASE(a_long_loop_keeps_an_unchanging_test), CASE(nested_choices_become_selections),
+          CASE(divisions_by_different_values_share_a_denominator),
+          CASE(values_of_a_point_side_by_side_get_the_slowest_subscript),
+          CASE(long_arithmetic_between_gathers_and_a_scatter_works_in_blocks),
+          CASE(a_short_sum_of_a_run_time_length_gets_a_constant_one))
