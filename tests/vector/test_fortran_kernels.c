@@ -243,6 +243,13 @@ TEST(an_intrinsic_that_a_module_extends_is_still_the_intrinsic)
     assert_contains(HINTS("--src", ".").all, "s is a floating-point sum");
 }
 
+TEST(a_red_black_sweep_is_no_sparse_row)
+{
+    assert_contains(hints_of("do j = 2, n ! outer\ndo i = 2 + mod(j, 2), n, 2 ! hot\n"
+                             "c(i, j) = x * (c(i - 1, j) + c(i + 1, j) - d(i, j))\nend do\nend do"),
+                    "memory-bound");
+}
+
 RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_flag_is_advised_where_a_logical_selects),
           CASE(no_flag_is_advised_beside_a_function_too_long_to_inline),
@@ -255,4 +262,5 @@ RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_flag_is_advised_for_arithmetic_on_one_level),
           CASE(no_flag_is_advised_for_a_costly_arm), CASE(a_face_is_no_field),
           CASE(loops_take_no_turns_across_a_call_on_their_arrays),
-          CASE(an_intrinsic_that_a_module_extends_is_still_the_intrinsic))
+          CASE(an_intrinsic_that_a_module_extends_is_still_the_intrinsic),
+          CASE(a_red_black_sweep_is_no_sparse_row))

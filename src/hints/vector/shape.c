@@ -51,7 +51,10 @@ const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner)
 
 bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
 {
-    return inner && inner->counter && loop_length_moves_with(facts, inner, facts->loop) &&
+    // A red-black sweep starts at the first or the second point of each row.
+    if (!inner || (inner->step == 2 && !value_moves_with(facts, inner->last, facts->loop)))
+        return false;
+    return inner->counter && loop_length_moves_with(facts, inner, facts->loop) &&
            !value_mentions(inner->last, facts->loop->atom) &&
            !value_mentions(inner->first, facts->loop->atom);
 }
