@@ -40,6 +40,7 @@ sources = files(
   'vector/edges.c',
   'vector/exit.c',
   'vector/flags.c',
+  'vector/further_steps.c',
   'vector/gaps.c',
   'vector/gather.c',
   'vector/guarded_loads.c',

@@ -76,3 +76,10 @@ bool is_assigned_in(const Node *node, const void *loop)
 {
     return node->kind == NODE_VARIABLE && count_assignments(loop, node->variable);
 }
+
+bool is_run_time_value(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_MEMBER ||
+           (node->kind == NODE_VARIABLE && !node->variable->starts_constant);
+}

@@ -21,3 +21,5 @@ bool nodes_share_range(const Node *a, const Node *b);
 const Node *array_of(const Node *element);
 // Whether the call takes and returns only numbers. Such a function is likely small.
 bool is_function_of_numbers(const Node *call);
+// Whether it is a field, or a variable whose value the compiler is unlikely to know.
+NodeTest is_run_time_value;

@@ -64,6 +64,7 @@ typedef struct {
     bool has_directives; // its text has a pragma, which `body` does not show
     bool is_atomic;      // it updates a std::atomic, or its text has an atomic construct or update
     bool may_trap;       // gcc takes it for arithmetic on reals, as it does Fortran's min and max
+    bool allocates;      // it has the attribute malloc, as the library's allocators do
 } Callee;
 
 typedef enum {

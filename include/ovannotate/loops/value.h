@@ -89,5 +89,7 @@ bool value_is_integer(Value value, long *number);
 // By how much the value grows when `atom` grows by 1: 8*n for a + 8*n*atom. False unless the value
 // is linear in the atom, and nothing else in it varies.
 bool value_slope(Algebra *algebra, Value value, Atom atom, Value *slope);
+// The value without its constant term: i + n for i + n - 1.
+Value value_without_number(Value value);
 // The constant factor of `atom` where it stands alone in a term, or 0.
 long value_factor(Value value, Atom atom);

@@ -105,10 +105,15 @@ static const char *guarded(const Draft *draft, const Subject *subject, const cha
 }
 
 // Where the build's flags are not all known, a file with directives is taken to be built for them.
+static bool is_built_with_openmp(const Draft *draft)
+{
+    return draft->build.openmp || (!draft->build.whole && draft->style->has_directives);
+}
+
 static void need_openmp(Draft *draft, bool only_simd)
 {
     const Build *build = &draft->build;
-    if (build->openmp || (!build->whole && draft->style->has_directives) ||
+    if (is_built_with_openmp(draft) ||
         (only_simd && draft_has_flag(draft, "-fopenmp-simd -qopenmp-simd")))
         return;
     ARRAY_PUSH(draft->arena, &draft->fix.flags,
@@ -127,9 +132,12 @@ void directive_add(Draft *draft, const Subject *subject, const char *words, cons
     const char *sentinel = arena_printf(arena, "%s%s", margin, sentinel_of(draft));
     const char *start = arena_printf(arena, "%s %s", sentinel, directive_words(draft, words));
     const char *rest = wrapped(draft, margin, strlen(start), clauses);
-    draft_insert_before(draft, line,
-                        guarded(draft, subject, arena_printf(arena, "%s%s", start, rest)));
+    const char *text = arena_printf(arena, "%s%s", start, rest);
     bool only_simd = same_string(words, "simd");
+    // -fopenmp-simd does not define _OPENMP, so a guard would hide the directive.
+    draft_insert_before(draft, line,
+                        only_simd && !is_built_with_openmp(draft) ? text
+                                                                  : guarded(draft, subject, text));
     if (source_is_fortran(draft->file) && draft->style->ends_directives && !only_simd &&
         !draft->style->guard)
         draft_insert_after(draft, subject->last_line,

@@ -3,8 +3,6 @@
 // gives up on a loop that needs many such tests.
 #include "planes.h"
 
-enum { MOST_COLUMNS = 200 };
-
 // Whether only the run knows how far apart two columns of one array are.
 static bool have_unknown_distance(const Reference *a, const Reference *b)
 {
@@ -24,25 +22,15 @@ static bool share_test(const Reference *a, const Reference *b)
 }
 
 // `*example` is a store that needs a test.
-static size_t count_tests(const NestFacts *facts, const Reference **example)
+static size_t count_tests(const Subject *subject, const Reference **example)
 {
-    const Reference *columns[MOST_COLUMNS];
-    size_t count = 0, tests = 0;
-    ARRAY_EACH (reference, &facts->references) {
-        size_t at = 0;
-        while (at < count && !share_test(columns[at], reference))
-            at++;
-        if (at == MOST_COLUMNS || !reference_movement(facts, reference, facts->loop))
-            continue;
-        if (at == count || reference->is_store)
-            columns[at] = reference;
-        count += at == count;
-    }
-    for (size_t a = 0; a < count; a++)
-        for (size_t b = 0; b < count; b++)
-            if (columns[a]->is_store && (b < a || !columns[b]->is_store) &&
-                references_share_array(columns[a], columns[b]) && !tests++)
-                *example = columns[a];
+    TestedRows columns = tested_rows(subject, share_test);
+    size_t tests = 0;
+    ARRAY_EACH (a, &columns)
+        ARRAY_EACH (b, &columns)
+            if ((*a)->is_store && (b < a || !(*b)->is_store) && references_share_array(*a, *b) &&
+                !tests++)
+                *example = *a;
     return tests;
 }
 
@@ -53,7 +41,7 @@ bool has_too_many_planes(const Subject *subject)
            subject->hot->build.compiler == COMPILER_GCC && !subject->is_vectorized &&
            !loop_asks_simd(subject->head) && !is_implied(facts->loop) && is_independent(facts) &&
            !facts->blocking_scalar && facts->loop->is_canonical && is_contiguous(facts) &&
-           count_tests(facts, &(const Reference *){0}) > MOST_OVERLAP_TESTS;
+           count_tests(subject, &(const Reference *){0}) > MOST_OVERLAP_TESTS;
 }
 
 // A condition that stays in the loop keeps it scalar, with a directive too.
@@ -70,7 +58,7 @@ bool planes_check(const Subject *subject, Hint *hint)
     const Reference *store = NULL;
     if (!subject->is_notable || !has_too_many_planes(subject) || keeps_condition(subject))
         return false;
-    count_tests(subject->facts, &store);
+    count_tests(subject, &store);
     Arena *arena = subject->arena;
     const char *array = quote_array(subject, store->node);
     hint->brief = arena_printf(arena, "parts of %s may overlap", array);

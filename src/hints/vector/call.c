@@ -143,14 +143,26 @@ static bool is_math_of_element(const Node *node, const void *context)
     return false;
 }
 
+// A float that is stepped by a double is rounded each time, which no flag lets gcc leave out.
+static bool rounds_each_step(const Node *node, const void *context)
+{
+    (void)context;
+    if (node->kind != NODE_ASSIGN || node->operands.items[0]->kind != NODE_VARIABLE)
+        return false;
+    const Node *target = node->operands.items[0], *value = node->operands.items[1];
+    return value->type.kind == TYPE_REAL && value->type.size > target->type.size &&
+           (*node->name || node_mentions(value, target->variable));
+}
+
 // A flag helps only where nothing else keeps the loop scalar. Fortran has no such flag.
 bool math_has_cure(const Subject *subject)
 {
+    const Node *loop = subject->facts->loop->node;
     const Build *build = &subject->hot->build;
     if (source_is_fortran(subject->hot->loop->file) ||
         !is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
         subject->facts->effects.count || !has_vector_form(subject) ||
-        takes_sine_and_cosine(subject))
+        takes_sine_and_cosine(subject) || has_power_of_thirds(subject))
         return false;
     // The trace does not say whether such a power stands under a condition.
     bool needs_library = has_scalar_power(subject);
@@ -161,21 +173,22 @@ bool math_has_cure(const Subject *subject)
             return false;
         needs_library |= call->callee->kind == CALLEE_MATH;
     }
-    // Compilers vectorize `x += step` on reals only where they may change the rounding.
     const Scalar *carried = subject->facts->blocking_scalar;
-    return needs_library || !((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
-                              (!build->has_vector_math &&
-                               node_find(subject->facts->loop->node, is_math_of_element, NULL)) ||
-                              (carried && carried->role == ROLE_CARRIED &&
-                               carried->type == TYPE_REAL && !build->reorders_sums));
+    bool carries_real = carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL;
+    if (carries_real && (!carried->update || node_find(loop, rounds_each_step, NULL)))
+        return false;
+    // Compilers vectorize `x += step` on reals only where they may change the rounding.
+    return needs_library ||
+           !((subject->trace->calls_fmax && build->compiler == COMPILER_GCC) ||
+             (!build->has_vector_math && node_find(loop, is_math_of_element, NULL)) ||
+             (carries_real && !build->reorders_sums));
 }
 
-// gcc makes versions of a loop for a few unchanging conditions only, and must mask the others.
-static bool may_trap_under_condition(const Subject *subject)
+bool math_cure_frees_sums(const Subject *subject)
 {
-    const Build *build = &subject->hot->build;
-    return build->compiler == COMPILER_GCC && build->has_avx2_only && !build->ignores_traps &&
-           has_branch(subject);
+    return subject->hot->build.compiler == COMPILER_GCC &&
+           (subject->hindrances & HINDERED_BY_MATH) && math_calls_of(subject).count &&
+           math_has_cure(subject) && !node_find(subject->facts->loop->node, rounds_each_step, NULL);
 }
 
 // gcc turns exp into expf where a float goes in and comes out. Under -fopenmp it then loses sight
@@ -206,12 +219,13 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
         return (Wording){build->whole
                              ? "for which these flags bring no vector version"
                              : "which is scalar unless the build has a vector math library",
-                         arena_printf(arena, "%s%s%s", vector_math_advice(arena, build),
-                                      narrowing_remark(subject), leftovers_remark(subject))};
+                         arena_printf(arena, "%s%s%s%s", vector_math_advice(arena, build),
+                                      narrowing_remark(subject), leftovers_remark(subject),
+                                      tabulation_remark(subject))};
     return (Wording){
         "which must set errno under these flags, and so stays scalar",
         arena_printf(arena, "add -fno-math-errno%s no result%s",
-                     (subject->hindrances & HINDERED_BY_GUARD) || may_trap_under_condition(subject)
+                     (subject->hindrances & HINDERED_BY_GUARD) || may_guard_arithmetic(subject)
                          ? " and -fno-trapping-math, which change"
                          : ", which changes",
                      leftovers_remark(subject))};

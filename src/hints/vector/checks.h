@@ -77,11 +77,19 @@ LoopCheck overlap_check;
 // For advice that removes another hindrance: "; also put #pragma omp simd before the loop, if the
 // arrays do not overlap" where the loop would stay scalar without that, else "".
 const char *overlap_remark(const Subject *subject);
+// Whether the arrays are too many to be tested for overlap at run time.
+bool may_need_too_many_tests(const Subject *subject);
+typedef bool ShareTest(const Reference *a, const Reference *b);
+typedef ARRAY(const Reference *) TestedRows;
+// One moving reference, a store if there is one, for each group that one such test covers.
+TestedRows tested_rows(const Subject *subject, ShareTest *share_test);
 
 // "build this file with ...": the flags that the build lacks for a vector exp.
 const char *vector_math_advice(Arena *arena, const Build *build);
 // Whether vector-call has a flag that vectorizes all the loop's calls of the math library.
 bool math_has_cure(const Subject *subject);
+// Whether that flag is -ffast-math, which frees the sums in variables too.
+bool math_cure_frees_sums(const Subject *subject);
 
 // The read of an integer bound that a store in the loop may change, as far as the compiler knows.
 const Reference *exposed_bound(const Subject *subject);
@@ -90,6 +98,10 @@ const Reference *exposed_bound(const Subject *subject);
 // A pow with a constant exponent that stays a scalar call in this build, or NULL.
 const CallMade *scalar_power(const Subject *subject);
 bool has_scalar_power(const Subject *subject);
+// Whether the call is a pow that compilers turn into a product, as they do a square.
+bool is_product(const Subject *subject, const Node *call);
+// Whether the loop has a power of some thirds, which gcc's -ffast-math turns into a scalar cbrt.
+bool has_power_of_thirds(const Subject *subject);
 typedef ARRAY(const CallMade *) Calls;
 // The calls of pow, exp, sin and their like that an iteration makes, in vectors or not.
 Calls math_calls_of(const Subject *subject);
@@ -170,10 +182,24 @@ bool has_vector_operations(const Subject *subject);
 bool has_vector_form_if_long(const Subject *subject);
 // Also false when it is likely short.
 bool has_vector_form(const Subject *subject);
+// Whether gcc may move arithmetic under a condition, and so need -fno-trapping-math for it.
+bool may_guard_arithmetic(const Subject *subject);
 // The further steps that a flag needs, each after "; also", or "".
 const char *leftovers_remark(const Subject *subject);
 // Whether the loop is too long for gcc to make a version of it for each unchanging condition.
 bool keeps_fixed_conditions(const Subject *subject);
+
+// further_steps.c
+// What a flag, or a directive, needs besides: each step after "; also", or "".
+const char *further_steps_remark(const Subject *subject, bool with_directive);
+// The step for a flag alone where the counter is narrower than its bound, or "".
+const char *narrow_counter_remark(const Subject *subject);
+// Whether `omp simd` makes the loop slower unless its unchanging loads move before it.
+bool directive_alone_slows(const Subject *subject);
+// The step that -ffast-math may need where the arguments come from the counter, or "".
+const char *tabulation_remark(const Subject *subject);
+// Whether an unchanging condition guards a call of the math library on the loop's data.
+bool has_optional_math(const Subject *subject);
 
 // masks.c
 // Whether the guarded arithmetic is so rare or costly that -fno-trapping-math would slow the loop.
@@ -184,6 +210,8 @@ bool masks_waste_work(const Subject *subject);
 bool is_read_anyway(const NestFacts *facts, const Reference *load);
 // Whether the loop has a guarded load that cannot be moved before it.
 bool keeps_guarded_load(const NestFacts *facts);
+// "g->dt", or "the pointer behind v[i]".
+const char *fixed_load_text(const Subject *subject, const Reference *load);
 // "; also read g->dt ... before the loop" where the loop would stay scalar without that, else "".
 const char *guarded_load_remark(const Subject *subject);
 

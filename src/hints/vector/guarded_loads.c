@@ -130,6 +130,18 @@ static const char *fortran_load_remark(const Subject *subject)
                         load ? quote(subject, load) : scalar->variable->name);
 }
 
+const char *fixed_load_text(const Subject *subject, const Reference *load)
+{
+    // A load in an inlined function has the node of the call.
+    const Callee *callee = load->node->kind == NODE_CALL ? load->node->callee : NULL;
+    const char *text = quote(subject, load->node);
+    if (callee && callee->has_object)
+        return arena_printf(subject->arena, "the pointer behind %s", text);
+    return callee
+               ? arena_printf(subject->arena, "the unchanging values that %s loads", callee->name)
+               : text;
+}
+
 const char *guarded_load_remark(const Subject *subject)
 {
     if (subject->hot->build.compiler != COMPILER_GCC)
@@ -139,16 +151,9 @@ const char *guarded_load_remark(const Subject *subject)
     const Reference *load = guarded_fixed_load(subject->facts);
     if (!load)
         return "";
-    // A load in an inlined function has the node of the call.
-    const Callee *callee = load->node->kind == NODE_CALL ? load->node->callee : NULL;
-    const char *what = quote(subject, load->node);
-    if (callee && callee->has_object)
-        what = arena_printf(subject->arena, "the pointer behind %s", what);
-    else if (callee)
-        what = arena_printf(subject->arena, "the unchanging values that %s loads", callee->name);
     return arena_printf(subject->arena,
                         "; also read %s, and any other unchanging value or pointer under a "
                         "condition, into a local variable before the loop, if that is safe where "
                         "the condition fails",
-                        what);
+                        fixed_load_text(subject, load));
 }

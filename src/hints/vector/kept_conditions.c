@@ -94,13 +94,6 @@ static bool describe_mask(const Subject *subject, const Node *condition, Hint *h
     return true;
 }
 
-static bool is_run_time_value(const Node *node, const void *context)
-{
-    (void)context;
-    return node->kind == NODE_MEMBER ||
-           (node->kind == NODE_VARIABLE && !node->variable->starts_constant);
-}
-
 static bool may_change(const Node *node, const void *loop)
 {
     return node->kind == NODE_CALL || node->kind == NODE_OPAQUE || is_assigned_in(node, loop);

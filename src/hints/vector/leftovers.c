@@ -17,6 +17,9 @@ enum { MOST_UNROLLED_WHOLE = 16 };
 enum { MOST_INLINED = 40 };
 // For an unchanging condition, it makes two versions of a loop of 15 operations, but not of 21.
 enum { MOST_UNSWITCHED = 15 };
+// Each such condition doubles the versions, so it gives up on a third.
+enum { MOST_FIXED_CONDITIONS = 2 };
+enum { MOST_STRUCT_BYTES = 32 };
 
 static bool is_wide_integer(const Node *node)
 {
@@ -236,6 +239,15 @@ static bool sets_variable_sometimes(const NestFacts *facts)
     return false;
 }
 
+// gcc takes a struct of a few fields apart, but not a large one that is copied whole.
+static bool copies_large_struct(const Trace *trace)
+{
+    ARRAY_EACH (access, &trace->accesses)
+        if (access->node->type.kind == TYPE_RECORD && access->size > MOST_STRUCT_BYTES)
+            return true;
+    return false;
+}
+
 // A sum of 32-bit unsigned numbers may wrap round, so the compiler cannot tell its stride.
 static bool index_may_wrap(const Node *node, const void *counter)
 {
@@ -282,7 +294,8 @@ bool has_vector_operations(const Subject *subject)
     return subject->hot->build.compiler != COMPILER_GCC ||
            !(has_odd_groups(subject->trace) || fixed_switch(subject) ||
              sets_variable_sometimes(facts) || lacks_reduction_clause(subject) ||
-             (is_fortran && node_find(facts->loop->node, is_long_call, NULL)) ||
+             (is_fortran ? node_find(facts->loop->node, is_long_call, NULL) != NULL
+                         : copies_large_struct(subject->trace)) ||
              node_find(facts->loop->node, index_may_wrap, facts->loop->counter));
 }
 
@@ -298,13 +311,62 @@ static bool has_too_many_arms(const Node *node, unsigned depth)
     return false;
 }
 
+static size_t count_fixed_conditions(const Node *node, const Node *loop)
+{
+    size_t count = node->kind == NODE_IF && node->type.kind == TYPE_UNKNOWN &&
+                   !node_find(node->operands.items[0], is_assigned_in, loop) &&
+                   node_find(node->operands.items[0], is_run_time_value, NULL);
+    ARRAY_EACH (operand, &node->operands)
+        count += *operand ? count_fixed_conditions(*operand, loop) : 0;
+    return count;
+}
+
+// In C, gcc reliably masks conditions if few of them are unchanging, and all that they guard
+// has a plain address. A store to a fixed integer, as in `++*count`, has no mask.
+static bool has_plain_conditions(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    const Node *loop = facts->loop->node;
+    ARRAY_EACH (reference, &facts->references) {
+        Movement movement = reference_movement(facts, reference, facts->loop);
+        if (reference->is_conditional && !reference->location.home &&
+            (movement ? movement == MOVEMENT_IRREGULAR && !is_read_anyway(facts, reference)
+                      : reference->is_store && reference->type.kind == TYPE_INTEGER))
+            return false;
+    }
+    return count_fixed_conditions(loop, loop) <= MOST_FIXED_CONDITIONS &&
+           !has_optional_math(subject);
+}
+
 static bool gcc_masks_conditions(const Subject *subject)
 {
     const Node *loop = subject->facts->loop->node;
     return !needs_odd_mask(subject->facts) && !keeps_guarded_load(subject->facts) &&
            count_conditions(loop, 0) <= MOST_CONDITIONS && !has_too_many_arms(loop, 0) &&
-           !(source_is_fortran(subject->hot->loop->file) &&
-             node_find(loop, selects_with_logical, subject));
+           (source_is_fortran(subject->hot->loop->file)
+                ? !node_find(loop, selects_with_logical, subject)
+                : has_plain_conditions(subject));
+}
+
+static bool is_choice(const Node *node, const void *context)
+{
+    (void)context;
+    return (node->kind == NODE_CALL && node->callee->kind == CALLEE_EXTREME) ||
+           (node->kind == NODE_BINARY && word_in(node->name, "&& ||"));
+}
+
+// Any condition counts but that of a maximum or minimum, as gcc copies what follows into its arms.
+bool may_guard_arithmetic(const Subject *subject)
+{
+    const Build *build = &subject->hot->build;
+    const Node *body = subject->facts->loop->node->operands.items[LOOP_BODY];
+    size_t extremes = 0;
+    ARRAY_EACH (scalar, &subject->facts->scalars)
+        extremes += scalar->update == UPDATE_MAX || scalar->update == UPDATE_MIN;
+    return build->compiler == COMPILER_GCC && build->has_avx2_only && !build->ignores_traps &&
+           !source_is_fortran(subject->hot->loop->file) &&
+           (count_conditions(body, 0) > extremes ||
+            (!extremes && node_find(body, is_choice, NULL)));
 }
 
 bool has_vector_form_if_long(const Subject *subject)
@@ -321,10 +383,12 @@ bool has_vector_form(const Subject *subject)
 const char *leftovers_remark(const Subject *subject)
 {
     const Reference *bound = exposed_bound(subject);
-    return arena_printf(
-        subject->arena, "%s%s%s%s",
-        bound ? arena_printf(subject->arena, "; also copy the bound %s to a local variable",
-                             quote(subject, bound->node))
-              : "",
-        guarded_load_remark(subject), fixed_logical_remark(subject), overlap_remark(subject));
+    const char *overlap = overlap_remark(subject);
+    return arena_printf(subject->arena, "%s%s%s%s",
+                        bound ? arena_printf(subject->arena,
+                                             "; also copy the bound %s to a local variable",
+                                             quote(subject, bound->node))
+                              : "",
+                        further_steps_remark(subject, *overlap), fixed_logical_remark(subject),
+                        *overlap ? overlap : narrow_counter_remark(subject));
 }

@@ -8,10 +8,9 @@
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/source/queries/directives.h"
 
-#include <string.h>
-
-enum { MOST_ARRAYS = 64 };
+enum { MOST_ROWS = 200 };
 
 static bool have_same_row(const Reference *one, const Reference *other)
 {
@@ -73,13 +72,6 @@ static bool describe_fixed_load(const Subject *subject, Hint *hint)
     return false;
 }
 
-static Value without_number(Value value)
-{
-    bool is_first = value.count && !value.terms[0].atoms[0];
-    bool is_last = value.count && !value.terms[value.count - 1].atoms[0];
-    return (Value){value.terms + is_first, value.count - (is_first || is_last)};
-}
-
 // Whether one test covers both. They lie a known number of bytes apart, which rows that are found
 // through pointers do not, nor those of a length that only the run knows.
 static bool are_tested_together(const Reference *one, const Reference *other)
@@ -90,20 +82,25 @@ static bool are_tested_together(const Reference *one, const Reference *other)
         return false;
     for (size_t i = a->count; i-- > 0;) {
         Value ours = a->steps[i].index, theirs = b->steps[i].index;
-        if (is_behind_pointer ? !value_equal(ours, theirs)
-                              : !value_equal(without_number(ours), without_number(theirs)))
+        if (is_behind_pointer
+                ? !value_equal(ours, theirs)
+                : !value_equal(value_without_number(ours), value_without_number(theirs)))
             return false;
         is_behind_pointer |= a->steps[i].kind == STEP_POINTER;
     }
     return true;
 }
 
-// The syntax shows a `new` only as an opaque node.
-static bool is_allocation(const Node *node)
+// The syntax shows a `new` only as an opaque node. The compiler sees through the wrappers of its
+// own file, so one that we cannot follow may be an allocator too.
+static bool is_allocation(const Node *node, const void *wrapper)
 {
-    return node->kind == NODE_OPAQUE ||
-           (node->kind == NODE_CALL &&
-            (strstr(node->callee->name, "alloc") || same_string(node->callee->name, "memalign")));
+    if (node->kind != NODE_CALL || node->type.kind != TYPE_POINTER)
+        return node->kind == NODE_OPAQUE;
+    const Callee *callee = node->callee;
+    return callee->allocates || callee->kind == CALLEE_OPAQUE ||
+           (callee->kind == CALLEE_INLINE && !wrapper &&
+            node_find(callee->body, is_allocation, callee));
 }
 
 // Whether the statement makes the reference's array: declares it, or allocates it. The compiler
@@ -114,13 +111,13 @@ static bool makes_array(const Node *node, const void *context)
     const Variable *root = reference->location.root;
     const Node *const *parts = node->operands.items;
     if (node->kind == NODE_ASSIGN)
-        return parts[0]->variable == root && is_allocation(parts[1]);
+        return parts[0]->variable == root && is_allocation(parts[1], NULL);
     if (node->kind != NODE_DECLARE || node->variable != root)
         return false;
     if (root->type.kind == TYPE_RECORD)
         return !root->is_reference && reference->node->kind == NODE_CALL &&
                reference->node->callee->kind == CALLEE_ELEMENT;
-    return root->type.kind == TYPE_ARRAY || (node->operands.count && is_allocation(parts[0]));
+    return root->type.kind == TYPE_ARRAY || (node->operands.count && is_allocation(parts[0], NULL));
 }
 
 static bool is_known_apart(const Subject *subject, const Reference *reference)
@@ -136,29 +133,60 @@ static bool is_known_apart(const Subject *subject, const Reference *reference)
            node_find(function, makes_array, reference);
 }
 
-// The pairs of rows, one of them written, that the compiler would have to test. For advice that
-// does no harm where it is not needed, `by_rows` counts rows of a fixed length apart too.
-static size_t count_overlap_tests(const Subject *subject, bool by_rows)
+TestedRows tested_rows(const Subject *subject, ShareTest *share_test)
 {
     const NestFacts *facts = subject->facts;
-    const Reference *arrays[MOST_ARRAYS];
-    size_t count = 0, tests = 0;
+    TestedRows rows = {0};
     ARRAY_EACH (reference, &facts->references) {
         size_t at = 0;
-        while (at < count && !(are_tested_together(arrays[at], reference) &&
-                               (!by_rows || have_same_row(arrays[at], reference))))
+        while (at < rows.count && !share_test(rows.items[at], reference))
             at++;
-        if (at == MOST_ARRAYS || !reference_movement(facts, reference, facts->loop) ||
-            (at == count && is_known_apart(subject, reference)))
+        if (at == MOST_ROWS || !reference_movement(facts, reference, facts->loop))
             continue;
-        if (at == count || reference->is_store)
-            arrays[at] = reference;
-        count += at == count;
+        if (at == rows.count)
+            ARRAY_PUSH(subject->arena, &rows, reference);
+        else if (reference->is_store)
+            rows.items[at] = reference;
     }
-    for (size_t a = 0; a < count; a++)
-        for (size_t b = 0; b < a; b++)
-            tests += (arrays[a]->is_store || arrays[b]->is_store) &&
-                     references_may_overlap(facts, arrays[a], arrays[b]);
+    return rows;
+}
+
+static bool is_optional(const Subject *subject, const Reference *reference)
+{
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (access->node == reference->node && access->is_optional)
+            return true;
+    return false;
+}
+
+static bool are_in_one_row(const Reference *one, const Reference *other)
+{
+    return are_tested_together(one, other) && have_same_row(one, other);
+}
+
+// The pairs of rows, one of them written, that the compiler would have to test. For advice that
+// does no harm where it is not needed, `at_most` counts rows of a fixed length apart too, and
+// allows that gcc forgets where pointers come from when it outlines a parallel region.
+static size_t count_overlap_tests(const Subject *subject, bool at_most)
+{
+    const Construct *loop = subject->hot->loop;
+    bool forgets = at_most && subject->hot->build.compiler == COMPILER_GCC &&
+                   !source_is_fortran(loop->file) && outlined_around(loop);
+    TestedRows all = tested_rows(subject, at_most ? are_in_one_row : are_tested_together),
+               rows = {0};
+    size_t tests = 0;
+    ARRAY_EACH (row, &all) {
+        // The version of the loop without a condition's arrays may well be vectorized.
+        bool may_be_skipped =
+            !at_most && !source_is_fortran(loop->file) && is_optional(subject, *row);
+        if (may_be_skipped || (!forgets && is_known_apart(subject, *row)))
+            continue;
+        ARRAY_EACH (other, &rows)
+            tests += ((*row)->is_store || (*other)->is_store) &&
+                     (references_may_overlap(subject->facts, *row, *other) ||
+                      (forgets && (*row)->location.root && (*row)->location.root->is_restrict));
+        ARRAY_PUSH(subject->arena, &rows, *row);
+    }
     return tests;
 }
 
@@ -178,13 +206,18 @@ static bool compiler_is_asked(const Subject *subject)
     return false;
 }
 
-static bool needs_too_many_tests(const Subject *subject, bool by_rows)
+static bool needs_too_many_tests(const Subject *subject, bool at_most)
 {
     const NestFacts *facts = subject->facts;
     return !subject->is_vectorized && !compiler_is_asked(subject) &&
            subject->hot->build.compiler != COMPILER_INTEL && is_independent(facts) &&
            !facts->blocking_scalar && facts->loop->is_canonical &&
-           count_overlap_tests(subject, by_rows) > MOST_OVERLAP_TESTS;
+           count_overlap_tests(subject, at_most) > MOST_OVERLAP_TESTS;
+}
+
+bool may_need_too_many_tests(const Subject *subject)
+{
+    return needs_too_many_tests(subject, true);
 }
 
 static const char *advise_simd(const Subject *subject)
@@ -220,7 +253,7 @@ const char *overlap_remark(const Subject *subject)
     if (collapse)
         return collapse;
     // A directive that was not needed does no harm, so this errs on that side.
-    return needs_too_many_tests(subject, true) && !(subject->hindrances & HINDERED_BY_SUM)
+    return may_need_too_many_tests(subject) && !(subject->hindrances & HINDERED_BY_SUM)
                ? arena_printf(subject->arena, "; also %s", advise_simd(subject))
                : "";
 }
@@ -282,6 +315,6 @@ bool overlap_check(const Subject *subject, Hint *hint)
         hint->evidence = arena_printf(
             subject->arena, "%s, and gcc ignores the pragma before the loop", hint->evidence);
     hint->advice = arena_printf(subject->arena, "%s%s%s", advise_simd(subject), guard,
-                                guarded_load_remark(subject));
+                                further_steps_remark(subject, true));
     return true;
 }

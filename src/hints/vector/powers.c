@@ -34,11 +34,48 @@ static double constant_value(const Node *node)
     return node->kind == NODE_INTEGER ? (double)node->number : node->real;
 }
 
-// Compilers multiply for a square.
+bool is_product(const Subject *subject, const Node *call)
+{
+    if (call->operands.count != 2 || !starts_with(call->callee->name, "pow"))
+        return false;
+    long exponent = whole_exponent(subject, call);
+    return exponent == 1 || exponent == 2 || constant_value(call->operands.items[1]) == 2;
+}
+
 static bool stays_call(const Subject *subject, const CallMade *power)
 {
-    long exponent = whole_exponent(subject, power->node);
-    return exponent != 1 && exponent != 2 && constant_value(power->node->operands.items[1]) != 2;
+    return !is_product(subject, power->node);
+}
+
+static bool declares(const Node *node, const void *variable)
+{
+    return node->kind == NODE_DECLARE && node->variable == variable && node->operands.count;
+}
+
+// Also that of a variable that the function declares with a constant.
+static double known_value(const Node *function, const Node *node)
+{
+    if (node->kind == NODE_UNARY && same_string(node->name, "-"))
+        return -known_value(function, node->operands.items[0]);
+    const Node *declaration =
+        node->kind == NODE_VARIABLE ? node_find(function, declares, node->variable) : NULL;
+    return constant_value(declaration ? declaration->operands.items[0] : node);
+}
+
+static bool is_power_of_thirds(const Node *node, const void *function)
+{
+    if (node->kind != NODE_CALL || !word_in(node->callee->name, "pow powf") ||
+        node->operands.count != 2)
+        return false;
+    double thirds = 3 * known_value(function, node->operands.items[1]);
+    return fabs(thirds - round(thirds)) < 1e-6 && fmod(round(thirds), 3) != 0;
+}
+
+bool has_power_of_thirds(const Subject *subject)
+{
+    return subject->hot->build.compiler == COMPILER_GCC &&
+           node_find(subject->facts->loop->node, is_power_of_thirds,
+                     subject->hot->source->syntax.function);
 }
 
 const CallMade *scalar_power(const Subject *subject)

@@ -107,6 +107,11 @@ static bool may_be_declared(const Subject *subject)
     return is_safe;
 }
 
+static bool needs_masks(const Subject *subject)
+{
+    return (subject->hindrances & HINDERED_BY_GUARD) || may_guard_arithmetic(subject);
+}
+
 static const char *advise(const Subject *subject, const Accumulators *sums)
 {
     Arena *arena = subject->arena;
@@ -137,13 +142,13 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
                                reduction_operator(file, sums->first->update));
     }
     ARRAY_PUSH(arena, &steps, simd_advice(subject, clauses));
-    if (subject->hindrances & HINDERED_BY_GUARD)
+    if (needs_masks(subject))
         ARRAY_PUSH(arena, &steps, "add -fno-trapping-math");
     Assumptions assumes = parallel_assumptions(facts);
     if (!sums->rounds)
         assumes &= ~(unsigned)ASSUME_ROUNDING;
     return arena_printf(arena, "%s%s%s", list_text(arena, steps), assumptions_text(arena, assumes),
-                        guarded_load_remark(subject));
+                        further_steps_remark(subject, true));
 }
 
 // A loop along an array of a few elements ends before vectors gain anything.
@@ -309,6 +314,9 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
         is_bound_by_shuffles(subject) ||
         ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
         return false;
+    if (math_cure_frees_sums(subject) && !sums->in_memory.count &&
+        !may_need_too_many_tests(subject) && !loop_directive(subject->head))
+        return false;
     // clang keeps a minimum or maximum scalar even under the directive.
     return is_hindered_only_by(subject, curable) && !walks_tiny_array(subject->facts) &&
            !walks_small_triangle(subject) && !ends_soon(subject->facts->loop) &&
@@ -341,9 +349,13 @@ bool reduction_check(const Subject *subject, Hint *hint)
                      build->whole ? "under these flags" : "unless built with -ffast-math");
     hint->advice = advise(subject, &sums);
     hint->at = position_of(subject, sums.first->target);
-    if (!is_implied(subject->facts->loop) &&
+    if (!is_implied(subject->facts->loop) && !directive_alone_slows(subject) &&
         (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates))
-        hint->remedy = (Remedy){REMEDY_REDUCTION, subject->hot->loop};
+        hint->remedy =
+            (Remedy){REMEDY_REDUCTION, subject->hot->loop,
+                     .flag = needs_masks(subject) && !source_is_fortran(subject->hot->loop->file)
+                                 ? "-fno-trapping-math"
+                                 : NULL};
     const NestFacts *sliding = sliding_loop(subject);
     if (sliding)
         return advise_on_window(subject, sliding, hint);

@@ -91,6 +91,19 @@ static bool never_returns(Arena *arena, CXCursor function, const char *name)
     return strstr(type, "noreturn") || word_in(name, "exit abort _Exit MPI_Abort");
 }
 
+// libclang has no cursor for this attribute, and a macro may hide it in the text.
+static bool has_malloc_attribute(Arena *arena, CXCursor function)
+{
+    if (type_describe(clang_getCursorResultType(function)).kind != TYPE_POINTER ||
+        !clang_Cursor_hasAttrs(function))
+        return false;
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
+    const char *text = string_take(arena, clang_getCursorPrettyPrinted(function, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return strstr(text, "((malloc") || strstr(text, "::malloc]]");
+}
+
 // False when the body is absent, or cannot be trusted.
 static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
 {
@@ -165,6 +178,7 @@ static CalleeKind classify(Lowering *lowering, CXCursor function, Callee *callee
     const char *name = callee->name;
     CXCursor definition = clang_getCursorDefinition(function);
     bool is_system = clang_Location_isInSystemHeader(clang_getCursorLocation(function));
+    callee->allocates = has_malloc_attribute(arena, function);
     callee->is_atomic =
         is_standard(arena, function) &&
         strstr(cursor_name(arena, clang_getCursorSemanticParent(function)), "atomic") &&

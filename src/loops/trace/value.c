@@ -203,3 +203,10 @@ long value_factor(Value value, Atom atom)
             return value.terms[i].factor;
     return 0;
 }
+
+Value value_without_number(Value value)
+{
+    bool is_first = value.count && !value.terms[0].atoms[0];
+    bool is_last = value.count && !value.terms[value.count - 1].atoms[0];
+    return (Value){value.terms + is_first, value.count - (is_first || is_last)};
+}
