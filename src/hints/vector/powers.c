@@ -153,7 +153,8 @@ static const char *with_roots(Arena *arena, const CallMade *call)
         call->node->operands.count != 2)
         return NULL;
     double exponent = constant_value(call->node->operands.items[1]), quarters = 4 * fabs(exponent);
-    if (!(quarters < 4 * (double)COUNT_OF(factors)) || quarters != floor(quarters))
+    size_t too_many = 4 * COUNT_OF(factors);
+    if (!(quarters < (double)too_many) || quarters != floor(quarters))
         return NULL;
     const char *factor = factors[(size_t)quarters / 4], *root = roots[(size_t)quarters % 4];
     return root ? arena_printf(arena,
