@@ -105,6 +105,8 @@ TEST(no_flag_is_advised_beside_what_gcc_keeps_scalar)
         "struct { double v[16]; } *big = (void *)a, one;" HOT_OVER_I
         "{ one = big[i]; b[i] = sqrt(one.v[0]); }",
         HOT_OVER_I "{ if (m) s += a[i]; if (k) s += b[i]; if (n > 9) s += a[i] * b[i]; }",
+        "#define FIRST 2\n#define COUNT 3\n#define FIELDS (FIRST + COUNT)" HOT_OVER_I
+        "a[i] = exp(b[FIELDS * i]);",
         HOT_OVER_I "s += m ? exp(a[i]) : a[i];",
     };
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
@@ -126,6 +128,8 @@ TEST(a_table_of_a_function_may_need_a_second_flag)
 {
     assert_contains(said_of(HOT_OVER_I "a[i] = exp(s * i);"), "add -fno-tree-pre too");
     assert_lacks(said_of(HOT_OVER_I "a[i] = exp(s * b[i]);"), "-fno-tree-pre");
+    assert_lacks(said_of("for (i = 0, s = 0.0; i < n; i++) // hot\ns += exp(b[i]);"),
+                 "-fno-tree-pre");
 }
 
 TEST(a_directive_that_needs_only_simd_is_not_hidden_by_a_guard)

@@ -222,9 +222,10 @@ const char *tabulation_remark(const Subject *subject)
 {
     const NestLoop *loop = subject->facts->loop;
     const Scalar *carried = subject->facts->blocking_scalar;
-    bool tabulates = (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL) ||
-                     (loop->counter && value_is_integer(loop->first, &(long){0}) &&
-                      node_find(loop->node, converts_counter, loop->counter));
+    bool tabulates =
+        (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL) ||
+        (loop->counter && value_is_integer(loop->first, &(long){0}) &&
+         node_find(loop->node->operands.items[LOOP_BODY], converts_counter, loop->counter));
     return is_gcc_on_c(subject) && tabulates ? "; if the loop stays scalar, add -fno-tree-pre too"
                                              : "";
 }

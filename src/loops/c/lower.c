@@ -240,6 +240,13 @@ static bool is_assignable(Lowering *lowering, CXCursor cursor, const Node *node)
            (cursor.kind == CXCursor_UnaryOperator && word_in(node->name, "* ?"));
 }
 
+static bool is_made_of_integers(const Node *node)
+{
+    return node->kind == NODE_INTEGER ||
+           (node->kind == NODE_BINARY && is_made_of_integers(node->operands.items[0]) &&
+            is_made_of_integers(node->operands.items[1]));
+}
+
 static const Node *lower_operator(Lowering *lowering, CXCursor cursor, const Cursors *parts)
 {
     if (parts->count != (cursor.kind == CXCursor_UnaryOperator ? 1U : 2U))
@@ -254,6 +261,9 @@ static const Node *lower_operator(Lowering *lowering, CXCursor cursor, const Cur
         node->kind = NODE_ASSIGN;
         node->name = arena_strndup(lowering->arena, node->name, strcspn(node->name, "="));
     } else if (same_string(node->name, "?")) {
+        // In `#define FIELDS (FIRST + COUNT)`, the value is known all the same.
+        if (is_made_of_integers(node))
+            return lower_constant(lowering, cursor);
         // The operator could not be read. It may be an assignment if its left operand has not been
         // converted to a value, and a write must not be missed.
         lowering->unsupported |= is_assignable(lowering, parts->items[0], node->operands.items[0]);
