@@ -194,7 +194,48 @@ TEST(a_moved_row_stays_out_of_other_functions_and_arms)
     assert_places("a.c:1 changed changed", "--src", ".");
 }
 
-RUN_TESTS(CASE(a_deleted_loops_row_does_not_go_to_the_twin_below),
+// Five nests whose last statement is followed by `closing`, and ranges that end on that statement.
+static void write_guarded_nests(const char *above, const char *opening, const char *closing)
+{
+    Text source = {.arena = arena};
+    Strings rows = {0};
+    text_addf(&source, "%ssubroutine f(a, n)\nreal a(n, n)\n", above);
+    ARRAY_PUSH(arena, &rows, "►f_");
+    for (int i = 0, line = 3; i < 5; i++, line += 7) {
+        text_addf(&source, "do j = 1, n\ndo i = 1, n\n%s\na(i, j) = %d\n%s\nend do\nend do\n",
+                  opening, i, closing);
+        for (int level = 0; level < 2; level++)
+            ARRAY_PUSH(arena, &rows,
+                       arena_printf(arena, "%sLoop %d - a.f90:%d-%d - exec;;5", level ? "○" : "►",
+                                    line + level, line + level, line + 3));
+    }
+    text_add(&source, "end\n");
+    ARRAY_PUSH(arena, &rows, NULL);
+    write_file("a.f90", text_string(&source));
+    write_report("report.txt", rows.items);
+}
+
+TEST(a_fortran_range_may_end_before_the_statements_that_close_blocks)
+{
+    static const char *const blocks[][2] = {{"if (i > j) then", "endif"},
+                                            {"up: if (i > j) then", "END IF up ! (upper)"},
+                                            {"associate (k => i)", "end associate"},
+                                            {"a(j, i) = 0", "continue"}};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        write_guarded_nests("", blocks[i][0], blocks[i][1]);
+        assert_places("a.f90:1 a.f90:3 a.f90:4 a.f90:10 a.f90:11 a.f90:17 a.f90:18 a.f90:24 "
+                      "a.f90:25 a.f90:31 a.f90:32",
+                      "--src", ".");
+        assert_string_equal(warnings_text(), "");
+    }
+    write_guarded_nests("! A new line.\n", blocks[0][0], blocks[0][1]);
+    assert_places("a.f90:2 a.f90:4? a.f90:5? a.f90:11? a.f90:12? a.f90:18? a.f90:19? a.f90:25? "
+                  "a.f90:26? a.f90:32? a.f90:33?",
+                  "--src", ".");
+}
+
+RUN_TESTS(CASE(a_fortran_range_may_end_before_the_statements_that_close_blocks),
+          CASE(a_deleted_loops_row_does_not_go_to_the_twin_below),
           CASE(nothing_is_exact_by_the_lines_of_a_file_that_was_written_after_the_run),
           CASE(a_region_whose_loop_was_deleted_does_not_go_to_a_namesake),
           CASE(a_moved_row_stays_out_of_other_functions_and_arms),

@@ -3,6 +3,7 @@
 
 #include "ovannotate/source/queries/directives.h"
 #include "ovannotate/source/queries/loops.h"
+#include "ovannotate/source/queries/tokens.h"
 
 const Construct *loop_at(const SourceFile *file, unsigned line)
 {
@@ -48,8 +49,23 @@ unsigned first_statement_line(const Construct *loop)
                : loop->range.end.line;
 }
 
-// Walks back from the loop's end over braces, comments and END DO. If that leads into an inner
-// construct, the answer is that construct's last statement.
+// Whether the Fortran line only ends a block, as END IF and CONTINUE do, and so has no instruction.
+static bool only_closes(const SourceFile *file, unsigned line)
+{
+    uint32_t start = file->line_starts.items[line - 1];
+    Tokens tokens = tokens_between(file, start, start + (uint32_t)source_line(file, line).length);
+    const Token *first = tokens.first;
+    if (first < tokens.end && first->kind == TOKEN_LITERAL) // a label
+        first++;
+    return first < tokens.end &&
+           token_in(file, first,
+                    "end enddo endif endselect endwhere endforall endassociate endblock else "
+                    "continue") &&
+           !tokens_find_code(file, tokens, "= ( ;");
+}
+
+// Walks back from the loop's end over braces, comments and END statements. If that leads into an
+// inner construct, the answer is that construct's last statement.
 unsigned last_statement_line(const Construct *loop)
 {
     const SourceFile *file = loop->file;
@@ -64,7 +80,8 @@ unsigned last_statement_line(const Construct *loop)
         if (!token_is_code(token) || *token_text(file, token).bytes == '}')
             continue;
         line = source_position(file, token->offset).line;
-        if (!has_end_statement || line < end_line)
+        if (!source_is_fortran(file) ||
+            !((has_end_statement && line == end_line) || only_closes(file, line)))
             break;
     }
     return line;

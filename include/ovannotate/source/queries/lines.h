@@ -32,7 +32,7 @@ const Construct *region_opened_at(const SourceFile *file, unsigned line);
 bool loop_holds_line(const Construct *loop, unsigned line);
 // Whether the line is one of the loop's header or directives.
 bool loop_starts_at(const Construct *loop, unsigned line);
-// The first and last line of a loop's body, without braces or END DO: 4 and 5 above.
+// The first and last line of a loop's body, without braces or END statements: 4 and 5 above.
 unsigned first_statement_line(const Construct *loop);
 unsigned last_statement_line(const Construct *loop);
 // False for a blank line, a comment, and a line outside the file.
