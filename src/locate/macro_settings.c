@@ -101,11 +101,23 @@ static void define_known(Settings *settings, const Placing *placing, const RowGr
             (void *)OPENMP_DATE;
 }
 
+// The header that was chosen may only stand in for another of the same name and body.
+static bool has_compiled_header(Settings *settings, const Construct *function)
+{
+    const Construct *header = function;
+    while (header->earlier_header)
+        header = header->earlier_header;
+    bool compiled = is_compiled(settings, function);
+    for (; header; header = header->later_header)
+        compiled |= same_string(header->name, function->name) && is_compiled(settings, header);
+    return compiled;
+}
+
 // Whether the setting compiles the function and the loops that already have a place in this file.
 static bool agrees_with_places(Settings *settings, const RowGroup *group, const SourceFile *file)
 {
-    bool agrees =
-        !group->function || group->function->file != file || is_compiled(settings, group->function);
+    bool agrees = !group->function || group->function->file != file ||
+                  has_compiled_header(settings, group->function);
     ARRAY_EACH (loop, &group->loops)
         if (loop->construct && loop->construct->file == file &&
             loop_starts_at(loop->construct, loop->first))

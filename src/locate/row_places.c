@@ -103,7 +103,7 @@ void place_group(Placing *placing, RowGroup *group, SiteKind kind, const Constru
 bool can_have_inlined(Placing *placing, const RowGroup *group, const Construct *construct)
 {
     const Construct *holder = construct_enclosing(construct, CONSTRUCT_FUNCTION);
-    if (!group->function || !holder)
+    if (!group->function || !holder || share_a_body(group->function, holder))
         return true;
     // A template runs whatever lambda it is handed.
     bool generic = group->symbol.is_template || group->function->is_template;

@@ -38,6 +38,11 @@ static void add_loops_inside(Loops *loops, const Site *site, const Construct *co
         if ((*child)->kind != CONSTRUCT_FUNCTION)
             add_loops_inside(loops, site, *child);
     }
+    if (construct == site->construct && construct->later_header) {
+        Constructs shared = constructs_within(loops->arena, construct, CONSTRUCT_LOOP);
+        ARRAY_EACH (loop, &shared)
+            add_source(loops, site, *loop);
+    }
 }
 
 static void add_hot_loop(Loops *loops, Toolchain *toolchain, Site *site)

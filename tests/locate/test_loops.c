@@ -164,7 +164,29 @@ TEST(a_row_with_both_ends_outside_loops_is_around_its_child)
     assert_places("a.c:1 a.c:4? a.c:5", "--src", ".");
 }
 
-RUN_TESTS(CASE(a_range_may_start_on_the_pragma_in_the_body_or_in_inlined_code),
+TEST(a_procedure_with_a_header_in_each_arm_has_its_body_under_any_flags)
+{
+    write_file("a.F90", "#ifdef A\n#ifdef B\nsubroutine f(a, n)\n#else\nsubroutine f(a, n, k)\n"
+                        "#endif\n#else\nsubroutine f(n, a)\n#endif\nreal a(n)\n"
+                        "do i = 1, n\na(i) = i\nend do\n"
+                        "#ifdef A\n!$omp parallel\ncall g\n!$omp end parallel\n#endif\n"
+                        "!$omp parallel\ncall h\n!$omp end parallel\n"
+                        "#ifdef A\nend subroutine f\n#else\nend\n#endif\n");
+    REPORT("►f_", "○Loop 1 - a.F90:11-12 - exec");
+    assert_places("a.F90:3 a.F90:11", "--", "-DA", "-DB");
+    assert_places("a.F90:5? a.F90:11", "--", "-DA");
+    assert_places("a.F90:8 a.F90:11", "--", "-UA");
+    assert_places("a.F90:8? a.F90:11", "--src", ".");
+    // The header that stands in for the others says nothing about the macros.
+    REPORT("○f_._omp_fn.0");
+    assert_places("a.F90:15", "--", "-DA");
+    assert_places("a.F90:19", "--", "-UA");
+    REPORT("○f_", "○f_._omp_fn.0");
+    assert_places("a.F90:8? ambiguous", "--src", ".");
+}
+
+RUN_TESTS(CASE(a_procedure_with_a_header_in_each_arm_has_its_body_under_any_flags),
+          CASE(a_range_may_start_on_the_pragma_in_the_body_or_in_inlined_code),
           CASE(versions_of_a_loop_are_one_site_and_a_nest_has_its_own_time_too),
           CASE(inclusive_figures_are_not_counted_twice),
           CASE(a_range_over_two_sibling_loops_is_not_guessed), CASE(a_collapsed_nest_is_one_loop),

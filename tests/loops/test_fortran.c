@@ -1,5 +1,6 @@
 // What the Fortran front end makes of loops, seen through their facts, obstacles and traps.
 #include "analysed.h"
+#include "analysis.h"
 
 static const char MODULES[] =
     "module kinds\n"
@@ -393,7 +394,76 @@ TEST(references_have_their_exact_text_and_column_order)
           {"c(k, :) = a", "a n|c(k, :) r|"});
 }
 
-RUN_TESTS(CASE(included_statements_are_read),
+TEST(any_arms_header_leads_to_the_body)
+{
+    static const char *const flags[] = {"#define A\n#define B", "#define A\n#undef B", "#undef A"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        const char *source = arena_printf(
+            arena,
+            "%s\n#ifdef A\n#ifdef B\nsubroutine kernel(a, n)\n#else\nsubroutine kernel(a, n, k)\n"
+            "#endif\n#else\nsubroutine kernel(n, a)\n#endif\nreal a(n)\n"
+            "do i = 1, n\na(i) = 0\nend do\nend\n",
+            flags[i]);
+        Strings names = {0};
+        ARRAY_PUSH(arena, &names, "kernel");
+        Analysed analysed = analyse_functions("k.F90", source, &names);
+        assert_int_equal(analysed.loops->sources.count, 1);
+        assert_string_equal(
+            facts_text(loops_facts(analysed.loops, analysed.loops->sources.items[0]->loop)),
+            "independent");
+    }
+}
+
+TEST(an_arm_that_is_ruled_out_raises_no_doubt)
+{
+    static const char *const cases[][2] = {
+        {"#undef OFF", "do i = 1, n\n#ifdef OFF\n#ifdef FAST\na(1) = 0\n#endif\n#endif\na(i) = 1"},
+        {"#undef OFF", "do i = 1, n\n#ifdef FAST\n#ifdef OFF\na(1) = 0\n#endif\n#endif\na(i) = 1"},
+        {"#define AT i\n#if 0\n#ifdef FAST\n#define AT 1\n#endif\n#endif",
+         "do i = 1, n\na(AT) = 0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(verdict_with(cases[i][0], cases[i][1]), "independent");
+}
+
+TEST(a_loops_own_condition_holds_in_the_whole_file)
+{
+    assert_string_equal(verdict_in("k.F90", "subroutine kernel(n)\nimplicit none\ninteger i, n\n"
+                                            "#ifdef TABLE\nreal t(n)\n#endif\n"
+                                            "#ifdef TABLE\ndo i = 1, n\n#endif\nt(i) = 0\n"
+                                            "#ifdef TABLE\nend do\n#endif\nend\n"),
+                        "independent");
+}
+
+TEST(arms_that_the_macros_keep_need_no_reading_of_their_own)
+{
+    Text source = {.arena = arena};
+    text_add(&source, "#define ON\nsubroutine kernel(a, n)\nreal a(n)\n");
+    for (int i = 0; i < 40; i++)
+        text_add(&source, "#ifdef ON\ndo i = 1, n\na(i) = 0\nend do\n#endif\n");
+    text_add(&source, "end\n");
+    Strings names = {0};
+    ARRAY_PUSH(arena, &names, "kernel");
+    Analysed analysed = analyse_functions("k.F90", text_string(&source), &names);
+    assert_non_null(loops_facts(analysed.loops, loop_in_function(&analysed, 0, 39)));
+}
+
+TEST(the_warning_asks_for_the_flags_that_settle_the_loop)
+{
+    write_file("k.F90", "#ifdef VENDOR\n#define WIDE\n#else\n#define NARROW\n#endif\n"
+                        "subroutine kernel(a, n)\nreal a(n)\ndo i = 1, n\n"
+                        "#ifdef NARROW\na(i) = 0\n#endif\n"
+                        "#if 0\n#ifdef OLD\na(i) = 1\n#endif\n#endif\na(i) = 2\nend do\nend\n");
+    REPORT("►kernel_", "○Loop 1 - k.F90:8-17 - exec");
+    ANALYSE("report.txt");
+    assert_contains(warnings_text(), "flags after --, for VENDOR\n");
+}
+
+RUN_TESTS(CASE(the_warning_asks_for_the_flags_that_settle_the_loop),
+          CASE(any_arms_header_leads_to_the_body), CASE(an_arm_that_is_ruled_out_raises_no_doubt),
+          CASE(a_loops_own_condition_holds_in_the_whole_file),
+          CASE(arms_that_the_macros_keep_need_no_reading_of_their_own),
+          CASE(included_statements_are_read),
           CASE(an_included_procedure_has_its_modules_names_and_macros), CASE(macros_are_expanded),
           CASE(a_missing_module_may_give_bounds_and_coefficients),
           CASE(only_pointers_targets_and_equivalence_overlap),

@@ -39,6 +39,7 @@ struct FortranUnit {
         uint32_t offset;
         const char *condition;
     }) doubts;
+    Table certain_arms; // of the file: the first lines of the #if arms that the macros do keep
 };
 
 typedef struct {

@@ -73,8 +73,8 @@ struct Construct {
     Constructs children;
     const Branch *branch; // the innermost one that holds the header, or NULL
     // Headers in several arms of one #if may share the body that follows. Each has its whole range,
-    // the last has the body's constructs as children, and `earlier_header` is the one before it.
-    const Construct *earlier_header;
+    // the last has the body's constructs as children, and these lead from one to the next.
+    const Construct *earlier_header, *later_header;
     // How many earlier constructs of its file have the same kind, function name and signature.
     unsigned ordinal;
 
@@ -132,6 +132,8 @@ const char *construct_qualified_name(Arena *arena, const Construct *function);
 const char *construct_signature(Arena *arena, const Construct *construct);
 // Whether the two stand in different arms of one #if, and so are never compiled together.
 bool in_different_arms(const Construct *a, const Construct *b);
+// Whether the two are one construct, or headers of one body in different arms. Either may be NULL.
+bool share_a_body(const Construct *a, const Construct *b);
 
 // Whether `word` is one of the directive's own words, as "simd" is of "parallel for simd".
 bool directive_has_word(const Construct *directive, const char *word);

@@ -31,7 +31,8 @@ static size_t lines_held(const RowGroup *group, const Construct *function)
 static bool has_a_rows_loop(const RowGroup *group, const Construct *function)
 {
     ARRAY_EACH (loop, &group->loops)
-        if (loop->file == function->file && function_at(loop->file, loop->first) == function &&
+        if (loop->file == function->file && construct_holds_line(function, loop->first) &&
+            share_a_body(function_at(loop->file, loop->first), function) &&
             range_fit(loop->file, loop->first, loop->last) >= FIT_START)
             return true;
     return false;
@@ -80,7 +81,8 @@ static void check_definition(Placing *placing, const RowGroup *group, size_t mos
 static void note_variants(Placing *placing, RowGroup *group, const Construct *winner)
 {
     ARRAY_EACH (function, &group->definitions) {
-        bool variant = *function == winner || in_different_arms(*function, winner);
+        bool variant = *function == winner ||
+                       (in_different_arms(*function, winner) && !share_a_body(*function, winner));
         if (!variant || was_compiled(placing, group, *function) == TRUTH_FALSE)
             continue;
         if (*function == winner || !flags_rule_out(placing, group, *function))
@@ -89,6 +91,28 @@ static void note_variants(Placing *placing, RowGroup *group, const Construct *wi
             group->doubt = "the build's flags select this variant, unless a header defines a macro";
     }
     group->against_flags = group->variants.count > 1 && flags_rule_out(placing, group, winner);
+}
+
+// When the candidates are one function with a header in each of several #if arms, any of them
+// serves. Keeps the one that the flags select by themselves, or else the last.
+static const Candidate *keep_one_header(Placing *placing, RowGroup *group, Candidates *candidates)
+{
+    Candidate *kept = NULL;
+    ARRAY_EACH (candidate, candidates) {
+        const Construct *header = candidate->construct;
+        if (kept && (!share_a_body(kept->construct, header) ||
+                     !same_string(kept->construct->name, header->name)))
+            return NULL;
+        if (!kept || flags_rule_out(placing, group, kept->construct) ||
+            !flags_rule_out(placing, group, header))
+            kept = candidate;
+    }
+    if (!kept)
+        return NULL;
+    group->doubt = "several #if arms have a header for its body, and another may be the built one";
+    candidates->items[0] = *kept;
+    candidates->count = 1;
+    return candidates->items;
 }
 
 static void narrow_definitions(Placing *placing, RowGroup *group)
@@ -102,6 +126,8 @@ static void narrow_definitions(Placing *placing, RowGroup *group)
     ARRAY_EACH (candidate, &candidates)
         check_definition(placing, group, most, candidate);
     const Candidate *best = keep_cheapest(&candidates);
+    if (!best)
+        best = keep_one_header(placing, group, &candidates);
     if (best)
         note_variants(placing, group, best->construct);
     group->doubt = best && doubt_about(best) ? doubt_about(best) : group->doubt;

@@ -175,7 +175,8 @@ static bool is_on_right_side(Placing *placing, const RowGroup *group, const Plac
     const Construct *directive = outlined_around(loop);
     if (group->symbol.outlining != OUTLINED_NO)
         return directive || !group->function || !construct_holds(group->function, loop) ||
-               body_of(loop) != group->function || group->symbol.outlining != OUTLINED_GCC;
+               !share_a_body(body_of(loop), group->function) ||
+               group->symbol.outlining != OUTLINED_GCC;
     // Without OpenMP, or with a false `if` clause, the region's code stays in the function.
     if (!directive || group->symbol.cut_off || directive_clause(placing->arena, directive, "if"))
         return true;

@@ -59,6 +59,8 @@ static void undefine_unknown_names(Survey *survey, const char *condition)
 // `earlier` is the arm before it in the same #if.
 static Arm enter_arm(Survey *survey, Arm outer, Arm earlier, const char *condition)
 {
+    if (!outer.is_taken && !outer.doubt)
+        return outer;
     if (earlier.is_settled || !condition)
         return (Arm){outer.is_taken && !earlier.is_settled, true, earlier.doubt};
     undefine_unknown_names(survey, condition);

@@ -117,20 +117,35 @@ const char *find_doubt(const Scope *scope, ByteSpan span)
                : NULL;
 }
 
+// No flag settles a macro that the source defines, but those of the #if around its #define may.
+static void add_macros_of(Arena *arena, const FileMacros *macros, const char *condition,
+                          Strings *seen, Strings *names)
+{
+    for (const char *at = condition; *at; at += word_length(at) ? word_length(at) : 1) {
+        const char *name = arena_strndup(arena, at, word_length(at));
+        if (!*name || is_digit(*name) || same_string(name, "defined") ||
+            table_find_string(&macros->known.values, name) || strings_contain(seen, name))
+            continue;
+        ARRAY_PUSH(arena, seen, name);
+        const FortranMacro *macro = table_find_string(&macros->definitions, name);
+        bool is_flag =
+            !macro || (macro->doubt && (!macro->is_defined || strstr(macro->doubt, name)));
+        if (macro && macro->doubt && seen->count < MOST_WAITING)
+            add_macros_of(arena, macros, macro->doubt, seen, names);
+        if (is_flag && !strings_contain(names, name))
+            ARRAY_PUSH(arena, names, name);
+    }
+}
+
 void add_undecided_macros(const Scope *scope, ByteSpan span, Strings *names)
 {
     Program *program = scope->program;
     const FortranUnit *file = scope->top->unit;
     const FileMacros *macros = file_macros(program, scope->top->file);
+    Strings seen = {0};
     for (size_t i = FIRST_FROM(&file->doubts, span.start);
          i < file->doubts.count && file->doubts.items[i].offset < span.end; i++)
-        for (const char *at = file->doubts.items[i].condition; *at;
-             at += word_length(at) ? word_length(at) : 1) {
-            const char *name = arena_strndup(program->arena, at, word_length(at));
-            if (*name && !is_digit(*name) && !same_string(name, "defined") &&
-                !table_find_string(&macros->known.values, name) && !strings_contain(names, name))
-                ARRAY_PUSH(program->arena, names, name);
-        }
+        add_macros_of(program->arena, macros, file->doubts.items[i].condition, &seen, names);
 }
 
 const FortranUnit *included_unit(Scope *scope, const char *name)

@@ -6,7 +6,7 @@
 
 #include "ovannotate/base/words.h"
 
-// A file is read again for each #if arm that holds a loop, but only so often.
+// A file is read again for each #if arm with a loop that the macros do not keep, but only so often.
 enum { MOST_READINGS = 32 };
 
 typedef struct {
@@ -47,14 +47,21 @@ static Scope *nameless_program(Scope *file)
     return unit_scope(file, unit);
 }
 
-// NULL when the function is not among the file's units.
-static Scope *function_scope(Scope *file, const Construct *function)
+static bool has_statement_after(const FortranUnit *unit, uint32_t offset)
+{
+    return unit->statements.count &&
+           unit->statements.items[unit->statements.count - 1]->end > offset;
+}
+
+// The procedure with the loop, or NULL. The function's header does not tell, since the one that was
+// read may stand in another #if arm.
+static Scope *scope_around(Scope *file, const Construct *function, const Construct *loop)
 {
     Scope *scope = procedures_host(file);
-    uint32_t offset = function->header.start.offset;
+    uint32_t offset = loop->header.start.offset;
     for (const FortranUnit *unit; (unit = unit_before(scope->unit, offset));) {
         scope = unit_scope(scope, unit);
-        if (offset < unit->header->end)
+        if (unit->kind == UNIT_PROCEDURE && has_statement_after(unit, offset))
             return scope;
     }
     return function->is_program && same_string(function->name, "main") ? nameless_program(file)
@@ -85,9 +92,11 @@ static const Procedure *lowered_procedure(Reader *reader, Scope *scope, const Co
     Lowering *lowering = &procedure->lowering;
     *lowering = lowering_create(scope);
     procedure->body = lower_procedure(lowering);
-    procedure->is_whole =
-        lowering->is_whole &&
-        !find_doubt(scope, (ByteSpan){function->range.start.offset, function->range.end.offset});
+    ByteSpan span = {function->range.start.offset, function->range.end.offset};
+    const Statement *header = scope->unit->header;
+    if (header->end && header->start < span.start)
+        span.start = header->start;
+    procedure->is_whole = lowering->is_whole && !find_doubt(scope, span);
     ARRAY_SORT(&lowering->gaps, compare_gaps);
     ARRAY_SORT(&lowering->traps, compare_traps);
     return procedure;
@@ -131,6 +140,10 @@ static Scope *reading_for(Reader *reader, const Construct *loop)
 {
     typedef ARRAY(const Branch *) Branches;
     Arena *arena = reader->program.arena;
+    Scope *plain = file_scope(&reader->program, loop->file, 0);
+    if (!loop->branch || table_find(&plain->unit->certain_arms, &loop->branch->first_line,
+                                    sizeof loop->branch->first_line))
+        return plain;
     Branches *arms =
         TABLE_ENTRY(arena, &reader->readings, Branches, &loop->file, sizeof loop->file);
     size_t at = 0;
@@ -140,7 +153,7 @@ static Scope *reading_for(Reader *reader, const Construct *loop)
         return NULL;
     if (at == arms->count)
         ARRAY_PUSH(arena, arms, loop->branch);
-    return file_scope(&reader->program, loop->file, loop->branch ? loop->branch->first_line : 0);
+    return file_scope(&reader->program, loop->file, loop->branch->first_line);
 }
 
 // gfortran and flang have the first spelling, Intel and others the rest.
@@ -162,7 +175,7 @@ static void parse_loop(Reader *reader, SourceLoop *source)
     Strings words = build_words(&reader->program, loop->file);
     reader->program.real_kind = default_real_kind(&words);
     Scope *file = reading_for(reader, loop);
-    Scope *scope = file && function ? function_scope(file, function) : NULL;
+    Scope *scope = file && function ? scope_around(file, function, loop) : NULL;
     const char *doubt = file ? find_doubt(file, span) : NULL;
     if (doubt && source->has_time)
         add_undecided_macros(file, span, &reader->undecided);
@@ -182,10 +195,11 @@ static const char *remedy_for(Arena *arena, const SourceLoop *source, Strings un
     const char *other = strstr(source->detail, "the tree lacks")
                             ? "; add its folder with --src, or --exclude a copy"
                             : "";
-    if (undecided.count)
-        return arena_printf(arena, "%s; pass the -D or -U flags after --, for %s", other,
-                            join_strings(arena, &undecided, ", "));
-    return source->obstacle == OBSTACLE_CONDITION ? "; pass the -D or -U flags after --" : other;
+    if (!undecided.count)
+        return other;
+    return arena_printf(arena, "%s; %spass the -D or -U flags after --, for %s", other,
+                        source->obstacle == OBSTACLE_CONDITION ? "" : "for other loops, ",
+                        join_strings(arena, &undecided, ", "));
 }
 
 static void warn_once(Context *context, const SourceLoops *loops, Strings undecided)

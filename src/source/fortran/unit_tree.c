@@ -5,15 +5,18 @@
 // What the known macros make of an #if arm.
 typedef struct {
     bool is_taken;
-    bool is_settled;   // this arm or an earlier one of its #if is taken
-    const char *doubt; // a condition on the way to it that they do not decide
+    bool is_settled;                   // this arm or an earlier one of its #if is taken
+    const char *doubt;                 // a condition on the way to it that they do not decide
+    bool is_ruled_out, rules_out_rest; // whatever those conditions are: this arm; the later ones
 } Choice;
 
 typedef struct {
     Builder builder;
     KnownMacros known;
     unsigned compiled_line;
-    Table choices; // Branch -> Choice
+    const Table *definitions; // of the macros that the file may change
+    Table choices;            // Branch -> Choice
+    Table implied;            // condition -> the Truth that it has, as `compiled_line` is compiled
 } Reading;
 
 static bool assume_undefined(const char *question, void *data)
@@ -29,35 +32,76 @@ static Choice choice_of(const Reading *reading, const Branch *branch, Choice oth
     return choice ? *choice : otherwise;
 }
 
+static bool names_a_definition(const Reading *reading, const char *condition)
+{
+    for (const char *at = condition; *at; at += word_length(at) ? word_length(at) : 1)
+        if (table_find(reading->definitions, at, word_length(at)))
+            return true;
+    return false;
+}
+
+// The conditions that lead to the compiled line hold wherever the file repeats them, as it does to
+// declare a variable for that arm, or to close a loop that the arm opens.
+static void note_implied_conditions(Reading *reading)
+{
+    unsigned line = reading->compiled_line;
+    ARRAY_EACH (branch, &reading->builder.outline->branches) {
+        const char *condition = (*branch)->condition;
+        if (condition && (*branch)->first_line <= line && line < (*branch)->endif_line &&
+            !names_a_definition(reading, condition))
+            *TABLE_ENTRY(reading->builder.scratch, &reading->implied, Truth, condition,
+                         strlen(condition)) =
+                line <= (*branch)->last_line ? TRUTH_TRUE : TRUTH_FALSE;
+    }
+}
+
+static Truth truth_of(const Reading *reading, const char *condition)
+{
+    if (!condition)
+        return TRUTH_TRUE;
+    const Truth *implied = table_find_string(&reading->implied, condition);
+    return implied ? *implied : condition_evaluate(condition, &reading->known);
+}
+
 static Choice choose(const Reading *reading, const Branch *branch)
 {
     Choice outer = choice_of(reading, branch->parent, (Choice){true});
     Choice earlier = choice_of(reading, branch->previous, (Choice){.doubt = outer.doubt});
     unsigned line = reading->compiled_line;
-    if (branch->first_line <= line && line < branch->endif_line)
-        return (Choice){line <= branch->last_line, line <= branch->last_line};
-    if (earlier.is_settled || !branch->condition)
-        return (Choice){outer.is_taken && !earlier.is_settled, true, earlier.doubt};
-    Truth truth = condition_evaluate(branch->condition, &reading->known);
-    const char *doubt = truth == TRUTH_UNKNOWN ? branch->condition : earlier.doubt;
+    if (branch->first_line <= line && line < branch->endif_line) {
+        bool holds_line = line <= branch->last_line;
+        return (Choice){holds_line, holds_line, NULL, !holds_line, holds_line};
+    }
+    Truth truth = truth_of(reading, branch->condition);
     KnownMacros assuming = {reading->known.values, assume_undefined};
-    bool holds = condition_evaluate(branch->condition, &assuming) == TRUTH_TRUE;
-    return (Choice){outer.is_taken && holds, holds, doubt};
+    bool is_open = truth == TRUTH_UNKNOWN && !earlier.is_settled;
+    bool holds = (is_open ? condition_evaluate(branch->condition, &assuming) : truth) == TRUTH_TRUE;
+    return (Choice){
+        .is_taken = outer.is_taken && !earlier.is_settled && holds,
+        .is_settled = earlier.is_settled || holds,
+        .doubt = is_open ? branch->condition : earlier.doubt,
+        .is_ruled_out = outer.is_ruled_out || earlier.rules_out_rest || truth == TRUTH_FALSE,
+        .rules_out_rest = earlier.rules_out_rest || truth == TRUTH_TRUE,
+    };
 }
 
 // Drops the lines of the arms that are not taken.
 static void choose_lines(Reading *reading, Lines *lines, FortranUnit *file)
 {
     Builder *builder = &reading->builder;
+    note_implied_conditions(reading);
     ARRAY_EACH (branch, &builder->outline->branches) {
         Choice choice = choose(reading, *branch);
+        if (choice.is_taken && !choice.doubt)
+            *table_slot(builder->arena, &file->certain_arms, &(*branch)->first_line,
+                        sizeof(*branch)->first_line) = file;
         *TABLE_ENTRY(builder->scratch, &reading->choices, Choice, branch, sizeof *branch) = choice;
     }
     size_t kept = 0;
     ARRAY_EACH (line, lines) {
         Choice choice =
             choice_of(reading, arm_branch(&builder->conditionals, line->arm), (Choice){true});
-        if (choice.doubt && !line->is_directive)
+        if (choice.doubt && !choice.is_ruled_out && !line->is_directive)
             ARRAY_PUSH(builder->arena, &file->doubts, (struct Doubt){line->start, choice.doubt});
         line->arm = 0;
         if (choice.is_taken)
@@ -157,7 +201,8 @@ static int compare_doubts(const void *a, const void *b)
 const FortranUnit *fortran_units(Arena *arena, SourceFile *file, const FileMacros *macros,
                                  unsigned compiled_line)
 {
-    Reading reading = {builder_create(arena, file), macros->known, compiled_line};
+    Reading reading = {builder_create(arena, file), macros->known, compiled_line,
+                       &macros->definitions};
     Builder *builder = &reading.builder;
     FortranUnit *whole = ARENA_NEW(arena, FortranUnit);
     Lines lines = fortran_lines(builder);

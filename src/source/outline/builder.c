@@ -189,6 +189,8 @@ static void nest_constructs(Builder *builder)
         if (parent)
             adopt(builder, parent, draft);
         draft->construct.earlier_header = find_earlier_header(&open, draft);
+        if (draft->construct.earlier_header)
+            ((Construct *)draft->construct.earlier_header)->later_header = &draft->construct;
         draft->construct.index = constructs->count;
         ARRAY_PUSH(builder->arena, constructs, &draft->construct);
         ARRAY_PUSH(builder->scratch, &open, draft);
@@ -224,6 +226,28 @@ static void merge_calls(Construct *function)
     function->calls.count = kept;
 }
 
+// Gives a function the calls that another header of its body has. Each header was read in some of
+// the passes only, and so with some of the body's #if arms.
+static void take_calls(Builder *builder, Construct *function, const Construct *other)
+{
+    ARRAY_EACH (call, &other->calls)
+        if (construct_holds_line(function, call->range.start.line))
+            ARRAY_PUSH(builder->arena, &function->calls, *call);
+    merge_calls(function);
+}
+
+static void share_calls(Builder *builder)
+{
+    const Constructs *constructs = &builder->outline->constructs;
+    ARRAY_EACH (each, constructs)
+        if ((*each)->earlier_header)
+            take_calls(builder, (Construct *)*each, (*each)->earlier_header);
+    for (size_t i = constructs->count; i--;)
+        if (constructs->items[i]->earlier_header)
+            take_calls(builder, (Construct *)constructs->items[i]->earlier_header,
+                       constructs->items[i]);
+}
+
 // Numbers the constructs that have the same kind, function and header, from 0 in source order.
 static void set_ordinals(Builder *builder)
 {
@@ -250,6 +274,7 @@ void builder_finish(Builder *builder)
     nest_constructs(builder);
     ARRAY_EACH (draft, &builder->drafts)
         merge_calls(&(*draft)->construct);
+    share_calls(builder);
     set_ordinals(builder);
     if (!builder->too_deep_line)
         builder->too_deep_line = builder->conditionals.too_deep_line;

@@ -21,6 +21,14 @@ bool construct_holds(const Construct *outer, const Construct *inner)
     return false;
 }
 
+bool share_a_body(const Construct *a, const Construct *b)
+{
+    const Construct *later = a && b && a->index > b->index ? a : b, *earlier = later == a ? b : a;
+    while (later && later != earlier)
+        later = later->earlier_header;
+    return later != NULL;
+}
+
 const Construct *construct_enclosing(const Construct *construct, ConstructKind kind)
 {
     while (construct && construct->kind != kind)

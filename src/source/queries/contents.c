@@ -22,6 +22,11 @@ Constructs constructs_within(Arena *arena, const Construct *scope, ConstructKind
 {
     Constructs found = {0};
     collect(arena, scope, kind, &found);
+    if (!scope->later_header)
+        return found;
+    for (const Construct *header = scope; (header = header->later_header);)
+        collect(arena, header, kind, &found);
+    ARRAY_KEEP(each, &found, construct_holds(scope, *each));
     return found;
 }
 
@@ -30,7 +35,7 @@ bool construct_has_loops(const Construct *construct)
     ARRAY_EACH (child, &construct->children)
         if ((*child)->kind == CONSTRUCT_LOOP || construct_has_loops(*child))
             return true;
-    return false;
+    return construct->later_header && construct_has_loops(construct->later_header);
 }
 
 bool construct_has_if_constexpr(const Construct *construct)
