@@ -92,10 +92,12 @@ TEST(calls_under_a_condition_get_a_loop_of_their_own)
 
 TEST(a_mask_that_gfortran_cannot_apply_becomes_runs)
 {
-    assert_contains(in_fortran("if (wet(i)) a(i) = g(2, i) * b(i)"), "loop over the runs");
+    static const char masked[] =
+        "if (%s) then\na(i) = c(1, i) * b(i) + c(2, i) + c(3, i)\n%s\nend if";
+    assert_contains(in_fortran(arena_printf(arena, masked, "wet(i)", "")), "loop over the runs");
     assert_lacks(in_fortran("if (wet(i)) a(i) = 3 * b(i)"), "loop over the runs");
-    assert_lacks(in_fortran("if (b(i) > 0) a(i) = g(2, i) * b(i)"), "loop over the runs");
-    assert_lacks(in_fortran("if (m(i) > 0) then\na(i) = g(2, i) * b(i)\nm(i) = 0\nend if"),
+    assert_lacks(in_fortran(arena_printf(arena, masked, "b(i) > 0", "")), "loop over the runs");
+    assert_lacks(in_fortran(arena_printf(arena, masked, "m(i) > 0", "m(i) = 0")),
                  "loop over the runs");
 }
 
@@ -188,6 +190,78 @@ TEST(a_short_sum_of_a_run_time_length_gets_a_constant_one)
                     "make this loop's subscript their slowest");
 }
 
+TEST(a_warning_in_a_loop_moves_to_a_second_one)
+{
+    assert_contains(in_fortran("if (a(i) < 0) print *, i\nb(i) = 3 * a(i) + b(i)"),
+                    "print in a second loop");
+    assert_contains(in_c("if (a[i] < 0) printf(\"%d\", i);\nb[i] = 3 * a[i] + b[i];"),
+                    "print in a second loop");
+    assert_lacks(in_fortran("print *, i\nb(i) = 3 * a(i) + b(i)"), "second loop");
+    assert_lacks(in_fortran("if (a(i) < 0) print *, i\nb(i) = 3 * a(i) + b(i - 1)"), "second loop");
+}
+
+TEST(the_place_of_a_maximum_is_searched_in_blocks)
+{
+    static const char search[] = "if (%s > x) then\nx = %s\nm(1) = i\nend if";
+    assert_contains(in_fortran(arena_printf(arena, search, "a(i)", "a(i)")), "search only a block");
+    assert_lacks(in_fortran(arena_printf(arena, search, "c(1, i)", "c(1, i)")), "only a block");
+    assert_lacks(in_fortran("do j = 1, n ! outer\nx = 0\ndo i = 1, n ! hot\n"
+                            "if (a(i) * b(j) > x) then\nx = a(i) * b(j)\nm(j) = i\nend if\n"
+                            "end do\nend do"),
+                 "only a block");
+}
+
+TEST(fortran_tests_for_edges_and_parity_are_split_off)
+{
+    assert_contains(in_fortran("if (i == 2) then\na(i) = b(i)\nelse if (i == n) then\n"
+                               "a(i) = -b(i)\nelse\na(i) = b(i + 1) - b(i - 1)\nend if"),
+                    "split the loop at those bounds");
+    assert_contains(in_fortran("if (mod(i + ncomp, 2) == 0) a(i) = a(i - 1) + a(i + 1)"),
+                    "step by two");
+}
+
+TEST(a_do_has_the_hints_of_its_array_expressions)
+{
+    assert_contains(in_fortran("a(i) = sum(c(i, :) * b)"),
+                    "keep the running result in an array over i");
+    assert_lacks(in_fortran("a(i) = sum(c(:, i) * b)"), "vector-stride");
+    assert_contains(in_fortran("c(i, :) = 2 * d(i, :)\na(i) = 0"), "the one over i is innermost");
+    assert_contains(in_fortran("c(:, i) = d(:, i)**3.0\nd(:, i) = 0"), "**3,");
+}
+
+TEST(a_division_under_a_condition_is_not_in_every_iteration)
+{
+    assert_contains(in_fortran("a(i) = a(i) / x + b(i) / y"), "every iteration divides");
+    assert_lacks(in_fortran("if (m(i) == 2) a(i) = a(i) / x + b(i) / y"), "vector-divide");
+}
+
+TEST(a_complex_sum_gets_no_directive)
+{
+    assert_lacks(in_fortran("complex(8) z(n), w\ndo i = 1, n ! hot\nw = w + z(i) * a(i)\nend do\n"
+                            "z(1) = w"),
+                 "vector-reduction");
+}
+
+TEST(a_mask_that_the_loop_sets_needs_more_than_a_flag)
+{
+    assert_lacks(in_fortran("if (wet(i)) then\na(i) = 3 * b(i)\nwet(i) = a(i) > x\nend if"),
+                 "which changes no result");
+}
+
+TEST(a_slab_or_a_butterfly_is_in_the_cache)
+{
+    static const char nest[] = "do %s = 2, n ! outer\ndo i = 2, n%s ! hot\n%s\nend do\nend do";
+    assert_contains(in_fortran(arena_printf(arena, nest, "j", "", "c(i, j) = c(i, j) + d(i, j)")),
+                    "memory-bound");
+    assert_lacks(in_fortran(arena_printf(arena, nest, "k", "", "c(i, k) = c(i, k) + d(i, k)")),
+                 "memory-bound");
+    assert_lacks(in_fortran(arena_printf(arena, "real(8) e(n, n, 2)\n%s",
+                                         arena_printf(arena, nest, "j", ", 2",
+                                                      "e(i, j, 1) = c(i, j) + d(i, j)\n"
+                                                      "e(i, j, 2) = c(i, j) - d(i, j)"))),
+                 "memory-bound");
+}
+
 RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_vector_power_is_slower_than_exp_and_log),
           CASE(calls_under_a_condition_get_a_loop_of_their_own),
@@ -197,4 +271,12 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(divisions_by_different_values_share_a_denominator),
           CASE(values_of_a_point_side_by_side_get_the_slowest_subscript),
           CASE(long_arithmetic_between_gathers_and_a_scatter_works_in_blocks),
-          CASE(a_short_sum_of_a_run_time_length_gets_a_constant_one))
+          CASE(a_short_sum_of_a_run_time_length_gets_a_constant_one),
+          CASE(a_warning_in_a_loop_moves_to_a_second_one),
+          CASE(the_place_of_a_maximum_is_searched_in_blocks),
+          CASE(fortran_tests_for_edges_and_parity_are_split_off),
+          CASE(a_do_has_the_hints_of_its_array_expressions),
+          CASE(a_division_under_a_condition_is_not_in_every_iteration),
+          CASE(a_complex_sum_gets_no_directive),
+          CASE(a_mask_that_the_loop_sets_needs_more_than_a_flag),
+          CASE(a_slab_or_a_butterfly_is_in_the_cache))

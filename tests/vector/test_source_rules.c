@@ -62,7 +62,7 @@ TEST(reduction)
         PLAIN_GCC, {"s += a[i] * b[i];", "reduction"}, {"s = a[i] + s - b[i];", "reduction"},
         {"s *= a[i];", "reduction"}, {"if (a[i] > 0) s += a[i];", "reduction"},
         {"if (a[i] > s) s = a[i];", "reduction"}, {"s = fmax(s, a[i]);", "reduction"},
-        {"if (a[i] > s) { s = a[i]; k = i; }", ""}, {"b[m] += a[i];", "reduction"},
+        {"if (a[i] > s) { s = a[i]; k = i; }", "dependence"}, {"b[m] += a[i];", "reduction"},
         {"k += p[i];", ""}, {"k |= p[i];", ""}, {"if (p[i] > k) k = p[i];", ""},
         {"if (a[i] > 0) k++;", ""}, {"s = a[i]; s += b[i]; a[i] = s;", ""},
         {"#pragma omp simd reduction(+ : s)\nfor (i = 0; i < n; i++) // hot\n s += a[i];", ""},

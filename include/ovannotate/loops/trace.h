@@ -67,6 +67,7 @@ typedef struct {
     bool is_real, divisor_varies, divisor_is_constant;
     bool of_counter; // the dividend moves by a fixed step
     Value result, divisor_value;
+    bool is_conditional; // the loop's data decides whether it is made
 } Division;
 
 typedef struct {

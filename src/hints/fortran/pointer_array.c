@@ -30,7 +30,8 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
     Arena *arena = subject->arena;
     const NestFacts *facts = subject->facts;
     if (!source_is_fortran(subject->hot->loop->file) || !subject->is_notable ||
-        subject->hindrances || !is_independent(facts) || !is_contiguous(facts))
+        subject->hindrances || math_calls_of(subject).count || calls_long_function(facts) ||
+        !is_independent(facts) || !is_contiguous(facts))
         return false;
     Strings names = {0};
     ARRAY_EACH (reference, &facts->references) {

@@ -7,6 +7,7 @@
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/contents.h"
+#include "ovannotate/source/queries/directives.h"
 #include "ovannotate/source/queries/tokens.h"
 
 #include <math.h>
@@ -347,13 +348,13 @@ static MemoryBound judge_bandwidth(const Review *review, const Site *site, const
     return BOUND_SURELY;
 }
 
-// Whether each stream is all of an array of one dimension that outlives the call, as the vectors of
-// a solver are.
+// Whether each stream is all of a global array of one dimension, as the vectors of a solver are.
 static bool streams_whole_vectors(const Work *work)
 {
     ARRAY_EACH (stream, &work->streams) {
         const Node *node = (*stream)->node;
-        if (!(*stream)->location.root->is_static || node->kind != NODE_SUBSCRIPT ||
+        const Variable *root = (*stream)->location.root;
+        if (!root->is_static || root->is_passed || node->kind != NODE_SUBSCRIPT ||
             node->operands.items[0]->kind == NODE_SUBSCRIPT)
             return false;
     }
@@ -372,6 +373,29 @@ static bool works_on_block(const Subject *subject, const Work *work)
            has_length_of_item(subject);
 }
 
+// A routine whose own arrays go over i and k, with no j, is called for one slab after another.
+static bool works_on_slab(const Subject *subject, const Work *work)
+{
+    const Variable *level = subject->outer ? subject->outer->loop->counter : NULL;
+    if (!level || !word_in(level->name, "k jk") || !subject->facts ||
+        !word_in(subject->facts->loop->counter->name, "i jl") ||
+        !source_is_fortran(subject->hot->loop->file) || outlined_around(subject->hot->loop))
+        return false;
+    ARRAY_EACH (stream, &work->streams)
+        if ((*stream)->location.root->is_static && !(*stream)->location.root->is_passed)
+            return false;
+    return true;
+}
+
+// Several results that are stored with gaps are a transform's butterfly, on one line of a grid.
+static bool stores_butterfly(const Work *work)
+{
+    size_t stores = 0;
+    ARRAY_EACH (stream, &work->streams)
+        stores += (*stream)->is_store;
+    return work->has_gaps && stores > 1;
+}
+
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
 static bool seems_long(const Subject *subject, const Work *work)
@@ -382,7 +406,8 @@ static bool seems_long(const Subject *subject, const Work *work)
         has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
     if ((work->has_gaps && work->dimensions < 2) ||
-        (is_likely_short(subject) && work->dimensions < GRID_DIMENSIONS) ||
+        (work->dimensions < GRID_DIMENSIONS &&
+         (is_likely_short(subject) || works_on_slab(subject, work) || stores_butterfly(work))) ||
         works_on_block(subject, work))
         return false;
     if (work->dimensions > 1 || is_parallel(subject))

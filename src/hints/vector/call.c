@@ -1,9 +1,11 @@
 // The vector-call rule: a call that stays in the loop after inlining, and that can be removed or
-// made cheaper. Calls that do the loop's real work, such as those for output or messages, get no
-// hint.
+// made cheaper. Calls that do the loop's real work, such as those for its output or messages,
+// get no hint.
 #include "checks.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/causes.h"
+#include "ovannotate/symbols/routine.h"
 
 const Rule call_rule = {
     .name = "vector-call",
@@ -231,6 +233,33 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
                      leftovers_remark(subject))};
 }
 
+// Whether output under a condition is all that keeps the loop's arithmetic scalar.
+static bool only_warns(const Subject *subject)
+{
+    enum { LEAST_OPERATIONS = 2 };
+    const NestFacts *facts = subject->facts;
+    ARRAY_EACH (call, &subject->trace->calls)
+        if (stays_scalar(subject, call->callee) &&
+            (!call->is_conditional ||
+             routine_named(subject->arena, call->callee->name).kind != ROUTINE_OUTPUT))
+            return false;
+    return subject->is_notable && operations_in(facts) >= LEAST_OPERATIONS &&
+           is_hindered_only_by(subject, HINDERED_BY_CALL | HINDERED_BY_GUARD) &&
+           !math_calls_of(subject).count && !carried_dependence(facts) && is_contiguous(facts) &&
+           has_vector_form(subject);
+}
+
+static Wording describe_warning(const Subject *subject)
+{
+    return (Wording){
+        "which keeps it scalar even if that never runs",
+        arena_printf(subject->arena,
+                     "if the output is rare, only count such iterations here, and "
+                     "print in a second loop when there are any%s%s",
+                     subject->hindrances & HINDERED_BY_GUARD ? "; also add -fno-trapping-math" : "",
+                     leftovers_remark(subject))};
+}
+
 static Wording describe(const Subject *subject, const CallMade *call)
 {
     switch (call->callee->kind) {
@@ -249,6 +278,8 @@ static Wording describe(const Subject *subject, const CallMade *call)
                                       "if it is short, choose it outside the loop, %s",
                                       subject->spelling->fix_callee)};
     case CALLEE_LIBRARY:
+        if (only_warns(subject))
+            return describe_warning(subject);
         return subject->is_major && !call->is_conditional
                    ? describe_library(subject, call->callee->name)
                    : (Wording){0};

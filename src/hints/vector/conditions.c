@@ -9,9 +9,7 @@
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
 
-// Whether the expression is made of numbers and of variables that the loop leaves alone. Unless it
-// is NULL, the counter may be among them.
-static bool is_foreseeable(const NestFacts *facts, const Node *node, const Variable *counter)
+bool is_foreseeable(const NestFacts *facts, const Node *node, const Variable *counter)
 {
     if (node->kind == NODE_VARIABLE)
         return node->variable == counter || !count_assignments(facts->loop->node, node->variable);
@@ -189,7 +187,7 @@ static bool describe_edges(const Subject *subject, Hint *hint)
 bool conditions_check(const Subject *subject, Hint *hint)
 {
     return subject->is_notable && !subject->is_vectorized && subject->facts->loop->counter &&
-           !source_is_fortran(subject->hot->loop->file) && !is_likely_short(subject) &&
+           !is_likely_short(subject) &&
            (describe_fixed_switch(subject, hint) || describe_parity(subject, hint) ||
             describe_edges(subject, hint));
 }

@@ -100,6 +100,36 @@ static const char *recurrence_advice(const Subject *subject, bool is_in_array)
                  "by side in this loop, if there are any";
 }
 
+// Whether each iteration of the loop around searches one array again: a table, and so a short one.
+static bool rereads_its_data(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *own = loop_within(outer, subject->facts);
+    for (size_t i = 0; own && i < outer->references.count; i++) {
+        const Reference *load = &outer->references.items[i];
+        if (load->loop == own && reference_movement(outer, load, own) &&
+            !reference_movement(outer, load, outer->loop))
+            return true;
+    }
+    return false;
+}
+
+// clang keeps a minimum or maximum scalar even under a directive.
+static bool is_long_search_for_extreme(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    ARRAY_EACH (element, &facts->references)
+        if (reference_movement(facts, element, facts->loop) &&
+            (element->is_store || !is_read_anyway(facts, element)))
+            return false;
+    return subject->is_major && !rereads_its_data(subject) &&
+           subject->hot->build.compiler == COMPILER_GCC &&
+           is_hindered_only_by(subject, HINDERED_BY_ORDER) && is_contiguous(facts) &&
+           facts->loop->counter && !facts->effects.count && !is_likely_short(subject) &&
+           !subject->trace->calls.count &&
+           !has_looked_up_length(subject->outer, loop_within(subject->outer, facts));
+}
+
 // Fills in the hint, or returns false for a plain reduction and where nothing would help.
 static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hint)
 {
@@ -114,6 +144,13 @@ static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hin
         what = "steps in some iterations only, so each one's position depends on all before it";
         hint->advice =
             "compilers rarely vectorize such packing: give the arithmetic a loop of its own";
+    } else if (carry->kind == CARRY_POSITION && is_long_search_for_extreme(subject)) {
+        what = "belongs to a search for where a minimum or maximum is, which stays scalar";
+        hint->advice = arena_printf(
+            subject->arena,
+            "if the loop has thousands of iterations, find that value for each block of a few "
+            "hundred under %s simd reduction%s, and search only a block that beats the best so far",
+            subject->spelling->omp, simd_flag_text(&subject->hot->build));
     } else if (carry->kind == CARRY_CHASE && subject->is_major && carry->name &&
                (carry->type == TYPE_POINTER || subject->facts->loop->counter ||
                 operations_in(subject->facts)) &&

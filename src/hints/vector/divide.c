@@ -112,8 +112,8 @@ static bool describe_real(const Subject *subject, Hint *hint)
     unsigned fixed = 0, varying = 0;
     ARRAY_EACH (division, &subject->trace->divisions) {
         varying += division->divisor_varies;
-        if (!division->is_real || division->divisor_varies || may_be_exact(division) ||
-            divisor_must_stay(subject->facts, division))
+        if (!division->is_real || division->divisor_varies || division->is_conditional ||
+            may_be_exact(division) || divisor_must_stay(subject->facts, division))
             continue;
         first = first ? first : division;
         fixed++;
@@ -121,7 +121,8 @@ static bool describe_real(const Subject *subject, Hint *hint)
     // One division among loads and stores hides behind them, unless the loop is a major one.
     if (!first || may_use_reciprocals(&subject->hot->build) || fixed < varying ||
         operations_in(subject->facts) > OPERATIONS_PER_DIVISION * fixed ||
-        (fixed == 1 && !subject->is_major) || !reads_reals(subject->trace) ||
+        (fixed == 1 && !subject->is_major) || math_calls_of(subject).count ||
+        !reads_reals(subject->trace) ||
         !is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_GUARD))
         return false;
     const Node *culprit = first->divisor ? first->divisor : first->node;
@@ -205,16 +206,15 @@ bool divider_check(const Subject *subject, Hint *hint)
     unsigned count = 0;
     bool has_fixed = false;
     ARRAY_EACH (division, &trace->divisions) {
-        if (may_be_exact(division) || !is_first_of_its_result(trace, division))
+        if (may_be_exact(division) || division->is_conditional ||
+            !is_first_of_its_result(trace, division))
             continue;
         first = first ? first : division;
         has_fixed |= !division->divisor_varies;
         count++;
     }
-    // The trace has the divisions of all arms, and the tally those of the longest.
     Tally tally = tally_iteration(subject->facts, subject->facts->loop);
-    if (count < LEAST_DIVISIONS || tally.divisions < count ||
-        tally.operations > MOST_OPERATIONS_EACH * tally.divisions)
+    if (count < LEAST_DIVISIONS || tally.operations > MOST_OPERATIONS_EACH * count)
         return false;
     hint->brief = "waits for its divisions";
     hint->evidence = arena_printf(subject->arena,

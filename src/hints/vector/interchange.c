@@ -170,8 +170,9 @@ static Strings necessary_steps(const Subject *subject, const Pair *pair, const R
                                 : swap->splits_before ? "before and after"
                                                       : "after",
                                 counter));
+    // The running result of a Fortran intrinsic such as sum has no name.
     ARRAY_EACH (variable, &swap->expanded)
-        ARRAY_PUSH(arena, &names, (*variable)->name);
+        ARRAY_PUSH(arena, &names, *(*variable)->name ? (*variable)->name : "the running result");
     if (names.count)
         ARRAY_PUSH(arena, &steps,
                    arena_printf(arena, "keep %s in %s over %s", list_text(arena, names),

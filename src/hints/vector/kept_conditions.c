@@ -94,15 +94,10 @@ static bool describe_mask(const Subject *subject, const Node *condition, Hint *h
     return true;
 }
 
-static bool may_change(const Node *node, const void *loop)
-{
-    return node->kind == NODE_CALL || node->kind == NODE_OPAQUE || is_assigned_in(node, loop);
-}
-
-static bool is_fixed_choice(const Node *node, const void *loop)
+static bool is_fixed_choice(const Node *node, const void *facts)
 {
     const Node *const *parts = node->operands.items;
-    return node->kind == NODE_IF && !node_find(parts[0], may_change, loop) &&
+    return node->kind == NODE_IF && is_foreseeable(facts, parts[0], NULL) &&
            node_find(parts[0], is_run_time_value, NULL) &&
            (node_find(parts[1], is_real_arithmetic, NULL) ||
             node_find(parts[2], is_real_arithmetic, NULL));
@@ -114,7 +109,7 @@ static bool describe_fixed(const Subject *subject, Hint *hint)
     enum { LEAST_OPERATIONS = 30 };
     const Build *build = &subject->hot->build;
     const NestFacts *facts = subject->facts;
-    const Node *choice = node_find(facts->loop->node, is_fixed_choice, facts->loop->node);
+    const Node *choice = node_find(facts->loop->node, is_fixed_choice, facts);
     if (!choice || subject->hindrances || operations_in(facts) < LEAST_OPERATIONS ||
         build->compiler != COMPILER_GCC || !build->whole || !build->has_avx2_only ||
         build->ignores_traps || !is_contiguous(facts) || !is_independent(facts) ||
@@ -144,7 +139,7 @@ static bool describe_choices(const Subject *subject, Hint *hint)
         math_calls_of(subject).count || subject->trace->calls_fmax || masks_waste_work(subject) ||
         !is_contiguous(facts) || !has_vector_operations(subject))
         return false;
-    const Node *fixed = node_find(facts->loop->node, is_fixed_choice, facts->loop->node);
+    const Node *fixed = node_find(facts->loop->node, is_fixed_choice, facts);
     hint->brief = "arithmetic under conditions";
     hint->evidence = scalar_text(subject, condition);
     hint->advice = arena_printf(

@@ -10,7 +10,7 @@
 // gcc gives up on a value that more paths than this lead to.
 enum { MOST_ARMS = 4 };
 // Among more conditions than this, one is likely to hide an obstacle that we do not look for.
-enum { MOST_CONDITIONS = 16 };
+enum { MOST_CONDITIONS = 12 };
 // A loop that compilers unroll whole is too short to gain from vectors.
 enum { MOST_UNROLLED_WHOLE = 16 };
 // At -O3, gfortran 12 inlines a function of 40 operations in two places, but not one of 60.
@@ -112,8 +112,15 @@ static bool overrides_variable(const Node *node, const void *context)
                count_assignments(place->arm, target->variable);
 }
 
-// gfortran masks a store with an element of a logical array, but does not choose between two values
-// by one, nor between logicals that more than two paths set.
+static bool stores_comparison(const Node *node, const void *context)
+{
+    (void)context;
+    const Node *value = node->kind == NODE_ASSIGN ? node->operands.items[1] : NULL;
+    return value && value->kind == NODE_BINARY && word_in(value->name, "< <= > >= == != && ||");
+}
+
+// gfortran masks a store of a number with an element of a logical array, but does not choose
+// between two values by one, nor between logicals that more than two paths set.
 static bool selects_with_logical(const Node *node, const void *context)
 {
     const Subject *subject = context;
@@ -121,8 +128,9 @@ static bool selects_with_logical(const Node *node, const void *context)
         return false;
     const Node *const *parts = node->operands.items;
     if (is_logical_element(subject, parts[0]))
-        return parts[2] || node_find(parts[1], overrides_variable,
-                                     &(ArmInLoop){subject->facts->loop->node, parts[1]});
+        return parts[2] || node_find(parts[1], stores_comparison, NULL) ||
+               node_find(parts[1], overrides_variable,
+                         &(ArmInLoop){subject->facts->loop->node, parts[1]});
     return count_arms(node) > 2 && node_find(parts[1], is_logical_literal, subject) &&
            node_find(parts[2], is_logical_literal, subject);
 }

@@ -35,7 +35,8 @@ bool records_check(const Subject *subject, Hint *hint)
     const Trace *trace = subject->trace;
     if (trace->accesses.count > MOST_ACCESSES || subject->is_vectorized ||
         operations_in(subject->facts) < LEAST_OPERATIONS ||
-        !is_hindered_only_by(subject, HINDERED_BY_COLUMN | HINDERED_BY_GUARD))
+        !is_hindered_only_by(subject, HINDERED_BY_COLUMN | HINDERED_BY_GUARD | HINDERED_BY_SUM) ||
+        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
         return false;
     const Access *first = NULL;
     size_t count = 0;
@@ -47,7 +48,8 @@ bool records_check(const Subject *subject, Hint *hint)
     }
     // Where another loop walks along that subscript, these are the first points of each row.
     if (!first || 4 * count < trace->accesses.count ||
-        count_values(subject, first) < LEAST_VALUES || is_walked_better_elsewhere(subject, first))
+        count_values(subject, first) < (fixed_stride(first) ? LEAST_VALUES : MOST_SORTED + 1) ||
+        is_walked_better_elsewhere(subject, first))
         return false;
     const char *text = quote(subject, first->node);
     hint->brief = arena_printf(subject->arena, "strided %s", text);
@@ -57,7 +59,8 @@ bool records_check(const Subject *subject, Hint *hint)
                                   quote_array(subject, first->node), text);
     hint->advice = arena_printf(
         subject->arena,
-        "make that subscript the slowest, unless hotter loops pick single points out of order%s",
+        "make that subscript the slowest, unless hotter loops pick single points out of order%s%s",
+        subject->hindrances & HINDERED_BY_SUM ? "; also declare its sums in a simd reduction" : "",
         subject->hindrances & HINDERED_BY_GUARD ? "; also add -fno-trapping-math" : "");
     hint->at = position_of(subject, first->node);
     return true;

@@ -26,7 +26,7 @@ enum { LEAST_ITERATIONS = 32 };
 typedef struct {
     const Scalar *first;
     Strings all, in_memory;
-    bool has_extreme, rounds;
+    bool has_extreme, has_complex, rounds;
 } Accumulators;
 
 // Whether any code but the loop reads the variable.
@@ -70,6 +70,7 @@ static Accumulators accumulators_of(const Subject *subject)
         found.first = found.first ? found.first : scalar;
         bool is_extreme = scalar->update == UPDATE_MAX || scalar->update == UPDATE_MIN;
         found.has_extreme |= is_extreme;
+        found.has_complex |= scalar->target->type.is_complex;
         found.rounds |= !is_extreme;
     }
     return found;
@@ -305,6 +306,9 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
     // A sparse row gains little, but one who reads the compiler's remarks wants their cause.
     Hindrances curable = HINDERED_BY_SUM | HINDERED_BY_MATH | HINDERED_BY_GUARD |
                          (subject->has_remark ? HINDERED_BY_GATHER : 0);
+    // The directive makes a complex sum slower.
+    if (sums->has_complex)
+        return false;
     // Only gcc makes vector code that adds in order, and only for sums.
     if (subject->is_vectorized &&
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))

@@ -76,9 +76,9 @@ static bool is_blocked(const Subject *subject, const Access *access)
             used |= UINT64_C(1) << (distance + VECTOR_BYTES);
     }
     long count = __builtin_popcountll(used);
-    return count > 1 &&
-           (count * access->size >= VECTOR_BYTES || (access->through_row && count >= COORDINATES) ||
-            (subject->hindrances & HINDERED_BY_SUM));
+    return count > 1 && (count * access->size >= VECTOR_BYTES ||
+                         ((access->through_row || !fixed_stride(access)) && count >= COORDINATES) ||
+                         (subject->hindrances & HINDERED_BY_SUM));
 }
 
 // With a row of a few elements, as of a cell's five unknowns, no other layout is better.

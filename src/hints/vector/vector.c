@@ -220,21 +220,23 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
         ARRAY_PUSH(arena, &hot->site->hints, *each);
 }
 
-// Gives a hotspot without loop rows the leading hint of one of its loops. False if that has none.
-// It raises `intensity` to the loop's.
+// Gives a site the leading hint of a loop in it that has no row. False if that has none. It raises
+// `intensity` to the loop's.
 static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLoop *hot,
                                size_t loop_count, double *intensity)
 {
     Subject subject = subject_of(review, hot);
     weigh(&subject, hot->site->share / (double)loop_count);
-    subject.is_major &= loop_count == 1;
+    subject.is_major &= loop_count == 1 && hot->site->kind != SITE_LOOP;
     add_trace(scratch, &subject);
     *intensity = is_always_synchronized(&subject) ? INFINITY
                                                   : fmax(*intensity, streaming_intensity(&subject));
     if (!subject.trace && !hot->source->traps.count)
         return false;
-    Hints hints =
-        source_hints(review, &subject, awaits_threads(review, hot->site) ? MEMORY_RULES : NULL);
+    Hints hints = source_hints(review, &subject,
+                               awaits_threads(review, hot->site) ? MEMORY_RULES
+                               : hot->site->kind == SITE_LOOP    ? "vector-call vector-stride"
+                                                                 : NULL);
     if (!hints.count)
         return false;
     Hint *hint = hints.items[0];
@@ -265,6 +267,23 @@ static void judge_untimed_site(const Review *review, HotLoop *const *loops, size
         hint_add(review->arena, &loops[0]->site->hints, memory);
 }
 
+// A DO that holds only array statements has their time, unless the report lists them apart.
+static void judge_array_statements(const Review *review, Arena *scratch, const HotLoop *hot)
+{
+    Site *site = hot->site;
+    if (!hot->source || site->children.count || site->hints.count ||
+        !(site->share >= WEIGHTY_PERCENT))
+        return;
+    Constructs loops = constructs_within(scratch, hot->loop, CONSTRUCT_LOOP);
+    ARRAY_KEEP(loop, &loops, (*loop)->form == LOOP_ARRAY && outer_loop(*loop) == hot->loop);
+    ARRAY_EACH (loop, &loops) {
+        HotLoop statement = {site, *loop, hot->build, loops_find(review->loops, *loop)};
+        if (statement.source &&
+            judge_untimed_loop(review, scratch, &statement, loops.count, &(double){0}))
+            return;
+    }
+}
+
 static void judge_untimed_loops(const Review *review)
 {
     const HotLoops *loops = &review->loops->untimed;
@@ -287,6 +306,7 @@ bool vector_hints_add(Context *context, const Review *review)
         remark_check(review->arena, loops->items[i], &remarks[i], &verdict);
         Arena *scratch = arena_create();
         judge_loop(review, scratch, loops->items[i], verdict);
+        judge_array_statements(review, scratch, loops->items[i]);
         arena_destroy(scratch);
     }
     judge_untimed_loops(review);
