@@ -1,5 +1,6 @@
 // Makes the fix for each remedy, and keeps those whose edited text still parses.
 #include "ovannotate/fixes/fixes.h"
+#include "ovannotate/loops/nodes.h"
 
 #include "fixer.h"
 #include "reparse.h"
@@ -45,12 +46,10 @@ static bool was_edited(const Stage *stage, const Construct *loop)
 
 // A template's parameter that is taken for a real may yet be a class, with which an edit would not
 // compile.
-static bool has_presumed_real(const Node *node)
+static bool is_presumed_real(const Node *node, const void *context)
 {
-    bool has_one = node->type.kind == TYPE_REAL && !node->type.size;
-    ARRAY_EACH (operand, &node->operands)
-        has_one = has_one || (*operand && has_presumed_real(*operand));
-    return has_one;
+    (void)context;
+    return node->type.kind == TYPE_REAL && !node->type.size;
 }
 
 static const Fix *make_fix(Stage *stage, const Remedy *remedy)
@@ -60,7 +59,7 @@ static const Fix *make_fix(Stage *stage, const Remedy *remedy)
         (remedy->kind == REMEDY_SWAP && was_edited(stage, outer_loop(remedy->loop))))
         return NULL;
     const SourceFile *file = remedy->loop->file;
-    if (!source_is_fortran(file) && has_presumed_real(source->syntax.loop))
+    if (!source_is_fortran(file) && node_find(source->syntax.loop, is_presumed_real, NULL))
         return NULL;
     Manuscript *manuscript = manuscript_of(stage, file);
     Draft draft = {stage->fixer.context->arena,

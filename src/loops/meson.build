@@ -2,6 +2,7 @@ sources = files(
   'attach_remarks.c',
   'iterations.c',
   'loops.c',
+  'nodes.c',
   'c/callee.c',
   'c/cursor.c',
   'c/extract.c',

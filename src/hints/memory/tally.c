@@ -1,10 +1,10 @@
 #include "tally.h"
 
-#include "nodes.h"
 #include "unused.h"
 
 #include "ovannotate/base/text.h"
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 
 #include <math.h>
 

@@ -1,9 +1,8 @@
 // `area = a[i]` costs nothing where only an #if arm that the build leaves out reads `area`.
 #include "unused.h"
 
-#include "nodes.h"
-
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 
 // How far a value is followed from one variable to the next. Beyond that it counts as used.
 enum { MOST_STEPS = 3 };

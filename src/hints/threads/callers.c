@@ -1,8 +1,7 @@
 // Finds the loop that calls a hot function, for advice on code that is too short to share out.
 #include "callers.h"
 
-#include "nodes.h"
-
+#include "ovannotate/loops/nodes.h"
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/contents.h"
 

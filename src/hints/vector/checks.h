@@ -6,11 +6,11 @@
 // or an algorithm only for a loop with much of the run's time.
 #pragma once
 
-#include "nodes.h"
 #include "rules.h"
 
 #include "ovannotate/hints/spelling.h"
 #include "ovannotate/loops/loops.h"
+#include "ovannotate/loops/nodes.h"
 #include "ovannotate/loops/trace.h"
 #include "ovannotate/toolchain/remarks.h"
 
@@ -151,7 +151,7 @@ bool is_implied(const NestLoop *loop);
 // Whether the traced loop has so few iterations that vectors and layouts gain nothing.
 bool is_short(const Subject *subject);
 // Whether the loop, which may hold others, likely has only a few iterations: over dimensions,
-// channels, a stencil's radius or an item's footprint. It is a guess, fit only to withhold advice.
+// channels, a stencil's radius or an item's footprint. It is only a guess.
 bool has_likely_few_iterations(Loops *loops, const Construct *loop);
 // The same for the subject's loop, unless a directive on it says otherwise.
 bool is_likely_short(const Subject *subject);

@@ -1,11 +1,10 @@
 // Whether a number that only the run knows is likely to count a few things, such as dimensions or
 // channels. Its name can show that, as can what the file sets it to, passes for it or compares it
-// with. None of this is proof, so it may only withhold advice.
+// with. None of this is proof, so no advice may take it for a fact.
 #include "counts.h"
 
-#include "nodes.h"
-
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 #include "ovannotate/source/queries/tokens.h"
 
 enum { MOST_NAME_BYTES = 40, MOST_COPIES = 3 };

@@ -3,6 +3,7 @@
 #include "machine.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 
 enum { MOST_STEPS = 500000, WIDEST_SHIFT = 32 };
 
@@ -108,16 +109,12 @@ static Value add(Machine *machine, const Node *node, Value left, Value right)
                               : value_subtract(algebra, left, right);
 }
 
-// Whether a macro has copied the operation into the tree, as MAX(a + b, c) has a + b twice.
-static bool has_copy_of(const Node *tree, const Node *node)
+// Whether a macro has copied the operation, as MAX(a + b, c) has a + b twice.
+static bool is_copy_of(const Node *node, const void *context)
 {
-    if (tree != node && tree->kind == node->kind && tree->start == node->start &&
-        tree->end == node->end && same_string(tree->name, node->name))
-        return true;
-    ARRAY_EACH (operand, &tree->operands)
-        if (*operand && has_copy_of(*operand, node))
-            return true;
-    return false;
+    const Node *operation = context;
+    return node != operation && node->kind == operation->kind &&
+           nodes_share_range(node, operation) && same_string(node->name, operation->name);
 }
 
 void note_trapping_operation(Machine *machine)
@@ -137,7 +134,7 @@ static void note_guarded_arithmetic(Machine *machine, const Node *node)
                   word_in(node->name, "+ -") &&
                   !variable_cell(machine, node->operands.items[0]->variable)->is_local;
     if (node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /") && !is_sum &&
-        !(path->condition && has_copy_of(path->condition, node)))
+        !node_find(path->condition, is_copy_of, node))
         note_trapping_operation(machine);
 }
 

@@ -6,6 +6,7 @@
 #include "machine.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 
 // The variable that the statement gives a new value, or NULL.
 static const Variable *assigned_by(const Node *statement)
@@ -96,19 +97,14 @@ static bool are_alike(const Node *a, const Node *b)
     return true;
 }
 
-static bool has_twin_of(const Node *tree, const Node *node)
+static bool is_twin_of(const Node *node, const void *expression)
 {
-    if (!tree || tree == node)
-        return false;
-    ARRAY_EACH (operand, &tree->operands)
-        if (has_twin_of(*operand, node))
-            return true;
-    return are_alike(tree, node);
+    return node != expression && are_alike(node, expression);
 }
 
 bool is_computed_elsewhere(const Machine *machine, const Node *expression)
 {
-    return has_twin_of(machine->syntax->loop, expression);
+    return node_find(machine->syntax->loop, is_twin_of, expression);
 }
 
 // Whether its last step may raise an exception, and is made anew in each iteration.

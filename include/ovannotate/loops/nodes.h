@@ -1,4 +1,5 @@
-// Questions about a loop's syntax that several rules ask. None of them looks into a callee's body.
+// Questions about a loop's syntax that rules, fixes and the trace ask. None of them looks into a
+// callee's body.
 #pragma once
 
 #include "ovannotate/loops/syntax.h"

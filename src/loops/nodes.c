@@ -1,4 +1,4 @@
-#include "nodes.h"
+#include "ovannotate/loops/nodes.h"
 
 #include "ovannotate/base/words.h"
 

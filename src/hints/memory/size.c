@@ -1,0 +1,75 @@
+// The source does not give the size of most arrays. These are the signs that they outgrow the
+// cache.
+#include "size.h"
+
+#include "ovannotate/base/words.h"
+#include "ovannotate/source/queries/contents.h"
+#include "ovannotate/source/queries/directives.h"
+
+// Whether each stream is all of a global array of one dimension, as the vectors of a solver are.
+static bool streams_whole_vectors(const Work *work)
+{
+    ARRAY_EACH (stream, &work->streams) {
+        const Node *node = (*stream)->node;
+        const Variable *root = (*stream)->location.root;
+        if (!root->is_static || root->is_passed || node->kind != NODE_SUBSCRIPT ||
+            node->operands.items[0]->kind == NODE_SUBSCRIPT)
+            return false;
+    }
+    return true;
+}
+
+// Short rows make a block, or a line of points with their components. It takes a third dimension to
+// make a grid of them.
+static bool works_on_block(const Subject *subject, const Work *work)
+{
+    enum { MOST_IN_ROW = 64 };
+    if (!subject->facts || work->is_of_statements || is_parallel(subject))
+        return false;
+    long length = loop_trip_count(subject->facts, subject->facts->loop);
+    return (length >= 0 && length <= MOST_IN_ROW && work->dimensions < GRID_DIMENSIONS) ||
+           has_length_of_item(subject);
+}
+
+// A routine whose own arrays go over i and k, with no j, is called for one slab after another.
+static bool works_on_slab(const Subject *subject, const Work *work)
+{
+    const Variable *level = subject->outer ? subject->outer->loop->counter : NULL;
+    if (!level || !word_in(level->name, "k jk") || !subject->facts ||
+        !word_in(subject->facts->loop->counter->name, "i jl") ||
+        !source_is_fortran(subject->hot->loop->file) || outlined_around(subject->hot->loop))
+        return false;
+    ARRAY_EACH (stream, &work->streams)
+        if ((*stream)->location.root->is_static && !(*stream)->location.root->is_passed)
+            return false;
+    return true;
+}
+
+// Several results that are stored with gaps are a transform's butterfly, on one line of a grid.
+static bool stores_butterfly(const Work *work)
+{
+    size_t stores = 0;
+    ARRAY_EACH (stream, &work->streams)
+        stores += (*stream)->is_store;
+    return work->has_gaps && stores > 1;
+}
+
+// A lone loop may be called very often on a few elements, unless threads share it or it has much of
+// the run. One whose length is looked up is mostly short.
+bool seems_long(const Subject *subject, const Work *work)
+{
+    enum { LEAST_PERCENT = 2, DOMINANT_PERCENT = 20 };
+    double share = subject->hot->site->share;
+    if (!is_parallel(subject) &&
+        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        return false;
+    if ((work->has_gaps && work->dimensions < 2) ||
+        (work->dimensions < GRID_DIMENSIONS &&
+         (is_likely_short(subject) || works_on_slab(subject, work) || stores_butterfly(work))) ||
+        works_on_block(subject, work))
+        return false;
+    if (work->dimensions > 1 || is_parallel(subject))
+        return share >= LEAST_PERCENT;
+    return subject->is_major && (outer_loop(subject->hot->loop) || share >= DOMINANT_PERCENT ||
+                                 streams_whole_vectors(work));
+}
