@@ -459,7 +459,26 @@ TEST(the_warning_asks_for_the_flags_that_settle_the_loop)
     assert_contains(warnings_text(), "flags after --, for VENDOR\n");
 }
 
-RUN_TESTS(CASE(the_warning_asks_for_the_flags_that_settle_the_loop),
+TEST(an_included_file_has_the_macros_of_its_include_line)
+{
+    write_file("own.h", "a(AT) = 0\n");
+    write_file("first.h", "b(AT, 1) = 0\n");
+    write_file("changing.h", "#undef AT\n#define AT 1\na(AT) = 0\n");
+    static const char *const cases[][2] = {
+        {"#include \"own.h\"\n#undef AT\n#define AT 1", "independent"},
+        {"#include \"own.h\"\n#undef AT\n#define AT 1\n#include \"first.h\"", "dependent"},
+        {"#include \"own.h\"\n#undef AT\n#define AT 1\n#include \"own.h\"",
+         "the declaration of at was not found"},
+        {"#include \"changing.h\"", "the declaration of at was not found"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(verdict_with("#define AT i\nimplicit none",
+                                         arena_printf(arena, "do i = 1, n\n%s", cases[i][0])),
+                            cases[i][1]);
+}
+
+RUN_TESTS(CASE(an_included_file_has_the_macros_of_its_include_line),
+          CASE(the_warning_asks_for_the_flags_that_settle_the_loop),
           CASE(any_arms_header_leads_to_the_body), CASE(an_arm_that_is_ruled_out_raises_no_doubt),
           CASE(a_loops_own_condition_holds_in_the_whole_file),
           CASE(arms_that_the_macros_keep_need_no_reading_of_their_own),

@@ -1,5 +1,6 @@
 // Finds the macros that a Fortran file is compiled with: those of the flags, and those that it and
-// the files that it includes define. A macro has one meaning in the whole file, or none.
+// the files that it includes define. A macro has one meaning in the whole file, or none; and so in
+// each included file.
 #include "scopes.h"
 
 #include "ovannotate/source/preprocessor.h"
@@ -12,11 +13,29 @@ typedef struct {
     const char *doubt;         // a condition on the way here that is not decided
 } Arm;
 
+// A #define, an #undef or a flag. `text` is NULL unless the macro certainly has it from then on.
+typedef struct {
+    const char *name, *text;
+} Change;
+
+// The changes that a file and its includes make, as indexes.
+typedef struct {
+    size_t first, end;
+} Stretch;
+
+typedef struct {
+    FileMacros macros;
+    ARRAY(Change) changes;
+    Table stretches;  // SourceFile -> Stretch
+    bool has_repeats; // a file is included again, and its changes are not listed again
+    Table included;   // SourceFile -> its FileMacros
+} History;
+
 typedef struct {
     Program *program;
+    History *history;
     FileMacros *macros;
-    Table state;   // as KnownMacros.values, at the current line
-    Table visited; // SourceFile -> itself
+    Table state; // as KnownMacros.values, at the current line
     bool knows_flags, has_lines;
 } Survey;
 
@@ -76,6 +95,9 @@ static void define(Survey *survey, const PreprocessorLine *line, Arm arm, bool i
     FortranMacro *macro = TABLE_ENTRY(survey->program->arena, &survey->macros->definitions,
                                       FortranMacro, line->name, strlen(line->name));
     const char *before = table_find_string(&survey->state, line->name);
+    bool is_certain = arm.is_taken && !arm.doubt && line->kind == LINE_DEFINE;
+    ARRAY_PUSH(survey->program->arena, &survey->history->changes,
+               (Change){line->name, is_certain ? line->text : NULL});
     if (!arm.is_taken) { // but its condition is in doubt
         macro->doubt = arm.doubt;
         set_value(survey, line->name, NULL, NULL);
@@ -140,10 +162,13 @@ static bool is_default(Arena *arena, const char *condition, const PreprocessorLi
 static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned depth)
 {
     Arena *arena = survey->program->arena;
-    void **visited = table_slot(arena, &survey->visited, &file, sizeof file);
-    if (*visited)
+    History *history = survey->history;
+    if (table_find(&history->stretches, &file, sizeof file)) {
+        history->has_repeats = true;
         return;
-    *visited = file;
+    }
+    Stretch *stretch = TABLE_ENTRY(arena, &history->stretches, Stretch, &file, sizeof file);
+    stretch->first = history->changes.count;
     ARRAY(Arm) arms = {0};
     ARRAY_PUSH(arena, &arms, around);
     const char *resume = file->content.bytes, *first_condition = NULL;
@@ -178,34 +203,39 @@ static void survey_file(Survey *survey, SourceFile *file, Arm around, unsigned d
             define(survey, &line, own, is_guard);
         }
     }
+    stretch->end = history->changes.count;
 }
 
 // A flag without a value only picks #if arms, and its name may be a variable's or a module's too.
 static void define_from_flags(Survey *survey, const Strings *words)
 {
+    Arena *arena = survey->program->arena;
     ARRAY_EACH (word, words) {
         const char *name = starts_with(*word, "-D") ? *word + 2 : *word;
         size_t length = word_length(name);
         const char *value = name[length] == '=' ? table_find(&survey->state, name, length) : NULL;
-        if (value && value != MACRO_UNDEFINED)
-            *TABLE_ENTRY(survey->program->arena, &survey->macros->definitions, FortranMacro, name,
-                         length) =
-                (FortranMacro){arena_printf(survey->program->arena, " %s", value)};
+        if (!value || value == MACRO_UNDEFINED)
+            continue;
+        Change change = {arena_strndup(arena, name, length), arena_printf(arena, " %s", value)};
+        ARRAY_PUSH(arena, &survey->history->changes, change);
+        *TABLE_ENTRY(arena, &survey->macros->definitions, FortranMacro, name, length) =
+            (FortranMacro){change.text};
     }
 }
 
-const FileMacros *file_macros(Program *program, SourceFile *file)
+static History *history_of(Program *program, SourceFile *file)
 {
     Arena *arena = program->arena;
     void **slot = table_slot(arena, &program->macros, &file, sizeof file);
     if (*slot)
         return *slot;
-    FileMacros *macros = *slot = ARENA_NEW(arena, FileMacros);
+    History *history = *slot = ARENA_NEW(arena, History);
+    FileMacros *macros = &history->macros;
     Toolchain *toolchain = program->toolchain;
     macros->known.values = toolchain_macros(toolchain, arena, program->reported, file);
-    Survey survey = {program, macros, toolchain_macros(toolchain, arena, program->reported, file),
-                     .knows_flags =
-                         toolchain_parse_flags(toolchain, program->reported, file).knows_macros};
+    Survey survey = {
+        program, history, macros, toolchain_macros(toolchain, arena, program->reported, file),
+        .knows_flags = toolchain_parse_flags(toolchain, program->reported, file).knows_macros};
     Strings words = build_words(program, file);
     define_from_flags(&survey, &words);
     SourceFile *user = including_file(program, file);
@@ -216,7 +246,38 @@ const FileMacros *file_macros(Program *program, SourceFile *file)
     if (!survey.has_lines && !(extension && extension[1] == 'F') &&
         !strings_contain(&words, "-cpp") && !strings_contain(&words, "-fpp"))
         macros->definitions = (Table){0};
-    return macros;
+    return history;
+}
+
+const FileMacros *file_macros(Program *program, SourceFile *file)
+{
+    return &history_of(program, file)->macros;
+}
+
+const FileMacros *included_macros(Program *program, SourceFile *user, SourceFile *file)
+{
+    Arena *arena = program->arena;
+    History *history = history_of(program, user);
+    const Stretch *stretch = table_find(&history->stretches, &file, sizeof file);
+    if (!stretch || history->has_repeats || !history->macros.definitions.entries)
+        return &history->macros;
+    void **slot = table_slot(arena, &history->included, &file, sizeof file);
+    if (*slot)
+        return *slot;
+    FileMacros *own = *slot = ARENA_NEW(arena, FileMacros);
+    own->known = history->macros.known;
+    for (size_t i = 0; i < history->changes.count; i++) {
+        const Change *change = &history->changes.items[i];
+        const FortranMacro *overall = table_find_string(&history->macros.definitions, change->name);
+        FortranMacro *macro =
+            TABLE_ENTRY(arena, &own->definitions, FortranMacro, change->name, strlen(change->name));
+        const char *text = i < stretch->first ? change->text
+                           : i < stretch->end ? NULL
+                                              : macro->text;
+        *macro = *overall;
+        macro->text = overall->text ? overall->text : text;
+    }
+    return own;
 }
 
 Strings build_words(Program *program, const SourceFile *file)

@@ -154,7 +154,7 @@ const FortranUnit *included_unit(Scope *scope, const char *name)
     SourceFile *file = tree_resolve_include(program->tree, scope->file, name);
     if (!file || !source_load(program->context, file))
         return NULL;
-    const FileMacros *macros = file_macros(program, scope->file);
+    const FileMacros *macros = included_macros(program, scope->file, file);
     uintptr_t key[] = {(uintptr_t)file, scope->file->language,
                        macros->definitions.entries ? (uintptr_t)macros : 0};
     void **slot = table_slot(program->arena, &program->includes, key, sizeof key);

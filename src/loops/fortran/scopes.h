@@ -91,7 +91,7 @@ typedef struct {
     FortranIndex index;
     Table readings; // file and line -> Scope
     Table includes; // file and form -> FortranUnit
-    Table macros;   // SourceFile -> FileMacros
+    Table macros;   // SourceFile -> the history of its macros
     Table bounds;   // made-up variables for the bounds that only the run knows
     bool redefines_assignment;
     unsigned depth; // of the look-ups and constants that wait for each other
@@ -136,6 +136,8 @@ struct Scope {
 
 // macros.c
 const FileMacros *file_macros(Program *program, SourceFile *file);
+// Those of `user` in a file that it includes, where one with several meanings may have just one.
+const FileMacros *included_macros(Program *program, SourceFile *user, SourceFile *file);
 // The report's options, the file's command and the flags after --.
 Strings build_words(Program *program, const SourceFile *file);
 
