@@ -33,6 +33,7 @@ sources = files(
   'threads/worksharing.c',
   'vector/branch.c',
   'vector/call.c',
+  'vector/complex_numbers.c',
   'vector/conditions.c',
   'vector/counts.c',
   'vector/costly_math.c',

@@ -250,6 +250,47 @@ TEST(a_red_black_sweep_is_no_sparse_row)
                     "memory-bound");
 }
 
+TEST(an_allocatable_component_is_as_large_as_any_array)
+{
+    static const char source[] = "type field\nreal(8), allocatable :: v(:, :), w(:)\nend type\n"
+                                 "type(field) f\n%s";
+    assert_contains(hints_of(arena_printf(arena, source,
+                                          "do j = 1, n ! outer\ndo i = 1, n ! hot\n"
+                                          "c(i, j) = c(i, j) + f%v(i, j)\nend do\nend do")),
+                    "(of c and f%v)");
+    assert_contains(
+        hints_of(arena_printf(arena, source, "do i = 1, n ! hot\na(i) = 2 * f%w(m(i))\nend do")),
+        "vector-gather");
+}
+
+TEST(no_swap_makes_a_recurrence_the_innermost_loop)
+{
+    static const char nest[] = "do i = 2, n ! outer\ndo j = 2, n ! hot\n"
+                               "c(i, j) = d(i, j) / (1 - c(%s))\nend do\nend do";
+    assert_lacks(hints_of(arena_printf(arena, nest, "i - 1, j")), "swap the loops");
+    assert_lacks(hints_of(arena_printf(arena, nest, "i - 1, j")), "i innermost");
+    assert_contains(hints_of(arena_printf(arena, nest, "i, j - 1")), "swap the loops");
+}
+
+TEST(an_element_beyond_the_bounds_is_not_among_those_written)
+{
+    static const char nest[] = "do k = n, 3, -1 ! outer\nl = k - 1\ndo i = 1, %s ! hot\n"
+                               "a(i) = a(i) - a(l) * c(i, k)\nend do\nend do";
+    assert_lacks(hints_of(arena_printf(arena, nest, "k - 2")), "lies among");
+    assert_contains(hints_of(arena_printf(arena, nest, "n")), "lies among");
+}
+
+TEST(a_window_or_a_batch_of_matrices_is_in_the_cache)
+{
+    assert_lacks(hints_of("do k = 1, n - 9 ! hot\nl = m(k)\n"
+                          "a(k + 1:k + l) = a(k + 1:k + l) + x * b(1:l)\nend do"),
+                 "memory-bound");
+    assert_lacks(hints_of("real(8) e(n, m(1), m(1)), f(n, m(1), m(1))\nl = m(1)\ndo k = 1, l\n"
+                          "do j = 1, l ! outer\ndo i = 1, n ! hot\n"
+                          "e(i, j, 1) = e(i, j, 1) + f(i, j, k) * c(i, k)\nend do\nend do\nend do"),
+                 "memory-bound");
+}
+
 RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_flag_is_advised_where_a_logical_selects),
           CASE(no_flag_is_advised_beside_a_function_too_long_to_inline),
@@ -263,4 +304,8 @@ RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_flag_is_advised_for_a_costly_arm), CASE(a_face_is_no_field),
           CASE(loops_take_no_turns_across_a_call_on_their_arrays),
           CASE(an_intrinsic_that_a_module_extends_is_still_the_intrinsic),
-          CASE(a_red_black_sweep_is_no_sparse_row))
+          CASE(a_red_black_sweep_is_no_sparse_row),
+          CASE(an_allocatable_component_is_as_large_as_any_array),
+          CASE(no_swap_makes_a_recurrence_the_innermost_loop),
+          CASE(an_element_beyond_the_bounds_is_not_among_those_written),
+          CASE(a_window_or_a_batch_of_matrices_is_in_the_cache))

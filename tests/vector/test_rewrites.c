@@ -235,11 +235,12 @@ TEST(a_division_under_a_condition_is_not_in_every_iteration)
     assert_lacks(in_fortran("if (m(i) == 2) a(i) = a(i) / x + b(i) / y"), "vector-divide");
 }
 
-TEST(a_complex_sum_gets_no_directive)
+TEST(a_complex_sum_becomes_two_real_ones)
 {
-    assert_lacks(in_fortran("complex(8) z(n), w\ndo i = 1, n ! hot\nw = w + z(i) * a(i)\nend do\n"
-                            "z(1) = w"),
-                 "vector-reduction");
+    assert_contains(
+        in_fortran("complex(8) z(n), w\ndo i = 1, n ! hot\nw = w + z(i) * a(i)\nend do\n"
+                   "z(1) = w"),
+        "in two real variables and put !$omp simd reduction(+ : ...)");
 }
 
 TEST(a_mask_that_the_loop_sets_needs_more_than_a_flag)
@@ -262,6 +263,45 @@ TEST(a_slab_or_a_butterfly_is_in_the_cache)
                  "memory-bound");
 }
 
+static const char *five_results(const char *parameters, const char *declarations)
+{
+    return hints_of_file("kernel.c",
+                         arena_printf(arena,
+                                      "void kernel(int n, double *a%s) {\n%s\n"
+                                      "for (int i = 0; i < n; i++) { // hot\n"
+                                      "t[i] = 2 * a[i]; u[i] = 3 * a[i]; v[i] = 4 * a[i];\n"
+                                      "w[i] = 5 * a[i]; x[i] = 6 * a[i];\n}\n}\n",
+                                      parameters, declarations))
+        .all;
+}
+
+TEST(arrays_in_one_struct_cannot_overlap)
+{
+    assert_contains(five_results(", double *t, double *u, double *v, double *w, double *x", ""),
+                    "may overlap");
+    assert_lacks(five_results("", "struct { double t[99], u[99], v[99], w[99], x[99]; } all;\n"
+                                  "double *t = all.t, *u = all.u, *v = all.v, *w = all.w;\n"
+                                  "double *x = all.x;"),
+                 "may overlap");
+}
+
+TEST(complex_arithmetic_hides_calls)
+{
+    static const char loop[] = "complex(8) z(n)\ndo i = 1, n ! hot\n%s\nend do";
+    assert_contains(in_fortran(arena_printf(arena, loop, "a(i) = abs(z(i))**2")), "hypot");
+    assert_lacks(in_fortran(arena_printf(arena, loop, "a(i) = abs(b(i))**2")), "hypot");
+    assert_lacks(in_fortran(arena_printf(arena, loop, "x = x + abs(z(i))")), "vector-reduction");
+    assert_lacks(in_fortran(arena_printf(arena, loop, "z(i) = z(i) * z(i)")), "-fcx");
+    assert_lacks(in_fortran(arena_printf(arena, loop, "if (m(i) > 0) z(i) = 2 * z(i)")),
+                 "which changes no result");
+    static const char product[] = "_Complex double *u = (void *)a, *v = (void *)b;\n"
+                                  "for (i = 0; i < n; i++) // hot\nu[i] = u[i] * %s;";
+    assert_contains(in_c(arena_printf(arena, product, "v[i]")), "-fcx-fortran-rules");
+    assert_lacks(in_c(arena_printf(arena, product, "s")), "-fcx");
+    assert_lacks(hints_of_body(arena_printf(arena, product, "v[i]"), GCC " -fcx-limited-range").all,
+                 "-fcx");
+}
+
 RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_vector_power_is_slower_than_exp_and_log),
           CASE(calls_under_a_condition_get_a_loop_of_their_own),
@@ -277,6 +317,7 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(fortran_tests_for_edges_and_parity_are_split_off),
           CASE(a_do_has_the_hints_of_its_array_expressions),
           CASE(a_division_under_a_condition_is_not_in_every_iteration),
-          CASE(a_complex_sum_gets_no_directive),
+          CASE(a_complex_sum_becomes_two_real_ones),
           CASE(a_mask_that_the_loop_sets_needs_more_than_a_flag),
-          CASE(a_slab_or_a_butterfly_is_in_the_cache))
+          CASE(a_slab_or_a_butterfly_is_in_the_cache), CASE(arrays_in_one_struct_cannot_overlap),
+          CASE(complex_arithmetic_hides_calls))

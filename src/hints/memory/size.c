@@ -54,6 +54,26 @@ static bool stores_butterfly(const Work *work)
     return work->has_gaps && stores > 1;
 }
 
+// Whether two loops around have one bound, and this one another: a batch of small square matrices.
+static bool works_on_matrices(const Subject *subject)
+{
+    const Construct *around = outer_loop(subject->hot->loop);
+    const NestFacts *far = around ? loops_facts(subject->loops, outer_loop(around)) : NULL;
+    const NestLoop *own = loop_within(far, subject->facts);
+    const NestLoop *middle = own ? own->parent : NULL;
+    if (!middle || !own->counter || !middle->counter || !far->loop->counter ||
+        !value_equal(middle->last, far->loop->last) || value_equal(own->last, middle->last))
+        return false;
+    // A product adds to the same elements all along one of the two.
+    ARRAY_EACH (reference, &far->references)
+        if (reference->loop == own && reference->is_store &&
+            reference_movement(far, reference, own) &&
+            (!reference_movement(far, reference, middle) ||
+             !reference_movement(far, reference, far->loop)))
+            return true;
+    return false;
+}
+
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
 bool seems_long(const Subject *subject, const Work *work)
@@ -68,8 +88,13 @@ bool seems_long(const Subject *subject, const Work *work)
          (is_likely_short(subject) || works_on_slab(subject, work) || stores_butterfly(work))) ||
         works_on_block(subject, work))
         return false;
+    // Only the facts of the loop around show which arrays it comes back to.
+    const Construct *around = outer_loop(subject->hot->loop);
+    if ((around && around->form == LOOP_FOR && !subject->outer && !is_parallel(subject)) ||
+        works_on_matrices(subject))
+        return false;
     if (work->dimensions > 1 || is_parallel(subject))
         return share >= LEAST_PERCENT;
-    return subject->is_major && (outer_loop(subject->hot->loop) || share >= DOMINANT_PERCENT ||
-                                 streams_whole_vectors(work));
+    return subject->is_major &&
+           (around || share >= DOMINANT_PERCENT || streams_whole_vectors(work));
 }

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#include <stdlib.h>
+
 enum { MOST_STREAMS = 200, CACHE_BYTES = 512 << 10, LEAST_ITERATIONS = 10000 };
 
 // A Fortran array statement of several dimensions is a nest, of which the facts show one loop.
@@ -244,6 +246,11 @@ static bool is_reused(const Count *count, const Reference *reference, unsigned *
         bool moves = reference_movement(facts, reference, outer) != MOVEMENT_NONE;
         for (const NestLoop *inner = along; inner != outer; inner = inner->parent)
             moves |= takes_new_range(facts, inner, outer);
+        // A window that slides by one element, as x[k + i] does, has all but one of them again.
+        if (outer == along->parent && labs(outer->step) == 1 &&
+            reference_movement(facts, reference, outer) == MOVEMENT_NEXT &&
+            reference_movement(facts, reference, along) == MOVEMENT_NEXT)
+            return true;
         if (!moves && *dimensions < GRID_DIMENSIONS)
             return true;
         *dimensions += moves && !unrolled_rounds(facts, outer);
@@ -281,6 +288,21 @@ static bool picks_fields(const Count *count, const Reference *record)
     return true;
 }
 
+// Three of them may well be all, as a vector's components are.
+static bool takes_three_fields(const Count *count, const Reference *record)
+{
+    const Reference *second = NULL;
+    ARRAY_EACH (other, &count->facts->references) {
+        if (other->loop != record->loop || !references_share_array(other, record) ||
+            value_equal(fastest_index(other), fastest_index(record)))
+            continue;
+        if (second && !value_equal(fastest_index(other), fastest_index(second)))
+            return true;
+        second = other;
+    }
+    return false;
+}
+
 // False for a reference whose bytes the source does not tell.
 static bool add_reference(Count *count, const Reference *reference)
 {
@@ -316,7 +338,7 @@ static bool add_reference(Count *count, const Reference *reference)
          takes_face(count, reference)))
         return false;
     if (is_record && !work->record && reference->loop == along && dimensions >= GRID_DIMENSIONS &&
-        picks_fields(count, reference))
+        picks_fields(count, reference) && !takes_three_fields(count, reference))
         work->record = reference;
     work->has_gaps |= movement == MOVEMENT_GAPS;
     if (is_counted(count, &work->streams, reference))

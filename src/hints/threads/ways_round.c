@@ -120,6 +120,12 @@ static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const 
                  "running total in a second one";
 }
 
+static bool is_hidden_operator(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_BINARY && same_string(node->name, "?");
+}
+
 // Whether the two ends are one element whose subscript starts with the loop's counter, as in
 // a[AT(i, j, k)]. The facts take such a subscript apart, unless a macro hides its operators.
 static bool stays_in_own_part(const NestFacts *facts, const Dependence *dependence)
@@ -128,11 +134,10 @@ static bool stays_in_own_part(const NestFacts *facts, const Dependence *dependen
     if (dependence->is_certain || !facts->loop->counter || element->kind != NODE_SUBSCRIPT ||
         !nodes_share_range(element, dependence->sink->node))
         return false;
-    const Node *first = element->operands.items[1];
-    bool is_hidden = false;
-    for (; first->kind == NODE_BINARY; first = first->operands.items[0])
-        is_hidden = same_string(first->name, "?");
-    return is_hidden && first->variable == facts->loop->counter;
+    const Node *index = element->operands.items[1], *first = index;
+    while (first->kind == NODE_BINARY)
+        first = first->operands.items[0];
+    return first->variable == facts->loop->counter && node_find(index, is_hidden_operator, NULL);
 }
 
 // Whether several iterations add to one element. That is unlikely where each sweeps a part of the

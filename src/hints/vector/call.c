@@ -313,7 +313,8 @@ static bool has_timed_advice(const Subject *subject, const Node *call)
 
 bool call_check(const Subject *subject, Hint *hint)
 {
-    if (power_check(subject, hint))
+    if (power_check(subject, hint) || modulus_check(subject, hint) ||
+        complex_product_check(subject, hint))
         return true;
     const CallMade *chosen = hardest_call(subject);
     const CallMade *power = scalar_power(subject);

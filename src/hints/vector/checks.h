@@ -106,6 +106,13 @@ typedef ARRAY(const CallMade *) Calls;
 // The calls of pow, exp, sin and their like that an iteration makes, in vectors or not.
 Calls math_calls_of(const Subject *subject);
 
+// complex_numbers.c
+// Whether the node is abs or cabs of a complex number.
+bool is_complex_modulus(const Node *node);
+// The parts of vector-call about what complex arithmetic calls: for a squared modulus, and in C for
+// a product.
+LoopCheck modulus_check, complex_product_check;
+
 // hindrances.c
 Hindrances hindrances_of(const Subject *subject);
 // Whether the loop has no hindrance but these.

@@ -190,7 +190,7 @@ bool divide_check(const Subject *subject, Hint *hint)
 {
     return describe_integer(subject, hint) ||
            ((describe_real(subject, hint) || describe_shared(subject, hint)) &&
-            !streams_grid(subject));
+            !streams_grid(subject) && !streams_in_team(subject));
 }
 
 // Divisions by different values. Two of them can share one: a/b + c/d is (a*d + c*b) / (b*d).

@@ -68,8 +68,9 @@ bool describe_gaps(const Subject *subject, const Access *access, Hint *hint)
     bool is_field = access->node->kind == NODE_MEMBER;
     // Beside the work of a long function, a few fields cost little. Gaps that the loop around
     // goes on to fill are those of a small table.
-    if (!subject->is_major || calls_long_function(subject->facts) ||
-        waits_for_arithmetic(subject) || mostly_gathers(subject->trace) ||
+    if (!subject->is_major || subject->facts->effects.count ||
+        calls_function_with_loop(subject->facts) || waits_for_arithmetic(subject) ||
+        mostly_gathers(subject->trace) ||
         (is_field ? skips_structs(access)
                   : !operations_in(subject->facts) || access->follows_outer) ||
         !access->node->type.size || stride < LEAST_GAP_BYTES ||

@@ -13,6 +13,8 @@
 
 #include <stdlib.h>
 
+#include <string.h>
+
 // An innermost loop with fewer iterations gains nothing from neighbouring elements.
 enum { LEAST_ITERATIONS = 9 };
 
@@ -42,6 +44,24 @@ static bool has_short_rows(const Subject *subject, const Reference *reference)
     return false;
 }
 
+// Whether each iteration of the new inner loop would wait for the one before, as it does for
+// d[j][i - 1] once i is innermost, while those of the present one do not.
+static bool moves_recurrence_inside(const Subject *subject, const Pair *pair)
+{
+    if (subject->hindrances & (HINDERED_BY_ORDER | HINDERED_BY_SUM))
+        return false;
+    ARRAY_EACH (dependence, &pair->facts->dependences) {
+        const Reference *store = dependence->source, *load = dependence->sink;
+        const char *inner = dependence->directions + 1;
+        if (dependence->directions[0] == '<' && *inner && !inner[strspn(inner, "=")] &&
+            store->is_store && !load->is_store && store->type.kind == TYPE_REAL &&
+            loop_encloses(pair->inner, store->loop) && loop_encloses(pair->inner, load->loop) &&
+            reference_movement(pair->facts, store, pair->facts->loop))
+            return true;
+    }
+    return false;
+}
+
 // Sets `pair->column` if the swap removes at least two of every three jumps through memory.
 static bool swap_pays(const Subject *subject, Pair *pair)
 {
@@ -61,7 +81,7 @@ static bool swap_pays(const Subject *subject, Pair *pair)
         after += jumps(then) || (then == MOVEMENT_GAPS && now == MOVEMENT_NEXT);
     }
     pair->jumps_left = after;
-    return pair->column && 2 * after < before &&
+    return pair->column && 2 * after < before && !moves_recurrence_inside(subject, pair) &&
            (count < 0 ? !has_likely_few_iterations(subject->loops, pair->outer)
                       : count >= LEAST_ITERATIONS);
 }

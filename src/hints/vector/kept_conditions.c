@@ -82,9 +82,23 @@ static const char *scalar_text(const Subject *subject, const Node *condition)
                         quote(subject, condition));
 }
 
+typedef struct {
+    const NestFacts *facts;
+    const Node *mask;
+} MaskedLoop;
+
+static bool is_further_condition(const Node *node, const void *context)
+{
+    const MaskedLoop *loop = context;
+    return node->kind == NODE_IF && node->operands.items[0] != loop->mask &&
+           !is_foreseeable(loop->facts, node->operands.items[0], NULL);
+}
+
 static bool describe_mask(const Subject *subject, const Node *condition, Hint *hint)
 {
-    if (!(subject->hindrances & HINDERED_BY_GUARD) ||
+    const NestFacts *facts = subject->facts;
+    if (node_find(facts->loop->node, is_further_condition, &(MaskedLoop){facts, condition}) ||
+        !(subject->hindrances & HINDERED_BY_GUARD) ||
         !is_hindered_only_by(subject, HINDERED_BY_GUARD | HINDERED_BY_COLUMN))
         return false;
     hint->brief = "arithmetic under a mask";
@@ -162,9 +176,10 @@ bool kept_conditions_check(const Subject *subject, Hint *hint)
     if (subject->is_vectorized || !subject->facts->loop->counter || !operations_in(subject->facts))
         return false;
     const Node *condition = condition_of_body(subject->facts);
-    if (condition && is_mask(subject->facts, condition)) {
+    if (condition && is_mask(subject->facts, condition) &&
+        (describe_level(subject, condition, hint) || describe_mask(subject, condition, hint))) {
         hint->at = position_of(subject, condition);
-        return describe_level(subject, condition, hint) || describe_mask(subject, condition, hint);
+        return true;
     }
     return describe_fixed(subject, hint) || describe_choices(subject, hint);
 }

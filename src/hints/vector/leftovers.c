@@ -171,7 +171,7 @@ static const char *fixed_logical_remark(const Subject *subject)
 static bool is_scalar_call(const Node *call)
 {
     const Callee *callee = call->callee;
-    return callee->has_directives ||
+    return callee->has_directives || is_complex_modulus(call) ||
            (callee->kind == CALLEE_ELEMENT && same_string(callee->name, "at")) ||
            (callee->kind != CALLEE_INLINE && !callee->has_object && call->operands.count &&
             call->operands.items[0]->type.kind == TYPE_RECORD &&
@@ -220,7 +220,7 @@ static bool needs_odd_mask(const NestFacts *facts)
         long size = reference->type.size;
         if (reference->is_conditional && movement && movement != MOVEMENT_IRREGULAR &&
             (movement != MOVEMENT_NEXT || facts->loop->step < 0 ||
-             (size && size < (long)sizeof(float))) &&
+             (size && (size < (long)sizeof(float) || size > (long)sizeof(double)))) &&
             (reference->is_store || !is_read_anyway(facts, reference)))
             return true;
     }

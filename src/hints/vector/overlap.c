@@ -47,6 +47,20 @@ static bool share_row(const NestFacts *facts, const Reference *store, const Refe
     return !facts->loop->first.count || value_is_integer(facts->loop->first, &(long){0});
 }
 
+// The loop around may show how the element's index and the bounds go together.
+static bool meet_within_outer(const Subject *subject, const Reference *store, const Reference *load)
+{
+    const NestFacts *outer = subject->outer;
+    if (!outer || outer->is_too_large || outer->blocking_scalar)
+        return true;
+    ARRAY_EACH (dependence, &outer->dependences)
+        if (dependence->directions[0] == '=' &&
+            nodes_share_range(dependence->source->node, store->node) &&
+            nodes_share_range(dependence->sink->node, load->node))
+            return true;
+    return false;
+}
+
 static bool describe_fixed_load(const Subject *subject, Hint *hint)
 {
     const NestFacts *facts = subject->facts;
@@ -55,7 +69,7 @@ static bool describe_fixed_load(const Subject *subject, Hint *hint)
         if (!store->is_store || load->is_store || load->in_header || load->is_conditional ||
             !references_share_array(store, load) || reference_movement(facts, load, facts->loop) ||
             reference_movement(facts, store, facts->loop) != MOVEMENT_NEXT ||
-            !share_row(facts, store, load))
+            !share_row(facts, store, load) || !meet_within_outer(subject, store, load))
             continue;
         const char *read = quote(subject, load->node);
         hint->brief = arena_printf(subject->arena, "reloads %s", read);
@@ -103,6 +117,14 @@ static bool is_allocation(const Node *node, const void *wrapper)
             node_find(callee->body, is_allocation, callee));
 }
 
+// As bc.weights is, in a struct that is a variable.
+static bool is_array_in_struct(const Node *node)
+{
+    const Variable *object = node->kind == NODE_MEMBER ? node->operands.items[0]->variable : NULL;
+    return node->type.kind == TYPE_ARRAY && object && object->type.kind == TYPE_RECORD &&
+           !object->is_reference;
+}
+
 // Whether the statement makes the reference's array: declares it, or allocates it. The compiler
 // then knows that nothing else points there.
 static bool makes_array(const Node *node, const void *context)
@@ -117,7 +139,9 @@ static bool makes_array(const Node *node, const void *context)
     if (root->type.kind == TYPE_RECORD)
         return !root->is_reference && reference->node->kind == NODE_CALL &&
                reference->node->callee->kind == CALLEE_ELEMENT;
-    return root->type.kind == TYPE_ARRAY || (node->operands.count && is_allocation(parts[0], NULL));
+    return root->type.kind == TYPE_ARRAY ||
+           (node->operands.count &&
+            (is_allocation(parts[0], NULL) || is_array_in_struct(parts[0])));
 }
 
 static bool is_known_apart(const Subject *subject, const Reference *reference)

@@ -142,6 +142,11 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
         clauses = arena_printf(arena, "%s reduction(%s : ...)", clauses,
                                reduction_operator(file, sums->first->update));
     }
+    // With a complex variable in its clause, the directive makes the loop slower.
+    if (sums->has_complex) {
+        ARRAY_PUSH(arena, &steps, "sum the real and the imaginary parts in two real variables");
+        clauses = " reduction(+ : ...)";
+    }
     ARRAY_PUSH(arena, &steps, simd_advice(subject, clauses));
     if (needs_masks(subject))
         ARRAY_PUSH(arena, &steps, "add -fno-trapping-math");
@@ -306,8 +311,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
     // A sparse row gains little, but one who reads the compiler's remarks wants their cause.
     Hindrances curable = HINDERED_BY_SUM | HINDERED_BY_MATH | HINDERED_BY_GUARD |
                          (subject->has_remark ? HINDERED_BY_GATHER : 0);
-    // The directive makes a complex sum slower.
-    if (sums->has_complex)
+    if (sums->has_complex && (sums->in_memory.count || sums->first->update != UPDATE_SUM))
         return false;
     // Only gcc makes vector code that adds in order, and only for sums.
     if (subject->is_vectorized &&
@@ -353,7 +357,7 @@ bool reduction_check(const Subject *subject, Hint *hint)
                      build->whole ? "under these flags" : "unless built with -ffast-math");
     hint->advice = advise(subject, &sums);
     hint->at = position_of(subject, sums.first->target);
-    if (!is_implied(subject->facts->loop) && !directive_alone_slows(subject) &&
+    if (!is_implied(subject->facts->loop) && !directive_alone_slows(subject) && !sums.has_complex &&
         (subject->facts->verdict == ITERATIONS_INDEPENDENT || subject->facts->only_accumulates))
         hint->remedy =
             (Remedy){REMEDY_REDUCTION, subject->hot->loop,

@@ -75,9 +75,19 @@ bool pick_other_parts(const Reference *a, const Reference *b)
     return false;
 }
 
+// The size of a derived type has only the descriptor of such a component.
+static bool is_in_allocatable(const Node *element)
+{
+    return element->type.is_allocatable ||
+           ((element->kind == NODE_SUBSCRIPT || element->kind == NODE_MEMBER) &&
+            is_in_allocatable(element->operands.items[0]));
+}
+
 bool is_in_small_array(const Reference *reference)
 {
     const Location *location = &reference->location;
+    if (is_in_allocatable(reference->node))
+        return false;
     // A parameter such as `double x[500]` is a pointer that has its array's size.
     bool has_extent = location->root && location->root->type.kind == TYPE_POINTER &&
                       location->root->type.size > (long)sizeof(void *) &&
