@@ -45,13 +45,13 @@ static bool works_on_slab(const Subject *subject, const Work *work)
     return true;
 }
 
-// Several results that are stored with gaps are a transform's butterfly, on one line of a grid.
-static bool stores_butterfly(const Work *work)
+// Several results in each step of two or more are a transform's butterfly, on one line of a grid.
+static bool stores_butterfly(const Subject *subject, const Work *work)
 {
     size_t stores = 0;
     ARRAY_EACH (stream, &work->streams)
         stores += (*stream)->is_store;
-    return work->has_gaps && stores > 1;
+    return stores > 1 && subject->facts->loop->step > 1;
 }
 
 // Whether two loops around have one bound, and this one another: a batch of small square matrices.
@@ -85,7 +85,8 @@ bool seems_long(const Subject *subject, const Work *work)
         return false;
     if ((work->has_gaps && work->dimensions < 2) ||
         (work->dimensions < GRID_DIMENSIONS &&
-         (is_likely_short(subject) || works_on_slab(subject, work) || stores_butterfly(work))) ||
+         (is_likely_short(subject) || works_on_slab(subject, work) ||
+          stores_butterfly(subject, work))) ||
         works_on_block(subject, work))
         return false;
     // Only the facts of the loop around show which arrays it comes back to.

@@ -42,7 +42,6 @@ static bool is_complex_product(const Node *node, const void *loop)
            node->operands.items[1]->type.is_complex && node_find(node, is_assigned_in, loop);
 }
 
-// Without the test the product is cheaper even where the loop stays scalar.
 bool complex_product_check(const Subject *subject, Hint *hint)
 {
     const Build *build = &subject->hot->build;
@@ -52,7 +51,7 @@ bool complex_product_check(const Subject *subject, Hint *hint)
         build->compiler != COMPILER_GCC || !build->whole || build->reorders_sums ||
         strings_contain(&build->words, "-fcx-limited-range") ||
         strings_contain(&build->words, "-fcx-fortran-rules") || subject->is_vectorized ||
-        !is_hindered_only_by(subject, HINDERED_BY_SUM) || !is_contiguous(subject->facts) ||
+        subject->hindrances || is_likely_short(subject) || !is_contiguous(subject->facts) ||
         streams_in_team(subject))
         return false;
     hint->brief = "tests a complex product";
