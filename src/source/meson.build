@@ -36,6 +36,7 @@ sources = files(
   'queries/openmp_headers.c',
   'queries/tokens.c',
   'tree/file.c',
+  'tree/includers.c',
   'tree/language.c',
   'tree/search.c',
   'tree/tree.c',

@@ -115,6 +115,29 @@ static bool command_has_all_macros(Toolchain *toolchain, const Command *command,
            database_is_sole_command(toolchain->context->arena, &toolchain->database, file);
 }
 
+// What the last -x among the words says, else `is_cxx`.
+static bool asks_for_cxx(const Strings *words, bool is_cxx)
+{
+    static const char *const flags[] = {"-x"};
+    for (size_t i = 0; i < words->count; i++) {
+        const char *flag, *language = take_value(words, &i, flags, COUNT_OF(flags), &flag);
+        if (language && word_in(language, "c c++"))
+            is_cxx = same_string(language, "c++");
+    }
+    return is_cxx;
+}
+
+// Some builds compile their .c files as C++.
+static bool is_built_as_cxx(Toolchain *toolchain, const Command *own, const Build *build,
+                            const SourceFile *file)
+{
+    bool is_cxx = build->compiler == COMPILER_GCC && starts_with(build->words.items[1], "C++");
+    if (own && own->words.count)
+        is_cxx =
+            asks_for_cxx(&own->words, is_cxx || strstr(path_base_name(own->words.items[0]), "++"));
+    return file->language == LANGUAGE_CXX || asks_for_cxx(&toolchain->given, is_cxx);
+}
+
 // The database's command replaces the report's options, and the flags after -- are added to either.
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, const SourceFile *file)
 {
@@ -122,8 +145,10 @@ ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, con
     const Command *command = toolchain_command(toolchain, file);
     const Build *build = toolchain_reported(toolchain, reported);
     const Strings *given = &toolchain->given;
-    bool is_cxx = file->language == LANGUAGE_CXX;
-    Filter filter = {arena, is_cxx, .standard = is_cxx ? "17" : "11"};
+    bool is_own = command && database_is_sole_command(arena, &toolchain->database, file);
+    bool is_cxx = is_built_as_cxx(toolchain, is_own ? command : NULL, build, file);
+    Filter filter = {arena, is_cxx, .standard = is_cxx ? "17" : "11",
+                     .flags = {.is_cxx = is_cxx, .has_own_command = is_own}};
     add_pair(&filter, "-x", is_cxx ? "c++" : "c");
     if (command) {
         filter_words(&filter, command->folder, &command->words);

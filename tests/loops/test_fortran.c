@@ -313,6 +313,11 @@ TEST(modules_are_found_across_the_tree)
     write_file("app/storage2.f90", "module storage\nreal :: x(9), z(9)\nend module\n");
     assert_string_equal(verdict_in("app/k.f90", kernel),
                         "y may be declared in storage, which the tree lacks or has twice");
+    // The module that is there twice is named, and not a library's file that is missing too.
+    assert_string_equal(verdict_in("app/k.f90",
+                                   "subroutine kernel(n)\ninclude 'lost/library.h'\nuse storage\n"
+                                   "integer i, n\ndo i = 1, n\nx(i) = 0\nend do\nend\n"),
+                        "x may be declared in storage, which the tree lacks or has twice");
 }
 
 TEST(fixed_form_has_implicit_types_and_includes)

@@ -1,6 +1,8 @@
 // Parsing what does not build as it is checked out.
 #include "analysed.h"
 
+#include "analysis.h"
+
 // The verdict on the first loop of `kernel`, or "none" when it was not parsed.
 static const char *verdict_of(const char *path, const char *head, const char *body)
 {
@@ -60,6 +62,89 @@ TEST(an_angled_header_of_the_tree_is_the_applications)
         "independent");
 }
 
-RUN_TESTS(CASE(an_angled_header_of_the_tree_is_the_applications),
+static const char STEPPING[] = "for (int i = 0; i < n; i++) a[i * STEP] = a[i * STEP] * 2 + i;";
+
+TEST(a_fragment_is_parsed_within_its_includer)
+{
+    write_file("all.h", "#include \"parts/k.h\"\n");
+    assert_string_equal(verdict_of("parts/k.h", "", STEPPING), "none");
+    write_file("main.c", "typedef double real;\n#define STEP 1\n#include \"all.h\"\n");
+    write_file("old.c", "// #include \"all.h\"\n");
+    assert_string_equal(verdict_of("parts/k.h", "", STEPPING), "independent");
+    write_file("main.c", "typedef double real;\n#define STEP 0\n#include \"all.h\"\n");
+    assert_string_equal(verdict_of("parts/k.h", "", STEPPING), "dependent");
+    // Which of the two was profiled is unknown.
+    write_file("old.c", "typedef double real;\n#define STEP 1\n#include \"all.h\"\n");
+    assert_string_equal(verdict_of("parts/k.h", "", STEPPING), "none");
+}
+
+TEST(a_fragment_must_be_read_once)
+{
+    write_file("main.cpp",
+               "typedef double real;\nnamespace one {\n#define STEP 1\n#include \"k.c\"\n}\n"
+               "#undef STEP\nnamespace two {\n#define STEP 0\n#include \"k.c\"\n}\n");
+    assert_string_equal(verdict_of("k.c", "", STEPPING), "none");
+    assert_string_equal(verdict_of("k.c", "#ifndef ONCE\n#define ONCE",
+                                   arena_printf(arena, "%s\n}\n#endif\nvoid other() {", STEPPING)),
+                        "independent");
+}
+
+static bool has_fix(const Hotspots *hotspots)
+{
+    ARRAY_EACH (site, &hotspots->sites)
+        ARRAY_EACH (hint, &(*site)->hints)
+            if ((*hint)->fix)
+                return true;
+    return false;
+}
+
+static void write_sum(const char *head, const char *producer)
+{
+    write_file("k.c", arena_printf(
+                          arena,
+                          "%s\ndouble kernel(int n, const real *a)\n{\n    double s = 0;\n"
+                          "    for (int i = 0; i < n; i++)\n        s += a[i];\n    return s;\n}\n",
+                          head));
+    write_file("report.txt",
+               arena_printf(arena,
+                            "Name\tModule\tCoverage (%%)\tCompilation Options\n"
+                            "►kernel+\texec\t90\t%s 12.2.0 -march=x86-64-v3 -O3 -fopenmp-simd\n"
+                            "○Loop 1 - k.c:5-6 - exec\t\t90\t\n",
+                            producer));
+}
+
+TEST(a_fix_in_a_fragment_is_checked_within_its_includer)
+{
+    write_sum("", "GNU C17");
+    write_file("main.c", "typedef double real;\n#include \"k.c\"\n");
+    assert_true(has_fix(ANALYSE("report.txt", "--all")));
+    // The check turns OpenMP on, and would see none of the file.
+    write_file("main.c", "typedef double real;\n#ifndef _OPENMP\n#include \"k.c\"\n#endif\n");
+    assert_false(has_fix(ANALYSE("report.txt", "--all")));
+}
+
+TEST(a_c_file_may_be_built_as_cxx)
+{
+    const char *head = "namespace app { using real = double; } using app::real;";
+    write_sum(head, "GNU C++17");
+    assert_true(has_fix(ANALYSE("report.txt", "--all")));
+    write_sum(head, "GNU C17");
+    assert_false(has_fix(ANALYSE("report.txt", "--all")));
+    assert_true(has_fix(ANALYSE("report.txt", "--all", "--", "-x", "c++")));
+    const char *const commands[] = {"cc -xc++", "g++", "g++ -x c"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        write_file(
+            "compile_commands.json",
+            arena_printf(arena,
+                         "[{\"directory\": \".\", \"file\": \"k.c\", \"command\": \"%s -c k.c\"}]",
+                         commands[i]));
+        assert_int_equal(has_fix(ANALYSE("report.txt", "--all")), i < 2);
+    }
+}
+
+RUN_TESTS(CASE(a_fragment_is_parsed_within_its_includer), CASE(a_fragment_must_be_read_once),
+          CASE(a_fix_in_a_fragment_is_checked_within_its_includer),
+          CASE(a_c_file_may_be_built_as_cxx),
+          CASE(an_angled_header_of_the_tree_is_the_applications),
           CASE(a_generated_header_is_made_from_its_template),
           CASE(a_macro_that_is_a_pragma_does_not_stop_the_parse))

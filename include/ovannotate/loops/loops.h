@@ -27,7 +27,9 @@ typedef struct SourceLoop {
     LoopSyntax syntax; // its `loop` is NULL unless all of it was understood
     ParseObstacle obstacle;
     const char *detail;
-    Traps traps; // of Fortran: those in its text, in order
+    Traps traps;          // of Fortran: those in its text, in order
+    SourceFile *includer; // the source file as a part of which its file was parsed, or NULL
+    bool is_cxx;          // it was parsed as C++, whatever its file's name
 } SourceLoop;
 typedef ARRAY(SourceLoop *) SourceLoops;
 

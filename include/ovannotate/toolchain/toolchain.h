@@ -40,6 +40,8 @@ typedef struct {
     Strings words;
     Strings include_folders;
     bool knows_macros; // the words have all of the build's -D flags
+    bool is_cxx;
+    bool has_own_command; // the database compiles this very file, and once
 } ParseFlags;
 
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported,

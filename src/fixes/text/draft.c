@@ -182,7 +182,7 @@ static bool opens_region(const Subject *subject)
 static bool may_be_jumped_over(const Subject *subject)
 {
     const Construct *function = construct_enclosing(subject->loop, CONSTRUCT_FUNCTION);
-    return subject->file->language == LANGUAGE_CXX && function &&
+    return subject->source->is_cxx && function &&
            find_name(subject->file, span_of_range(function->range), "goto switch");
 }
 

@@ -130,6 +130,7 @@ typedef struct {
     CXFile file;
     Table matches;          // by the offset at which the loop starts
     ARRAY(uint32_t) starts; // those offsets, ascending
+    bool is_included;       // the file is not the one that the parse began with
 } Extraction;
 
 static bool holds_wanted_loop(const Extraction *extraction, const Excerpt *excerpt)
@@ -205,13 +206,64 @@ static void lower_function(const Extraction *extraction, CXCursor owner, CXCurso
     }
 }
 
+static bool stands_in(CXCursor cursor, CXFile wanted)
+{
+    CXFile file;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    return clang_File_isEqual(file, wanted);
+}
+
+// An #include may stand within a namespace, a class or `extern "C"`.
+static enum CXChildVisitResult step_to_included(CXCursor cursor)
+{
+    bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
+                    cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_ClassDecl ||
+                    cursor.kind == CXCursor_StructDecl;
+    return is_scope && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))
+               ? CXChildVisit_Recurse
+               : CXChildVisit_Continue;
+}
+
+// The outermost declarations of an included file, once for each time that the parser read them.
+typedef struct {
+    Arena *arena;
+    CXFile file;
+    ARRAY(Excerpt) found;
+} Readings;
+
+static enum CXChildVisitResult note_reading(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Readings *readings = data;
+    if (!stands_in(cursor, readings->file))
+        return step_to_included(cursor);
+    if (step_to_included(cursor) == CXChildVisit_Recurse)
+        return CXChildVisit_Recurse;
+    ARRAY_PUSH(readings->arena, &readings->found, cursor_excerpt(cursor));
+    return CXChildVisit_Continue;
+}
+
+static Readings find_readings(Arena *arena, CXTranslationUnit unit, CXFile file)
+{
+    Readings readings = {arena, file};
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), note_reading, &readings);
+    return readings;
+}
+
+static size_t times_read(const Readings *readings, const SourceLoop *source)
+{
+    uint32_t offset = source->loop->header.start.offset;
+    size_t count = 0;
+    ARRAY_EACH (excerpt, &readings->found)
+        count += excerpt->start <= offset && offset < excerpt->end;
+    return count;
+}
+
 static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     const Extraction *extraction = data;
-    CXFile file;
-    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    if (!clang_File_isEqual(file, extraction->file))
-        return CXChildVisit_Continue;
+    if (!stands_in(cursor, extraction->file))
+        return extraction->is_included ? step_to_included(cursor) : CXChildVisit_Continue;
     Excerpt excerpt = cursor_excerpt(cursor);
     bool holds_loop = holds_wanted_loop(extraction, &excerpt);
     bool is_body = cursor.kind == CXCursor_CompoundStmt &&
@@ -248,20 +300,26 @@ static Match *match_of(Extraction *extraction, const SourceLoop *source)
     return TABLE_ENTRY(extraction->arena, &extraction->matches, Match, start, sizeof *start);
 }
 
-void extract_loops(Arena *arena, CXTranslationUnit unit, const SourceLoops *loops)
+void extract_loops(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops)
 {
     ParseErrors errors = collect_errors(arena, unit);
-    const char *name = string_take(arena, clang_getTranslationUnitSpelling(unit));
-    Extraction extraction = {arena, &errors, loops->items[0]->loop->file,
-                             clang_getFile(unit, name)};
+    Extraction extraction = {arena, &errors, loops->items[0]->loop->file, file,
+                             .is_included = loops->items[0]->includer};
     ARRAY_EACH (source, loops) {
         match_of(&extraction, *source)->source = *source;
         ARRAY_PUSH(arena, &extraction.starts, (*source)->loop->header.start.offset);
     }
     ARRAY_SORT(&extraction.starts, by_offset);
     clang_visitChildren(clang_getTranslationUnitCursor(unit), find_functions, &extraction);
-    ARRAY_EACH (source, loops)
-        settle(&extraction, *source, match_of(&extraction, *source));
+    Readings readings = extraction.is_included ? find_readings(arena, unit, file) : (Readings){0};
+    ARRAY_EACH (source, loops) {
+        if (times_read(&readings, *source) > 1) {
+            (*source)->obstacle = OBSTACLE_CONDITION;
+            (*source)->detail = "its file is included several times";
+        } else {
+            settle(&extraction, *source, match_of(&extraction, *source));
+        }
+    }
 }
 
 static uint32_t offset_before_edits(const Edits *edits, uint32_t offset)
@@ -275,11 +333,25 @@ static uint32_t offset_before_edits(const Edits *edits, uint32_t offset)
     return offset;
 }
 
-void extract_errors(Arena *arena, CXTranslationUnit unit, EditedFile *edited)
+// An #if may keep an included file out of this parse, which then proves nothing.
+static bool reads_all(Readings readings, const SourceLoops *loops, const Edits *edits)
+{
+    ARRAY_EACH (excerpt, &readings.found) {
+        excerpt->start = offset_before_edits(edits, excerpt->start);
+        excerpt->end = offset_before_edits(edits, excerpt->end);
+    }
+    ARRAY_EACH (source, loops)
+        if ((*source)->syntax.loop && times_read(&readings, *source) != 1)
+            return false;
+    return true;
+}
+
+void extract_errors(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops,
+                    EditedFile *edited)
 {
     ParseErrors errors = collect_errors(arena, unit);
-    CXFile file = clang_getFile(unit, string_take(arena, clang_getTranslationUnitSpelling(unit)));
-    edited->is_parsed = true;
+    edited->is_parsed = !loops->items[0]->includer ||
+                        reads_all(find_readings(arena, unit, file), loops, &edited->edits);
     ARRAY_EACH (error, &errors) {
         edited->is_parsed &= !starts_with(error->text, "too many errors");
         if (clang_File_isEqual(error->file, file))

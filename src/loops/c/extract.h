@@ -5,7 +5,8 @@
 
 #include <clang-c/Index.h>
 
-// Gives each loop its syntax, or the obstacle to it.
-void extract_loops(Arena *arena, CXTranslationUnit unit, const SourceLoops *loops);
+// Gives each loop its syntax, or the obstacle to it. `file` holds the loops.
+void extract_loops(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops);
 // Sets the result of parsing an edited file.
-void extract_errors(Arena *arena, CXTranslationUnit unit, EditedFile *edited);
+void extract_errors(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops,
+                    EditedFile *edited);

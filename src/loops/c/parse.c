@@ -4,7 +4,8 @@
 //   1. the toolchain gives its flags, and includes.c finds folders for the headers that they miss;
 //   2. a loop that depends on unknown macros, or on a library that is missing, is set aside;
 //   3. prepare.c blanks the function bodies that no loop needs;
-//   4. libclang parses the files in worker processes, and extract.c takes the loops out.
+//   4. libclang parses the files in worker processes, and extract.c takes the loops out;
+//   5. a file with errors goes through them again, as a part of the source file that includes it.
 //
 // Each loop comes out with its syntax, or with the obstacle that a warning then names.
 #include "parse.h"
@@ -12,6 +13,7 @@
 #include "extract.h"
 #include "includes.h"
 #include "ovannotate/base/workers.h"
+#include "ovannotate/source/includers.h"
 #include "prepare.h"
 #include "system_headers.h"
 
@@ -28,6 +30,7 @@ typedef struct {
 // One file to parse, with its hot loops.
 typedef struct {
     SourceFile *file;
+    SourceFile *includer; // if set, the parse begins there
     SourceLoops loops;
     ParseFlags flags;
     Includes includes;
@@ -46,16 +49,17 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
                       TranslationUnit *unit)
 {
     Arena *arena = context->arena;
-    unit->flags = toolchain_parse_flags(
-        toolchain, site_compiler_options(unit->loops.items[0]->site), unit->file);
-    unit->includes =
-        includes_follow(context, tree, headers, unit->file, &unit->flags.include_folders);
+    SourceFile *main = unit->includer ? unit->includer : unit->file;
+    unit->flags =
+        toolchain_parse_flags(toolchain, site_compiler_options(unit->loops.items[0]->site), main);
+    unit->includes = includes_follow(context, tree, headers, main, &unit->flags.include_folders);
     // A generated header may turn on any macro.
     unit->flags.knows_macros &= !unit->includes.stand_ins.count;
     ARRAY_EACH (each, &unit->loops) {
         SourceLoop *source = *each;
         if (unit->edited)
             break;
+        source->is_cxx = unit->flags.is_cxx;
         if ((source->detail = unit->includes.hopeless))
             source->obstacle = OBSTACLE_HEADER;
         else if ((source->detail =
@@ -69,7 +73,7 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
 // Adds the outside headers of a C++ file to the preamble of the files that have the same flags.
 static void share_preamble(Arena *arena, Batch *batch, Table *by_flags, TranslationUnit *unit)
 {
-    if (unit->file->language != LANGUAGE_CXX || !unit->includes.external.count)
+    if (!unit->flags.is_cxx || !unit->includes.external.count)
         return;
     void **slot = table_slot_string(arena, by_flags, join_strings(arena, &unit->flags.words, "\n"));
     if (!*slot) {
@@ -158,6 +162,12 @@ static void *compile_preamble(Arena *kept, size_t index, void *data)
     return saved ? (void *)preamble->compiled : NULL;
 }
 
+// No file's name may pass for a flag or a response file.
+static const char *parser_path(Arena *arena, const SourceFile *file)
+{
+    return *file->location == '/' ? file->location : arena_printf(arena, "./%s", file->location);
+}
+
 static CXTranslationUnit parse_text(Arena *arena, const Batch *batch, const TranslationUnit *unit)
 {
     Strings words = {0};
@@ -168,10 +178,10 @@ static CXTranslationUnit parse_text(Arena *arena, const Batch *batch, const Tran
         ARRAY_PUSH(arena, &words, "-include-pch");
         ARRAY_PUSH(arena, &words, unit->preamble->compiled);
     }
-    // No file's name may pass for a flag or a response file.
-    const char *location = unit->file->location;
+    if (unit->includer) // errors in the files before must not hide those of this one
+        ARRAY_PUSH(arena, &words, "-ferror-limit=0");
     struct CXUnsavedFile text = {
-        *location == '/' ? location : arena_printf(arena, "./%s", location),
+        parser_path(arena, unit->file),
         prepare_source(arena, unit->file, &unit->loops, &unit->includes.pragma_macros),
         unit->file->content.length};
     if (unit->edited) {
@@ -186,15 +196,16 @@ static CXTranslationUnit parse_text(Arena *arena, const Batch *batch, const Tran
         ARRAY_PUSH(arena, &files,
                    (struct CXUnsavedFile){path_join(arena, folder ? folder : ".", header->name),
                                           header->text, strlen(header->text)});
-    return worker_parse(text.Filename, &words, files.items, files.count,
-                        CXTranslationUnit_KeepGoing);
+    return worker_parse(unit->includer ? parser_path(arena, unit->includer) : text.Filename, &words,
+                        files.items, files.count, CXTranslationUnit_KeepGoing);
 }
 
 // In a worker. Returns the unit's SourceLoops as the parse left them, in one array.
-static SourceLoop *hand_back_loops(Arena *kept, CXTranslationUnit parsed, const SourceLoops *loops)
+static SourceLoop *hand_back_loops(Arena *kept, CXTranslationUnit parsed, CXFile file,
+                                   const SourceLoops *loops)
 {
     if (parsed)
-        extract_loops(kept, parsed, loops);
+        extract_loops(kept, parsed, file, loops);
     SourceLoop *copies = ARENA_NEW_ARRAY(kept, SourceLoop, loops->count);
     for (size_t i = 0; i < loops->count; i++) {
         copies[i] = *loops->items[i];
@@ -207,12 +218,13 @@ static SourceLoop *hand_back_loops(Arena *kept, CXTranslationUnit parsed, const 
 }
 
 // In a worker. Returns the EditedFile with its errors.
-static EditedFile *hand_back_errors(Arena *kept, CXTranslationUnit parsed, const EditedFile *edited)
+static EditedFile *hand_back_errors(Arena *kept, CXTranslationUnit parsed, CXFile file,
+                                    const TranslationUnit *unit)
 {
     EditedFile *copy = ARENA_NEW(kept, EditedFile);
-    *copy = *edited;
+    *copy = *unit->edited;
     if (parsed)
-        extract_errors(kept, parsed, copy);
+        extract_errors(kept, parsed, file, &unit->loops, copy);
     return copy;
 }
 
@@ -222,8 +234,9 @@ static void *parse_unit(Arena *kept, size_t index, void *data)
     const TranslationUnit *unit = batch->units.items[index];
     Arena *scratch = arena_create();
     CXTranslationUnit parsed = parse_text(scratch, batch, unit);
-    void *result = unit->edited ? (void *)hand_back_errors(kept, parsed, unit->edited)
-                                : hand_back_loops(kept, parsed, &unit->loops);
+    CXFile file = parsed ? clang_getFile(parsed, parser_path(scratch, unit->file)) : NULL;
+    void *result = unit->edited ? (void *)hand_back_errors(kept, parsed, file, unit)
+                                : hand_back_loops(kept, parsed, file, &unit->loops);
     arena_destroy(scratch);
     return result;
 }
@@ -253,6 +266,78 @@ static void run_batch(Context *context, Batch *batch)
     for (size_t i = 0; i < batch->units.count; i++)
         take_result(context, batch->units.items[i], &results[i]);
     temporary_close(&batch->setup.folder);
+}
+
+static bool has_errors(const TranslationUnit *unit)
+{
+    ARRAY_EACH (source, &unit->loops)
+        if ((*source)->obstacle == OBSTACLE_ERROR)
+            return true;
+    return false;
+}
+
+// The unit again, on copies of its loops, within the source file that includes it. NULL unless
+// there is just one: several may each give other macros and declarations.
+static TranslationUnit *within_includer(Arena *arena, const Tree *tree, IncludeIndex *index,
+                                        const TranslationUnit *alone)
+{
+    SourceFiles includers = tree_including_sources(arena, tree, index, alone->file);
+    if (includers.count != 1)
+        return NULL;
+    TranslationUnit *unit = ARENA_NEW(arena, TranslationUnit);
+    *unit = (TranslationUnit){alone->file, includers.items[0]};
+    ARRAY_EACH (source, &alone->loops) {
+        SourceLoop *copy = ARENA_NEW(arena, SourceLoop);
+        *copy = (SourceLoop){(*source)->loop, (*source)->site, (*source)->has_time,
+                             .includer = unit->includer};
+        ARRAY_PUSH(arena, &unit->loops, copy);
+    }
+    return unit;
+}
+
+// A file's loops as they were parsed alone, and the same within its includer.
+typedef struct {
+    SourceLoops alone, included;
+} Retry;
+
+// All loops of a file come from one parse, since those of a function share its syntax.
+static void keep_better(const Retry *retry)
+{
+    long gain = 0;
+    for (size_t i = 0; i < retry->alone.count; i++)
+        gain += !retry->alone.items[i]->syntax.loop - !retry->included.items[i]->syntax.loop;
+    for (size_t i = 0; gain > 0 && i < retry->alone.count; i++)
+        *retry->alone.items[i] = *retry->included.items[i];
+}
+
+static void retry_within_includers(Context *context, Toolchain *toolchain, const Tree *tree,
+                                   const Batch *first)
+{
+    Arena *arena = context->arena;
+    Batch batch = {0};
+    IncludeIndex index = {0};
+    Table by_flags = {0}, headers = {0};
+    ARRAY(Retry) retries = {0};
+    ARRAY_EACH (alone, &first->units) {
+        TranslationUnit *unit = has_errors(*alone) && !(*alone)->flags.has_own_command
+                                    ? within_includer(arena, tree, &index, *alone)
+                                    : NULL;
+        if (!unit)
+            continue;
+        Retry retry = {(*alone)->loops};
+        ARRAY_EACH (source, &unit->loops)
+            ARRAY_PUSH(arena, &retry.included, *source);
+        plan_unit(context, toolchain, tree, &headers, unit);
+        if (unit->loops.count) {
+            share_preamble(arena, &batch, &by_flags, unit);
+            ARRAY_PUSH(arena, &batch.units, unit);
+            ARRAY_PUSH(arena, &retries, retry);
+        }
+    }
+    if (batch.units.count)
+        run_batch(context, &batch);
+    ARRAY_EACH (retry, &retries)
+        keep_better(retry);
 }
 
 // One warning for all loops with that obstacle, at the first of them.
@@ -287,6 +372,7 @@ void parse_c_loops(Context *context, Toolchain *toolchain, const Tree *tree,
     Batch batch = plan_batch(context, toolchain, tree, loops);
     if (batch.units.count)
         run_batch(context, &batch);
+    retry_within_includers(context, toolchain, tree, &batch);
     for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle <= OBSTACLE_CONDITION; obstacle++)
         warn_once(context, loops, obstacle);
 }
@@ -301,7 +387,10 @@ void loops_parse_edited(Context *context, Toolchain *toolchain, const Tree *tree
         TranslationUnit *unit = ARENA_NEW(arena, TranslationUnit);
         *unit = (TranslationUnit){(SourceFile *)(*text)->file, .edited = *text};
         ARRAY_EACH (source, &loops->sources)
-            if ((*source)->loop->file == unit->file)
+            if ((*source)->loop->file == unit->file && (*source)->includer)
+                unit->includer = (*source)->includer;
+        ARRAY_EACH (source, &loops->sources)
+            if ((*source)->loop->file == unit->file && (*source)->includer == unit->includer)
                 ARRAY_PUSH(arena, &unit->loops, *source);
         if (!unit->loops.count)
             continue;

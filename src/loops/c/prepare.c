@@ -149,7 +149,7 @@ const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoo
             blank_body(text, function);
     }
     // Backwards, so that the first loop wins where two need opposite arms.
-    for (size_t i = loops->count; i-- > 0;) {
+    for (size_t i = loops->items[0]->includer ? 0 : loops->count; i-- > 0;) {
         for (const Branch *arm = is_site(loops->items[i]) ? loops->items[i]->loop->branch : NULL;
              arm; arm = arm->parent) {
             force_condition(text, file, arm->condition, '1');

@@ -5,7 +5,8 @@
 #include "ovannotate/loops/loops.h"
 
 // The file without the bodies that the loops do not need, and with the #if arms that hold the loops
-// turned on: the profile shows that they were compiled.
+// turned on: the profile shows that they were compiled. Not so in a file that is parsed within its
+// includer, where the arm may be what keeps a second #include out.
 const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoops *loops,
                            const Strings *pragma_macros);
 

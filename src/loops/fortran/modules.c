@@ -66,6 +66,11 @@ Scope *module_scope(Scope *user, const char *name)
                : NULL;
 }
 
+bool is_module_of_tree(Program *program, const char *name)
+{
+    return table_find_string(&index_of(program)->modules, name) != NULL;
+}
+
 SourceFile *including_file(Program *program, const SourceFile *file)
 {
     const char *name = path_base_name(file->location), *dot = strrchr(name, '.');

@@ -117,6 +117,7 @@ typedef struct {
     bool wants_type;
     size_t number;
     const char *missing; // the first module or file that it could not look into
+    const char *doubled; // the first such module that the tree has twice: the likelier cause
 } Search;
 
 static Entity *search_scope(Search *search, Scope *scope, const char *name);
@@ -136,6 +137,9 @@ static Entity *search_module(Search *search, Scope *user, ModuleUse *use, const 
     if (!use->scope) {
         if (!search->missing && (renamed || !is_known_library(use->module)))
             search->missing = use->module;
+        if (!search->doubled && !is_known_library(use->module) &&
+            is_module_of_tree(user->program, use->module))
+            search->doubled = use->module;
         return NULL;
     }
     const char *access = table_find_string(&use->scope->access, name);
@@ -190,7 +194,7 @@ const char *scope_missing(Scope *scope, const char *name)
 {
     Search search = {0};
     search_hosts(&search, scope, name);
-    return search.missing;
+    return search.doubled ? search.doubled : search.missing;
 }
 
 // The type that this one extends, or NULL.

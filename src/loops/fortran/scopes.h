@@ -146,6 +146,7 @@ Strings build_words(Program *program, const SourceFile *file);
 Scope *file_scope(Program *program, SourceFile *file, unsigned compiled_line);
 // NULL unless the tree has one module of that name that is nearest to `user`.
 Scope *module_scope(Scope *user, const char *name);
+bool is_module_of_tree(Program *program, const char *name);
 // The one nearest file that includes a file with a name such as x.h90 or x.inc, or NULL.
 SourceFile *including_file(Program *program, const SourceFile *file);
 // What holds a file's procedures: the module that includes the file, or else the file itself.
