@@ -160,7 +160,8 @@ static void add_sampled_evidence(const Review *review, const Site *site,
                            hint->evidence, measured->ratio);
 }
 
-// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small.
+// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small. One
+// that is in no nest, such as a sum of partial results, is weighed against those of all functions.
 static bool is_negligible(const Review *review, const HotLoop *hot)
 {
     static const double least_percent = 0.4, least_part = 0.1;
@@ -168,7 +169,7 @@ static bool is_negligible(const Review *review, const HotLoop *hot)
     if (!(site->share < least_percent))
         return false;
     ARRAY_EACH (other, &review->loops->hot)
-        if (!(*other)->site->children.count && site->share < least_part * (*other)->site->share)
+        if (!outer_loop(hot->loop) && site->share < least_part * (*other)->site->share)
             return true;
     return site->share < least_part * hottest_loop_of(site_hotspot(site))->share;
 }
