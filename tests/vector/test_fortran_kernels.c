@@ -291,6 +291,46 @@ TEST(a_window_or_a_batch_of_matrices_is_in_the_cache)
                  "memory-bound");
 }
 
+TEST(no_directive_is_offered_for_a_scatter_beside_a_second_counter)
+{
+    static const char scatter[] = "do i = 1, n ! hot\n%sx = b(i) * b(i) + 2\ny = x * x + 3 * x\n"
+                                  "a(m(i)) = a(m(i)) + x * y + y * y\nend do";
+    assert_contains(hints_of(arena_printf(arena, scatter, "")), "if no two iterations meet");
+    assert_lacks(hints_of(arena_printf(arena, scatter, "c(1, 1) = c(1, 1) + b(i)\n")),
+                 "!$omp simd");
+}
+
+TEST(a_function_with_many_conditions_is_not_inlined)
+{
+    Text text = {arena};
+    text_add(&text, "do i = 2, n ! hot\nb(i) = f(a(i)) + f(a(i - 1))\nend do\n"
+                    "contains\nreal(8) function f(u)\nreal(8) u\nf = u\n");
+    for (int i = 0; i < 9; i++)
+        text_addf(&text, "if (u > %d) f = f * u + 3\n", i);
+    text_add(&text, "end function");
+    assert_lacks(hints_of(text_string(&text)), "-fno-trapping-math");
+}
+
+TEST(roots_outlast_a_sum_as_divisions_do)
+{
+    assert_lacks(hints_of("x = x + sqrt(a(i)) / b(i) * sqrt(b(i))"), "vector-reduction");
+}
+
+TEST(a_loop_that_numbers_the_points_is_no_fill)
+{
+    static const char nest[] =
+        "do j = 1, n ! outer\ndo i = 1, n ! hot\nc(i, j) = %s\nend do\nend do";
+    assert_contains(hints_of(arena_printf(arena, nest, "0")), "only fills");
+    assert_lacks(hints_of(arena_printf(arena, nest, "i")), "only fills");
+}
+
+TEST(a_transposition_that_stores_across_is_not_told_to_transpose)
+{
+    assert_lacks(hints_of("real(8) e(n, n, n), f(n, n, n)\ndo k = 1, n\ndo j = 1, n ! outer\n"
+                          "do i = 1, n ! hot\ne(k, j, i) = f(i, j, k)\nend do\nend do\nend do"),
+                 "store e transposed");
+}
+
 RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_flag_is_advised_where_a_logical_selects),
           CASE(no_flag_is_advised_beside_a_function_too_long_to_inline),
@@ -308,4 +348,9 @@ RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(an_allocatable_component_is_as_large_as_any_array),
           CASE(no_swap_makes_a_recurrence_the_innermost_loop),
           CASE(an_element_beyond_the_bounds_is_not_among_those_written),
-          CASE(a_window_or_a_batch_of_matrices_is_in_the_cache))
+          CASE(a_window_or_a_batch_of_matrices_is_in_the_cache),
+          CASE(no_directive_is_offered_for_a_scatter_beside_a_second_counter),
+          CASE(a_function_with_many_conditions_is_not_inlined),
+          CASE(roots_outlast_a_sum_as_divisions_do),
+          CASE(a_loop_that_numbers_the_points_is_no_fill),
+          CASE(a_transposition_that_stores_across_is_not_told_to_transpose))

@@ -197,13 +197,20 @@ bool streams_grid(const Subject *subject)
            is_long_stream(subject, &work) && intensity_of(subject, &work) <= MOST_INTENSITY_OF_GRID;
 }
 
+static bool stores_changing_value(const Node *node, const void *loop)
+{
+    return node->kind == NODE_ASSIGN && node->operands.items[0]->kind != NODE_VARIABLE &&
+           node_find(node->operands.items[1], is_assigned_in, loop);
+}
+
 // A copy has a rule of its own.
 static bool describe_fill(const Subject *subject, const Work *work, Hint *hint)
 {
     ARRAY_EACH (stream, &work->streams)
         if (!(*stream)->is_store)
             return false;
-    if (work->dimensions < 2 || work->reused.count || work->has_conditions || work->has_gaps)
+    if (work->dimensions < 2 || work->reused.count || work->has_conditions || work->has_gaps ||
+        node_find(subject->facts->loop->node, stores_changing_value, subject->facts->loop->node))
         return false;
     hint->evidence = arena_printf(subject->arena,
                                   "the loop only fills %s, which takes as long as storing it does",

@@ -240,6 +240,19 @@ static bool may_alternate(const Subject *subject)
     return subject->facts->verdict != ITERATIONS_DEPENDENT && parity_in(subject->facts->loop->node);
 }
 
+// No clause takes a second counter, or a sum into an element.
+static bool has_clause_for_each_scalar(const NestFacts *facts)
+{
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (!scalar->variable || scalar->role >= ROLE_CARRIED)
+            return false;
+    ARRAY_EACH (store, &facts->references)
+        if (store->is_store && !reference_movement(facts, store, facts->loop) &&
+            !store->location.home)
+            return false;
+    return true;
+}
+
 // Fills in the hint if the two accesses to one array conflict. Comparing their pointers compares
 // their order of execution.
 static bool describe_pair(const Subject *subject, const Access *store, const Access *load,
@@ -267,10 +280,10 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
                adds_to_element(subject->facts, store) && !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";
         other = quote(subject, store->address.origin.load);
-        hint->advice = arena_printf(subject->arena,
-                                    "compute the values into a buffer and add them in a second "
-                                    "loop; or, if no two iterations meet, %s",
-                                    simd_advice(subject, simd_clauses(subject)));
+        hint->advice = "compute the values into a buffer and add them in a second loop";
+        if (has_clause_for_each_scalar(subject->facts))
+            hint->advice = arena_printf(subject->arena, "%s; or, if no two iterations meet, %s",
+                                        hint->advice, simd_advice(subject, simd_clauses(subject)));
     } else {
         return false;
     }

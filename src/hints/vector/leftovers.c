@@ -13,7 +13,8 @@ enum { MOST_ARMS = 4 };
 enum { MOST_CONDITIONS = 12 };
 // A loop that compilers unroll whole is too short to gain from vectors.
 enum { MOST_UNROLLED_WHOLE = 16 };
-// At -O3, gfortran 12 inlines a function of 40 operations in two places, but not one of 60.
+// At -O3, gfortran 12 inlines a function of 40 operations in two places, but not one of 60. A
+// condition weighs as much as three.
 enum { MOST_INLINED = 40 };
 // For an unchanging condition, it makes two versions of a loop of 15 operations, but not of 21.
 enum { MOST_UNSWITCHED = 15 };
@@ -81,7 +82,8 @@ static bool is_long_call(const Node *node, const void *context)
 {
     (void)context;
     return node->kind == NODE_CALL && node->callee->body &&
-           count_operations(node->callee->body, 1) > MOST_INLINED;
+           count_operations(node->callee->body, 1) + 2 * count_conditions(node->callee->body, 1) >
+               MOST_INLINED;
 }
 
 static bool is_logical_literal(const Node *node, const void *subject)

@@ -278,15 +278,18 @@ static bool adds_in_chain(const Node *node, const void *target)
     return !*node->name && sum->kind == NODE_BINARY && sum->operands.items[0]->kind == NODE_BINARY;
 }
 
-// gcc vectorizes the terms of a plain sum and adds them in order, which a few divisions outlast.
+// gcc vectorizes the terms of a plain sum and adds them in order, which a few divisions or roots
+// outlast.
 static bool hides_behind_divisions(const Subject *subject, const Accumulators *sums)
 {
     enum { LEAST_DIVISIONS = 3 };
     unsigned varying = 0;
     ARRAY_EACH (division, &subject->trace->divisions)
         varying += division->divisor_varies;
+    ARRAY_EACH (call, &subject->trace->calls)
+        varying += call->callee->kind == CALLEE_ROOT;
     return subject->hot->build.compiler == COMPILER_GCC && varying >= LEAST_DIVISIONS &&
-           subject->hindrances == HINDERED_BY_SUM && !subject->trace->calls.count &&
+           subject->hindrances == HINDERED_BY_SUM && !math_calls_of(subject).count &&
            sums->first->update == UPDATE_SUM && !sums->first->is_conditional &&
            !sums->has_extreme &&
            !node_find(subject->facts->loop->node, adds_in_chain, sums->first->target);

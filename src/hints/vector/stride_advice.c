@@ -128,14 +128,15 @@ static const char *by_four_advice(const Subject *subject, const char *condition)
         subject->trace->outer_counter->name, condition);
 }
 
-// Whether the loop does nothing but copy the strided elements into a row of another array.
+// Whether the loop does nothing but copy between the strided elements and a row of another array.
 static bool only_copies_line(const Subject *subject, const Access *access)
 {
-    if (operations_in(subject->facts) || access->is_store || access->through_row ||
+    if (operations_in(subject->facts) || access->through_row ||
         is_used_both_ways(subject->trace, access))
         return false;
-    ARRAY_EACH (store, &subject->trace->accesses)
-        if (store->is_store && store->size && fixed_stride(store) == store->size)
+    ARRAY_EACH (other, &subject->trace->accesses)
+        if (other->is_store != access->is_store && other->size &&
+            fixed_stride(other) == other->size)
             return true;
     return false;
 }
