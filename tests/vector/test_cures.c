@@ -57,7 +57,7 @@ TEST(a_short_window_is_vectorized_across_the_loop_that_slides_it)
                                         "t += b[i] * z[0][j + i];\na[j] = t; }";
     const char *said = said_of(arena_printf(arena, filter, "m"));
     assert_contains(said, "slides with j, so make the loop over j the innermost");
-    assert_contains(said, "or, for a window of 32 or more, put #pragma omp simd");
+    assert_contains(said, "or, from 32 iterations on, put #pragma omp simd");
     assert_lacks(said_of(arena_printf(arena, filter, "20")), "omp simd");
     assert_lacks(said_of(arena_printf(arena, filter, "200")), "slides");
 }

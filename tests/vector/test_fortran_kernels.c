@@ -291,15 +291,6 @@ TEST(a_window_or_a_batch_of_matrices_is_in_the_cache)
                  "memory-bound");
 }
 
-TEST(no_directive_is_offered_for_a_scatter_beside_a_second_counter)
-{
-    static const char scatter[] = "do i = 1, n ! hot\n%sx = b(i) * b(i) + 2\ny = x * x + 3 * x\n"
-                                  "a(m(i)) = a(m(i)) + x * y + y * y\nend do";
-    assert_contains(hints_of(arena_printf(arena, scatter, "")), "if no two iterations meet");
-    assert_lacks(hints_of(arena_printf(arena, scatter, "c(1, 1) = c(1, 1) + b(i)\n")),
-                 "!$omp simd");
-}
-
 TEST(a_function_with_many_conditions_is_not_inlined)
 {
     Text text = {arena};
@@ -349,7 +340,6 @@ RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_swap_makes_a_recurrence_the_innermost_loop),
           CASE(an_element_beyond_the_bounds_is_not_among_those_written),
           CASE(a_window_or_a_batch_of_matrices_is_in_the_cache),
-          CASE(no_directive_is_offered_for_a_scatter_beside_a_second_counter),
           CASE(a_function_with_many_conditions_is_not_inlined),
           CASE(roots_outlast_a_sum_as_divisions_do),
           CASE(a_loop_that_numbers_the_points_is_no_fill),

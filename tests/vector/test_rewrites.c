@@ -185,9 +185,9 @@ TEST(a_short_sum_of_a_run_time_length_gets_a_constant_one)
                     "make ncomp a compile-time constant");
     assert_lacks(in_fortran(arena_printf(arena, nest, "n")), "vector-nest");
     assert_lacks(in_fortran(arena_printf(arena, nest, "3")), "vector-nest");
-    assert_contains(in_fortran("do i = 1, n ! outer\ndo k = 1, ncomp ! hot\n"
-                               "c(k, i) = c(k, i) + a(i) * d(k, i)\nend do\nend do"),
-                    "make this loop's subscript their slowest");
+    assert_lacks(in_fortran("do i = 1, n ! outer\ndo k = 1, ncomp ! hot\n"
+                            "c(k, i) = c(k, i) + a(i) * d(k, i)\nend do\nend do"),
+                 "vector-nest");
 }
 
 TEST(a_warning_in_a_loop_moves_to_a_second_one)
@@ -302,6 +302,66 @@ TEST(complex_arithmetic_hides_calls)
                  "-fcx");
 }
 
+static const char *scatter_after(const char *statement, const char *options)
+{
+    return hints_of_body(arena_printf(arena,
+                                      "for (i = 0; i < n; i++) { // hot\n%s\n"
+                                      "double x = b[i] * b[i] + 2, y = x * x + 3 * x;\n"
+                                      "a[p[i]] += x * y + y * y;\n}",
+                                      statement),
+                         options)
+        .all;
+}
+
+TEST(a_scatter_gets_a_directive_only_where_that_is_whole_and_pays)
+{
+    static const char clang[] = "clang version 16.0.3 clang -O3 -march=x86-64-v3 -fopenmp";
+    assert_contains(scatter_after("", clang), "if no two iterations meet");
+    assert_lacks(scatter_after("rows[0][0] += b[i];", clang), "if no two iterations meet");
+    assert_contains(scatter_after("", GCC), "into a buffer");
+    assert_lacks(scatter_after("", GCC), "if no two iterations meet");
+}
+
+TEST(a_sum_of_the_same_terms_at_each_point_runs_over_the_points)
+{
+    static const char nest[] = "do i = 1, n ! outer\nx = 0\ndo k = 1, m(1) ! hot\n"
+                               "x = x + %s\nend do\nc(i, 1) = x\nend do";
+    assert_contains(in_fortran(arena_printf(arena, nest, "(a(k) + b(i))**2")),
+                    "takes the same terms for each i, so make the loop over i the innermost");
+    assert_lacks(in_fortran(arena_printf(arena, nest, "(a(k) - a(i))**2")), "the same terms");
+    assert_lacks(in_fortran(arena_printf(arena, nest, "a(k) * d(k, i)")), "the same terms");
+}
+
+TEST(a_routine_with_many_arguments_or_of_blas_is_not_inlined)
+{
+    static const char loop[] = "double %s;\nfor (i = 0; i < n; i++) // hot\na[i] = 2 * %s;";
+    assert_contains(in_c(arena_printf(arena, loop, "norm(double *)", "norm(b + i)")), "inline it");
+    assert_lacks(in_c(arena_printf(arena, loop, "norm_(double *)", "norm_(b + i)")), "inline it");
+    assert_lacks(
+        in_c(arena_printf(arena, loop, "dot(int, double *, int, double *, int, int, int, int)",
+                          "dot(m, b + i, n, b, 1, 2, 3, 4)")),
+        "inline it");
+}
+
+TEST(a_gather_beside_calls_or_in_a_merge_is_not_the_bound)
+{
+    assert_contains(in_c("s += b[p[i]];"), "vector-gather");
+    assert_lacks(in_c("s += b[p[i]] * elsewhere(a[i]) * elsewhere(i) * elsewhere(-i);"),
+                 "vector-gather");
+    assert_lacks(
+        in_c("while (i < n && j < m) { // hot\nif (p[i] < p[n + j]) i++;\n"
+             "else if (p[i] > p[n + j]) j++;\nelse { s += a[p[i]] * b[p[i]]; i++; j++; }\n}"),
+        "vector-gather");
+}
+
+TEST(an_element_that_a_macro_indexes_twice_counts_once)
+{
+    assert_contains(
+        in_c("#define AT(i, j) ((j) * n + (i))\nfor (j = 0; j < m; j++) // outer\n"
+             "for (i = 0; i < n; i++) // hot\na[j * n + i] = b[AT(i, j)] * b[AT(i, j)];"),
+        "16 bytes");
+}
+
 RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_vector_power_is_slower_than_exp_and_log),
           CASE(calls_under_a_condition_get_a_loop_of_their_own),
@@ -320,4 +380,9 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_complex_sum_becomes_two_real_ones),
           CASE(a_mask_that_the_loop_sets_needs_more_than_a_flag),
           CASE(a_slab_or_a_butterfly_is_in_the_cache), CASE(arrays_in_one_struct_cannot_overlap),
-          CASE(complex_arithmetic_hides_calls))
+          CASE(complex_arithmetic_hides_calls),
+          CASE(a_scatter_gets_a_directive_only_where_that_is_whole_and_pays),
+          CASE(a_sum_of_the_same_terms_at_each_point_runs_over_the_points),
+          CASE(a_routine_with_many_arguments_or_of_blas_is_not_inlined),
+          CASE(a_gather_beside_calls_or_in_a_merge_is_not_the_bound),
+          CASE(an_element_that_a_macro_indexes_twice_counts_once))

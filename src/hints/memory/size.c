@@ -74,6 +74,19 @@ static bool works_on_matrices(const Subject *subject)
     return false;
 }
 
+// A loop around that moves the pointers to the rows on, as `row[k] += n` does, takes short pieces.
+static bool takes_pieces_of_rows(const Subject *subject, const Work *work)
+{
+    for (size_t i = 0; subject->outer && i < subject->outer->references.count; i++) {
+        const Reference *store = &subject->outer->references.items[i];
+        ARRAY_EACH (stream, &work->streams)
+            if (store->is_store && store->type.kind == TYPE_POINTER && store->location.root &&
+                same_string(store->location.root->name, (*stream)->location.root->name))
+                return true;
+    }
+    return false;
+}
+
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
 bool seems_long(const Subject *subject, const Work *work)
@@ -92,7 +105,7 @@ bool seems_long(const Subject *subject, const Work *work)
     // Only the facts of the loop around show which arrays it comes back to.
     const Construct *around = outer_loop(subject->hot->loop);
     if ((around && around->form == LOOP_FOR && !subject->outer && !is_parallel(subject)) ||
-        works_on_matrices(subject))
+        works_on_matrices(subject) || takes_pieces_of_rows(subject, work))
         return false;
     if (work->dimensions > 1 || is_parallel(subject))
         return share >= LEAST_PERCENT;

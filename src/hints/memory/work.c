@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_STREAMS = 200, CACHE_BYTES = 512 << 10, LEAST_ITERATIONS = 10000 };
 
@@ -158,11 +159,23 @@ static bool walks_records(const Count *count, const Reference *reference)
            reference_movement(count->facts, &row, along) == MOVEMENT_NEXT;
 }
 
+static bool same_text(const SourceFile *file, const Node *a, const Node *b)
+{
+    return a->kind == NODE_SUBSCRIPT && !nodes_share_range(a, b) &&
+           a->end - a->start == b->end - b->start && a->end <= file->content.length &&
+           b->end <= file->content.length &&
+           !memcmp(file->content.bytes + a->start, file->content.bytes + b->start,
+                   a->end - a->start);
+}
+
 // Subscripts of different loops cannot be compared, so there only constants tell streams apart.
 static bool share_stream(const Count *count, const Reference *a, const Reference *b)
 {
     if (!references_share_array(a, b))
         return false;
+    // Where a macro hides a subscript's operators, only the text shows that two are the same.
+    if (a->loop == b->loop && same_text(count->subject->hot->loop->file, a->node, b->node))
+        return true;
     Reference other = *b;
     other.is_store = a->is_store;
     return a->loop == count->loop && b->loop == count->loop

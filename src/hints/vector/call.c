@@ -49,6 +49,20 @@ static bool only_drives(const Subject *subject)
     return routines > MOST_ROUTINES;
 }
 
+// One with many arguments, among them arrays, does much work. So does BLAS, whose names end in _.
+static bool is_likely_long(const CallMade *call)
+{
+    enum { MOST_ARGUMENTS = 7 };
+    const Node *node = call->node;
+    bool takes_arrays = false;
+    ARRAY_EACH (argument, &node->operands)
+        takes_arrays |= *argument && ((*argument)->type.kind == TYPE_POINTER ||
+                                      (*argument)->type.kind == TYPE_ARRAY);
+    return takes_arrays && !call->callee->body &&
+           (node->operands.count - call->callee->has_object > MOST_ARGUMENTS ||
+            ends_with(call->callee->name, "_"));
+}
+
 static Wording describe_external(const Subject *subject, const CallMade *call)
 {
     const Node *node = call->node;
@@ -56,7 +70,7 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
                                ? node->type.kind == TYPE_REAL || operations_in(subject->facts)
                                : is_function_of_numbers(node);
     if ((!is_likely_small && !call->callee->body) || is_of_parallel_library(call->callee->name) ||
-        call->is_conditional || only_drives(subject))
+        call->is_conditional || is_likely_long(call) || only_drives(subject))
         return (Wording){0};
     return (Wording){
         "whose body the compiler does not see here",

@@ -26,7 +26,7 @@ static bool is_named_as_few(Bytes name)
     static const char *const prefixes[] = {"n", "nb", "no", "nr", "num", "numof", "numberof"};
     static const char things[] = "dim dims dimension dimensions chan chans channel channels comp "
                                  "comps component components species var vars phase phases "
-                                 "fluids ghost ghosts";
+                                 "fields fluids ghost ghosts";
     char folded[MOST_NAME_BYTES];
     fold_name(name, folded);
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)

@@ -276,12 +276,15 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&
-               !is_histogram(store) && has_work_to_split_off(subject) &&
-               adds_to_element(subject->facts, store) && !gathers_operands(subject)) {
+               !is_histogram(store) && store->address.origin.load->type.kind != TYPE_POINTER &&
+               has_work_to_split_off(subject) && adds_to_element(subject->facts, store) &&
+               !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";
         other = quote(subject, store->address.origin.load);
+        // gcc gains nothing from the directive.
         hint->advice = "compute the values into a buffer and add them in a second loop";
-        if (has_clause_for_each_scalar(subject->facts))
+        if (subject->hot->build.compiler != COMPILER_GCC &&
+            has_clause_for_each_scalar(subject->facts))
             hint->advice = arena_printf(subject->arena, "%s; or, if no two iterations meet, %s",
                                         hint->advice, simd_advice(subject, simd_clauses(subject)));
     } else {

@@ -121,7 +121,7 @@ static bool describe_real(const Subject *subject, Hint *hint)
     // One division among loads and stores hides behind them, unless the loop is a major one.
     if (!first || may_use_reciprocals(&subject->hot->build) || fixed < varying ||
         operations_in(subject->facts) > OPERATIONS_PER_DIVISION * fixed ||
-        (fixed == 1 && !subject->is_major) || math_calls_of(subject).count ||
+        ((fixed == 1 || !first->divisor) && !subject->is_major) || math_calls_of(subject).count ||
         !reads_reals(subject->trace) ||
         !is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_GUARD))
         return false;

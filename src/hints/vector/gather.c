@@ -247,14 +247,26 @@ static bool sets_listed_elements(const NestFacts *facts)
 // only sets elements to a constant works through a given list, such as that of a boundary.
 static bool gathers_dominate(const Subject *subject)
 {
-    enum { MOST_ACCESSES = 1000, MOST_OPERATIONS = 100, MOST_BYTES_PER_GATHERED = 3 };
+    enum {
+        MOST_ACCESSES = 1000,
+        MOST_OPERATIONS = 100,
+        MOST_CALLS = 2,
+        MOST_BYTES_PER_GATHERED = 3
+    };
     const Trace *trace = subject->trace;
     unsigned operations = operations_in(subject->facts), streams = 0;
     if (operations > MOST_OPERATIONS || calls_subroutine(subject->facts) ||
         trace->accesses.count > MOST_ACCESSES || divides_along_list(subject))
         return false;
+    size_t routines = 0;
     ARRAY_EACH (call, &trace->calls)
-        if (call->callee->kind == CALLEE_LIBRARY)
+        if (call->callee->kind == CALLEE_LIBRARY ||
+            (call->callee->kind == CALLEE_EXTERNAL && ++routines > MOST_CALLS))
+            return false;
+    // A `while` with gathers under its conditions merges or searches, and waits for its branches.
+    ARRAY_EACH (element, &subject->facts->references)
+        if (subject->head->kind == CONSTRUCT_LOOP && !subject->facts->loop->counter &&
+            element->is_conditional && element->type.kind == TYPE_REAL)
             return false;
     // Without arithmetic, a loop that counts as it goes is a sort, and the scatter is its purpose.
     ARRAY_EACH (store, &subject->facts->references)

@@ -96,6 +96,7 @@ bool collapse_check(const Subject *subject, Hint *hint)
     return true;
 }
 
+// A constant length gains nothing where each iteration stores a component of its own.
 static bool only_sums(const NestFacts *facts)
 {
     ARRAY_EACH (store, &facts->references)
@@ -125,7 +126,7 @@ bool short_inner_check(const Subject *subject, Hint *hint)
     const NestFacts *facts = subject->facts, *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, facts);
     if (!inner || !is_likely_short(subject) || !facts->loop->bound || facts->loop->step < 0 ||
-        loop_trip_count(facts, facts->loop) >= 0 || !operations_in(facts) ||
+        loop_trip_count(facts, facts->loop) >= 0 || !operations_in(facts) || !only_sums(facts) ||
         !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_COLUMN) ||
         !outer->loop->counter || outer->effects.count || !goes_along_points(outer, inner) ||
         has_likely_few_iterations(subject->loops, outer_loop(subject->hot->loop)))
@@ -136,14 +137,12 @@ bool short_inner_check(const Subject *subject, Hint *hint)
                                   "only the run knows the bound %s, so this loop is not unrolled, "
                                   "and the one over %s around it is not vectorized",
                                   bound, counter);
-    hint->advice = arena_printf(
-        subject->arena,
-        only_sums(facts) ? "if this loop has only a few iterations, make %s a compile-time "
-                           "constant, with a version for each usual value, so that the loop over "
-                           "%s is the innermost"
-                         : "if %s is small and the arrays are in the cache, make this loop's "
-                           "subscript their slowest, and the loop over %s the innermost",
-        bound, counter);
+    hint->advice =
+        arena_printf(subject->arena,
+                     "if this loop has only a few iterations, make %s a compile-time "
+                     "constant, with a version for each usual value, so that the loop over "
+                     "%s is the innermost",
+                     bound, counter);
     hint->at = subject->hot->loop->header.start;
     return true;
 }

@@ -1,5 +1,6 @@
 // The vector-reduction rule: a floating-point sum or its like that the compiler may not reorder.
 #include "checks.h"
+#include "memory/tally.h"
 
 const Rule reduction_rule = {
     .name = "vector-reduction",
@@ -220,8 +221,35 @@ static const NestFacts *sliding_loop(const Subject *subject)
     return NULL;
 }
 
-// Replaces the advice for a window by one that pays, or returns false.
-static bool advise_on_window(const Subject *subject, const NestFacts *sliding, Hint *hint)
+// Whether the loop only goes through tables of terms, which are the same for every point that the
+// loop around takes from other arrays. A sum over all pairs has the same arrays in both loops.
+static bool sums_terms_at_points(const Subject *subject)
+{
+    const NestFacts *points = subject->outer;
+    const NestLoop *inner = loop_within(points, subject->facts);
+    if (!inner || !inner->counter || !points->loop->counter || !is_independent(points) ||
+        bounds_move_with(points, inner, points->loop) ||
+        value_equal(inner->last, points->loop->last))
+        return false;
+    bool has_points = false;
+    ARRAY_EACH (element, &points->references) {
+        Movement movement = reference_movement(points, element, points->loop);
+        if (!movement)
+            continue;
+        if (movement != MOVEMENT_NEXT || reference_movement(points, element, inner))
+            return false;
+        ARRAY_EACH (term, &points->references)
+            if (reference_movement(points, term, inner) && references_share_array(term, element))
+                return false;
+        has_points |= !element->is_store;
+    }
+    return has_points;
+}
+
+// Replaces the advice by one that pays on a short loop too, or returns false. `what` says how the
+// loop goes with the counter of `sliding`.
+static bool advise_outer_loop(const Subject *subject, const NestFacts *sliding, const char *what,
+                              Hint *hint)
 {
     const char *counter = sliding->loop->counter->name;
     long count = loop_trip_count(subject->facts, subject->facts->loop);
@@ -231,11 +259,11 @@ static bool advise_on_window(const Subject *subject, const NestFacts *sliding, H
         return false;
     hint->advice = arena_printf(
         subject->arena,
-        "this loop is a window that slides with %s, so make the loop over %s the innermost, with "
+        "this loop %s %s, so make the loop over %s the innermost, with "
         "a sum for each %s in an array%s%s",
-        counter, counter, counter, assumptions_text(subject->arena, sliding->assumes),
+        what, counter, counter, counter, assumptions_text(subject->arena, sliding->assumes),
         count < 0 && !is_likely_short(subject)
-            ? arena_printf(subject->arena, "; or, for a window of %d or more, %s", LEAST_ITERATIONS,
+            ? arena_printf(subject->arena, "; or, from %d iterations on, %s", LEAST_ITERATIONS,
                            hint->advice)
             : "");
     hint->remedy = (Remedy){0};
@@ -289,7 +317,8 @@ static bool hides_behind_divisions(const Subject *subject, const Accumulators *s
     ARRAY_EACH (call, &subject->trace->calls)
         varying += call->callee->kind == CALLEE_ROOT;
     return subject->hot->build.compiler == COMPILER_GCC && varying >= LEAST_DIVISIONS &&
-           subject->hindrances == HINDERED_BY_SUM && !math_calls_of(subject).count &&
+           subject->hindrances == HINDERED_BY_SUM &&
+           tally_iteration(subject->facts, subject->facts->loop).math_calls == 0 &&
            sums->first->update == UPDATE_SUM && !sums->first->is_conditional &&
            !sums->has_extreme &&
            !node_find(subject->facts->loop->node, adds_in_chain, sums->first->target);
@@ -369,7 +398,9 @@ bool reduction_check(const Subject *subject, Hint *hint)
                                  : NULL};
     const NestFacts *sliding = sliding_loop(subject);
     if (sliding)
-        return advise_on_window(subject, sliding, hint);
+        return advise_outer_loop(subject, sliding, "is a window that slides with", hint);
+    if (sums_terms_at_points(subject))
+        return advise_outer_loop(subject, subject->outer, "takes the same terms for each", hint);
     if (is_likely_short(subject))
         return false;
     if (!loop_directive(subject->head) && !is_implied(subject->facts->loop) &&

@@ -189,6 +189,9 @@ static const char *transposition_advice(const Subject *subject, const Access *ac
         return NULL;
     if (!(subject->hindrances & HINDERED_BY_SUM))
         return layout;
+    // Rows that no loop around walks along are mostly a few terms, each with a field of its own.
+    if (!access->follows_outer && access->through_row)
+        return NULL;
     return arena_printf(
         arena, "%s and declare the reduction with %s simd reduction%s, as neither pays alone%s%s",
         layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),

@@ -21,9 +21,10 @@ static const struct {
     {CALLEE_ROOT, "sqrt"},
     {CALLEE_MATH, "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 "
                   "exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc sincos"},
-    {CALLEE_PURE, "abs labs llabs fabs copysign floor ceil trunc round rint nearbyint lround lrint "
-                  "fma fdim isnan isinf isfinite signbit creal cimag conj real imag norm clamp "
-                  "expect popcount clz ctz omp_get_thread_num omp_get_num_threads"},
+    {CALLEE_PURE,
+     "abs labs llabs fabs copysign floor ceil trunc round rint nearbyint lround lrint "
+     "fma fdim isnan isinf isinf_sign isfinite signbit creal cimag conj real imag norm clamp "
+     "expect popcount clz ctz omp_get_thread_num omp_get_num_threads"},
 };
 
 // Compilers expand these in place, or hoist them.
