@@ -76,6 +76,14 @@ TEST(a_vector_power_is_slower_than_exp_and_log)
                  "vector-call");
 }
 
+TEST(a_vector_power_is_found_before_or_after_a_guarded_call)
+{
+    static const char *const bodies[] = {"a(i) = b(i)**y\nif (m(i) > 0) b(i) = exp(b(i))",
+                                         "if (m(i) > 0) a(i) = exp(a(i))\nb(i) = b(i)**y"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++)
+        assert_contains(in_fortran_with(bodies[i], GFORTRAN " -ffast-math"), "exp(y*log(x))");
+}
+
 TEST(calls_under_a_condition_get_a_loop_of_their_own)
 {
     const char *said = in_fortran("if (b(i) > 0) a(i) = 3 * b(i)**0.3");
@@ -364,6 +372,7 @@ TEST(an_element_that_a_macro_indexes_twice_counts_once)
 
 RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_vector_power_is_slower_than_exp_and_log),
+          CASE(a_vector_power_is_found_before_or_after_a_guarded_call),
           CASE(calls_under_a_condition_get_a_loop_of_their_own),
           CASE(a_mask_that_gfortran_cannot_apply_becomes_runs),
           CASE(work_for_one_level_leaves_the_loop_over_levels),
@@ -380,6 +389,7 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_complex_sum_becomes_two_real_ones),
           CASE(a_mask_that_the_loop_sets_needs_more_than_a_flag),
           CASE(a_slab_or_a_butterfly_is_in_the_cache), CASE(arrays_in_one_struct_cannot_overlap),
+
           CASE(complex_arithmetic_hides_calls),
           CASE(a_scatter_gets_a_directive_only_where_that_is_whole_and_pays),
           CASE(a_sum_of_the_same_terms_at_each_point_runs_over_the_points),

@@ -38,9 +38,10 @@ static bool other_calls_are_rare(const Subject *subject)
     return !calls_long_function(subject->facts);
 }
 
-static bool describe_guarded(const Subject *subject, Calls calls, Hint *hint)
+static bool describe_guarded(const Subject *subject, Hint *hint)
 {
     const Build *build = &subject->hot->build;
+    Calls calls = math_calls_of(subject);
     ARRAY_KEEP(call, &calls, (*call)->is_conditional);
     if (!calls_dominate(subject, &calls) || subject->is_vectorized ||
         !(subject->hindrances & (HINDERED_BY_GUARD | HINDERED_BY_CALL)) ||
@@ -66,8 +67,9 @@ static bool describe_guarded(const Subject *subject, Calls calls, Hint *hint)
 }
 
 // The library's vector pow keeps more digits of the logarithm, and takes twice as long for that.
-static bool describe_vector_power(const Subject *subject, Calls calls, Hint *hint)
+static bool describe_vector_power(const Subject *subject, Hint *hint)
 {
+    Calls calls = math_calls_of(subject);
     ARRAY_KEEP(call, &calls, is_power(*call));
     if (!calls_dominate(subject, &calls) || stays_scalar(subject, calls.items[0]->callee) ||
         subject->hindrances)
@@ -86,7 +88,6 @@ static bool describe_vector_power(const Subject *subject, Calls calls, Hint *hin
 
 bool costly_math_check(const Subject *subject, Hint *hint)
 {
-    Calls calls = math_calls_of(subject);
     return is_contiguous(subject->facts) && has_vector_operations(subject) &&
-           (describe_guarded(subject, calls, hint) || describe_vector_power(subject, calls, hint));
+           (describe_guarded(subject, hint) || describe_vector_power(subject, hint));
 }
