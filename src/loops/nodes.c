@@ -50,6 +50,13 @@ bool nodes_share_range(const Node *a, const Node *b)
     return a->start == b->start && a->end == b->end;
 }
 
+bool nodes_share_text(Bytes text, const Node *a, const Node *b)
+{
+    return a->end - a->start == b->end - b->start && a->end <= text.length &&
+           b->end <= text.length &&
+           !memcmp(text.bytes + a->start, text.bytes + b->start, a->end - a->start);
+}
+
 const Node *array_of(const Node *element)
 {
     while (element->kind == NODE_SUBSCRIPT)
@@ -63,6 +70,19 @@ bool is_function_of_numbers(const Node *call)
         if ((*argument)->type.kind != TYPE_REAL && (*argument)->type.kind != TYPE_INTEGER)
             return false;
     return call->type.kind == TYPE_REAL && call->operands.count;
+}
+
+bool names_atomic_update(const char *text)
+{
+    static const char *const prefixes[] = {
+        "atomic_fetch_",     "atomic_exchange",   "atomic_compare_exchange",
+        "__atomic_fetch_",   "__atomic_add_",     "__atomic_sub_",
+        "__atomic_exchange", "__atomic_compare_", "__sync_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(text, prefixes[i]))
+            return true;
+    return word_in_list(text, word_length(text),
+                        "fetch_add fetch_sub compare_exchange_weak compare_exchange_strong");
 }
 
 bool is_real_arithmetic(const Node *node, const void *context)

@@ -81,6 +81,23 @@ TEST(a_standard_atomic_or_a_lock_is_named)
         assert_contains(said_of_shared(cases[i][0]), cases[i][1]);
 }
 
+static const char *said_with_helper(const char *statement)
+{
+    return said_in_cxx(arena_printf(arena,
+                                    "int total;\n"
+                                    "static int compare_exchange(int x) { return x; }\n"
+                                    "static void count(int *to) { %s }",
+                                    statement),
+                       HOT_OVER_I "{ s += a[p[i]]; count(&total); }");
+}
+
+TEST(a_helper_has_the_same_atomic_functions_as_a_loop)
+{
+    assert_lacks(said_with_helper("__atomic_fetch_add(to, 1, 0);"), "vector-gather");
+    assert_lacks(said_with_helper("__atomic_sub_fetch(to, 1, 0);"), "vector-gather");
+    assert_contains(said_with_helper("*to += compare_exchange(1);"), "vector-gather");
+}
+
 TEST(a_rare_or_cheap_update_and_a_like_name_are_left_alone)
 {
     static const char *const statements[] = {
@@ -361,6 +378,7 @@ RUN_TESTS(CASE(a_row_that_the_data_picks_is_warm_too),
           CASE(a_directive_comes_with_a_header_that_compilers_take),
           CASE(an_atomic_update_is_named_in_place_of_memory),
           CASE(a_standard_atomic_or_a_lock_is_named),
+          CASE(a_helper_has_the_same_atomic_functions_as_a_loop),
           CASE(a_rare_or_cheap_update_and_a_like_name_are_left_alone),
           CASE(a_loop_that_is_likely_short_gets_no_directive),
           CASE(a_loop_over_named_components_is_no_column_walk),

@@ -188,10 +188,14 @@ bool value_moves_with(const NestFacts *facts, Value value, const NestLoop *loop)
 bool loop_length_moves_with(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer);
 // The number of iterations, or -1 when it is not a constant.
 long loop_trip_count(const NestFacts *facts, const NestLoop *loop);
+// The expression that the header sets the counter to, or NULL. A canonical loop has one.
+const Node *loop_first_node(const NestLoop *loop);
 bool loop_encloses(const NestLoop *outer, const NestLoop *inner);
 // Whether a compiler must allow for the two being in the same array although they are reached
 // through different variables or fields.
 bool references_may_overlap(const NestFacts *facts, const Reference *a, const Reference *b);
+// The index of the reference's last step: i for u[j][i]. 0 for a plain variable.
+Value fastest_index(const Reference *reference);
 // Whether two references go into the same array.
 bool references_share_array(const Reference *a, const Reference *b);
 // Whether two loads, or two stores, of one loop go through the same or neighbouring elements.

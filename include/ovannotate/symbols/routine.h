@@ -24,6 +24,8 @@ typedef struct {
 
 // `symbol` is a library function's, or a name that the source calls.
 Routine routine_named(Arena *arena, const char *symbol);
+// Whether the text starts as the names of MPI's routines do, in any letter case.
+bool starts_mpi_name(const char *text);
 // For the inner functions of an MPI library, whose names do not say which call they serve: the MPI
 // calls that may wait.
 Routine routine_of_mpi_progress(Arena *arena);

@@ -1,6 +1,7 @@
 #include "nodes.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 #include "text/header.h"
 #include "variables.h"
 
@@ -38,14 +39,6 @@ bool nodes_contain(const Nodes *nodes, const Node *node)
     return false;
 }
 
-static bool have_same_text(const SourceFile *file, const Node *a, const Node *b)
-{
-    const char *bytes = file->content.bytes;
-    return a->end - a->start == b->end - b->start && a->end <= file->content.length &&
-           b->end <= file->content.length &&
-           memcmp(bytes + a->start, bytes + b->start, a->end - a->start) == 0;
-}
-
 bool nodes_match(const SourceFile *file, const Node *a, const Node *b)
 {
     if (!a || !b || a == b)
@@ -54,7 +47,7 @@ bool nodes_match(const SourceFile *file, const Node *a, const Node *b)
         a->variable != b->variable || a->operands.count != b->operands.count ||
         a->is_converted != b->is_converted || !same_string(a->name, b->name) ||
         (a->callee && !same_string(a->callee->name, b->callee->name)) ||
-        (a->kind == NODE_CONSTANT && !have_same_text(file, a, b)))
+        (a->kind == NODE_CONSTANT && !nodes_share_text(file->content, a, b)))
         return false;
     for (size_t i = 0; i < a->operands.count; i++)
         if (!nodes_match(file, a->operands.items[i], b->operands.items[i]))

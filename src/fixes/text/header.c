@@ -70,14 +70,6 @@ bool header_read(const Construct *loop, const NestLoop *facts, Header *header)
            read_fortran_header(file, tokens, facts, header);
 }
 
-const Node *loop_first_node(const NestLoop *loop)
-{
-    const Node *start = loop->node->operands.items[LOOP_START];
-    if (start->kind == NODE_BLOCK)
-        start = start->operands.items[0];
-    return start->operands.items[start->operands.count - 1];
-}
-
 static const char *operand_text(Arena *arena, const SourceFile *file, TextSpan span)
 {
     const char *text = span_text(arena, file, span);

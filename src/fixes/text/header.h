@@ -16,8 +16,6 @@ typedef struct {
 
 // False unless the header is canonical, and spelled out: no macro stands for more than a bound.
 bool header_read(const Construct *loop, const NestLoop *facts, Header *header);
-// The expression that the counter of a canonical loop starts from.
-const Node *loop_first_node(const NestLoop *loop);
 // The condition under which the loop has an iteration: "n > 0".
 const char *header_runs_if(Arena *arena, const SourceFile *file, const NestLoop *loop,
                            const Header *header);

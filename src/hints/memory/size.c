@@ -35,8 +35,8 @@ static bool works_on_block(const Subject *subject, const Work *work)
 static bool works_on_slab(const Subject *subject, const Work *work)
 {
     const Variable *level = subject->outer ? subject->outer->loop->counter : NULL;
-    if (!level || !word_in(level->name, "k jk") || !subject->facts ||
-        !word_in(subject->facts->loop->counter->name, "i jl") ||
+    const Variable *point = subject->facts ? subject->facts->loop->counter : NULL;
+    if (!level || !word_in(level->name, "k jk") || !point || !word_in(point->name, "i jl") ||
         !source_is_fortran(subject->hot->loop->file) || outlined_around(subject->hot->loop))
         return false;
     ARRAY_EACH (stream, &work->streams)

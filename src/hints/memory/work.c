@@ -7,8 +7,6 @@
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"
 
-#include <string.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -159,22 +157,15 @@ static bool walks_records(const Count *count, const Reference *reference)
            reference_movement(count->facts, &row, along) == MOVEMENT_NEXT;
 }
 
-static bool same_text(const SourceFile *file, const Node *a, const Node *b)
-{
-    return a->kind == NODE_SUBSCRIPT && !nodes_share_range(a, b) &&
-           a->end - a->start == b->end - b->start && a->end <= file->content.length &&
-           b->end <= file->content.length &&
-           !memcmp(file->content.bytes + a->start, file->content.bytes + b->start,
-                   a->end - a->start);
-}
-
 // Subscripts of different loops cannot be compared, so there only constants tell streams apart.
 static bool share_stream(const Count *count, const Reference *a, const Reference *b)
 {
     if (!references_share_array(a, b))
         return false;
     // Where a macro hides a subscript's operators, only the text shows that two are the same.
-    if (a->loop == b->loop && same_text(count->subject->hot->loop->file, a->node, b->node))
+    if (a->loop == b->loop && a->node->kind == NODE_SUBSCRIPT &&
+        !nodes_share_range(a->node, b->node) &&
+        nodes_share_text(count->subject->hot->loop->file->content, a->node, b->node))
         return true;
     Reference other = *b;
     other.is_store = a->is_store;
@@ -269,11 +260,6 @@ static bool is_reused(const Count *count, const Reference *reference, unsigned *
         *dimensions += moves && !unrolled_rounds(facts, outer);
     }
     return false;
-}
-
-static Value fastest_index(const Reference *reference)
-{
-    return reference->location.steps[reference->location.count - 1].index;
 }
 
 // Whether the loop takes the array where its fastest subscript is the loop's own bound, as

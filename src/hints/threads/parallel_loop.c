@@ -9,6 +9,7 @@
 #include "ovannotate/source/queries/calls.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
+#include "ovannotate/symbols/routine.h"
 
 #include <string.h>
 
@@ -39,7 +40,7 @@ static bool calls_mpi(const Construct *loop)
     Tokens tokens = tokens_of(loop->file, loop->range);
     for (const Token *token = tokens.first; token + 1 < tokens.end; token++) {
         const char *text = loop->file->content.bytes + token->offset;
-        if (!strncasecmp(text, "mpi_", strlen("mpi_")) && token_in(loop->file, token + 1, "(") &&
+        if (starts_mpi_name(text) && token_in(loop->file, token + 1, "(") &&
             strncasecmp(text, "mpi_wtime", strlen("mpi_wtime")) != 0)
             return true;
     }

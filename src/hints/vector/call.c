@@ -32,8 +32,7 @@ typedef struct {
 // These come from a library, wherever their header is found.
 static bool is_of_parallel_library(const char *name)
 {
-    return !strncasecmp(name, "mpi_", strlen("mpi_")) || starts_with(name, "PMPI_") ||
-           starts_with(name, "omp_");
+    return starts_mpi_name(name) || starts_with(name, "omp_");
 }
 
 // A loop that calls one routine after another, or the system's, only drives the work.

@@ -145,12 +145,10 @@ static void find_edge_tests(const Subject *subject, const Node *node, bool in_co
 static bool relaxes_in_place(const Subject *subject)
 {
     ARRAY_EACH (dependence, &subject->facts->dependences) {
-        const Location *stored = &dependence->source->location, *read = &dependence->sink->location;
-        if (!flows_through_array(dependence) || dependence->sink->update || !read->count)
+        if (!flows_through_array(dependence) || dependence->sink->update)
             continue;
-        Value distance =
-            value_subtract(&subject->trace->algebra, stored->steps[read->count - 1].index,
-                           read->steps[read->count - 1].index);
+        Value distance = value_subtract(&subject->trace->algebra, fastest_index(dependence->source),
+                                        fastest_index(dependence->sink));
         long elements;
         if (value_is_integer(distance, &elements) && elements)
             return true;

@@ -157,12 +157,6 @@ static bool is_offset_of(Value index, Value other)
     return value_equal(value_without_number(index), value_without_number(other));
 }
 
-static Value last_index(const Reference *reference)
-{
-    const Location *location = &reference->location;
-    return location->count ? location->steps[location->count - 1].index : (Value){0};
-}
-
 // An int sum such as i + n must not overflow where it was skipped, so gcc lets it wrap, and then
 // cannot tell its stride. That does not happen to one that every iteration computes.
 static bool has_guarded_offset(const Subject *subject, const Reference *element)
@@ -171,10 +165,10 @@ static bool has_guarded_offset(const Subject *subject, const Reference *element)
     if (!element->is_conditional || element->node->kind != NODE_SUBSCRIPT ||
         element->node->operands.items[1]->type.size != sizeof(int32_t) ||
         reference_movement(facts, element, facts->loop) != MOVEMENT_NEXT ||
-        value_without_number(last_index(element)).count < 2)
+        value_without_number(fastest_index(element)).count < 2)
         return false;
     ARRAY_EACH (other, &facts->references)
-        if (!other->is_conditional && is_offset_of(last_index(element), last_index(other)))
+        if (!other->is_conditional && is_offset_of(fastest_index(element), fastest_index(other)))
             return false;
     ARRAY_EACH (access, &subject->trace->accesses)
         if (access->node == element->node && !access->is_optional)

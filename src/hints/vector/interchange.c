@@ -12,7 +12,6 @@
 #include "ovannotate/source/queries/directives.h"
 
 #include <stdlib.h>
-
 #include <string.h>
 
 // An innermost loop with fewer iterations gains nothing from neighbouring elements.

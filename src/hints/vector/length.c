@@ -4,8 +4,6 @@
 
 #include "ovannotate/base/words.h"
 
-#include <string.h>
-
 enum { LEAST_COMPONENTS = 3 };
 
 static bool is_small_number(const Node *node)
@@ -155,28 +153,13 @@ static bool spans_radius(const NestLoop *loop)
            has_terms_of(loop->last, loop->first, -1);
 }
 
-// The expression that the header sets the counter to, or NULL.
-static const Node *first_of(const NestLoop *loop)
-{
-    const Node *start = loop->node->operands.items[LOOP_START];
-    while (start && start->kind == NODE_BLOCK && start->operands.count == 1)
-        start = start->operands.items[0];
-    return start && (start->kind == NODE_ASSIGN || start->kind == NODE_DECLARE) &&
-                   start->operands.count
-               ? start->operands.items[start->operands.count - 1]
-               : NULL;
-}
-
 // Two loads of one element are different values to the facts, so this compares the text.
 static bool bound_adds_to_first(const SourceFile *file, const NestLoop *loop)
 {
-    const Node *first = first_of(loop), *sum = loop->bound;
-    if (!first || sum->kind != NODE_BINARY || !same_string(sum->name, "+"))
-        return false;
-    const Node *term = sum->operands.items[0];
-    return term->end - term->start == first->end - first->start && first->end > first->start &&
-           !memcmp(file->content.bytes + term->start, file->content.bytes + first->start,
-                   first->end - first->start);
+    const Node *first = loop_first_node(loop), *sum = loop->bound;
+    return first && first->end > first->start && sum->kind == NODE_BINARY &&
+           same_string(sum->name, "+") &&
+           nodes_share_text(file->content, sum->operands.items[0], first);
 }
 
 // From start[item] to start[item] + width[item], as over the cells that one item touches.
@@ -201,7 +184,7 @@ bool has_likely_few_iterations(Loops *loops, const Construct *loop)
     long count = loop_trip_count(facts, own), lowest;
     if (count >= 0)
         return count <= SHORT_LOOP;
-    const Node *highest = own->step > 0 ? own->bound : first_of(own);
+    const Node *highest = own->step > 0 ? own->bound : loop_first_node(own);
     if (highest && value_is_integer(own->step > 0 ? own->first : own->last, &lowest) &&
         (is_named_as_component(own->counter) || counts_few(loops_find(loops, loop), highest)))
         return true;

@@ -42,11 +42,6 @@ bool is_product(const Subject *subject, const Node *call)
     return exponent == 1 || exponent == 2 || constant_value(call->operands.items[1]) == 2;
 }
 
-static bool stays_call(const Subject *subject, const CallMade *power)
-{
-    return !is_product(subject, power->node);
-}
-
 static bool declares(const Node *node, const void *variable)
 {
     return node->kind == NODE_DECLARE && node->variable == variable && node->operands.count;
@@ -81,7 +76,7 @@ bool has_power_of_thirds(const Subject *subject)
 const CallMade *scalar_power(const Subject *subject)
 {
     ARRAY_EACH (power, &subject->trace->powers)
-        if (stays_call(subject, power) && stays_scalar(subject, power->callee))
+        if (!is_product(subject, power->node) && stays_scalar(subject, power->callee))
             return power;
     return NULL;
 }
@@ -103,7 +98,7 @@ Calls math_calls_of(const Subject *subject)
 {
     Calls calls = {0};
     ARRAY_EACH (power, &subject->trace->powers)
-        if (stays_call(subject, power) && is_elementary(subject, power))
+        if (!is_product(subject, power->node) && is_elementary(subject, power))
             ARRAY_PUSH(subject->arena, &calls, power);
     ARRAY_EACH (call, &subject->trace->calls)
         if (is_elementary(subject, call))

@@ -24,12 +24,6 @@ const Rule synchronization_rule = {
 
 static const char LOCKS[] = "omp_set_lock omp_set_nest_lock pthread_mutex_lock pthread_spin_lock "
                             "mtx_lock lock_guard unique_lock scoped_lock";
-static const char ATOMIC_METHODS[] =
-    "fetch_add fetch_sub compare_exchange_weak compare_exchange_strong";
-static const char *const ATOMIC_PREFIXES[] = {
-    "atomic_fetch_",     "atomic_exchange",   "atomic_compare_exchange",
-    "__atomic_fetch_",   "__atomic_add_",     "__atomic_sub_",
-    "__atomic_exchange", "__atomic_compare_", "__sync_"};
 
 static bool synchronizes(const Subject *subject, const Token *token)
 {
@@ -41,10 +35,8 @@ static bool synchronizes(const Subject *subject, const Token *token)
                !token_in(file, token + 1, "read write") && (build->openmp || !build->whole);
     if (token->kind != TOKEN_IDENTIFIER)
         return false;
-    for (size_t i = 0; i < COUNT_OF(ATOMIC_PREFIXES); i++)
-        if (starts_with(file->content.bytes + token->offset, ATOMIC_PREFIXES[i]))
-            return true;
-    return token_in(file, token, LOCKS) || token_in(file, token, ATOMIC_METHODS) ||
+    return token_in(file, token, LOCKS) ||
+           names_atomic_update(file->content.bytes + token->offset) ||
            (token_in(file, token, "lock") && token_in(file, token - 1, ". ->") &&
             token_in(file, token + 1, "("));
 }
@@ -124,7 +116,7 @@ static const char *advice_for(const Subject *subject, const Reference *update)
 static bool is_synchronizing(const Callee *callee)
 {
     return (callee->is_atomic && starts_with(callee->name, "operator")) ||
-           word_in(callee->name, ATOMIC_METHODS) || word_in(callee->name, LOCKS) ||
+           names_atomic_update(callee->name) || word_in(callee->name, LOCKS) ||
            word_in(callee->name, "lock unlock");
 }
 

@@ -10,8 +10,9 @@
 #include "lower.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 
-enum { MOST_CALL_DEPTH = 6, MOST_INLINED_BYTES = 4000, PRAGMA_REACH = 240 };
+enum { MOST_LOWERED_CALLS = 6, MOST_INLINED_BYTES = 4000, PRAGMA_REACH = 240 };
 
 static const struct {
     CalleeKind kind;
@@ -105,20 +106,26 @@ static bool has_malloc_attribute(Arena *arena, CXCursor function)
     return strstr(text, "((malloc") || strstr(text, "::malloc]]");
 }
 
+static bool updates_atomically(const Excerpt *body)
+{
+    for (size_t at = body->start; at < body->end; at += word_length(body->bytes + at) + 1)
+        if (names_atomic_update(body->bytes + at))
+            return true;
+    return excerpt_has(body, "omp atomic") || excerpt_has(body, "omp critical");
+}
+
 // False when the body is absent, or cannot be trusted.
 static bool lower_body(Lowering *lowering, CXCursor definition, Callee *callee)
 {
     CXCursor body = cursor_child(definition, CXCursor_CompoundStmt);
-    if (clang_Cursor_isNull(body) || lowering->call_depth >= MOST_CALL_DEPTH)
+    if (clang_Cursor_isNull(body) || lowering->call_depth >= MOST_LOWERED_CALLS)
         return false;
     Excerpt text = cursor_excerpt(body);
     if (text.end - text.start > MOST_INLINED_BYTES || excerpt_has(&text, "#if") ||
         error_within(lowering->errors, &text))
         return false;
     callee->has_directives = excerpt_has(&text, "pragma") || excerpt_has(&text, "_Pragma");
-    callee->is_atomic = excerpt_has(&text, "omp atomic") || excerpt_has(&text, "omp critical") ||
-                        excerpt_has(&text, "fetch_add(") || excerpt_has(&text, "fetch_add_") ||
-                        excerpt_has(&text, "__sync_") || excerpt_has(&text, "compare_exchange");
+    callee->is_atomic = updates_atomically(&text);
     bool damaged = lowering->damaged, unsupported = lowering->unsupported;
     lowering->damaged = lowering->unsupported = false;
     lowering->call_depth++;

@@ -260,3 +260,14 @@ void walk_loop(Walker *walker, const Node *node)
     walker->in_header = outside.in_header;
     forget_assigned(walker, index);
 }
+
+const Node *loop_first_node(const NestLoop *loop)
+{
+    const Node *start = loop->node->operands.items[LOOP_START];
+    while (start && start->kind == NODE_BLOCK && start->operands.count == 1)
+        start = start->operands.items[0];
+    return start && (start->kind == NODE_ASSIGN || start->kind == NODE_DECLARE) &&
+                   start->operands.count
+               ? start->operands.items[start->operands.count - 1]
+               : NULL;
+}

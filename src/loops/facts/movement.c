@@ -79,6 +79,12 @@ static bool take_same_steps(const Location *a, const Location *b)
     return a->root && a->root == b->root && a->count == b->count;
 }
 
+Value fastest_index(const Reference *reference)
+{
+    const Location *location = &reference->location;
+    return location->count ? location->steps[location->count - 1].index : (Value){0};
+}
+
 bool references_share_array(const Reference *a, const Reference *b)
 {
     return take_same_steps(&a->location, &b->location);
