@@ -1,5 +1,6 @@
 // The pointer-array rule: a Fortran loop that would be a plain vector loop, but for its pointers.
 #include "vector/checks.h"
+#include "vector/math_calls.h"
 
 const Rule pointer_array_rule = {
     .name = "pointer-array",

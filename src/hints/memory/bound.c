@@ -1,6 +1,7 @@
 // The memory-bound rule. It divides a loop's floating-point operations by the bytes that it
 // streams, and with the report's GFLOPS gets the bandwidth. `y[i] += a * x[i]` on doubles has 2
 // operations for 24 bytes, so at 20 GFLOPS it moves 240 GB/s.
+#include "bound.h"
 #include "fortran/planes.h"
 #include "partner.h"
 #include "size.h"
@@ -16,10 +17,10 @@ const Rule memory_bound_rule = {
         "The rule counts an iteration's floating-point operations and the bytes that it streams, "
         "in the source or else in MAQAO's analysis of the machine code. With the report's GFLOPS "
         "that gives a bandwidth, and the rule fires if it is one that memory delivers. Without "
-        "them it "
-        "fires on a loop with 2% of the run and at most one operation for four bytes, or up to "
-        "four in a nest over a grid. Vector instructions gain little on such a loop. Move fewer "
-        "bytes: the hint names the arrays, and a hot loop nearby that has them too.",
+        "them it fires on a loop with 2% of the run and at most one operation for four bytes, or "
+        "three on a grid of two dimensions and four on one of three. Vector instructions gain "
+        "little on such a loop. Move fewer bytes: the hint names the arrays, and a hot loop nearby "
+        "that has them too.",
     .before = "double *x, *y;\n"
               "for (int i = 0; i < n; i++)\n"
               "    y[i] += a * x[i];\n",

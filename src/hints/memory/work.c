@@ -287,7 +287,7 @@ static bool picks_fields(const Count *count, const Reference *record)
     return true;
 }
 
-// Three of them may well be all, as a vector's components are.
+// A loop that takes three of a point's values may well take all, as of a vector.
 static bool takes_three_fields(const Count *count, const Reference *record)
 {
     const Reference *second = NULL;

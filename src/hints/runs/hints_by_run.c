@@ -8,7 +8,7 @@
 // near its threshold comes and goes by chance.
 #include "comparing.h"
 
-#include "vector/checks.h"
+#include "vector/evidence.h"
 
 #include <ctype.h>
 #include <math.h>

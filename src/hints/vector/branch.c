@@ -1,5 +1,7 @@
 // The vector-branch rule: a condition on the loop's data picks an index, drives a switch, or guards
 // arithmetic that gcc will not mask.
+#include "leftovers.h"
+#include "math_calls.h"
 #include "memory/work.h"
 
 #include "ovannotate/source/queries/directives.h"
@@ -8,13 +10,14 @@ const Rule branch_rule = {
     .name = "vector-branch",
     .summary = "A condition in a hot loop decides where it reads, or which part of it runs.",
     .description =
-        "Compilers turn a plain if into a mask. The rule fires where a condition on the data "
-        "picks an index, since neighbouring lanes then read from different places and a plain "
-        "load becomes a gather: load all the candidates, and select among the values. It also "
-        "fires on a switch on the data, and on floating-point arithmetic under a condition, which "
-        "gcc leaves scalar on AVX2 without -fno-trapping-math. "
-        "Tests of the counter for the edges or for parity, and a switch on a fixed value, can be "
-        "taken out of the loop.",
+        "Compilers turn a plain if into a mask. The rule fires where a condition on the data picks "
+        "an index, since neighbouring lanes then read from different places and a plain load "
+        "becomes a gather: load all the candidates, and select among the values. It also fires on "
+        "a switch on the data, and on floating-point arithmetic under a condition, which gcc "
+        "leaves scalar on AVX2 without -fno-trapping-math. Tests of the counter for the edges or "
+        "for parity, and a switch on a fixed value, can be taken out of the loop. With 2% of the "
+        "run it also fires where no flag is enough: on a mask, on a test for one level, and on an "
+        "unchanging test in a long loop.",
     .before = "int donor = flux[i] > 0 ? i - 1 : i;\n"
               "mass[i] = flux[i] * density[donor];\n",
     .after = "double left = density[i - 1], right = density[i];\n"

@@ -1,7 +1,9 @@
 // The vector-call rule: a call that stays in the loop after inlining, and that can be removed or
-// made cheaper. Calls that do the loop's real work, such as those for its output or messages,
-// get no hint.
+// made cheaper. Calls that do the loop's real work, such as those that write its results, get no
+// hint.
 #include "checks.h"
+#include "leftovers.h"
+#include "math_calls.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
@@ -13,9 +15,10 @@ const Rule call_rule = {
     .description =
         "A vector loop cannot hold a scalar call. The rule fires on a function of numbers that is "
         "defined in another file, on sqrt, exp and their like where a flag is all that keeps them "
-        "scalar, and on a power that products and square roots can give. With more of the run it "
-        "also fires where the math library is most of an iteration, on an indirect call, on rand, "
-        "and on allocation. Inline functions and accessors are no calls.",
+        "scalar, on a power that products and square roots can give, on the calls that complex "
+        "arithmetic hides, and on a warning that is all that keeps a loop scalar. With more of the "
+        "run it also fires where the math library is most of an iteration, on an indirect call, on "
+        "rand, and on allocation. Inline functions and accessors are no calls.",
     .before = "double flux(double left, double right);  // in flux.c\n"
               "for (int i = 1; i < n; i++)\n"
               "    f[i] = flux(u[i - 1], u[i]);\n",

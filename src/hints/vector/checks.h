@@ -12,7 +12,6 @@
 #include "ovannotate/loops/loops.h"
 #include "ovannotate/loops/nodes.h"
 #include "ovannotate/loops/trace.h"
-#include "ovannotate/toolchain/remarks.h"
 
 extern const Rule ratio_rule, remark_rule, flags_rule, nest_rule, call_rule, exit_rule,
     dependence_rule, gather_rule, branch_rule, stride_rule, divide_rule, reduction_rule,
@@ -84,34 +83,8 @@ typedef ARRAY(const Reference *) TestedRows;
 // One moving reference, a store if there is one, for each group that one such test covers.
 TestedRows tested_rows(const Subject *subject, ShareTest *share_test);
 
-// "build this file with ...": the flags that the build lacks for a vector exp.
-const char *vector_math_advice(Arena *arena, const Build *build);
-// Whether vector-call has a flag that vectorizes all the loop's calls of the math library.
-bool math_has_cure(const Subject *subject);
-// Whether that flag is -ffast-math, which frees the sums in variables too.
-bool math_cure_frees_sums(const Subject *subject);
-
 // The read of an integer bound that a store in the loop may change, as far as the compiler knows.
 const Reference *exposed_bound(const Subject *subject);
-
-// powers.c
-// A pow with a constant exponent that stays a scalar call in this build, or NULL.
-const CallMade *scalar_power(const Subject *subject);
-bool has_scalar_power(const Subject *subject);
-// Whether the call is a pow that compilers turn into a product, as they do a square.
-bool is_product(const Subject *subject, const Node *call);
-// Whether the loop has a power of some thirds, which gcc's -ffast-math turns into a scalar cbrt.
-bool has_power_of_thirds(const Subject *subject);
-typedef ARRAY(const CallMade *) Calls;
-// The calls of pow, exp, sin and their like that an iteration makes, in vectors or not.
-Calls math_calls_of(const Subject *subject);
-
-// complex_numbers.c
-// Whether the node is abs or cabs of a complex number.
-bool is_complex_modulus(const Node *node);
-// The parts of vector-call about what complex arithmetic calls: for a squared modulus, and in C for
-// a product.
-LoopCheck modulus_check, complex_product_check;
 
 // hindrances.c
 Hindrances hindrances_of(const Subject *subject);
@@ -185,46 +158,6 @@ const Node *fixed_switch(const Subject *subject);
 // The first `x % 2` or `x & 1` at or below the node, or NULL.
 const Node *parity_in(const Node *node);
 
-// leftovers.c
-// False when the loop would have no vector form even without its conditions.
-bool has_vector_operations(const Subject *subject);
-// False when the loop has a type, an operation or a layout that no flag or directive vectorizes.
-bool has_vector_form_if_long(const Subject *subject);
-// Also false when it is likely short.
-bool has_vector_form(const Subject *subject);
-// Whether gcc may move arithmetic under a condition, and so need -fno-trapping-math for it.
-bool may_guard_arithmetic(const Subject *subject);
-// The further steps that a flag needs, each after "; also", or "".
-const char *leftovers_remark(const Subject *subject);
-// Whether the loop is too long for gcc to make a version of it for each unchanging condition.
-bool keeps_fixed_conditions(const Subject *subject);
-
-// further_steps.c
-// What a flag, or a directive, needs besides: each step after "; also", or "".
-const char *further_steps_remark(const Subject *subject, bool with_directive);
-// The step for a flag alone where the counter is narrower than its bound, or "".
-const char *narrow_counter_remark(const Subject *subject);
-// Whether `omp simd` makes the loop slower unless its unchanging loads move before it.
-bool directive_alone_slows(const Subject *subject);
-// The step that -ffast-math may need where the arguments come from the counter, or "".
-const char *tabulation_remark(const Subject *subject);
-// Whether an unchanging condition guards a call of the math library on the loop's data.
-bool has_optional_math(const Subject *subject);
-
-// masks.c
-// Whether the guarded arithmetic is so rare or costly that -fno-trapping-math would slow the loop.
-bool masks_waste_work(const Subject *subject);
-
-// guarded_loads.c
-// Whether every iteration touches that element, whatever its conditions say.
-bool is_read_anyway(const NestFacts *facts, const Reference *load);
-// Whether the loop has a guarded load that cannot be moved before it.
-bool keeps_guarded_load(const NestFacts *facts);
-// "g->dt", or "the pointer behind v[i]".
-const char *fixed_load_text(const Subject *subject, const Reference *load);
-// "; also read g->dt ... before the loop" where the loop would stay scalar without that, else "".
-const char *guarded_load_remark(const Subject *subject);
-
 // other_walks.c
 // Whether a loop of the same function takes that array in an order nearer to its layout.
 bool is_walked_better_elsewhere(const Subject *subject, const Access *access);
@@ -250,37 +183,6 @@ const char *uncollapse_advice(const Subject *subject);
 const char *simd_clauses(const Subject *subject);
 // "put #pragma omp simd CLAUSES before the loop", or "add simd to its directive".
 const char *simd_advice(const Subject *subject, const char *clauses);
-
-// How many of a loop's instructions are vector instructions: under 60%, under 90%, or more.
-typedef enum { VECTORIZED_LITTLE, VECTORIZED_MOSTLY, VECTORIZED_FULLY } Degree;
-// VECTORIZED_LITTLE when `measured` is NULL.
-Degree degree_of(const Vectorization *measured);
-// Fills in the hint of vector-ratio, or returns false. `measured` may be NULL.
-bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint);
-
-// What the compiler said about a loop.
-typedef struct {
-    bool vectorized;
-    const char *agreeing; // the only rules on the source that may fire; NULL for all
-    Hint hint;
-} Verdict;
-// Fills in the verdict from the loop's remarks. False when they give no hint.
-bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verdict *verdict);
-
-// How sure it is that a loop waits for memory.
-typedef enum { BOUND_NOT, BOUND_LIKELY, BOUND_SURELY } MemoryBound;
-// Fills in the hint of memory-bound, unless it returns BOUND_NOT. `measured` may be NULL.
-MemoryBound memory_bound_check(const Review *review, const Subject *subject,
-                               const Vectorization *measured, Hint *hint);
-// For a hotspot without loop rows: the loop's operations for each byte that it streams, with a
-// division as five. INFINITY unless it is a plain stream.
-double streaming_intensity(const Subject *subject);
-// Whether it is a plain stream on many threads, and so waits for memory however minor it is.
-bool streams_in_team(const Subject *subject);
-// Fills in that hotspot's hint from the highest intensity of its loops, or returns false.
-bool memory_bound_check_untimed(Arena *arena, const Site *site, double intensity, Hint *hint);
-// Sums up the memory-bound hints in one finding, when there are several.
-void memory_bound_sum_up(const Review *review);
 
 // Adds a finding about the whole run for each fault in the flags, and a hint to its sites.
 RunCheck flags_check;

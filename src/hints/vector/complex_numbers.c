@@ -1,5 +1,7 @@
 // The parts of vector-call about the calls that complex arithmetic hides.
 #include "checks.h"
+#include "math_calls.h"
+#include "memory/bound.h"
 
 #include "ovannotate/base/words.h"
 

@@ -1,6 +1,8 @@
 // The part of vector-call about a loop whose time goes to pow, exp and their like, and that no flag
 // makes faster: a condition keeps the calls scalar, or they are vector calls already.
 #include "checks.h"
+#include "leftovers.h"
+#include "math_calls.h"
 
 #include "ovannotate/base/words.h"
 

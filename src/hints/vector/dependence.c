@@ -1,5 +1,6 @@
 // The vector-dependence rule. It looks first for a variable that goes from one iteration to the
 // next, and then for a store and a load of one array that can meet, as in `u[i] = u[i - 1] * c`.
+#include "leftovers.h"
 #include "stride.h"
 
 #include "ovannotate/loops/causes.h"
@@ -10,9 +11,10 @@ const Rule dependence_rule = {
     .description =
         "Vector lanes run neighbouring iterations at once, so none may wait for another. The rule "
         "fires where there is a way round: a recurrence whose rows are independent, arithmetic "
-        "that can be split off from a running total or a scatter, an unchanging element in the "
-        "row that is written, and more pointers than the compiler tests for overlap. In a loop "
-        "with 5% of the run it names any floating-point recurrence, and a linked list.",
+        "that can be split off from a running total or a scatter, an unchanging element in the row "
+        "that is written, and more pointers than the compiler tests for overlap. In a loop with 5% "
+        "of the run it names any floating-point recurrence, a linked list, and under gcc a search "
+        "for where a minimum or maximum is.",
     .before = "for (int j = 0; j < m; j++)\n"
               "    for (int i = 1; i < n; i++)\n"
               "        u[j][i] -= l[j][i] * u[j][i - 1];\n",

@@ -1,6 +1,8 @@
 // The vector-divide rule: a subscript that is made by / or %, or floating-point divisions that
 // could be fewer.
 #include "checks.h"
+#include "math_calls.h"
+#include "memory/bound.h"
 #include "memory/tally.h"
 #include "memory/work.h"
 
@@ -10,13 +12,12 @@ const Rule divide_rule = {
     .name = "vector-divide",
     .summary = "A hot loop divides in every iteration where it need not.",
     .description =
-        "x86 and NEON have no vector instruction for integer division, and the scalar one is "
-        "slow. The rule fires where / or % by a run-time value makes a subscript from the loop's "
+        "x86 and NEON have no vector instruction for integer division, and the scalar one is slow. "
+        "The rule fires where / or % by a run-time value makes a subscript from the loop's "
         "counter. It also fires on a floating-point division by a value that the loop does not "
         "change, when that division is much of the loop's work and the flags forbid the "
         "reciprocal, and where three or more divisions are most of an iteration. A nest that waits "
-        "for "
-        "memory gains nothing, and is left alone.",
+        "for memory gains nothing, and is left alone.",
     .before = "for (int cell = 0; cell < nx * ny; cell++)\n"
               "    total += u[cell / nx + 1][cell % nx + 1];\n",
     .after = "for (int j = 0; j < ny; j++)\n"

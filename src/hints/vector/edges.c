@@ -1,6 +1,7 @@
 // The part of vector-gather about a pass over a mesh's edges or elements: it gathers its operands,
 // computes at length, and adds the results to the points. The scatter keeps all of that scalar.
 #include "checks.h"
+#include "leftovers.h"
 
 // The store of a sum that is scattered, if such sums are all that orders the iterations.
 static const Reference *scattered_sum(const NestFacts *facts)

@@ -1,5 +1,6 @@
 // The vector-exit rule: the loop's data decides when it ends, or seems to.
 #include "checks.h"
+#include "leftovers.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 // The vector-flags rule. It checks each hotspot's compiler flags for weak optimization, no target
 // processor and ignored directives. Hotspots with the same fault share one finding.
 #include "checks.h"
+#include "evidence.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"

@@ -1,6 +1,8 @@
 // The steps that gcc needs in C and C++ beside a flag or a directive, and that no rule of their own
-// advises. None does harm where it was not needed, so each errs on that side.
+// advises. None does harm where it was not needed, so each is named when in doubt.
 #include "checks.h"
+#include "leftovers.h"
+#include "math_calls.h"
 
 enum { MOST_NAMED = 4 };
 

@@ -13,7 +13,8 @@ const Rule gather_rule = {
         "memory, so the order of the data matters more than vector instructions. Renumber the data "
         "so that neighbouring indices are close, or store it in blocks that share one index. The "
         "rule fires on floating-point data in a sparse row or in a loop with 5% of the run, if a "
-        "third of the bytes are gathered and no long arithmetic follows.",
+        "third of the bytes are gathered and no long arithmetic follows. With 2% it fires where a "
+        "scattered sum keeps long arithmetic scalar.",
     .before = "for (int k = row[i]; k < row[i + 1]; k++)\n"
               "    sum += value[k] * x[column[k]];\n",
     .after = "for (int k = row[i]; k < row[i + 1]; k++)  // one index for four values\n"

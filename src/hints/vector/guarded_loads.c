@@ -1,6 +1,7 @@
 // Unchanging loads under a condition, as of g->dt in `if (x[i] > 0) y[i] = g->dt`. They keep gcc
 // from vectorizing a loop, unless they are made before it.
 #include "checks.h"
+#include "leftovers.h"
 
 #include "ovannotate/source/queries/directives.h"
 

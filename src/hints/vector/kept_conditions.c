@@ -5,6 +5,8 @@
 //     if (viscous) ...               in a long loop: a loop for each case
 //     if (a > 0) ... if (b > 0) ...  compute the candidates, and select among them
 #include "checks.h"
+#include "leftovers.h"
+#include "math_calls.h"
 
 #include "ovannotate/base/words.h"
 

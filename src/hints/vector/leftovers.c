@@ -1,6 +1,8 @@
 // What would still keep a loop scalar after the cure that a rule advises. A flag or a directive is
 // advised only where nothing of this is left, or together with the step that removes it.
+#include "leftovers.h"
 #include "checks.h"
+#include "math_calls.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"
@@ -16,7 +18,7 @@ enum { MOST_UNROLLED_WHOLE = 16 };
 // At -O3, gfortran 12 inlines a function of 40 operations in two places, but not one of 60. A
 // condition weighs as much as three.
 enum { MOST_INLINED = 40 };
-// For an unchanging condition, it makes two versions of a loop of 15 operations, but not of 21.
+// For an unchanging condition, gcc makes two versions of a loop of 15 operations, but not of 21.
 enum { MOST_UNSWITCHED = 15 };
 // Each such condition doubles the versions, so it gives up on a third.
 enum { MOST_FIXED_CONDITIONS = 2 };

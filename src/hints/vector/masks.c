@@ -1,6 +1,7 @@
 // Where masks lose to branches. Vector code computes every arm in every lane, while a branch skips
 // what is rare or costly.
 #include "checks.h"
+#include "leftovers.h"
 
 #include "ovannotate/base/words.h"
 

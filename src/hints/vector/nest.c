@@ -1,7 +1,10 @@
-// The vector-nest rule: an outer loop has much time of its own, and an inner loop whose bound is
-// looked up anew in each iteration. The inner loop is then probably too short to gain from vectors.
-// Or the source suggests that it is, or a collapse clause takes in a loop that could be vectorized.
+// The vector-nest rule: an inner loop is probably too short to gain from vectors. The profile shows
+// that where the bound is looked up anew and the outer loop has much time of its own, or else the
+// source suggests it. The rule also finds a collapse clause that keeps a loop scalar.
 #include "checks.h"
+#include "leftovers.h"
+#include "math_calls.h"
+#include "memory/bound.h"
 
 const Rule nest_rule = {
     .name = "vector-nest",
@@ -14,8 +17,7 @@ const Rule nest_rule = {
         "the outer loop spends at least 40% of its time outside the inner one. It needs no parse. "
         "Move the inner loop to a pass of its own, or give the usual length a version without it. "
         "It also fires on a loop over a stencil's radius or a few components whose bound only the "
-        "run "
-        "knows, and where a collapse clause without simd is all that keeps a loop scalar.",
+        "run knows, and where a collapse clause without simd is all that keeps a loop scalar.",
     .before = "for (int z = 0; z < zones; z++) {\n"
               "    double s = 0;\n"
               "    for (int m = first[z]; m < first[z + 1]; m++)\n"

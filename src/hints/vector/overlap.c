@@ -6,6 +6,9 @@
 //
 // where p[i][k] lies in the row that is written. With too many arrays they do not test at all.
 #include "checks.h"
+#include "leftovers.h"
+#include "math_calls.h"
+#include "memory/bound.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/queries/directives.h"

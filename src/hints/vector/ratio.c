@@ -1,6 +1,7 @@
 // The vector-ratio rule, from MAQAO's analysis of the machine code. A loop of 10 s with a modelled
 // speed-up of 4 could save 7.5 s, and is given half of that as its gain.
 #include "checks.h"
+#include "evidence.h"
 
 #include "ovannotate/base/words.h"
 

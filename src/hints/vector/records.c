@@ -18,7 +18,7 @@ static bool takes_value_of_point(const Subject *subject, const Access *access)
            !access->through_row && !touches_small_array(subject, access);
 }
 
-// The different values of the access's points that the loop takes, as far as a mask can count.
+// How many different values of a point the loop takes from the access's array, up to 64.
 static int count_values(const Subject *subject, const Access *access)
 {
     enum { BITS = 64 };

@@ -1,5 +1,7 @@
 // The vector-reduction rule: a floating-point sum or its like that the compiler may not reorder.
 #include "checks.h"
+#include "leftovers.h"
+#include "math_calls.h"
 #include "memory/tally.h"
 
 const Rule reduction_rule = {
@@ -10,9 +12,10 @@ const Rule reduction_rule = {
         "A vector loop adds in another order, which changes the rounding, so compilers need leave "
         "to do it. A reduction clause without simd gives none, and gcc calls a loop vectorized "
         "that still adds in order. The rule fires on a floating-point sum, product, minimum or "
-        "maximum that is all that orders the iterations, and names every accumulator. It is "
-        "silent where the flags allow reordering, and on sparse rows, which gain little. For a "
-        "filter's short window it advises to vectorize the loop that slides it.",
+        "maximum that is all that orders the iterations, and names every accumulator. It is silent "
+        "where the flags allow reordering, and on sparse rows and likely short loops, which gain "
+        "little. For a filter's short window, or a table of terms that each point sums, it advises "
+        "to vectorize the loop around.",
     .before = "for (int i = 0; i < n; i++)\n"
               "    dot += x[i] * y[i];\n",
     .after = "#pragma omp simd reduction(+ : dot)\n"

@@ -7,13 +7,12 @@ const Rule stride_rule = {
     .summary = "A hot loop steps through memory with gaps, and uses little of each cache line.",
     .description =
         "Caches and vector loads want neighbouring iterations to use neighbouring elements. The "
-        "rule "
-        "fires where the inner loop walks down a column while a loop around it walks along the "
-        "row. "
-        "It advises a swap only where it has proved that legal, with the steps that the swap "
-        "needs, "
-        "and otherwise another order or layout. In a loop with 5% of the run it also fires where a "
-        "fixed stride leaves half of the bytes unused, as one field of an array of structs does.",
+        "rule fires where the inner loop walks down a column while a loop around it walks along "
+        "the row. It advises a swap only where it has proved that legal, with the steps that the "
+        "swap needs, and otherwise another order or layout. In a loop with 5% of the run it also "
+        "fires where a fixed stride leaves half of the bytes unused, as one field of an array of "
+        "structs does. With 2% it fires where a long calculation takes a point's values from side "
+        "by side.",
     .before = "for (int j = 0; j < n; j++)\n"
               "    for (int i = 0; i < n; i++)\n"
               "        x[j] += z[i][j];\n",

@@ -3,6 +3,8 @@
 // rules on the source may fire. A loop that the compiler refused because of a call can get
 // vector-call, but not vector-reduction. The advice then leads, and that evidence follows it.
 #include "checks.h"
+#include "evidence.h"
+#include "memory/bound.h"
 #include "memory/work.h"
 
 #include "ovannotate/base/words.h"

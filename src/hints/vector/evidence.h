@@ -1,0 +1,22 @@
+// What the machine code and the compiler say about a loop, as ratio.c and remark.c read it.
+#pragma once
+
+#include "checks.h"
+
+#include "ovannotate/toolchain/remarks.h"
+
+// How many of a loop's instructions are vector instructions: under 60%, under 90%, or more.
+typedef enum { VECTORIZED_LITTLE, VECTORIZED_MOSTLY, VECTORIZED_FULLY } Degree;
+// VECTORIZED_LITTLE when `measured` is NULL.
+Degree degree_of(const Vectorization *measured);
+// Fills in the hint of vector-ratio, or returns false. `measured` may be NULL.
+bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint);
+
+// What the compiler said about a loop.
+typedef struct {
+    bool vectorized;
+    const char *agreeing; // the only rules on the source that may fire; NULL for all
+    Hint hint;
+} Verdict;
+// Fills in the verdict from the loop's remarks. False when they give no hint.
+bool remark_check(Arena *arena, const HotLoop *hot, const Remarks *remarks, Verdict *verdict);
