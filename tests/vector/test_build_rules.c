@@ -1,7 +1,7 @@
 // The rules that need no source: vector-flags and vector-ratio.
 #include "fixture.h"
 
-#include "hints/vector/checks.h"
+#include "hints/vector/evidence.h"
 
 #include "ovannotate/toolchain/toolchain.h"
 

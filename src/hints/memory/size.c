@@ -61,7 +61,7 @@ static bool works_on_matrices(const Subject *subject)
     const NestFacts *far = around ? loops_facts(subject->loops, outer_loop(around)) : NULL;
     const NestLoop *own = loop_within(far, subject->facts);
     const NestLoop *middle = own ? own->parent : NULL;
-    if (!middle || !own->counter || !middle->counter || !far->loop->counter ||
+    if (!far || !middle || !own->counter || !middle->counter || !far->loop->counter ||
         !value_equal(middle->last, far->loop->last) || value_equal(own->last, middle->last))
         return false;
     // A product adds to the same elements all along one of the two.
