@@ -365,8 +365,8 @@ TEST(a_gather_beside_calls_or_in_a_merge_is_not_the_bound)
 TEST(an_element_that_a_macro_indexes_twice_counts_once)
 {
     assert_contains(
-        in_c("#define AT(i, j) ((j) * n + (i))\nfor (j = 0; j < m; j++) // outer\n"
-             "for (i = 0; i < n; i++) // hot\na[j * n + i] = b[AT(i, j)] * b[AT(i, j)];"),
+        in_c("#define AT(x, y, m) (y*m+(x))\nfor (j = 0; j < m; j++) // outer\n"
+             "for (i = 0; i < n; i++) // hot\na[j * n + i] = b[AT(i, j, n)] * b[AT(i, j, n)];"),
         "16 bytes");
 }
 
