@@ -370,6 +370,41 @@ TEST(an_element_that_a_macro_indexes_twice_counts_once)
         "16 bytes");
 }
 
+TEST(both_halves_of_a_pair_are_all_of_it)
+{
+    static const char nest[] =
+        "double (*w)[n][n][2] = (void *)a;\nfor (k = 0; k < m; k++)\n"
+        "for (j = 0; j < n; j++) // outer\nfor (i = 0; i < n; i++) { // hot\n"
+        "w[k][j][i][0] *= s;\n%s\n}";
+    const char *said = in_c(arena_printf(arena, nest, "w[k][j][i][1] *= s;"));
+    assert_contains(said, "memory-bound");
+    assert_lacks(said, "an array of its own");
+}
+
+TEST(no_copy_is_kept_of_what_the_nest_rewrites)
+{
+    static const char nest[] =
+        "for (j = 0; j < n; j++) { // outer\ns = 0;\n"
+        "for (i = 0; i < n; i++) // hot\ns += z[m][i] * z[i][j];\n%s = s;\nif (s < 0) break;\n}";
+    assert_contains(in_c(arena_printf(arena, nest, "b[p[j]]")), "transposed copy");
+    assert_lacks(in_c(arena_printf(arena, nest, "z[p[j]][j]")), "transposed copy");
+}
+
+TEST(a_deposit_at_computed_places_gets_no_buffer)
+{
+    assert_lacks(in_c("double x = b[i] * s + 2, y = x * x + 3 * x;\n"
+                      "a[(int)x] += x * y + y * y;"),
+                 "into a buffer");
+}
+
+TEST(a_switch_among_calls_stays_in_its_loop)
+{
+    static const char choice[] =
+        "switch (k) {\ncase 1: a[i] = 2 * b[i]; break;\ncase 2: a[i] = %s; break;\n}";
+    assert_contains(in_c(arena_printf(arena, choice, "b[i] * b[i]")), "move the switch");
+    assert_lacks(in_c(arena_printf(arena, choice, "elsewhere(b[i])")), "move the switch");
+}
+
 RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_vector_power_is_slower_than_exp_and_log),
           CASE(a_vector_power_is_found_before_or_after_a_guarded_call),
@@ -389,10 +424,13 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_complex_sum_becomes_two_real_ones),
           CASE(a_mask_that_the_loop_sets_needs_more_than_a_flag),
           CASE(a_slab_or_a_butterfly_is_in_the_cache), CASE(arrays_in_one_struct_cannot_overlap),
-
           CASE(complex_arithmetic_hides_calls),
           CASE(a_scatter_gets_a_directive_only_where_that_is_whole_and_pays),
           CASE(a_sum_of_the_same_terms_at_each_point_runs_over_the_points),
           CASE(a_routine_with_many_arguments_or_of_blas_is_not_inlined),
           CASE(a_gather_beside_calls_or_in_a_merge_is_not_the_bound),
-          CASE(an_element_that_a_macro_indexes_twice_counts_once))
+          CASE(an_element_that_a_macro_indexes_twice_counts_once),
+          CASE(both_halves_of_a_pair_are_all_of_it),
+          CASE(no_copy_is_kept_of_what_the_nest_rewrites),
+          CASE(a_deposit_at_computed_places_gets_no_buffer),
+          CASE(a_switch_among_calls_stays_in_its_loop))

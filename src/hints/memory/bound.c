@@ -186,6 +186,9 @@ static bool is_long_stream(const Subject *subject, const Work *work)
         most = MOST_INTENSITY_OF_VOLUME;
     else if (work->dimensions > 1 && work->reused.count < work->streams.count)
         most = MOST_INTENSITY_IF_LARGE;
+    // Elements with gaps between them take scalar instructions or shuffles.
+    if (work->has_gaps)
+        most = fmin(most, MOST_INTENSITY_OF_GRID);
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&
            !reads_warm_rows(subject);
 }

@@ -287,15 +287,20 @@ static bool picks_fields(const Count *count, const Reference *record)
     return true;
 }
 
-// A loop that takes three of a point's values may well take all, as of a vector.
-static bool takes_three_fields(const Count *count, const Reference *record)
+// A loop that takes three of a point's values may well take all, as of a vector. Two are all of a
+// pair.
+static bool may_take_all_fields(const Count *count, const Reference *record)
 {
+    const Node *point =
+        record->node->kind == NODE_SUBSCRIPT ? record->node->operands.items[0] : NULL;
+    bool is_pair = point && point->type.kind == TYPE_ARRAY && point->type.size &&
+                   point->type.size == 2 * record->type.size;
     const Reference *second = NULL;
     ARRAY_EACH (other, &count->facts->references) {
         if (other->loop != record->loop || !references_share_array(other, record) ||
             value_equal(fastest_index(other), fastest_index(record)))
             continue;
-        if (second && !value_equal(fastest_index(other), fastest_index(second)))
+        if (is_pair || (second && !value_equal(fastest_index(other), fastest_index(second))))
             return true;
         second = other;
     }
@@ -337,7 +342,7 @@ static bool add_reference(Count *count, const Reference *reference)
          takes_face(count, reference)))
         return false;
     if (is_record && !work->record && reference->loop == along && dimensions >= GRID_DIMENSIONS &&
-        picks_fields(count, reference) && !takes_three_fields(count, reference))
+        picks_fields(count, reference) && !may_take_all_fields(count, reference))
         work->record = reference;
     work->has_gaps |= movement == MOVEMENT_GAPS;
     if (is_counted(count, &work->streams, reference))

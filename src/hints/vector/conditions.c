@@ -70,7 +70,7 @@ static bool describe_fixed_switch(const Subject *subject, Hint *hint)
                                 is_hindered_only_by(subject, HINDERED_BY_GUARD | HINDERED_BY_SUM)
                             ? fixed_switch(subject)
                             : NULL;
-    if (!value || !is_contiguous(subject->facts))
+    if (!value || subject->facts->effects.count || !is_contiguous(subject->facts))
         return false;
     hint->brief = "a switch on a fixed value";
     hint->evidence = arena_printf(subject->arena,

@@ -278,7 +278,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
         relation = "must be read before the next iteration overwrites it as";
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&
-               !is_histogram(store) && store->address.origin.load->type.kind != TYPE_POINTER &&
+               !is_histogram(store) && store->address.origin.load->type.kind == TYPE_INTEGER &&
                has_work_to_split_off(subject) && adds_to_element(subject->facts, store) &&
                !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";

@@ -155,6 +155,16 @@ static bool eliminates(const Subject *subject)
     return false;
 }
 
+static bool is_written_around(const Subject *subject, const char *array)
+{
+    const NestFacts *outer = subject->outer;
+    for (size_t i = 0; outer && i < outer->references.count; i++)
+        if (outer->references.items[i].is_store &&
+            same_string(quote_array(subject, outer->references.items[i].node), array))
+            return true;
+    return false;
+}
+
 // The last resort, where no other order of the loops is known to help. NULL if no layout does.
 static const char *transposition_advice(const Subject *subject, const Access *access)
 {
@@ -184,8 +194,8 @@ static const char *transposition_advice(const Subject *subject, const Access *ac
                          "side by side, with %s innermost%s%s",
                          subject->trace->outer_counter->name, subject->trace->outer_counter->name,
                          needs_copy ? "" : "; else ", needs_copy ? "" : layout);
-    // A copy of what the loop writes would be out of date at once.
-    if (needs_copy && is_written(subject->trace, access))
+    // A copy of what the nest writes would be out of date at once.
+    if (needs_copy && (is_written(subject->trace, access) || is_written_around(subject, array)))
         return NULL;
     if (!(subject->hindrances & HINDERED_BY_SUM))
         return layout;
