@@ -322,6 +322,14 @@ TEST(a_transposition_that_stores_across_is_not_told_to_transpose)
                  "store e transposed");
 }
 
+TEST(a_recurrence_under_a_directive_does_not_wait_for_memory)
+{
+    static const char nest[] = "do j = 1, n ! outer\n!$omp simd\ndo i = 2, n ! hot\n"
+                               "c(i, j) = c(%s, j) + d(i, j)\nend do\nend do";
+    assert_contains(hints_of(arena_printf(arena, nest, "i")), "memory-bound");
+    assert_lacks(hints_of(arena_printf(arena, nest, "i - 1")), "memory-bound");
+}
+
 RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(no_flag_is_advised_where_a_logical_selects),
           CASE(no_flag_is_advised_beside_a_function_too_long_to_inline),
@@ -343,4 +351,5 @@ RUN_TESTS(CASE(a_limiter_needs_the_flag_for_conditions),
           CASE(a_function_with_many_conditions_is_not_inlined),
           CASE(roots_outlast_a_sum_as_divisions_do),
           CASE(a_loop_that_numbers_the_points_is_no_fill),
-          CASE(a_transposition_that_stores_across_is_not_told_to_transpose))
+          CASE(a_transposition_that_stores_across_is_not_told_to_transpose),
+          CASE(a_recurrence_under_a_directive_does_not_wait_for_memory))

@@ -473,8 +473,17 @@ static bool only_prints(const NestFacts *facts)
     return true;
 }
 
+// A directive does not make a recurrence go away: the loop waits for that, not for memory.
+static bool has_certain_recurrence(const NestFacts *facts)
+{
+    const Dependence *carried = facts->blocking_dependence;
+    return carried && carried->is_certain && carried->source->is_store && !carried->sink->is_store;
+}
+
 Work work_in_source(const Subject *subject)
 {
+    if (subject->trace && has_certain_recurrence(subject->facts))
+        return (Work){0};
     if (subject->trace
             ? !only_prints(subject->facts) ||
                   !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER |
