@@ -610,16 +610,25 @@ TEST(a_function_without_loop_rows_gets_what_its_source_proves)
                     "vector-stride: in the loop at line 4, whose own time is not known, u[i][j]");
 }
 
-RUN_TESTS(CASE(serial_looks_inside_a_loop_that_exchanges_messages),
-          CASE(a_transposition_in_tiles_is_not_told_to_have_them),
-          CASE(a_flag_comes_with_simd_where_many_rows_may_overlap),
-          CASE(serial_knows_scratch_arrays_from_passes_over_time),
-          CASE(serial_advises_copies_only_for_sums_that_meet),
-          CASE(serial_has_a_way_round_a_check_and_points_to_the_loop_around),
-          CASE(a_column_walk_into_a_scratch_line_is_not_cured_by_a_transposition),
-          CASE(advice_that_would_change_nothing_is_left_out),
-          CASE(a_flag_for_a_collapsed_loop_comes_with_simd),
-          CASE(a_minor_stream_on_a_team_is_not_told_to_vectorize),
+TEST(fusion_keeps_the_last_value_of_a_scalar)
+{
+    static const char pair[] =
+        "static double t;\nfor (i = 0; i < n; i++)\n{ a[i] += b[i]; t = 1; }\n"
+        "for (i = 0; i < n; i++)\n{ c[i] = a[i] * b[i]; %s t = 2; }";
+    static const char rows[] =
+        "►kernel;100;10;1\n○Loop 1 - k.c:5-5 - exec;50;5;1\n○Loop 2 - k.c:7-7 - exec;50;5;1\n";
+    assert_contains(said_for_rows(arena_printf(arena, pair, ""), rows), "fusion");
+    assert_lacks(said_for_rows(arena_printf(arena, pair, "if (i < 3)"), rows), "fusion");
+}
+
+RUN_TESTS(CASE(a_swap_comes_with_what_it_makes_necessary),
+          CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),
+          CASE(a_swap_that_is_illegal_or_useless_is_not_advised),
+          CASE(a_recurrence_is_run_side_by_side_where_its_rows_are_independent),
+          CASE(compilers_test_only_so_many_arrays_for_overlap),
+          CASE(gflops_give_the_bandwidth_and_memory_holds_back_vector_advice),
+          CASE(without_gflops_only_a_plain_stream_is_called_memory_bound),
+          CASE(a_copy_of_a_whole_array_is_named_and_packing_is_not),
           CASE(a_face_of_a_block_is_neither_transposed_nor_exchanged),
           CASE(a_copy_through_an_accessor_names_the_accessor),
           CASE(a_gather_is_named_only_where_the_time_goes_to_it),
@@ -628,29 +637,32 @@ RUN_TESTS(CASE(serial_looks_inside_a_loop_that_exchanges_messages),
           CASE(a_row_that_was_just_read_does_not_come_from_memory),
           CASE(a_copy_in_a_template_is_given_no_size),
           CASE(a_field_is_not_split_off_beside_a_called_loop),
-          CASE(serial_looks_past_a_loop_that_runs_a_nest_until_it_is_done),
           CASE(a_remainder_by_a_global_variable_keeps_a_flag_from_helping),
-          CASE(advice_fits_the_kind_of_loop), CASE(serial_names_the_order_that_suits_a_sweep),
+          CASE(advice_fits_the_kind_of_loop), CASE(fusion_names_the_arrays_and_the_bytes),
+          CASE(serial_names_the_directive_or_the_way_round),
+          CASE(serial_looks_inside_a_loop_that_exchanges_messages),
+          CASE(serial_looks_at_the_hottest_of_several_nests_in_a_loop),
+          CASE(serial_names_the_order_that_suits_a_sweep),
           CASE(serial_names_the_likeliest_of_the_possible_dependences),
           CASE(serial_advises_no_copies_where_the_counter_leads_the_subscript),
           CASE(serial_looks_inside_a_loop_over_components),
           CASE(serial_tells_a_trace_from_a_file_and_a_row_from_a_grid),
-          CASE(serial_looks_at_the_hottest_of_several_nests_in_a_loop),
           CASE(serial_sends_a_small_routine_to_its_caller),
           CASE(serial_collapses_the_top_of_a_deep_nest),
           CASE(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing),
           CASE(serial_knows_lists_and_trees),
           CASE(serial_tells_a_second_counter_from_a_running_total),
+          CASE(serial_knows_scratch_arrays_from_passes_over_time),
+          CASE(serial_looks_past_a_loop_that_runs_a_nest_until_it_is_done),
+          CASE(serial_advises_copies_only_for_sums_that_meet),
+          CASE(copies_are_only_merged_as_the_loop_updates_them),
+          CASE(serial_has_a_way_round_a_check_and_points_to_the_loop_around),
+          CASE(a_column_walk_into_a_scratch_line_is_not_cured_by_a_transposition),
+          CASE(a_transposition_in_tiles_is_not_told_to_have_them),
+          CASE(a_flag_comes_with_simd_where_many_rows_may_overlap),
+          CASE(advice_that_would_change_nothing_is_left_out),
+          CASE(a_flag_for_a_collapsed_loop_comes_with_simd),
+          CASE(a_minor_stream_on_a_team_is_not_told_to_vectorize),
           CASE(a_loop_that_was_inlined_and_calls_rand_is_named_and_advised_once),
-          CASE(a_triangle_is_swapped_with_new_bounds), CASE(advice_must_be_worth_its_cost),
-          CASE(a_swap_comes_with_what_it_makes_necessary),
-          CASE(a_swap_that_is_illegal_or_useless_is_not_advised),
-          CASE(a_recurrence_is_run_side_by_side_where_its_rows_are_independent),
-          CASE(compilers_test_only_so_many_arrays_for_overlap),
-          CASE(gflops_give_the_bandwidth_and_memory_holds_back_vector_advice),
-          CASE(without_gflops_only_a_plain_stream_is_called_memory_bound),
-          CASE(a_copy_of_a_whole_array_is_named_and_packing_is_not),
-          CASE(fusion_names_the_arrays_and_the_bytes),
-          CASE(serial_names_the_directive_or_the_way_round),
           CASE(a_function_without_loop_rows_gets_what_its_source_proves),
-          CASE(copies_are_only_merged_as_the_loop_updates_them))
+          CASE(fusion_keeps_the_last_value_of_a_scalar))

@@ -243,6 +243,14 @@ TEST(a_division_under_a_condition_is_not_in_every_iteration)
     assert_lacks(in_fortran("if (m(i) == 2) a(i) = a(i) / x + b(i) / y"), "vector-divide");
 }
 
+TEST(a_quotient_that_nothing_uses_is_not_counted)
+{
+    static const char body[] =
+        "x = a(i) / (b(i) + 1) + b(i) / (a(i) + 2)\ny = 1 / c(i, 1)\na(i) = %s";
+    assert_contains(in_fortran(arena_printf(arena, body, "x + y")), "has 3 divisions");
+    assert_lacks(in_fortran(arena_printf(arena, body, "y")), "vector-divide");
+}
+
 TEST(a_complex_sum_becomes_two_real_ones)
 {
     assert_contains(
@@ -405,6 +413,24 @@ TEST(a_switch_among_calls_stays_in_its_loop)
     assert_lacks(in_c(arena_printf(arena, choice, "elsewhere(b[i])")), "move the switch");
 }
 
+TEST(lines_that_feed_each_other_keep_their_order)
+{
+    static const char nest[] =
+        "for (j = 1; j < n; j++) { // outer\nfor (i = 0; i < n; i++) // hot\n"
+        "a[i] = 2 * z[i][%s] + 1;\nelsewhere(a[0]);\n"
+        "for (i = 0; i < n; i++)\nz[i][j] = a[n - 1 - i];\n}";
+    assert_contains(in_c(arena_printf(arena, nest, "j")), "vector-stride");
+    assert_lacks(in_c(arena_printf(arena, nest, "j - 1")), "vector-stride");
+}
+
+TEST(no_swap_moves_a_test_that_skips_passes_inside)
+{
+    static const char nest[] = "for (j = 0; j < n; j++) // outer\nfor (i = 0; i < n; i++) // hot\n"
+                               "if (p[%s]) z[i][j] *= s;";
+    assert_contains(in_c(arena_printf(arena, nest, "m")), "swap the loops");
+    assert_lacks(in_c(arena_printf(arena, nest, "j")), "swap the loops");
+}
+
 RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_vector_power_is_slower_than_exp_and_log),
           CASE(a_vector_power_is_found_before_or_after_a_guarded_call),
@@ -421,6 +447,7 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(fortran_tests_for_edges_and_parity_are_split_off),
           CASE(a_do_has_the_hints_of_its_array_expressions),
           CASE(a_division_under_a_condition_is_not_in_every_iteration),
+          CASE(a_quotient_that_nothing_uses_is_not_counted),
           CASE(a_complex_sum_becomes_two_real_ones),
           CASE(a_mask_that_the_loop_sets_needs_more_than_a_flag),
           CASE(a_slab_or_a_butterfly_is_in_the_cache), CASE(arrays_in_one_struct_cannot_overlap),
@@ -433,4 +460,6 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(both_halves_of_a_pair_are_all_of_it),
           CASE(no_copy_is_kept_of_what_the_nest_rewrites),
           CASE(a_deposit_at_computed_places_gets_no_buffer),
-          CASE(a_switch_among_calls_stays_in_its_loop))
+          CASE(a_switch_among_calls_stays_in_its_loop),
+          CASE(lines_that_feed_each_other_keep_their_order),
+          CASE(no_swap_moves_a_test_that_skips_passes_inside))

@@ -4,6 +4,7 @@
 #include "math_calls.h"
 #include "memory/bound.h"
 #include "memory/tally.h"
+#include "memory/unused.h"
 #include "memory/work.h"
 
 #include <math.h>
@@ -114,7 +115,8 @@ static bool describe_real(const Subject *subject, Hint *hint)
     ARRAY_EACH (division, &subject->trace->divisions) {
         varying += division->divisor_varies;
         if (!division->is_real || division->divisor_varies || division->is_conditional ||
-            may_be_exact(division) || divisor_must_stay(subject->facts, division))
+            may_be_exact(division) || is_unused(subject->facts, division->node) ||
+            divisor_must_stay(subject->facts, division))
             continue;
         first = first ? first : division;
         fixed++;
@@ -208,7 +210,7 @@ bool divider_check(const Subject *subject, Hint *hint)
     bool has_fixed = false;
     ARRAY_EACH (division, &trace->divisions) {
         if (may_be_exact(division) || division->is_conditional ||
-            !is_first_of_its_result(trace, division))
+            is_unused(subject->facts, division->node) || !is_first_of_its_result(trace, division))
             continue;
         first = first ? first : division;
         has_fixed |= !division->divisor_varies;

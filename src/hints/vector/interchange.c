@@ -61,6 +61,26 @@ static bool moves_recurrence_inside(const Subject *subject, const Pair *pair)
     return false;
 }
 
+typedef struct {
+    const NestFacts *inner;
+    const char *outer_counter;
+} Skipping;
+
+static bool is_named(const Node *node, const void *name)
+{
+    return node->kind == NODE_VARIABLE && same_string(node->variable->name, name);
+}
+
+// A test of the outer iteration, as `if (!used[k]) continue` is, now skips whole passes. After a
+// swap it would be made for each element.
+static bool skips_passes(const Node *node, const void *context)
+{
+    const Skipping *loops = context;
+    return node->kind == NODE_IF && !node->operands.items[2] &&
+           is_foreseeable(loops->inner, node->operands.items[0], NULL) &&
+           node_find(node->operands.items[0], is_named, loops->outer_counter);
+}
+
 // Sets `pair->column` if the swap removes at least two of every three jumps through memory.
 static bool swap_pays(const Subject *subject, Pair *pair)
 {
@@ -80,6 +100,10 @@ static bool swap_pays(const Subject *subject, Pair *pair)
         after += jumps(then) || (then == MOVEMENT_GAPS && now == MOVEMENT_NEXT);
     }
     pair->jumps_left = after;
+    if (pair->column && pair->column->is_conditional && facts->loop->counter &&
+        node_find(subject->facts->loop->node, skips_passes,
+                  &(Skipping){subject->facts, facts->loop->counter->name}))
+        return false;
     return pair->column && 2 * after < before && !moves_recurrence_inside(subject, pair) &&
            (count < 0 ? !has_likely_few_iterations(subject->loops, pair->outer)
                       : count >= LEAST_ITERATIONS);

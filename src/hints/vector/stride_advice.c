@@ -202,11 +202,27 @@ static const char *transposition_advice(const Subject *subject, const Access *ac
     // Rows that no loop around walks along are mostly a few terms, each with a field of its own.
     if (!access->follows_outer && access->through_row)
         return NULL;
-    return arena_printf(
-        arena, "%s and declare the reduction with %s simd reduction%s, as neither pays alone%s%s",
-        layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
-        assumptions_text(arena, ASSUME_ROUNDING),
-        is_independent(subject->facts) ? "" : " and the iterations share nothing else");
+    return arena_printf(arena,
+                        "%s and declare the reduction with %s simd reduction%s, as neither pays "
+                        "alone, nor on a short loop%s%s",
+                        layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
+                        assumptions_text(arena, ASSUME_ROUNDING),
+                        is_independent(subject->facts) ? ""
+                                                       : " and the iterations share nothing else");
+}
+
+// Whether a line may read what an earlier one stored, as in a relaxation line by line.
+static bool lines_feed_each_other(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    ARRAY_EACH (dependence, &outer->dependences) {
+        const Reference *store = dependence->source, *load = dependence->sink;
+        if (dependence->directions[0] != '=' && store->is_store && !load->is_store &&
+            references_share_array(store, load) && reference_movement(outer, store, outer->loop) &&
+            !same_string(quote(subject, store->node), quote(subject, load->node)))
+            return true;
+    }
+    return false;
 }
 
 const char *layout_advice(const Subject *subject, const Access *access)
@@ -225,6 +241,9 @@ const char *layout_advice(const Subject *subject, const Access *access)
                             assumptions_text(arena, parallel_assumptions(outer)));
     // Another layout would only suit this sweep, and a scratch line is all that prevents a swap.
     const Reference *scratch = access->follows_outer && outer ? likely_scratch(outer) : NULL;
+    if (access->follows_outer && outer && (scratch || only_moves_line(subject)) &&
+        lines_feed_each_other(subject))
+        return NULL;
     if (scratch && outer->loop->counter && !is_in_array(scratch))
         return arena_printf(
             arena,

@@ -46,6 +46,41 @@ static bool scalars_allow(Arena *arena, const Walker *walker, const NestLoop *se
     return true;
 }
 
+// Whether each iteration of the fused levels makes that assignment.
+static bool is_always_made(const NestFacts *facts, const Use *store, unsigned depth)
+{
+    ARRAY_EACH (loop, &facts->loops)
+        if ((*loop)->depth >= depth && store->event >= (*loop)->body_start &&
+            store->event < (*loop)->end)
+            return false;
+    return !store->is_conditional;
+}
+
+// Later code must find the second loop's value in a scalar that both assign. It would find the
+// first's if the second could skip its assignment in the last iteration.
+static bool last_values_allow(Arena *arena, const NestFacts *facts, const NestLoop *second,
+                              unsigned depth)
+{
+    const Walker *walker = facts->walker;
+    struct {
+        bool is_assigned[2], is_always_assigned;
+    } *seen = arena_alloc(arena, walker->slots.count, sizeof *seen);
+    ARRAY_EACH (use, &walker->uses) {
+        bool in_second = use->event >= second->start;
+        seen[use->slot->index].is_assigned[in_second] |= use->is_store;
+        seen[use->slot->index].is_always_assigned |=
+            use->is_store && in_second && is_always_made(facts, use, depth);
+    }
+    ARRAY_EACH (slot, &walker->slots) {
+        size_t index = (*slot)->index;
+        if (seen[index].is_assigned[0] && seen[index].is_assigned[1] &&
+            !seen[index].is_always_assigned &&
+            is_read_after(walker->around, (*slot)->variable, second->node))
+            return false;
+    }
+    return true;
+}
+
 static bool dependences_allow(NestFacts *facts, const NestLoop *second, Fusion *fusion)
 {
     enum { MOST_REFERENCES = 1000 };
@@ -111,7 +146,8 @@ Fusion nests_fuse(Arena *arena, const LoopSyntax *first, const LoopSyntax *secon
     // Where the inner loops must stay apart, the outer ones may still become one.
     bool scalars_agree = scalars_allow(arena, facts->walker, later);
     while (fusion.depth && scalars_agree &&
-           !(fusion.is_legal = dependences_allow(facts, later, &fusion)))
+           !(fusion.is_legal = last_values_allow(arena, facts, later, fusion.depth) &&
+                               dependences_allow(facts, later, &fusion)))
         fusion.depth--;
     fusion.assumes = facts->assumes;
     if (fusion.is_legal)
