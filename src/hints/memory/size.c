@@ -93,8 +93,7 @@ bool seems_long(const Subject *subject, const Work *work)
 {
     enum { LEAST_PERCENT = 2, DOMINANT_PERCENT = 20 };
     double share = subject->hot->site->share;
-    if (!is_parallel(subject) &&
-        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+    if (!is_parallel(subject) && is_sparse_row(subject))
         return false;
     if ((work->has_gaps && work->dimensions < 2) ||
         (work->dimensions < GRID_DIMENSIONS &&

@@ -480,15 +480,18 @@ static bool has_certain_recurrence(const NestFacts *facts)
     return carried && carried->is_certain && carried->source->is_store && !carried->sink->is_store;
 }
 
+static bool can_count_work(const Subject *subject)
+{
+    if (!subject->trace)
+        return holds_array_statements(subject);
+    return !has_certain_recurrence(subject->facts) && only_prints(subject->facts) &&
+           is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER | HINDERED_BY_GUARD |
+                                            HINDERED_BY_COLUMN);
+}
+
 Work work_in_source(const Subject *subject)
 {
-    if (subject->trace && has_certain_recurrence(subject->facts))
-        return (Work){0};
-    if (subject->trace
-            ? !only_prints(subject->facts) ||
-                  !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER |
-                                                    HINDERED_BY_GUARD | HINDERED_BY_COLUMN)
-            : !holds_array_statements(subject))
+    if (!can_count_work(subject))
         return (Work){0};
     const NestFacts *facts = widest_sweep(subject);
     const NestLoop *loop = facts ? loop_within(facts, subject->facts) : NULL;

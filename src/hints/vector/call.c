@@ -182,7 +182,7 @@ bool math_has_cure(const Subject *subject)
         subject->facts->effects.count || !has_vector_form(subject) ||
         takes_sine_and_cosine(subject) || has_power_of_thirds(subject))
         return false;
-    // The trace does not say whether such a power stands under a condition.
+    // With any branch in the loop, such a power is taken to stand under a condition.
     bool needs_library = has_scalar_power(subject);
     if (needs_library && has_branch(subject))
         return false;

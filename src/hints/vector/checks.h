@@ -115,6 +115,8 @@ const NestLoop *loop_within(const NestFacts *outer, const NestFacts *inner);
 // Whether `inner` gets its length from memory in each iteration of the facts' loop, as a row of a
 // sparse matrix or a list of neighbours does. Such loops are mostly short. False for NULL.
 bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner);
+// Whether the loop around the subject looks up the subject's length in that way.
+bool is_sparse_row(const Subject *subject);
 // Whether either end of `inner` changes from one iteration of `outer` to the next.
 bool bounds_move_with(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer);
 // Whether a subscript is one number in the first and another in the second: u[0][i] and u[1][i].
@@ -126,6 +128,10 @@ bool touches_small_array(const Subject *subject, const Access *access);
 bool is_contiguous(const NestFacts *facts);
 // Whether it has no DO of its own: it is a Fortran array statement, FORALL or DO CONCURRENT.
 bool is_implied(const NestLoop *loop);
+// The condition of an `if` without `else` that is the loop's whole body, or NULL.
+const Node *condition_of_body(const NestFacts *facts);
+// Whether no earlier access of the trace has the same address.
+bool is_first_of_its_address(const Trace *trace, const Access *access);
 
 // length.c
 // Whether the traced loop has so few iterations that vectors and layouts gain nothing.

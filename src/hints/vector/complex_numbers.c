@@ -23,9 +23,11 @@ static bool is_squared_modulus(const Node *node, const void *loop)
 
 bool modulus_check(const Subject *subject, Hint *hint)
 {
+    if (!subject->is_notable || subject->hot->build.reorders_sums)
+        return false;
     const Node *loop = subject->facts->loop->node;
     const Node *square = node_find(loop, is_squared_modulus, loop);
-    if (!square || !subject->is_notable || subject->hot->build.reorders_sums)
+    if (!square)
         return false;
     hint->brief = "calls hypot for a square";
     hint->evidence =

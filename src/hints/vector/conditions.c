@@ -103,12 +103,10 @@ const Node *parity_in(const Node *node)
 static bool describe_parity(const Subject *subject, Hint *hint)
 {
     const NestFacts *facts = subject->facts;
-    const Node *body = facts->loop->node->operands.items[LOOP_BODY];
-    while (body->kind == NODE_BLOCK && body->operands.count == 1)
-        body = body->operands.items[0];
-    if (body->kind != NODE_IF || body->operands.items[2] || facts->loop->step != 1)
+    const Node *test = condition_of_body(facts);
+    if (!test || facts->loop->step != 1)
         return false;
-    const Node *test = body->operands.items[0], *parity = parity_in(test);
+    const Node *parity = parity_in(test);
     if (!parity || !node_mentions(parity, facts->loop->counter) || same_string(test->name, "||") ||
         !is_foreseeable(facts, test, facts->loop->counter))
         return false;

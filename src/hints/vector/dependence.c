@@ -49,7 +49,7 @@ static bool is_updated(const Trace *trace, const Access *load)
 // buffer. Along a list of neighbours the scatter's elements differ, so no buffer is needed.
 static bool gathers_operands(const Subject *subject)
 {
-    if (has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+    if (is_sparse_row(subject))
         return false;
     ARRAY_EACH (load, &subject->trace->accesses)
         if (load->address.origin.load && !is_updated(subject->trace, load))
@@ -85,8 +85,7 @@ static const char *recurrence_advice(const Subject *subject, bool is_in_array)
         only_condition_prevents_swap(subject))
         return NULL;
     if (inner && inner->counter && is_independent(outer) &&
-        !value_moves_with(outer, inner->last, outer->loop) &&
-        !value_moves_with(outer, inner->first, outer->loop))
+        !bounds_move_with(outer, inner, outer->loop))
         return arena_printf(subject->arena,
                             "the iterations over %s are independent%s, so run four of them side by "
                             "side in this loop",
@@ -128,8 +127,7 @@ static bool is_long_search_for_extreme(const Subject *subject)
            subject->hot->build.compiler == COMPILER_GCC &&
            is_hindered_only_by(subject, HINDERED_BY_ORDER) && is_contiguous(facts) &&
            facts->loop->counter && !facts->effects.count && !is_likely_short(subject) &&
-           !subject->trace->calls.count &&
-           !has_looked_up_length(subject->outer, loop_within(subject->outer, facts));
+           !subject->trace->calls.count && !is_sparse_row(subject);
 }
 
 // Fills in the hint, or returns false for a plain reduction and where nothing would help.

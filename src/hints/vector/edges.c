@@ -30,7 +30,7 @@ bool edges_check(const Subject *subject, Hint *hint)
     const Reference *sum = scattered_sum(facts);
     if (!sum || subject->is_vectorized || operations_in(facts) < LEAST_OPERATIONS ||
         facts->is_too_large || facts->effects.count || !facts->loop->counter ||
-        has_looked_up_length(subject->outer, loop_within(subject->outer, facts)) ||
+        is_sparse_row(subject) ||
         !is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_GATHER | HINDERED_BY_GUARD |
                                           HINDERED_BY_COLUMN) ||
         !has_vector_operations(subject))

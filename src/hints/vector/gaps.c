@@ -9,15 +9,10 @@ enum { LEAST_GAP_BYTES = 32 };
 static long bytes_used(const Trace *trace, const Access *access)
 {
     long used = 0;
-    ARRAY_EACH (other, &trace->accesses) {
-        if (other->address.object != access->address.object || !other->is_regular ||
-            !value_equal(other->stride, access->stride))
-            continue;
-        const Access *first = trace->accesses.items;
-        while (!value_equal(first->address, other->address))
-            first++;
-        used += first == other ? other->size : 0;
-    }
+    ARRAY_EACH (other, &trace->accesses)
+        if (other->address.object == access->address.object && other->is_regular &&
+            value_equal(other->stride, access->stride) && is_first_of_its_address(trace, other))
+            used += other->size;
     return used;
 }
 

@@ -91,8 +91,7 @@ static bool is_in_nested_list(const Subject *subject)
             return false;
     const Construct *around = outer_loop(subject->hot->loop);
     const NestFacts *far = around ? loops_facts(subject->loops, outer_loop(around)) : NULL;
-    return has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)) &&
-           has_looked_up_length(far, loop_within(far, subject->outer));
+    return is_sparse_row(subject) && has_looked_up_length(far, loop_within(far, subject->outer));
 }
 
 // As in `v = rows[i]; v[0]`. Such rows are mostly cut from one block, and so are in order already.
@@ -177,18 +176,10 @@ static bool is_sparse_kernel(const Subject *subject)
                                             HINDERED_BY_GUARD);
 }
 
-static bool is_first_of_its_address(const Trace *trace, const Access *access)
-{
-    const Access *first = trace->accesses.items;
-    while (!value_equal(first->address, access->address))
-        first++;
-    return first == access;
-}
-
 // One pass through a list, with a division for each element, waits for the divider.
 static bool divides_along_list(const Subject *subject)
 {
-    if (has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+    if (is_sparse_row(subject))
         return false;
     ARRAY_EACH (division, &subject->trace->divisions)
         if (division->is_real && division->divisor_varies)

@@ -100,11 +100,13 @@ static bool swap_pays(const Subject *subject, Pair *pair)
         after += jumps(then) || (then == MOVEMENT_GAPS && now == MOVEMENT_NEXT);
     }
     pair->jumps_left = after;
-    if (pair->column && pair->column->is_conditional && facts->loop->counter &&
+    if (!pair->column)
+        return false;
+    if (pair->column->is_conditional && facts->loop->counter &&
         node_find(subject->facts->loop->node, skips_passes,
                   &(Skipping){subject->facts, facts->loop->counter->name}))
         return false;
-    return pair->column && 2 * after < before && !moves_recurrence_inside(subject, pair) &&
+    return 2 * after < before && !moves_recurrence_inside(subject, pair) &&
            (count < 0 ? !has_likely_few_iterations(subject->loops, pair->outer)
                       : count >= LEAST_ITERATIONS);
 }
@@ -167,8 +169,7 @@ static bool find_outermost(const Subject *subject, Pair *pair)
                     between->children.count == 1 && !between->statements && !between->continues &&
                     !pair->inner->ends_early && pair->inner->is_canonical &&
                     !pair->inner->is_conditional &&
-                    !value_moves_with(facts, pair->inner->first, facts->loop) &&
-                    !value_moves_with(facts, pair->inner->last, facts->loop);
+                    !bounds_move_with(facts, pair->inner, facts->loop);
     return is_legal && !leads_backwards(facts, 2);
 }
 

@@ -10,15 +10,6 @@
 
 #include "ovannotate/base/words.h"
 
-// The `if` that is all of the loop's body and has no `else`, or NULL.
-static const Node *condition_of_body(const NestFacts *facts)
-{
-    const Node *body = facts->loop->node->operands.items[LOOP_BODY];
-    while (body->kind == NODE_BLOCK && body->operands.count == 1)
-        body = body->operands.items[0];
-    return body->kind == NODE_IF && !body->operands.items[2] ? body->operands.items[0] : NULL;
-}
-
 // Whether the condition only reads arrays of integers or logicals that the loop does not write.
 static bool is_mask(const NestFacts *facts, const Node *condition)
 {

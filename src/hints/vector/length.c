@@ -121,8 +121,7 @@ bool runs_over_components(const Subject *subject)
 bool has_length_of_item(const Subject *subject)
 {
     const Construct *around = outer_loop(subject->hot->loop);
-    if (!around ||
-        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+    if (!around || is_sparse_row(subject))
         return false;
     for (const Construct *loop = outer_loop(around); loop; loop = outer_loop(loop)) {
         const NestFacts *far = loops_facts(subject->loops, loop);

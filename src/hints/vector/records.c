@@ -36,7 +36,7 @@ bool records_check(const Subject *subject, Hint *hint)
     if (trace->accesses.count > MOST_ACCESSES || subject->is_vectorized ||
         operations_in(subject->facts) < LEAST_OPERATIONS ||
         !is_hindered_only_by(subject, HINDERED_BY_COLUMN | HINDERED_BY_GUARD | HINDERED_BY_SUM) ||
-        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        is_sparse_row(subject))
         return false;
     const Access *first = NULL;
     size_t count = 0;

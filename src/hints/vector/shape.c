@@ -59,6 +59,11 @@ bool has_looked_up_length(const NestFacts *facts, const NestLoop *inner)
            !value_mentions(inner->first, facts->loop->atom);
 }
 
+bool is_sparse_row(const Subject *subject)
+{
+    return has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts));
+}
+
 bool bounds_move_with(const NestFacts *facts, const NestLoop *inner, const NestLoop *outer)
 {
     return value_moves_with(facts, inner->first, outer) ||
@@ -116,4 +121,20 @@ bool is_contiguous(const NestFacts *facts)
         if (reference_movement(facts, reference, reference->loop) > MOVEMENT_NEXT)
             return false;
     return true;
+}
+
+const Node *condition_of_body(const NestFacts *facts)
+{
+    const Node *body = facts->loop->node->operands.items[LOOP_BODY];
+    while (body->kind == NODE_BLOCK && body->operands.count == 1)
+        body = body->operands.items[0];
+    return body->kind == NODE_IF && !body->operands.items[2] ? body->operands.items[0] : NULL;
+}
+
+bool is_first_of_its_address(const Trace *trace, const Access *access)
+{
+    const Access *first = trace->accesses.items;
+    while (!value_equal(first->address, access->address))
+        first++;
+    return first == access;
 }

@@ -236,7 +236,7 @@ static bool mostly_follows_outer(const Trace *trace)
 static bool runs_over_neighbours(const Subject *subject)
 {
     return (subject->hindrances & HINDERED_BY_GATHER) && operations_in(subject->facts) &&
-           has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts));
+           is_sparse_row(subject);
 }
 
 bool stride_check(const Subject *subject, Hint *hint)

@@ -100,8 +100,7 @@ static Hints source_hints(const Review *review, const Subject *subject, const ch
     // Vectors gain little on a short row, so only a major one is worth the try. A loop that
     // threads share, such as one over the cells of a tile, is not short.
     if (subject->trace && !subject->is_major && !loop_directive(subject->head) &&
-        agrees(agreeing, "vector-gather") &&
-        has_looked_up_length(subject->outer, loop_within(subject->outer, subject->facts)))
+        agrees(agreeing, "vector-gather") && is_sparse_row(subject))
         agreeing = "vector-gather";
     for (size_t i = 0; i < rule_count() && hints.count < MOST_SOURCE_HINTS; i++)
         if (agrees(agreeing, rule_at(i)->name))
