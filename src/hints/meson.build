@@ -1,6 +1,7 @@
 sources = files(
   'gate.c',
   'fortran/examples.c',
+  'fortran/passes.c',
   'fortran/planes.c',
   'fortran/pointer_array.c',
   'fortran/temporary.c',
@@ -61,6 +62,7 @@ sources = files(
   'vector/records.c',
   'vector/reduction.c',
   'vector/remark.c',
+  'vector/rounding.c',
   'vector/shape.c',
   'vector/stride.c',
   'vector/stride_advice.c',

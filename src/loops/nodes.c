@@ -92,6 +92,12 @@ bool is_real_arithmetic(const Node *node, const void *context)
            node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /");
 }
 
+bool is_hidden_operator(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_BINARY && same_string(node->name, "?");
+}
+
 bool is_assigned_in(const Node *node, const void *loop)
 {
     return node->kind == NODE_VARIABLE && count_assignments(loop, node->variable);

@@ -204,3 +204,8 @@ Table toolchain_macros(Toolchain *toolchain, Arena *arena, const char *reported,
     read_macros(arena, &toolchain->given, &macros);
     return macros;
 }
+
+bool toolchain_has_given_flags(const Toolchain *toolchain)
+{
+    return toolchain->given.count;
+}

@@ -320,6 +320,18 @@ TEST(modules_are_found_across_the_tree)
                         "x may be declared in storage, which the tree lacks or has twice");
 }
 
+TEST(copies_of_a_module_agree_on_a_variable)
+{
+    static const char kernel[] =
+        "subroutine kernel(n, a)\nuse ranks, only: me\nimplicit none\n"
+        "integer i, n, a(n)\ndo i = 1, n\nif (me == 0) a(i) = 0\nend do\nend\n";
+    write_file("mpi/ranks.f90", "module ranks\ninteger :: me, all\nend module\n");
+    write_file("serial/ranks.f90", "module ranks\ninteger :: me\nend module\n");
+    assert_string_equal(verdict_in("k.f90", kernel), "independent");
+    write_file("serial/ranks.f90", "module ranks\ninteger, pointer :: me\nend module\n");
+    assert_contains(verdict_in("k.f90", kernel), "has twice");
+}
+
 TEST(fixed_form_has_implicit_types_and_includes)
 {
     write_file("sizes.h",
@@ -494,7 +506,8 @@ RUN_TESTS(CASE(an_included_file_has_the_macros_of_its_include_line),
           CASE(an_unknown_verdict_names_its_cause), CASE(scalars_get_their_roles),
           CASE(headers_and_jumps_keep_their_meaning), CASE(array_statements_read_before_they_store),
           CASE(calls_are_followed_where_that_is_sound), CASE(what_is_not_resolved_is_an_obstacle),
-          CASE(modules_are_found_across_the_tree), CASE(fixed_form_has_implicit_types_and_includes),
+          CASE(modules_are_found_across_the_tree), CASE(copies_of_a_module_agree_on_a_variable),
+          CASE(fixed_form_has_implicit_types_and_includes),
           CASE(an_internal_procedure_may_read_its_hosts_variables),
           CASE(traps_are_those_that_gfortran_falls_into),
           CASE(references_have_their_exact_text_and_column_order))

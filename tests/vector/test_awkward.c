@@ -81,7 +81,6 @@ TEST(no_cure_is_advised_that_leaves_the_loop_scalar)
 {
     CHECK_EXAMPLES(PLAIN_GCC, {HOT "a[i] = sqrt(b[(i + 1) & m]);", ""},
                    {HOT "s += a[i] * b[(i + k) & m];", ""},
-                   {HOT "a[i] = round(a[i]) * sqrt(b[i]);", ""},
                    {"#pragma omp simd" HOT "s += sqrt(b[i]);", ""});
 }
 

@@ -39,7 +39,7 @@ TEST(accessors_are_inlined)
     check_body(LOOP "g(j, i) = 0;", "stride");
     check_body(LOOP "g(i, j) += g(i - 1, j);", "dependence");
     check_body(LOOP "g(i, j) += g(i, j - 1);", "");
-    check_body(LOOP "g(i, j) = h(p[i], 0);", "gather");
+    check_body(LOOP "g(i, j) = h(p[j * 9 + i], 0);", "gather");
     check_body(LOOP "v[i] = g.checked(i);", "exit");
 }
 

@@ -292,7 +292,7 @@ TEST(the_flags_after_the_dashes_widen_reals_and_decide_conditions)
                "call wait\n#endif\na(i) = SCALE * b(i)\nend do\nend\n",
                PLAIN_GCC);
     assert_contains(HINTS("--src", ".").err, "under #if defined(SLOW)");
-    assert_contains(HINTS("--src", ".", "--", "-fdefault-real-8", "-DSCALE=s*s").all,
+    assert_contains(HINTS("--src", ".", "--", "-fdefault-real-8", "-DSCALE=s*b(i)").all,
                     "2 floating-point operations for 16 bytes");
 }
 

@@ -176,7 +176,7 @@ TEST(a_pass_over_a_mesh_is_neither_split_nor_renumbered)
     CHECK_EXAMPLES(PLAIN_GCC, {"double x = b[p[n + i]]; a[p[i]] += " CUBIC ";", "gather"},
                    {"double x = b[i]; a[p[i]] += " CUBIC ";", "dependence gather"},
                    {OVER_J "\nfor (i = 0; i < p[j]; i++) { // hot\n"
-                           "double x = b[p[n + i]]; a[p[n + i]] += " CUBIC "; }",
+                           "double x = b[p[j * n + i]]; a[p[j * n + i]] += " CUBIC "; }",
                     "dependence gather"},
                    {"extern int *from, *to; a[p[i]] += b[from[i]] - b[to[i]];", ""},
                    {"extern int *from; a[p[i]] += b[from[i]] - b[from[n + i]];", "gather"});
@@ -193,13 +193,13 @@ TEST(a_sum_over_a_small_triangle_is_not_declared)
 
 TEST(a_row_that_was_just_read_does_not_come_from_memory)
 {
-    assert_contains(said_of(OVER_J " { k = p[j];" HOT_OVER_I "z[k][i] += rows[j][i]; }"),
+    assert_contains(said_of(OVER_J " { s = p[j];" HOT_OVER_I "z[j][i] = s * rows[j][i]; }"),
                     "memory-bound");
-    assert_lacks(said_of("int nearest(double *);\n" OVER_J " { k = nearest(rows[j]);" HOT_OVER_I
-                         "z[k][i] += rows[j][i]; }"),
+    assert_lacks(said_of("int nearest(double *);\n" OVER_J " { s = nearest(rows[j]);" HOT_OVER_I
+                         "z[j][i] = s * rows[j][i]; }"),
                  "memory-bound");
-    assert_lacks(said_of(OVER_J " { k = p[j];\nfor (i = 0; i < n; i++) s += rows[j][i];" HOT_OVER_I
-                                "z[k][i] += rows[j][i]; }"),
+    assert_lacks(said_of(OVER_J " { s = 0;\nfor (i = 0; i < n; i++) s += rows[j][i];" HOT_OVER_I
+                                "z[j][i] = s * rows[j][i]; }"),
                  "memory-bound");
 }
 
@@ -442,6 +442,7 @@ TEST(serial_knows_scratch_arrays_from_passes_over_time)
     const char *said = said_of_serial("for (j = 0; j < n; j++) {\n"
                                       "for (i = 0; i < n; i++) b[i] = u[j][i];\n"
                                       "for (i = 1; i < n; i++) u[j][i] = b[i] - b[i - 1]; }");
+    assert_contains(said, "may depend on each other");
     assert_contains(said, "if each of them fills b[i] before it reads that, give each thread");
     assert_lacks(said_of_serial("for (j = 0; j < n; j++) {\n"
                                 "for (i = 0; i < n; i++) b[i] = a[i];\n"

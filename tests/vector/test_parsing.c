@@ -142,6 +142,7 @@ TEST(an_arm_inside_the_loop_needs_the_macros)
     assert_contains(result.err, "under #if defined(DENSE)");
     assert_string_equal(HINTS("--", "-DDENSE").rules, "");
     assert_string_equal(HINTS("--", "-UDENSE").rules, "gather");
+    assert_contains(HINTS("--", "-DDENSE", "@lost.rsp").err, "the flags after -- do not settle");
     result =
         hints_of_body("#ifdef DENSE\n#define AT(i) b[i]\n#else\n#define AT(i) b[p[i]]\n#endif\n"
                       "for (i = 0; i < n; i++) // hot\na[i] = AT(i);",

@@ -299,13 +299,6 @@ TEST(what_is_never_used_is_not_counted)
         assert_contains(said_of_grid(used[i]), "for 24 bytes");
 }
 
-TEST(a_transposed_copy_comes_with_its_condition)
-{
-    assert_contains(said_of(OVER_ROWS "\nfor (i = 0; i < j; i++, k++) // hot\n"
-                                      "a[k] = b[j * n + i] + b[i * n + j];"),
-                    "if it is read several times");
-}
-
 TEST(what_the_loop_writes_gets_no_transposed_copy)
 {
     assert_lacks(said_of(OVER_ROWS "\n{ s = a[j];\nfor (i = 0; i < j; i++) // hot\n"
@@ -316,7 +309,7 @@ TEST(what_the_loop_writes_gets_no_transposed_copy)
 TEST(a_sliding_window_is_no_traffic)
 {
     assert_contains(said_of(OVER_ROWS "\nfor (i = j + 1; i < j + m; i++) // hot\n"
-                                      "b[i] += s * rows[j][i - j];"),
+                                      "b[i] += z[j][i - j] * rows[j][i - j];"),
                     "not counting b");
 }
 
@@ -388,5 +381,4 @@ RUN_TESTS(CASE(a_row_that_the_data_picks_is_warm_too),
           CASE(a_loop_with_other_elements_is_no_partner), CASE(a_block_of_short_rows_is_no_grid),
           CASE(a_buffer_is_not_exchanged_with_the_whole),
           CASE(a_sum_as_long_as_an_item_is_short_but_a_patch_is_not),
-          CASE(rows_that_are_taken_in_turn_are_no_gather), CASE(what_is_never_used_is_not_counted),
-          CASE(a_transposed_copy_comes_with_its_condition))
+          CASE(rows_that_are_taken_in_turn_are_no_gather), CASE(what_is_never_used_is_not_counted))

@@ -370,14 +370,6 @@ TEST(a_gather_beside_calls_or_in_a_merge_is_not_the_bound)
         "vector-gather");
 }
 
-TEST(an_element_that_a_macro_indexes_twice_counts_once)
-{
-    assert_contains(
-        in_c("#define AT(x, y, m) (y*m+(x))\nfor (j = 0; j < m; j++) // outer\n"
-             "for (i = 0; i < n; i++) // hot\na[j * n + i] = b[AT(i, j, n)] * b[AT(i, j, n)];"),
-        "16 bytes");
-}
-
 TEST(both_halves_of_a_pair_are_all_of_it)
 {
     static const char nest[] =
@@ -387,15 +379,6 @@ TEST(both_halves_of_a_pair_are_all_of_it)
     const char *said = in_c(arena_printf(arena, nest, "w[k][j][i][1] *= s;"));
     assert_contains(said, "memory-bound");
     assert_lacks(said, "an array of its own");
-}
-
-TEST(no_copy_is_kept_of_what_the_nest_rewrites)
-{
-    static const char nest[] =
-        "for (j = 0; j < n; j++) { // outer\ns = 0;\n"
-        "for (i = 0; i < n; i++) // hot\ns += z[m][i] * z[i][j];\n%s = s;\nif (s < 0) break;\n}";
-    assert_contains(in_c(arena_printf(arena, nest, "b[p[j]]")), "transposed copy");
-    assert_lacks(in_c(arena_printf(arena, nest, "z[p[j]][j]")), "transposed copy");
 }
 
 TEST(a_deposit_at_computed_places_gets_no_buffer)
@@ -456,9 +439,7 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_sum_of_the_same_terms_at_each_point_runs_over_the_points),
           CASE(a_routine_with_many_arguments_or_of_blas_is_not_inlined),
           CASE(a_gather_beside_calls_or_in_a_merge_is_not_the_bound),
-          CASE(an_element_that_a_macro_indexes_twice_counts_once),
           CASE(both_halves_of_a_pair_are_all_of_it),
-          CASE(no_copy_is_kept_of_what_the_nest_rewrites),
           CASE(a_deposit_at_computed_places_gets_no_buffer),
           CASE(a_switch_among_calls_stays_in_its_loop),
           CASE(lines_that_feed_each_other_keep_their_order),

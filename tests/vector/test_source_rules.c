@@ -182,7 +182,7 @@ TEST(nests_are_judged_by_their_innermost_body)
 {
     CHECK_EXAMPLES(PLAIN_GCC,
                    {"#pragma omp parallel for collapse(2)\nfor (j = 0; j < n; j++) // hot\n"
-                    "for (i = 0; i < n; i++)\n z[j][i] = a[p[i]];",
+                    "for (i = 0; i < n; i++)\n z[j][i] = a[p[j * n + i]];",
                     "gather"},
                    {"for (j = i; j <= i + 1; j++)\n a[i] += b[p[j]];", "gather"},
                    {"for (j = 0; j < m; j++)\n a[i] += b[p[j]];", ""});

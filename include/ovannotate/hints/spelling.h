@@ -9,6 +9,7 @@ typedef struct {
     const char *parallel_loop; // "parallel for"
     const char *row;           // what a run of neighbouring elements of a matrix is called
     const char *selection;     // what chooses between two values without a branch
+    const char *rounded;       // x to the nearest integer, without a call
     const char *fields;        // what a record's parts are called
     // Advice, each of which completes a sentence.
     const char *rule_out_overlap, *show_body, *fix_callee, *exchange;

@@ -13,6 +13,8 @@ typedef bool NodeTest(const Node *node, const void *context);
 const Node *node_find(const Node *node, NodeTest *test, const void *context);
 // Whether it is + - * or / on reals.
 NodeTest is_real_arithmetic;
+// Whether it is an operator that a macro hides from an old libclang.
+NodeTest is_hidden_operator;
 // Whether it is a variable that the context, a node, assigns.
 NodeTest is_assigned_in;
 // Whether it is a field, or a variable whose value the compiler is unlikely to know.

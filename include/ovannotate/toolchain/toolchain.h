@@ -46,3 +46,5 @@ typedef struct {
 
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported,
                                  const SourceFile *file);
+// Whether any flag follows `--`.
+bool toolchain_has_given_flags(const Toolchain *toolchain);

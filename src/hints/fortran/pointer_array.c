@@ -31,8 +31,9 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
     Arena *arena = subject->arena;
     const NestFacts *facts = subject->facts;
     if (!source_is_fortran(subject->hot->loop->file) || !subject->is_notable ||
-        subject->hindrances || math_calls_of(subject).count || calls_long_function(facts) ||
-        !is_independent(facts) || !is_contiguous(facts))
+        (subject->hindrances && !is_hindered_only_by_overlap(subject)) ||
+        math_calls_of(subject).count || calls_long_function(facts) ||
+        !(is_independent(facts) || is_hindered_only_by_overlap(subject)) || !is_contiguous(facts))
         return false;
     Strings names = {0};
     ARRAY_EACH (reference, &facts->references) {
@@ -52,6 +53,6 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
                      list_text(arena, names), names.count > 1 ? "are pointers" : "is a pointer");
     hint->advice = arena_printf(
         arena, "move the loop to a routine that takes plain arrays, or make them allocatable%s",
-        assumptions_text(arena, facts->assumes));
+        assumptions_text(arena, facts->assumes | (subject->hindrances ? ASSUME_NO_OVERLAP : 0)));
     return true;
 }

@@ -12,7 +12,8 @@ const Rule fusion_rule = {
         "fires where it has proved that the loops can be one, both do little with each byte, and "
         "that saves an eighth of their bytes. It names the arrays. Where the second loop needs "
         "neighbouring elements, it advises to fuse only the outer loops, which keeps them "
-        "parallel and the rows in the cache.",
+        "parallel and the rows in the cache. In Fortran it also fires on a DO whose array "
+        "statements hand values on through scratch arrays.",
     .before = "for (int i = 0; i < n; i++)\n"
               "    r[i] -= alpha * q[i];\n"
               "for (int i = 0; i < n; i++)\n"

@@ -87,6 +87,30 @@ static bool takes_pieces_of_rows(const Subject *subject, const Work *work)
     return false;
 }
 
+// Whether the loop around picks most streams' rows by an index that it loads. Such rows are short,
+// and the wait is for the first line of each.
+static bool takes_picked_rows(const Subject *subject, const Work *work)
+{
+    const NestFacts *outer = subject->outer;
+    size_t picked = 0;
+    ARRAY_EACH (stream, &work->streams) {
+        bool is_picked = false;
+        for (size_t i = 0; outer && i < outer->references.count; i++) {
+            const Reference *element = &outer->references.items[i];
+            is_picked |= nodes_share_range(element->node, (*stream)->node) &&
+                         reference_movement(outer, element, outer->loop) == MOVEMENT_IRREGULAR;
+        }
+        picked += is_picked;
+    }
+    return 2 * picked > work->streams.count;
+}
+
+// A product of a matrix and a vector is as often over a small block as over a large matrix.
+static bool works_on_matrix_and_vector(const Work *work)
+{
+    return work->dimensions < GRID_DIMENSIONS && work->reused.count >= work->streams.count;
+}
+
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
 bool seems_long(const Subject *subject, const Work *work)
@@ -99,7 +123,8 @@ bool seems_long(const Subject *subject, const Work *work)
         (work->dimensions < GRID_DIMENSIONS &&
          (is_likely_short(subject) || works_on_slab(subject, work) ||
           stores_butterfly(subject, work))) ||
-        works_on_block(subject, work))
+        works_on_block(subject, work) || works_on_matrix_and_vector(work) ||
+        takes_picked_rows(subject, work))
         return false;
     // Only the facts of the loop around show which arrays it comes back to.
     const Construct *around = outer_loop(subject->hot->loop);

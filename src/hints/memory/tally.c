@@ -70,39 +70,64 @@ static Tally tally_of_call(const Node *call)
                        : word_in(callee->name, "** abs fabs fabsf sign")};
 }
 
-// Of a condition's arms, the longer counts.
-static Tally tally_of(const NestFacts *facts, const Node *node, unsigned depth)
+typedef struct {
+    const NestFacts *facts;
+    const Node *loop; // the one whose iteration is counted
+} Iteration;
+
+// Whether the part may have another value in the next iteration, for all that its own text shows.
+static bool may_change(const Node *node, const void *loop)
 {
+    return is_assigned_in(node, loop) || node->kind == NODE_ASSIGN || node->kind == NODE_OPAQUE ||
+           (node->kind == NODE_UNARY && word_in(node->name, "++ -- *")) ||
+           (node->kind == NODE_CALL && !word_in(node->callee->name, "** abs fabs min max") &&
+            node->callee->kind != CALLEE_MATH && node->callee->kind != CALLEE_ROOT);
+}
+
+// Compilers work out `dt / dx` before the loop.
+static bool is_worked_out_before(const Iteration *iteration, const Node *node)
+{
+    return (node->kind == NODE_BINARY || node->kind == NODE_CALL) &&
+           !node_find(node, may_change, iteration->loop);
+}
+
+// Of a condition's arms, the longer counts.
+static Tally tally_of(const Iteration *iteration, const Node *node, unsigned depth)
+{
+    const NestFacts *facts = iteration->facts;
     Tally sum = {0};
-    if (!node || node->kind == NODE_SUBSCRIPT)
+    if (!node || node->kind == NODE_SUBSCRIPT || (!depth && is_worked_out_before(iteration, node)))
         return sum;
     const Node *const *operands = node->operands.items;
     if (node->kind == NODE_LOOP) {
-        add_tally(&sum, tally_of(facts, operands[LOOP_BODY], depth), rounds_of(facts, node));
+        add_tally(&sum, tally_of(iteration, operands[LOOP_BODY], depth), rounds_of(facts, node));
         return sum;
     }
+    if (node->kind == NODE_IF && operands[0]->kind == NODE_INTEGER)
+        return tally_of(iteration, operands[operands[0]->number ? 1 : 2], depth);
     if (node->kind == NODE_IF) {
-        Tally yes = tally_of(facts, operands[1], depth), no = tally_of(facts, operands[2], depth);
+        Tally yes = tally_of(iteration, operands[1], depth),
+              no = tally_of(iteration, operands[2], depth);
         sum = yes.operations > no.operations ? yes : no;
         sum.has_conditions =
             yes.has_conditions || no.has_conditions || yes.operations != no.operations;
-        add_tally(&sum, tally_of(facts, operands[0], depth), 1);
+        add_tally(&sum, tally_of(iteration, operands[0], depth), 1);
         return sum;
     }
     if (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN)
         sum = tally_of_operator(node);
     else if (node->kind == NODE_CALL)
         sum = node->callee->body && depth < MOST_CALL_DEPTH
-                  ? tally_of(facts, node->callee->body, depth + 1)
+                  ? tally_of(iteration, node->callee->body, depth + 1)
                   : tally_of_call(node);
     sum.has_conditions |= node->kind == NODE_SWITCH;
     ARRAY_EACH (operand, &node->operands)
         if (depth || node->kind != NODE_BLOCK || !is_unused(facts, *operand))
-            add_tally(&sum, tally_of(facts, *operand, depth), 1);
+            add_tally(&sum, tally_of(iteration, *operand, depth), 1);
     return sum;
 }
 
 Tally tally_iteration(const NestFacts *facts, const NestLoop *loop)
 {
-    return tally_of(facts, loop->node->operands.items[LOOP_BODY], 0);
+    return tally_of(&(Iteration){facts, loop->node}, loop->node->operands.items[LOOP_BODY], 0);
 }

@@ -162,11 +162,6 @@ static bool share_stream(const Count *count, const Reference *a, const Reference
 {
     if (!references_share_array(a, b))
         return false;
-    // Where a macro hides a subscript's operators, only the text shows that two are the same.
-    if (a->loop == b->loop && a->node->kind == NODE_SUBSCRIPT &&
-        !nodes_share_range(a->node, b->node) &&
-        nodes_share_text(count->subject->hot->loop->file->content, a->node, b->node))
-        return true;
     Reference other = *b;
     other.is_store = a->is_store;
     return a->loop == count->loop && b->loop == count->loop
@@ -482,6 +477,9 @@ static bool has_certain_recurrence(const NestFacts *facts)
 
 static bool can_count_work(const Subject *subject)
 {
+    // Nothing then shows which elements are neighbours.
+    if (subject->facts && node_find(subject->facts->loop->node, is_hidden_operator, NULL))
+        return false;
     if (!subject->trace)
         return holds_array_statements(subject);
     return !has_certain_recurrence(subject->facts) && only_prints(subject->facts) &&

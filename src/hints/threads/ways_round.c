@@ -120,12 +120,6 @@ static const char *way_round_scalar(Arena *arena, const NestFacts *facts, const 
                  "running total in a second one";
 }
 
-static bool is_hidden_operator(const Node *node, const void *context)
-{
-    (void)context;
-    return node->kind == NODE_BINARY && same_string(node->name, "?");
-}
-
 // Whether the two ends are one element whose subscript starts with the loop's counter, as in
 // a[AT(i, j, k)]. The facts take such a subscript apart, unless a macro hides its operators.
 static bool stays_in_own_part(const NestFacts *facts, const Dependence *dependence)
@@ -341,8 +335,16 @@ const char *order_text(Arena *arena, const Construct *loop, const NestFacts *fac
         told.blocking_dependence = likeliest_dependence(facts, carried);
         told.blocking_effect = NULL;
     }
+    // An iteration that fills its scratch space in parts may seem to read an earlier one's.
+    Dependence doubted;
+    if (told.blocking_dependence && told.blocking_dependence->is_certain && likely_scratch(facts)) {
+        doubted = *told.blocking_dependence;
+        doubted.is_certain = false;
+        told.blocking_dependence = &doubted;
+        told.verdict = ITERATIONS_UNKNOWN;
+    }
     const char *text = arena_printf(arena, "%sdepend on each other, as %s: %s",
-                                    facts->verdict == ITERATIONS_DEPENDENT ? "" : "may ",
+                                    told.verdict == ITERATIONS_DEPENDENT ? "" : "may ",
                                     iterations_describe(arena, loop->file, &told).because,
                                     way_round(arena, loop->file, &told));
     return told.blocking_effect == facts->blocking_effect

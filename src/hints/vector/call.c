@@ -16,7 +16,8 @@ const Rule call_rule = {
         "A vector loop cannot hold a scalar call. The rule fires on a function of numbers that is "
         "defined in another file, on sqrt, exp and their like where a flag is all that keeps them "
         "scalar, on a power that products and square roots can give, on the calls that complex "
-        "arithmetic hides, and on a warning that is all that keeps a loop scalar. With more of the "
+        "arithmetic and rounding hide, and on a warning that is all that keeps a loop scalar. With "
+        "more of the "
         "run it also fires where the math library is most of an iteration, on an indirect call, on "
         "rand, and on allocation. Inline functions and accessors are no calls.",
     .before = "double flux(double left, double right);  // in flux.c\n"
@@ -136,17 +137,6 @@ static bool has_branch(const Subject *subject)
     return node_find(subject->facts->loop->node, is_if_statement, NULL);
 }
 
-// gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.
-static bool takes_sine_and_cosine(const Subject *subject)
-{
-    bool has_sine = false, has_cosine = false;
-    ARRAY_EACH (call, &subject->trace->calls) {
-        has_sine |= word_in(call->callee->name, "sin sinf");
-        has_cosine |= word_in(call->callee->name, "cos cosf");
-    }
-    return has_sine && has_cosine && subject->hot->build.compiler == COMPILER_GCC;
-}
-
 // A call such as sin(angle[j]). The trace takes that for unchanging, but a compiler
 // must allow for a store to the element, and keeps the call in the loop.
 static bool is_math_of_element(const Node *node, const void *context)
@@ -179,8 +169,7 @@ bool math_has_cure(const Subject *subject)
     const Build *build = &subject->hot->build;
     if (source_is_fortran(subject->hot->loop->file) ||
         !is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
-        subject->facts->effects.count || !has_vector_form(subject) ||
-        takes_sine_and_cosine(subject) || has_power_of_thirds(subject))
+        subject->facts->effects.count || !has_vector_form(subject) || has_power_of_thirds(subject))
         return false;
     // With any branch in the loop, such a power is taken to stand under a condition.
     bool needs_library = has_scalar_power(subject);
@@ -330,7 +319,7 @@ static bool has_timed_advice(const Subject *subject, const Node *call)
 bool call_check(const Subject *subject, Hint *hint)
 {
     if (power_check(subject, hint) || modulus_check(subject, hint) ||
-        complex_product_check(subject, hint))
+        complex_product_check(subject, hint) || rounding_check(subject, hint))
         return true;
     const CallMade *chosen = hardest_call(subject);
     const CallMade *power = scalar_power(subject);

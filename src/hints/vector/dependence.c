@@ -78,7 +78,8 @@ static const char *recurrence_advice(const Subject *subject, bool is_in_array)
 {
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
-    if (!is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_SUM | HINDERED_BY_COLUMN))
+    if (!is_hindered_only_by(subject, HINDERED_BY_ORDER | HINDERED_BY_SUM | HINDERED_BY_COLUMN |
+                                          HINDERED_BY_GUARD))
         return NULL;
     // The swap that vector-stride advises ends the wait too.
     if ((subject->hindrances & HINDERED_BY_COLUMN) && subject->is_notable &&
@@ -91,7 +92,8 @@ static const char *recurrence_advice(const Subject *subject, bool is_in_array)
                             "side in this loop",
                             outer->loop->counter->name,
                             assumptions_text(subject->arena, outer->assumes));
-    if (!subject->is_major)
+    // Under a condition, the wait may be rare.
+    if (!subject->is_major || (subject->hindrances & HINDERED_BY_GUARD))
         return NULL;
     const Dependence *across = is_in_array && outer ? carried_dependence(outer) : NULL;
     return across && across->is_certain && reference_movement(outer, across->source, outer->loop)

@@ -40,8 +40,9 @@ static void describe(Arena *arena, const char *access, const char *index, bool i
         "move fewer bytes, with narrower types or blocks that share one index";
 }
 
-// Whether every row of a grid is taken through the same table, as in u[j][left[i]]. That holds a
-// point's neighbours, which are as close as they can be. A few rows are a field's components.
+// Whether row after row is taken through the same table, as in u[j][left[i]]. That holds a point's
+// neighbours, or picks some points in rising order, so they are as close as they can be. A few rows
+// are a field's components.
 static bool is_table_for_rows(const Subject *subject, const Access *access)
 {
     enum { MOST_COMPONENTS = 8 };
@@ -53,12 +54,27 @@ static bool is_table_for_rows(const Subject *subject, const Access *access)
     bool has_fixed_table = false, changes_row = false;
     for (size_t i = 0; outer && i < outer->references.count; i++) {
         const Reference *reference = &outer->references.items[i];
+        Value first = reference->loop->first;
         bool moves = reference_movement(outer, reference, outer->loop) ||
-                     value_moves_with(outer, reference->loop->first, outer->loop);
+                     (value_moves_with(outer, first, outer->loop) &&
+                      !value_mentions(first, outer->loop->atom));
         has_fixed_table |= !moves && nodes_share_range(reference->node, index);
-        changes_row |= moves && nodes_share_range(reference->node, access->node);
+        changes_row |= moves;
     }
     return has_fixed_table && changes_row;
+}
+
+// Whether the index is a grid's own number for each point, as in x(number(i, j, k)). A sweep over
+// the grid has mostly made those.
+static bool numbers_grid(const Subject *subject, const Node *index)
+{
+    const NestFacts *outer = subject->outer;
+    const Node *plane = index->kind == NODE_SUBSCRIPT ? index->operands.items[0] : NULL;
+    return outer && plane && plane->kind == NODE_SUBSCRIPT &&
+           plane->operands.items[0]->kind == NODE_SUBSCRIPT &&
+           index->operands.items[1]->kind != NODE_INTEGER &&
+           outer_loop(outer_loop(subject->hot->loop)) && !is_sparse_row(subject) &&
+           !has_length_of_item(subject);
 }
 
 static bool is_call_with(const Node *node, const void *array)
@@ -158,9 +174,9 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
     // An index of one or two bytes reaches no further than a cache holds.
     return index->type.size != 1 && index->type.size != 2 && !is_pivot(subject, index) &&
            !is_place_in_row(subject, access) && !touches_small_array(subject, access) &&
-           !is_table_for_rows(subject, access) && !is_scratch_list(subject, index) &&
-           !is_in_nested_list(subject) && !takes_rows_in_turn(subject, access) &&
-           !is_picked_by_class(subject, access);
+           !is_table_for_rows(subject, access) && !numbers_grid(subject, index) &&
+           !is_scratch_list(subject, index) && !is_in_nested_list(subject) &&
+           !takes_rows_in_turn(subject, access) && !is_picked_by_class(subject, access);
 }
 
 // A row of a sparse matrix, or a list of neighbours, that does nothing but arithmetic.
@@ -234,6 +250,16 @@ static bool sets_listed_elements(const NestFacts *facts)
     return fields > 1;
 }
 
+// As place(2, i) and place(3, i) are beside place(1, i): the three make one index.
+static bool is_further_subscript(const Trace *trace, const Access *access)
+{
+    const Access *first = trace->accesses.items;
+    while (first->address.array != access->address.array)
+        first++;
+    return first != access && access->node->type.kind == TYPE_INTEGER && !access->is_store &&
+           !access->address.origin.load;
+}
+
 // Whether the loop's time goes to its gathers. It does not where one look-up, as of a material's
 // constant, stands among many streams, nor where an element's long arithmetic follows. A loop that
 // only sets elements to a constant works through a given list, such as that of a boundary.
@@ -270,7 +296,7 @@ static bool gathers_dominate(const Subject *subject)
     long gathered = 0, all = 0;
     ARRAY_EACH (access, &trace->accesses) {
         if (access->address.is_private || !is_first_of_its_address(trace, access) ||
-            is_picked_by_class(subject, access))
+            is_picked_by_class(subject, access) || is_further_subscript(trace, access))
             continue;
         long size = access->size ? access->size : (long)sizeof(double);
         all += size;

@@ -171,11 +171,16 @@ static const char *fixed_logical_remark(const Subject *subject)
                   : "";
 }
 
-// at() may throw, the modulus of a complex number is a call, and a pragma may be an atomic.
+// at() may throw, and a pragma may be an atomic. The library has no vector functions of complex
+// numbers, nor any that take a real apart.
 static bool is_scalar_call(const Node *call)
 {
     const Callee *callee = call->callee;
     return callee->has_directives || is_complex_modulus(call) ||
+           (call->type.is_complex &&
+            (callee->kind == CALLEE_MATH || callee->kind == CALLEE_ROOT)) ||
+           (callee->kind == CALLEE_PURE &&
+            word_in(callee->name, "spacing fraction exponent scale nearest")) ||
            (callee->kind == CALLEE_ELEMENT && same_string(callee->name, "at")) ||
            (callee->kind != CALLEE_INLINE && !callee->has_object && call->operands.count &&
             call->operands.items[0]->type.kind == TYPE_RECORD &&
@@ -193,7 +198,7 @@ static bool has_scalar_operation(const Subject *subject, const Node *node, unsig
         (type->kind == TYPE_REAL && !type->is_complex && type->size > (long)sizeof(double)) ||
         (build->has_avx2_only && converts_wide_integer(node, subject->facts->loop->counter)) ||
         (build->compiler == COMPILER_GCC && !build->reorders_sums && node->kind == NODE_CALL &&
-         word_in(node->callee->name, "round roundf lround lroundf lrint lrintf")))
+         word_in(node->callee->name, "round roundf lround lroundf lrint lrintf anint dnint")))
         return true;
     if (node->kind == NODE_CALL &&
         (is_scalar_call(node) || (node->callee->body && depth < MOST_CALL_DEPTH &&
@@ -291,6 +296,17 @@ static bool lacks_reduction_clause(const Subject *subject)
     return false;
 }
 
+// gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.
+static bool takes_sine_and_cosine(const Subject *subject)
+{
+    bool has_sine = false, has_cosine = false;
+    ARRAY_EACH (call, &subject->trace->calls) {
+        has_sine |= word_in(call->callee->name, "sin sinf");
+        has_cosine |= word_in(call->callee->name, "cos cosf");
+    }
+    return has_sine && has_cosine;
+}
+
 bool has_vector_operations(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
@@ -305,7 +321,8 @@ bool has_vector_operations(const Subject *subject)
         return false;
     return subject->hot->build.compiler != COMPILER_GCC ||
            !(has_odd_groups(subject->trace) || fixed_switch(subject) ||
-             sets_variable_sometimes(facts) || lacks_reduction_clause(subject) ||
+             takes_sine_and_cosine(subject) || sets_variable_sometimes(facts) ||
+             lacks_reduction_clause(subject) ||
              (is_fortran ? node_find(facts->loop->node, is_long_call, NULL) != NULL
                          : copies_large_struct(subject->trace)) ||
              node_find(facts->loop->node, index_may_wrap, facts->loop->counter));

@@ -23,6 +23,10 @@ typedef ARRAY(const CallMade *) Calls;
 // The calls of pow, exp, sin and their like that an iteration makes, in vectors or not.
 Calls math_calls_of(const Subject *subject);
 
+// rounding.c
+// The part of vector-call about round, nint, spacing and their like.
+LoopCheck rounding_check;
+
 // complex_numbers.c
 // Whether the node is abs or cabs of a complex number.
 bool is_complex_modulus(const Node *node);

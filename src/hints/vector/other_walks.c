@@ -6,7 +6,9 @@
 // another layout of u would only move the jumps from the first loop into the second. A loop
 // further out in the same nest may walk it better too, and is then the one to move inside.
 #include "checks.h"
+#include "counts.h"
 
+#include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
 
 enum { NOT_MOVED = INT32_MAX };
@@ -28,13 +30,24 @@ static bool is_same_array(const Node *a, const Node *b)
                                    : a->kind == NODE_VARIABLE && a->variable == b->variable);
 }
 
+// A loop over a point's few values does not walk the array.
+static bool counts_to_few(const Node *loop)
+{
+    const Node *test = loop->operands.items[LOOP_CONDITION];
+    const Node *bound = test && test->kind == NODE_BINARY ? test->operands.items[1] : NULL;
+    return bound && word_in(test->name, "< <=") && bound->kind == NODE_INTEGER &&
+           bound->number <= SHORT_LOOP;
+}
+
 // `counter` is that of the innermost loop around the node, or NULL.
 static bool walks_faster(const Node *node, const Variable *counter, const Node *array,
                          unsigned place)
 {
     if (node->kind == NODE_LOOP) {
         const Node *step = node->operands.items[LOOP_STEP];
-        counter = step && step->operands.count ? step->operands.items[0]->variable : NULL;
+        counter = step && step->operands.count && !counts_to_few(node)
+                      ? step->operands.items[0]->variable
+                      : NULL;
     }
     if (node->kind == NODE_SUBSCRIPT && is_same_array(array_of(node), array))
         return counter && moved_subscript(node, counter) < place;
@@ -70,7 +83,6 @@ static bool walks_only_along_rows(const NestFacts *facts, const NestLoop *inner)
 
 const NestFacts *far_loop_along_rows(const Subject *subject)
 {
-    enum { MOST_SHORT = 8 };
     const NestFacts *facts;
     const Construct *around = outer_loop(subject->hot->loop);
     while (around && (facts = loops_facts(subject->loops, around = outer_loop(around)))) {
@@ -78,7 +90,7 @@ const NestFacts *far_loop_along_rows(const Subject *subject)
         long count = loop_trip_count(facts, facts->loop);
         if (inner && facts->loop->counter && !is_implied(facts->loop) && !loop_directive(around) &&
             facts->verdict != ITERATIONS_DEPENDENT && !facts->blocking_effect &&
-            (count < 0 || count > MOST_SHORT) && walks_only_along_rows(facts, inner))
+            (count < 0 || count > SHORT_LOOP) && walks_only_along_rows(facts, inner))
             return facts;
     }
     return NULL;

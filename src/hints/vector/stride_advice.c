@@ -21,14 +21,6 @@ static bool is_used_both_ways(const Trace *trace, const Access *access)
     return false;
 }
 
-static bool is_written(const Trace *trace, const Access *access)
-{
-    ARRAY_EACH (other, &trace->accesses)
-        if (other->is_store && other->address.array == access->address.array)
-            return true;
-    return false;
-}
-
 bool only_condition_prevents_swap(const Subject *subject)
 {
     const NestFacts *outer = subject->outer;
@@ -155,60 +147,46 @@ static bool eliminates(const Subject *subject)
     return false;
 }
 
-static bool is_written_around(const Subject *subject, const char *array)
-{
-    const NestFacts *outer = subject->outer;
-    for (size_t i = 0; outer && i < outer->references.count; i++)
-        if (outer->references.items[i].is_store &&
-            same_string(quote_array(subject, outer->references.items[i].node), array))
-            return true;
-    return false;
-}
-
-// The last resort, where no other order of the loops is known to help. NULL if no layout does.
-static const char *transposition_advice(const Subject *subject, const Access *access)
+// NULL where no layout is known to pay.
+static const char *other_layout(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
-    const NestFacts *outer = subject->outer;
     const char *array = quote_array(subject, access->node);
-    bool needs_copy =
-        is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access);
-    const char *layout = needs_copy ? arena_printf(arena,
-                                                   "keep a transposed copy of that part of %s (if "
-                                                   "it is read several times between changes)",
-                                                   array)
-                                    : arena_printf(arena, "store %s transposed", array);
-    if (!needs_copy && !(subject->hindrances & HINDERED_BY_SUM))
-        layout = arena_printf(arena, "%s, unless hotter loops walk along its %ss", layout,
-                              subject->spelling->row);
-    // A solver that sweeps each direction in turn has no layout that suits all of them, and a
-    // copy of what the sweep reads once costs as much as the sweep.
-    if (access->follows_outer && outer && !(subject->hindrances & HINDERED_BY_SUM) &&
-        !is_transposition(subject->trace) && !is_used_both_ways(subject->trace, access) &&
-        !(outer->blocking_dependence && outer->blocking_dependence->is_certain))
-        return eliminates(subject)
-                   ? NULL
-                   : arena_printf(
-                         arena,
-                         "if the lines for different %s are independent, sweep a block of them "
-                         "side by side, with %s innermost%s%s",
-                         subject->trace->outer_counter->name, subject->trace->outer_counter->name,
-                         needs_copy ? "" : "; else ", needs_copy ? "" : layout);
-    // A copy of what the nest writes would be out of date at once.
-    if (needs_copy && (is_written(subject->trace, access) || is_written_around(subject, array)))
+    if (is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access))
         return NULL;
     if (!(subject->hindrances & HINDERED_BY_SUM))
-        return layout;
+        return arena_printf(arena, "store %s transposed, unless hotter loops walk along its %ss",
+                            array, subject->spelling->row);
     // Rows that no loop around walks along are mostly a few terms, each with a field of its own.
     if (!access->follows_outer && access->through_row)
         return NULL;
     return arena_printf(arena,
-                        "%s and declare the reduction with %s simd reduction%s, as neither pays "
-                        "alone, nor on a short loop%s%s",
-                        layout, subject->spelling->omp, simd_flag_text(&subject->hot->build),
+                        "store %s transposed and declare the reduction with %s simd reduction%s, "
+                        "as neither pays alone, nor on a short loop%s%s",
+                        array, subject->spelling->omp, simd_flag_text(&subject->hot->build),
                         assumptions_text(arena, ASSUME_ROUNDING),
                         is_independent(subject->facts) ? ""
                                                        : " and the iterations share nothing else");
+}
+
+// The last resort, where no order of the loops is known to help. A solver that sweeps each
+// direction in turn has no layout that suits all of them, so a block of lines comes first.
+static const char *last_advice(const Subject *subject, const Access *access)
+{
+    const NestFacts *outer = subject->outer;
+    const char *layout = other_layout(subject, access);
+    if (!access->follows_outer || !outer || is_transposition(subject->trace) ||
+        is_used_both_ways(subject->trace, access) ||
+        (outer->blocking_dependence && outer->blocking_dependence->is_certain) ||
+        (layout && (subject->hindrances & HINDERED_BY_SUM)))
+        return layout;
+    const char *counter = subject->trace->outer_counter->name;
+    return eliminates(subject)
+               ? NULL
+               : arena_printf(subject->arena,
+                              "if the lines for different %s are independent, sweep a block of "
+                              "them side by side, with %s innermost%s%s",
+                              counter, counter, layout ? "; else " : "", layout ? layout : "");
 }
 
 // Whether a line may read what an earlier one stored, as in a relaxation line by line.
@@ -281,5 +259,5 @@ const char *layout_advice(const Subject *subject, const Access *access)
     if (only_copies_line(subject, access))
         return "this loop is itself the transposition, so copy eight neighbouring lines in one "
                "pass, to use all of each cache line";
-    return transposition_advice(subject, access);
+    return last_advice(subject, access);
 }

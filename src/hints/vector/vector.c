@@ -4,6 +4,7 @@
 // vector-call, but not vector-reduction. The advice then leads, and that evidence follows it.
 #include "checks.h"
 #include "evidence.h"
+#include "fortran/passes.h"
 #include "memory/bound.h"
 #include "memory/work.h"
 
@@ -283,6 +284,8 @@ static void judge_array_statements(const Review *review, Arena *scratch, const H
             judge_untimed_loop(review, scratch, &statement, loops.count, &(double){0}))
             return;
     }
+    Subject subject = subject_of(review, hot);
+    try_check(review, &subject, &fusion_rule, passes_check, &site->hints);
 }
 
 static void judge_untimed_loops(const Review *review)

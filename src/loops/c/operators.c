@@ -120,14 +120,25 @@ static const char *operator_between(Arena *arena, CXCursor left_operand, CXCurso
     return next == right.start || next == expansion_offset(right_operand) ? spelling : NULL;
 }
 
+// The offset before any blanks, and before the ends of lines that a backslash continues.
+static size_t skip_blanks_back(const char *text, size_t end)
+{
+    for (;;) {
+        while (end > 0 && isblank((unsigned char)text[end - 1]))
+            end--;
+        size_t line_end = end - (end > 0 && text[end - 1] == '\n');
+        line_end -= line_end < end && line_end > 0 && text[line_end - 1] == '\r';
+        if (line_end == end || !line_end || text[line_end - 1] != '\\')
+            return end;
+        end = line_end - 1;
+    }
+}
+
 // The operator that is written just before an operand, on its line.
 static const char *operator_before(Arena *arena, CXCursor operand)
 {
     Excerpt token = first_token(operand);
-    size_t end = token.start;
-    while (end > 0 && isblank((unsigned char)token.bytes[end - 1]))
-        end--;
-    size_t start = end;
+    size_t end = skip_blanks_back(token.bytes, token.start), start = end;
     while (start > 0 && token.bytes[start - 1] && strchr("+-*/%<>=!&|^", token.bytes[start - 1]))
         start--;
     const char *spelling = operator_at(arena, &token, start, BINARY);

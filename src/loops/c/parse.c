@@ -341,7 +341,8 @@ static void retry_within_includers(Context *context, Toolchain *toolchain, const
 }
 
 // One warning for all loops with that obstacle, at the first of them.
-static void warn_once(Context *context, const SourceLoops *loops, ParseObstacle obstacle)
+static void warn_once(Context *context, const SourceLoops *loops, ParseObstacle obstacle,
+                      bool has_flags)
 {
     static const struct {
         const char *before, *after, *remedy;
@@ -359,11 +360,15 @@ static void warn_once(Context *context, const SourceLoops *loops, ParseObstacle 
             first = *source;
     if (!first)
         return;
+    // With flags after --, what is missing is a header or a macro that only the build has.
+    const char *remedy =
+        obstacle == OBSTACLE_CONDITION && has_flags
+            ? "the flags after -- do not settle that, so pass a configured build folder with -p"
+            : wording[obstacle].remedy;
     const char *others = count > 1 ? arena_printf(context->arena, " and %zu more", count - 1) : "";
     context_warn(context, first->loop->file->location, first->loop->header.start.line,
                  "few vectorization hints for this loop%s, because %s%s%s; %s", others,
-                 wording[obstacle].before, first->detail, wording[obstacle].after,
-                 wording[obstacle].remedy);
+                 wording[obstacle].before, first->detail, wording[obstacle].after, remedy);
 }
 
 void parse_c_loops(Context *context, Toolchain *toolchain, const Tree *tree,
@@ -374,7 +379,7 @@ void parse_c_loops(Context *context, Toolchain *toolchain, const Tree *tree,
         run_batch(context, &batch);
     retry_within_includers(context, toolchain, tree, &batch);
     for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle <= OBSTACLE_CONDITION; obstacle++)
-        warn_once(context, loops, obstacle);
+        warn_once(context, loops, obstacle, toolchain_has_given_flags(toolchain));
 }
 
 void loops_parse_edited(Context *context, Toolchain *toolchain, const Tree *tree,

@@ -311,6 +311,9 @@ static Expression lower_named_constant(Lowering *lowering, Entity *entity, ByteS
     } else if (type.category == DATA_INTEGER && is_integer) {
         result.node->kind = NODE_INTEGER;
         result.node->number = value->node->number;
+    } else if (type.category == DATA_LOGICAL && value && (is_integer || value->has_value)) {
+        result.node->kind = NODE_INTEGER;
+        result.node->number = is_integer ? value->node->number : value->value != 0;
     } else if (type.category == DATA_INTEGER) { // unknown, but the same wherever it stands
         result.node = new_variable(lowering, entity_variable(lowering, entity));
         move_to(result.node, span);

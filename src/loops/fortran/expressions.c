@@ -288,9 +288,14 @@ static Expression lower_brackets(Lowering *lowering, Phrase inside)
 
 static Expression take_literal(Lowering *lowering, Phrase *text)
 {
-    if (take(text, ".true.") || take(text, ".false."))
-        return other_constant(lowering,
-                              (DataType){DATA_LOGICAL, take_kind_suffix(lowering, text, 4)});
+    bool is_true = take(text, ".true.");
+    if (is_true || take(text, ".false.")) {
+        Expression truth =
+            other_constant(lowering, (DataType){DATA_LOGICAL, take_kind_suffix(lowering, text, 4)});
+        truth.has_value = true;
+        truth.value = is_true;
+        return truth;
+    }
     if (take(text, "z'") || take(text, "b'") || take(text, "o'"))
         return other_constant(lowering, INTEGER);
     if (first_byte(*text) == '\'') {
@@ -330,7 +335,9 @@ static Expression apply_sign(Lowering *lowering, const char *symbol, ByteSpan sp
 {
     Expression result = {.type = operand.type,
                          .span = {span.start, operand.span.end},
-                         .value = *symbol == '-' ? -operand.value : operand.value,
+                         .value = *symbol == '-'   ? -operand.value
+                                  : *symbol == '!' ? operand.value == 0
+                                                   : operand.value,
                          .has_value = operand.has_value};
     if (operand.type.category == DATA_DERIVED)
         return not_understood(lowering, span, "the program defines what %s does", symbol);
@@ -341,6 +348,8 @@ static Expression apply_sign(Lowering *lowering, const char *symbol, ByteSpan sp
             : new_pair(lowering, NODE_UNARY, operand.node->type, symbol, operand.node, NULL);
     if (*symbol == '-' && operand.node->kind == NODE_INTEGER && operand.node->number > INT64_MIN)
         result.node->number = -operand.node->number;
+    if (*symbol == '!' && operand.node->kind == NODE_INTEGER)
+        result.node->number = !operand.node->number;
     set_span(result.node, result.span);
     return result;
 }

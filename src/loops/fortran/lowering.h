@@ -18,7 +18,7 @@ struct Expression {
     const Node *extents[MOST_RANK];
     const Node *lowers[MOST_RANK]; // of a whole array; NULL stands for 1
     const Node *firsts[MOST_RANK]; // the first subscripts of `array`
-    double value;                  // of a real constant, if `has_value`
+    double value;                  // of a real or logical constant, if `has_value`
     bool has_value;
     // Of a variable, or a part of one.
     const Entity *root;

@@ -66,6 +66,35 @@ Scope *module_scope(Scope *user, const char *name)
                : NULL;
 }
 
+// Whether both are variables that are declared with the same words. A constant or an extent may
+// stand for another number in each copy.
+static bool are_declared_alike(Arena *arena, const Entity *a, const Entity *b)
+{
+    const char *shape = phrase_text(arena, a->shape);
+    return a->kind == ENTITY_DATA && b->kind == ENTITY_DATA && a->attributes == b->attributes &&
+           !is_empty(a->type_text) && phrase_is(b->type_text, phrase_text(arena, a->type_text)) &&
+           same_string(phrase_text(arena, b->shape), shape) && !(a->attributes & IS_PARAMETER) &&
+           !shape[strspn(shape, ":,")];
+}
+
+Entity *variable_of_all_copies(Scope *user, const char *module, const char *name)
+{
+    Program *program = user->program;
+    const SourceFiles *files = table_find_string(&index_of(program)->modules, module);
+    Entity *first = NULL;
+    for (size_t i = 0; files && i < files->count; i++) {
+        Scope *copy = fortran_load(program->context, files->items[i])
+                          ? module_in(file_scope(program, files->items[i], 0), module)
+                          : NULL;
+        Entity *entity =
+            copy && is_public(copy, name) ? table_find_string(&copy->entities, name) : NULL;
+        first = first ? first : entity;
+        if (!entity || !are_declared_alike(program->arena, first, entity))
+            return NULL;
+    }
+    return first;
+}
+
 bool is_module_of_tree(Program *program, const char *name)
 {
     return table_find_string(&index_of(program)->modules, name) != NULL;

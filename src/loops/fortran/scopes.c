@@ -112,6 +112,12 @@ Scope *entity_scope(Entity *entity)
     return entity->inner;
 }
 
+bool is_public(const Scope *module, const char *name)
+{
+    const char *access = table_find_string(&module->access, name);
+    return access ? !same_string(access, "private") : !module->is_private;
+}
+
 // One look-up through modules, each of which is asked once.
 typedef struct {
     bool wants_type;
@@ -135,6 +141,11 @@ static Entity *search_module(Search *search, Scope *user, ModuleUse *use, const 
     if (!use->scope && is_known_library(use->module) && renamed && library_kind(name))
         return scope_declare(scope_create(user), name);
     if (!use->scope) {
+        Entity *agreed = search->wants_type || is_known_library(use->module)
+                             ? NULL
+                             : variable_of_all_copies(user, use->module, name);
+        if (agreed)
+            return agreed;
         if (!search->missing && (renamed || !is_known_library(use->module)))
             search->missing = use->module;
         if (!search->doubled && !is_known_library(use->module) &&
@@ -142,10 +153,7 @@ static Entity *search_module(Search *search, Scope *user, ModuleUse *use, const 
             search->doubled = use->module;
         return NULL;
     }
-    const char *access = table_find_string(&use->scope->access, name);
-    if (access ? same_string(access, "private") : use->scope->is_private)
-        return NULL;
-    return search_scope(search, use->scope, name);
+    return is_public(use->scope, name) ? search_scope(search, use->scope, name) : NULL;
 }
 
 static Entity *search_scope(Search *search, Scope *scope, const char *name)

@@ -147,6 +147,8 @@ Scope *file_scope(Program *program, SourceFile *file, unsigned compiled_line);
 // NULL unless the tree has one module of that name that is nearest to `user`.
 Scope *module_scope(Scope *user, const char *name);
 bool is_module_of_tree(Program *program, const char *name);
+// For a module that the tree has more than once: a variable that all copies declare alike, or NULL.
+Entity *variable_of_all_copies(Scope *user, const char *module, const char *name);
 // The one nearest file that includes a file with a name such as x.h90 or x.inc, or NULL.
 SourceFile *including_file(Program *program, const SourceFile *file);
 // What holds a file's procedures: the module that includes the file, or else the file itself.
@@ -171,6 +173,7 @@ Entity *scope_declare(Scope *scope, const char *name);
 Entity *scope_find(Scope *scope, const char *name);
 Entity *scope_find_type(Scope *scope, const char *name);
 Entity *find_component(Scope *type, const char *name);
+bool is_public(const Scope *module, const char *name);
 // A module or file that may declare a name that was not found, or NULL.
 const char *scope_missing(Scope *scope, const char *name);
 // A type such as "real(8)" for a name that is not declared; absent under IMPLICIT NONE.

@@ -1,0 +1,124 @@
+// Costs that a loop's text does not show: calls behind intrinsics, passes behind array statements,
+// and waits. What is said of gcc and gfortran here was seen in version 12.
+#include "fixture.h"
+
+#include <string.h>
+
+#define GFORTRAN "GNU Fortran2008 12.2.0 -march=x86-64-v3 -g -O3"
+
+// A body without a mark is put into a hot loop over i.
+static const char *in_fortran_with(const char *body, const char *options)
+{
+    write_case("kernel.f90",
+               arena_printf(arena,
+                            "subroutine kernel(n, a, b, c, g, m, u, v, z)\n"
+                            "logical, parameter :: off = .false., on = .not. off\n"
+                            "real(8) :: a(n), b(n), c(n, n), f(n, n), g(6, n), x\n"
+                            "real(8) :: u(n, n, n), v(n, n, n)\n"
+                            "complex(8) z(n)\ninteger m(n)\n%s\nend\n",
+                            strstr(body, " hot\n")
+                                ? body
+                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
+               options);
+    return HINTS("--src", ".").all;
+}
+
+static const char *in_fortran(const char *body)
+{
+    return in_fortran_with(body, GFORTRAN);
+}
+
+TEST(rounding_to_the_nearest_integer_is_a_call)
+{
+    assert_contains(in_fortran("a(i) = b(i) - x * anint(b(i) / x)"),
+                    "anint(b(i) / x) is a call of the library");
+    assert_contains(in_fortran("m(i) = nint(b(i))"), "int(x + sign(");
+    assert_lacks(in_fortran_with("m(i) = nint(b(i))", GFORTRAN " -fno-trapping-math"), "nint");
+    assert_lacks(in_fortran("a(i) = b(i) * nint(x)"), "nint");
+    static const char in_c[] = "for (i = 0; i < n; i++) // hot\na[i] = round(b[i]);";
+    assert_contains(hints_of_body(in_c, PLAIN_GCC).all, "copysign(0.5, x)");
+    assert_lacks(hints_of_body(in_c, PLAIN_GCC " -ffast-math").all, "copysign");
+    assert_lacks(hints_of_body(in_c, CUT_OFF).all, "copysign");
+}
+
+TEST(spacing_is_a_call)
+{
+    assert_contains(in_fortran("a(i) = b(i) + spacing(b(i))"), "abs(x)*epsilon(x)");
+}
+
+TEST(no_flag_is_advised_beside_an_intrinsic_without_a_vector_form)
+{
+    static const char guarded[] = "if (a(i) > 0) b(i) = 3 * b(i)\n%s";
+    assert_contains(in_fortran(arena_printf(arena, guarded, "a(i) = sin(a(i))")),
+                    "-fno-trapping-math");
+    static const char *const scalar[] = {"a(i) = sin(a(i)) + cos(a(i))", "a(i) = fraction(a(i))",
+                                         "z(i) = exp(z(i))"};
+    for (size_t i = 0; i < COUNT_OF(scalar); i++)
+        assert_lacks(in_fortran(arena_printf(arena, guarded, scalar[i])), "-fno-trapping-math");
+}
+
+TEST(code_under_a_false_parameter_costs_nothing)
+{
+    static const char *const live[] = {"on", ".not. off"}, *const dead[] = {"off", ".not. on"};
+    static const char power[] = "a(i) = 2 * b(i)\nif (%s) a(i) = b(i)**3.0";
+    for (size_t i = 0; i < COUNT_OF(live); i++) {
+        assert_contains(in_fortran(arena_printf(arena, power, live[i])), "pow");
+        assert_lacks(in_fortran(arena_printf(arena, power, dead[i])), "pow");
+    }
+}
+
+static const char *in_passes(const char *use)
+{
+    return in_fortran(arena_printf(arena,
+                                   "do k = 2, n ! hot\nf = u(:, :, k)**2 / (1 + u(:, :, k))\n"
+                                   "c = exp(v(:, :, k)) / (1 + v(:, :, k))\n%s\nend do",
+                                   use));
+}
+
+TEST(array_statements_that_hand_values_on_become_one_nest)
+{
+    assert_contains(in_passes("u(:, :, k - 1) = f * c"), "hand values on through f and c");
+    assert_contains(in_passes("u(2:, :, k - 1) = (f(2:, :) - f(:n - 1, :))\nv(:, :, k) = c"),
+                    "hand values on through c;");
+    assert_lacks(in_passes("u(:, :, k - 1) = 0"), "fusion");
+    assert_lacks(in_passes("u(:, :, k - 1) = f * c\ncall halo(f)"), "fusion");
+}
+
+TEST(a_recurrence_under_a_condition_runs_for_several_columns)
+{
+    static const char step[] =
+        "x = (c(i - 1, j) - b(i)) * a(i)\nif (x > 0) x = x * b(i) + 1\nc(i, j) = x";
+    assert_contains(in_fortran(arena_printf(
+                        arena, "do j = 1, n ! outer\ndo i = 2, n ! hot\n%s\nend do\nend do", step)),
+                    "run four of them side by side");
+    assert_lacks(in_fortran(step), "side by side");
+}
+
+TEST(a_loop_over_the_values_of_one_point_does_not_excuse_their_layout)
+{
+    assert_contains(in_fortran("do j = 1, 6\ng(j, 1) = 0\nend do\ndo i = 1, n ! hot\n"
+                               "x = sqrt(g(2, i)**2 + g(4, i)**2 + g(6, i)**2)\n"
+                               "g(1, i) = g(1, i) + g(2, i) * x\ng(3, i) = g(3, i) + g(4, i) * x\n"
+                               "end do"),
+                    "keeps a point's values side by side");
+}
+
+TEST(pointers_that_may_overlap_are_still_pointers)
+{
+    write_case("kernel.f90",
+               "subroutine kernel(n, old, new)\nreal(8), pointer :: old(:), new(:), spare(:)\n"
+               "spare => old\nold => new\nnew => spare\n"
+               "do i = 2, n ! hot\nnew(i) = old(i - 1) + old(i)\nend do\nend\n",
+               GFORTRAN);
+    const char *said = HINTS("--src", ".").all;
+    assert_contains(said, "are pointers");
+    assert_contains(said, "if the arrays do not overlap");
+}
+
+RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_call),
+          CASE(no_flag_is_advised_beside_an_intrinsic_without_a_vector_form),
+          CASE(code_under_a_false_parameter_costs_nothing),
+          CASE(array_statements_that_hand_values_on_become_one_nest),
+          CASE(a_recurrence_under_a_condition_runs_for_several_columns),
+          CASE(a_loop_over_the_values_of_one_point_does_not_excuse_their_layout),
+          CASE(pointers_that_may_overlap_are_still_pointers))
