@@ -15,7 +15,7 @@ TEST(no_flag_is_advised_that_leaves_the_loop_scalar)
 {
     CHECK_EXAMPLES(AVX2_GCC, {"a[i] = sqrt(b[i]);", "call"}, {"a[i] = sin(b[i]);", "call"},
                    {"a[i] = sqrt(b[i]) + pow(b[i], 2);", "call"},
-                   {"s += sin(b[i]) * cos(b[i]);", ""}, {"a[i] = expl(b[i]);", ""},
+                   {"s += sin(b[i]) * cos(a[i]);", ""}, {"a[i] = expl(b[i]);", ""},
                    {"((_Complex double *)a)[i] *= sqrt(b[i]);", ""},
                    {"for (long l = 0; l < n; l++) // hot\na[l] = sqrt(b[l] * l);", ""},
                    {"for (unsigned u = 0; u < n; u++) // hot\na[u + m] = sqrt(b[u]);", ""},

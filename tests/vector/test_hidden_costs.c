@@ -57,6 +57,36 @@ TEST(no_flag_is_advised_beside_an_intrinsic_without_a_vector_form)
         assert_lacks(in_fortran(arena_printf(arena, guarded, scalar[i])), "-fno-trapping-math");
 }
 
+TEST(a_sine_and_its_cosine_get_a_loop_each)
+{
+    assert_contains(in_fortran("x = x + a(i) * cos(b(i)) - sin(b(i))"), "joins sin(b(i)) and");
+    assert_lacks(in_fortran("x = x + a(i) * cos(b(i)) - sin(a(i))"), "sincos");
+    const char *said =
+        hints_of_body("for (i = 0; i < n; i++) // hot\na[i] = cos(s * i) * sin(s * i);", PLAIN_GCC)
+            .all;
+    assert_contains(said, "sincos");
+    assert_contains(said, "-ffast-math");
+}
+
+TEST(calls_leave_a_loop_that_something_else_keeps_scalar)
+{
+    assert_contains(in_fortran("a(i) = a(i - 1) * exp(-b(i))"), "as a recurrence keeps it scalar");
+    assert_lacks(in_fortran("a(i) = b(i) * exp(-a(i - 1))"), "vector-call");
+    assert_lacks(in_fortran("x = a(i - 1)\na(i) = b(i) * exp(-x)"), "vector-call");
+    assert_contains(in_fortran("x = exp(b(i))\nif (x > 2) a(i) = x * fraction(a(i))"),
+                    "the arithmetic under x > 2 keeps it scalar");
+}
+
+TEST(a_standard_unit_is_a_number)
+{
+    write_case("kernel.f90",
+               "subroutine kernel(n, a)\nuse iso_fortran_env, only: error_unit\nimplicit none\n"
+               "integer i, n\nreal(8) a(n)\ndo i = 1, n ! hot\na(i) = 2 * a(i) + 1\n"
+               "if (a(i) < 0) call complain(error_unit)\nend do\nend\n",
+               GFORTRAN);
+    assert_lacks(HINTS("--src", ".").err, "few vectorization");
+}
+
 TEST(code_under_a_false_parameter_costs_nothing)
 {
     static const char *const live[] = {"on", ".not. off"}, *const dead[] = {"off", ".not. on"};
@@ -117,7 +147,9 @@ TEST(pointers_that_may_overlap_are_still_pointers)
 
 RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_call),
           CASE(no_flag_is_advised_beside_an_intrinsic_without_a_vector_form),
-          CASE(code_under_a_false_parameter_costs_nothing),
+          CASE(a_sine_and_its_cosine_get_a_loop_each),
+          CASE(calls_leave_a_loop_that_something_else_keeps_scalar),
+          CASE(a_standard_unit_is_a_number), CASE(code_under_a_false_parameter_costs_nothing),
           CASE(array_statements_that_hand_values_on_become_one_nest),
           CASE(a_recurrence_under_a_condition_runs_for_several_columns),
           CASE(a_loop_over_the_values_of_one_point_does_not_excuse_their_layout),

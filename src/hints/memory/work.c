@@ -5,6 +5,7 @@
 #include "unused.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/causes.h"
 #include "ovannotate/source/queries/directives.h"
 
 #include <stdlib.h>
@@ -468,13 +469,6 @@ static bool only_prints(const NestFacts *facts)
     return true;
 }
 
-// A directive does not make a recurrence go away: the loop waits for that, not for memory.
-static bool has_certain_recurrence(const NestFacts *facts)
-{
-    const Dependence *carried = facts->blocking_dependence;
-    return carried && carried->is_certain && carried->source->is_store && !carried->sink->is_store;
-}
-
 static bool can_count_work(const Subject *subject)
 {
     // Nothing then shows which elements are neighbours.
@@ -482,6 +476,7 @@ static bool can_count_work(const Subject *subject)
         return false;
     if (!subject->trace)
         return holds_array_statements(subject);
+    // A directive does not make a recurrence go away: the loop waits for that, not for memory.
     return !has_certain_recurrence(subject->facts) && only_prints(subject->facts) &&
            is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GATHER | HINDERED_BY_GUARD |
                                             HINDERED_BY_COLUMN);

@@ -1,10 +1,12 @@
 // The part of vector-call about a loop whose time goes to pow, exp and their like, and that no flag
-// makes faster: a condition keeps the calls scalar, or they are vector calls already.
+// makes faster: something else in the loop keeps the calls scalar, or they are vector calls
+// already.
 #include "checks.h"
 #include "leftovers.h"
 #include "math_calls.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/causes.h"
 
 static bool is_power(const CallMade *call)
 {
@@ -40,9 +42,17 @@ static bool other_calls_are_rare(const Subject *subject)
     return !calls_long_function(subject->facts);
 }
 
+// What vector calls need in this build, to end the advice with.
+static const char *vector_calls_remark(const Subject *subject, const CallMade *call)
+{
+    return stays_scalar(subject, call->callee)
+               ? arena_printf(subject->arena, "; also %s",
+                              vector_math_advice(subject->arena, &subject->hot->build))
+               : ", if results that differ in the last bits are acceptable";
+}
+
 static bool describe_guarded(const Subject *subject, Hint *hint)
 {
-    const Build *build = &subject->hot->build;
     Calls calls = math_calls_of(subject);
     ARRAY_KEEP(call, &calls, (*call)->is_conditional);
     if (!calls_dominate(subject, &calls) || subject->is_vectorized ||
@@ -61,10 +71,88 @@ static bool describe_guarded(const Subject *subject, Hint *hint)
         subject->arena,
         "collect the elements that need those calls in a buffer, and make the calls in a loop over "
         "that, where they can be vectorized%s",
-        stays_scalar(subject, calls.items[0]->callee)
-            ? arena_printf(subject->arena, "; also %s", vector_math_advice(subject->arena, build))
-            : ", if results that differ in the last bits are acceptable");
+        vector_calls_remark(subject, calls.items[0]));
     hint->at = position_of(subject, calls.items[0]->node);
+    return true;
+}
+
+// Whether it is a variable that the loop sets, other than its counter, or an array that it writes.
+static bool is_made_in_loop(const Node *node, const void *context)
+{
+    const NestFacts *facts = context;
+    ARRAY_EACH (store, &facts->references)
+        ARRAY_EACH (load, &facts->references)
+            if (store->is_store && load->node == node && references_share_array(store, load))
+                return true;
+    return is_assigned_in(node, facts->loop->node) && node->variable != facts->loop->counter;
+}
+
+// Calls that every iteration makes, in a loop that a condition or a recurrence keeps scalar.
+static bool describe_held_back(const Subject *subject, Hint *hint)
+{
+    const NestFacts *facts = subject->facts;
+    bool is_ordered = subject->hindrances & HINDERED_BY_ORDER;
+    Calls calls = math_calls_of(subject);
+    ARRAY_KEEP(call, &calls,
+               !(*call)->is_conditional && (*call)->node->callee == (*call)->callee &&
+                   !(is_ordered && node_find((*call)->node, is_made_in_loop, facts)));
+    bool is_guarded =
+        (subject->hindrances & HINDERED_BY_GUARD) && subject->trace->guards_arithmetic;
+    if (!(is_guarded || (is_ordered && has_certain_recurrence(facts))) || subject->is_vectorized ||
+        !calls_dominate(subject, &calls) || !is_contiguous(facts) || facts->effects.count ||
+        takes_sine_and_cosine(subject) || has_power_of_thirds(subject))
+        return false;
+    const char *names = names_text(subject->arena, &calls);
+    hint->brief = arena_printf(subject->arena, "calls %s in a scalar loop", names);
+    hint->evidence = arena_printf(
+        subject->arena, "the loop calls %s for one element at a time, as %s keeps it scalar", names,
+        is_guarded ? arena_printf(subject->arena, "the arithmetic under %s",
+                                  quote(subject, subject->trace->guards_arithmetic))
+                   : "a recurrence");
+    hint->advice = arena_printf(subject->arena,
+                                "make the calls that every iteration needs in a loop of their own, "
+                                "into a buffer, where they can be vectorized%s",
+                                vector_calls_remark(subject, calls.items[0]));
+    hint->at = position_of(subject, calls.items[0]->node);
+    return true;
+}
+
+// The sine of an angle whose cosine every iteration takes too, or NULL.
+static const CallMade *sine_beside_cosine(const Subject *subject)
+{
+    Calls calls = math_calls_of(subject);
+    ARRAY_KEEP(call, &calls, !(*call)->is_conditional && (*call)->node->callee == (*call)->callee);
+    ARRAY_EACH (sine, &calls)
+        ARRAY_EACH (cosine, &calls)
+            if (word_in((*sine)->callee->name, "sin sinf") &&
+                word_in((*cosine)->callee->name, "cos cosf") &&
+                nodes_share_text(subject->hot->loop->file->content,
+                                 (*sine)->node->operands.items[0],
+                                 (*cosine)->node->operands.items[0]))
+                return *sine;
+    return NULL;
+}
+
+static bool describe_sincos(const Subject *subject, Hint *hint)
+{
+    const Build *build = &subject->hot->build;
+    const CallMade *sine = sine_beside_cosine(subject);
+    Calls calls = math_calls_of(subject);
+    if (!sine || build->compiler != COMPILER_GCC || !build->whole || subject->is_vectorized ||
+        subject->facts->effects.count || !calls_dominate(subject, &calls) ||
+        is_sparse_row(subject) || !is_hindered_only_by(subject, HINDERED_BY_MATH | HINDERED_BY_SUM))
+        return false;
+    hint->brief = "calls sincos";
+    hint->evidence =
+        arena_printf(subject->arena,
+                     "gcc joins %s and the cosine of that angle into a call of sincos, "
+                     "which it does not vectorize",
+                     quote(subject, sine->node));
+    hint->advice = arena_printf(subject->arena,
+                                "work out the sines in one loop and the cosines in another, each "
+                                "into a buffer, where they can be vectorized%s",
+                                vector_calls_remark(subject, sine));
+    hint->at = position_of(subject, sine->node);
     return true;
 }
 
@@ -90,6 +178,9 @@ static bool describe_vector_power(const Subject *subject, Hint *hint)
 
 bool costly_math_check(const Subject *subject, Hint *hint)
 {
-    return is_contiguous(subject->facts) && has_vector_operations(subject) &&
-           (describe_guarded(subject, hint) || describe_vector_power(subject, hint));
+    if (is_contiguous(subject->facts) && has_vector_operations(subject) &&
+        (describe_guarded(subject, hint) || describe_vector_power(subject, hint)))
+        return true;
+    return subject->facts->loop->counter && !is_unrolled_whole(subject->facts) &&
+           (describe_held_back(subject, hint) || describe_sincos(subject, hint));
 }

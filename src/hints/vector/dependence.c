@@ -92,8 +92,9 @@ static const char *recurrence_advice(const Subject *subject, bool is_in_array)
                             "side in this loop",
                             outer->loop->counter->name,
                             assumptions_text(subject->arena, outer->assumes));
-    // Under a condition, the wait may be rare.
-    if (!subject->is_major || (subject->hindrances & HINDERED_BY_GUARD))
+    // Under a condition the wait may be rare, and beside exp it is the lesser cost.
+    if (!subject->is_major || (subject->hindrances & HINDERED_BY_GUARD) ||
+        costly_math_check(subject, &(Hint){0}))
         return NULL;
     const Dependence *across = is_in_array && outer ? carried_dependence(outer) : NULL;
     return across && across->is_certain && reference_movement(outer, across->source, outer->loop)

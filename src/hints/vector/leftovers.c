@@ -296,8 +296,7 @@ static bool lacks_reduction_clause(const Subject *subject)
     return false;
 }
 
-// gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.
-static bool takes_sine_and_cosine(const Subject *subject)
+bool takes_sine_and_cosine(const Subject *subject)
 {
     bool has_sine = false, has_cosine = false;
     ARRAY_EACH (call, &subject->trace->calls) {
@@ -307,12 +306,17 @@ static bool takes_sine_and_cosine(const Subject *subject)
     return has_sine && has_cosine;
 }
 
+bool is_unrolled_whole(const NestFacts *facts)
+{
+    long count = loop_trip_count(facts, facts->loop);
+    return count >= 0 && count <= MOST_UNROLLED_WHOLE;
+}
+
 bool has_vector_operations(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
-    long count = loop_trip_count(facts, facts->loop);
     bool is_fortran = source_is_fortran(subject->hot->loop->file);
-    if (is_synchronized(subject) || (count >= 0 && count <= MOST_UNROLLED_WHOLE))
+    if (is_synchronized(subject) || is_unrolled_whole(facts))
         return false;
     if (subject->trace->data_switch ||
         ((has_unknown_stride(subject->trace) || has_computed_index(subject->trace)) &&

@@ -10,6 +10,10 @@ bool has_vector_operations(const Subject *subject);
 bool has_vector_form_if_long(const Subject *subject);
 // Also false when it is likely short.
 bool has_vector_form(const Subject *subject);
+// Whether it has so few iterations that compilers leave no loop.
+bool is_unrolled_whole(const NestFacts *facts);
+// gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.
+bool takes_sine_and_cosine(const Subject *subject);
 // Whether gcc may move arithmetic under a condition, and so need -fno-trapping-math for it.
 bool may_guard_arithmetic(const Subject *subject);
 // The further steps that a flag needs, each after "; also", or "".

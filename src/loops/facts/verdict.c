@@ -44,6 +44,12 @@ bool flows_through_array(const Dependence *dependence)
            references_share_array(dependence->source, dependence->sink);
 }
 
+bool has_certain_recurrence(const NestFacts *facts)
+{
+    const Dependence *carried = facts->blocking_dependence;
+    return carried && carried->is_certain && carried->source->is_store && !carried->sink->is_store;
+}
+
 static const Scalar *reduction_in_memory(const NestFacts *facts)
 {
     ARRAY_EACH (scalar, &facts->scalars)

@@ -357,6 +357,11 @@ static Expression take_missing_number(Lowering *lowering, Phrase *text, Phrase n
     return integer_expression(node);
 }
 
+static bool is_standard_unit(const char *name)
+{
+    return word_in(name, "input_unit output_unit error_unit");
+}
+
 static Expression take_first_part(Lowering *lowering, Phrase *text)
 {
     Phrase name = take_name(text);
@@ -364,7 +369,7 @@ static Expression take_first_part(Lowering *lowering, Phrase *text)
     ByteSpan span = phrase_span(name);
     Entity *entity = scope_find(lowering->scope, word);
     if (!entity && scope_missing(lowering->scope, word) && !is_intrinsic(word) &&
-        !library_kind(word)) {
+        !library_kind(word) && !is_standard_unit(word)) {
         Expression number = take_missing_number(lowering, text, name);
         if (number.node)
             return number;
@@ -381,7 +386,8 @@ static Expression take_first_part(Lowering *lowering, Phrase *text)
                     : 0;
     if (kind)
         return integer_expression(new_integer(lowering, kind));
-    if (!entity && (starts_with(word, "mpi_") || starts_with(word, "omp_")))
+    if (!entity &&
+        (starts_with(word, "mpi_") || starts_with(word, "omp_") || is_standard_unit(word)))
         return integer_expression(new_node(lowering, NODE_CONSTANT, INDEX_TYPE, span));
     if (!entity && !(entity = find_data(lowering, word)))
         return undeclared(lowering, word, span);
