@@ -87,6 +87,13 @@ TEST(a_standard_unit_is_a_number)
     assert_lacks(HINTS("--src", ".").err, "few vectorization");
 }
 
+TEST(an_own_routine_for_errors_is_a_warning_too)
+{
+    static const char check[] = "a(i) = 2 * b(i) + x\nif (b(i) > 1) call %s(1)";
+    assert_contains(in_fortran(arena_printf(arena, check, "model_abort")), "if that is rare");
+    assert_lacks(in_fortran(arena_printf(arena, check, "refine")), "vector-call");
+}
+
 TEST(code_under_a_false_parameter_costs_nothing)
 {
     static const char *const live[] = {"on", ".not. off"}, *const dead[] = {"off", ".not. on"};
@@ -149,7 +156,8 @@ RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_cal
           CASE(no_flag_is_advised_beside_an_intrinsic_without_a_vector_form),
           CASE(a_sine_and_its_cosine_get_a_loop_each),
           CASE(calls_leave_a_loop_that_something_else_keeps_scalar),
-          CASE(a_standard_unit_is_a_number), CASE(code_under_a_false_parameter_costs_nothing),
+          CASE(a_standard_unit_is_a_number), CASE(an_own_routine_for_errors_is_a_warning_too),
+          CASE(code_under_a_false_parameter_costs_nothing),
           CASE(array_statements_that_hand_values_on_become_one_nest),
           CASE(a_recurrence_under_a_condition_runs_for_several_columns),
           CASE(a_loop_over_the_values_of_one_point_does_not_excuse_their_layout),

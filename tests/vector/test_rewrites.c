@@ -201,9 +201,9 @@ TEST(a_short_sum_of_a_run_time_length_gets_a_constant_one)
 TEST(a_warning_in_a_loop_moves_to_a_second_one)
 {
     assert_contains(in_fortran("if (a(i) < 0) print *, i\nb(i) = 3 * a(i) + b(i)"),
-                    "print in a second loop");
+                    "report them in a second loop");
     assert_contains(in_c("if (a[i] < 0) printf(\"%d\", i);\nb[i] = 3 * a[i] + b[i];"),
-                    "print in a second loop");
+                    "report them in a second loop");
     assert_lacks(in_fortran("print *, i\nb(i) = 3 * a(i) + b(i)"), "second loop");
     assert_lacks(in_fortran("if (a(i) < 0) print *, i\nb(i) = 3 * a(i) + b(i - 1)"), "second loop");
 }

@@ -9,6 +9,8 @@
 #include "ovannotate/loops/causes.h"
 #include "ovannotate/symbols/routine.h"
 
+#include <string.h>
+
 const Rule call_rule = {
     .name = "vector-call",
     .summary = "A hot loop calls a function that the compiler can neither inline nor vectorize.",
@@ -238,6 +240,16 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
                      leftovers_remark(subject))};
 }
 
+// Applications wrap their output and their way out in routines such as report_error.
+static bool reports_error(Arena *arena, const Callee *callee)
+{
+    static const char *const stems[] = {"abort", "error", "fatal", "warn", "stop"};
+    bool is_named = false;
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        is_named |= strcasestr(callee->name, stems[i]) != NULL;
+    return is_named || routine_named(arena, callee->name).kind == ROUTINE_OUTPUT;
+}
+
 // Whether output under a condition is all that keeps the loop's arithmetic scalar.
 static bool only_warns(const Subject *subject)
 {
@@ -245,8 +257,8 @@ static bool only_warns(const Subject *subject)
     const NestFacts *facts = subject->facts;
     ARRAY_EACH (call, &subject->trace->calls)
         if (stays_scalar(subject, call->callee) &&
-            (!call->is_conditional ||
-             routine_named(subject->arena, call->callee->name).kind != ROUTINE_OUTPUT))
+            (!call->is_conditional || call->node->type.kind == TYPE_REAL ||
+             !reports_error(subject->arena, call->callee)))
             return false;
     return subject->is_notable && operations_in(facts) >= LEAST_OPERATIONS &&
            is_hindered_only_by(subject, HINDERED_BY_CALL | HINDERED_BY_GUARD) &&
@@ -259,8 +271,8 @@ static Wording describe_warning(const Subject *subject)
     return (Wording){
         "which keeps it scalar even if that never runs",
         arena_printf(subject->arena,
-                     "if the output is rare, only count such iterations here, and "
-                     "print in a second loop when there are any%s%s",
+                     "if that is rare, only count such iterations here, and "
+                     "report them in a second loop when there are any%s%s",
                      subject->hindrances & HINDERED_BY_GUARD ? "; also add -fno-trapping-math" : "",
                      leftovers_remark(subject))};
 }
@@ -269,7 +281,7 @@ static Wording describe(const Subject *subject, const CallMade *call)
 {
     switch (call->callee->kind) {
     case CALLEE_EXTERNAL:
-        return describe_external(subject, call);
+        return only_warns(subject) ? describe_warning(subject) : describe_external(subject, call);
     case CALLEE_INDIRECT:
         if (!subject->is_major || call->is_conditional)
             return (Wording){0};
