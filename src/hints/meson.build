@@ -34,6 +34,7 @@ sources = files(
   'threads/worksharing.c',
   'vector/branch.c',
   'vector/call.c',
+  'vector/callees.c',
   'vector/complex_numbers.c',
   'vector/conditions.c',
   'vector/counts.c',

@@ -20,6 +20,7 @@ typedef struct {
     Hotspots *hotspots;
     Threading *threading; // one for each run
     Loops *loops;
+    struct Callees *callees; // set while the rules on single loops run
 } Review;
 
 // What a rule on one loop's source looks at; see vector/checks.h.

@@ -146,10 +146,10 @@ TEST(bytes_are_counted_as_the_program_moves_them)
 {
     assert_contains(hints_of("c(i, 1) = c(i, 2) + c(i, 3)").all, "for 24 bytes");
     assert_contains(hints_of("c(i, 1) = c(i, 2) + c(i, n)").all, "for 24 bytes");
-    assert_contains(
-        hints_of("real(8) u(5, n), v(5, n)\ndo i = 1, n ! hot\nu(:, i) = u(:, i) + v(:, i)\nend do")
-            .all,
-        "5 floating-point operations for 120 bytes");
+    assert_contains(hints_of("real(8), allocatable :: u(:, :), v(:, :)\ndo i = 1, n ! hot\nu(1:5, "
+                             "i) = u(1:5, i) + v(1:5, i)\nend do")
+                        .all,
+                    "5 floating-point operations for 120 bytes");
     assert_contains(hints_of("real(8) u(n, n, n)\ndo j = 1, n ! outer\ndo i = 1, n ! hot\nc(i, j) "
                              "= u(i, n, j) - u(i, n - 1, j)\nend do\nend do")
                         .all,
@@ -198,7 +198,7 @@ TEST(memory_bound_says_what_it_counts)
         {"u(i, j, l) = s * v(i, j, l)\nif (debug .and. i == 2) print *, s", "for 16 bytes"},
         {"u(i, j, l) = v(i, j, l) + v(i + k, j, l)", "for at least 16 bytes"},
         {"u(2 * i, j, l) = s * v(2 * i, j, l)", "for at least 16 bytes"},
-        {"associate (x => u)\nx(i, j, l) = s * v(i, j, l)\nend associate", "(of v and x)"},
+        {"associate (x => u)\nx(i, j, l) = s * v(i, j, l)\nend associate", "(of v and u)"},
         {"u(i, j, l) = (v(i, j, l) * c(i, j) + d(i, j)) * (c(i, j) - d(i, j) * s) + 1",
          "holds the loop back"},
         {"u(i, j, l) = 0", "the loop only fills u"},
@@ -517,7 +517,7 @@ TEST(scratch_is_not_memory_bound)
     static const char slab[] = "real(8) u(n, n), v(n, n)\ndo l = 1, n\ncall setup(u, v)\n"
                                "do j = 1, n ! outer\ndo i = 1, n ! hot\n%s\nend do\nend do\nend do";
     assert_lacks(hints_of(arena_printf(arena, slab, "u(i, j) = u(i, j) + v(i, j)")).all, "memory-");
-    assert_contains(hints_of(arena_printf(arena, slab, "c(i, j) = c(i, j) + v(i, j)")).all,
+    assert_contains(hints_of(arena_printf(arena, slab, "c(i, j) = c(i, j) + d(i, j)")).all,
                     "memory-bound");
     static const char table[] = "real(8), allocatable :: u(:, :, :)\ndo l = 2, k\n"
                                 "do j = 1, %s ! outer\ndo i = 1, n ! hot\n"

@@ -94,6 +94,62 @@ TEST(an_own_routine_for_errors_is_a_warning_too)
     assert_lacks(in_fortran(arena_printf(arena, check, "refine")), "vector-call");
 }
 
+TEST(a_modulus_is_a_call)
+{
+    assert_contains(in_fortran("a(i) = abs(z(i))"), "abs(z(i)) calls the library's hypot;");
+    assert_lacks(in_fortran("a(i) = b(i) * abs(z(1))"), "hypot");
+}
+
+TEST(a_subscript_with_an_offset_under_a_condition_needs_a_wide_counter)
+{
+    static const char loop[] = "do i = %s, n ! hot\nif (a(i) > 0) a(i) = 3 * b(%s)\nend do";
+    assert_contains(in_fortran(arena_printf(arena, loop, "m(1)", "i - 1")), "i as integer(8)");
+    assert_contains(in_fortran(arena_printf(arena, loop, "2", "i + k")), "i as integer(8)");
+    assert_lacks(in_fortran(arena_printf(arena, loop, "2", "i - 1")), "integer(8)");
+    assert_lacks(in_fortran(arena_printf(arena, loop, "m(1)", "i + 1")), "integer(8)");
+}
+
+TEST(a_pointer_under_a_condition_needs_more_than_the_flag)
+{
+    const char *said = in_fortran(
+        "real(8), pointer :: p(:)\ndo i = 1, n ! hot\nif (a(i) > 0) a(i) = 3 * p(i)\nend do");
+    assert_lacks(said, "vector-branch");
+    assert_contains(said, "plain arrays, or make them allocatable; also add -fno-trapping-math");
+}
+
+TEST(fast_math_is_kept_from_a_file_that_tests_for_nan)
+{
+    static const char body[] = "for (i = 0; i < n; i++) // hot\na[i] = exp(b[i]);\n%s";
+    assert_contains(hints_of_body(arena_printf(arena, body, "// isnan"), PLAIN_GCC).all,
+                    "build this file with -ffast-math");
+    assert_contains(hints_of_body(arena_printf(arena, body, "k = isfinite(s);"), PLAIN_GCC).all,
+                    "isfinite would not survive the flag, so move the loop to a file of its own");
+}
+
+static const char *said_with_callee_of(int steps)
+{
+    Text text = {arena};
+    text_add(&text, "double elsewhere(double x)\n{\n");
+    for (int i = 0; i < steps; i++)
+        text_add(&text, "x = x * x + 1;\n");
+    write_file("other.c", arena_printf(arena, "%sreturn x;\n}\n", text_string(&text)));
+    return hints_of_body("for (i = 0; i < n; i++) // hot\na[i] = elsewhere(b[i]);", PLAIN_GCC).all;
+}
+
+TEST(a_callee_in_the_tree_is_judged_by_its_length)
+{
+    assert_contains(said_with_callee_of(2),
+                    "at other.c:1, the compiler does not see here; let the");
+    assert_contains(said_with_callee_of(30), "if it is short");
+    assert_lacks(said_with_callee_of(100), "vector-call");
+}
+
+TEST(an_exit_is_not_blamed_for_a_recurrence)
+{
+    CHECK_EXAMPLES(PLAIN_GCC, {"z[0][i] = b[i] / s; s = a[i] - z[0][i]; if (s == 0) exit(1);", ""},
+                   {"z[0][i] = b[i] / 2; s = a[i] - z[0][i]; if (s == 0) exit(1);", "exit"});
+}
+
 TEST(code_under_a_false_parameter_costs_nothing)
 {
     static const char *const live[] = {"on", ".not. off"}, *const dead[] = {"off", ".not. on"};
@@ -157,6 +213,12 @@ RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_cal
           CASE(a_sine_and_its_cosine_get_a_loop_each),
           CASE(calls_leave_a_loop_that_something_else_keeps_scalar),
           CASE(a_standard_unit_is_a_number), CASE(an_own_routine_for_errors_is_a_warning_too),
+          CASE(a_modulus_is_a_call),
+          CASE(a_subscript_with_an_offset_under_a_condition_needs_a_wide_counter),
+          CASE(a_pointer_under_a_condition_needs_more_than_the_flag),
+          CASE(fast_math_is_kept_from_a_file_that_tests_for_nan),
+          CASE(a_callee_in_the_tree_is_judged_by_its_length),
+          CASE(an_exit_is_not_blamed_for_a_recurrence),
           CASE(code_under_a_false_parameter_costs_nothing),
           CASE(array_statements_that_hand_values_on_become_one_nest),
           CASE(a_recurrence_under_a_condition_runs_for_several_columns),

@@ -90,6 +90,41 @@ TEST(three_subscripts_from_one_table_are_one_index)
                     "vector-gather");
 }
 
+TEST(a_routine_with_automatic_planes_works_on_one_level)
+{
+    static const char nest[] = "%s\nflux(1, 1) = 0\ndo j = 1, n ! outer\ndo i = 1, n ! hot\n"
+                               "w(i, j) = w(i, j) + u(i, j, 1)\nend do\nend do";
+    assert_lacks(said_of_fortran(arena_printf(arena, nest, "real(8) flux(n, n)")), "memory-bound");
+    assert_contains(
+        said_of_fortran(arena_printf(arena, nest, "real(8), allocatable :: flux(:, :)")),
+        "memory-bound");
+}
+
+TEST(a_permutation_is_no_copy)
+{
+    static const char nest[] =
+        "for (k = 0; k < m; k++)\nfor (j = 0; j < m; j++) // outer\n"
+        "for (i = 0; i < n; i++) // hot\na[k * m * n + j * n + i] = b[%s * m * n + %s * n + i];";
+    assert_contains(hints_of_body(arena_printf(arena, nest, "k", "j"), PLAIN_GCC).all, "copy: ");
+    assert_string_equal(hints_of_body(arena_printf(arena, nest, "j", "k"), PLAIN_GCC).all, "");
+}
+
+TEST(the_same_field_of_a_neighbour_is_no_more_bytes)
+{
+    assert_contains(
+        hints_of_body("for (i = 1; i < n; i++) // hot\na[i] = bodies[i].x * bodies[i - 1].x;",
+                      PLAIN_GCC)
+            .all,
+        "by 40 bytes in each iteration, of which the loop uses 8;");
+}
+
+TEST(a_recurrence_does_not_wait_for_its_table)
+{
+    assert_lacks(
+        said_of_fortran("do i = 2, n ! hot\nx(i) = x(i) * w(2, i) - x(i - 1) * w(3, i)\nend do"),
+        "transposed");
+}
+
 TEST(an_array_that_is_walked_both_ways_gets_no_other_layout)
 {
     assert_lacks(said_of_nest("", "s += z[m][i] * z[i][j]; if (s < 0) break;"), "transposed");
@@ -103,4 +138,7 @@ RUN_TESTS(CASE(rows_that_an_index_picks_are_no_stream),
           CASE(a_list_that_each_pass_takes_again_is_not_renumbered),
           CASE(a_grid_that_numbers_its_points_is_in_order),
           CASE(three_subscripts_from_one_table_are_one_index),
+          CASE(a_routine_with_automatic_planes_works_on_one_level), CASE(a_permutation_is_no_copy),
+          CASE(the_same_field_of_a_neighbour_is_no_more_bytes),
+          CASE(a_recurrence_does_not_wait_for_its_table),
           CASE(an_array_that_is_walked_both_ways_gets_no_other_layout))

@@ -1,5 +1,6 @@
 // The pointer-array rule: a Fortran loop that would be a plain vector loop, but for its pointers.
 #include "vector/checks.h"
+#include "vector/leftovers.h"
 #include "vector/math_calls.h"
 
 const Rule pointer_array_rule = {
@@ -17,23 +18,18 @@ const Rule pointer_array_rule = {
     .after = "call advance(n, u, v)  ! real :: u(n), v(n), with the loop in it\n",
 };
 
-static bool is_through_pointer(const Node *element)
-{
-    const Node *array = element;
-    while (array->kind == NODE_SUBSCRIPT)
-        array = array->operands.items[0];
-    return array != element && array->type.kind == TYPE_POINTER;
-}
-
 bool pointer_array_check(const Subject *subject, Hint *hint)
 {
     enum { MOST_NAMED = 4 };
     Arena *arena = subject->arena;
     const NestFacts *facts = subject->facts;
+    bool may_overlap = is_hindered_only_by_overlap(subject);
+    bool is_guarded = subject->hindrances == HINDERED_BY_GUARD;
     if (!source_is_fortran(subject->hot->loop->file) || !subject->is_notable ||
-        (subject->hindrances && !is_hindered_only_by_overlap(subject)) ||
-        math_calls_of(subject).count || calls_long_function(facts) ||
-        !(is_independent(facts) || is_hindered_only_by_overlap(subject)) || !is_contiguous(facts))
+        math_calls_of(subject).count || calls_long_function(facts) || !is_contiguous(facts) ||
+        !(may_overlap || ((!subject->hindrances || is_guarded) && is_independent(facts))) ||
+        (is_guarded && (!guards_pointer_array(facts) || !has_vector_operations(subject) ||
+                        masks_waste_work(subject))))
         return false;
     Strings names = {0};
     ARRAY_EACH (reference, &facts->references) {
@@ -52,7 +48,11 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
         arena_printf(arena, "%s %s, so the compiler cannot count on elements that lie side by side",
                      list_text(arena, names), names.count > 1 ? "are pointers" : "is a pointer");
     hint->advice = arena_printf(
-        arena, "move the loop to a routine that takes plain arrays, or make them allocatable%s",
-        assumptions_text(arena, facts->assumes | (subject->hindrances ? ASSUME_NO_OVERLAP : 0)));
+        arena, "move the loop to a routine that takes plain arrays, or make them allocatable%s%s%s",
+        assumptions_text(arena, facts->assumes | (may_overlap ? ASSUME_NO_OVERLAP : 0)),
+        is_guarded ? "; also add -fno-trapping-math, for the arithmetic under a condition, which "
+                     "beyond the cache pays only if that is hard to predict"
+                   : "",
+        is_guarded ? leftovers_remark(subject) : "");
     return true;
 }

@@ -51,8 +51,6 @@ static const char *work_text(Arena *arena, const Work *work)
                                                            : "",
                                       work->has_unknown_kind ? work->elements : work->bytes,
                                       work->has_unknown_kind ? "elements" : "bytes");
-    if (!(work->operations > 0))
-        return arena_printf(arena, "no floating-point arithmetic, but moves %s", amount);
     bool is_exact = !work->streams.count || (work->operations <= MOST_EXACT && !work->math_calls);
     return arena_printf(arena, "%s%.0f floating-point operation%s for %s",
                         work->has_conditions ? "up to "
@@ -245,11 +243,9 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     if (!work.streams.count || !is_long_stream(subject, &work) || has_too_many_planes(subject))
         return BOUND_NOT;
     hint->brief = "likely waits for memory";
-    if (!(work.operations > 0) && describe_fill(subject, &work, hint))
-        return BOUND_LIKELY;
-    if (!(work.operations > 0) &&
-        (work.dimensions < GRID_DIMENSIONS || work.is_of_statements || work.has_conditions))
-        return BOUND_NOT;
+    // Any other loop without arithmetic packs or reorders, and is there to do just that.
+    if (!(work.operations > 0))
+        return describe_fill(subject, &work, hint) ? BOUND_LIKELY : BOUND_NOT;
     const char *figures_text = work_text(arena, &work);
     bool is_plain = intensity_of(subject, &work) <= MOST_INTENSITY;
     hint->evidence = arena_printf(

@@ -110,6 +110,30 @@ static bool is_whole_array(const Subject *subject, const Reference *reference)
     return is_implied(reference->loop) && (!subscripts || !subscripts[strspn(subscripts, "(:, )")]);
 }
 
+// Adds the names of the nest's counters, as the node's text has them.
+static void add_counters(const Subject *subject, const Node *node, Text *order)
+{
+    for (const Construct *loop = subject->hot->loop; node->variable && loop;
+         loop = outer_loop(loop)) {
+        const NestFacts *facts = loops_facts(subject->loops, loop);
+        if (facts && facts->loop->counter &&
+            same_string(facts->loop->counter->name, node->variable->name))
+            text_addf(order, "%s ", node->variable->name);
+    }
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand)
+            add_counters(subject, *operand, order);
+}
+
+// Whether the same counters stand in another order, as in t[k][j][i] = u[j][k][i].
+static bool permutes(const Subject *subject, const Reference *load, const Reference *store)
+{
+    Text from = {subject->arena}, to = {subject->arena};
+    add_counters(subject, load->node, &from);
+    add_counters(subject, store->node, &to);
+    return from.length == to.length && !same_string(text_string(&from), text_string(&to));
+}
+
 static bool keeps_place(const Subject *subject, const NestFacts *facts, const Reference *load,
                         const Reference *store)
 {
@@ -123,7 +147,7 @@ static bool keeps_place(const Subject *subject, const NestFacts *facts, const Re
     if (is_whole_array(subject, load) && is_whole_array(subject, store))
         return true;
     // A face of one array cannot stand for another face.
-    if (changes_part(from, to))
+    if (changes_part(from, to) || permutes(subject, load, store))
         return false;
     for (const NestLoop *loop = store->loop; loop; loop = loop->parent)
         if (reference_movement(facts, load, loop) != reference_movement(facts, store, loop))

@@ -45,6 +45,25 @@ static bool works_on_slab(const Subject *subject, const Work *work)
     return true;
 }
 
+static bool is_automatic_plane(const Node *node, const void *context)
+{
+    (void)context;
+    const Node *row = node->kind == NODE_SUBSCRIPT ? node->operands.items[0] : NULL;
+    const Variable *array =
+        row && row->kind == NODE_SUBSCRIPT ? row->operands.items[0]->variable : NULL;
+    return array && node->type.kind == TYPE_REAL && *array->name &&
+           array->type.kind == TYPE_ARRAY && !array->type.size && !array->is_static &&
+           !array->is_passed && !array->type.is_allocatable;
+}
+
+// No one puts a whole grid on the stack, so a routine with such planes is called for one level or
+// tile after another.
+static bool works_on_level(const Subject *subject)
+{
+    return source_is_fortran(subject->hot->loop->file) && !outlined_around(subject->hot->loop) &&
+           node_find(subject->hot->source->syntax.function, is_automatic_plane, NULL);
+}
+
 // Several results in each step of two or more are a transform's butterfly, on one line of a grid.
 static bool stores_butterfly(const Subject *subject, const Work *work)
 {
@@ -121,7 +140,7 @@ bool seems_long(const Subject *subject, const Work *work)
         return false;
     if ((work->has_gaps && work->dimensions < 2) ||
         (work->dimensions < GRID_DIMENSIONS &&
-         (is_likely_short(subject) || works_on_slab(subject, work) ||
+         (is_likely_short(subject) || works_on_slab(subject, work) || works_on_level(subject) ||
           stores_butterfly(subject, work))) ||
         works_on_block(subject, work) || works_on_matrix_and_vector(work) ||
         takes_picked_rows(subject, work))

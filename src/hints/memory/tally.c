@@ -1,6 +1,7 @@
 #include "tally.h"
 
 #include "unused.h"
+#include "vector/math_calls.h"
 
 #include "ovannotate/base/text.h"
 #include "ovannotate/base/words.h"
@@ -59,7 +60,7 @@ static Tally tally_of_call(const Node *call)
     const Callee *callee = call->callee;
     if (call->type.kind != TYPE_REAL)
         return (Tally){0};
-    if (callee->kind == CALLEE_MATH)
+    if (callee->kind == CALLEE_MATH || is_complex_modulus(call))
         return (Tally){OF_MATH_CALL, .math_calls = 1};
     if (callee->kind == CALLEE_ROOT)
         return (Tally){1, 1};

@@ -533,10 +533,6 @@ const char *arrays_text(const Subject *subject, const References *references)
             is_in_callee(*reference)
                 ? arena_printf(subject->arena, "the arrays in %s", (*reference)->node->callee->name)
                 : quote_array(subject, (*reference)->node);
-        // A name that ASSOCIATE gives has the place of the whole element.
-        if ((*reference)->node->kind == NODE_SUBSCRIPT && ends_with(name, ")") &&
-            same_string(name, quote(subject, (*reference)->node)))
-            name = arena_strndup(subject->arena, name, strcspn(name, "("));
         if (!strings_contain(&names, name))
             ARRAY_PUSH(subject->arena, &names, name);
     }

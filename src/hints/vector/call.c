@@ -1,12 +1,13 @@
 // The vector-call rule: a call that stays in the loop after inlining, and that can be removed or
 // made cheaper. Calls that do the loop's real work, such as those that write its results, get no
 // hint.
-#include "checks.h"
+#include "callees.h"
 #include "leftovers.h"
 #include "math_calls.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
+#include "ovannotate/source/queries/tokens.h"
 #include "ovannotate/symbols/routine.h"
 
 #include <string.h>
@@ -77,10 +78,23 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
     if ((!is_likely_small && !call->callee->body) || is_of_parallel_library(call->callee->name) ||
         call->is_conditional || is_likely_long(call) || only_drives(subject))
         return (Wording){0};
+    // Beside the math library's calls, a test costs nothing.
+    if (node->type.kind == TYPE_INTEGER && math_calls_of(subject).count)
+        return (Wording){0};
+    Constructs definitions = definitions_of(subject, call->callee);
+    size_t long_ones = 0;
+    ARRAY_EACH (function, &definitions)
+        long_ones += function_length(*function) == LENGTH_LONG;
+    if (long_ones && long_ones == definitions.count)
+        return (Wording){0};
+    const Construct *only = definitions.count == 1 ? definitions.items[0] : NULL;
     return (Wording){
-        "whose body the compiler does not see here",
-        arena_printf(subject->arena,
-                     "if it is short, let the compiler inline it: %s, or build with %s",
+        arena_printf(subject->arena, "whose body%s the compiler does not see here",
+                     only ? arena_printf(subject->arena, ", at %s:%u,",
+                                         path_base_name(only->file->path), only->header.start.line)
+                          : ""),
+        arena_printf(subject->arena, "%slet the compiler inline it: %s, or build with %s",
+                     only && function_length(only) == LENGTH_SHORT ? "" : "if it is short, ",
                      subject->spelling->show_body,
                      subject->hot->build.compiler == COMPILER_INTEL ? "-ipo" : "-flto")};
 }
@@ -106,25 +120,40 @@ static Wording describe_library(const Subject *subject, const char *name)
     return (Wording){0};
 }
 
-// -fveclib does nothing while errno is set.
-const char *vector_math_advice(Arena *arena, const Build *build)
+// -ffast-math takes every number for finite, and so removes the tests that say otherwise.
+static const char *fast_math_advice(const Subject *subject, const char *flags)
 {
-    static const char caveat[] = "if results that differ in the last bits are acceptable";
+    const SourceFile *file = subject->hot->loop->file;
+    const Token *test = tokens_find_code(file, tokens_between(file, 0, UINT32_MAX),
+                                         "isnan isinf isfinite finite fpclassify INFINITY NAN "
+                                         "HUGE_VAL HUGE_VALF infinity quiet_NaN");
+    return arena_printf(
+        subject->arena, "%s with %s, if results that differ in the last bits are acceptable and %s",
+        test ? arena_printf(subject->arena,
+                            "this file's %s would not survive the flag, so move the loop to a file "
+                            "of its own and build that",
+                            quote_range(subject, test->offset, test->offset + test->length))
+             : "build this file",
+        flags, test ? "the loop meets no NaN or infinity" : "nothing in it needs NaN or infinity");
+}
+
+// -fveclib does nothing while errno is set.
+const char *vector_math_advice(const Subject *subject)
+{
+    Arena *arena = subject->arena;
+    const Build *build = &subject->hot->build;
     if (build->compiler == COMPILER_GCC)
-        return arena_printf(
-            arena,
-            "build this file with -ffast-math, under which gcc calls glibc's vector functions, %s",
-            caveat);
+        return fast_math_advice(subject,
+                                "-ffast-math, under which gcc calls glibc's vector functions");
     if (build->compiler != COMPILER_CLANG)
-        return arena_printf(arena,
-                            "build this file with gcc's -ffast-math, or clang's -fveclib=libmvec "
-                            "-fno-math-errno, %s",
-                            caveat);
-    return arena_printf(arena, "build this file with%s%s, %s",
-                        build->has_vector_math ? ""
-                        : build->is_arm        ? " -fveclib=ArmPL"
-                                               : " -fveclib=libmvec",
-                        build->ignores_errno ? "" : " -fno-math-errno", caveat);
+        return fast_math_advice(subject,
+                                "gcc's -ffast-math, or clang's -fveclib=libmvec -fno-math-errno");
+    return arena_printf(
+        arena, "build this file with%s%s, if results that differ in the last bits are acceptable",
+        build->has_vector_math ? ""
+        : build->is_arm        ? " -fveclib=ArmPL"
+                               : " -fveclib=libmvec",
+        build->ignores_errno ? "" : " -fno-math-errno");
 }
 
 // An `if` statement has no type, unlike `?:`.
@@ -225,12 +254,11 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
         (call->callee->kind == CALLEE_ROOT && has_scalar_power(subject)))
         return (Wording){0};
     if (call->callee->kind == CALLEE_MATH)
-        return (Wording){build->whole
-                             ? "for which these flags bring no vector version"
-                             : "which is scalar unless the build has a vector math library",
-                         arena_printf(arena, "%s%s%s%s", vector_math_advice(arena, build),
-                                      narrowing_remark(subject), leftovers_remark(subject),
-                                      tabulation_remark(subject))};
+        return (Wording){
+            build->whole ? "for which these flags bring no vector version"
+                         : "which is scalar unless the build has a vector math library",
+            arena_printf(arena, "%s%s%s%s", vector_math_advice(subject), narrowing_remark(subject),
+                         leftovers_remark(subject), tabulation_remark(subject))};
     return (Wording){
         "which must set errno under these flags, and so stays scalar",
         arena_printf(arena, "add -fno-math-errno%s no result%s",

@@ -41,11 +41,14 @@ enum {
 };
 typedef unsigned Hindrances;
 
+typedef struct Callees Callees;
+
 // What a rule on the source looks at.
 struct Subject {
     Arena *arena;
     const HotLoop *hot;
     Loops *loops;
+    Callees *callees;
     const Construct *head; // the loop, or the outermost of its collapse(n) nest
     const Spelling *spelling;
     bool is_notable;    // it has 1% of the run's time
@@ -132,6 +135,8 @@ bool is_contiguous(const NestFacts *facts);
 bool is_implied(const NestLoop *loop);
 // The condition of an `if` without `else` that is the loop's whole body, or NULL.
 const Node *condition_of_body(const NestFacts *facts);
+// Whether it is an element of an array that a pointer leads to.
+bool is_through_pointer(const Node *element);
 // Whether no earlier access of the trace has the same address.
 bool is_first_of_its_address(const Trace *trace, const Access *access);
 
@@ -196,4 +201,4 @@ const char *simd_advice(const Subject *subject, const char *clauses);
 RunCheck flags_check;
 
 // Runs the rules on every hot loop that is shown. False when --remarks cannot be read.
-bool vector_hints_add(Context *context, const Review *review);
+bool vector_hints_add(Context *context, const Review *given);

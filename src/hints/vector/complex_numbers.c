@@ -21,6 +21,28 @@ static bool is_squared_modulus(const Node *node, const void *loop)
            (exponent->kind == NODE_INTEGER ? exponent->number == 2 : exponent->real == 2);
 }
 
+static bool is_changing_modulus(const Node *node, const void *loop)
+{
+    return is_complex_modulus(node) && node_find(node, is_assigned_in, loop);
+}
+
+// hypot scales its arguments, so that their squares cannot overflow.
+static bool describe_modulus(const Subject *subject, Hint *hint)
+{
+    enum { MOST_OPERATIONS = 30 };
+    const Node *loop = subject->facts->loop->node;
+    const Node *modulus = node_find(loop, is_changing_modulus, loop);
+    if (!modulus || operations_in(subject->facts) > MOST_OPERATIONS || subject->trace->calls.count)
+        return false;
+    hint->brief = "calls hypot";
+    hint->evidence =
+        arena_printf(subject->arena, "%s calls the library's hypot", quote(subject, modulus));
+    hint->advice = "take the square root of the sum of the two parts' squares, if those stay in "
+                   "range and a change in the last bit is acceptable";
+    hint->at = position_of(subject, modulus);
+    return true;
+}
+
 bool modulus_check(const Subject *subject, Hint *hint)
 {
     if (!subject->is_notable || subject->hot->build.reorders_sums)
@@ -28,7 +50,7 @@ bool modulus_check(const Subject *subject, Hint *hint)
     const Node *loop = subject->facts->loop->node;
     const Node *square = node_find(loop, is_squared_modulus, loop);
     if (!square)
-        return false;
+        return describe_modulus(subject, hint);
     hint->brief = "calls hypot for a square";
     hint->evidence =
         arena_printf(subject->arena, "%s calls the library's hypot, only to square that root again",

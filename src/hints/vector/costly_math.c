@@ -46,8 +46,7 @@ static bool other_calls_are_rare(const Subject *subject)
 static const char *vector_calls_remark(const Subject *subject, const CallMade *call)
 {
     return stays_scalar(subject, call->callee)
-               ? arena_printf(subject->arena, "; also %s",
-                              vector_math_advice(subject->arena, &subject->hot->build))
+               ? arena_printf(subject->arena, "; also %s", vector_math_advice(subject))
                : ", if results that differ in the last bits are acceptable";
 }
 

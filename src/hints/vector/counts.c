@@ -32,7 +32,8 @@ static bool is_named_as_few(Bytes name)
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (starts_with(folded, prefixes[i]) && word_in(folded + strlen(prefixes[i]), things))
             return true;
-    return word_in(folded, "dimension spacedim sdim nsd order norder meqn numeqn mwaves numwaves");
+    return word_in(folded,
+                   "dimension spacedim sdim nsd degree order norder meqn numeqn mwaves numwaves");
 }
 
 bool is_named_as_component(const Variable *counter)

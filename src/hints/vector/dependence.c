@@ -37,6 +37,16 @@ static bool has_work_to_split_off(const Subject *subject)
                                             HINDERED_BY_GUARD);
 }
 
+// A scatter that is unrolled by hand has much arithmetic, but little for each element.
+static bool has_work_for_each_store(const Subject *subject)
+{
+    enum { LEAST_OPERATIONS = 3 };
+    unsigned stores = 0;
+    ARRAY_EACH (access, &subject->trace->accesses)
+        stores += access->is_store && access->address.origin.load;
+    return operations_in(subject->facts) >= LEAST_OPERATIONS * stores;
+}
+
 static bool is_updated(const Trace *trace, const Access *load)
 {
     ARRAY_EACH (store, &trace->accesses)
@@ -280,8 +290,8 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
         hint->advice = "read it into a variable at the top of the loop, before the store";
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&
                !is_histogram(store) && store->address.origin.load->type.kind == TYPE_INTEGER &&
-               has_work_to_split_off(subject) && adds_to_element(subject->facts, store) &&
-               !gathers_operands(subject)) {
+               has_work_to_split_off(subject) && has_work_for_each_store(subject) &&
+               adds_to_element(subject->facts, store) && !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";
         other = quote(subject, store->address.origin.load);
         // gcc gains nothing from the directive.

@@ -100,7 +100,10 @@ bool exit_check(const Subject *subject, Hint *hint)
     if (!trace->exits.count)
         return describe_bound(subject, hint);
     const Exit *way = &trace->exits.items[0];
+    // A recurrence through an element that was just stored is one that the trace does not see.
+    const Scalar *carried = subject->facts->blocking_scalar;
     if (!way->node || !subject->facts->loop->counter ||
+        (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL) ||
         !is_hindered_only_by(subject, HINDERED_BY_EXIT | HINDERED_BY_GUARD))
         return false;
     // What a break leaves undone is part of the result, while after an error nothing is.

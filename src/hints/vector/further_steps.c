@@ -1,4 +1,4 @@
-// The steps that gcc needs in C and C++ beside a flag or a directive, and that no rule of their own
+// The steps that gcc needs beside a flag or a directive, and that no rule of their own
 // advises. None does harm where it was not needed, so each is named when in doubt.
 #include "checks.h"
 #include "leftovers.h"
@@ -189,6 +189,30 @@ static const char *guarded_offset_remark(const Subject *subject)
     return "";
 }
 
+// So it is in Fortran with i + n, and with i - 1 where only the run knows the first i.
+static const char *wide_counter_remark(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    const NestLoop *loop = facts->loop;
+    if (subject->hot->build.compiler != COMPILER_GCC || is_gcc_on_c(subject) || !loop->counter ||
+        is_implied(loop) || loop->counter->type.size != sizeof(int32_t))
+        return "";
+    ARRAY_EACH (element, &facts->references) {
+        const Node *index =
+            element->node->kind == NODE_SUBSCRIPT ? element->node->operands.items[1] : NULL;
+        bool steps_back = index && index->kind == NODE_BINARY && same_string(index->name, "-") &&
+                          !value_is_integer(loop->first, &(long){0});
+        if (has_guarded_offset(subject, element) ||
+            (steps_back && element->is_conditional && !is_read_anyway(facts, element) &&
+             reference_movement(facts, element, loop) == MOVEMENT_NEXT))
+            return arena_printf(subject->arena,
+                                "; also declare %s as integer(8), for the subscript of %s under a "
+                                "condition",
+                                loop->counter->name, quote(subject, element->node));
+    }
+    return "";
+}
+
 const char *narrow_counter_remark(const Subject *subject)
 {
     const NestLoop *loop = subject->facts->loop;
@@ -234,6 +258,7 @@ const char *further_steps_remark(const Subject *subject, bool with_directive)
     if (*loads && *guarded)
         loads = "; also read every unchanging value or pointer that the loop loads into a local "
                 "variable before it, if that is safe where its conditions fail";
-    return arena_printf(subject->arena, "%s%s%s", *loads ? loads : guarded,
-                        fixed_math_remark(subject), guarded_offset_remark(subject));
+    return arena_printf(subject->arena, "%s%s%s%s", *loads ? loads : guarded,
+                        fixed_math_remark(subject), guarded_offset_remark(subject),
+                        wide_counter_remark(subject));
 }

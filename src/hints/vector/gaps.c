@@ -4,15 +4,28 @@
 
 enum { LEAST_GAP_BYTES = 32 };
 
-// How many bytes of each stride the loop touches in the access's object, counting each address
-// once. A loop that uses both a[2 * i] and a[2 * i + 1] touches all of them.
-static long bytes_used(const Trace *trace, const Access *access)
+static bool is_multiple_of(Value distance, long stride)
 {
-    long used = 0;
-    ARRAY_EACH (other, &trace->accesses)
-        if (other->address.object == access->address.object && other->is_regular &&
-            value_equal(other->stride, access->stride) && is_first_of_its_address(trace, other))
-            used += other->size;
+    for (size_t i = 0; i < distance.count; i++)
+        if (distance.terms[i].factor % stride)
+            return false;
+    return true;
+}
+
+// How many bytes of each stride the loop touches in the access's object, counting each address
+// once. A loop that uses both a[2 * i] and a[2 * i + 1] touches all of them. The same field of a
+// neighbour adds nothing.
+static long bytes_used(Trace *trace, const Access *access)
+{
+    long used = 0, stride = fixed_stride(access);
+    ARRAY_EACH (other, &trace->accesses) {
+        bool is_new = other->address.object == access->address.object && other->is_regular &&
+                      value_equal(other->stride, access->stride);
+        for (const Access *earlier = trace->accesses.items; is_new && earlier < other; earlier++)
+            is_new = !is_multiple_of(
+                value_subtract(&trace->algebra, other->address, earlier->address), stride);
+        used += is_new ? other->size : 0;
+    }
     return used;
 }
 

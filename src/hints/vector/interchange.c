@@ -254,6 +254,12 @@ static void advise(const Subject *subject, const Pair *pair, Hint *hint)
         arena_printf(arena, "%s%s%s%s", swap,
                      assumptions_text(arena, pair->swap.assumes | (sum ? ASSUME_ROUNDING : 0)),
                      steps.count ? "; for that, " : "", list_text(arena, steps));
+    // A few rows are as many streams, and their sum stays in a register.
+    if (is_shared && (subject->hindrances & HINDERED_BY_SUM) &&
+        loop_trip_count(pair->facts, pair->inner) < 0)
+        hint->advice = arena_printf(
+            arena, "%s; with fewer than about ten values of %s, leave the loops as they are",
+            hint->advice, inner);
     if (!sum && !is_implied(pair->inner) && !is_shared && !pair->is_triangle &&
         pair->inner->depth == 1 && !(pair->swap.assumes & ASSUME_WHOLE_ROWS))
         hint->remedy = (Remedy){REMEDY_SWAP, subject->hot->loop};

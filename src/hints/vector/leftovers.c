@@ -371,13 +371,24 @@ static bool has_plain_conditions(const Subject *subject)
            !has_optional_math(subject);
 }
 
+bool guards_pointer_array(const NestFacts *facts)
+{
+    ARRAY_EACH (element, &facts->references)
+        if (element->is_conditional && is_through_pointer(element->node) &&
+            reference_movement(facts, element, facts->loop) &&
+            (element->is_store || !is_read_anyway(facts, element)))
+            return true;
+    return false;
+}
+
 static bool gcc_masks_conditions(const Subject *subject)
 {
     const Node *loop = subject->facts->loop->node;
     return !needs_odd_mask(subject->facts) && !keeps_guarded_load(subject->facts) &&
            count_conditions(loop, 0) <= MOST_CONDITIONS && !has_too_many_arms(loop, 0) &&
            (source_is_fortran(subject->hot->loop->file)
-                ? !node_find(loop, selects_with_logical, subject)
+                ? !node_find(loop, selects_with_logical, subject) &&
+                      !guards_pointer_array(subject->facts)
                 : has_plain_conditions(subject));
 }
 

@@ -14,6 +14,8 @@ bool has_vector_form(const Subject *subject);
 bool is_unrolled_whole(const NestFacts *facts);
 // gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.
 bool takes_sine_and_cosine(const Subject *subject);
+// The elements of a Fortran pointer may have gaps between them, and so have no mask.
+bool guards_pointer_array(const NestFacts *facts);
 // Whether gcc may move arithmetic under a condition, and so need -fno-trapping-math for it.
 bool may_guard_arithmetic(const Subject *subject);
 // The further steps that a flag needs, each after "; also", or "".

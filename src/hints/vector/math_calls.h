@@ -5,7 +5,7 @@
 
 // call.c
 // "build this file with ...": the flags that the build lacks for a vector exp.
-const char *vector_math_advice(Arena *arena, const Build *build);
+const char *vector_math_advice(const Subject *subject);
 // Whether vector-call has a flag that vectorizes all the loop's calls of the math library.
 bool math_has_cure(const Subject *subject);
 // Whether that flag is -ffast-math, which frees the sums in variables too.
@@ -30,6 +30,6 @@ LoopCheck rounding_check;
 // complex_numbers.c
 // Whether the node is abs or cabs of a complex number.
 bool is_complex_modulus(const Node *node);
-// The parts of vector-call about what complex arithmetic calls: for a squared modulus, and in C for
+// The parts of vector-call about what complex arithmetic calls: for a modulus, and in C for
 // a product.
 LoopCheck modulus_check, complex_product_check;

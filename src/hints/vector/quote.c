@@ -82,10 +82,12 @@ const char *quote_array(const Subject *subject, const Node *node)
     while (array->operands.count && (array->kind == NODE_SUBSCRIPT ||
                                      (array->kind == NODE_CALL && array->callee->has_object)))
         array = array->operands.items[0];
-    const char *text = array != node && nodes_share_range(array, node) &&
-                               !source_is_fortran(subject->hot->loop->file)
-                           ? spell(subject->arena, array)
-                           : NULL;
+    // A macro, or a name that ASSOCIATE gives, has the place of the whole element.
+    const char *text =
+        array != node && nodes_share_range(array, node) &&
+                (!source_is_fortran(subject->hot->loop->file) || array->kind == NODE_VARIABLE)
+            ? spell(subject->arena, array)
+            : NULL;
     text = text ? text : quote(subject, array);
     return *text ? text : quote(subject, node);
 }

@@ -138,3 +138,8 @@ bool is_first_of_its_address(const Trace *trace, const Access *access)
         first++;
     return first == access;
 }
+
+bool is_through_pointer(const Node *element)
+{
+    return element->kind == NODE_SUBSCRIPT && array_of(element)->type.kind == TYPE_POINTER;
+}

@@ -152,7 +152,11 @@ static const char *other_layout(const Subject *subject, const Access *access)
 {
     Arena *arena = subject->arena;
     const char *array = quote_array(subject, access->node);
-    if (is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access))
+    // A recurrence waits for its own results, whatever the layout of a table such as w(2, i).
+    bool is_of_coefficients = access->node->kind == NODE_SUBSCRIPT &&
+                              access->node->operands.items[1]->kind == NODE_INTEGER;
+    if (is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access) ||
+        (is_of_coefficients && has_certain_recurrence(subject->facts)))
         return NULL;
     if (!(subject->hindrances & HINDERED_BY_SUM))
         return arena_printf(arena, "store %s transposed, unless hotter loops walk along its %ss",
@@ -173,6 +177,7 @@ static const char *other_layout(const Subject *subject, const Access *access)
 // direction in turn has no layout that suits all of them, so a block of lines comes first.
 static const char *last_advice(const Subject *subject, const Access *access)
 {
+    enum { MOST_CALLS = 2 };
     const NestFacts *outer = subject->outer;
     const char *layout = other_layout(subject, access);
     if (!access->follows_outer || !outer || is_transposition(subject->trace) ||
@@ -181,7 +186,8 @@ static const char *last_advice(const Subject *subject, const Access *access)
         (layout && (subject->hindrances & HINDERED_BY_SUM)))
         return layout;
     const char *counter = subject->trace->outer_counter->name;
-    return eliminates(subject)
+    // No one works on a block of lines where each goes through one routine after another.
+    return eliminates(subject) || outer->effects.count > MOST_CALLS
                ? NULL
                : arena_printf(subject->arena,
                               "if the lines for different %s are independent, sweep a block of "

@@ -2,7 +2,7 @@
 // code, the compiler's remarks, and whether memory or idle threads bound the loop. It decides which
 // rules on the source may fire. A loop that the compiler refused because of a call can get
 // vector-call, but not vector-reduction. The advice then leads, and that evidence follows it.
-#include "checks.h"
+#include "callees.h"
 #include "evidence.h"
 #include "fortran/passes.h"
 #include "memory/bound.h"
@@ -19,7 +19,11 @@ enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, WEIGHTY_PERCENT = 2, MAJOR
 
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
-    Subject subject = {review->arena, hot, review->loops, collapsed_outermost(hot->loop),
+    Subject subject = {review->arena,
+                       hot,
+                       review->loops,
+                       review->callees,
+                       collapsed_outermost(hot->loop),
                        spelling_of(hot->loop->file)};
     if (hot->source) {
         subject.facts = loops_facts(review->loops, hot->loop);
@@ -298,8 +302,11 @@ static void judge_untimed_loops(const Review *review)
     }
 }
 
-bool vector_hints_add(Context *context, const Review *review)
+bool vector_hints_add(Context *context, const Review *given)
 {
+    Review with_callees = *given;
+    with_callees.callees = &(Callees){{context, given->hotspots->tree}};
+    const Review *review = &with_callees;
     const HotLoops *loops = &review->loops->hot;
     const Remarks *remarks =
         remarks_attach(context, &review->options->remarks, review->hotspots->tree, review->loops);

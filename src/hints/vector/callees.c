@@ -1,0 +1,49 @@
+#include "callees.h"
+
+#include "ovannotate/source/queries/tokens.h"
+
+static void add_external_names(Arena *arena, const Node *node, Strings *names)
+{
+    if (node->kind == NODE_CALL && node->callee->kind == CALLEE_EXTERNAL &&
+        !strings_contain(names, node->callee->name))
+        ARRAY_PUSH(arena, names, node->callee->name);
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand)
+            add_external_names(arena, *operand, names);
+}
+
+static void read_callees(const Subject *subject)
+{
+    CallGraph *graph = &subject->callees->graph;
+    Strings names = {0};
+    ARRAY_EACH (source, &subject->loops->sources)
+        if ((*source)->syntax.loop && !construct_has_loops((*source)->loop))
+            add_external_names(subject->arena, (*source)->syntax.loop, &names);
+    SourceFiles *found = tree_search_definitions(graph->context, graph->tree, &names), files = {0};
+    for (size_t i = 0; i < names.count; i++)
+        ARRAY_EACH (file, &found[i])
+            ARRAY_PUSH(subject->arena, &files, *file);
+    call_graph_add(graph, &files);
+}
+
+Constructs definitions_of(const Subject *subject, const Callee *callee)
+{
+    if (!subject->callees->is_read)
+        read_callees(subject);
+    subject->callees->is_read = true;
+    return functions_named(&subject->callees->graph, callee->name);
+}
+
+FunctionLength function_length(const Construct *function)
+{
+    // About 10 and 40 lines. A loop counts as running twice.
+    enum { MOST_IF_SHORT = 150, LEAST_IF_LONG = 600 };
+    Tokens tokens = tokens_of(function->file, function->range);
+    size_t count = 0;
+    for (const Token *token = tokens.first; token < tokens.end; token++)
+        count += token_is_code(token);
+    bool has_loops = construct_has_loops(function);
+    return count <= MOST_IF_SHORT && !has_loops              ? LENGTH_SHORT
+           : (has_loops ? 2 * count : count) < LEAST_IF_LONG ? LENGTH_MIDDLING
+                                                             : LENGTH_LONG;
+}

@@ -1,0 +1,19 @@
+// The definitions of the functions that hot loops call in other files.
+#pragma once
+
+#include "checks.h"
+
+#include "ovannotate/source/queries/calls.h"
+
+// Start one with `{{context, tree}}`. The tree is searched once, when the first rule asks.
+struct Callees {
+    CallGraph graph;
+    bool is_read;
+};
+
+// All definitions in the tree that have the callee's name.
+Constructs definitions_of(const Subject *subject, const Callee *callee);
+
+// A long function costs far more than a call of it does.
+typedef enum { LENGTH_SHORT, LENGTH_MIDDLING, LENGTH_LONG } FunctionLength;
+FunctionLength function_length(const Construct *function);
