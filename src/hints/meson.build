@@ -57,6 +57,7 @@ sources = files(
   'vector/nest.c',
   'vector/other_walks.c',
   'vector/overlap.c',
+  'vector/point_list.c',
   'vector/powers.c',
   'vector/quote.c',
   'vector/ratio.c',

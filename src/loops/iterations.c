@@ -4,6 +4,7 @@
 #include "ovannotate/loops/loops.h"
 
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/causes.h"
 
 #include <string.h>
 
@@ -94,13 +95,6 @@ static const char *scalar_text(Arena *arena, const SourceFile *file, const Scala
         name);
 }
 
-// Whether it is in a called function, and goes to an unknown place or to that function's own data.
-static bool is_lost_in_call(const Reference *reference)
-{
-    return reference->node->kind == NODE_CALL &&
-           (!reference->location.root || reference->location.home);
-}
-
 static const char *dependence_text(Arena *arena, const SourceFile *file,
                                    const Dependence *dependence)
 {
@@ -137,7 +131,7 @@ static const char *cause_text(Arena *arena, const SourceFile *file, const NestFa
     if (test && test->callee && same_string(test->callee->name, VARIABLE_STEP_TEST))
         return "the sign of its step is not known";
     if (!facts->loop->counter)
-        return "it does not count from one fixed bound to another";
+        return "it is not known to count from one fixed bound to another";
     return "they are independent if each flat index stays within its row, which the loops' bounds "
            "do not show";
 }

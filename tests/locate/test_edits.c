@@ -234,7 +234,28 @@ TEST(a_fortran_range_may_end_before_the_statements_that_close_blocks)
                   "--src", ".");
 }
 
-RUN_TESTS(CASE(a_fortran_range_may_end_before_the_statements_that_close_blocks),
+TEST(a_fortran_nest_may_stand_on_one_line)
+{
+    Text source = {.arena = arena};
+    Strings rows = {0};
+    text_add(&source, "subroutine f(a, n)\nreal a(n, n)\n");
+    ARRAY_PUSH(arena, &rows, "►f_");
+    for (int line = 3; line < 9; line++) {
+        text_add(&source, "do j = 1, n ; do i = 1, n ; a(i, j) = 0 ; enddo ; enddo\n");
+        ARRAY_PUSH(arena, &rows,
+                   arena_printf(arena, "○Loop %d - a.f90:%d-%d - exec", line, line, line));
+    }
+    text_add(&source, "do i = 1, n ; if (i > 1) then\na(i, 1) = 0\nendif ; enddo\nend\n");
+    ARRAY_PUSH(arena, &rows, "○Loop 9 - a.f90:9-10 - exec");
+    ARRAY_PUSH(arena, &rows, NULL);
+    write_file("a.f90", text_string(&source));
+    write_report("report.txt", rows.items);
+    assert_places("a.f90:1 a.f90:3 a.f90:4 a.f90:5 a.f90:6 a.f90:7 a.f90:8 a.f90:9", "--src", ".");
+    assert_string_equal(warnings_text(), "");
+}
+
+RUN_TESTS(CASE(a_fortran_nest_may_stand_on_one_line),
+          CASE(a_fortran_range_may_end_before_the_statements_that_close_blocks),
           CASE(a_deleted_loops_row_does_not_go_to_the_twin_below),
           CASE(nothing_is_exact_by_the_lines_of_a_file_that_was_written_after_the_run),
           CASE(a_region_whose_loop_was_deleted_does_not_go_to_a_namesake),

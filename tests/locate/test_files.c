@@ -79,6 +79,19 @@ TEST(another_row_settles_which_arm_of_an_if_was_built)
     assert_places("a.c:11 a.c:8 a.c:10", "--src", ".");
 }
 
+TEST(a_macro_that_names_a_function_may_have_several_definitions)
+{
+    write_file("a.c",
+               "#ifdef WIDE\n#define NAME(x) x##_double\n#else\n#define NAME(x) x##_float\n#endif\n"
+               "void NAME(scale)(int *a, int n)\n{\n    for (int i = 0; i < n; i++)\n        a[i] "
+               "= 0;\n}\n");
+    static const char *const names[] = {"►scale_double", "►scale_float"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        REPORT(names[i], "○Loop 1 - a.c:8-9 - exec");
+        assert_contains(OVANNOTATE("report.txt", "--format", "quickfix").out, "a.c:8:");
+    }
+}
+
 TEST(a_macro_may_rename_a_function)
 {
     write_function("a.c", "smooth", "");
@@ -137,6 +150,7 @@ RUN_TESTS(CASE(a_region_is_not_in_its_serial_twin),
           CASE(static_namesakes_in_two_files_are_ambiguous),
           CASE(overloads_are_told_apart_by_type_scope_and_constness),
           CASE(another_row_settles_which_arm_of_an_if_was_built),
+          CASE(a_macro_that_names_a_function_may_have_several_definitions),
           CASE(a_macro_may_rename_a_function), CASE(runtimes_and_libraries_are_not_placed_by_name),
           CASE(template_arguments_tell_overloads_apart_and_an_alias_is_neutral),
           CASE(an_external_function_is_in_the_file_that_was_built),

@@ -33,6 +33,11 @@ static void check_body(const char *body, const char *rules)
 
 #define LOOP "for (int i = 1; i < n; i++) // hot\n"
 
+TEST(a_loop_in_a_try_block_is_understood)
+{
+    check_body("try {\n" LOOP "g(j, i) = 0;\n} catch (...) {}", "stride");
+}
+
 TEST(accessors_are_inlined)
 {
     check_body(LOOP "g(i, j) = h(i - 1, j) + h(i, j + 1);", "");
@@ -125,9 +130,9 @@ TEST(a_default_argument_is_blamed_on_no_line)
                         "part of what it does is not understood");
 }
 
-RUN_TESTS(CASE(a_default_argument_is_blamed_on_no_line), CASE(accessors_are_inlined),
-          CASE(standard_containers_are_arrays), CASE(only_a_dispatched_method_is_a_call),
-          CASE(a_copy_of_a_struct_is_not_its_original),
+RUN_TESTS(CASE(a_default_argument_is_blamed_on_no_line), CASE(a_loop_in_a_try_block_is_understood),
+          CASE(accessors_are_inlined), CASE(standard_containers_are_arrays),
+          CASE(only_a_dispatched_method_is_a_call), CASE(a_copy_of_a_struct_is_not_its_original),
           CASE(a_template_is_judged_where_its_types_do_not_matter),
           CASE(a_lambda_is_the_body_of_its_library_loop),
           CASE(a_loop_of_intrinsics_is_vectorized_already))

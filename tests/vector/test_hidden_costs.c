@@ -150,6 +150,32 @@ TEST(an_exit_is_not_blamed_for_a_recurrence)
                    {"z[0][i] = b[i] / 2; s = a[i] - z[0][i]; if (s == 0) exit(1);", "exit"});
 }
 
+TEST(many_stores_under_a_condition_may_make_the_flag_slower)
+{
+    static const char stores[] = "if (%s) then\nc(i, 1) = 2 * b(i)\nc(i, 2) = 3 * b(i)\n%s\nend if";
+    assert_lacks(in_fortran(arena_printf(arena, stores, "a(i) > 0", "")), "slower on AMD");
+    assert_contains(in_fortran(arena_printf(arena, stores, "a(i) > 0", "c(i, 3) = 5 * b(i)")),
+                    "slower on AMD");
+    assert_contains(in_fortran(arena_printf(arena, stores, "m(i) > 0", "c(i, 3) = 5 * b(i)")),
+                    "loop over the runs");
+}
+
+TEST(a_list_of_points_becomes_runs)
+{
+    assert_contains(in_fortran("k = m(i)\na(k) = a(k) + b(k + 1) - b(k)"),
+                    "finds its points through m(i)");
+    assert_lacks(in_fortran("k = m(i)\na(k) = a(k) + c(i, 1) * (b(k + 1) - b(k))"), "runs");
+    assert_lacks(in_fortran("k = m(i)\na(k) = 2 * a(k)"), "runs");
+}
+
+TEST(a_buffer_is_advised_only_if_it_removes_every_scatter)
+{
+    static const char sum[] =
+        "k = m(i)\nx = b(i)\na(k) = a(k) + ((x * 3 + 1) * x + 5) * x * x * x + 7\n%s";
+    assert_contains(in_fortran(arena_printf(arena, sum, "")), "into a buffer");
+    assert_lacks(in_fortran(arena_printf(arena, sum, "c(k, 1) = x")), "into a buffer");
+}
+
 TEST(code_under_a_false_parameter_costs_nothing)
 {
     static const char *const live[] = {"on", ".not. off"}, *const dead[] = {"off", ".not. on"};
@@ -219,6 +245,9 @@ RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_cal
           CASE(fast_math_is_kept_from_a_file_that_tests_for_nan),
           CASE(a_callee_in_the_tree_is_judged_by_its_length),
           CASE(an_exit_is_not_blamed_for_a_recurrence),
+          CASE(many_stores_under_a_condition_may_make_the_flag_slower),
+          CASE(a_list_of_points_becomes_runs),
+          CASE(a_buffer_is_advised_only_if_it_removes_every_scatter),
           CASE(code_under_a_false_parameter_costs_nothing),
           CASE(array_statements_that_hand_values_on_become_one_nest),
           CASE(a_recurrence_under_a_condition_runs_for_several_columns),

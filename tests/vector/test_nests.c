@@ -411,6 +411,23 @@ TEST(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing)
     assert_contains(all_messages(OVANNOTATE_JSON("report.txt", "--all")), "vector-reduction");
 }
 
+TEST(serial_names_no_loop_that_has_little_of_the_time)
+{
+    static const char loop[] = "for (i = 0; i < n; i++) a[i] = b[i];";
+    static const char rows[] = "►kernel;50;50;1\n○Loop 1 - k.c:3-3 - exec;%s;1\n►other;50;3;16\n";
+    assert_contains(said_for_rows(loop, arena_printf(arena, rows, "40;40")),
+                    "line 3 are independent");
+    assert_lacks(said_for_rows(loop, arena_printf(arena, rows, "1;1")), "line 3 are independent");
+}
+
+TEST(serial_knows_a_directive_for_a_device)
+{
+    assert_contains(
+        said_of_serial("#ifdef GPU\n#pragma omp target teams distribute parallel for\n#endif\n"
+                       "for (i = 0; i < n; i++)\na[i] = b[i];"),
+        "for an offload device");
+}
+
 TEST(serial_knows_lists_and_trees)
 {
     assert_contains(said_of_serial("struct item { struct item *next; double x; } *e = (void *)a; "
@@ -651,7 +668,8 @@ RUN_TESTS(CASE(a_swap_comes_with_what_it_makes_necessary),
           CASE(serial_sends_a_small_routine_to_its_caller),
           CASE(serial_collapses_the_top_of_a_deep_nest),
           CASE(serial_leaves_room_for_a_call_but_a_cold_loop_gets_nothing),
-          CASE(serial_knows_lists_and_trees),
+          CASE(serial_names_no_loop_that_has_little_of_the_time),
+          CASE(serial_knows_a_directive_for_a_device), CASE(serial_knows_lists_and_trees),
           CASE(serial_tells_a_second_counter_from_a_running_total),
           CASE(serial_knows_scratch_arrays_from_passes_over_time),
           CASE(serial_looks_past_a_loop_that_runs_a_nest_until_it_is_done),

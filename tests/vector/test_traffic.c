@@ -125,6 +125,19 @@ TEST(a_recurrence_does_not_wait_for_its_table)
         "transposed");
 }
 
+TEST(a_test_of_the_counter_that_picks_an_index_is_split_off)
+{
+    const char *said =
+        said_of_nest("", "if (b[i] > 0) { k = i == 0 ? 0 : 1; z[j][i] = a[i - k]; }");
+    assert_contains(said, "split the loop where that test changes");
+}
+
+TEST(an_array_whose_rows_are_handed_out_keeps_its_layout)
+{
+    static const char sum[] = "s += a[i * m + j] * b[i]; p[0] = s;";
+    assert_lacks(said_of_nest("void use(double *); use(a + k * m);", sum), "transposed");
+}
+
 TEST(an_array_that_is_walked_both_ways_gets_no_other_layout)
 {
     assert_lacks(said_of_nest("", "s += z[m][i] * z[i][j]; if (s < 0) break;"), "transposed");
@@ -141,4 +154,6 @@ RUN_TESTS(CASE(rows_that_an_index_picks_are_no_stream),
           CASE(a_routine_with_automatic_planes_works_on_one_level), CASE(a_permutation_is_no_copy),
           CASE(the_same_field_of_a_neighbour_is_no_more_bytes),
           CASE(a_recurrence_does_not_wait_for_its_table),
+          CASE(a_test_of_the_counter_that_picks_an_index_is_split_off),
+          CASE(an_array_whose_rows_are_handed_out_keeps_its_layout),
           CASE(an_array_that_is_walked_both_ways_gets_no_other_layout))

@@ -13,3 +13,5 @@ bool has_certain_recurrence(const NestFacts *facts);
 // The store that fills an array which seems to be each iteration's scratch space, or NULL. That
 // the store covers all that is read is not proved.
 const Reference *likely_scratch(const NestFacts *facts);
+// Whether it is in a called function, and goes to an unknown place or to that function's own data.
+bool is_lost_in_call(const Reference *reference);

@@ -29,7 +29,7 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
         math_calls_of(subject).count || calls_long_function(facts) || !is_contiguous(facts) ||
         !(may_overlap || ((!subject->hindrances || is_guarded) && is_independent(facts))) ||
         (is_guarded && (!guards_pointer_array(facts) || !has_vector_operations(subject) ||
-                        masks_waste_work(subject))))
+                        masks_waste_work(subject) || has_many_masked_stores(subject))))
         return false;
     Strings names = {0};
     ARRAY_EACH (reference, &facts->references) {

@@ -73,13 +73,29 @@ static Tally tally_of_call(const Node *call)
 
 typedef struct {
     const NestFacts *facts;
-    const Node *loop; // the one whose iteration is counted
+    Table assigned; // the variables that the counted loop sets
 } Iteration;
 
-// Whether the part may have another value in the next iteration, for all that its own text shows.
-static bool may_change(const Node *node, const void *loop)
+static void note_assigned(Arena *arena, const Node *node, Table *assigned)
 {
-    return is_assigned_in(node, loop) || node->kind == NODE_ASSIGN || node->kind == NODE_OPAQUE ||
+    bool sets =
+        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
+    const Variable *variable = sets                         ? node->operands.items[0]->variable
+                               : node->kind == NODE_DECLARE ? node->variable
+                                                            : NULL;
+    if (variable)
+        *table_slot(arena, assigned, &variable, sizeof variable) = assigned;
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand)
+            note_assigned(arena, *operand, assigned);
+}
+
+// Whether the part may have another value in the next iteration, for all that its own text shows.
+static bool may_change(const Node *node, const void *assigned)
+{
+    if (node->kind == NODE_VARIABLE)
+        return table_find(assigned, &node->variable, sizeof node->variable);
+    return node->kind == NODE_ASSIGN || node->kind == NODE_OPAQUE ||
            (node->kind == NODE_UNARY && word_in(node->name, "++ -- *")) ||
            (node->kind == NODE_CALL && !word_in(node->callee->name, "** abs fabs min max") &&
             node->callee->kind != CALLEE_MATH && node->callee->kind != CALLEE_ROOT);
@@ -89,7 +105,7 @@ static bool may_change(const Node *node, const void *loop)
 static bool is_worked_out_before(const Iteration *iteration, const Node *node)
 {
     return (node->kind == NODE_BINARY || node->kind == NODE_CALL) &&
-           !node_find(node, may_change, iteration->loop);
+           !node_find(node, may_change, &iteration->assigned);
 }
 
 // Of a condition's arms, the longer counts.
@@ -130,5 +146,10 @@ static Tally tally_of(const Iteration *iteration, const Node *node, unsigned dep
 
 Tally tally_iteration(const NestFacts *facts, const NestLoop *loop)
 {
-    return tally_of(&(Iteration){facts, loop->node}, loop->node->operands.items[LOOP_BODY], 0);
+    Arena *scratch = arena_create();
+    Iteration iteration = {facts};
+    note_assigned(scratch, loop->node, &iteration.assigned);
+    Tally tally = tally_of(&iteration, loop->node->operands.items[LOOP_BODY], 0);
+    arena_destroy(scratch);
+    return tally;
 }

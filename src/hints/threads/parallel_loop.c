@@ -211,16 +211,33 @@ static bool recurses(const Review *review, const Construct *loop)
             (facts && !facts->loop->counter && loop_counter(loop)));
 }
 
+// Whether even the hottest of the site's loops has too little of its time to be the one to share.
+static bool is_spread_thin(const Site *site)
+{
+    enum { MOST_PARTS = 10 };
+    return site->children.count && MOST_PARTS * site->children.items[0]->percent < site->percent;
+}
+
 void advise_parallel_loop(const Review *review, const Site *site, Hint *hint)
 {
-    Constructs nest = hottest_nest(review, site);
+    Constructs nest = is_spread_thin(site) ? (Constructs){0} : hottest_nest(review, site);
     const NestFacts *outer = NULL;
     const Construct *promising = NULL;
     bool is_explained = false;
     const char *caller = calling_loop_text(review, site);
     ARRAY_EACH (loop, &nest) {
         const NestFacts *facts = loops_facts(review->loops, *loop);
-        if (loop_directive(*loop) || outlined_around(*loop)) {
+        const Construct *directive =
+            loop_directive(*loop) ? loop_directive(*loop) : outlined_around(*loop);
+        if (directive && directive_has_word(directive, "target")) {
+            hint->advice = arena_printf(
+                review->arena,
+                "the loop at line %u has a directive for an offload device, so see that it is "
+                "compiled for one, or give the loop a directive for the host's threads",
+                (*loop)->header.start.line);
+            return;
+        }
+        if (directive) {
             hint->advice = arena_printf(
                 review->arena,
                 "the loop at line %u has a directive already, so see that it is compiled with "

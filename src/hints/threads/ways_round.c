@@ -184,7 +184,8 @@ static const char *way_round_effect(Arena *arena, const NestFacts *facts)
         return "a file keeps its order, so move the data in large binary blocks, or less often";
     return kind == ROUTINE_RANDOM
                ? "it needs a generator for each thread before it can run in parallel"
-               : "it can run in parallel if those calls write nothing that they share";
+               : "it can run in parallel if its calls write nothing that they share, and nothing "
+                 "else orders the iterations";
 }
 
 // Whether each iteration sets its own element from others that it finds through an index, as
@@ -272,7 +273,8 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
                             "copy of its own, %s",
                             source_quote(arena, file, scratch->node->start, scratch->node->end),
                             LOOK_FURTHER);
-    if (dependence && shares_sums(facts, dependence) &&
+    // What a called routine adds to is not known well enough to copy it.
+    if (dependence && shares_sums(facts, dependence) && !is_lost_in_call(dependence->source) &&
         (way = way_round_updates(arena, facts, dependence)))
         return way;
     if (facts->blocking_effect)
@@ -284,7 +286,7 @@ static const char *way_round(Arena *arena, const SourceFile *file, const NestFac
                             facts->loop->counter->name, LOOK_FURTHER);
     if (dependence && (way = way_round_sweep(arena, facts, dependence)))
         return way;
-    if (facts->verdict == ITERATIONS_UNKNOWN && facts->loop->counter)
+    if (facts->verdict == ITERATIONS_UNKNOWN && facts->loop->node->operands.items[LOOP_STEP])
         return arena_printf(arena, "try to rule that out, %s", LOOK_FURTHER);
     return "look for independent work in the loops around it or in its callers, or choose a method "
            "without that order";

@@ -40,10 +40,14 @@ static bool describe_choice(const Subject *subject, Hint *hint)
             arena_printf(arena, "%s picks the index in %s, so vector code needs a %s there",
                          quote(subject, origin.choice), quote(subject, access->node),
                          access->is_store ? "scatter" : "gather");
-        hint->advice = access->is_store
-                           ? "write each candidate element under its own condition instead"
-                           : "load the candidate elements, and select among the values instead of "
-                             "the indices";
+        // Such a test keeps the index within its array, so the other candidate must not be read.
+        hint->advice =
+            is_foreseeable(subject->facts, origin.choice, subject->facts->loop->counter)
+                ? "split the loop where that test changes, so that each part has a plain index"
+            : access->is_store
+                ? "write each candidate element under its own condition instead"
+                : "load the candidate elements, and select among the values instead of "
+                  "the indices";
         hint->at = position_of(subject, origin.choice);
         return true;
     }
@@ -100,6 +104,10 @@ static bool describe_guard(const Subject *subject, Hint *hint)
         !is_contiguous(subject->facts) || !has_vector_form(subject) || has_scalar_power(subject) ||
         masks_waste_work(subject))
         return false;
+    // Runs of points need no masks.
+    bool has_many_masks = has_many_masked_stores(subject);
+    if (has_many_masks && kept_conditions_check(subject, &(Hint){0}))
+        return false;
     const Node *culprit =
         trace->guards_arithmetic ? trace->guards_arithmetic : trace->rounding.node;
     hint->brief = trace->guards_arithmetic
@@ -115,7 +123,10 @@ static bool describe_guard(const Subject *subject, Hint *hint)
     hint->advice = arena_printf(subject->arena,
                                 "add -fno-trapping-math, which changes no result unless the "
                                 "program traps or tests such exceptions%s%s",
-                                leftovers_remark(subject), memory_remark(subject));
+                                leftovers_remark(subject),
+                                has_many_masks ? "; its stores then need masks, which can make it "
+                                                 "slower on AMD's processors, so measure"
+                                               : memory_remark(subject));
     hint->at = position_of(subject, culprit);
     return true;
 }

@@ -68,6 +68,8 @@ LoopCheck interchange_check, call_check, exit_check, dependence_check, gather_ch
 // and nests.
 LoopCheck costly_math_check, edges_check, records_check, kept_conditions_check, divider_check,
     short_inner_check;
+// The part of vector-gather about a list of a grid's points.
+LoopCheck point_list_check;
 // For a loop that could not be parsed.
 LoopCheck gather_check_tokens;
 // For a loop that holds hot loops.

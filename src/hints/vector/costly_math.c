@@ -79,10 +79,13 @@ static bool describe_guarded(const Subject *subject, Hint *hint)
 static bool is_made_in_loop(const Node *node, const void *context)
 {
     const NestFacts *facts = context;
-    ARRAY_EACH (store, &facts->references)
-        ARRAY_EACH (load, &facts->references)
-            if (store->is_store && load->node == node && references_share_array(store, load))
+    ARRAY_EACH (load, &facts->references) {
+        if (load->node != node)
+            continue;
+        ARRAY_EACH (store, &facts->references)
+            if (store->is_store && references_share_array(store, load))
                 return true;
+    }
     return is_assigned_in(node, facts->loop->node) && node->variable != facts->loop->counter;
 }
 

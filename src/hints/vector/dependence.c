@@ -69,12 +69,13 @@ static bool gathers_operands(const Subject *subject)
 
 // Only a sum can be put off to a second loop. With a plain store, the loop is one of gathers and
 // scatters, which a directive does not vectorize on AVX2 either.
-static bool adds_to_element(const NestFacts *facts, const Access *store)
+static bool scatters_only_sums(const NestFacts *facts)
 {
-    ARRAY_EACH (reference, &facts->references)
-        if (reference->node == store->node && reference->update == UPDATE_SUM)
-            return true;
-    return false;
+    ARRAY_EACH (store, &facts->references)
+        if (store->is_store && store->update != UPDATE_SUM &&
+            reference_movement(facts, store, facts->loop) == MOVEMENT_IRREGULAR)
+            return false;
+    return true;
 }
 
 // An index of one byte picks among so few bins that the iterations often meet.
@@ -291,7 +292,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
     } else if (store->address.origin.load && value_equal(store->address, load->address) &&
                !is_histogram(store) && store->address.origin.load->type.kind == TYPE_INTEGER &&
                has_work_to_split_off(subject) && has_work_for_each_store(subject) &&
-               adds_to_element(subject->facts, store) && !gathers_operands(subject)) {
+               scatters_only_sums(subject->facts) && !gathers_operands(subject)) {
         relation = "may be the same element in two iterations, as it is found through";
         other = quote(subject, store->address.origin.load);
         // gcc gains nothing from the directive.

@@ -4,28 +4,38 @@
 
 enum { LEAST_GAP_BYTES = 32 };
 
-static bool is_multiple_of(Value distance, long stride)
+// A hash that is the same for two addresses that are a whole number of strides apart.
+static uint64_t place_in_stride(Value address, long stride)
 {
-    for (size_t i = 0; i < distance.count; i++)
-        if (distance.terms[i].factor % stride)
-            return false;
-    return true;
+    enum { SPREAD = 1000003 };
+    uint64_t place = 0;
+    for (size_t i = 0; i < address.count; i++) {
+        const Term *term = &address.terms[i];
+        uint64_t product = 1;
+        for (size_t a = 0; a < MOST_DEGREE && term->atoms[a]; a++)
+            product = product * SPREAD + term->atoms[a];
+        place += product * (uint64_t)((term->factor % stride + stride) % stride);
+    }
+    return place;
 }
 
-// How many bytes of each stride the loop touches in the access's object, counting each address
-// once. A loop that uses both a[2 * i] and a[2 * i + 1] touches all of them. The same field of a
-// neighbour adds nothing.
-static long bytes_used(Trace *trace, const Access *access)
+// How many bytes of each stride the loop touches in the access's object. A loop that uses both
+// a[2 * i] and a[2 * i + 1] touches all of them, while the same field of a neighbour adds nothing.
+static long bytes_used(const Trace *trace, const Access *access)
 {
+    Arena *scratch = arena_create();
+    Table places = {0};
     long used = 0, stride = fixed_stride(access);
     ARRAY_EACH (other, &trace->accesses) {
-        bool is_new = other->address.object == access->address.object && other->is_regular &&
-                      value_equal(other->stride, access->stride);
-        for (const Access *earlier = trace->accesses.items; is_new && earlier < other; earlier++)
-            is_new = !is_multiple_of(
-                value_subtract(&trace->algebra, other->address, earlier->address), stride);
-        used += is_new ? other->size : 0;
+        if (other->address.object != access->address.object || !other->is_regular ||
+            !value_equal(other->stride, access->stride))
+            continue;
+        uint64_t place = place_in_stride(other->address, stride);
+        void **seen = table_slot(scratch, &places, &place, sizeof place);
+        used += *seen ? 0 : other->size;
+        *seen = &places;
     }
+    arena_destroy(scratch);
     return used;
 }
 

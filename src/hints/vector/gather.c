@@ -14,7 +14,7 @@ const Rule gather_rule = {
         "so that neighbouring indices are close, or store it in blocks that share one index. The "
         "rule fires on floating-point data in a sparse row or in a loop with 5% of the run, if a "
         "third of the bytes are gathered and no long arithmetic follows. With 2% it fires where a "
-        "scattered sum keeps long arithmetic scalar.",
+        "scattered sum keeps long arithmetic scalar, and on a loop over a list of points.",
     .before = "for (int k = row[i]; k < row[i + 1]; k++)\n"
               "    sum += value[k] * x[column[k]];\n",
     .after = "for (int k = row[i]; k < row[i + 1]; k++)  // one index for four values\n"
@@ -168,8 +168,10 @@ static bool is_place_in_row(const Subject *subject, const Access *access)
 static bool can_be_renumbered(const Subject *subject, const Access *access)
 {
     const Node *index = access->address.origin.load;
-    if (!index || index->type.kind == TYPE_REAL || access->through_row || access->follows_outer ||
-        access->node->type.kind == TYPE_INTEGER || access->node->type.kind == TYPE_POINTER)
+    // An element without text of its own is deep within a macro, which looks a table up.
+    if (!index || !*quote(subject, access->node) || index->type.kind == TYPE_REAL ||
+        access->through_row || access->follows_outer || access->node->type.kind == TYPE_INTEGER ||
+        access->node->type.kind == TYPE_POINTER)
         return false;
     // An index of one or two bytes reaches no further than a cache holds.
     return index->type.size != 1 && index->type.size != 2 && !is_pivot(subject, index) &&
@@ -192,11 +194,13 @@ static bool is_sparse_kernel(const Subject *subject)
                                             HINDERED_BY_GUARD);
 }
 
-// One pass through a list, with a division for each element, waits for the divider.
+// One pass through a list, with a division for each element, waits for the divider. So does a row
+// of neighbours with several.
 static bool divides_along_list(const Subject *subject)
 {
+    enum { MOST_IN_ROW = 3 };
     if (is_sparse_row(subject))
-        return false;
+        return subject->trace->divisions.count > MOST_IN_ROW;
     ARRAY_EACH (division, &subject->trace->divisions)
         if (division->is_real && division->divisor_varies)
             return true;
@@ -308,6 +312,8 @@ static bool gathers_dominate(const Subject *subject)
 
 bool gather_check(const Subject *subject, Hint *hint)
 {
+    if (point_list_check(subject, hint))
+        return true;
     const Access *chosen = NULL;
     // One that always runs comes before one that may not.
     ARRAY_EACH (access, &subject->trace->accesses)

@@ -144,7 +144,7 @@ static bool describe_choices(const Subject *subject, Hint *hint)
     if (subject->hindrances != HINDERED_BY_GUARD || !condition || operations < LEAST_OPERATIONS ||
         operations > MOST_OPERATIONS || facts->blocking_dependence ||
         math_calls_of(subject).count || subject->trace->calls_fmax || masks_waste_work(subject) ||
-        !is_contiguous(facts) || !has_vector_operations(subject))
+        has_many_masked_stores(subject) || !is_contiguous(facts) || !has_vector_operations(subject))
         return false;
     const Node *fixed = node_find(facts->loop->node, is_fixed_choice, facts);
     hint->brief = "arithmetic under conditions";

@@ -38,6 +38,8 @@ bool has_optional_math(const Subject *subject);
 // masks.c
 // Whether the guarded arithmetic is so rare or costly that -fno-trapping-math would slow the loop.
 bool masks_waste_work(const Subject *subject);
+// Whether masked stores, which are slow on AMD's processors, would outweigh the loop's work.
+bool has_many_masked_stores(const Subject *subject);
 
 // guarded_loads.c
 // Whether every iteration touches that element, whatever its conditions say.

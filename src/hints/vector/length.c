@@ -88,9 +88,10 @@ static void find_named_subscripts(const Subject *subject, const Node *node, cons
     if (node->kind == NODE_SUBSCRIPT && node->operands.items[0]->variable == array) {
         const Node *index = node->operands.items[1];
         const Range *header = &subject->hot->loop->header;
-        const char *name = quote(subject, index);
-        if ((index->kind == NODE_INTEGER || (index->variable && index->variable->is_static)) &&
-            !is_digit(*name) && !name[word_length(name)] && !strings_contain(names, name) &&
+        bool is_fixed =
+            index->kind == NODE_INTEGER || (index->variable && index->variable->is_static);
+        const char *name = is_fixed ? quote(subject, index) : NULL;
+        if (name && !is_digit(*name) && !name[word_length(name)] && !strings_contain(names, name) &&
             !tokens_find_code(subject->hot->loop->file,
                               tokens_of(subject->hot->loop->file, *header), name))
             ARRAY_PUSH(subject->arena, names, name);
@@ -100,22 +101,34 @@ static void find_named_subscripts(const Subject *subject, const Node *node, cons
             find_named_subscripts(subject, *operand, array, names);
 }
 
-static bool subscripts_components(const Node *node, const void *context)
+// Adds the arrays that the counter subscripts at or below the node, each once.
+static void find_walked_arrays(const Subject *subject, const Node *node, Variables *arrays)
 {
-    const Subject *subject = context;
-    if (node->kind != NODE_SUBSCRIPT || !node->operands.items[0]->variable ||
-        node->operands.items[1]->variable != subject->facts->loop->counter)
-        return false;
-    Strings names = {0};
-    find_named_subscripts(subject, subject->outer->loop->node, node->operands.items[0]->variable,
-                          &names);
-    return names.count >= LEAST_COMPONENTS;
+    const Variable *array = node->kind == NODE_SUBSCRIPT && node->operands.items[1]->variable ==
+                                                                subject->facts->loop->counter
+                                ? node->operands.items[0]->variable
+                                : NULL;
+    ARRAY_EACH (known, arrays)
+        array = *known == array ? NULL : array;
+    if (array)
+        ARRAY_PUSH(subject->arena, arrays, array);
+    ARRAY_EACH (operand, &node->operands)
+        if (*operand)
+            find_walked_arrays(subject, *operand, arrays);
 }
 
 bool runs_over_components(const Subject *subject)
 {
-    return subject->outer && subject->facts->loop->counter &&
-           node_find(subject->facts->loop->node, subscripts_components, subject);
+    Variables arrays = {0};
+    if (subject->outer && subject->facts->loop->counter)
+        find_walked_arrays(subject, subject->facts->loop->node, &arrays);
+    ARRAY_EACH (array, &arrays) {
+        Strings names = {0};
+        find_named_subscripts(subject, subject->outer->loop->node, *array, &names);
+        if (names.count >= LEAST_COMPONENTS)
+            return true;
+    }
+    return false;
 }
 
 bool has_length_of_item(const Subject *subject)

@@ -2,6 +2,7 @@
 // what is rare or costly.
 #include "checks.h"
 #include "leftovers.h"
+#include "math_calls.h"
 
 #include "ovannotate/base/words.h"
 
@@ -114,4 +115,26 @@ bool masks_waste_work(const Subject *subject)
     return (source_is_fortran(subject->hot->loop->file) &&
             node_find(loop, guards_costly_call, loop)) ||
            node_find(loop, guards_rare_arithmetic, subject);
+}
+
+// Whether the loop stores that element on some paths only.
+static bool needs_mask(const NestFacts *facts, const Reference *store)
+{
+    if (!store->is_store || !store->is_conditional ||
+        !reference_movement(facts, store, facts->loop))
+        return false;
+    ARRAY_EACH (other, &facts->references)
+        if (other != store && other->is_store && references_share_array(other, store) &&
+            !pick_other_parts(other, store))
+            return false;
+    return true;
+}
+
+bool has_many_masked_stores(const Subject *subject)
+{
+    enum { MOST_MASKED = 2 };
+    size_t masked = 0, slow = math_calls_of(subject).count + subject->trace->divisions.count / 2;
+    ARRAY_EACH (store, &subject->facts->references)
+        masked += needs_mask(subject->facts, store);
+    return masked > MOST_MASKED + slow;
 }

@@ -49,6 +49,10 @@ static bool walks_faster(const Node *node, const Variable *counter, const Node *
                       ? step->operands.items[0]->variable
                       : NULL;
     }
+    // Code that takes a pointer to one row, as in `basis + k * n`, counts on the layout.
+    if (node->kind == NODE_BINARY && node->type.kind == TYPE_POINTER &&
+        is_same_array(node->operands.items[0], array))
+        return true;
     if (node->kind == NODE_SUBSCRIPT && is_same_array(array_of(node), array))
         return counter && moved_subscript(node, counter) < place;
     ARRAY_EACH (operand, &node->operands)

@@ -41,9 +41,12 @@ static bool is_in_array(const Reference *reference)
 // Whether the loop copies between a column and a buffer that the loop around uses again.
 static bool only_moves_line(const Subject *subject)
 {
+    bool stores = false;
+    ARRAY_EACH (access, &subject->trace->accesses)
+        stores |= access->is_store;
     ARRAY_EACH (access, &subject->trace->accesses)
         if (fixed_stride(access) && !access->follows_outer && !access->jumps_outer)
-            return !operations_in(subject->facts);
+            return stores && !operations_in(subject->facts);
     return false;
 }
 

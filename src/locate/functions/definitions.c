@@ -117,11 +117,26 @@ static void add_fortran_definitions(Placing *placing, RowGroup *group)
     }
 }
 
+// The `axpy` of `PRECISION(axpy)(int n)`, to which the macro may add what the outline did not. NULL
+// for a plain name.
+static const char *name_within_macro(Arena *arena, const Construct *function)
+{
+    enum { OPENING = 1, NAME, CLOSING, PARAMETERS };
+    const SourceFile *file = function->file;
+    Tokens tokens = tokens_between(file, function->header.start.offset, function->range.end.offset);
+    const Token *at = tokens.first;
+    return at + PARAMETERS < tokens.end && token_in(file, at + OPENING, "(") &&
+                   token_in(file, at + CLOSING, ")") && token_in(file, at + PARAMETERS, "(")
+               ? arena_strndup(arena, token_text(file, at + NAME).bytes, at[NAME].length)
+               : NULL;
+}
+
 // Whether the symbol has the function's name in it, up to a template's placeholder such as ${K}$.
 static bool has_stem_of(Arena *arena, const Symbol *symbol, const Construct *function)
 {
     enum { SHORTEST_STEM = 4 };
-    const char *stem = arena_strndup(arena, function->name, strcspn(function->name, "$@"));
+    const char *stem = name_within_macro(arena, function);
+    stem = stem ? stem : arena_strndup(arena, function->name, strcspn(function->name, "$@"));
     return strlen(stem) >= SHORTEST_STEM && !same_string(symbol->name, function->name) &&
            strcasestr(symbol->name, stem);
 }

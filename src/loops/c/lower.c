@@ -448,14 +448,32 @@ static const Node *lower_jump(Lowering *lowering, NodeKind kind, CXCursor cursor
     return node;
 }
 
+// An exception may cut the block short, and any handler may run, so each is a part that only may
+// run. The loops inside are then understood, though a loop around it is not.
+static const Node *lower_try(Lowering *lowering, CXCursor cursor, const Cursors *parts)
+{
+    Node *block = make_node(lowering, NODE_BLOCK, cursor);
+    ARRAY_EACH (part, parts) {
+        Node *choice = make_node(lowering, NODE_IF, *part);
+        add_operand(lowering, choice, make_node(lowering, NODE_OPAQUE, *part));
+        add_operand(lowering, choice, lower(lowering, *part));
+        add_operand(lowering, block, add_operand(lowering, choice, NULL));
+    }
+    return block;
+}
+
 static const Node *lower_statement(Lowering *lowering, CXCursor cursor, const Cursors *parts)
 {
     switch (cursor.kind) {
     case CXCursor_CompoundStmt:
     case CXCursor_DeclStmt:
     case CXCursor_NullStmt:
+    case CXCursor_CXXCatchStmt:
     case CXCursor_UnexposedStmt: // one with attributes
         return lower_over(lowering, NODE_BLOCK, cursor, parts);
+    case CXCursor_CXXTryStmt:
+        lowering->unsupported |= lowering->enclosing || lowering->call_depth;
+        return lower_try(lowering, cursor, parts);
     case CXCursor_IfStmt:
         return lower_selection(lowering, NODE_IF, cursor, *parts);
     case CXCursor_SwitchStmt:

@@ -145,3 +145,9 @@ Assumptions parallel_assumptions(const NestFacts *facts)
             assumes |= ASSUME_ROUNDING;
     return assumes;
 }
+
+bool is_lost_in_call(const Reference *reference)
+{
+    return reference->node->kind == NODE_CALL &&
+           (!reference->location.root || reference->location.home);
+}

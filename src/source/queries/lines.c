@@ -49,11 +49,10 @@ unsigned first_statement_line(const Construct *loop)
                : loop->range.end.line;
 }
 
-// Whether the Fortran line only ends a block, as END IF and CONTINUE do, and so has no instruction.
-static bool only_closes(const SourceFile *file, unsigned line)
+// Whether the Fortran statement only ends a block, as END IF and CONTINUE do, and so has no
+// instruction.
+static bool only_closes(const SourceFile *file, Tokens tokens)
 {
-    uint32_t start = file->line_starts.items[line - 1];
-    Tokens tokens = tokens_between(file, start, start + (uint32_t)source_line(file, line).length);
     const Token *first = tokens.first;
     if (first < tokens.end && first->kind == TOKEN_LITERAL) // a label
         first++;
@@ -61,7 +60,24 @@ static bool only_closes(const SourceFile *file, unsigned line)
            token_in(file, first,
                     "end enddo endif endselect endwhere endforall endassociate endblock else "
                     "continue") &&
-           !tokens_find_code(file, tokens, "= ( ;");
+           !tokens_find_code(file, tokens, "= (");
+}
+
+// Whether a Fortran loop's last statement is above that line.
+static bool ends_above(const Construct *loop, unsigned line)
+{
+    const SourceFile *file = loop->file;
+    uint32_t start = file->line_starts.items[line - 1];
+    Tokens rest = tokens_between(file, start, start + (uint32_t)source_line(file, line).length);
+    const Token *semicolon = tokens_find_code(file, rest, ";");
+    if (!semicolon && loop->form != LOOP_ARRAY && line == loop->range.end.line)
+        return true;
+    for (; semicolon; semicolon = tokens_find_code(file, rest, ";")) {
+        if (!only_closes(file, (Tokens){rest.first, semicolon}))
+            return false;
+        rest.first = semicolon + 1;
+    }
+    return rest.first == rest.end || !token_is_code(rest.first) || only_closes(file, rest);
 }
 
 // Walks back from the loop's end over braces, comments and END statements. If that leads into an
@@ -71,8 +87,7 @@ unsigned last_statement_line(const Construct *loop)
     const SourceFile *file = loop->file;
     const Construct *last =
         loop->children.count ? loop->children.items[loop->children.count - 1] : NULL;
-    unsigned end_line = loop->range.end.line, line = loop->header.start.line;
-    bool has_end_statement = source_is_fortran(file) && loop->form != LOOP_ARRAY;
+    unsigned line = loop->header.start.line;
     for (size_t i = outline_token_from(file->outline, loop->range.end.offset); i-- > 0;) {
         const Token *token = &file->outline->tokens.items[i];
         if (last && token->offset < last->range.end.offset && token->kind != TOKEN_COMMENT)
@@ -80,8 +95,7 @@ unsigned last_statement_line(const Construct *loop)
         if (!token_is_code(token) || *token_text(file, token).bytes == '}')
             continue;
         line = source_position(file, token->offset).line;
-        if (!source_is_fortran(file) ||
-            !((has_end_statement && line == end_line) || only_closes(file, line)))
+        if (!source_is_fortran(file) || !ends_above(loop, line))
             break;
     }
     return line;
