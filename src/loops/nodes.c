@@ -109,3 +109,10 @@ bool is_run_time_value(const Node *node, const void *context)
     return node->kind == NODE_MEMBER ||
            (node->kind == NODE_VARIABLE && !node->variable->starts_constant);
 }
+
+bool is_checked_access(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_CALL && node->callee->kind == CALLEE_ELEMENT &&
+           same_string(node->callee->name, "at");
+}

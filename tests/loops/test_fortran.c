@@ -330,6 +330,11 @@ TEST(copies_of_a_module_agree_on_a_variable)
     assert_string_equal(verdict_in("k.f90", kernel), "independent");
     write_file("serial/ranks.f90", "module ranks\ninteger, pointer :: me\nend module\n");
     assert_contains(verdict_in("k.f90", kernel), "has twice");
+    static const char module[] =
+        "module ranks\ninteger, parameter :: wp = %d\ninteger(wp) :: me\nend module\n";
+    write_file("mpi/ranks.f90", arena_printf(arena, module, 4));
+    write_file("serial/ranks.f90", arena_printf(arena, module, 8));
+    assert_contains(verdict_in("k.f90", kernel), "has twice");
 }
 
 TEST(fixed_form_has_implicit_types_and_includes)

@@ -38,6 +38,18 @@ TEST(a_loop_in_a_try_block_is_understood)
     check_body("try {\n" LOOP "g(j, i) = 0;\n} catch (...) {}", "stride");
 }
 
+TEST(what_a_handler_reads_is_read_after_the_loop)
+{
+    static const char source[] =
+        "void risky();\nint kernel(int n, double *a) {\nint i = 0;\ndouble s = 0;\ntry {\n"
+        "for (i = 0; i < n; i++) // hot\ns += a[i];\nrisky();\n} catch (...) { %s }\nreturn "
+        "0;\n}\n";
+    assert_string_equal(hints_of_file("kernel.cpp", arena_printf(arena, source, "")).rules, "");
+    assert_string_equal(
+        hints_of_file("kernel.cpp", arena_printf(arena, source, "return s > 0;")).rules,
+        "reduction");
+}
+
 TEST(accessors_are_inlined)
 {
     check_body(LOOP "g(i, j) = h(i - 1, j) + h(i, j + 1);", "");
@@ -131,8 +143,9 @@ TEST(a_default_argument_is_blamed_on_no_line)
 }
 
 RUN_TESTS(CASE(a_default_argument_is_blamed_on_no_line), CASE(a_loop_in_a_try_block_is_understood),
-          CASE(accessors_are_inlined), CASE(standard_containers_are_arrays),
-          CASE(only_a_dispatched_method_is_a_call), CASE(a_copy_of_a_struct_is_not_its_original),
+          CASE(what_a_handler_reads_is_read_after_the_loop), CASE(accessors_are_inlined),
+          CASE(standard_containers_are_arrays), CASE(only_a_dispatched_method_is_a_call),
+          CASE(a_copy_of_a_struct_is_not_its_original),
           CASE(a_template_is_judged_where_its_types_do_not_matter),
           CASE(a_lambda_is_the_body_of_its_library_loop),
           CASE(a_loop_of_intrinsics_is_vectorized_already))

@@ -35,6 +35,9 @@ TEST(rounding_to_the_nearest_integer_is_a_call)
     assert_contains(in_fortran("m(i) = nint(b(i))"), "int(x + sign(");
     assert_lacks(in_fortran_with("m(i) = nint(b(i))", GFORTRAN " -fno-trapping-math"), "nint");
     assert_lacks(in_fortran("a(i) = b(i) * nint(x)"), "nint");
+    assert_lacks(in_fortran("a(i) = nint(b(i), 8)"), "nint");
+    assert_lacks(in_fortran("a(i) = 2 * b(i)\nif (off) a(i) = anint(b(i))"), "anint");
+    assert_contains(in_fortran("a(i) = anint(b(i))"), "converted back to the type of x");
     static const char in_c[] = "for (i = 0; i < n; i++) // hot\na[i] = round(b[i]);";
     assert_contains(hints_of_body(in_c, PLAIN_GCC).all, "copysign(0.5, x)");
     assert_lacks(hints_of_body(in_c, PLAIN_GCC " -ffast-math").all, "copysign");
@@ -61,6 +64,7 @@ TEST(a_sine_and_its_cosine_get_a_loop_each)
 {
     assert_contains(in_fortran("x = x + a(i) * cos(b(i)) - sin(b(i))"), "joins sin(b(i)) and");
     assert_lacks(in_fortran("x = x + a(i) * cos(b(i)) - sin(a(i))"), "sincos");
+    assert_lacks(in_fortran("x = a(i)\nc(i, 1) = sin(x)\nx = b(i)\nc(i, 2) = cos(x)"), "sincos");
     const char *said =
         hints_of_body("for (i = 0; i < n; i++) // hot\na[i] = cos(s * i) * sin(s * i);", PLAIN_GCC)
             .all;
@@ -90,7 +94,8 @@ TEST(a_standard_unit_is_a_number)
 TEST(an_own_routine_for_errors_is_a_warning_too)
 {
     static const char check[] = "a(i) = 2 * b(i) + x\nif (b(i) > 1) call %s(1)";
-    assert_contains(in_fortran(arena_printf(arena, check, "model_abort")), "if that is rare");
+    assert_contains(in_fortran(arena_printf(arena, check, "model_abort")),
+                    "if that is a rare report");
     assert_lacks(in_fortran(arena_printf(arena, check, "refine")), "vector-call");
 }
 
@@ -142,6 +147,8 @@ TEST(a_callee_in_the_tree_is_judged_by_its_length)
                     "at other.c:1, the compiler does not see here; let the");
     assert_contains(said_with_callee_of(30), "if it is short");
     assert_lacks(said_with_callee_of(100), "vector-call");
+    write_file("other.c", "static double elsewhere(double x) { return x; }\n");
+    assert_contains(HINTS("--src", ".").all, "whose body the compiler");
 }
 
 TEST(an_exit_is_not_blamed_for_a_recurrence)
@@ -166,6 +173,8 @@ TEST(a_list_of_points_becomes_runs)
                     "finds its points through m(i)");
     assert_lacks(in_fortran("k = m(i)\na(k) = a(k) + c(i, 1) * (b(k + 1) - b(k))"), "runs");
     assert_lacks(in_fortran("k = m(i)\na(k) = 2 * a(k)"), "runs");
+    assert_contains(in_fortran("k = m(i)\na(k) = b(k - 1) + b(k)"), "sort it");
+    assert_lacks(in_fortran("k = m(i)\na(k) = a(k - 1) + b(k)"), "sort it");
 }
 
 TEST(a_buffer_is_advised_only_if_it_removes_every_scatter)
@@ -174,6 +183,29 @@ TEST(a_buffer_is_advised_only_if_it_removes_every_scatter)
         "k = m(i)\nx = b(i)\na(k) = a(k) + ((x * 3 + 1) * x + 5) * x * x * x + 7\n%s";
     assert_contains(in_fortran(arena_printf(arena, sum, "")), "into a buffer");
     assert_lacks(in_fortran(arena_printf(arena, sum, "c(k, 1) = x")), "into a buffer");
+}
+
+TEST(many_pointers_get_one_hint)
+{
+    static const char loop[] = "real(8), pointer, dimension(:) :: p, q, r, s, t, w, y\n%s ! hot\n"
+                               "p(i) = s(i) + t(i)\nq(i) = w(i) + y(i)\nr(i) = s(i) * y(i)\nend do";
+    static const char *const headers[] = {"do i = 1, n", "do concurrent (i = 1:n)"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        const char *said = in_fortran(arena_printf(arena, loop, headers[i]));
+        assert_contains(said, "pointer-array");
+        assert_lacks(said, "pairs of its arrays");
+    }
+}
+
+TEST(a_counter_that_is_an_argument_is_not_read_before_the_loop)
+{
+    write_case("kernel.f90",
+               "subroutine kernel(i, n, a)\nreal(8) a(n)\ndo i = 1, n ! hot\nif (a(i) > 0) a(i) = "
+               "3 * a(i)\nend do\nend\n",
+               GFORTRAN);
+    const char *said = HINTS("--src", ".").all;
+    assert_contains(said, "-fno-trapping-math");
+    assert_lacks(said, "also read i");
 }
 
 TEST(code_under_a_false_parameter_costs_nothing)
@@ -200,6 +232,7 @@ TEST(array_statements_that_hand_values_on_become_one_nest)
     assert_contains(in_passes("u(2:, :, k - 1) = (f(2:, :) - f(:n - 1, :))\nv(:, :, k) = c"),
                     "hand values on through c;");
     assert_lacks(in_passes("u(:, :, k - 1) = 0"), "fusion");
+    assert_contains(in_passes("u(:, :, k - 1) = c * f / sum(f)"), "hand values on through c;");
     assert_lacks(in_passes("u(:, :, k - 1) = f * c\ncall halo(f)"), "fusion");
 }
 
@@ -248,6 +281,8 @@ RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_cal
           CASE(many_stores_under_a_condition_may_make_the_flag_slower),
           CASE(a_list_of_points_becomes_runs),
           CASE(a_buffer_is_advised_only_if_it_removes_every_scatter),
+          CASE(many_pointers_get_one_hint),
+          CASE(a_counter_that_is_an_argument_is_not_read_before_the_loop),
           CASE(code_under_a_false_parameter_costs_nothing),
           CASE(array_statements_that_hand_values_on_become_one_nest),
           CASE(a_recurrence_under_a_condition_runs_for_several_columns),

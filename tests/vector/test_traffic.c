@@ -42,6 +42,9 @@ TEST(what_is_worked_out_before_the_loop_is_not_counted)
 {
     assert_contains(said_of_nest("", "z[j][i] += s * a[j] / (s + 1) * rows[j][i];"),
                     "only 2 floating-point operations");
+    assert_contains(said_of_nest("struct body t;", "t.x = a[i]; t.y = b[i]; z[j][i] = (t.x / t.y + "
+                                                   "t.y) / t.x / (t.x + t.y) / (t.x - t.y);"),
+                    "4 divisions among about 7 operations");
     assert_contains(said_of_nest("", "z[j][i] += rows[j][i] * s * s;"),
                     "only 3 floating-point operations");
     assert_contains(said_of_nest("", "z[j][i] += rows[j][i]; if (0) z[j][i] *= s;"),

@@ -15,6 +15,8 @@ const Node *node_find(const Node *node, NodeTest *test, const void *context);
 NodeTest is_real_arithmetic;
 // Whether it is an operator that a macro hides from an old libclang.
 NodeTest is_hidden_operator;
+// Whether it is a container's at(), which may throw.
+NodeTest is_checked_access;
 // Whether it is a variable that the context, a node, assigns.
 NodeTest is_assigned_in;
 // Whether it is a field, or a variable whose value the compiler is unlikely to know.

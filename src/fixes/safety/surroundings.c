@@ -149,7 +149,7 @@ static bool hides_order(Arena *arena, const SourceFile *file, const Node *code, 
             continue;
         *table_slot(arena, seen, &callee, sizeof callee) = seen;
         // at() throws, and the elements done by then depend on the order.
-        if (callee->kind == CALLEE_ELEMENT && same_string(callee->name, "at"))
+        if (is_checked_access(node, NULL))
             return true;
         if (callee->body &&
             (callee->has_directives || outline_has_directives(arena, file, callee->name) ||

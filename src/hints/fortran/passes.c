@@ -24,6 +24,16 @@ static size_t count_passes(const NestFacts *facts)
     return facts->effects.count ? 0 : count;
 }
 
+// The loop of a sum or another intrinsic on a whole array sets no named array.
+static bool is_in_assignment(const NestFacts *facts, const Reference *load)
+{
+    ARRAY_EACH (store, &facts->references)
+        if (store->is_store && store->loop == load->loop && store->location.root &&
+            *store->location.root->name && reference_movement(facts, store, store->loop))
+            return true;
+    return false;
+}
+
 // Whether later statements read what the store has written, and only at the same places.
 static bool is_handed_on(const Subject *subject, const Reference *store)
 {
@@ -31,7 +41,8 @@ static bool is_handed_on(const Subject *subject, const Reference *store)
     ARRAY_EACH (load, &subject->facts->references) {
         if (load->is_store || !references_share_array(load, store))
             continue;
-        if (!same_string(quote(subject, load->node), quote(subject, store->node)))
+        if (!same_string(quote(subject, load->node), quote(subject, store->node)) ||
+            !is_in_assignment(subject->facts, load))
             return false;
         is_read |= load->event > store->event && load->loop != store->loop;
     }
@@ -66,7 +77,8 @@ bool passes_check(const Subject *subject, Hint *hint)
         "each of its array statements is a pass of its own, and they hand "
         "values on through %s%s",
         names.count == MOST_NAMED ? "arrays such as " : "", list_text(subject->arena, names));
-    hint->advice = "write the statements that take the same elements as one loop nest, with a "
-                   "scalar in place of each such array that nothing else needs";
+    hint->advice =
+        "write neighbouring statements that take the same elements as one loop nest, with a "
+        "scalar in place of each such array that nothing else needs";
     return true;
 }

@@ -45,7 +45,9 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
         return false;
     hint->brief = arena_printf(arena, "pointer array %s", names.items[0]);
     hint->evidence =
-        arena_printf(arena, "%s %s, so the compiler cannot count on elements that lie side by side",
+        arena_printf(arena,
+                     "%s %s, so the compiler cannot count on elements that lie side by side, and "
+                     "makes little use of the contiguous attribute",
                      list_text(arena, names), names.count > 1 ? "are pointers" : "is a pointer");
     hint->advice = arena_printf(
         arena, "move the loop to a routine that takes plain arrays, or make them allocatable%s%s%s",

@@ -73,21 +73,39 @@ static Tally tally_of_call(const Node *call)
 
 typedef struct {
     const NestFacts *facts;
-    Table assigned; // the variables that the counted loop sets
+    Table assigned; // the variables that the counted loop may set, whole or in part
 } Iteration;
 
-static void note_assigned(Arena *arena, const Node *node, Table *assigned)
+// Notes the variable that the target is, or is a part of.
+static void note_target(Arena *arena, const Node *target, Table *assigned)
 {
-    bool sets =
-        node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ --"));
-    const Variable *variable = sets                         ? node->operands.items[0]->variable
-                               : node->kind == NODE_DECLARE ? node->variable
-                                                            : NULL;
-    if (variable)
-        *table_slot(arena, assigned, &variable, sizeof variable) = assigned;
-    ARRAY_EACH (operand, &node->operands)
+    while (target && !target->variable && target->operands.count)
+        target = target->operands.items[0];
+    if (target && target->variable)
+        *table_slot(arena, assigned, &target->variable, sizeof target->variable) = assigned;
+}
+
+static bool only_reads_arguments(const Callee *callee)
+{
+    return callee->kind == CALLEE_PURE || callee->kind == CALLEE_EXTREME ||
+           callee->kind == CALLEE_ROOT || callee->kind == CALLEE_MATH;
+}
+
+static void note_assigned(Arena *arena, const Node *node, unsigned depth, Table *assigned)
+{
+    bool may_set_all = node->kind == NODE_CALL && !only_reads_arguments(node->callee);
+    if (node->kind == NODE_DECLARE)
+        note_target(arena, node, assigned);
+    if (node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && word_in(node->name, "++ -- &")))
+        note_target(arena, node->operands.items[0], assigned);
+    if (may_set_all && node->callee->body && depth < MOST_CALL_DEPTH)
+        note_assigned(arena, node->callee->body, depth + 1, assigned);
+    ARRAY_EACH (operand, &node->operands) {
+        if (may_set_all)
+            note_target(arena, *operand, assigned);
         if (*operand)
-            note_assigned(arena, *operand, assigned);
+            note_assigned(arena, *operand, depth, assigned);
+    }
 }
 
 // Whether the part may have another value in the next iteration, for all that its own text shows.
@@ -148,7 +166,7 @@ Tally tally_iteration(const NestFacts *facts, const NestLoop *loop)
 {
     Arena *scratch = arena_create();
     Iteration iteration = {facts};
-    note_assigned(scratch, loop->node, &iteration.assigned);
+    note_assigned(scratch, loop->node, 0, &iteration.assigned);
     Tally tally = tally_of(&iteration, loop->node->operands.items[LOOP_BODY], 0);
     arena_destroy(scratch);
     return tally;

@@ -159,6 +159,9 @@ static void advise_directive(Arena *arena, const Site *site, const Construct *lo
         !build.whole || build.openmp       ? ""
         : build.compiler == COMPILER_INTEL ? ", and compile this file with -qopenmp"
                                            : ", and compile this file with -fopenmp");
+    if (node_find(facts->loop->node, is_checked_access, NULL))
+        hint->advice =
+            arena_printf(arena, "%s; an exception from at() then ends the program", hint->advice);
     if (facts->verdict == ITERATIONS_INDEPENDENT && facts->loop->is_canonical &&
         !is_implied(facts->loop))
         hint->remedy = (Remedy){REMEDY_PARALLEL, loop};

@@ -299,7 +299,7 @@ static Wording describe_warning(const Subject *subject)
     return (Wording){
         "which keeps it scalar even if that never runs",
         arena_printf(subject->arena,
-                     "if that is rare, only count such iterations here, and "
+                     "if that is a rare report, only count such iterations here, and "
                      "report them in a second loop when there are any%s%s",
                      subject->hindrances & HINDERED_BY_GUARD ? "; also add -fno-trapping-math" : "",
                      leftovers_remark(subject))};

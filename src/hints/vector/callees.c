@@ -26,12 +26,25 @@ static void read_callees(const Subject *subject)
     call_graph_add(graph, &files);
 }
 
+// A function of a namespace is left out, as its name alone does not tell it from a method.
+static bool may_be_called(const SourceFile *caller, const Callee *callee, const Construct *function)
+{
+    if (source_is_fortran(caller) || source_is_fortran(function->file))
+        return source_is_fortran(caller) == source_is_fortran(function->file);
+    return !(function->is_static && !*function->scope) &&
+           callee->has_object == (*function->scope != '\0');
+}
+
 Constructs definitions_of(const Subject *subject, const Callee *callee)
 {
     if (!subject->callees->is_read)
         read_callees(subject);
     subject->callees->is_read = true;
-    return functions_named(&subject->callees->graph, callee->name);
+    Constructs named = functions_named(&subject->callees->graph, callee->name), fitting = {0};
+    ARRAY_EACH (function, &named)
+        if (may_be_called(subject->hot->loop->file, callee, *function))
+            ARRAY_PUSH(subject->arena, &fitting, *function);
+    return fitting;
 }
 
 FunctionLength function_length(const Construct *function)

@@ -11,7 +11,7 @@ struct Callees {
     bool is_read;
 };
 
-// All definitions in the tree that have the callee's name.
+// The tree's definitions of that name that the call may mean.
 Constructs definitions_of(const Subject *subject, const Callee *callee);
 
 // A long function costs far more than a call of it does.

@@ -119,6 +119,14 @@ static bool describe_held_back(const Subject *subject, Hint *hint)
     return true;
 }
 
+// The same words may then stand for another angle.
+static bool is_set_again(const Node *node, const void *facts)
+{
+    const NestLoop *loop = ((const NestFacts *)facts)->loop;
+    return node->kind == NODE_VARIABLE && node->variable != loop->counter &&
+           count_assignments(loop->node, node->variable) > 1;
+}
+
 // The sine of an angle whose cosine every iteration takes too, or NULL.
 static const CallMade *sine_beside_cosine(const Subject *subject)
 {
@@ -128,6 +136,7 @@ static const CallMade *sine_beside_cosine(const Subject *subject)
         ARRAY_EACH (cosine, &calls)
             if (word_in((*sine)->callee->name, "sin sinf") &&
                 word_in((*cosine)->callee->name, "cos cosf") &&
+                !node_find((*sine)->node, is_set_again, subject->facts) &&
                 nodes_share_text(subject->hot->loop->file->content,
                                  (*sine)->node->operands.items[0],
                                  (*cosine)->node->operands.items[0]))

@@ -82,21 +82,25 @@ bool keeps_guarded_load(const NestFacts *facts)
     return false;
 }
 
-// An allocatable, or else a number, that is passed by its address and read under a condition.
-static const Node *guarded_argument(const Node *node, bool is_guarded, bool wants_allocatable)
+// An allocatable, or else a number, that is passed by its address and only read, under a condition.
+static const Node *guarded_argument(const Node *loop, const Node *node, bool is_guarded,
+                                    bool wants_allocatable)
 {
     if (node->kind == NODE_VARIABLE) {
         Type type = node->variable->type;
         bool is_wanted = wants_allocatable ? type.is_allocatable
                                            : type.kind == TYPE_REAL || type.kind == TYPE_INTEGER;
-        return is_guarded && is_wanted && node->variable->is_passed ? node : NULL;
+        return is_guarded && is_wanted && node->variable->is_passed &&
+                       !count_assignments(loop, node->variable)
+                   ? node
+                   : NULL;
     }
     const Node *found = NULL;
     bool sets_variable =
         node->kind == NODE_ASSIGN && node->operands.items[0]->kind == NODE_VARIABLE;
     for (size_t i = sets_variable ? 1 : 0; i < node->operands.count && !found; i++)
         if (node->operands.items[i])
-            found = guarded_argument(node->operands.items[i],
+            found = guarded_argument(loop, node->operands.items[i],
                                      is_guarded || (node->kind == NODE_IF && i), wants_allocatable);
     return found;
 }
@@ -115,14 +119,14 @@ static const Node *guarded_fixed_element(const NestFacts *facts)
 // argument's bounds, and of all that a parallel region shares.
 static const char *fortran_load_remark(const Subject *subject)
 {
-    const Node *body = subject->facts->loop->node->operands.items[LOOP_BODY];
+    const Node *loop = subject->facts->loop->node, *body = loop->operands.items[LOOP_BODY];
     if (!subject->trace || !subject->trace->guards_arithmetic)
         return "";
-    if (outlined_around(subject->hot->loop) || guarded_argument(body, false, true))
+    if (outlined_around(subject->hot->loop) || guarded_argument(loop, body, false, true))
         return "; also move this loop to a routine that takes plain arrays, and by value all that "
                "the loop does not change, as gfortran does not mask the loads of those";
     const Node *load = guarded_fixed_element(subject->facts);
-    const Node *scalar = guarded_argument(body, false, false);
+    const Node *scalar = guarded_argument(loop, body, false, false);
     if (!load && !scalar)
         return "";
     return arena_printf(subject->arena,

@@ -181,7 +181,7 @@ static bool is_scalar_call(const Node *call)
             (callee->kind == CALLEE_MATH || callee->kind == CALLEE_ROOT)) ||
            (callee->kind == CALLEE_PURE &&
             word_in(callee->name, "spacing fraction exponent scale nearest")) ||
-           (callee->kind == CALLEE_ELEMENT && same_string(callee->name, "at")) ||
+           is_checked_access(call, NULL) ||
            (callee->kind != CALLEE_INLINE && !callee->has_object && call->operands.count &&
             call->operands.items[0]->type.kind == TYPE_RECORD &&
             !word_in(callee->name, "real imag norm conj"));

@@ -236,7 +236,8 @@ static bool compiler_is_asked(const Subject *subject)
 static bool needs_too_many_tests(const Subject *subject, bool at_most)
 {
     const NestFacts *facts = subject->facts;
-    return !subject->is_vectorized && !compiler_is_asked(subject) &&
+    // gfortran takes a DO CONCURRENT at its word, and gives an array statement a temporary.
+    return !subject->is_vectorized && !compiler_is_asked(subject) && !is_implied(facts->loop) &&
            subject->hot->build.compiler != COMPILER_INTEL && is_independent(facts) &&
            !facts->blocking_scalar && facts->loop->is_canonical &&
            count_overlap_tests(subject, at_most) > MOST_OVERLAP_TESTS;
@@ -329,8 +330,9 @@ bool overlap_check(const Subject *subject, Hint *hint)
         subject->head != subject->hot->loop || !needs_too_many_tests(subject, false) ||
         streams_in_team(subject))
         return false;
+    // In Fortran, plain arrays in place of the pointers end the tests too, and gain more.
     const char *guard = guard_remark(subject);
-    if (!guard)
+    if (!guard || pointer_array_check(subject, &(Hint){0}))
         return false;
     hint->brief = "its arrays may overlap";
     hint->evidence =

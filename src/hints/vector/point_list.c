@@ -47,6 +47,17 @@ static bool has_only_listed_reals(const Trace *trace)
     return true;
 }
 
+// Whether a point is made from other points of its own array, so that the list's order counts.
+static bool reads_other_points(const Trace *trace)
+{
+    ARRAY_EACH (store, &trace->accesses)
+        ARRAY_EACH (load, &trace->accesses)
+            if (store->is_store && !load->is_store && load->address.array == store->address.array &&
+                !value_equal(load->address, store->address))
+                return true;
+    return false;
+}
+
 bool point_list_check(const Subject *subject, Hint *hint)
 {
     enum { LEAST_PERCENT = 2, LEAST_ELEMENTS = 3, MOST_ACCESSES = 1000 };
@@ -64,8 +75,11 @@ bool point_list_check(const Subject *subject, Hint *hint)
                                   "the loop finds its points through %s, and so takes %s and the "
                                   "other elements one at a time",
                                   index, quote(subject, store->node));
-    hint->advice = "if the list mostly holds runs of neighbouring points, keep each run's first "
-                   "and last point, and loop over the runs; if it is out of order, sort it";
+    hint->advice =
+        arena_printf(subject->arena,
+                     "if the list mostly holds runs of neighbouring points, keep each run's first "
+                     "and last point, and loop over the runs%s",
+                     reads_other_points(subject->trace) ? "" : "; if it is out of order, sort it");
     hint->at = position_of(subject, store->address.origin.load);
     return true;
 }

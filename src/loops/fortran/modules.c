@@ -66,13 +66,15 @@ Scope *module_scope(Scope *user, const char *name)
                : NULL;
 }
 
-// Whether both are variables that are declared with the same words. A constant or an extent may
-// stand for another number in each copy.
+// Whether both are variables that are declared with the same words. A constant, an extent, a named
+// kind or a derived type may stand for something else in each copy.
 static bool are_declared_alike(Arena *arena, const Entity *a, const Entity *b)
 {
-    const char *shape = phrase_text(arena, a->shape);
+    const char *shape = phrase_text(arena, a->shape), *type = phrase_text(arena, a->type_text);
+    const char *kind = type + strcspn(type, "(");
     return a->kind == ENTITY_DATA && b->kind == ENTITY_DATA && a->attributes == b->attributes &&
-           !is_empty(a->type_text) && phrase_is(b->type_text, phrase_text(arena, a->type_text)) &&
+           !is_empty(a->type_text) && phrase_is(b->type_text, type) &&
+           !kind[strspn(kind, "()0123456789")] &&
            same_string(phrase_text(arena, b->shape), shape) && !(a->attributes & IS_PARAMETER) &&
            !shape[strspn(shape, ":,")];
 }

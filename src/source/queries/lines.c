@@ -68,7 +68,9 @@ static bool ends_above(const Construct *loop, unsigned line)
 {
     const SourceFile *file = loop->file;
     uint32_t start = file->line_starts.items[line - 1];
-    Tokens rest = tokens_between(file, start, start + (uint32_t)source_line(file, line).length);
+    uint32_t end = line == loop->range.end.line ? loop->range.end.offset
+                                                : start + (uint32_t)source_line(file, line).length;
+    Tokens rest = tokens_between(file, start, end);
     const Token *semicolon = tokens_find_code(file, rest, ";");
     if (!semicolon && loop->form != LOOP_ARRAY && line == loop->range.end.line)
         return true;
