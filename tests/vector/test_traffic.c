@@ -42,9 +42,12 @@ TEST(what_is_worked_out_before_the_loop_is_not_counted)
 {
     assert_contains(said_of_nest("", "z[j][i] += s * a[j] / (s + 1) * rows[j][i];"),
                     "only 2 floating-point operations");
-    assert_contains(said_of_nest("struct body t;", "t.x = a[i]; t.y = b[i]; z[j][i] = (t.x / t.y + "
-                                                   "t.y) / t.x / (t.x + t.y) / (t.x - t.y);"),
-                    "4 divisions among about 7 operations");
+    assert_contains(
+        said_of_fortran(
+            "real(8) d(2)\n!$omp simd private(d)\ndo i = 1, n ! hot\nd(1) = w(i, 1)\nd(2) = w(i, "
+            "2)\n"
+            "x(i) = (d(1) / d(2) + d(2)) / d(1) / (d(1) + d(2)) / (d(1) - d(2))\nend do"),
+        "4 divisions among about 7 operations");
     assert_contains(said_of_nest("", "z[j][i] += rows[j][i] * s * s;"),
                     "only 3 floating-point operations");
     assert_contains(said_of_nest("", "z[j][i] += rows[j][i]; if (0) z[j][i] *= s;"),

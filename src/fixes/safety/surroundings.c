@@ -2,6 +2,7 @@
 
 #include "nodes.h"
 #include "ovannotate/base/words.h"
+#include "ovannotate/loops/nodes.h"
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
 
@@ -149,7 +150,7 @@ static bool hides_order(Arena *arena, const SourceFile *file, const Node *code, 
             continue;
         *table_slot(arena, seen, &callee, sizeof callee) = seen;
         // at() throws, and the elements done by then depend on the order.
-        if (is_checked_access(node, NULL))
+        if (is_checked_access(*node, NULL))
             return true;
         if (callee->body &&
             (callee->has_directives || outline_has_directives(arena, file, callee->name) ||

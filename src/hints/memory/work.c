@@ -471,8 +471,8 @@ static bool only_prints(const NestFacts *facts)
 
 static bool can_count_work(const Subject *subject)
 {
-    // Nothing then shows which elements are neighbours.
-    if (subject->facts && node_find(subject->facts->loop->node, is_hidden_operator, NULL))
+    // Where a macro hides an operator, nothing shows which elements are neighbours.
+    if (!subject->facts || node_find(subject->facts->loop->node, is_hidden_operator, NULL))
         return false;
     if (!subject->trace)
         return holds_array_statements(subject);

@@ -198,9 +198,10 @@ static const char *wide_counter_remark(const Subject *subject)
         is_implied(loop) || loop->counter->type.size != sizeof(int32_t))
         return "";
     ARRAY_EACH (element, &facts->references) {
-        const Node *index =
-            element->node->kind == NODE_SUBSCRIPT ? element->node->operands.items[1] : NULL;
-        bool steps_back = index && index->kind == NODE_BINARY && same_string(index->name, "-") &&
+        if (element->node->kind != NODE_SUBSCRIPT)
+            continue;
+        const Node *index = element->node->operands.items[1];
+        bool steps_back = index->kind == NODE_BINARY && same_string(index->name, "-") &&
                           !value_is_integer(loop->first, &(long){0});
         if (has_guarded_offset(subject, element) ||
             (steps_back && element->is_conditional && !is_read_anyway(facts, element) &&
