@@ -208,6 +208,28 @@ TEST(a_counter_that_is_an_argument_is_not_read_before_the_loop)
     assert_lacks(said, "also read i");
 }
 
+TEST(a_pointer_to_one_function_is_not_chosen_at_run_time)
+{
+    static const char body[] =
+        "double (*g)(double)%s\nfor (i = 0; i < n; i++) // hot\na[i] = g(b[i]);";
+    static const char *const fixed[] = {" = square;", "; g = square;"};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        assert_lacks(hints_of_body(arena_printf(arena, body, fixed[i]), PLAIN_GCC).all,
+                     "at run time");
+    assert_contains(
+        hints_of_body(arena_printf(arena, body, " = square; if (k) g = f;"), PLAIN_GCC).all,
+        "at run time");
+}
+
+TEST(a_mask_is_not_blamed_for_rows_behind_pointers)
+{
+    assert_lacks(
+        hints_of_body("for (i = 0; i < n; i++) // hot\nif (p[i] & k) rows[i][0] += s / a[i];",
+                      PLAIN_GCC)
+            .all,
+        "vector-branch");
+}
+
 TEST(code_under_a_false_parameter_costs_nothing)
 {
     static const char *const live[] = {"on", ".not. off"}, *const dead[] = {"off", ".not. on"};
@@ -283,6 +305,8 @@ RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_cal
           CASE(a_buffer_is_advised_only_if_it_removes_every_scatter),
           CASE(many_pointers_get_one_hint),
           CASE(a_counter_that_is_an_argument_is_not_read_before_the_loop),
+          CASE(a_pointer_to_one_function_is_not_chosen_at_run_time),
+          CASE(a_mask_is_not_blamed_for_rows_behind_pointers),
           CASE(code_under_a_false_parameter_costs_nothing),
           CASE(array_statements_that_hand_values_on_become_one_nest),
           CASE(a_recurrence_under_a_condition_runs_for_several_columns),

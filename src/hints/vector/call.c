@@ -305,13 +305,38 @@ static Wording describe_warning(const Subject *subject)
                      leftovers_remark(subject))};
 }
 
+// Whether it gives the pointer of that name a function's own name, as `f = flux` does.
+static bool points_at_function(const Node *node, const void *name)
+{
+    const Variable *pointer = node->kind == NODE_ASSIGN    ? node->operands.items[0]->variable
+                              : node->kind == NODE_DECLARE ? node->variable
+                                                           : NULL;
+    const Node *value =
+        node->operands.count ? node->operands.items[node->operands.count - 1] : NULL;
+    return pointer && same_string(pointer->name, name) && value && value->kind == NODE_OPAQUE &&
+           !value->operands.count;
+}
+
+// Compilers see through a pointer that the function sets to one routine only.
+static bool has_one_target(const Subject *subject, const Callee *callee)
+{
+    const Node *function = subject->hot->source->syntax.function;
+    const Node *setting = node_find(function, points_at_function, callee->name);
+    if (!setting)
+        return false;
+    const Variable *pointer =
+        setting->variable ? setting->variable : setting->operands.items[0]->variable;
+    // A declaration counts as an assignment.
+    return count_assignments(function, pointer) == (setting->kind == NODE_DECLARE ? 1U : 2U);
+}
+
 static Wording describe(const Subject *subject, const CallMade *call)
 {
     switch (call->callee->kind) {
     case CALLEE_EXTERNAL:
         return only_warns(subject) ? describe_warning(subject) : describe_external(subject, call);
     case CALLEE_INDIRECT:
-        if (!subject->is_major || call->is_conditional)
+        if (!subject->is_major || call->is_conditional || has_one_target(subject, call->callee))
             return (Wording){0};
         if (call->callee->has_object && call->node->operands.count &&
             node_mentions(call->node->operands.items[0], subject->facts->loop->counter))

@@ -90,6 +90,10 @@ static bool is_further_condition(const Node *node, const void *context)
 static bool describe_mask(const Subject *subject, const Node *condition, Hint *hint)
 {
     const NestFacts *facts = subject->facts;
+    // With a pointer to each point's row, the loop stays scalar without its mask too.
+    ARRAY_EACH (access, &subject->trace->accesses)
+        if (access->through_row)
+            return false;
     if (node_find(facts->loop->node, is_further_condition, &(MaskedLoop){facts, condition}) ||
         !(subject->hindrances & HINDERED_BY_GUARD) ||
         !is_hindered_only_by(subject, HINDERED_BY_GUARD | HINDERED_BY_COLUMN))
