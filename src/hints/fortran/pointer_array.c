@@ -18,19 +18,40 @@ const Rule pointer_array_rule = {
     .after = "call advance(n, u, v)  ! real :: u(n), v(n), with the loop in it\n",
 };
 
+// Whether its one hindrance is that two pointers may lead into one array.
+static bool is_hindered_only_by_overlap(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (dependence->directions[0] == '<' &&
+            references_share_array(dependence->source, dependence->sink))
+            return false;
+    return subject->hindrances == HINDERED_BY_ORDER && facts->blocking_dependence &&
+           !subject->trace->carries.count;
+}
+
+// Whether the loop would be a vector loop with plain arrays in place of its pointers.
+static bool only_pointers_hinder(const Subject *subject)
+{
+    const NestFacts *facts = subject->facts;
+    if (subject->hindrances == HINDERED_BY_GUARD)
+        return is_independent(facts) && guards_pointer_array(facts) &&
+               has_vector_operations(subject) && !masks_waste_work(subject) &&
+               !has_many_masked_stores(subject);
+    return subject->hindrances ? is_hindered_only_by_overlap(subject) : is_independent(facts);
+}
+
 bool pointer_array_check(const Subject *subject, Hint *hint)
 {
     enum { MOST_NAMED = 4 };
     Arena *arena = subject->arena;
     const NestFacts *facts = subject->facts;
-    bool may_overlap = is_hindered_only_by_overlap(subject);
-    bool is_guarded = subject->hindrances == HINDERED_BY_GUARD;
     if (!source_is_fortran(subject->hot->loop->file) || !subject->is_notable ||
         math_calls_of(subject).count || calls_long_function(facts) || !is_contiguous(facts) ||
-        !(may_overlap || ((!subject->hindrances || is_guarded) && is_independent(facts))) ||
-        (is_guarded && (!guards_pointer_array(facts) || !has_vector_operations(subject) ||
-                        masks_waste_work(subject) || has_many_masked_stores(subject))))
+        !only_pointers_hinder(subject))
         return false;
+    bool may_overlap = subject->hindrances == HINDERED_BY_ORDER;
+    bool is_guarded = subject->hindrances == HINDERED_BY_GUARD;
     Strings names = {0};
     ARRAY_EACH (reference, &facts->references) {
         if (names.count == MOST_NAMED || !is_through_pointer(reference->node) ||

@@ -449,7 +449,7 @@ static bool takes_one_row(const Count *count)
 static bool holds_array_statements(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
-    if (!facts || subject->hot->site->children.count || facts->effects.count ||
+    if (subject->hot->site->children.count || facts->effects.count ||
         !facts->loop->children.count || unrolled_rounds(facts, facts->loop))
         return false;
     ARRAY_EACH (loop, &facts->loops)

@@ -20,9 +20,8 @@ const Rule call_rule = {
         "defined in another file, on sqrt, exp and their like where a flag is all that keeps them "
         "scalar, on a power that products and square roots can give, on the calls that complex "
         "arithmetic and rounding hide, and on a warning that is all that keeps a loop scalar. With "
-        "more of the "
-        "run it also fires where the math library is most of an iteration, on an indirect call, on "
-        "rand, and on allocation. Inline functions and accessors are no calls.",
+        "more of the run it also fires where the math library is most of an iteration, on an "
+        "indirect call, on rand, and on allocation. Inline functions and accessors are no calls.",
     .before = "double flux(double left, double right);  // in flux.c\n"
               "for (int i = 1; i < n; i++)\n"
               "    f[i] = flux(u[i - 1], u[i]);\n",

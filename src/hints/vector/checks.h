@@ -95,8 +95,6 @@ const Reference *exposed_bound(const Subject *subject);
 Hindrances hindrances_of(const Subject *subject);
 // Whether the loop has no hindrance but these.
 bool is_hindered_only_by(const Subject *subject, Hindrances these);
-// Whether its one hindrance is that two pointers may lead into one array.
-bool is_hindered_only_by_overlap(const Subject *subject);
 // Whether the loop calls a long subroutine of its own file, which the trace does not list.
 bool calls_subroutine(const NestFacts *facts);
 // Whether it inlines a function with a loop whose length only the run knows.

@@ -11,19 +11,19 @@ bool is_complex_modulus(const Node *node)
            node->operands.count == 1 && node->operands.items[0]->type.is_complex;
 }
 
+static bool is_changing_modulus(const Node *node, const void *loop)
+{
+    return is_complex_modulus(node) && node_find(node, is_assigned_in, loop);
+}
+
 static bool is_squared_modulus(const Node *node, const void *loop)
 {
     if (node->kind != NODE_CALL || !word_in(node->callee->name, "** pow powf") ||
         node->operands.count != 2)
         return false;
     const Node *base = node->operands.items[0], *exponent = node->operands.items[1];
-    return is_complex_modulus(base) && node_find(base, is_assigned_in, loop) &&
+    return is_changing_modulus(base, loop) &&
            (exponent->kind == NODE_INTEGER ? exponent->number == 2 : exponent->real == 2);
-}
-
-static bool is_changing_modulus(const Node *node, const void *loop)
-{
-    return is_complex_modulus(node) && node_find(node, is_assigned_in, loop);
 }
 
 // hypot scales its arguments, so that their squares cannot overflow.

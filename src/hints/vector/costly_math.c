@@ -13,6 +13,12 @@ static bool is_power(const CallMade *call)
     return starts_with(call->callee->name, "pow");
 }
 
+// Whether every iteration makes it, and not through another function.
+static bool is_direct_and_unconditional(const CallMade *call)
+{
+    return !call->is_conditional && call->node->callee == call->callee;
+}
+
 // A call takes at least as long as this many other operations, in vectors or not.
 static bool calls_dominate(const Subject *subject, const Calls *calls)
 {
@@ -96,7 +102,7 @@ static bool describe_held_back(const Subject *subject, Hint *hint)
     bool is_ordered = subject->hindrances & HINDERED_BY_ORDER;
     Calls calls = math_calls_of(subject);
     ARRAY_KEEP(call, &calls,
-               !(*call)->is_conditional && (*call)->node->callee == (*call)->callee &&
+               is_direct_and_unconditional(*call) &&
                    !(is_ordered && node_find((*call)->node, is_made_in_loop, facts)));
     bool is_guarded =
         (subject->hindrances & HINDERED_BY_GUARD) && subject->trace->guards_arithmetic;
@@ -131,7 +137,7 @@ static bool is_set_again(const Node *node, const void *facts)
 static const CallMade *sine_beside_cosine(const Subject *subject)
 {
     Calls calls = math_calls_of(subject);
-    ARRAY_KEEP(call, &calls, !(*call)->is_conditional && (*call)->node->callee == (*call)->callee);
+    ARRAY_KEEP(call, &calls, is_direct_and_unconditional(*call));
     ARRAY_EACH (sine, &calls)
         ARRAY_EACH (cosine, &calls)
             if (word_in((*sine)->callee->name, "sin sinf") &&

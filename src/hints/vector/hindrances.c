@@ -116,17 +116,6 @@ Hindrances hindrances_of(const Subject *subject)
     return found;
 }
 
-bool is_hindered_only_by_overlap(const Subject *subject)
-{
-    const NestFacts *facts = subject->facts;
-    ARRAY_EACH (dependence, &facts->dependences)
-        if (dependence->directions[0] == '<' &&
-            references_share_array(dependence->source, dependence->sink))
-            return false;
-    return subject->hindrances == HINDERED_BY_ORDER && facts->blocking_dependence &&
-           !subject->trace->carries.count;
-}
-
 bool is_hindered_only_by(const Subject *subject, Hindrances these)
 {
     return !(subject->hindrances & ~these);

@@ -53,6 +53,13 @@ static const FortranIndex *index_of(Program *program)
     return &program->index;
 }
 
+// The module as that file has it, which is read for this. NULL if it cannot be read.
+static Scope *load_module(Program *program, SourceFile *file, const char *name)
+{
+    return fortran_load(program->context, file) ? module_in(file_scope(program, file, 0), name)
+                                                : NULL;
+}
+
 Scope *module_scope(Scope *user, const char *name)
 {
     Program *program = user->program;
@@ -61,9 +68,7 @@ Scope *module_scope(Scope *user, const char *name)
         return module;
     const SourceFiles *files = table_find_string(&index_of(program)->modules, name);
     SourceFile *file = files ? nearest_file(files, user->file) : NULL;
-    return file && fortran_load(program->context, file)
-               ? module_in(file_scope(program, file, 0), name)
-               : NULL;
+    return file ? load_module(program, file, name) : NULL;
 }
 
 // Whether both are variables that are declared with the same words. A constant, an extent, a named
@@ -85,9 +90,7 @@ Entity *variable_of_all_copies(Scope *user, const char *module, const char *name
     const SourceFiles *files = table_find_string(&index_of(program)->modules, module);
     Entity *first = NULL;
     for (size_t i = 0; files && i < files->count; i++) {
-        Scope *copy = fortran_load(program->context, files->items[i])
-                          ? module_in(file_scope(program, files->items[i], 0), module)
-                          : NULL;
+        Scope *copy = load_module(program, files->items[i], module);
         Entity *entity =
             copy && is_public(copy, name) ? table_find_string(&copy->entities, name) : NULL;
         first = first ? first : entity;
