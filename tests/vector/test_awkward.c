@@ -82,6 +82,9 @@ TEST(no_cure_is_advised_that_leaves_the_loop_scalar)
     CHECK_EXAMPLES(PLAIN_GCC, {HOT "a[i] = sqrt(b[(i + 1) & m]);", ""},
                    {HOT "s += a[i] * b[(i + k) & m];", ""},
                    {"#pragma omp simd" HOT "s += sqrt(b[i]);", ""});
+    const char *beside_rounding = said_of(HOT "a[i] = round(a[i]) * sqrt(b[i]);");
+    assert_contains(beside_rounding, "round(a[i]) is a call of the library");
+    assert_lacks(beside_rounding, "-fno-math-errno");
 }
 
 TEST(a_divisor_that_the_loop_may_store_is_not_called_fixed)

@@ -13,6 +13,10 @@ static const char *said_of(const char *body)
 
 TEST(no_flag_is_advised_that_leaves_the_loop_scalar)
 {
+    // With one angle the flag alone would do nothing, so it comes only with the rewrite.
+    assert_contains(
+        hints_of_body("for (i = 0; i < n; i++) // hot\ns += sin(b[i]) * cos(b[i]);", AVX2_GCC).all,
+        "the sines in one loop and the cosines in another");
     CHECK_EXAMPLES(AVX2_GCC, {"a[i] = sqrt(b[i]);", "call"}, {"a[i] = sin(b[i]);", "call"},
                    {"a[i] = sqrt(b[i]) + pow(b[i], 2);", "call"},
                    {"s += sin(b[i]) * cos(a[i]);", ""}, {"a[i] = expl(b[i]);", ""},

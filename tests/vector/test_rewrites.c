@@ -370,6 +370,14 @@ TEST(a_gather_beside_calls_or_in_a_merge_is_not_the_bound)
         "vector-gather");
 }
 
+TEST(an_element_that_a_macro_indexes_twice_counts_once)
+{
+    assert_contains(
+        in_c("#define AT(i, j) ((j) * n + (i))\nfor (j = 0; j < m; j++) // outer\n"
+             "for (i = 0; i < n; i++) // hot\na[j * n + i] = b[AT(i, j)] * b[AT(i, j)];"),
+        "16 bytes");
+}
+
 TEST(both_halves_of_a_pair_are_all_of_it)
 {
     static const char nest[] =
@@ -439,6 +447,7 @@ RUN_TESTS(CASE(a_power_of_halves_or_quarters_becomes_roots),
           CASE(a_sum_of_the_same_terms_at_each_point_runs_over_the_points),
           CASE(a_routine_with_many_arguments_or_of_blas_is_not_inlined),
           CASE(a_gather_beside_calls_or_in_a_merge_is_not_the_bound),
+          CASE(an_element_that_a_macro_indexes_twice_counts_once),
           CASE(both_halves_of_a_pair_are_all_of_it),
           CASE(a_deposit_at_computed_places_gets_no_buffer),
           CASE(a_switch_among_calls_stays_in_its_loop),
