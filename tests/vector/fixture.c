@@ -90,8 +90,19 @@ Result hints_of_file(const char *path, const char *source)
     return HINTS("--src", ".");
 }
 
+Result hints_of_subroutine(const char *head, const char *body, const char *compiler_options)
+{
+    if (!strstr(body, " hot\n"))
+        body = arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body);
+    write_case("kernel.f90", arena_printf(arena, "subroutine kernel%s\n%s\nend\n", head, body),
+               compiler_options);
+    return HINTS("--src", ".");
+}
+
 Result hints_of_body(const char *body, const char *compiler_options)
 {
+    if (!strstr(body, " hot\n"))
+        body = arena_printf(arena, "for (i = 1; i < n; i++) { // hot\n%s\n}", body);
     write_case(
         "kernel.c",
         arena_printf(arena,
@@ -117,8 +128,6 @@ void check_examples(const Example *examples, size_t count, const char *compiler_
     Text failures = {.arena = arena};
     for (size_t i = 0; i < count; i++) {
         const char *body = examples[i].body;
-        if (!strstr(body, " hot\n"))
-            body = arena_printf(arena, "for (i = 1; i < n; i++) { // hot\n%s\n}", body);
         Result result = hints_of_body(body, compiler_options);
         if (!same_string(result.rules, examples[i].rules) ||
             strstr(result.err, "few vectorization"))

@@ -5,6 +5,8 @@
 
 // Whole options under which the flags are no finding, and nothing is relaxed.
 #define PLAIN_GCC "GNU C17 12.2.0 -march=skylake -g -O3 -fopenmp"
+#define AVX2_GCC "GNU C17 12.2.0 -march=x86-64-v3 -O3 -fopenmp"
+#define GFORTRAN "GNU Fortran2008 12.2.0 -march=x86-64-v3 -g -O3 -fopenmp"
 #define CUT_OFF "clang version 16.0.3 /opt/bin/clang -I /scratch/app/inc..."
 
 // Writes the source, and report.txt. A loop marked "// outer" holds the hot one, and has as much
@@ -23,8 +25,11 @@ typedef struct {
 const char *all_messages(json_object *root);
 Result hints_with(const char *const *arguments);
 #define HINTS(...) hints_with(WORDS("report.txt", __VA_ARGS__))
-// For a function of many arrays and scalars, with that body.
+// For a C function of many arrays and scalars, with that body. Here and below, a body without a
+// mark is put into a hot loop over i.
 Result hints_of_body(const char *body, const char *compiler_options);
+// For a Fortran subroutine. `head` has its arguments in brackets, and then its declarations.
+Result hints_of_subroutine(const char *head, const char *body, const char *compiler_options);
 Result hints_of_file(const char *path, const char *source);
 
 typedef struct {

@@ -1,7 +1,6 @@
 // A cure is advised only where it is enough and pays, or together with the steps that it needs.
 #include "fixture.h"
 
-#define AVX2_GCC "GNU C17 12.2.0 -march=x86-64-v3 -O3 -fopenmp"
 #define OVER_J "for (j = 0; j < n; j++)"
 #define HOT_OVER_I "\nfor (i = 0; i < n; i++) // hot\n"
 #define CUBIC "(((b[i] * s + 1) * s + 2) * s + 3) * s + 4"

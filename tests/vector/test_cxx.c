@@ -36,6 +36,10 @@ static void check_body(const char *body, const char *rules)
 TEST(a_loop_in_a_try_block_is_understood)
 {
     check_body("try {\n" LOOP "g(j, i) = 0;\n} catch (...) {}", "stride");
+    static const char whole_body[] = "double kernel(int n, double *a) try {\ndouble s = 0;\n"
+                                     "for (int i = 0; i < n; i++) // hot\ns += a[i];\nreturn s;\n"
+                                     "} catch (...) { return 0; }\n";
+    assert_string_equal(hints_of_file("kernel.cpp", whole_body).rules, "reduction");
 }
 
 TEST(what_a_handler_reads_is_read_after_the_loop)

@@ -5,20 +5,13 @@
 
 #include <string.h>
 
-// A body without a mark is put into a hot loop over i.
 static Result hints_of(const char *body)
 {
-    write_case("kernel.f90",
-               arena_printf(arena,
-                            "subroutine kernel(n, k, s, a, b, c, d, p, q)\n"
-                            "real(8) :: s, a(n), b(n), c(n, n), d(n, n)\n"
-                            "real(8), pointer :: p(:), q(:)\ninteger m(n)\n"
-                            "real(8), parameter :: four = 4\n%s\nend\n",
-                            strstr(body, " hot\n")
-                                ? body
-                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
-               "GNU Fortran2008 12.2.0 -march=skylake -g -O3 -fopenmp");
-    return HINTS("--src", ".");
+    return hints_of_subroutine("(n, k, s, a, b, c, d, p, q)\n"
+                               "real(8) :: s, a(n), b(n), c(n, n), d(n, n)\n"
+                               "real(8), pointer :: p(:), q(:)\ninteger m(n)\n"
+                               "real(8), parameter :: four = 4",
+                               body, GFORTRAN);
 }
 
 TEST(advice_is_in_fortrans_spelling)

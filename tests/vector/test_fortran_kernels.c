@@ -4,21 +4,13 @@
 
 #include <string.h>
 
-#define GFORTRAN "GNU Fortran2008 12.2.0 -march=skylake -g -O3 -fopenmp"
-
-// A body without a mark is put into a hot loop over i.
 static const char *hints_of(const char *body)
 {
-    write_case("kernel.f90",
-               arena_printf(arena,
-                            "subroutine kernel(n, a, b, c, d, m, wet)\n"
-                            "real(8) :: a(n), b(n), c(n, n), d(n, n), x, y, z\n"
-                            "integer m(n)\nlogical wet(n)\n%s\nend\n",
-                            strstr(body, " hot\n")
-                                ? body
-                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
-               GFORTRAN);
-    return HINTS("--src", ".").all;
+    return hints_of_subroutine("(n, a, b, c, d, m, wet)\n"
+                               "real(8) :: a(n), b(n), c(n, n), d(n, n), x, y, z\n"
+                               "integer m(n)\nlogical wet(n)",
+                               body, GFORTRAN)
+        .all;
 }
 
 TEST(a_limiter_needs_the_flag_for_conditions)

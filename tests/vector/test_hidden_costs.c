@@ -4,23 +4,15 @@
 
 #include <string.h>
 
-#define GFORTRAN "GNU Fortran2008 12.2.0 -march=x86-64-v3 -g -O3"
-
-// A body without a mark is put into a hot loop over i.
 static const char *in_fortran_with(const char *body, const char *options)
 {
-    write_case("kernel.f90",
-               arena_printf(arena,
-                            "subroutine kernel(n, a, b, c, g, m, u, v, z)\n"
-                            "logical, parameter :: off = .false., on = .not. off\n"
-                            "real(8) :: a(n), b(n), c(n, n), f(n, n), g(6, n), x\n"
-                            "real(8) :: u(n, n, n), v(n, n, n)\n"
-                            "complex(8) z(n)\ninteger m(n)\n%s\nend\n",
-                            strstr(body, " hot\n")
-                                ? body
-                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
-               options);
-    return HINTS("--src", ".").all;
+    return hints_of_subroutine("(n, a, b, c, g, m, u, v, z)\n"
+                               "logical, parameter :: off = .false., on = .not. off\n"
+                               "real(8) :: a(n), b(n), c(n, n), f(n, n), g(6, n), x\n"
+                               "real(8) :: u(n, n, n), v(n, n, n)\n"
+                               "complex(8) z(n)\ninteger m(n)",
+                               body, options)
+        .all;
 }
 
 static const char *in_fortran(const char *body)
@@ -223,11 +215,10 @@ TEST(a_pointer_to_one_function_is_not_chosen_at_run_time)
 
 TEST(a_mask_is_not_blamed_for_rows_behind_pointers)
 {
-    assert_lacks(
-        hints_of_body("for (i = 0; i < n; i++) // hot\nif (p[i] & k) rows[i][0] += s / a[i];",
-                      PLAIN_GCC)
-            .all,
-        "vector-branch");
+    assert_contains(hints_of_body("if (p[i] & k) b[i] += s / a[i];", PLAIN_GCC).all,
+                    "vector-branch");
+    assert_lacks(hints_of_body("if (p[i] & k) rows[i][0] += s / a[i];", PLAIN_GCC).all,
+                 "vector-branch");
 }
 
 TEST(code_under_a_false_parameter_costs_nothing)

@@ -2,7 +2,6 @@
 // and other loops where advice on strides or gathers would be true but of no use.
 #include "fixture.h"
 
-#define GFORTRAN "GNU Fortran2008 12.2.0 -march=skylake -g -O3 -fopenmp"
 #define SUM_TO(bound) "\nfor (i = 0; i < " bound "; i++) // hot\ns += a[i] * a[i];"
 
 static const char *said_in_file(const char *before, const char *body, const char *after)
@@ -24,13 +23,10 @@ static const char *said_of(const char *body)
 
 static const char *said_in_fortran(const char *body)
 {
-    write_case("kernel.f90",
-               arena_printf(arena,
-                            "subroutine kernel(n, ndim, m, a, c, s)\n"
-                            "real(8) :: a(n), c(n, n), s\ninteger m(n), next(n, n)\n%s\nend\n",
-                            body),
-               GFORTRAN);
-    return HINTS("--src", ".").all;
+    return hints_of_subroutine("(n, ndim, m, a, c, s)\n"
+                               "real(8) :: a(n), c(n, n), s\ninteger m(n), next(n, n)",
+                               body, GFORTRAN)
+        .all;
 }
 
 TEST(a_name_can_show_that_a_loop_is_short)

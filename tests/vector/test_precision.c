@@ -328,6 +328,27 @@ TEST(a_row_that_the_data_picks_is_warm_too)
                  "memory-bound");
 }
 
+static const char *said_of_serial_loop(const char *element)
+{
+    write_file("k.cpp", arena_printf(arena,
+                                     "#include <vector>\n"
+                                     "void kernel(int n, std::vector<double> &v) {\n"
+                                     "for (int i = 0; i < n; i++)\n%s *= 2;\n}\n",
+                                     element));
+    write_file("report.txt", "Name;Coverage (%);Max Time Over Threads (s);"
+                             "Time w.r.t. Wall Time (s);Nb Threads\n"
+                             "►other;80;5;5;16\n►kernel;20;20;20;1\n"
+                             "○Loop 1 - k.cpp:3-4 - exec;20;20;20;1\n");
+    return HINTS("--src", ".").all;
+}
+
+TEST(a_directive_on_checked_access_comes_with_its_caveat)
+{
+    assert_contains(said_of_serial_loop("v.at(i)"), "an exception from at() then ends the program");
+    assert_contains(said_of_serial_loop("v[i]"), "put #pragma omp parallel for");
+    assert_lacks(said_of_serial_loop("v[i]"), "exception");
+}
+
 TEST(a_call_that_is_not_followed_is_not_said_to_write)
 {
     write_file("k.cpp", "#include <array>\n"
@@ -362,6 +383,7 @@ TEST(loops_take_no_turns_against_their_order)
 }
 
 RUN_TESTS(CASE(a_row_that_the_data_picks_is_warm_too),
+          CASE(a_directive_on_checked_access_comes_with_its_caveat),
           CASE(a_call_that_is_not_followed_is_not_said_to_write),
           CASE(what_the_loop_writes_gets_no_transposed_copy), CASE(a_sliding_window_is_no_traffic),
           CASE(a_row_is_warm_beside_a_vector_that_all_rows_use),

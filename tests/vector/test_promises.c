@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#define AVX2_GCC "GNU C17 12.2.0 -march=x86-64-v3 -O3 -fopenmp"
 #define CLANG "clang version 16.0.3 clang -march=x86-64-v3 -O3 -fopenmp -c kernel.c"
 #define HOT_OVER_I "\nfor (i = 0; i < n; i++) // hot\n"
 #define OVER_ROWS "for (j = 0; j < n; j++)" HOT_OVER_I

@@ -3,22 +3,13 @@
 
 #include <string.h>
 
-#define GFORTRAN "GNU Fortran2008 12.2.0 -march=x86-64-v3 -g -O3 -fopenmp"
-#define GCC "GNU C17 12.2.0 -march=x86-64-v3 -g -O3 -fopenmp"
-
-// A body without a mark is put into a hot loop over i.
 static const char *in_fortran_with(const char *body, const char *options)
 {
-    write_case("kernel.f90",
-               arena_printf(arena,
-                            "subroutine kernel(n, ncomp, a, b, c, d, g, m, top, wet, viscous)\n"
-                            "real(8) :: a(n), b(n), c(n, n), d(n, n), g(6, n), x, y\n"
-                            "integer m(n), top(n, n)\nlogical wet(n), viscous\n%s\nend\n",
-                            strstr(body, " hot\n")
-                                ? body
-                                : arena_printf(arena, "do i = 2, n ! hot\n%s\nend do", body)),
-               options);
-    return HINTS("--src", ".").all;
+    return hints_of_subroutine("(n, ncomp, a, b, c, d, g, m, top, wet, viscous)\n"
+                               "real(8) :: a(n), b(n), c(n, n), d(n, n), g(6, n), x, y\n"
+                               "integer m(n), top(n, n)\nlogical wet(n), viscous",
+                               body, options)
+        .all;
 }
 
 static const char *in_fortran(const char *body)
@@ -28,11 +19,7 @@ static const char *in_fortran(const char *body)
 
 static const char *in_c(const char *body)
 {
-    return hints_of_body(strstr(body, " hot\n")
-                             ? body
-                             : arena_printf(arena, "for (i = 1; i < n; i++) { // hot\n%s\n}", body),
-                         GCC)
-        .all;
+    return hints_of_body(body, AVX2_GCC).all;
 }
 
 // Statements with two operations each.
@@ -314,8 +301,9 @@ TEST(complex_arithmetic_hides_calls)
                                   "for (i = 0; i < n; i++) // hot\nu[i] = u[i] * %s;";
     assert_contains(in_c(arena_printf(arena, product, "v[i]")), "-fcx-fortran-rules");
     assert_lacks(in_c(arena_printf(arena, product, "s")), "-fcx");
-    assert_lacks(hints_of_body(arena_printf(arena, product, "v[i]"), GCC " -fcx-limited-range").all,
-                 "-fcx");
+    assert_lacks(
+        hints_of_body(arena_printf(arena, product, "v[i]"), AVX2_GCC " -fcx-limited-range").all,
+        "-fcx");
 }
 
 static const char *scatter_after(const char *statement, const char *options)
@@ -334,8 +322,8 @@ TEST(a_scatter_gets_a_directive_only_where_that_is_whole_and_pays)
     static const char clang[] = "clang version 16.0.3 clang -O3 -march=x86-64-v3 -fopenmp";
     assert_contains(scatter_after("", clang), "if no two iterations meet");
     assert_lacks(scatter_after("rows[0][0] += b[i];", clang), "if no two iterations meet");
-    assert_contains(scatter_after("", GCC), "into a buffer");
-    assert_lacks(scatter_after("", GCC), "if no two iterations meet");
+    assert_contains(scatter_after("", AVX2_GCC), "into a buffer");
+    assert_lacks(scatter_after("", AVX2_GCC), "if no two iterations meet");
 }
 
 TEST(a_sum_of_the_same_terms_at_each_point_runs_over_the_points)

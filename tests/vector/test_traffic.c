@@ -1,8 +1,6 @@
 // Which loops are said to wait for memory or for a gather, and with which figures.
 #include "fixture.h"
 
-#define GFORTRAN "GNU Fortran2008 12.2.0 -march=x86-64-v3 -g -O3"
-
 static const char *said_of_nest(const char *before, const char *body)
 {
     return hints_of_body(arena_printf(arena,
@@ -15,14 +13,11 @@ static const char *said_of_nest(const char *before, const char *body)
 
 static const char *said_of_fortran(const char *nest)
 {
-    write_case("kernel.f90",
-               arena_printf(arena,
-                            "subroutine kernel(n, u, w, x, place, number, length)\n"
-                            "real(8) :: u(n, n, n), w(n, n), x(n), s\n"
-                            "integer place(3, n, n), number(n, n, n), length(n)\n%s\nend\n",
-                            nest),
-               GFORTRAN);
-    return HINTS("--src", ".").all;
+    return hints_of_subroutine("(n, u, w, x, place, number, length)\n"
+                               "real(8) :: u(n, n, n), w(n, n), x(n), s\n"
+                               "integer place(3, n, n), number(n, n, n), length(n)",
+                               nest, GFORTRAN)
+        .all;
 }
 
 TEST(rows_that_an_index_picks_are_no_stream)
@@ -141,11 +136,13 @@ TEST(a_test_of_the_counter_that_picks_an_index_is_split_off)
 TEST(an_array_whose_rows_are_handed_out_keeps_its_layout)
 {
     static const char sum[] = "s += a[i * m + j] * b[i]; p[0] = s;";
+    assert_contains(said_of_nest("", sum), "transposed");
     assert_lacks(said_of_nest("void use(double *); use(a + k * m);", sum), "transposed");
 }
 
 TEST(an_array_that_is_walked_both_ways_gets_no_other_layout)
 {
+    assert_contains(said_of_nest("", "s += a[i] * z[i][j]; if (s < 0) break;"), "transposed");
     assert_lacks(said_of_nest("", "s += z[m][i] * z[i][j]; if (s < 0) break;"), "transposed");
 }
 

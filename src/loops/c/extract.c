@@ -266,7 +266,7 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, 
         return extraction->is_included ? step_to_included(cursor) : CXChildVisit_Continue;
     Excerpt excerpt = cursor_excerpt(cursor);
     bool holds_loop = holds_wanted_loop(extraction, &excerpt);
-    bool is_body = cursor.kind == CXCursor_CompoundStmt &&
+    bool is_body = (cursor.kind == CXCursor_CompoundStmt || cursor.kind == CXCursor_CXXTryStmt) &&
                    (parent.kind == CXCursor_LambdaExpr || clang_isDeclaration(parent.kind));
     if (is_body && (holds_loop || parent.kind == CXCursor_LambdaExpr))
         lower_function(extraction, parent, cursor);
