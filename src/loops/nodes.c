@@ -64,6 +64,11 @@ const Node *array_of(const Node *element)
     return element;
 }
 
+unsigned count_subscripts(const Node *element)
+{
+    return element->kind == NODE_SUBSCRIPT ? 1 + count_subscripts(element->operands.items[0]) : 0;
+}
+
 bool is_function_of_numbers(const Node *call)
 {
     ARRAY_EACH (argument, &call->operands)

@@ -32,6 +32,8 @@ bool nodes_share_range(const Node *a, const Node *b);
 bool nodes_share_text(Bytes text, const Node *a, const Node *b);
 // The node without its subscripts: u for u[j][i].
 const Node *array_of(const Node *element);
+// 2 for u[j][i], and 0 for what is no element.
+unsigned count_subscripts(const Node *element);
 // Whether the call takes and returns only numbers. Such a function is likely small.
 bool is_function_of_numbers(const Node *call);
 // Whether the word that the text starts with is a function or method that updates atomically.

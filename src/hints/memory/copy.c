@@ -176,11 +176,6 @@ static bool goes_through_buffer(const Subject *subject, const Reference *load,
     return false;
 }
 
-static unsigned count_subscripts(const Node *element)
-{
-    return element->kind == NODE_SUBSCRIPT ? 1 + count_subscripts(element->operands.items[0]) : 0;
-}
-
 // Whether the node names what the loop's header sets. It goes by the text, as a loop with calls may
 // have no facts.
 static bool names_counter(const Node *node, const Construct *loop)

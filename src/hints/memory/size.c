@@ -12,8 +12,7 @@ static bool streams_whole_vectors(const Work *work)
     ARRAY_EACH (stream, &work->streams) {
         const Node *node = (*stream)->node;
         const Variable *root = (*stream)->location.root;
-        if (!root->is_static || root->is_passed || node->kind != NODE_SUBSCRIPT ||
-            node->operands.items[0]->kind == NODE_SUBSCRIPT)
+        if (!root->is_static || root->is_passed || count_subscripts(node) != 1)
             return false;
     }
     return true;
@@ -48,9 +47,7 @@ static bool works_on_slab(const Subject *subject, const Work *work)
 static bool is_automatic_plane(const Node *node, const void *context)
 {
     (void)context;
-    const Node *row = node->kind == NODE_SUBSCRIPT ? node->operands.items[0] : NULL;
-    const Variable *array =
-        row && row->kind == NODE_SUBSCRIPT ? row->operands.items[0]->variable : NULL;
+    const Variable *array = count_subscripts(node) == 2 ? array_of(node)->variable : NULL;
     return array && node->type.kind == TYPE_REAL && *array->name &&
            array->type.kind == TYPE_ARRAY && !array->type.size && !array->is_static &&
            !array->is_passed && !array->type.is_allocatable;

@@ -14,16 +14,11 @@ static void add_external_names(Arena *arena, const Node *node, Strings *names)
 
 static void read_callees(const Subject *subject)
 {
-    CallGraph *graph = &subject->callees->graph;
     Strings names = {0};
     ARRAY_EACH (source, &subject->loops->sources)
         if ((*source)->syntax.loop && !construct_has_loops((*source)->loop))
             add_external_names(subject->arena, (*source)->syntax.loop, &names);
-    SourceFiles *found = tree_search_definitions(graph->context, graph->tree, &names), files = {0};
-    for (size_t i = 0; i < names.count; i++)
-        ARRAY_EACH (file, &found[i])
-            ARRAY_PUSH(subject->arena, &files, *file);
-    call_graph_add(graph, &files);
+    call_graph_add_definitions(&subject->callees->graph, &names);
 }
 
 // A function of a namespace is left out, as its name alone does not tell it from a method.

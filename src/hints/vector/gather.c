@@ -68,10 +68,7 @@ static bool is_table_for_rows(const Subject *subject, const Access *access)
 // the grid has mostly made those.
 static bool numbers_grid(const Subject *subject, const Node *index)
 {
-    const NestFacts *outer = subject->outer;
-    const Node *plane = index->kind == NODE_SUBSCRIPT ? index->operands.items[0] : NULL;
-    return outer && plane && plane->kind == NODE_SUBSCRIPT &&
-           plane->operands.items[0]->kind == NODE_SUBSCRIPT &&
+    return subject->outer && count_subscripts(index) >= 3 &&
            index->operands.items[1]->kind != NODE_INTEGER &&
            outer_loop(outer_loop(subject->hot->loop)) && !is_sparse_row(subject) &&
            !has_length_of_item(subject);
@@ -153,8 +150,7 @@ static bool is_pivot(const Subject *subject, const Node *index)
 static bool is_place_in_row(const Subject *subject, const Access *access)
 {
     const Node *element = access->node;
-    if (element->kind != NODE_SUBSCRIPT || element->operands.items[0]->kind != NODE_SUBSCRIPT ||
-        element->operands.items[0]->type.kind != TYPE_POINTER)
+    if (count_subscripts(element) < 2 || element->operands.items[0]->type.kind != TYPE_POINTER)
         return false;
     ARRAY_EACH (map, &subject->trace->accesses)
         if (map->node == access->address.origin.load && map->address.origin.load)

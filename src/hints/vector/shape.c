@@ -11,15 +11,10 @@ long fixed_stride(const Access *access)
                : 0;
 }
 
-static bool has_two_subscripts(const Node *node)
-{
-    return node->kind == NODE_SUBSCRIPT && node->operands.items[0]->kind == NODE_SUBSCRIPT;
-}
-
 bool walks_column(const Access *access)
 {
     long stride = fixed_stride(access);
-    bool is_in_matrix = access->follows_outer || has_two_subscripts(access->node);
+    bool is_in_matrix = access->follows_outer || count_subscripts(access->node) > 1;
     return access->through_row ||
            (access->is_regular && is_in_matrix && (!stride || stride > CACHE_LINE_BYTES));
 }

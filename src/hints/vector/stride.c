@@ -48,8 +48,7 @@ static bool walks_boundary(const Subject *subject, const Access *access)
          (facts = loops_facts(subject->loops, loop)); loop = outer_loop(loop)) {
         ARRAY_EACH (reference, &facts->references) {
             const Location *location = &reference->location;
-            if (reference->node->start != access->node->start ||
-                reference->node->end != access->node->end || !location->count)
+            if (!nodes_share_range(reference->node, access->node) || !location->count)
                 continue;
             if (value_moves_with(facts, location->steps[location->count - 1].index, facts->loop))
                 return false;

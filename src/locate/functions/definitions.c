@@ -233,16 +233,6 @@ static void add_search_terms(Arena *arena, const Symbol *symbol, Strings *identi
 }
 
 // Reads the files that may define a function of one of these names.
-static void read_definitions(Placing *placing, const Strings *identifiers)
-{
-    SourceFiles *found = tree_search_definitions(placing->context, placing->tree, identifiers),
-                files = {0};
-    for (size_t i = 0; i < identifiers->count; i++)
-        ARRAY_EACH (file, &found[i])
-            ARRAY_PUSH(placing->arena, &files, *file);
-    call_graph_add(&placing->calls, &files);
-}
-
 void find_definitions(Placing *placing)
 {
     index_named_files(placing);
@@ -260,7 +250,7 @@ void find_definitions(Placing *placing)
         }
     }
     if (wanted.count)
-        read_definitions(placing, &identifiers);
+        call_graph_add_definitions(&placing->calls, &identifiers);
     ARRAY_EACH (group, &wanted) {
         match_definitions(placing, *group);
         if (!(*group)->definitions.count && !(*group)->symbol.has_parameters)
@@ -302,7 +292,7 @@ void read_callees(Placing *placing)
             add_called_names(placing->arena, group->function, &seen, &names);
     for (int step = 0; step < LONGEST_CHAIN && names.count && names.count <= MOST_NAMES; step++) {
         Strings next = {0};
-        read_definitions(placing, &names);
+        call_graph_add_definitions(&placing->calls, &names);
         ARRAY_EACH (name, &names) {
             Constructs callees = functions_named(&placing->calls, *name);
             ARRAY_EACH (callee, &callees)

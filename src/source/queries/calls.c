@@ -44,6 +44,16 @@ void call_graph_add(CallGraph *graph, const SourceFiles *files)
     }
 }
 
+void call_graph_add_definitions(CallGraph *graph, const Strings *identifiers)
+{
+    SourceFiles *found = tree_search_definitions(graph->context, graph->tree, identifiers);
+    SourceFiles files = {0};
+    for (size_t i = 0; i < identifiers->count; i++)
+        ARRAY_EACH (file, &found[i])
+            ARRAY_PUSH(graph->context->arena, &files, *file);
+    call_graph_add(graph, &files);
+}
+
 Constructs functions_named(const CallGraph *graph, const char *name)
 {
     const Constructs *found = table_find_string(&graph->functions, name);

@@ -16,6 +16,8 @@ typedef struct {
 
 // Outlines the files that are new to the graph, and adds their functions.
 void call_graph_add(CallGraph *graph, const SourceFiles *files);
+// Adds the files of the tree that may define any of these names.
+void call_graph_add_definitions(CallGraph *graph, const Strings *identifiers);
 // All definitions of that name. A Fortran main program is also found as "main program".
 Constructs functions_named(const CallGraph *graph, const char *name);
 // Whether running `caller`, which may be any construct, can run the function `callee`: directly, or
