@@ -139,13 +139,19 @@ static bool is_built_as_cxx(Toolchain *toolchain, const Command *own, const Buil
 }
 
 // The database's command replaces the report's options, and the flags after -- are added to either.
+bool toolchain_compiles(Toolchain *toolchain, const SourceFile *file)
+{
+    return toolchain_command(toolchain, file) &&
+           database_is_sole_command(toolchain->context->arena, &toolchain->database, file);
+}
+
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, const SourceFile *file)
 {
     Arena *arena = toolchain->context->arena;
     const Command *command = toolchain_command(toolchain, file);
     const Build *build = toolchain_reported(toolchain, reported);
     const Strings *given = &toolchain->given;
-    bool is_own = command && database_is_sole_command(arena, &toolchain->database, file);
+    bool is_own = toolchain_compiles(toolchain, file);
     bool is_cxx = is_built_as_cxx(toolchain, is_own ? command : NULL, build, file);
     Filter filter = {arena, is_cxx, .standard = is_cxx ? "17" : "11",
                      .flags = {.is_cxx = is_cxx, .has_own_command = is_own}};
@@ -203,6 +209,11 @@ Table toolchain_macros(Toolchain *toolchain, Arena *arena, const char *reported,
     read_macros(arena, &toolchain_reported(toolchain, reported)->words, &macros);
     read_macros(arena, &toolchain->given, &macros);
     return macros;
+}
+
+bool toolchain_has_build_folder(const Toolchain *toolchain)
+{
+    return toolchain->options->folder;
 }
 
 bool toolchain_has_given_flags(const Toolchain *toolchain)

@@ -3,6 +3,7 @@
 
 #include "ovannotate/toolchain/toolchain.h"
 
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -206,7 +207,65 @@ TEST(temporary_files_are_removed_and_can_be_done_without)
     assert_string_equal(run_successfully(command), with_folder);
 }
 
-RUN_TESTS(CASE(headers_are_found_in_the_tree_and_the_nearest_namesake_wins),
+static Result hints_with_command(const char *file, const char *flags)
+{
+    write_file(
+        "compile_commands.json",
+        arena_printf(arena,
+                     "[{\"directory\": \".\", \"file\": \"%s\", \"command\": \"cc %s -c %s\"}]",
+                     file, flags, file));
+    return HINTS("--src", ".", "-p", ".");
+}
+
+TEST(an_undeclared_call_is_old_c_where_the_command_and_all_headers_are_there)
+{
+    static const char source[] = "%s\ndouble kernel(int n, double *a) {\ndouble s = 0;\n"
+                                 "for (int i = 0; i < n; i++) // hot\n"
+                                 "s += a[i] * scale(i);\nreturn s; }\n";
+    assert_string_equal(hints_of_file("k.c", arena_printf(arena, source, "")).rules, "");
+    assert_string_equal(hints_with_command("k.c", "").rules, "call");
+    write_case("k.c", arena_printf(arena, source, "#include \"lost.h\""), PLAIN_GCC);
+    assert_string_equal(hints_with_command("k.c", "").rules, "");
+}
+
+TEST(a_configuration_header_that_the_command_leaves_out_hides_no_macro)
+{
+    write_file("config.h.in", "#undef DAMPED\n");
+    write_case("k.c",
+               "#ifdef HAVE_CONFIG_H\n#include \"config.h\"\n#endif\n"
+               "double kernel(int n, double *a) {\ndouble s = 0;\n"
+               "for (int i = 0; i < n; i++) { // hot\n#ifdef DAMPED\ns /= 2;\n#endif\n"
+               "s += a[i];\n}\nreturn s; }\n",
+               PLAIN_GCC);
+    assert_string_equal(hints_with_command("k.c", "").rules, "reduction");
+    Result configured = hints_with_command("k.c", "-DHAVE_CONFIG_H");
+    assert_string_equal(configured.rules, "");
+    assert_contains(configured.err, "the commands of -p do not settle that");
+}
+
+TEST(of_several_includers_the_one_that_is_built_counts)
+{
+    write_file("one.c", "typedef double real;\n#include \"k.h\"\n");
+    write_file("other.c", "typedef int real;\n#include \"k.h\"\n");
+    write_case("k.h", strchr(SUM, '\n'), PLAIN_GCC);
+    assert_contains(HINTS("--src", ".").err, "does not parse");
+    assert_string_equal(hints_with_command("one.c", "").rules, "reduction");
+    assert_string_equal(hints_with_command("other.c", "").rules, "");
+}
+
+TEST(an_unparsed_loop_has_no_gather_in_a_small_table)
+{
+    static const char source[] = "void kernel(int n, int *p, double *b) {\ndouble %s;\n"
+                                 "for (int i = 0; i < n; i++) // hot\nb[i] = LOST * a[p[i]];\n}\n";
+    assert_string_equal(hints_of_file("k.c", arena_printf(arena, source, "*a")).rules, "gather");
+    assert_string_equal(hints_of_file("k.c", arena_printf(arena, source, "a[9]")).rules, "");
+}
+
+RUN_TESTS(CASE(an_undeclared_call_is_old_c_where_the_command_and_all_headers_are_there),
+          CASE(a_configuration_header_that_the_command_leaves_out_hides_no_macro),
+          CASE(of_several_includers_the_one_that_is_built_counts),
+          CASE(an_unparsed_loop_has_no_gather_in_a_small_table),
+          CASE(headers_are_found_in_the_tree_and_the_nearest_namesake_wins),
           CASE(a_struct_with_a_communicator_parses_without_mpi),
           CASE(a_missing_header_is_named_once_and_flags_mend_it),
           CASE(the_database_is_given_or_found),

@@ -46,5 +46,9 @@ typedef struct {
 
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported,
                                  const SourceFile *file);
+// Whether the database compiles this very file, and once.
+bool toolchain_compiles(Toolchain *toolchain, const SourceFile *file);
+// Whether -p was given.
+bool toolchain_has_build_folder(const Toolchain *toolchain);
 // Whether any flag follows `--`.
 bool toolchain_has_given_flags(const Toolchain *toolchain);

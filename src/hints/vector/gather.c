@@ -1,6 +1,8 @@
 // The vector-gather rule: an address is computed from a value that the loop loads, as in x[col[k]].
 #include "checks.h"
 
+#include "ovannotate/base/words.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -330,6 +332,20 @@ bool gather_check(const Subject *subject, Hint *hint)
     return true;
 }
 
+// Whether the function's first mention of the array is like `window[9]`: a small table of its own.
+static bool has_literal_extent(const Construct *loop, const Token *array)
+{
+    enum { MOST_DIGITS = 3 };
+    const SourceFile *file = loop->file;
+    const Construct *function = construct_enclosing(loop, CONSTRUCT_FUNCTION);
+    const Token *first = function ? tokens_of(file, function->range).first : array;
+    while (first < array && !token_same(file, first, array))
+        first++;
+    return first > file->outline->tokens.items && token_in(file, first + 1, "[") &&
+           is_digit(file->content.bytes[first[2].offset]) && first[2].length <= MOST_DIGITS &&
+           token_in(file, first - 1, ", int float double");
+}
+
 // Finds the exact token sequence `array[index[counter]]`.
 bool gather_check_tokens(const Subject *subject, Hint *hint)
 {
@@ -344,7 +360,8 @@ bool gather_check_tokens(const Subject *subject, Hint *hint)
         if (at->kind != TOKEN_IDENTIFIER || at->in_directive ||
             at[INDEX_NAME].kind != TOKEN_IDENTIFIER || !token_in(file, &at[ARRAY_NAME + 1], "[") ||
             !token_in(file, &at[INDEX_NAME + 1], "[") || !token_same(file, &at[COUNTER], counter) ||
-            !token_in(file, &at[INDEX_END], "]") || !token_in(file, &at[ARRAY_END], "]"))
+            !token_in(file, &at[INDEX_END], "]") || !token_in(file, &at[ARRAY_END], "]") ||
+            has_literal_extent(loop, at))
             continue;
         describe(subject->arena, quote_range(subject, at->offset, at[ARRAY_END].offset + 1),
                  quote_range(subject, at[INDEX_NAME].offset, at[INDEX_END].offset + 1),

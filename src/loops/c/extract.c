@@ -31,6 +31,20 @@ static ParseErrors collect_errors(Arena *arena, CXTranslationUnit unit)
     return errors;
 }
 
+static const char MISSING_HEADER[] = "' file not found";
+
+// Old C calls functions that it never declares. With all the headers, such a name is no lost macro.
+static void allow_undeclared_calls(ParseErrors *errors)
+{
+    ARRAY_EACH (error, errors)
+        if (ends_with(error->text, MISSING_HEADER))
+            return;
+    ARRAY_KEEP(error, errors,
+               !starts_with(error->text, "implicit declaration of function") &&
+                   !starts_with(error->text, "implicitly declaring library function") &&
+                   !starts_with(error->text, "call to undeclared"));
+}
+
 typedef struct {
     Arena *arena;
     const SourceFile *file;
@@ -101,12 +115,11 @@ static void lower_lambda(Lowering *lowering, CXCursor lambda, const Node *body, 
 static void blame(Arena *arena, SourceLoop *source, const ParseErrors *errors,
                   const ParseError *own)
 {
-    static const char missing[] = "' file not found";
     ARRAY_EACH (error, errors) {
-        if (error->text[0] == '\'' && ends_with(error->text, missing)) {
+        if (error->text[0] == '\'' && ends_with(error->text, MISSING_HEADER)) {
             source->obstacle = OBSTACLE_HEADER;
-            source->detail =
-                arena_strndup(arena, error->text + 1, strlen(error->text) - strlen(missing) - 1);
+            source->detail = arena_strndup(arena, error->text + 1,
+                                           strlen(error->text) - strlen(MISSING_HEADER) - 1);
             return;
         }
     }
@@ -300,9 +313,12 @@ static Match *match_of(Extraction *extraction, const SourceLoop *source)
     return TABLE_ENTRY(extraction->arena, &extraction->matches, Match, start, sizeof *start);
 }
 
-void extract_loops(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops)
+void extract_loops(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops,
+                   bool is_as_built)
 {
     ParseErrors errors = collect_errors(arena, unit);
+    if (is_as_built)
+        allow_undeclared_calls(&errors);
     Extraction extraction = {arena, &errors, loops->items[0]->loop->file, file,
                              .is_included = loops->items[0]->includer};
     ARRAY_EACH (source, loops) {

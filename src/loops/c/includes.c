@@ -22,7 +22,8 @@ enum { MOST_BYTES_IN_VAIN = 1 << 18, MOST_CONDITIONS = 64 };
 typedef struct {
     const char *name;
     bool quoted;
-    bool conditional; // under an #if that is no include guard
+    bool conditional;    // under an #if that is no include guard
+    bool is_of_autoconf; // under `#ifdef HAVE_CONFIG_H`, which only a flag defines
 } Include;
 
 typedef struct {
@@ -69,7 +70,8 @@ static void note_line(Scan *scan, const PreprocessorLine *line)
         scan->depth -= scan->depth > 0;
     } else if (line->kind == LINE_INCLUDE) {
         ARRAY_PUSH(scan->arena, &scan->found->includes,
-                   (Include){line->name, line->quoted, scan->conditions != 0});
+                   (Include){line->name, line->quoted, scan->conditions != 0,
+                             guard && word_in(guard, "defined(HAVE_CONFIG_H) HAVE_CONFIG_H")});
     } else if (line->kind == LINE_DEFINE && *line->text == '(') {
         if (scan->conditions)
             ARRAY_PUSH(scan->arena, &scan->found->macros, (Macro){line->name, line->text});
@@ -103,7 +105,7 @@ typedef struct {
     Context *context;
     const Tree *tree;
     SourceFile *main;
-    const Strings *folders;
+    const ParseFlags *flags;
     ARRAY(Visit) visits;
     Table visited[2]; // by whether the visit is conditional
     Table added, macros;
@@ -186,7 +188,7 @@ static SourceFile *resolve(Walk *walk, const SourceFile *from, const Include *in
     if ((include->quoted || *name == '/') &&
         probe(walk, path_folder(walk->context->arena, from->location), name, &file))
         return file;
-    ARRAY_EACH (folder, walk->folders)
+    ARRAY_EACH (folder, &walk->flags->include_folders)
         if (probe(walk, *folder, name, &file))
             return file;
     if (!include->quoted && (!strpbrk(name, "./") || probe(walk, "/usr/include", name, &file)))
@@ -206,6 +208,14 @@ static void schedule(Walk *walk, Visit visit)
         ARRAY_PUSH(arena, &walk->visits, visit);
 }
 
+static bool lacks_autoconf_header(const ParseFlags *flags)
+{
+    ARRAY_EACH (word, &flags->words)
+        if (strstr(*word, "HAVE_CONFIG_H") || starts_with(*word, "-include"))
+            return false;
+    return flags->has_own_command && flags->knows_macros;
+}
+
 static void visit_file(Walk *walk, Table *cache, Visit visit)
 {
     Arena *arena = walk->context->arena;
@@ -219,6 +229,8 @@ static void visit_file(Walk *walk, Table *cache, Visit visit)
         *first = macro;
     }
     ARRAY_EACH (written, &summary->includes) {
+        if (written->is_of_autoconf && lacks_autoconf_header(walk->flags))
+            continue;
         Include include = *written;
         include.conditional |= visit.conditional;
         SourceFile *header = resolve(walk, visit.file, &include);
@@ -261,9 +273,9 @@ static void find_pragma_macros(Walk *walk)
 }
 
 Includes includes_follow(Context *context, const Tree *tree, Table *cache, SourceFile *file,
-                         const Strings *folders)
+                         const ParseFlags *flags)
 {
-    Walk walk = {context, tree, file, folders};
+    Walk walk = {context, tree, file, flags};
     add_folder(&walk, "-iquote", path_folder(context->arena, file->location));
     schedule(&walk, (Visit){file, false});
     for (size_t i = 0; i < walk.visits.count && !walk.found.hopeless; i++) {

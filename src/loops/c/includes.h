@@ -3,6 +3,7 @@
 
 #include "ovannotate/base/table.h"
 #include "ovannotate/source/tree.h"
+#include "ovannotate/toolchain/toolchain.h"
 
 // A header that the build would generate, and the text that stands in for it.
 typedef struct {
@@ -18,6 +19,6 @@ typedef struct {
     Strings pragma_macros; // those that give a pragma and no code
 } Includes;
 
-// `folders` are those of the known -I flags. `cache` starts empty, and is shared between files.
+// `cache` starts empty, and is shared between files.
 Includes includes_follow(Context *context, const Tree *tree, Table *cache, SourceFile *file,
-                         const Strings *folders);
+                         const ParseFlags *flags);

@@ -52,7 +52,7 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
     SourceFile *main = unit->includer ? unit->includer : unit->file;
     unit->flags =
         toolchain_parse_flags(toolchain, site_compiler_options(unit->loops.items[0]->site), main);
-    unit->includes = includes_follow(context, tree, headers, main, &unit->flags.include_folders);
+    unit->includes = includes_follow(context, tree, headers, main, &unit->flags);
     // A generated header may turn on any macro.
     unit->flags.knows_macros &= !unit->includes.stand_ins.count;
     ARRAY_EACH (each, &unit->loops) {
@@ -202,10 +202,12 @@ static CXTranslationUnit parse_text(Arena *arena, const Batch *batch, const Tran
 
 // In a worker. Returns the unit's SourceLoops as the parse left them, in one array.
 static SourceLoop *hand_back_loops(Arena *kept, CXTranslationUnit parsed, CXFile file,
-                                   const SourceLoops *loops)
+                                   const TranslationUnit *unit)
 {
+    const SourceLoops *loops = &unit->loops;
     if (parsed)
-        extract_loops(kept, parsed, file, loops);
+        extract_loops(kept, parsed, file, loops,
+                      unit->flags.has_own_command && unit->flags.knows_macros);
     SourceLoop *copies = ARENA_NEW_ARRAY(kept, SourceLoop, loops->count);
     for (size_t i = 0; i < loops->count; i++) {
         copies[i] = *loops->items[i];
@@ -236,7 +238,7 @@ static void *parse_unit(Arena *kept, size_t index, void *data)
     CXTranslationUnit parsed = parse_text(scratch, batch, unit);
     CXFile file = parsed ? clang_getFile(parsed, parser_path(scratch, unit->file)) : NULL;
     void *result = unit->edited ? (void *)hand_back_errors(kept, parsed, file, unit)
-                                : hand_back_loops(kept, parsed, file, &unit->loops);
+                                : hand_back_loops(kept, parsed, file, unit);
     arena_destroy(scratch);
     return result;
 }
@@ -277,11 +279,13 @@ static bool has_errors(const TranslationUnit *unit)
 }
 
 // The unit again, on copies of its loops, within the source file that includes it. NULL unless
-// there is just one: several may each give other macros and declarations.
-static TranslationUnit *within_includer(Arena *arena, const Tree *tree, IncludeIndex *index,
-                                        const TranslationUnit *alone)
+// there is just one, or the build compiles just one: each may give other macros and declarations.
+static TranslationUnit *within_includer(Arena *arena, Toolchain *toolchain, const Tree *tree,
+                                        IncludeIndex *index, const TranslationUnit *alone)
 {
     SourceFiles includers = tree_including_sources(arena, tree, index, alone->file);
+    if (includers.count > 1)
+        ARRAY_KEEP(file, &includers, toolchain_compiles(toolchain, *file));
     if (includers.count != 1)
         return NULL;
     TranslationUnit *unit = ARENA_NEW(arena, TranslationUnit);
@@ -320,7 +324,7 @@ static void retry_within_includers(Context *context, Toolchain *toolchain, const
     ARRAY(Retry) retries = {0};
     ARRAY_EACH (alone, &first->units) {
         TranslationUnit *unit = has_errors(*alone) && !(*alone)->flags.has_own_command
-                                    ? within_includer(arena, tree, &index, *alone)
+                                    ? within_includer(arena, toolchain, tree, &index, *alone)
                                     : NULL;
         if (!unit)
             continue;
@@ -342,7 +346,7 @@ static void retry_within_includers(Context *context, Toolchain *toolchain, const
 
 // One warning for all loops with that obstacle, at the first of them.
 static void warn_once(Context *context, const SourceLoops *loops, ParseObstacle obstacle,
-                      bool has_flags)
+                      Toolchain *toolchain)
 {
     static const struct {
         const char *before, *after, *remedy;
@@ -362,7 +366,10 @@ static void warn_once(Context *context, const SourceLoops *loops, ParseObstacle 
         return;
     // With flags after --, what is missing is a header or a macro that only the build has.
     const char *remedy =
-        obstacle == OBSTACLE_CONDITION && has_flags
+        obstacle != OBSTACLE_HEADER && toolchain_has_build_folder(toolchain)
+            ? "the commands of -p do not settle that, so add what this file needs after --, such "
+              "as -D or -include"
+        : obstacle == OBSTACLE_CONDITION && toolchain_has_given_flags(toolchain)
             ? "the flags after -- do not settle that, so pass a configured build folder with -p"
             : wording[obstacle].remedy;
     const char *others = count > 1 ? arena_printf(context->arena, " and %zu more", count - 1) : "";
@@ -379,7 +386,7 @@ void parse_c_loops(Context *context, Toolchain *toolchain, const Tree *tree,
         run_batch(context, &batch);
     retry_within_includers(context, toolchain, tree, &batch);
     for (ParseObstacle obstacle = OBSTACLE_HEADER; obstacle <= OBSTACLE_CONDITION; obstacle++)
-        warn_once(context, loops, obstacle, toolchain_has_given_flags(toolchain));
+        warn_once(context, loops, obstacle, toolchain);
 }
 
 void loops_parse_edited(Context *context, Toolchain *toolchain, const Tree *tree,
