@@ -4,6 +4,7 @@
 #include "rules.h"
 
 #include "ovannotate/base/table.h"
+#include "ovannotate/hints/spelling.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/source/queries/exponent.h"
 #include "ovannotate/symbols/routine.h"
@@ -82,6 +83,12 @@ static const char *advice_for(Arena *arena, const Caller *caller)
     case ROUTINE_SQUARE_ROOT:
         return "an optimized build takes a square root with one instruction, so check this file's "
                "flags: -O2 or more, and -fno-math-errno";
+    case ROUTINE_ROUNDING:
+        return arena_printf(
+            arena,
+            "round with %s instead, converted to the type that the call had, if the "
+            "argument x fits in 32 bits and a value just below a half may round up",
+            spelling_of(caller->file)->rounded);
     case ROUTINE_ALLOCATION:
         return caller->repeated ? "allocate once, before the loop that repeats this, and reuse the "
                                   "memory; give each thread its own"
@@ -171,7 +178,8 @@ const Rule library_call_rule = {
         "A library's time is not part of the hotspot that calls it. It is charged to lines by the "
         "report's call chains, or else by the calls in hot code, and the hint then says "
         "\"probably\". Fires from 10% of the run, or from 2% when the call has a known cure: a "
-        "power with a small exponent, a square root that is not inlined, allocation, input or "
+        "power with a small exponent, a square root that is not inlined, rounding, allocation, "
+        "input or "
         "output in a loop, rand, or a gather to one rank.",
     .before = "for (int j = 0; j < n; j++)\n    f[j] = m[j] / pow(d2[j], 1.5);\n",
     .after = "for (int j = 0; j < n; j++)\n    f[j] = m[j] / (d2[j] * sqrt(d2[j]));\n",

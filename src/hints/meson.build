@@ -65,9 +65,11 @@ sources = files(
   'vector/reduction.c',
   'vector/remark.c',
   'vector/rounding.c',
+  'vector/sampled_length.c',
   'vector/shape.c',
   'vector/stride.c',
   'vector/stride_advice.c',
   'vector/synchronization.c',
+  'vector/unexplained.c',
   'vector/vector.c',
 )

@@ -17,6 +17,8 @@ typedef struct {
 static const Family families[] = {
     {ROUTINE_POWER, "pow powf powl **", ""},
     {ROUTINE_SQUARE_ROOT, "sqrt sqrtf sqrtl dsqrt", ""},
+    {ROUTINE_ROUNDING, "round roundf anint dnint", ""},
+    {ROUTINE_ROUNDING, "lround lroundf llround llroundf nint idnint", ""},
     {ROUTINE_OTHER, "sin sinf cos cosf sincos sincosf dsin dcos", "do_sin do_cos"},
     {ROUTINE_ALLOCATION,
      "malloc calloc realloc free aligned_alloc posix_memalign new delete allocate deallocate",

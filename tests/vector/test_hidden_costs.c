@@ -280,7 +280,49 @@ TEST(pointers_that_may_overlap_are_still_pointers)
     assert_contains(said, "if the arrays do not overlap");
 }
 
-RUN_TESTS(CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_call),
+TEST(a_call_in_a_fortran_bound_is_made_once)
+{
+    assert_contains(in_fortran("a(i) = weight(b(i))"), "calls weight");
+    assert_lacks(in_fortran("do i = 1, last(x) ! hot\na(i) = 2 * b(i) + x\nend do"), "calls last");
+}
+
+TEST(a_binding_is_not_taken_for_a_procedure_of_its_name)
+{
+    write_file("free.f90", "real(8) function weight(x)\nreal(8) x\nweight = x\nend\n");
+    write_file("laws.f90",
+               "module laws\ntype law\ncontains\nprocedure, nopass :: weight => inner\nend type\n"
+               "interface\nreal(8) function inner(x)\nreal(8) x\nend\nend interface\nend\n");
+    static const char head[] = "(n, a, l)\nuse laws\ntype(law) l\nreal(8) a(n), weight";
+    assert_contains(hints_of_subroutine(head, "a(i) = 2 * weight(a(i))", GFORTRAN).all,
+                    "free.f90:1");
+    const char *bound = hints_of_subroutine(head, "a(i) = 2 * l%weight(a(i))", GFORTRAN).all;
+    assert_contains(bound, "vector-call");
+    assert_lacks(bound, "free.f90");
+}
+
+TEST(an_unrolled_loop_over_planes_leaves_them_streams)
+{
+    assert_contains(
+        in_fortran("do i = 1, n ! hot\nc(i, 1) = a(i); c(i, 2) = 2 * a(i); c(i, 3) = 3 * a(i)\n"
+                   "do k = 1, 6\nc(i, k) = c(i, k) * b(i)\nend do\nc(i, 4) = 1; c(i, 5) = 2; c(i, "
+                   "6) = 3\nend do"),
+        "other columns of c");
+}
+
+TEST(a_directive_goes_inside_a_macro_for_a_nest)
+{
+    assert_contains(hints_of_body("#define EACH for (j = 0; j < m; j++) for (i = 0; i < n; i++)\n"
+                                  "EACH { // hot\ns += z[j][i]; }",
+                                  PLAIN_GCC)
+                        .all,
+                    "before the innermost");
+}
+
+RUN_TESTS(CASE(a_call_in_a_fortran_bound_is_made_once),
+          CASE(a_binding_is_not_taken_for_a_procedure_of_its_name),
+          CASE(an_unrolled_loop_over_planes_leaves_them_streams),
+          CASE(a_directive_goes_inside_a_macro_for_a_nest),
+          CASE(rounding_to_the_nearest_integer_is_a_call), CASE(spacing_is_a_call),
           CASE(no_flag_is_advised_beside_an_intrinsic_without_a_vector_form),
           CASE(a_sine_and_its_cosine_get_a_loop_each),
           CASE(calls_leave_a_loop_that_something_else_keeps_scalar),

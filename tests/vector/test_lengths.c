@@ -192,16 +192,45 @@ TEST(indices_that_cannot_be_renumbered_get_no_hint)
                      "vector-gather");
 }
 
-RUN_TESTS(CASE(a_few_rows_need_no_other_layout), CASE(a_few_components_are_not_made_the_inner_loop),
-          CASE(a_block_of_an_item_is_transposed_in_the_cache),
-          CASE(the_lines_of_an_elimination_are_not_called_independent),
-          CASE(a_stride_beside_gathers_or_long_work_gets_no_hint),
-          CASE(a_relaxation_is_not_split_at_its_edges),
-          CASE(a_swap_supersedes_the_hint_on_its_recurrence),
-          CASE(indices_that_cannot_be_renumbered_get_no_hint),
-          CASE(a_name_can_show_that_a_loop_is_short),
-          CASE(a_comparison_with_a_small_number_shows_it),
-          CASE(what_the_file_sets_or_passes_shows_it),
-          CASE(a_footprint_is_short_but_a_range_may_be_long),
-          CASE(a_short_window_is_still_swapped_outwards),
-          CASE(a_sum_that_nothing_reads_gets_no_hint))
+TEST(a_block_of_at_most_eight_is_short)
+{
+    assert_lacks(said_in_fortran("k = min(8, n)\ndo i = 1, k ! hot\ns = s + a(i)\nend do"),
+                 "vector-reduction");
+    assert_contains(said_in_fortran("k = min(800, n)\ndo i = 1, k ! hot\ns = s + a(i)\nend do"),
+                    "vector-reduction");
+}
+
+TEST(an_intrinsic_amid_other_work_is_not_swapped)
+{
+    static const char nest[] =
+        "do i = 1, n ! outer\n%s\na(i) = minval(c(i, m(1):m(2))) ! hot\nend do";
+    assert_contains(said_in_fortran(arena_printf(arena, nest, "")), "vector-stride");
+    assert_lacks(said_in_fortran(
+                     arena_printf(arena, nest, "x = a(i); y = x * x; z = y + x; next(i, 1) = z")),
+                 "vector-stride");
+}
+
+#define WINDOW(store)                                                                           \
+    "for (j = 0; j < n; j++) { double t = 0;\nfor (i = 0; i < m; i++) // hot\nt += a[i + j] * " \
+    "b[i];" store "}"
+
+TEST(a_window_is_swapped_outwards_unless_its_filter_is_recursive)
+{
+    assert_contains(said_of_body(WINDOW("rows[p[j]][k] = t;")),
+                    "a sum for each j in an array, if its iterations are independent");
+    assert_lacks(said_of_body(WINDOW("a[j + m] = t;")), "a sum for each j");
+}
+
+RUN_TESTS(
+    CASE(a_block_of_at_most_eight_is_short), CASE(an_intrinsic_amid_other_work_is_not_swapped),
+    CASE(a_window_is_swapped_outwards_unless_its_filter_is_recursive),
+    CASE(a_few_rows_need_no_other_layout), CASE(a_few_components_are_not_made_the_inner_loop),
+    CASE(a_block_of_an_item_is_transposed_in_the_cache),
+    CASE(the_lines_of_an_elimination_are_not_called_independent),
+    CASE(a_stride_beside_gathers_or_long_work_gets_no_hint),
+    CASE(a_relaxation_is_not_split_at_its_edges),
+    CASE(a_swap_supersedes_the_hint_on_its_recurrence),
+    CASE(indices_that_cannot_be_renumbered_get_no_hint), CASE(a_name_can_show_that_a_loop_is_short),
+    CASE(a_comparison_with_a_small_number_shows_it), CASE(what_the_file_sets_or_passes_shows_it),
+    CASE(a_footprint_is_short_but_a_range_may_be_long),
+    CASE(a_short_window_is_still_swapped_outwards), CASE(a_sum_that_nothing_reads_gets_no_hint))

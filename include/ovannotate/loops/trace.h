@@ -53,7 +53,7 @@ typedef struct {
     bool is_conditional; // the loop's data decides whether it is made
 } CallMade;
 
-// A way out that depends on the loop's data.
+// A way out that depends on the loop's data or its counter.
 typedef struct {
     const Node *node; // the jump, or NULL for the loop's own condition
     const Node *condition;

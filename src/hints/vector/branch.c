@@ -27,7 +27,9 @@ const Rule branch_rule = {
 static bool describe_choice(const Subject *subject, Hint *hint)
 {
     Arena *arena = subject->arena;
-    if (!is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GUARD | HINDERED_BY_MATH))
+    // An index that an inner loop builds up has too many candidates.
+    if (subject->facts->loop->children.count ||
+        !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GUARD | HINDERED_BY_MATH))
         return false;
     ARRAY_EACH (access, &subject->trace->accesses) {
         ValueOrigin origin = access->address.origin;

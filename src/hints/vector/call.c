@@ -80,7 +80,10 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
     // Beside the math library's calls, a test costs nothing.
     if (node->type.kind == TYPE_INTEGER && math_calls_of(subject).count)
         return (Wording){0};
-    Constructs definitions = definitions_of(subject, call->callee);
+    // A Fortran binding may lead to a procedure of any name.
+    bool is_binding = source_is_fortran(subject->hot->loop->file) &&
+                      strcspn(quote(subject, node), "%") < strcspn(quote(subject, node), "(");
+    Constructs definitions = is_binding ? (Constructs){0} : definitions_of(subject, call->callee);
     size_t long_ones = 0;
     ARRAY_EACH (function, &definitions)
         long_ones += function_length(*function) == LENGTH_LONG;
@@ -368,11 +371,19 @@ static const CallMade *hardest_call(const Subject *subject)
     return chosen;
 }
 
-// Whether library-call has given its advice on that line, together with the call's time.
-static bool has_timed_advice(const Subject *subject, const Node *call)
+bool has_timed_advice(const Subject *subject, const Node *call)
 {
     unsigned line = position_of(subject, call).line;
-    for (const Site *site = subject->hot->site; site; site = site->parent)
+    const Site *site = subject->hot->site;
+    // The call may be charged to a short loop inside, such as an array statement.
+    for (const Site *holder = site; holder;) {
+        site = holder;
+        holder = NULL;
+        ARRAY_EACH (child, &site->children)
+            if ((*child)->file == site->file && construct_holds_line((*child)->construct, line))
+                holder = *child;
+    }
+    for (; site; site = site->parent)
         ARRAY_EACH (hint, &site->hints)
             if ((*hint)->rule == library_call_rule.name && (*hint)->advice &&
                 site->file == subject->hot->loop->file && (*hint)->at.line == line)

@@ -52,9 +52,11 @@ struct Subject {
     const Construct *head; // the loop, or the outermost of its collapse(n) nest
     const Spelling *spelling;
     bool is_notable;    // it has 1% of the run's time
+    bool is_weighty;    // it has 2%, which is enough for a rewrite
     bool is_major;      // it has 5%, which is enough for costly advice
     bool is_vectorized; // by the compiler's word, or by its machine code
     bool has_remark;
+    bool ran_short; // the samples of a recording show a few iterations
     // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
     const NestFacts *facts, *outer;
     Trace *trace; // of an innermost loop that was parsed, else NULL
@@ -137,6 +139,9 @@ bool is_implied(const NestLoop *loop);
 const Node *condition_of_body(const NestFacts *facts);
 // Whether it is an element of an array that a pointer leads to.
 bool is_through_pointer(const Node *element);
+// Whether the loop is that of a Fortran intrinsic amid other work, as minval(h(i, j - 2:j + 2)) is.
+// Those mostly take a few elements.
+bool is_intrinsic_amid_work(const Subject *subject);
 // Whether no earlier access of the trace has the same address.
 bool is_first_of_its_address(const Trace *trace, const Access *access);
 

@@ -216,6 +216,9 @@ static bool is_few(Search search, const Node *count)
         return word_in(count->name, "+ -") && is_few(search, parts[0]) && is_few(search, parts[1]);
     if (count->kind == NODE_IF)
         return parts[2] && is_few(search, parts[1]) && is_few(search, parts[2]);
+    if (count->kind == NODE_CALL && same_string(count->callee->name, "min") &&
+        count->operands.count == 2)
+        return is_few(search, parts[0]) || is_few(search, parts[1]);
     const char *name = name_of(count);
     if (!name || !*name)
         return false;

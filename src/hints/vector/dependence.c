@@ -3,6 +3,7 @@
 #include "leftovers.h"
 #include "stride.h"
 
+#include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
 
 const Rule dependence_rule = {
@@ -84,8 +85,37 @@ static bool is_histogram(const Access *store)
     return store->address.origin.load->type.size == 1;
 }
 
-// NULL when there is nothing worth saying.
-static const char *recurrence_advice(const Subject *subject, bool is_in_array)
+static bool orders_reals(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_BINARY && word_in(node->name, "< <= > >=") &&
+           node->operands.items[0]->type.kind == TYPE_REAL;
+}
+
+// Whether the rows wait for each other too. With a flat index, as in u[at - 1] and u[at - width],
+// only a load at a run-time distance from the store shows that.
+static bool sweeps_grid(const Subject *subject, const Node *store)
+{
+    const NestFacts *outer = subject->outer;
+    const Dependence *across = outer ? carried_dependence(outer) : NULL;
+    if (across && across->is_certain)
+        return reference_movement(outer, across->source, outer->loop);
+    Trace *trace = subject->trace;
+    ARRAY_EACH (written, &trace->accesses) {
+        if (!outer || written->node != store || !written->is_store || count_subscripts(store) != 1)
+            continue;
+        ARRAY_EACH (load, &trace->accesses) {
+            Value distance = value_subtract(&trace->algebra, load->address, written->address);
+            if (!load->is_store && load->address.array == written->address.array &&
+                !value_varies(distance) && !value_is_integer(distance, &(long){0}))
+                return !likely_scratch(outer) && !is_independent(outer);
+        }
+    }
+    return false;
+}
+
+// NULL when there is nothing worth saying. `store` is NULL for a recurrence in a variable.
+static const char *recurrence_advice(const Subject *subject, const Node *store)
 {
     const NestFacts *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, subject->facts);
@@ -103,16 +133,18 @@ static const char *recurrence_advice(const Subject *subject, bool is_in_array)
                             "side in this loop",
                             outer->loop->counter->name,
                             assumptions_text(subject->arena, outer->assumes));
-    // Under a condition the wait may be rare, and beside exp it is the lesser cost.
-    if (!subject->is_major || (subject->hindrances & HINDERED_BY_GUARD) ||
+    // Under a test of the values the wait may be rare, and beside exp it is the lesser cost.
+    const Node *loop = subject->facts->loop->node;
+    if (((subject->hindrances & HINDERED_BY_GUARD) && node_find(loop, orders_reals, NULL)) ||
         costly_math_check(subject, &(Hint){0}))
         return NULL;
-    const Dependence *across = is_in_array && outer ? carried_dependence(outer) : NULL;
-    return across && across->is_certain && reference_movement(outer, across->source, outer->loop)
-               ? "another order of the work helps: wavefronts, which keep the result, or red-black "
-                 "for a relaxation"
-               : "each iteration waits for that result, so run several independent problems side "
-                 "by side in this loop, if there are any";
+    if (store && subject->is_weighty && sweeps_grid(subject, store))
+        return "another order of the work helps: wavefronts, which keep the result, or red-black "
+               "for a relaxation";
+    return subject->is_major && !(subject->hindrances & HINDERED_BY_GUARD)
+               ? "each iteration waits for that result, so run several independent problems side "
+                 "by side in this loop, if there are any"
+               : NULL;
 }
 
 // Whether each iteration of the loop around searches one array again: a table, and so a short one.
@@ -174,7 +206,7 @@ static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hin
     } else if ((carry->kind == CARRY_RECURRENCE || carry->kind == CARRY_SCAN) &&
                carry->type == TYPE_REAL && !carry->is_selected) {
         what = "is computed from its value in the iteration before";
-        hint->advice = recurrence_advice(subject, !carry->name);
+        hint->advice = recurrence_advice(subject, carry->name ? NULL : carry->target);
     }
     if (!hint->advice)
         return false;
@@ -280,7 +312,7 @@ static bool describe_pair(const Subject *subject, const Access *store, const Acc
             store->node->type.kind == TYPE_REAL && !may_alternate(subject) &&
                     (may_feed(load, store) ||
                      (trace->accesses.count <= MOST_BANDED_ACCESSES && passes_many_on(trace)))
-                ? recurrence_advice(subject, true)
+                ? recurrence_advice(subject, store->node)
                 : NULL;
     } else if (load > store && follows(&trace->algebra, store, load) &&
                !is_repeated(trace, load, store) && subject->hindrances == HINDERED_BY_ORDER &&

@@ -106,6 +106,9 @@ bool exit_check(const Subject *subject, Hint *hint)
         (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL) ||
         !is_hindered_only_by(subject, HINDERED_BY_EXIT | HINDERED_BY_GUARD))
         return false;
+    // The loop's end is known then, and gcc often finds it too.
+    if (is_foreseeable(subject->facts, way->condition, subject->facts->loop->counter))
+        return false;
     // What a break leaves undone is part of the result, while after an error nothing is.
     bool gives_up = way->node->kind == NODE_CALL || way->node->kind == NODE_THROW;
     bool is_check = (gives_up || (way->node->kind != NODE_BREAK && has_store(trace))) &&

@@ -209,7 +209,12 @@ static const char *wide_counter_remark(const Subject *subject)
             return arena_printf(subject->arena,
                                 "; also declare %s as integer(8), for the subscript of %s under a "
                                 "condition",
-                                loop->counter->name, quote(subject, element->node));
+                                node_mentions(index, loop->counter)
+                                    ? loop->counter->name
+                                    : arena_printf(subject->arena,
+                                                   "%s and the integers that are computed from it",
+                                                   loop->counter->name),
+                                quote(subject, element->node));
     }
     return "";
 }

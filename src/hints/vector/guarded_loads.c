@@ -105,12 +105,13 @@ static const Node *guarded_argument(const Node *loop, const Node *node, bool is_
     return found;
 }
 
-static const Node *guarded_fixed_element(const NestFacts *facts)
+// A number, or else the pointer of an array that is a component.
+static const Node *guarded_fixed_element(const NestFacts *facts, bool wants_pointer)
 {
     ARRAY_EACH (load, &facts->references)
         if (load->is_conditional && !load->is_store && !load->update && !load->location.home &&
             load->location.count && !reference_movement(facts, load, facts->loop) &&
-            !is_read_anyway(facts, load))
+            !is_read_anyway(facts, load) && (load->type.kind == TYPE_POINTER) == wants_pointer)
             return load->node;
     return NULL;
 }
@@ -122,10 +123,11 @@ static const char *fortran_load_remark(const Subject *subject)
     const Node *loop = subject->facts->loop->node, *body = loop->operands.items[LOOP_BODY];
     if (!subject->trace || !subject->trace->guards_arithmetic)
         return "";
-    if (outlined_around(subject->hot->loop) || guarded_argument(loop, body, false, true))
+    if (outlined_around(subject->hot->loop) || guarded_argument(loop, body, false, true) ||
+        (guarded_fixed_element(subject->facts, true) && !guards_pointer_array(subject->facts)))
         return "; also move this loop to a routine that takes plain arrays, and by value all that "
                "the loop does not change, as gfortran does not mask the loads of those";
-    const Node *load = guarded_fixed_element(subject->facts);
+    const Node *load = guarded_fixed_element(subject->facts, false);
     const Node *scalar = guarded_argument(loop, body, false, false);
     if (!load && !scalar)
         return "";

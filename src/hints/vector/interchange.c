@@ -37,8 +37,7 @@ static bool jumps(Movement movement)
 static bool has_short_rows(const Subject *subject, const Reference *reference)
 {
     ARRAY_EACH (access, &subject->trace->accesses)
-        if (access->node->start == reference->node->start &&
-            access->node->end == reference->node->end && fixed_stride(access))
+        if (nodes_share_range(access->node, reference->node) && fixed_stride(access))
             return fixed_stride(access) <= CACHE_LINE_BYTES;
     return false;
 }
@@ -283,7 +282,8 @@ bool interchange_check(const Subject *subject, Hint *hint)
     // A directive on the inner loop alone would have to move, and may not hold for the other loop.
     const Construct *directive =
         subject->head == subject->hot->loop ? loop_directive(subject->head) : NULL;
-    if ((directive && is_worksharing_loop_directive(directive)) || !find_best(subject, &pair))
+    if ((directive && is_worksharing_loop_directive(directive)) || subject->ran_short ||
+        is_intrinsic_amid_work(subject) || !find_best(subject, &pair))
         return false;
     const char *text = quote(subject, pair.column->node), *row = subject->spelling->row;
     hint->brief = arena_printf(subject->arena, "strided %s", text);

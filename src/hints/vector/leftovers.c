@@ -56,7 +56,7 @@ static size_t count_arms(const Node *node)
                : 1;
 }
 
-static size_t count_conditions(const Node *node, unsigned depth)
+size_t count_conditions(const Node *node, unsigned depth)
 {
     size_t count = node->kind == NODE_IF;
     if (node->kind == NODE_CALL && node->callee->body && depth < MOST_CALL_DEPTH)

@@ -10,6 +10,8 @@ bool has_vector_operations(const Subject *subject);
 bool has_vector_form_if_long(const Subject *subject);
 // Also false when it is likely short.
 bool has_vector_form(const Subject *subject);
+// The `if`s and `?:`s at or below the node, with those of the functions that it calls. Pass 0.
+size_t count_conditions(const Node *node, unsigned depth);
 // Whether it has so few iterations that compilers leave no loop.
 bool is_unrolled_whole(const NestFacts *facts);
 // gcc joins the sine and cosine of one angle into a call of sincos, which it does not vectorize.

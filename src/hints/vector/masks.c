@@ -106,15 +106,48 @@ static bool guards_costly_call(const Node *node, const void *loop)
     return node_find(yes, is_costly, loop) || node_find(no, is_costly, loop);
 }
 
+static bool is_changing_division(const Node *node, const void *loop)
+{
+    return is_operator(node, "/") && node->type.kind == TYPE_REAL &&
+           node_find(node->operands.items[1], is_assigned_in, loop);
+}
+
+// Vector code makes the divisions of both arms, and the divider is no faster for each element.
+static bool divides_in_both_arms(const Node *node, const void *loop)
+{
+    const Node *const *parts = node->operands.items;
+    return node->kind == NODE_IF && node_find(parts[0], is_assigned_in, loop) &&
+           node_find(parts[1], is_changing_division, loop) &&
+           node_find(parts[2], is_changing_division, loop);
+}
+
+// A vector of one-byte flags is unpacked into several masks, each for a masked load. That costs
+// more than a few operations gain.
+static bool loads_under_byte_mask(const NestFacts *facts)
+{
+    enum { MOST_OPERATIONS = 8 };
+    bool has_bytes = false, has_masked_load = false;
+    ARRAY_EACH (load, &facts->references) {
+        if (load->is_store || !reference_movement(facts, load, facts->loop))
+            continue;
+        has_bytes |= load->type.size == 1 && !load->is_conditional;
+        has_masked_load |= load->type.kind == TYPE_REAL && !is_read_anyway(facts, load);
+    }
+    return has_bytes && has_masked_load && operations_in(facts) <= MOST_OPERATIONS;
+}
+
 bool masks_waste_work(const Subject *subject)
 {
+    if (loads_under_byte_mask(subject->facts))
+        return true;
     if (!(subject->hindrances & HINDERED_BY_GUARD))
         return false;
     // In C, the rules on calls judge the math library.
     const Node *loop = subject->facts->loop->node;
     return (source_is_fortran(subject->hot->loop->file) &&
             node_find(loop, guards_costly_call, loop)) ||
-           node_find(loop, guards_rare_arithmetic, subject);
+           node_find(loop, guards_rare_arithmetic, subject) ||
+           node_find(loop, divides_in_both_arms, loop);
 }
 
 // Whether the loop stores that element on some paths only.

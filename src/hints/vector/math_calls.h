@@ -10,6 +10,8 @@ const char *vector_math_advice(const Subject *subject);
 bool math_has_cure(const Subject *subject);
 // Whether that flag is -ffast-math, which frees the sums in variables too.
 bool math_cure_frees_sums(const Subject *subject);
+// Whether library-call has given its advice on that call's line, together with the call's time.
+bool has_timed_advice(const Subject *subject, const Node *call);
 
 // powers.c
 // A pow with a constant exponent that stays a scalar call in this build, or NULL.

@@ -120,6 +120,11 @@ const char *simd_advice(const Subject *subject, const char *clauses)
             reduction, flag);
     if (directive)
         return arena_printf(subject->arena, "add simd to its directive%s", flag);
+    // A macro may open a whole nest, and a directive before it would go to the outermost loop.
+    if (subject->hot->loop->form == LOOP_MACRO)
+        return arena_printf(subject->arena,
+                            "write the macro's loops out and put %s simd%s before the innermost%s",
+                            subject->spelling->omp, clauses, flag);
     return arena_printf(subject->arena, "put %s simd%s before the loop%s%s", subject->spelling->omp,
                         clauses, flag, header_fault_text(subject->hot->loop));
 }

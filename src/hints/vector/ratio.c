@@ -9,14 +9,15 @@
 
 const Rule ratio_rule = {
     .name = "vector-ratio",
-    .summary =
-        "MAQAO found that a hot loop's machine code makes little use of vector instructions.",
+    .summary = "A hot loop's machine code makes little use of vector instructions.",
     .description =
         "An experiment folder has MAQAO's analysis of each binary loop: the share of vector "
         "instructions, the share of the vector width in use, and a modelled speed-up if all of it "
         "were vectorized. The rule fires on an innermost loop whose modelled speed-up is 1.5 or "
         "more. The model assumes that all data is in the L1 cache, so the estimated gain is half "
-        "of what it promises, and a loop that waits for memory gains less still.",
+        "of what it promises, and a loop that waits for memory gains less still. In a recording of "
+        "perf's, it fires on a loop with 2% of the run whose sampled instructions are scalar "
+        "although nothing in its source hinders it.",
     .before = "for (int j = 0; j < n; j++)      // 6% vectorized\n"
               "    force += body[j].mass / distance(body[j].x, x);\n",
     .after = "#pragma omp simd reduction(+ : force)\n"
@@ -42,6 +43,34 @@ const Vectorization *measured_vectorization(const Hotspots *hotspots, const Site
     }
     bool known = hottest && !hottest->has_children && !isnan(hottest->vectorization.ratio);
     return known ? &hottest->vectorization : NULL;
+}
+
+typedef struct {
+    double coverage, packed;
+} SampledSum;
+
+static void add_sampled(const Hotspots *hotspots, const Site *site, SampledSum *sum)
+{
+    ARRAY_EACH (row, &site->rows) {
+        double coverage = row_figures(hotspots->profile, *row, site->run)->coverage;
+        if (coverage > 0 && !isnan((*row)->vectorization.ratio)) {
+            sum->coverage += coverage;
+            sum->packed += coverage * (*row)->vectorization.ratio;
+        }
+    }
+    ARRAY_EACH (child, &site->children)
+        add_sampled(hotspots, *child, sum);
+}
+
+const Vectorization *sampled_vectorization(Arena *arena, const Hotspots *hotspots, const Site *site)
+{
+    SampledSum sum = {0};
+    add_sampled(hotspots, site, &sum);
+    if (!(sum.coverage > 0))
+        return NULL;
+    Vectorization *mean = ARENA_NEW(arena, Vectorization);
+    *mean = (Vectorization){sum.packed / sum.coverage, NAN, NAN};
+    return mean;
 }
 
 Degree degree_of(const Vectorization *measured)

@@ -4,6 +4,8 @@
 #include "math_calls.h"
 #include "memory/tally.h"
 
+#include "ovannotate/loops/causes.h"
+
 const Rule reduction_rule = {
     .name = "vector-reduction",
     .summary =
@@ -249,6 +251,15 @@ static bool sums_terms_at_points(const Subject *subject)
     return has_points;
 }
 
+// False for a recursive filter, whose window takes in what the loop has stored.
+static bool may_be_independent(const NestFacts *facts)
+{
+    ARRAY_EACH (dependence, &facts->dependences)
+        if (flows_through_array(dependence) && !dependence->sink->update)
+            return false;
+    return facts->verdict != ITERATIONS_DEPENDENT;
+}
+
 // Replaces the advice by one that pays on a short loop too, or returns false. `what` says how the
 // loop goes with the counter of `sliding`.
 static bool advise_outer_loop(const Subject *subject, const NestFacts *sliding, const char *what,
@@ -258,17 +269,20 @@ static bool advise_outer_loop(const Subject *subject, const NestFacts *sliding, 
     long count = loop_trip_count(subject->facts, subject->facts->loop);
     if (count >= LEAST_ITERATIONS)
         return true;
-    if (!is_independent(sliding))
+    bool is_proved = is_independent(sliding);
+    if (!is_proved && !(subject->is_major && may_be_independent(sliding)))
         return false;
-    hint->advice = arena_printf(
-        subject->arena,
-        "this loop %s %s, so make the loop over %s the innermost, with "
-        "a sum for each %s in an array%s%s",
-        what, counter, counter, counter, assumptions_text(subject->arena, sliding->assumes),
-        count < 0 && !is_likely_short(subject)
-            ? arena_printf(subject->arena, "; or, from %d iterations on, %s", LEAST_ITERATIONS,
-                           hint->advice)
-            : "");
+    hint->advice =
+        arena_printf(subject->arena,
+                     "this loop %s %s, so make the loop over %s the innermost, with "
+                     "a sum for each %s in an array%s%s",
+                     what, counter, counter, counter,
+                     is_proved ? assumptions_text(subject->arena, sliding->assumes)
+                               : ", if its iterations are independent",
+                     count < 0 && !is_likely_short(subject)
+                         ? arena_printf(subject->arena, "; or, from %d iterations on, %s",
+                                        LEAST_ITERATIONS, hint->advice)
+                         : "");
     hint->remedy = (Remedy){0};
     return true;
 }

@@ -47,7 +47,7 @@ bool rounding_check(const Subject *subject, Hint *hint)
     if (!call || !subject->is_notable || subject->is_vectorized || !build->whole ||
         build->compiler != COMPILER_GCC || build->is_arm ||
         (subject->hindrances & HINDERED_BY_CALL) || math_calls_of(subject).count ||
-        operations_in(subject->facts) > MOST_OPERATIONS)
+        operations_in(subject->facts) > MOST_OPERATIONS || has_timed_advice(subject, call))
         return false;
     hint->brief = arena_printf(subject->arena, "%s calls the library", call->callee->name);
     hint->evidence = arena_printf(

@@ -1,5 +1,6 @@
 // Questions that several rules ask about a loop: its length, its arrays and its way through them.
 #include "checks.h"
+#include "memory/tally.h"
 
 #include <stdlib.h>
 
@@ -112,8 +113,11 @@ bool touches_small_array(const Subject *subject, const Access *access)
 
 bool is_contiguous(const NestFacts *facts)
 {
+    // An inner loop that is unrolled may go from plane to plane, each of which is then a stream.
     ARRAY_EACH (reference, &facts->references)
-        if (reference_movement(facts, reference, reference->loop) > MOVEMENT_NEXT)
+        if (reference_movement(facts, reference, reference->loop) > MOVEMENT_NEXT &&
+            !(unrolled_rounds(facts, reference->loop) &&
+              reference_movement(facts, reference, facts->loop) == MOVEMENT_NEXT))
             return false;
     return true;
 }
@@ -124,6 +128,13 @@ const Node *condition_of_body(const NestFacts *facts)
     while (body->kind == NODE_BLOCK && body->operands.count == 1)
         body = body->operands.items[0];
     return body->kind == NODE_IF && !body->operands.items[2] ? body->operands.items[0] : NULL;
+}
+
+bool is_intrinsic_amid_work(const Subject *subject)
+{
+    enum { MOST_STATEMENTS = 4 };
+    return is_implied(subject->facts->loop) && subject->facts->scalars.count && subject->outer &&
+           subject->outer->loop->statements > MOST_STATEMENTS;
 }
 
 bool is_first_of_its_address(const Trace *trace, const Access *access)

@@ -243,7 +243,7 @@ bool stride_check(const Subject *subject, Hint *hint)
     const Trace *trace = subject->trace;
     bool has_call = subject->hindrances & HINDERED_BY_CALL;
     if (trace->accesses.count > MOST_ACCESSES || is_likely_short(subject) ||
-        runs_over_neighbours(subject) ||
+        runs_over_neighbours(subject) || is_intrinsic_amid_work(subject) ||
         (has_call && !(subject->is_major && mostly_follows_outer(trace) &&
                        calls_only_functions_of_numbers(subject))))
         return false;

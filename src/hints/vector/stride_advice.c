@@ -57,7 +57,7 @@ static const Reference *line_buffer(const Subject *subject)
     const NestLoop *inner = loop_within(outer, subject->facts);
     for (size_t i = 0; outer && inner && i < outer->references.count; i++) {
         const Reference *line = &outer->references.items[i];
-        if (line->loop != inner || reference_movement(outer, line, outer->loop) ||
+        if (line->loop != inner || line->update || reference_movement(outer, line, outer->loop) ||
             reference_movement(outer, line, inner) != MOVEMENT_NEXT)
             continue;
         bool is_written = false;

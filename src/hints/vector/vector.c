@@ -16,6 +16,7 @@
 #include <string.h>
 
 enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, WEIGHTY_PERCENT = 2, MAJOR_PERCENT = 5 };
+enum { LEAST_SAMPLED_LENGTH = 12 };
 
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
@@ -34,16 +35,19 @@ static Subject subject_of(const Review *review, const HotLoop *hot)
 
 static void weigh(Subject *subject, double share)
 {
+    subject->is_weighty = share >= WEIGHTY_PERCENT;
     subject->is_notable = share >= 100 * LEAST_SHARE;
     subject->is_major = share >= MAJOR_PERCENT;
 }
 
 // Compilers unroll a short loop whole, and a loop with intrinsics is vectorized by hand. Neither
 // gets a trace, and so neither gets a hint from its source.
-static void add_trace(Arena *scratch, Subject *subject)
+// Samples go by lines, so in a recording a loop that was unrolled is still a site of its own.
+static void add_trace(const Review *review, Arena *scratch, Subject *subject)
 {
     const HotLoop *hot = subject->hot;
-    if (!subject->facts || hot->site->children.count || hot->source->syntax.uses_intrinsics)
+    bool has_inner_rows = hot->site->children.count && !run_at(review, hot->site->run)->is_sampled;
+    if (!subject->facts || has_inner_rows || hot->source->syntax.uses_intrinsics)
         return;
     subject->trace = loops_trace(subject->loops, scratch, hot->source);
     if (subject->trace && is_short(subject))
@@ -117,8 +121,8 @@ static Hints source_hints(const Review *review, const Subject *subject, const ch
 static Hints last_hints(const Review *review, const Subject *subject, const char *agreeing)
 {
     Hints hints = {0};
-    if (!subject->trace || !(subject->hot->site->share >= WEIGHTY_PERCENT) ||
-        is_synchronized(subject) || is_in_simd_loop(subject))
+    if (!subject->trace || !subject->is_weighty || is_synchronized(subject) ||
+        is_in_simd_loop(subject))
         return hints;
     if (is_likely_short(subject))
         agreeing = agrees(agreeing, nest_rule.name) ? nest_rule.name : "";
@@ -126,6 +130,24 @@ static Hints last_hints(const Review *review, const Subject *subject, const char
         if (agrees(agreeing, rule_at(i)->name))
             try_check(review, subject, rule_at(i), rule_table[i].check_last, &hints);
     return hints;
+}
+
+// The percent of the run that the site's lines spend in the math library, which is not in its time.
+static double math_share(const Review *review, const Site *site)
+{
+    double percent = 0;
+    ARRAY_EACH (unplaced, &review->hotspots->unplaced) {
+        const char *module = unplaced->row->module;
+        if (!module || !(starts_with(module, "libm.") || starts_with(module, "libm-")))
+            continue;
+        ARRAY_EACH (caller, &unplaced->callers) {
+            const Site *holder = caller->site;
+            while (holder && holder != site)
+                holder = holder->parent;
+            percent += holder ? fmax(0, caller->percent) : 0;
+        }
+    }
+    return site->percent > 0 ? percent * site->share / site->percent : 0;
 }
 
 // Whether the serial rule has found the directive that this loop's function lacks.
@@ -166,30 +188,40 @@ static void add_sampled_evidence(const Review *review, const Site *site,
                            hint->evidence, measured->ratio);
 }
 
-// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small. One
-// that is in no nest, such as a sum of partial results, is weighed against those of all functions.
-static bool is_negligible(const Review *review, const HotLoop *hot)
+// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small.
+static bool is_negligible(const Review *review, const Site *site, double share)
 {
-    static const double least_percent = 0.4, least_part = 0.1;
-    const Site *site = hot->site;
-    if (!(site->share < least_percent))
+    static const double least = 0.1, enough_in_run = 0.25, enough_in_hotspot = 0.4;
+    static const double least_part = 0.1;
+    if (!(share < enough_in_hotspot))
         return false;
-    ARRAY_EACH (other, &review->loops->hot)
-        if (!outer_loop(hot->loop) && site->share < least_part * (*other)->site->share)
+    ARRAY_EACH (other, &review->loops->hot) {
+        const Site *rival = (*other)->site;
+        double enough =
+            site_hotspot(rival) == site_hotspot(site) ? enough_in_hotspot : enough_in_run;
+        if (share < enough && !rival->children.count && share < least_part * rival->share)
             return true;
-    return site->share < least_part * hottest_loop_of(site_hotspot(site))->share;
+    }
+    return share < least;
 }
 
 // Gives one loop all its hints.
 static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot, Verdict verdict)
 {
     Arena *arena = review->arena;
-    const Vectorization *measured = measured_vectorization(review->hotspots, hot->site);
+    bool is_sampled = run_at(review, hot->site->run)->is_sampled;
+    const Vectorization *measured = is_sampled && hot->site->children.count
+                                        ? sampled_vectorization(arena, review->hotspots, hot->site)
+                                        : measured_vectorization(review->hotspots, hot->site);
     Subject subject = subject_of(review, hot);
-    weigh(&subject, hot->site->share);
+    double in_math = math_share(review, hot->site);
+    bool waits_for_math = in_math > hot->site->share;
+    double share = hot->site->share + (waits_for_math ? in_math : 0);
+    weigh(&subject, share);
     subject.is_vectorized = verdict.vectorized || degree_of(measured) != VECTORIZED_LITTLE;
     subject.has_remark = verdict.hint.evidence != NULL;
-    add_trace(scratch, &subject);
+    subject.ran_short = sampled_length(review, &subject) < LEAST_SAMPLED_LENGTH;
+    add_trace(review, scratch, &subject);
 
     Hint memory = {memory_bound_rule.name}, ratio;
     MemoryBound bound =
@@ -201,10 +233,17 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     // A call costs each thread as much as it costs one.
     if (!vectors_help && bound != BOUND_SURELY && !subject.is_vectorized)
         agreeing = MEMORY_RULES " vector-call";
-    Hints hints =
-        is_negligible(review, hot) ? (Hints){0} : source_hints(review, &subject, agreeing);
+    if (waits_for_math && agrees(agreeing, "vector-call"))
+        agreeing = "vector-call";
+    Hints hints = is_negligible(review, hot->site, share)
+                      ? (Hints){0}
+                      : source_hints(review, &subject, agreeing);
     if (!hints.count && vectors_help && (bound == BOUND_NOT || !streams_grid(&subject)))
         hints = last_hints(review, &subject, agreeing);
+    if (!hints.count && vectors_help && bound == BOUND_NOT && is_sampled && measured &&
+        measured->ratio < 1 && subject.trace && subject.is_weighty && !agreeing &&
+        !subject.has_remark)
+        try_check(review, &subject, &ratio_rule, unexplained_check, &hints);
     bool has_ratio = vectors_help && rule_is_enabled(review->options, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
     if (hints.count)
@@ -234,7 +273,7 @@ static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLo
     Subject subject = subject_of(review, hot);
     weigh(&subject, hot->site->share / (double)loop_count);
     subject.is_major &= loop_count == 1 && hot->site->kind != SITE_LOOP;
-    add_trace(scratch, &subject);
+    add_trace(review, scratch, &subject);
     *intensity = is_always_synchronized(&subject) ? INFINITY
                                                   : fmax(*intensity, streaming_intensity(&subject));
     if (!subject.trace && !hot->source->traps.count)

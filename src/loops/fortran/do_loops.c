@@ -2,6 +2,8 @@
 // negative c. DO CONCURRENT becomes a nest.
 #include "lowering.h"
 
+#include "ovannotate/loops/nodes.h"
+
 #include <stdlib.h>
 
 // With a step of unknown sign the test is a call, so that the loop is not taken for a counted one.
@@ -229,12 +231,21 @@ static void lower_while(Lowering *lowering, Phrase condition, OpenConstruct *loo
     add_loop(lowering, loop, new_loop(lowering, NULL, test, NULL, body));
 }
 
-// A limit is taken once, before the loop. Only one that the loop may change needs a copy for that.
+static bool is_call_of_procedure(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_CALL && node->callee->kind != CALLEE_PURE &&
+           node->callee->kind != CALLEE_EXTREME && node->callee->kind != CALLEE_INLINE;
+}
+
+// A limit is taken once, before the loop. Only one that the loop may change, or that calls a
+// procedure, needs a copy for that.
 static const Node *fixed_limit(Lowering *lowering, const Node *limit, const Node *counter,
                                const Node *body)
 {
     if (!limit || limit->kind == NODE_INTEGER ||
-        (!changes_scalars_of(body, limit) && !mentions_variable(limit, counter->variable)))
+        (!changes_scalars_of(body, limit) && !mentions_variable(limit, counter->variable) &&
+         !node_find(limit, is_call_of_procedure, NULL)))
         return limit;
     Node *copy = new_variable(lowering, add_temporary(lowering, limit->type, limit));
     set_span(copy, node_span(limit));

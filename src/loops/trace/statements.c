@@ -148,7 +148,7 @@ void leave_loop(Machine *machine, const Node *jump)
     // A call on the way out, such as one that reports the error, is no part of an iteration.
     if (machine->frame->in_arm)
         machine->trace->calls.count = machine->frame->calls_before_arm;
-    if (path->condition && !origin.optional && (origin.load || origin.carried || origin.unknown))
+    if (path->condition && !origin.optional)
         ARRAY_PUSH(machine->arena, &machine->trace->exits,
                    (Exit){node_in_loop(machine, jump), path->condition});
     machine->path.reachable = false;

@@ -1,0 +1,42 @@
+// Estimates a loop's length from a recording. The statements around it run once for all of its
+// iterations, so the two times give their number:
+//
+//     for (i ...) {                     0.1 s of its own, for 4 steps of work
+//         s = 0;
+//         for (k ...) s += w[k] * x[k]; 1.5 s, for 6 steps:  1.5 / 0.1 * 4 / 6 = 10 iterations
+//         y[i] = s * c;
+//     }
+//
+// The loop's set-up counts as its own time, so the estimate errs on the long side.
+#include "evidence.h"
+
+#include "ovannotate/model/precision.h"
+
+#include <math.h>
+
+// Operations and accesses of one iteration, without the loops inside.
+static double steps_of(const NestFacts *facts, const NestLoop *loop)
+{
+    enum { OF_HEADER = 2 };
+    double steps = OF_HEADER + loop->operations;
+    ARRAY_EACH (reference, &facts->references)
+        steps += reference->loop == loop;
+    return steps;
+}
+
+double sampled_length(const Review *review, const Subject *subject)
+{
+    const Site *site = subject->hot->site, *around = site->parent;
+    const Run *run = run_at(review, site->run);
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    // A vector iteration does several at once, and a library's time is in neither loop.
+    if (!run->is_sampled || !outer || !inner || inner->is_conditional || inner->children.count ||
+        outer->loop->children.count > 1 || outer->effects.count || subject->is_vectorized ||
+        around->construct != outer_loop(subject->hot->loop) || loop_trip_count(outer, inner) >= 0)
+        return NAN;
+    double part = around->own[site->run].coverage / site->figures[site->run].coverage;
+    if (!seconds_are_reliable(part * site->seconds, run))
+        return NAN;
+    return steps_of(outer, outer->loop) / steps_of(outer, inner) / part;
+}

@@ -1,0 +1,70 @@
+// What the samples of a recording add to the hints on a loop. The samples are made up.
+#include "recordings.h"
+
+typedef struct {
+    const char *text; // on the line
+    size_t count;
+} LineSamples;
+
+// The attribute keeps the code scalar, while the build's flags still ask for vectors.
+static const char *hints_of(const char *body, LineSamples inner, LineSamples outer)
+{
+    write_file("k.c", arena_printf(arena,
+                                   "__attribute__((optimize(\"no-tree-vectorize\")))\n"
+                                   "void kernel(int n, int m, unsigned long size, double *a,\n"
+                                   "            double *b, double *c)\n{\n%s\n}\n"
+                                   "int main(void) {}\n",
+                                   body));
+    RUN("gcc", "-O3", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, 1, address_of("app", "k.c", inner.text), inner.count, NULL);
+    if (outer.count)
+        add_samples(&recording, 1, address_of("app", "k.c", outer.text), outer.count, NULL);
+    write_recording("perf.data", &recording);
+    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+}
+
+TEST(the_time_around_a_loop_shows_that_it_is_short)
+{
+    static const char product[] = "for (int i = 0; i < n; i++) {\ndouble s = 0;\n"
+                                  "for (int k = 0; k < m; k++)\ns += a[i * m + k] * b[k];\n"
+                                  "c[i] = 2 * s;\n}";
+    const LineSamples sum = {"s +=", 2000};
+    assert_contains(hints_of(product, sum, (LineSamples){"c[i] =", 20}), "simd reduction");
+    const char *of_short = hints_of(product, sum, (LineSamples){"c[i] =", 400});
+    assert_lacks(of_short, "simd reduction");
+    assert_contains(of_short, "make m a compile-time constant");
+}
+
+TEST(a_loop_is_innermost_though_an_unrolled_one_in_it_has_samples)
+{
+    static const char nest[] = "double s = 0;\nfor (int i = 0; i < n; i++) {\ndouble t = 1;\n"
+                               "for (int k = 0; k < %s; k++)\nt *= a[i + k];\n"
+                               "s += t / b[i];\n}\n*c = s;";
+    const LineSamples inner = {"t *=", 1000}, outer = {"s +=", 1000};
+    assert_contains(hints_of(arena_printf(arena, nest, "3"), inner, outer),
+                    "s is a floating-point");
+    assert_lacks(hints_of(arena_printf(arena, nest, "m"), inner, outer), "s is a floating-point");
+}
+
+#if HAVE_DISASSEMBLER
+TEST(scalar_code_without_a_cause_in_the_source_is_named)
+{
+    static const char loop[] = "for (%s; i++) {\n%s\na[i] = ((b[i] * b[i] + 2) * b[i] + 3) * "
+                               "((b[i] + 4) * b[i] + 5);\n}";
+    const LineSamples all = {"a[i] =", 2000}, none = {0};
+    assert_contains(hints_of(arena_printf(arena, loop, "int i = 0; i < n", ""), all, none),
+                    "unless the loop has only a few iterations, put #pragma omp simd");
+    assert_contains(hints_of(arena_printf(arena, loop, "unsigned i = 0; i < size", ""), all, none),
+                    "make i a size_t");
+    assert_lacks(hints_of(arena_printf(arena, loop, "int i = 0; i < n", "if (m)"), all, none),
+                 "vector-ratio");
+}
+#define WITH_DISASSEMBLER CASE(scalar_code_without_a_cause_in_the_source_is_named)
+#else
+#define WITH_DISASSEMBLER
+#endif
+
+RUN_TESTS(CASE(the_time_around_a_loop_shows_that_it_is_short),
+          CASE(a_loop_is_innermost_though_an_unrolled_one_in_it_has_samples), WITH_DISASSEMBLER)

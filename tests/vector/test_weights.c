@@ -1,0 +1,54 @@
+// How much of the run a loop needs for a hint, and what counts towards that.
+#include "fixture.h"
+
+// The hints on a nest whose inner loop has `own` percent of a run of 100 s, beside the other rows.
+static const char *said_of(const char *statement, double own, const char *rows)
+{
+    write_file("k.c", arena_printf(arena,
+                                   "#include <math.h>\n"
+                                   "double kernel(int n, double *a, double *b) { double s = 0;\n"
+                                   "for (int j = 0; j < n; j++)\nfor (int i = 0; i < n; i++)\n%s\n"
+                                   "return s; }\n"
+                                   "void other(int n, int *p) {\n"
+                                   "while (*p) p++;\n}\n",
+                                   statement));
+    write_file("report.txt",
+               arena_printf(arena,
+                            "Name\tModule\tCoverage (%%)\tMax Time Over Threads (s)\tNb Threads\t"
+                            "Compilation Options\n►kernel\texec\t%g\t%g\t1\t" AVX2_GCC "\n"
+                            "○Loop 1 - k.c:4-5 - exec\t\t%g\t%g\t1\t\n%s",
+                            own, own, own, own, rows));
+    return HINTS("--src", ".", "--all").all;
+}
+
+#define OTHER(percent)                              \
+    "►other\texec\t" percent "\t" percent "\t1\t\n" \
+    "○Loop 2 - k.c:8-8 - exec\t\t" percent "\t" percent "\t1\t\n"
+#define IN_LIBM(name) "○" name "\tlibm.so.6\t50\t50\t1\t\n"
+
+TEST(a_small_loop_is_weighed_against_the_hottest_of_the_run)
+{
+    static const char sum[] = "s += a[i] * b[i];";
+    assert_contains(said_of(sum, 0.2, OTHER("1.5")), "vector-reduction");
+    assert_lacks(said_of(sum, 0.2, OTHER("20")), "vector-reduction");
+    assert_contains(said_of(sum, 0.3, OTHER("20")), "vector-reduction");
+    assert_lacks(said_of(sum, 0.08, OTHER("0.5")), "vector-reduction");
+}
+
+TEST(time_in_the_math_library_counts_for_the_call)
+{
+    static const char call[] = "a[i] = exp(b[i]);";
+    assert_lacks(said_of(call, 0.2, OTHER("20")), "vector-call");
+    assert_contains(said_of(call, 0.2, OTHER("20") IN_LIBM("__exp_fma")), "vector-call");
+}
+
+TEST(rounding_in_the_library_is_advised_once)
+{
+    const char *said = said_of("a[i] = round(b[i]);", 10, IN_LIBM("__round"));
+    assert_contains(said, "in __round; round with (int)(x + copysign(0.5, x)) instead");
+    assert_lacks(said, "vector-call");
+}
+
+RUN_TESTS(CASE(a_small_loop_is_weighed_against_the_hottest_of_the_run),
+          CASE(time_in_the_math_library_counts_for_the_call),
+          CASE(rounding_in_the_library_is_advised_once))
