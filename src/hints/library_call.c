@@ -7,6 +7,7 @@
 #include "ovannotate/hints/spelling.h"
 #include "ovannotate/model/precision.h"
 #include "ovannotate/source/queries/exponent.h"
+#include "ovannotate/symbols/origin.h"
 #include "ovannotate/symbols/routine.h"
 
 #include <math.h>
@@ -158,6 +159,28 @@ static void check_line(Review *review, Line *line)
                     .at = in_site ? caller->at : (Position){0}});
 }
 
+// Without call chains, the kernel's time has no line. On a few threads of many, serial names it.
+static void check_kernel(Review *review, const Unplaced *unplaced)
+{
+    Arena *arena = review->arena;
+    size_t index = unplaced_run(review->hotspots, unplaced->row);
+    const Run *run = run_at(review, index);
+    const Figures *figures = row_figures(review->hotspots->profile, unplaced->row, index);
+    if (!run->is_sampled || unplaced->callers.count || !unplaced->is_library_time ||
+        !(figures->coverage >= 100 * LEAST_SHARE_WITHOUT) || !figures_are_reliable(figures, run) ||
+        runs_serially(review, figures, index))
+        return;
+    const char *percent = format_percent(arena, figures->coverage);
+    hint_add(arena, &review->hotspots->hints,
+             (Hint){rule_name, arena_printf(arena, "%s of CPU time in the kernel", percent),
+                    arena_printf(arena,
+                                 "%s of CPU time is spent in the kernel, for calls or page "
+                                 "faults that this recording does not trace",
+                                 percent),
+                    "look for large arrays that are allocated again in each step, and for input "
+                    "and output; ovannotate record -g finds the lines"});
+}
+
 void library_call_check(Review *review)
 {
     // Dropping the hints later would not do: vector-call is silent on the lines that have one.
@@ -169,6 +192,9 @@ void library_call_check(Review *review)
         add_row(review, &by_place, &lines, unplaced);
     ARRAY_EACH (line, &lines)
         check_line(review, *line);
+    ARRAY_EACH (unplaced, &review->hotspots->unplaced)
+        if (row_is_os_kernel(unplaced->row))
+            check_kernel(review, unplaced);
 }
 
 const Rule library_call_rule = {

@@ -72,4 +72,5 @@ sources = files(
   'vector/synchronization.c',
   'vector/unexplained.c',
   'vector/vector.c',
+  'vector/weight.c',
 )

@@ -146,7 +146,9 @@ void add_samples(Recording *recording, uint32_t thread, uint64_t offset, size_t 
         add_number(&fields, recording->period, 8);
         if (recording->events.items[recording->event].sample_type & PERF_SAMPLE_CALLCHAIN)
             add_chain(&fields, offset, callers);
-        add_with_header(&recording->records, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, &fields);
+        add_with_header(&recording->records, PERF_RECORD_SAMPLE,
+                        recording->in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
+                        &fields);
         recording->time += MILLISECOND;
     }
 }

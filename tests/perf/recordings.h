@@ -14,6 +14,7 @@ typedef struct {
     uint64_t time;   // of the next record; each sample adds a millisecond
     uint64_t period; // of the next samples
     uint32_t process;
+    bool in_kernel; // the next samples
 } Recording;
 
 // With one event, cpu-clock at 1000 samples a second, and `more` fields in each sample.

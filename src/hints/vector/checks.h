@@ -51,12 +51,15 @@ struct Subject {
     Callees *callees;
     const Construct *head; // the loop, or the outermost of its collapse(n) nest
     const Spelling *spelling;
-    bool is_notable;    // it has 1% of the run's time
-    bool is_weighty;    // it has 2%, which is enough for a rewrite
-    bool is_major;      // it has 5%, which is enough for costly advice
-    bool is_vectorized; // by the compiler's word, or by its machine code
+    double share;        // of the run's time, in percent
+    bool waits_for_math; // most of that is spent in the math library
+    bool is_notable;     // it has 1% of the run's time
+    bool is_weighty;     // it has 2%, which is enough for a rewrite
+    bool is_major;       // it has 5%, which is enough for costly advice
+    bool is_vectorized;  // by the compiler's word, or by its machine code
     bool has_remark;
-    bool ran_short; // the samples of a recording show a few iterations
+    bool ran_scalar; // the samples of a recording show only scalar instructions
+    bool ran_short;  // they show a few iterations
     // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
     const NestFacts *facts, *outer;
     Trace *trace; // of an innermost loop that was parsed, else NULL

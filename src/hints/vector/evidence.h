@@ -11,9 +11,8 @@ typedef enum { VECTORIZED_LITTLE, VECTORIZED_MOSTLY, VECTORIZED_FULLY } Degree;
 Degree degree_of(const Vectorization *measured);
 // Fills in the hint of vector-ratio, or returns false. `measured` may be NULL.
 bool ratio_check(Arena *arena, const Vectorization *measured, const HotLoop *hot, Hint *hint);
-// For a loop of a recording: the share of vector arithmetic in it and the loops inside, or NULL.
-const Vectorization *sampled_vectorization(Arena *arena, const Hotspots *hotspots,
-                                           const Site *site);
+// What is known of the loop's machine code, or NULL. In a recording the loops inside count too.
+const Vectorization *vectorization_of(const Review *review, const Site *site);
 // The part of vector-ratio for a loop that the samples show to be scalar, and that has no other
 // hint.
 LoopCheck unexplained_check;

@@ -62,13 +62,15 @@ static void add_sampled(const Hotspots *hotspots, const Site *site, SampledSum *
         add_sampled(hotspots, *child, sum);
 }
 
-const Vectorization *sampled_vectorization(Arena *arena, const Hotspots *hotspots, const Site *site)
+const Vectorization *vectorization_of(const Review *review, const Site *site)
 {
+    if (!site->children.count || !run_at(review, site->run)->is_sampled)
+        return measured_vectorization(review->hotspots, site);
     SampledSum sum = {0};
-    add_sampled(hotspots, site, &sum);
+    add_sampled(review->hotspots, site, &sum);
     if (!(sum.coverage > 0))
         return NULL;
-    Vectorization *mean = ARENA_NEW(arena, Vectorization);
+    Vectorization *mean = ARENA_NEW(review->arena, Vectorization);
     *mean = (Vectorization){sum.packed / sum.coverage, NAN, NAN};
     return mean;
 }

@@ -36,7 +36,8 @@ static bool seems_vectorizable(const Subject *subject)
 bool unexplained_check(const Subject *subject, Hint *hint)
 {
     Arena *arena = subject->arena;
-    if (subject->head != subject->hot->loop || subject->head->kind != CONSTRUCT_LOOP ||
+    if (!subject->ran_scalar || !subject->trace || !subject->is_weighty || subject->has_remark ||
+        subject->head != subject->hot->loop || subject->head->kind != CONSTRUCT_LOOP ||
         loop_asks_simd(subject->head) || !runs_vectorizer(&subject->hot->build) ||
         !seems_vectorizable(subject))
         return false;

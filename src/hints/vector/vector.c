@@ -7,6 +7,7 @@
 #include "fortran/passes.h"
 #include "memory/bound.h"
 #include "memory/work.h"
+#include "weight.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/attach_remarks.h"
@@ -15,8 +16,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, WEIGHTY_PERCENT = 2, MAJOR_PERCENT = 5 };
-enum { LEAST_SAMPLED_LENGTH = 12 };
+enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, LEAST_SAMPLED_LENGTH = 12 };
 
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
@@ -31,13 +31,6 @@ static Subject subject_of(const Review *review, const HotLoop *hot)
         subject.outer = loops_facts(review->loops, outer_loop(hot->loop));
     }
     return subject;
-}
-
-static void weigh(Subject *subject, double share)
-{
-    subject->is_weighty = share >= WEIGHTY_PERCENT;
-    subject->is_notable = share >= 100 * LEAST_SHARE;
-    subject->is_major = share >= MAJOR_PERCENT;
 }
 
 // Compilers unroll a short loop whole, and a loop with intrinsics is vectorized by hand. Neither
@@ -132,24 +125,6 @@ static Hints last_hints(const Review *review, const Subject *subject, const char
     return hints;
 }
 
-// The percent of the run that the site's lines spend in the math library, which is not in its time.
-static double math_share(const Review *review, const Site *site)
-{
-    double percent = 0;
-    ARRAY_EACH (unplaced, &review->hotspots->unplaced) {
-        const char *module = unplaced->row->module;
-        if (!module || !(starts_with(module, "libm.") || starts_with(module, "libm-")))
-            continue;
-        ARRAY_EACH (caller, &unplaced->callers) {
-            const Site *holder = caller->site;
-            while (holder && holder != site)
-                holder = holder->parent;
-            percent += holder ? fmax(0, caller->percent) : 0;
-        }
-    }
-    return site->percent > 0 ? percent * site->share / site->percent : 0;
-}
-
 // Whether the serial rule has found the directive that this loop's function lacks.
 static bool awaits_threads(const Review *review, const Site *site)
 {
@@ -188,37 +163,16 @@ static void add_sampled_evidence(const Review *review, const Site *site,
                            hint->evidence, measured->ratio);
 }
 
-// No one changes a small loop beside a much hotter one. In a flat profile, all loops are small.
-static bool is_negligible(const Review *review, const Site *site, double share)
-{
-    static const double least = 0.1, enough_in_run = 0.25, enough_in_hotspot = 0.4;
-    static const double least_part = 0.1;
-    if (!(share < enough_in_hotspot))
-        return false;
-    ARRAY_EACH (other, &review->loops->hot) {
-        const Site *rival = (*other)->site;
-        double enough =
-            site_hotspot(rival) == site_hotspot(site) ? enough_in_hotspot : enough_in_run;
-        if (share < enough && !rival->children.count && share < least_part * rival->share)
-            return true;
-    }
-    return share < least;
-}
-
 // Gives one loop all its hints.
 static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot, Verdict verdict)
 {
     Arena *arena = review->arena;
-    bool is_sampled = run_at(review, hot->site->run)->is_sampled;
-    const Vectorization *measured = is_sampled && hot->site->children.count
-                                        ? sampled_vectorization(arena, review->hotspots, hot->site)
-                                        : measured_vectorization(review->hotspots, hot->site);
+    const Vectorization *measured = vectorization_of(review, hot->site);
     Subject subject = subject_of(review, hot);
-    double in_math = math_share(review, hot->site);
-    bool waits_for_math = in_math > hot->site->share;
-    double share = hot->site->share + (waits_for_math ? in_math : 0);
-    weigh(&subject, share);
+    weigh_timed(review, &subject);
     subject.is_vectorized = verdict.vectorized || degree_of(measured) != VECTORIZED_LITTLE;
+    subject.ran_scalar =
+        measured && run_at(review, hot->site->run)->is_sampled && measured->ratio < 1;
     subject.has_remark = verdict.hint.evidence != NULL;
     subject.ran_short = sampled_length(review, &subject) < LEAST_SAMPLED_LENGTH;
     add_trace(review, scratch, &subject);
@@ -233,16 +187,13 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     // A call costs each thread as much as it costs one.
     if (!vectors_help && bound != BOUND_SURELY && !subject.is_vectorized)
         agreeing = MEMORY_RULES " vector-call";
-    if (waits_for_math && agrees(agreeing, "vector-call"))
+    if (subject.waits_for_math && agrees(agreeing, "vector-call"))
         agreeing = "vector-call";
-    Hints hints = is_negligible(review, hot->site, share)
-                      ? (Hints){0}
-                      : source_hints(review, &subject, agreeing);
+    Hints hints =
+        is_negligible(review, &subject) ? (Hints){0} : source_hints(review, &subject, agreeing);
     if (!hints.count && vectors_help && (bound == BOUND_NOT || !streams_grid(&subject)))
         hints = last_hints(review, &subject, agreeing);
-    if (!hints.count && vectors_help && bound == BOUND_NOT && is_sampled && measured &&
-        measured->ratio < 1 && subject.trace && subject.is_weighty && !agreeing &&
-        !subject.has_remark)
+    if (!hints.count && bound == BOUND_NOT && !agreeing)
         try_check(review, &subject, &ratio_rule, unexplained_check, &hints);
     bool has_ratio = vectors_help && rule_is_enabled(review->options, &ratio_rule) &&
                      ratio_check(arena, measured, hot, &ratio);
@@ -316,8 +267,11 @@ static void judge_untimed_site(const Review *review, HotLoop *const *loops, size
 static void judge_array_statements(const Review *review, Arena *scratch, const HotLoop *hot)
 {
     Site *site = hot->site;
-    if (!hot->source || site->children.count || site->hints.count ||
-        !(site->share >= WEIGHTY_PERCENT))
+    if (!hot->source || site->children.count || site->hints.count)
+        return;
+    Subject subject = subject_of(review, hot);
+    weigh(&subject, site->share);
+    if (!subject.is_weighty)
         return;
     Constructs loops = constructs_within(scratch, hot->loop, CONSTRUCT_LOOP);
     ARRAY_KEEP(loop, &loops, (*loop)->form == LOOP_ARRAY && outer_loop(*loop) == hot->loop);
@@ -327,7 +281,6 @@ static void judge_array_statements(const Review *review, Arena *scratch, const H
             judge_untimed_loop(review, scratch, &statement, loops.count, &(double){0}))
             return;
     }
-    Subject subject = subject_of(review, hot);
     try_check(review, &subject, &fusion_rule, passes_check, &site->hints);
 }
 

@@ -1,4 +1,4 @@
-// What the samples of a recording add to the hints on a loop. The samples are made up.
+// What the samples of a recording add to the hints. The samples are made up.
 #include "recordings.h"
 
 typedef struct {
@@ -48,6 +48,25 @@ TEST(a_loop_is_innermost_though_an_unrolled_one_in_it_has_samples)
     assert_lacks(hints_of(arena_printf(arena, nest, "m"), inner, outer), "s is a floating-point");
 }
 
+static const char *hints_with_kernel_samples(size_t count)
+{
+    write_file("k.c", "int main(void)\n{\nreturn 0;\n}\n");
+    RUN("gcc", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, 1, address_of("app", "k.c", "return"), 1000, NULL);
+    recording.in_kernel = true;
+    add_samples(&recording, 1, 0, count, NULL);
+    write_recording("perf.data", &recording);
+    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+}
+
+TEST(much_time_in_the_kernel_asks_for_call_chains)
+{
+    assert_contains(hints_with_kernel_samples(250), "20.0% of CPU time is spent in the kernel");
+    assert_lacks(hints_with_kernel_samples(50), "library-call");
+}
+
 #if HAVE_DISASSEMBLER
 TEST(scalar_code_without_a_cause_in_the_source_is_named)
 {
@@ -66,5 +85,6 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 #define WITH_DISASSEMBLER
 #endif
 
-RUN_TESTS(CASE(the_time_around_a_loop_shows_that_it_is_short),
+RUN_TESTS(CASE(much_time_in_the_kernel_asks_for_call_chains),
+          CASE(the_time_around_a_loop_shows_that_it_is_short),
           CASE(a_loop_is_innermost_though_an_unrolled_one_in_it_has_samples), WITH_DISASSEMBLER)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "checks.h"
+
+// Sets the subject's share of the run, in percent, and the flags that follow from it.
+void weigh(Subject *subject, double share);
+// The same from its site's time, and from the math library's where that is the larger.
+void weigh_timed(const Review *review, Subject *subject);
+// Whether it has too little of the run for any advice.
+bool is_negligible(const Review *review, const Subject *subject);
