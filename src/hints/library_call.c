@@ -95,16 +95,15 @@ static const char *advice_for(Arena *arena, const Caller *caller)
                                   "memory; give each thread its own"
                                 : NULL;
     case ROUTINE_INPUT:
-        return caller->repeated
-                   ? "read less often and in large blocks, and store numbers in binary "
-                     "rather than as text"
-                   : NULL;
+        return caller->repeated ? "read less often and in large blocks, and store numbers in "
+                                  "binary if they are text"
+                                : NULL;
     case ROUTINE_OUTPUT:
         return caller->repeated ? "write less often and in large blocks, and store numbers in "
-                                  "binary rather than as text"
+                                  "binary if they are text"
                                 : NULL;
     case ROUTINE_RANDOM:
-        return "all threads share its state, so use a small generator that can be inlined, with a "
+        return "use a small generator that can be inlined, with a "
                "state for each thread, if the sequence of numbers may change";
     case ROUTINE_GATHER:
         return "one rank receives from all the others, so gather less often, or reduce the data "

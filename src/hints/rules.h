@@ -11,6 +11,7 @@
 typedef struct {
     double team;      // the most threads, over all processes, that ran any one function
     double processes; // NAN when the report does not tell
+    bool lacks_mpi;   // a recording that has no sample in MPI
 } Threading;
 
 // What a rule on the whole profile looks at.

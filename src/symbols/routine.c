@@ -104,6 +104,12 @@ Routine routine_named(Arena *arena, const char *symbol)
     if (word_in(name,
                 "expf logf log2f log10f tanf tanhf acosf asinf atanf atan2f erff cbrtf fmodf"))
         ARRAY_PUSH(arena, &routine.calls, arena_strndup(arena, name, strlen(name) - 1));
+    // Old Fortran has a name for each precision, such as dlog and alog.
+    if (word_in(name, "exp log log10 tan sinh cosh tanh acos asin atan atan2 erf erfc"))
+        ARRAY_PUSH(arena, &routine.calls, arena_printf(arena, "d%s", name));
+    if (word_in(name, "logf log10f"))
+        ARRAY_PUSH(arena, &routine.calls,
+                   arena_printf(arena, "a%.*s", (int)strlen(name) - 1, name));
     return routine;
 }
 

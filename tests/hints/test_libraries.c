@@ -47,6 +47,9 @@ TEST(a_symbol_leads_to_the_name_in_the_source)
                                            {"mpi_bcast_", "mpi_bcast"},
                                            {"pow@@GLIBC_2.29", "pow"},
                                            {"_gfortran_st_write_done", "write"},
+                                           {"logf", "alog"},
+                                           {"__ieee754_log_fma", "dlog"},
+                                           {"__round", "anint"},
                                            {"logf", "log"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Routine routine = routine_named(arena, cases[i][0]);

@@ -1,6 +1,9 @@
 // What the samples of a recording add to the hints. The samples are made up.
 #include "recordings.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct {
     const char *text; // on the line
     size_t count;
@@ -67,6 +70,81 @@ TEST(much_time_in_the_kernel_asks_for_call_chains)
     assert_lacks(hints_with_kernel_samples(50), "library-call");
 }
 
+TEST(a_loop_that_ran_long_is_not_short_for_its_name)
+{
+    static const char sum[] = "double s = 0; int ndim = m;\nfor (int i = 0; i < ndim; i++)\n"
+                              "s += a[i] * b[i];\n*c = 2 * s;";
+    const LineSamples inner = {"s +=", 2000};
+    assert_contains(hints_of(sum, inner, (LineSamples){"*c =", 5}), "simd reduction");
+    assert_lacks(hints_of(sum, inner, (LineSamples){"*c =", 400}), "simd reduction");
+}
+
+TEST(a_loop_without_samples_gets_no_hint)
+{
+    static const char sum[] = "double s = 0;\nfor (int i = 0; i < n; i++)\ns += a[i];\n*c = 2 * s;";
+    const LineSamples after = {"*c =", 1000};
+    assert_contains(hints_of(sum, after, (LineSamples){"s +=", 1000}), "vector-reduction");
+    assert_lacks(hints_of(sum, after, (LineSamples){0}), "vector-reduction");
+}
+
+// The loop in main gets `own` samples, and a second process gets 1000 in the library's function.
+static const char *hints_with_library(const char *function, const char *body, size_t own)
+{
+    write_file("library/l.c", arena_printf(arena, "void %s(void) {}\n", function));
+    RUN("gcc", "-shared", "-fno-builtin", "library/l.c", "-o", "libc.so.6");
+    write_file("src/k.cpp",
+               arena_printf(arena,
+                            "#include <cmath>\ndouble x, *p;\n"
+                            "void cold() { for (;;) x = log(x); }\n"
+                            "int main(int n, char **) {\nfor (int i = 0; i < n; i++) {\n"
+                            "x *= 3;\n%s\n}\n}\n",
+                            body));
+    RUN("g++", "-g", "-fPIE", "-pie", "src/k.cpp", "-o", "app");
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    add_samples(&recording, PROCESS, address_of("app", "src/k.cpp", "x *= 3"), own, NULL);
+    recording.process++;
+    add_mapping(&recording, "libc.so.6");
+    const char *symbol = strstr(RUN("nm", "libc.so.6"), arena_printf(arena, " T %s", function));
+    add_samples(&recording, recording.process, strtoull(symbol - 16, NULL, 16), 1000, NULL);
+    write_recording("perf.data", &recording);
+    return RUN(ovannotate_path(), "perf.data", "--src", "src", "--format", "json");
+}
+
+TEST(a_call_in_code_without_samples_is_not_charged)
+{
+    assert_contains(hints_with_library("log", "x = log(x);", 100), "library-call");
+    assert_lacks(hints_with_library("log", "", 100), "library-call");
+}
+
+TEST(a_little_loop_is_not_charged_with_all_that_cxx_allocates)
+{
+    assert_contains(hints_with_library("malloc", "p = new double;", 300), "allocate once");
+    assert_lacks(hints_with_library("malloc", "p = new double;", 30), "allocate once");
+}
+
+// Four threads run one function, and one of them another.
+static const char *hints_of_four(bool are_processes)
+{
+    write_file("k.c", "int x;\nvoid alone(void)\n{\nx++;\n}\nint main(void)\n{\nx--;\n}\n");
+    RUN("gcc", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
+    Recording recording = recording_start(0);
+    for (uint32_t i = 0; i < 4; i++) {
+        recording.process = PROCESS + (are_processes ? i : 0);
+        add_mapping(&recording, "app");
+        add_samples(&recording, PROCESS + i, address_of("app", "k.c", "x--"), 200, NULL);
+    }
+    add_samples(&recording, PROCESS + 3, address_of("app", "k.c", "x++"), 1000, NULL);
+    write_recording("perf.data", &recording);
+    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+}
+
+TEST(processes_without_mpi_are_no_team)
+{
+    assert_contains(hints_of_four(false), "only 1 of 4 threads");
+    assert_lacks(hints_of_four(true), "\"serial\"");
+}
+
 #if HAVE_DISASSEMBLER
 TEST(scalar_code_without_a_cause_in_the_source_is_named)
 {
@@ -85,6 +163,11 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 #define WITH_DISASSEMBLER
 #endif
 
-RUN_TESTS(CASE(much_time_in_the_kernel_asks_for_call_chains),
+RUN_TESTS(CASE(a_call_in_code_without_samples_is_not_charged),
+          CASE(a_little_loop_is_not_charged_with_all_that_cxx_allocates),
+          CASE(processes_without_mpi_are_no_team),
+          CASE(a_loop_that_ran_long_is_not_short_for_its_name),
+          CASE(a_loop_without_samples_gets_no_hint),
+          CASE(much_time_in_the_kernel_asks_for_call_chains),
           CASE(the_time_around_a_loop_shows_that_it_is_short),
           CASE(a_loop_is_innermost_though_an_unrolled_one_in_it_has_samples), WITH_DISASSEMBLER)

@@ -21,7 +21,7 @@ TEST(advice_that_pays_is_given_with_all_that_it_needs)
                     "what comes before the inner loop a loop over j of its own"},
         {"swap-makes-a-sum", "sum x[i] in a local variable under #pragma omp simd reduction"},
         {"pragma-needs-flag", "reduction(+ : s) before the loop (which needs -fopenmp-simd)"},
-        {"two-counters", "compute at from i so that the header has one counter"},
+        {"two-counters", "compute at from i so that the loop has one counter"},
         {"invariant-load", "p[i][k] is the same element in all iterations"},
         {"bound-may-change", "change its bound g->cells"},
         {"reduction-without-simd", "add simd to its directive"},

@@ -150,9 +150,9 @@ TEST(bytes_are_counted_as_the_program_moves_them)
     static const char old[] = "subroutine kernel(n, a, b)\nreal a(1), b(1)\ndo i = 1, n ! "
                               "hot\na(i) = b(i)\nend do\nend\n";
     write_case("k.f90", old, PLAIN_GCC);
-    assert_contains(HINTS("--src", ".").all, "copies b to a, 8 bytes");
+    assert_contains(HINTS("--src", ".").all, "copies b to a, and so moves 8 bytes");
     write_case("k.f90", old, PLAIN_GCC " -fdefault-real-8");
-    assert_contains(HINTS("--src", ".").all, "copies b to a, 16 bytes");
+    assert_contains(HINTS("--src", ".").all, "copies b to a, and so moves 16 bytes");
 }
 
 // A statement in a nest over i, j and l, within the loop that `around` opens.

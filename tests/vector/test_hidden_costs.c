@@ -318,7 +318,49 @@ TEST(a_directive_goes_inside_a_macro_for_a_nest)
                     "before the innermost");
 }
 
-RUN_TESTS(CASE(a_call_in_a_fortran_bound_is_made_once),
+TEST(a_component_is_not_told_to_be_allocatable)
+{
+    static const char head[] = "(n, g, p)\ntype grid\nreal(8), pointer :: u(:)\nend type\n"
+                               "type(grid) g\nreal(8), pointer :: p(:)";
+    assert_contains(hints_of_subroutine(head, "p(i) = 2 * p(i)", GFORTRAN).all, "allocatable");
+    const char *said = hints_of_subroutine(head, "g%u(i) = 2 * g%u(i)", GFORTRAN).all;
+    assert_contains(said, "takes plain arrays");
+    assert_lacks(said, "allocatable");
+}
+
+static const char *said_of_two_passes(const char *attribute)
+{
+    write_file("k.f90", arena_printf(arena,
+                                     "subroutine kernel(n, a, b)\nreal(8), %s :: a(:), b(:)\n"
+                                     "do i = 1, n\na(i) = 2 * a(i)\nend do\n"
+                                     "do i = 1, n\nb(i) = b(i) + a(i)\nend do\nend\n",
+                                     attribute));
+    write_file("report.txt", "Name;Coverage (%);Nb Threads\n►kernel;100;1\n"
+                             "○Loop 1 - k.f90:3-4 - exec;50;1\n○Loop 2 - k.f90:6-7 - exec;50;1\n");
+    return HINTS("--src", ".").all;
+}
+
+TEST(loops_over_pointer_arrays_are_not_fused)
+{
+    assert_contains(said_of_two_passes("allocatable"), "fuse the two loops");
+    assert_lacks(said_of_two_passes("pointer"), "fuse the two loops");
+}
+
+TEST(of_two_copies_of_a_module_the_one_that_is_built_counts)
+{
+    write_file("real.f90", "module data\nreal(8) u(9999), s\nend\n");
+    write_file("dummy.f90", "module data\ninteger u(1), s\nend\n");
+    assert_contains(hints_of_subroutine("(n)\nuse data", "s = s + u(i)", GFORTRAN).err,
+                    "has twice");
+    write_file("compile_commands.json", "[{\"directory\": \".\", \"file\": \"real.f90\", "
+                                        "\"command\": \"gfortran -c real.f90\"}]");
+    assert_contains(HINTS("--src", ".", "-p", ".").all, "vector-reduction");
+}
+
+RUN_TESTS(CASE(a_component_is_not_told_to_be_allocatable),
+          CASE(loops_over_pointer_arrays_are_not_fused),
+          CASE(of_two_copies_of_a_module_the_one_that_is_built_counts),
+          CASE(a_call_in_a_fortran_bound_is_made_once),
           CASE(a_binding_is_not_taken_for_a_procedure_of_its_name),
           CASE(an_unrolled_loop_over_planes_leaves_them_streams),
           CASE(a_directive_goes_inside_a_macro_for_a_nest),

@@ -66,7 +66,18 @@ TEST(a_sweep_under_a_mask_still_waits_for_its_neighbours)
     assert_lacks(in_c(SWEEP("b[at] < 1")), "wavefronts");
 }
 
-RUN_TESTS(CASE(little_work_under_one_byte_flags_is_left_to_the_branch),
+TEST(a_where_of_several_statements_must_become_one_loop)
+{
+    static const char block[] = "where (a > 0) ! hot\nb = 2 * a + b\n%s\nend where";
+    assert_contains(in_fortran(arena_printf(arena, block, "a = 3 * b")),
+                    "as one DO loop with an IF");
+    const char *single = in_fortran(arena_printf(arena, block, ""));
+    assert_contains(single, "-fno-trapping-math");
+    assert_lacks(single, "one DO loop");
+}
+
+RUN_TESTS(CASE(a_where_of_several_statements_must_become_one_loop),
+          CASE(little_work_under_one_byte_flags_is_left_to_the_branch),
           CASE(a_division_in_each_arm_is_left_to_the_branch),
           CASE(a_way_out_on_the_counter_is_an_obstacle_too),
           CASE(an_array_is_never_called_an_unchanging_element),

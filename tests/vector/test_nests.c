@@ -128,7 +128,7 @@ TEST(without_gflops_only_a_plain_stream_is_called_memory_bound)
 TEST(a_copy_of_a_whole_array_is_named_and_packing_is_not)
 {
     assert_contains(said_of(HOT_OVER_I "a[i] = b[i];"),
-                    "only copies b to a, 16 bytes in each iteration");
+                    "only copies b to a, and so moves 16 bytes in each iteration");
     assert_lacks(said_of(HOT_OVER_I "a[i] = b[m + i];"), "copy:");
     assert_lacks(said_of(OVER_J HOT_OVER_I "a[i] = z[j][i];"), "copy:");
     assert_lacks(said_of(HOT_OVER_I "a[i] = p[i];"), "copy:");

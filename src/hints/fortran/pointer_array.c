@@ -52,11 +52,13 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
         return false;
     bool may_overlap = subject->hindrances == HINDERED_BY_ORDER;
     bool is_guarded = subject->hindrances == HINDERED_BY_GUARD;
+    bool has_component = false; // an allocatable one may be no faster
     Strings names = {0};
     ARRAY_EACH (reference, &facts->references) {
         if (names.count == MOST_NAMED || !is_through_pointer(reference->node) ||
             !reference_movement(facts, reference, facts->loop))
             continue;
+        has_component |= array_of(reference->node)->kind == NODE_MEMBER;
         const char *name = quote_array(subject, reference->node);
         hint->at = names.count ? hint->at : position_of(subject, reference->node);
         if (!strings_contain(&names, name))
@@ -71,7 +73,8 @@ bool pointer_array_check(const Subject *subject, Hint *hint)
                      "makes little use of the contiguous attribute",
                      list_text(arena, names), names.count > 1 ? "are pointers" : "is a pointer");
     hint->advice = arena_printf(
-        arena, "move the loop to a routine that takes plain arrays, or make them allocatable%s%s%s",
+        arena, "move the loop to a routine that takes plain arrays%s%s%s%s",
+        has_component ? "" : ", or make them allocatable",
         assumptions_text(arena, facts->assumes | (may_overlap ? ASSUME_NO_OVERLAP : 0)),
         is_guarded ? "; also add -fno-trapping-math, for the arithmetic under a condition, which "
                      "beyond the cache pays only if that is hard to predict"

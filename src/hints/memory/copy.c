@@ -266,9 +266,9 @@ bool copy_check(const Subject *subject, Hint *hint)
     hint->brief = "only copies";
     // A template's elements have no size, and a source that is copied twice is read once.
     bytes = bytes == traffic.loaded_bytes + traffic.stored_bytes ? bytes : 0;
-    hint->evidence =
-        arena_printf(arena, "the loop only copies %s%s", list_text(arena, copies),
-                     bytes ? arena_printf(arena, ", %u bytes in each iteration", bytes) : "");
+    hint->evidence = arena_printf(
+        arena, "the loop only copies %s%s", list_text(arena, copies),
+        bytes ? arena_printf(arena, ", and so moves %u bytes in each iteration", bytes) : "");
     hint->advice = copy_advice(subject, are_levels, can_exchange);
     return true;
 }

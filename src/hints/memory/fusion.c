@@ -10,7 +10,7 @@ const Rule fusion_rule = {
     .description =
         "The second of two passes over large arrays fetches them from memory again. The rule "
         "fires where it has proved that the loops can be one, both do little with each byte, and "
-        "that saves an eighth of their bytes. It names the arrays. Where the second loop needs "
+        "that saves a seventh of their bytes. It names the arrays. Where the second loop needs "
         "neighbouring elements, it advises to fuse only the outer loops, which keeps them "
         "parallel and the rows in the cache. In Fortran it also fires on a DO whose array "
         "statements hand values on through scratch arrays.",
@@ -24,7 +24,7 @@ const Rule fusion_rule = {
              "}\n",
 };
 
-static const double LEAST_SAVING = 0.125, MOST_INTENSITY = 1;
+static const double LEAST_SAVING = 1.0 / 7, MOST_INTENSITY = 1;
 enum { LEAST_ITERATIONS = 10000, LAST_CACHE_BYTES = 8 << 20 };
 
 // A perfect nest, and what one iteration of its innermost loop moves.
@@ -145,6 +145,11 @@ static bool waits_for_divider(const Subject *subject, const Pass *pass)
            pass->footprint <= LAST_CACHE_BYTES;
 }
 
+static bool is_plain_stream(const Subject *subject, const Pass *pass)
+{
+    return is_contiguous(pass->facts) && !streams_fortran_pointers(subject, pass->facts);
+}
+
 bool fusion_check(const Subject *subject, Hint *hint)
 {
     Arena *arena = subject->arena;
@@ -162,7 +167,7 @@ bool fusion_check(const Subject *subject, Hint *hint)
     // One loop for both would be as hard to vectorize as the worse of the two. Lone loops that no
     // threads share are often short.
     bool is_whole = fusion.free_depth >= first.depth;
-    if ((is_whole && (!is_contiguous(first.facts) || !is_contiguous(second.facts))) ||
+    if ((is_whole && (!is_plain_stream(subject, &first) || !is_plain_stream(subject, &second))) ||
         (first.depth == 1 && !loop_directive(top) && !subject->is_major))
         return false;
     Strings arrays = {0};

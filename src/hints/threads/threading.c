@@ -33,9 +33,12 @@ Threading *threading_by_run(Arena *arena, const Hotspots *hotspots)
             *count = fmax(*count, row_figures(profile, *row, run)->threads);
         }
     }
-    for (size_t run = 0; run < profile->runs.count; run++)
-        if (profile->runs.items[run].processes >= 1)
-            all[run].processes = profile->runs.items[run].processes;
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        const Run *run = &profile->runs.items[i];
+        all[i].lacks_mpi = run->is_sampled && isnan(all[i].processes);
+        if (run->processes >= 1)
+            all[i].processes = run->processes;
+    }
     return all;
 }
 
@@ -44,6 +47,9 @@ bool runs_serially(const Review *review, const Figures *figures, size_t run)
     enum { SMALL_FRACTION = 8 };
     const Threading *threading = &review->threading[run];
     double threads = figures->threads;
+    // Without MPI, processes of one thread are no team: a script runs them, often in turn.
+    if (threading->lacks_mpi && threading->processes >= threading->team)
+        return false;
     return threads >= 1 && 2 * threads <= threading->team &&
            (threads == 1 || threads <= threading->processes ||
             SMALL_FRACTION * threads <= threading->team);

@@ -98,6 +98,14 @@ static const char *memory_remark(const Subject *subject)
                : "";
 }
 
+static bool is_where_of_several(const Subject *subject)
+{
+    size_t stores = 0;
+    ARRAY_EACH (reference, &subject->facts->references)
+        stores += reference->is_store;
+    return stores > 1 && subject->hot->loop->form == LOOP_ARRAY;
+}
+
 static bool describe_guard(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
@@ -122,13 +130,17 @@ static bool describe_guard(const Subject *subject, Hint *hint)
         : trace->guards_arithmetic ? "the arithmetic under "
                                    : "",
         quote(subject, culprit));
-    hint->advice = arena_printf(subject->arena,
-                                "add -fno-trapping-math, which changes no result unless the "
-                                "program traps or tests such exceptions%s%s",
-                                leftovers_remark(subject),
-                                has_many_masks ? "; its stores then need masks, which can make it "
-                                                 "slower on AMD's processors, so measure"
-                                               : memory_remark(subject));
+    hint->advice = arena_printf(
+        subject->arena,
+        "%sadd -fno-trapping-math, which changes no result unless the "
+        "program traps or tests such exceptions%s%s",
+        is_where_of_several(subject)
+            ? "write it as one DO loop with an IF, as gfortran makes a loop of each statement, and "
+            : "",
+        leftovers_remark(subject),
+        has_many_masks ? "; its stores then need masks, which can make it "
+                         "slower on AMD's processors, so measure"
+                       : memory_remark(subject));
     hint->at = position_of(subject, culprit);
     return true;
 }

@@ -59,6 +59,7 @@ struct Subject {
     bool is_vectorized;  // by the compiler's word, or by its machine code
     bool has_remark;
     bool ran_scalar; // the samples of a recording show only scalar instructions
+    bool ran_long;   // they show many iterations
     bool ran_short;  // they show a few iterations
     // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
     const NestFacts *facts, *outer;
@@ -142,9 +143,20 @@ bool is_implied(const NestLoop *loop);
 const Node *condition_of_body(const NestFacts *facts);
 // Whether it is an element of an array that a pointer leads to.
 bool is_through_pointer(const Node *element);
+// Whether the facts' nest goes through Fortran's pointer arrays, whose strides only the run knows.
+bool streams_fortran_pointers(const Subject *subject, const NestFacts *facts);
 // Whether the loop is that of a Fortran intrinsic amid other work, as minval(h(i, j - 2:j + 2)) is.
 // Those mostly take a few elements.
 bool is_intrinsic_amid_work(const Subject *subject);
+// Whether the loop only adds to that reference's array, or updates it in another such way.
+bool is_only_updated(const NestFacts *facts, const Reference *member);
+// Whether a test of reals ends the loop, so that no compiler can count its iterations.
+bool ends_on_data(const Subject *subject);
+// Whether the nest works on a triangle or band, and uses what earlier lines wrote, as elimination
+// and substitution do. Its lines are never independent.
+bool eliminates(const Subject *subject);
+// Whether it does so against the order of memory. Vectors make such a sum slower.
+bool substitutes_backwards(const Subject *subject);
 // Whether no earlier access of the trace has the same address.
 bool is_first_of_its_address(const Trace *trace, const Access *access);
 

@@ -68,12 +68,12 @@ static bool gathers_operands(const Subject *subject)
     return false;
 }
 
-// Only a sum can be put off to a second loop. With a plain store, the loop is one of gathers and
-// scatters, which a directive does not vectorize on AVX2 either.
+// Only a sum that the loop does not read can be put off to a second loop. With a plain store, the
+// loop is one of gathers and scatters, which a directive does not vectorize on AVX2 either.
 static bool scatters_only_sums(const NestFacts *facts)
 {
     ARRAY_EACH (store, &facts->references)
-        if (store->is_store && store->update != UPDATE_SUM &&
+        if (store->is_store && (store->update != UPDATE_SUM || !is_only_updated(facts, store)) &&
             reference_movement(facts, store, facts->loop) == MOVEMENT_IRREGULAR)
             return false;
     return true;

@@ -16,9 +16,8 @@ const Vectorization *vectorization_of(const Review *review, const Site *site);
 // The part of vector-ratio for a loop that the samples show to be scalar, and that has no other
 // hint.
 LoopCheck unexplained_check;
-// About how many iterations the loop has, by the samples of a recording. NAN where they do not
-// tell.
-double sampled_length(const Review *review, const Subject *subject);
+// Sets the subject's `ran_short` or `ran_long`, where the samples of a recording tell.
+void judge_sampled_length(const Review *review, Subject *subject);
 
 // What the compiler said about a loop.
 typedef struct {

@@ -160,6 +160,23 @@ static bool is_place_in_row(const Subject *subject, const Access *access)
     return false;
 }
 
+// As in a triangular solve, whose rows wait for each other in any numbering.
+static bool gathers_own_results(const Subject *subject, const Access *access)
+{
+    const NestFacts *outer = subject->outer;
+    for (size_t i = 0; outer && !access->is_store && i < outer->references.count; i++) {
+        const Reference *load = &outer->references.items[i];
+        if (!nodes_share_range(load->node, access->node) || load->update)
+            continue;
+        ARRAY_EACH (store, &outer->references)
+            if (store->is_store && references_share_array(store, load) &&
+                reference_movement(outer, store, load->loop) == MOVEMENT_NONE &&
+                reference_movement(outer, store, outer->loop) == MOVEMENT_NEXT)
+                return true;
+    }
+    return false;
+}
+
 // Whether another numbering of the data could help. It cannot for a small table, nor where the
 // index is computed from a value, as in interpolation, nor where the loop around takes the next
 // element already.
@@ -176,7 +193,8 @@ static bool can_be_renumbered(const Subject *subject, const Access *access)
            !is_place_in_row(subject, access) && !touches_small_array(subject, access) &&
            !is_table_for_rows(subject, access) && !numbers_grid(subject, index) &&
            !is_scratch_list(subject, index) && !is_in_nested_list(subject) &&
-           !takes_rows_in_turn(subject, access) && !is_picked_by_class(subject, access);
+           !takes_rows_in_turn(subject, access) && !gathers_own_results(subject, access) &&
+           !is_picked_by_class(subject, access);
 }
 
 // A row of a sparse matrix, or a list of neighbours, that does nothing but arithmetic.
@@ -227,14 +245,6 @@ static size_t count_maps(const NestFacts *facts, const Trace *trace)
             break;
     }
     return count;
-}
-
-static bool is_only_updated(const NestFacts *facts, const Reference *member)
-{
-    ARRAY_EACH (reference, &facts->references)
-        if (!reference->update && references_share_array(reference, member))
-            return false;
-    return true;
 }
 
 // A loop that sets several fields of each element in a list, as a boundary condition does, has no

@@ -316,7 +316,7 @@ bool has_vector_operations(const Subject *subject)
 {
     const NestFacts *facts = subject->facts;
     bool is_fortran = source_is_fortran(subject->hot->loop->file);
-    if (is_synchronized(subject) || is_unrolled_whole(facts))
+    if (is_synchronized(subject) || is_unrolled_whole(facts) || ends_on_data(subject))
         return false;
     if (subject->trace->data_switch ||
         ((has_unknown_stride(subject->trace) || has_computed_index(subject->trace)) &&

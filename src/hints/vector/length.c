@@ -209,7 +209,8 @@ bool has_likely_few_iterations(Loops *loops, const Construct *loop)
 bool is_likely_short(const Subject *subject)
 {
     // No one shares a few iterations among threads, or asks for vectors on them.
-    if (!subject->facts || loop_directive(subject->head) || loop_asks_simd(subject->head))
+    if (!subject->facts || subject->ran_long || loop_directive(subject->head) ||
+        loop_asks_simd(subject->head))
         return false;
     return subject->ran_short || has_likely_few_iterations(subject->loops, subject->hot->loop) ||
            runs_over_components(subject);

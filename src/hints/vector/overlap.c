@@ -330,9 +330,9 @@ bool overlap_check(const Subject *subject, Hint *hint)
         subject->head != subject->hot->loop || !needs_too_many_tests(subject, false) ||
         streams_in_team(subject))
         return false;
-    // In Fortran, plain arrays in place of the pointers end the tests too, and gain more.
+    // In Fortran, plain arrays in place of the pointers end the tests. A directive does not.
     const char *guard = guard_remark(subject);
-    if (!guard || pointer_array_check(subject, &(Hint){0}))
+    if (!guard || streams_fortran_pointers(subject, subject->facts))
         return false;
     hint->brief = "its arrays may overlap";
     hint->evidence =

@@ -4,6 +4,7 @@
 #include "math_calls.h"
 #include "memory/tally.h"
 
+#include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
 
 const Rule reduction_rule = {
@@ -82,17 +83,22 @@ static Accumulators accumulators_of(const Subject *subject)
     return found;
 }
 
-// The `at` of `for (i = 0; i < n; i++, at += 2)`, or NULL. It orders the iterations, but can be
-// computed from the first counter.
-static const Scalar *second_counter(const Subject *subject)
+static bool steps_by_one(const Node *node, const void *target)
 {
-    const Scalar *scalar = subject->facts->blocking_scalar;
-    const Node *step = subject->facts->loop->node->operands.items[LOOP_STEP];
-    return scalar && step && scalar->type == TYPE_INTEGER &&
-                   !(subject->hindrances & HINDERED_BY_ORDER) &&
-                   scalar->target->start >= step->start && scalar->target->start < step->end
-               ? scalar
-               : NULL;
+    return node->kind == NODE_UNARY && word_in(node->name, "++ --") &&
+           node->operands.items[0] == target;
+}
+
+// As `at` in `for (i = 0; i < n; i++, at += 2)`, or x in `s += *x++`. It orders the iterations, but
+// can be computed from the first counter.
+static bool is_second_counter(const Subject *subject, const Scalar *scalar)
+{
+    const Node *loop = subject->facts->loop->node;
+    return scalar->role == ROLE_CARRIED && !scalar->is_conditional &&
+           (scalar->type == TYPE_INTEGER || scalar->type == TYPE_POINTER) &&
+           !(subject->hindrances & HINDERED_BY_ORDER) &&
+           count_assignments(loop->operands.items[LOOP_BODY], scalar->variable) <= 1 &&
+           (scalar->update == UPDATE_SUM || node_find(loop, steps_by_one, scalar->target));
 }
 
 // Whether `omp simd` would be true of the loop. One that stores nothing cannot be made wrong by a
@@ -106,7 +112,7 @@ static bool may_be_declared(const Subject *subject)
     ARRAY_EACH (reference, &facts->references)
         is_safe &= !reference->is_store;
     ARRAY_EACH (scalar, &facts->scalars)
-        is_safe &= scalar->role < ROLE_CARRIED || scalar == second_counter(subject);
+        is_safe &= scalar->role < ROLE_CARRIED || is_second_counter(subject, scalar);
     ARRAY_EACH (effect, &facts->effects)
         is_safe &= effect->kind == EFFECT_CALL && effect->callee->kind == CALLEE_ACCESSOR;
     ARRAY_EACH (access, &subject->trace->accesses)
@@ -124,13 +130,15 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
     Arena *arena = subject->arena;
     const NestFacts *facts = subject->facts;
     const SourceFile *file = subject->hot->loop->file;
-    const Scalar *counter = second_counter(subject);
     const char *clauses = simd_clauses(subject);
-    Strings steps = {0};
-    if (counter)
+    Strings steps = {0}, counters = {0};
+    ARRAY_EACH (scalar, &facts->scalars)
+        if (is_second_counter(subject, scalar))
+            ARRAY_PUSH(arena, &counters, quote(subject, scalar->target));
+    if (counters.count)
         ARRAY_PUSH(arena, &steps,
-                   arena_printf(arena, "compute %s from %s so that the header has one counter",
-                                quote(subject, counter->target), facts->loop->counter->name));
+                   arena_printf(arena, "compute %s from %s so that the loop has one counter",
+                                list_text(arena, counters), facts->loop->counter->name));
     else if (!facts->loop->is_canonical)
         ARRAY_PUSH(arena, &steps, "let the header only set, compare and step its counter");
     // gcc takes no other pragma between the directive and its loop.
@@ -346,10 +354,11 @@ static bool hides_behind_divisions(const Subject *subject, const Accumulators *s
 static bool is_bound_by_shuffles(const Subject *subject)
 {
     const Trace *trace = subject->trace;
-    if (trace->divisions.count || trace->calls.count || source_is_fortran(subject->hot->loop->file))
+    if (trace->divisions.count || trace->calls.count)
         return false;
     ARRAY_EACH (access, &trace->accesses)
-        if (access->size && fixed_stride(access) > access->size)
+        if (access->size && fixed_stride(access) > access->size &&
+            (access->node->type.is_complex || !source_is_fortran(subject->hot->loop->file)))
             return true;
     return false;
 }
@@ -367,8 +376,9 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
         (!build->whole || build->compiler != COMPILER_GCC || sums->has_extreme))
         return false;
     if (!has_vector_form_if_long(subject) || hides_behind_divisions(subject, sums) ||
-        sums_components(subject) || has_length_of_item(subject) || has_scalar_power(subject) ||
-        is_bound_by_shuffles(subject) ||
+        sums_components(subject) || (has_length_of_item(subject) && !subject->ran_long) ||
+        has_scalar_power(subject) || is_bound_by_shuffles(subject) ||
+        substitutes_backwards(subject) ||
         ((subject->hindrances & HINDERED_BY_MATH) && !math_has_cure(subject)))
         return false;
     if (math_cure_frees_sums(subject) && !sums->in_memory.count &&

@@ -3,11 +3,12 @@
 //
 //     for (i ...) {                     0.1 s of its own, for 4 steps of work
 //         s = 0;
-//         for (k ...) s += w[k] * x[k]; 1.5 s, for 6 steps:  1.5 / 0.1 * 4 / 6 = 10 iterations
+//         for (k ...) s += w[k] * x[k]; 1.5 s, for 6 steps:  1.5 / 0.1 * 4 / 6 = 10
 //         y[i] = s * c;
 //     }
 //
-// The loop's set-up counts as its own time, so the estimate errs on the long side.
+// Those statements also wait for the loop's last results. On loops of 7 to 20 iterations the
+// quotient came to about half their length, or less, so it is doubled.
 #include "evidence.h"
 
 #include "ovannotate/model/precision.h"
@@ -24,7 +25,8 @@ static double steps_of(const NestFacts *facts, const NestLoop *loop)
     return steps;
 }
 
-double sampled_length(const Review *review, const Subject *subject)
+// NAN where the samples do not tell.
+static double sampled_length(const Review *review, const Subject *subject)
 {
     const Site *site = subject->hot->site, *around = site->parent;
     const Run *run = run_at(review, site->run);
@@ -38,5 +40,24 @@ double sampled_length(const Review *review, const Subject *subject)
     double part = around->own[site->run].coverage / site->figures[site->run].coverage;
     if (!seconds_are_reliable(part * site->seconds, run))
         return NAN;
-    return steps_of(outer, outer->loop) / steps_of(outer, inner) / part;
+    return 2 * steps_of(outer, outer->loop) / steps_of(outer, inner) / part;
+}
+
+// Whether the code around has next to none of the time. A copy may wait that long for a few
+// elements.
+static bool dwarfs_code_around(const Review *review, const Subject *subject)
+{
+    static const double most_part = 0.02;
+    const Site *site = subject->hot->site;
+    const Run *run = run_at(review, site->run);
+    return run->is_sampled && subject->facts && operations_in(subject->facts) &&
+           seconds_are_reliable(2 * most_part * site->seconds, run) &&
+           !(site->parent->own[site->run].coverage > most_part * site->figures[site->run].coverage);
+}
+
+void judge_sampled_length(const Review *review, Subject *subject)
+{
+    enum { LEAST_LENGTH = 12 };
+    subject->ran_long = dwarfs_code_around(review, subject);
+    subject->ran_short = !subject->ran_long && sampled_length(review, subject) < LEAST_LENGTH;
 }

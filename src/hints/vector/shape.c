@@ -2,6 +2,8 @@
 #include "checks.h"
 #include "memory/tally.h"
 
+#include "ovannotate/loops/causes.h"
+
 #include <stdlib.h>
 
 long fixed_stride(const Access *access)
@@ -137,12 +139,61 @@ bool is_intrinsic_amid_work(const Subject *subject)
            subject->outer->loop->statements > MOST_STATEMENTS;
 }
 
+bool is_only_updated(const NestFacts *facts, const Reference *member)
+{
+    ARRAY_EACH (reference, &facts->references)
+        if (!reference->update && references_share_array(reference, member))
+            return false;
+    return true;
+}
+
+static bool is_real(const Node *node, const void *context)
+{
+    (void)context;
+    return node->type.kind == TYPE_REAL;
+}
+
+bool ends_on_data(const Subject *subject)
+{
+    const Node *condition = subject->facts->loop->node->operands.items[LOOP_CONDITION];
+    return !subject->facts->loop->counter && node_find(condition, is_real, NULL);
+}
+
+bool eliminates(const Subject *subject)
+{
+    const NestFacts *outer = subject->outer;
+    const NestLoop *inner = loop_within(outer, subject->facts);
+    if (!outer || !inner || (inner->counter && !bounds_move_with(outer, inner, outer->loop)))
+        return false;
+    ARRAY_EACH (dependence, &outer->dependences)
+        if (flows_through_array(dependence))
+            return true;
+    return false;
+}
+
+bool substitutes_backwards(const Subject *subject)
+{
+    long stride;
+    ARRAY_EACH (load, &subject->trace->accesses)
+        if (load->is_regular && value_is_integer(load->stride, &stride) && stride < 0)
+            return eliminates(subject);
+    return false;
+}
+
 bool is_first_of_its_address(const Trace *trace, const Access *access)
 {
     const Access *first = trace->accesses.items;
     while (!value_equal(first->address, access->address))
         first++;
     return first == access;
+}
+
+bool streams_fortran_pointers(const Subject *subject, const NestFacts *facts)
+{
+    ARRAY_EACH (element, &facts->references)
+        if (is_through_pointer(element->node) && reference_movement(facts, element, element->loop))
+            return source_is_fortran(subject->hot->loop->file);
+    return false;
 }
 
 bool is_through_pointer(const Node *element)

@@ -157,19 +157,6 @@ static bool is_table_beside_grid(const Subject *subject, const Access *access)
     return false;
 }
 
-static bool is_real(const Node *node, const void *context)
-{
-    (void)context;
-    return node->type.kind == TYPE_REAL;
-}
-
-// A `while` that the data ends, as one that follows a drop down a column, mostly takes few steps.
-static bool ends_on_data(const Subject *subject)
-{
-    const Node *condition = subject->facts->loop->node->operands.items[LOOP_CONDITION];
-    return !subject->facts->loop->counter && node_find(condition, is_real, NULL);
-}
-
 // Whether it only finds a row, as h[k][j] does for h[k][j][i], or its row is one that the data
 // picks. Neither has a stride that another layout would shorten.
 static bool is_row_lookup(const Subject *subject, const Access *access)

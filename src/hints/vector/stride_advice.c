@@ -136,18 +136,18 @@ static bool only_copies_line(const Subject *subject, const Access *access)
     return false;
 }
 
-// Whether the nest works on a triangle or band, and uses what earlier lines wrote, as elimination
-// and substitution do. Its lines are never independent.
-static bool eliminates(const Subject *subject)
+// Where most of the loop's walks down a column are in other arrays, the order of the loops is at
+// fault. A sum gains from vectors only if no such walk is left.
+static bool leaves_other_columns(const Subject *subject, const Access *access)
 {
-    const NestFacts *outer = subject->outer;
-    const NestLoop *inner = loop_within(outer, subject->facts);
-    if (!outer || !inner || (inner->counter && !bounds_move_with(outer, inner, outer->loop)))
-        return false;
-    ARRAY_EACH (dependence, &outer->dependences)
-        if (flows_through_array(dependence))
-            return true;
-    return false;
+    enum { MOST_OTHERS_FOR_EACH = 4 };
+    size_t own = 0, others = 0;
+    ARRAY_EACH (other, &subject->trace->accesses) {
+        bool is_own = other->address.array == access->address.array;
+        own += is_own && walks_column(other);
+        others += !is_own && (walks_column(other) || (other->is_regular && !fixed_stride(other)));
+    }
+    return others > (subject->hindrances & HINDERED_BY_SUM ? 0 : MOST_OTHERS_FOR_EACH * own);
 }
 
 // NULL where no layout is known to pay.
@@ -158,14 +158,15 @@ static const char *other_layout(const Subject *subject, const Access *access)
     // A recurrence waits for its own results, whatever the layout of a table such as w(2, i).
     bool is_of_coefficients = access->node->kind == NODE_SUBSCRIPT &&
                               access->node->operands.items[1]->kind == NODE_INTEGER;
-    if (is_used_both_ways(subject->trace, access) || is_walked_better_elsewhere(subject, access) ||
+    if (leaves_other_columns(subject, access) || is_used_both_ways(subject->trace, access) ||
+        is_walked_better_elsewhere(subject, access) ||
         (is_of_coefficients && has_certain_recurrence(subject->facts)))
         return NULL;
     if (!(subject->hindrances & HINDERED_BY_SUM))
         return arena_printf(arena, "store %s transposed, unless hotter loops walk along its %ss",
                             array, subject->spelling->row);
     // Rows that no loop around walks along are mostly a few terms, each with a field of its own.
-    if (!access->follows_outer && access->through_row)
+    if ((!access->follows_outer && access->through_row) || substitutes_backwards(subject))
         return NULL;
     return arena_printf(arena,
                         "store %s transposed and declare the reduction with %s simd reduction%s, "

@@ -30,7 +30,8 @@ static bool seems_vectorizable(const Subject *subject)
            facts->loop->is_canonical && !is_implied(facts->loop) && is_contiguous(facts) &&
            operations_in(facts) >= LEAST_OPERATIONS && !has_conditions(facts) &&
            has_vector_form(subject) && !has_scalar_power(subject) && !subject->trace->calls_fmax &&
-           !calls_long_function(facts) && !is_sparse_row(subject);
+           !calls_long_function(facts) && !streams_fortran_pointers(subject, facts) &&
+           !is_sparse_row(subject);
 }
 
 bool unexplained_check(const Subject *subject, Hint *hint)

@@ -16,7 +16,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3, LEAST_SAMPLED_LENGTH = 12 };
+enum { MOST_SOURCE_HINTS = 2, MOST_UNTIMED_HINTS = 3 };
 
 static Subject subject_of(const Review *review, const HotLoop *hot)
 {
@@ -174,7 +174,7 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     subject.ran_scalar =
         measured && run_at(review, hot->site->run)->is_sampled && measured->ratio < 1;
     subject.has_remark = verdict.hint.evidence != NULL;
-    subject.ran_short = sampled_length(review, &subject) < LEAST_SAMPLED_LENGTH;
+    judge_sampled_length(review, &subject);
     add_trace(review, scratch, &subject);
 
     Hint memory = {memory_bound_rule.name}, ratio;
@@ -250,6 +250,9 @@ static bool judge_untimed_loop(const Review *review, Arena *scratch, const HotLo
 // `loops` are all those of one hotspot.
 static void judge_untimed_site(const Review *review, HotLoop *const *loops, size_t count)
 {
+    // In a recording, a loop without samples has no time.
+    if (run_at(review, loops[0]->site->run)->is_sampled)
+        return;
     size_t given = 0;
     double intensity = 0;
     for (size_t i = 0; i < count && given < MOST_UNTIMED_HINTS; i++) {

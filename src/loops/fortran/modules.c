@@ -60,6 +60,17 @@ static Scope *load_module(Program *program, SourceFile *file, const char *name)
                                                 : NULL;
 }
 
+// Of several copies, those that the build compiles come first.
+static SourceFile *file_of_module(Program *program, const SourceFiles *copies,
+                                  const SourceFile *user)
+{
+    SourceFiles built = {0};
+    ARRAY_EACH (file, copies)
+        if (copies->count > 1 && toolchain_compiles(program->toolchain, *file))
+            ARRAY_PUSH(program->arena, &built, *file);
+    return nearest_file(built.count ? &built : copies, user);
+}
+
 Scope *module_scope(Scope *user, const char *name)
 {
     Program *program = user->program;
@@ -67,7 +78,7 @@ Scope *module_scope(Scope *user, const char *name)
     if (module || is_known_library(name))
         return module;
     const SourceFiles *files = table_find_string(&index_of(program)->modules, name);
-    SourceFile *file = files ? nearest_file(files, user->file) : NULL;
+    SourceFile *file = files ? file_of_module(program, files, user->file) : NULL;
     return file ? load_module(program, file, name) : NULL;
 }
 

@@ -232,6 +232,17 @@ static void charge_mpi_progress(Charging *charging, double coverage)
     charge_inferred(charging, find_calls(charging, &routine), routine.kind, coverage);
 }
 
+// Code that makes many calls has samples of its own. C++ and Fortran also allocate where their text
+// does not show it, so there a statement needs time in keeping with the library's.
+static bool may_make_calls(const Charging *charging, const SourceCall *call, RoutineKind kind,
+                           double coverage)
+{
+    static const double least_part = 0.1;
+    if (kind == ROUTINE_ALLOCATION && call->file->language != LANGUAGE_C)
+        return weight_of(charging, call) >= least_part * coverage;
+    return call->site || kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT;
+}
+
 static void charge_source(Charging *charging, const Figures *figures, const Run *run)
 {
     const Row *row = charging->unplaced->row;
@@ -247,7 +258,10 @@ static void charge_source(Charging *charging, const Figures *figures, const Run 
     if ((!in_hot_code || row_origin(row) == ORIGIN_MPI) && routine.kind != ROUTINE_COPY &&
         figures_share(figures, run) >= LEAST_SEARCHED_SHARE)
         call_index_search_tree(charging->index, &routine);
-    charge_inferred(charging, find_calls(charging, &routine), routine.kind, figures->coverage);
+    calls = find_calls(charging, &routine);
+    if (run->is_sampled && row_origin(row) != ORIGIN_MPI)
+        ARRAY_KEEP(call, &calls, may_make_calls(charging, *call, routine.kind, figures->coverage));
+    charge_inferred(charging, calls, routine.kind, figures->coverage);
 }
 
 static int by_percent(const void *a, const void *b)
