@@ -176,8 +176,11 @@ static void check_kernel(Review *review, const Unplaced *unplaced)
                                  "%s of CPU time is spent in the kernel, for calls or page "
                                  "faults that this recording does not trace",
                                  percent),
-                    "look for large arrays that are allocated again in each step, and for input "
-                    "and output; ovannotate record -g finds the lines"});
+                    arena_printf(arena,
+                                 "look for large arrays that are allocated again in each step%s "
+                                 "for input and output; ovannotate record -g finds the lines",
+                                 figures->threads > 1 ? ", for threads that sleep and wake, and"
+                                                      : ", and")});
 }
 
 void library_call_check(Review *review)
@@ -204,8 +207,7 @@ const Rule library_call_rule = {
         "report's call chains, or else by the calls in hot code, and the hint then says "
         "\"probably\". Fires from 10% of the run, or from 2% when the call has a known cure: a "
         "power with a small exponent, a square root that is not inlined, rounding, allocation, "
-        "input or "
-        "output in a loop, rand, or a gather to one rank.",
+        "input or output in a loop, rand, or a gather to one rank.",
     .before = "for (int j = 0; j < n; j++)\n    f[j] = m[j] / pow(d2[j], 1.5);\n",
     .after = "for (int j = 0; j < n; j++)\n    f[j] = m[j] / (d2[j] * sqrt(d2[j]));\n",
 };

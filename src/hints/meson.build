@@ -21,6 +21,7 @@ sources = files(
   'runs/hints_by_run.c',
   'runs/run_difference.c',
   'runs/scaling.c',
+  'second_counter.c',
   'spelling.c',
   'runs/shifts.c',
   'runs/verdict.c',

@@ -78,7 +78,8 @@ const char *header_fault_text(const Construct *loop);
 // One Threading for each run.
 Threading *threading_by_run(Arena *arena, const Hotspots *hotspots);
 // Whether at most half of the team ran the code, and that is one thread, or no more than one for
-// each process, or an eighth of the team or less.
+// each process, or an eighth of the team or less. A recording of one-thread processes without MPI
+// has no team.
 bool runs_serially(const Review *review, const Figures *figures, size_t run);
 // Says which threads are slow, as in "; only thread 7 of process 3 is that slow", or "" when the
 // report has no times for single threads. `*between_processes` tells if a whole process is slow.

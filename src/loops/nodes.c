@@ -97,6 +97,13 @@ bool is_real_arithmetic(const Node *node, const void *context)
            node->type.kind == TYPE_REAL && word_in(node->name, "+ - * /");
 }
 
+bool orders_reals(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_BINARY && word_in(node->name, "< <= > >=") &&
+           node->operands.items[0]->type.kind == TYPE_REAL;
+}
+
 bool is_hidden_operator(const Node *node, const void *context)
 {
     (void)context;
@@ -106,6 +113,12 @@ bool is_hidden_operator(const Node *node, const void *context)
 bool is_assigned_in(const Node *node, const void *loop)
 {
     return node->kind == NODE_VARIABLE && count_assignments(loop, node->variable);
+}
+
+bool is_temporary(const Node *node, const void *context)
+{
+    (void)context;
+    return node->kind == NODE_VARIABLE && !*node->variable->name;
 }
 
 bool is_run_time_value(const Node *node, const void *context)

@@ -138,13 +138,18 @@ static bool is_built_as_cxx(Toolchain *toolchain, const Command *own, const Buil
     return file->language == LANGUAGE_CXX || asks_for_cxx(&toolchain->given, is_cxx);
 }
 
-// The database's command replaces the report's options, and the flags after -- are added to either.
+bool flags_are_as_built(const ParseFlags *flags)
+{
+    return flags->has_own_command && flags->knows_macros;
+}
+
 bool toolchain_compiles(Toolchain *toolchain, const SourceFile *file)
 {
     return toolchain_command(toolchain, file) &&
            database_is_sole_command(toolchain->context->arena, &toolchain->database, file);
 }
 
+// The database's command replaces the report's options, and the flags after -- are added to either.
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported, const SourceFile *file)
 {
     Arena *arena = toolchain->context->arena;

@@ -334,6 +334,23 @@ static bool gets_fix(const char *head, const char *factor)
     return sum_gets_fix(head, "n", factor);
 }
 
+static bool nest_gets_fix(const char *limits)
+{
+    return source_gets_fix(arena_printf(arena,
+                                        "subroutine kernel(n, a, b)\nreal(8) a(n, n), b(n, n)\n"
+                                        "do i = %s\ndo j = 1, n ! hot\na(i, j) = -b(i, j)\n"
+                                        "end do\nend do\nend\n",
+                                        limits));
+}
+
+TEST(a_limit_that_is_worked_out_once_is_not_moved_into_a_loop)
+{
+    assert_true(nest_gets_fix("1, n"));
+    assert_false(nest_gets_fix("1, next_length()"));
+    assert_false(nest_gets_fix("1, count(a(:, 1) > 0)"));
+    assert_false(nest_gets_fix("count(a(:, 1) > 0), n"));
+}
+
 static bool swap_gets_fix(const char *in_helper)
 {
     return source_gets_fix(
@@ -538,7 +555,8 @@ TEST(what_a_sweep_reads_once_gets_no_transposed_copy)
     assert_lacks(said, "transposed");
 }
 
-RUN_TESTS(CASE(an_include_through_a_macro_is_followed),
+RUN_TESTS(CASE(a_limit_that_is_worked_out_once_is_not_moved_into_a_loop),
+          CASE(an_include_through_a_macro_is_followed),
           CASE(a_long_loop_keeps_its_unchanging_conditions), CASE(scratch_is_not_memory_bound),
           CASE(a_line_that_is_gathered_for_a_routine_is_no_needless_copy),
           CASE(what_a_sweep_reads_once_gets_no_transposed_copy),

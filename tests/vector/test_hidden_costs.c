@@ -292,10 +292,10 @@ TEST(a_binding_is_not_taken_for_a_procedure_of_its_name)
     write_file("laws.f90",
                "module laws\ntype law\ncontains\nprocedure, nopass :: weight => inner\nend type\n"
                "interface\nreal(8) function inner(x)\nreal(8) x\nend\nend interface\nend\n");
-    static const char head[] = "(n, a, l)\nuse laws\ntype(law) l\nreal(8) a(n), weight";
+    static const char head[] = "(n, a, l)\nuse laws\ntype(law) l(2)\nreal(8) a(n), weight";
     assert_contains(hints_of_subroutine(head, "a(i) = 2 * weight(a(i))", GFORTRAN).all,
                     "free.f90:1");
-    const char *bound = hints_of_subroutine(head, "a(i) = 2 * l%weight(a(i))", GFORTRAN).all;
+    const char *bound = hints_of_subroutine(head, "a(i) = 2 * l(k)%weight(a(i))", GFORTRAN).all;
     assert_contains(bound, "vector-call");
     assert_lacks(bound, "free.f90");
 }

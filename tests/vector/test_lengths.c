@@ -219,6 +219,7 @@ TEST(a_window_is_swapped_outwards_unless_its_filter_is_recursive)
     assert_contains(said_of_body(WINDOW("rows[p[j]][k] = t;")),
                     "a sum for each j in an array, if its iterations are independent");
     assert_lacks(said_of_body(WINDOW("a[j + m] = t;")), "a sum for each j");
+    assert_lacks(said_of_body(WINDOW("if (t > 1) break; z[0][j] = t;")), "a sum for each j");
 }
 
 RUN_TESTS(

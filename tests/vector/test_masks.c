@@ -39,6 +39,8 @@ TEST(a_way_out_on_the_counter_is_an_obstacle_too)
 {
     assert_contains(in_c("if (a[i] > 0) b[i] = s * a[i];"), "-fno-trapping-math");
     assert_lacks(in_c("if (i + k >= m) break;\nif (a[i] > 0) b[i] = s * a[i];"), "vector-");
+    assert_contains(in_c("if (i == m) return 2;\nif (a[i] <= 0) return 1;\nb[i] = s / a[i];"),
+                    "depending on a[i] <= 0");
 }
 
 TEST(an_array_is_never_called_an_unchanging_element)

@@ -12,6 +12,7 @@ TEST(pointers_that_step_are_second_counters)
                     "compute a and b from i so that the loop has one counter and put");
     assert_lacks(said_of("s += *a; if (p[i]) a++;"), "vector-reduction");
     assert_lacks(said_of("s += *a; a += p[i];"), "vector-reduction");
+    assert_lacks(said_of("j += p[i]; s += a[i] * j;"), "one counter");
 }
 
 #define SUBSTITUTE(term)                                                                     \

@@ -13,12 +13,17 @@ typedef bool NodeTest(const Node *node, const void *context);
 const Node *node_find(const Node *node, NodeTest *test, const void *context);
 // Whether it is + - * or / on reals.
 NodeTest is_real_arithmetic;
+// Whether it is < <= > or >= on reals.
+NodeTest orders_reals;
 // Whether it is an operator that a macro hides from an old libclang.
 NodeTest is_hidden_operator;
 // Whether it is a container's at(), which may throw.
 NodeTest is_checked_access;
 // Whether it is a variable that the context, a node, assigns.
 NodeTest is_assigned_in;
+// Whether it is a variable without a name, which holds what Fortran works out before a statement.
+// Its text, such as a call in the bound of a DO, may give another value each time.
+NodeTest is_temporary;
 // Whether it is a field, or a variable whose value the compiler is unlikely to know.
 NodeTest is_run_time_value;
 

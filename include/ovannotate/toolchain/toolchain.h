@@ -46,6 +46,8 @@ typedef struct {
 
 ParseFlags toolchain_parse_flags(Toolchain *toolchain, const char *reported,
                                  const SourceFile *file);
+// Whether they come from the file's own command, and have all its macros.
+bool flags_are_as_built(const ParseFlags *flags);
 // Whether the database compiles this very file, and once.
 bool toolchain_compiles(Toolchain *toolchain, const SourceFile *file);
 // Whether -p was given.

@@ -188,7 +188,8 @@ bool is_fixed_in(Arena *arena, const SourceFile *file, const NestFacts *facts, c
 {
     Nodes own = nodes_of(arena, node);
     ARRAY_EACH (part, &own)
-        if (!only_reads(*part) || ((*part)->variable && is_assigned(facts, (*part)->variable)))
+        if (!only_reads(*part) || is_temporary(*part, NULL) ||
+            ((*part)->variable && is_assigned(facts, (*part)->variable)))
             return false;
     // A call may assign a variable that a lambda or a Fortran module shares with it.
     ARRAY_EACH (effect, &facts->effects)

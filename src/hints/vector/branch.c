@@ -130,17 +130,17 @@ static bool describe_guard(const Subject *subject, Hint *hint)
         : trace->guards_arithmetic ? "the arithmetic under "
                                    : "",
         quote(subject, culprit));
-    hint->advice = arena_printf(
-        subject->arena,
-        "%sadd -fno-trapping-math, which changes no result unless the "
-        "program traps or tests such exceptions%s%s",
+    const char *first_step =
         is_where_of_several(subject)
             ? "write it as one DO loop with an IF, as gfortran makes a loop of each statement, and "
-            : "",
-        leftovers_remark(subject),
-        has_many_masks ? "; its stores then need masks, which can make it "
-                         "slower on AMD's processors, so measure"
-                       : memory_remark(subject));
+            : "";
+    const char *caveat = has_many_masks ? "; its stores then need masks, which can make it slower "
+                                          "on AMD's processors, so measure"
+                                        : memory_remark(subject);
+    hint->advice = arena_printf(subject->arena,
+                                "%sadd -fno-trapping-math, which changes no result unless the "
+                                "program traps or tests such exceptions%s%s",
+                                first_step, leftovers_remark(subject), caveat);
     hint->at = position_of(subject, culprit);
     return true;
 }

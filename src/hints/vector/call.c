@@ -68,6 +68,16 @@ static bool is_likely_long(const CallMade *call)
             ends_with(call->callee->name, "_"));
 }
 
+// A Fortran call such as law%weight(x) starts with its object, and may lead to a procedure of any
+// name.
+static bool is_binding(const Subject *subject, const Node *call)
+{
+    const SourceFile *file = subject->hot->loop->file;
+    const char *text = file->content.bytes + call->start;
+    return source_is_fortran(file) &&
+           !folded_word_in_list(text, word_length(text), call->callee->name);
+}
+
 static Wording describe_external(const Subject *subject, const CallMade *call)
 {
     const Node *node = call->node;
@@ -80,10 +90,8 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
     // Beside the math library's calls, a test costs nothing.
     if (node->type.kind == TYPE_INTEGER && math_calls_of(subject).count)
         return (Wording){0};
-    // A Fortran binding may lead to a procedure of any name.
-    bool is_binding = source_is_fortran(subject->hot->loop->file) &&
-                      strcspn(quote(subject, node), "%") < strcspn(quote(subject, node), "(");
-    Constructs definitions = is_binding ? (Constructs){0} : definitions_of(subject, call->callee);
+    Constructs definitions =
+        is_binding(subject, node) ? (Constructs){0} : definitions_of(subject, call->callee);
     size_t long_ones = 0;
     ARRAY_EACH (function, &definitions)
         long_ones += function_length(*function) == LENGTH_LONG;

@@ -3,7 +3,6 @@
 #include "leftovers.h"
 #include "stride.h"
 
-#include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
 
 const Rule dependence_rule = {
@@ -83,13 +82,6 @@ static bool scatters_only_sums(const NestFacts *facts)
 static bool is_histogram(const Access *store)
 {
     return store->address.origin.load->type.size == 1;
-}
-
-static bool orders_reals(const Node *node, const void *context)
-{
-    (void)context;
-    return node->kind == NODE_BINARY && word_in(node->name, "< <= > >=") &&
-           node->operands.items[0]->type.kind == TYPE_REAL;
 }
 
 // Whether the rows wait for each other too. With a flat index, as in u[at - 1] and u[at - width],

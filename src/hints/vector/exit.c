@@ -92,6 +92,15 @@ static bool is_long_search(const Subject *subject)
            !has_looked_up_length(subject->outer, loop);
 }
 
+// With a way out on the counter, the loop's end is known, and gcc often finds it too.
+static const Exit *exit_on_data(const Subject *subject)
+{
+    ARRAY_EACH (way, &subject->trace->exits)
+        if (!is_foreseeable(subject->facts, way->condition, subject->facts->loop->counter))
+            return way;
+    return NULL;
+}
+
 bool exit_check(const Subject *subject, Hint *hint)
 {
     const Trace *trace = subject->trace;
@@ -99,15 +108,12 @@ bool exit_check(const Subject *subject, Hint *hint)
         return false;
     if (!trace->exits.count)
         return describe_bound(subject, hint);
-    const Exit *way = &trace->exits.items[0];
+    const Exit *way = exit_on_data(subject);
     // A recurrence through an element that was just stored is one that the trace does not see.
     const Scalar *carried = subject->facts->blocking_scalar;
-    if (!way->node || !subject->facts->loop->counter ||
+    if (!way || !way->node || !subject->facts->loop->counter ||
         (carried && carried->role == ROLE_CARRIED && carried->type == TYPE_REAL) ||
         !is_hindered_only_by(subject, HINDERED_BY_EXIT | HINDERED_BY_GUARD))
-        return false;
-    // The loop's end is known then, and gcc often finds it too.
-    if (is_foreseeable(subject->facts, way->condition, subject->facts->loop->counter))
         return false;
     // What a break leaves undone is part of the result, while after an error nothing is.
     bool gives_up = way->node->kind == NODE_CALL || way->node->kind == NODE_THROW;

@@ -3,8 +3,8 @@
 #include "leftovers.h"
 #include "math_calls.h"
 #include "memory/tally.h"
+#include "second_counter.h"
 
-#include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
 
 const Rule reduction_rule = {
@@ -83,22 +83,13 @@ static Accumulators accumulators_of(const Subject *subject)
     return found;
 }
 
-static bool steps_by_one(const Node *node, const void *target)
-{
-    return node->kind == NODE_UNARY && word_in(node->name, "++ --") &&
-           node->operands.items[0] == target;
-}
-
 // As `at` in `for (i = 0; i < n; i++, at += 2)`, or x in `s += *x++`. It orders the iterations, but
 // can be computed from the first counter.
 static bool is_second_counter(const Subject *subject, const Scalar *scalar)
 {
-    const Node *loop = subject->facts->loop->node;
     return scalar->role == ROLE_CARRIED && !scalar->is_conditional &&
            (scalar->type == TYPE_INTEGER || scalar->type == TYPE_POINTER) &&
-           !(subject->hindrances & HINDERED_BY_ORDER) &&
-           count_assignments(loop->operands.items[LOOP_BODY], scalar->variable) <= 1 &&
-           (scalar->update == UPDATE_SUM || node_find(loop, steps_by_one, scalar->target));
+           !(subject->hindrances & HINDERED_BY_ORDER) && steps_evenly(subject->facts, scalar);
 }
 
 // Whether `omp simd` would be true of the loop. One that stores nothing cannot be made wrong by a
@@ -265,7 +256,9 @@ static bool may_be_independent(const NestFacts *facts)
     ARRAY_EACH (dependence, &facts->dependences)
         if (flows_through_array(dependence) && !dependence->sink->update)
             return false;
-    return facts->verdict != ITERATIONS_DEPENDENT;
+    // A way out that tests no real only keeps the loop within its bounds.
+    return facts->verdict != ITERATIONS_DEPENDENT &&
+           !(facts->loop->ends_early && node_find(facts->loop->node, orders_reals, NULL));
 }
 
 // Replaces the advice by one that pays on a short loop too, or returns false. `what` says how the

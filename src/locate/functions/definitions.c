@@ -232,7 +232,6 @@ static void add_search_terms(Arena *arena, const Symbol *symbol, Strings *identi
         ARRAY_PUSH(arena, identifiers, procedures.items[i].name);
 }
 
-// Reads the files that may define a function of one of these names.
 void find_definitions(Placing *placing)
 {
     index_named_files(placing);

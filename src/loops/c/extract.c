@@ -33,16 +33,24 @@ static ParseErrors collect_errors(Arena *arena, CXTranslationUnit unit)
 
 static const char MISSING_HEADER[] = "' file not found";
 
-// Old C calls functions that it never declares. With all the headers, such a name is no lost macro.
-static void allow_undeclared_calls(ParseErrors *errors)
+// The name may also be a macro that only the build's compiler defines. An undeclared function of
+// the library has another message, and stays an error.
+static bool calls_undeclared_function(const ParseError *error, const Table *macros)
+{
+    if (!starts_with(error->text, "implicit declaration of function '") &&
+        !starts_with(error->text, "call to undeclared function '"))
+        return false;
+    const char *name = strchr(error->text, '\'') + 1;
+    return !table_find(macros, name, strcspn(name, "'"));
+}
+
+// Old C calls functions that it never declares. A missing header may have macros of their names.
+static void allow_undeclared_calls(ParseErrors *errors, const Table *macros)
 {
     ARRAY_EACH (error, errors)
         if (ends_with(error->text, MISSING_HEADER))
             return;
-    ARRAY_KEEP(error, errors,
-               !starts_with(error->text, "implicit declaration of function") &&
-                   !starts_with(error->text, "implicitly declaring library function") &&
-                   !starts_with(error->text, "call to undeclared"));
+    ARRAY_KEEP(error, errors, !calls_undeclared_function(error, macros));
 }
 
 typedef struct {
@@ -314,11 +322,11 @@ static Match *match_of(Extraction *extraction, const SourceLoop *source)
 }
 
 void extract_loops(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops,
-                   bool is_as_built)
+                   const Table *macros)
 {
     ParseErrors errors = collect_errors(arena, unit);
-    if (is_as_built)
-        allow_undeclared_calls(&errors);
+    if (macros)
+        allow_undeclared_calls(&errors, macros);
     Extraction extraction = {arena, &errors, loops->items[0]->loop->file, file,
                              .is_included = loops->items[0]->includer};
     ARRAY_EACH (source, loops) {

@@ -5,10 +5,10 @@
 
 #include <clang-c/Index.h>
 
-// Gives each loop its syntax, or the obstacle to it. `file` holds the loops. `is_as_built` says
-// that the parse had the build's own command and macros.
+// Gives each loop its syntax, or the obstacle to it. `file` holds the loops. `macros` has the names
+// that the tree's files define, and is NULL unless the parse had the build's own flags.
 void extract_loops(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops,
-                   bool is_as_built);
+                   const Table *macros);
 // Sets the result of parsing an edited file.
 void extract_errors(Arena *arena, CXTranslationUnit unit, CXFile file, const SourceLoops *loops,
                     EditedFile *edited);

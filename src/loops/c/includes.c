@@ -213,7 +213,7 @@ static bool lacks_autoconf_header(const ParseFlags *flags)
     ARRAY_EACH (word, &flags->words)
         if (strstr(*word, "HAVE_CONFIG_H") || starts_with(*word, "-include"))
             return false;
-    return flags->has_own_command && flags->knows_macros;
+    return flags_are_as_built(flags);
 }
 
 static void visit_file(Walk *walk, Table *cache, Visit visit)
@@ -222,6 +222,8 @@ static void visit_file(Walk *walk, Table *cache, Visit visit)
     const FileSummary *summary = summary_of(walk->context, cache, visit.file);
     ARRAY_PUSH(arena, &walk->summaries, summary);
     walk->bytes += visit.conditional ? 0 : visit.file->content.length;
+    ARRAY_EACH (macro, &summary->bodies)
+        *table_slot_string(arena, &walk->found.macros, macro->name) = macro;
     ARRAY_EACH (macro, &summary->macros) {
         void **first = table_slot_string(arena, &walk->macros, macro->name);
         if (*first && !same_string(((Macro *)*first)->text, macro->text))

@@ -207,7 +207,7 @@ static SourceLoop *hand_back_loops(Arena *kept, CXTranslationUnit parsed, CXFile
     const SourceLoops *loops = &unit->loops;
     if (parsed)
         extract_loops(kept, parsed, file, loops,
-                      unit->flags.has_own_command && unit->flags.knows_macros);
+                      flags_are_as_built(&unit->flags) ? &unit->includes.macros : NULL);
     SourceLoop *copies = ARENA_NEW_ARRAY(kept, SourceLoop, loops->count);
     for (size_t i = 0; i < loops->count; i++) {
         copies[i] = *loops->items[i];

@@ -10,6 +10,8 @@
 // is legal unless one within the inner loop has the directions "<>", which it would reverse.
 #include "proving.h"
 
+#include "ovannotate/loops/nodes.h"
+
 typedef enum { PART_BEFORE, PART_INNER, PART_AFTER } Part;
 
 static Part part_of(const NestLoop *inner, size_t event)
@@ -24,7 +26,9 @@ static bool have_plain_shape(const NestFacts *facts, const NestLoop *inner)
            !inner->is_inlined && !inner->is_conditional && !outer->continues &&
            !inner->ends_early && !facts->effects.count && !facts->is_too_large &&
            !value_moves_with(facts, inner->first, outer) &&
-           !value_moves_with(facts, inner->last, outer) && !inner->step_is_variable;
+           !value_moves_with(facts, inner->last, outer) && !inner->step_is_variable &&
+           !node_find(outer->bound, is_temporary, NULL) &&
+           !node_find(loop_first_node(outer), is_temporary, NULL);
 }
 
 static bool is_in_either_header(const Reference *reference, const NestLoop *inner)
