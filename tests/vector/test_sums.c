@@ -67,7 +67,14 @@ TEST(complex_numbers_with_gaps_gain_nothing_from_a_declared_sum)
                  "vector-reduction");
 }
 
-RUN_TESTS(CASE(pointers_that_step_are_second_counters),
+TEST(accumulators_in_memory_get_a_clause_for_each_operator)
+{
+    assert_contains(said_of("b[0] += a[i]; b[1] += 2 * a[i]; b[2] *= a[i];"),
+                    "simd reduction(+ : ...) reduction(* : ...) before");
+}
+
+RUN_TESTS(CASE(accumulators_in_memory_get_a_clause_for_each_operator),
+          CASE(pointers_that_step_are_second_counters),
           CASE(a_substitution_against_the_order_of_memory_stays_scalar),
           CASE(one_array_is_not_transposed_where_another_stays_strided),
           CASE(a_loop_that_counts_with_a_real_gets_no_flag),

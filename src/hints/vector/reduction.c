@@ -32,8 +32,8 @@ enum { LEAST_ITERATIONS = 32 };
 // The loop's floating-point reductions.
 typedef struct {
     const Scalar *first;
-    Strings all, in_memory;
-    bool has_extreme, has_complex, rounds;
+    Strings all, in_memory, operators_in_memory;
+    bool has_extreme, has_complex, rounds, has_other_than_sums;
 } Accumulators;
 
 // Whether any code but the loop reads the variable.
@@ -69,8 +69,12 @@ static Accumulators accumulators_of(const Subject *subject)
         const char *name = scalar->variable && *scalar->variable->name
                                ? scalar->variable->name
                                : quote(subject, scalar->target);
+        const char *sign = reduction_operator(subject->hot->loop->file, scalar->update);
         if (!scalar->variable)
             ARRAY_PUSH(subject->arena, &found.in_memory, name);
+        if (!scalar->variable && !strings_contain(&found.operators_in_memory, sign))
+            ARRAY_PUSH(subject->arena, &found.operators_in_memory, sign);
+        found.has_other_than_sums |= scalar->update != UPDATE_SUM;
         if (scalar->type != TYPE_REAL)
             continue;
         ARRAY_PUSH(subject->arena, &found.all, name);
@@ -120,7 +124,6 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
 {
     Arena *arena = subject->arena;
     const NestFacts *facts = subject->facts;
-    const SourceFile *file = subject->hot->loop->file;
     const char *clauses = simd_clauses(subject);
     Strings steps = {0}, counters = {0};
     ARRAY_EACH (scalar, &facts->scalars)
@@ -144,8 +147,8 @@ static const char *advise(const Subject *subject, const Accumulators *sums)
                                 : sums->first->target->kind == NODE_VARIABLE
                                     ? "a new local variable, whose address is not taken"
                                     : "a local variable"));
-        clauses = arena_printf(arena, "%s reduction(%s : ...)", clauses,
-                               reduction_operator(file, sums->first->update));
+        ARRAY_EACH (sign, &sums->operators_in_memory)
+            clauses = arena_printf(arena, "%s reduction(%s : ...)", clauses, *sign);
     }
     // With a complex variable in its clause, the directive makes the loop slower.
     if (sums->has_complex) {
@@ -362,7 +365,7 @@ static bool would_pay(const Subject *subject, const Accumulators *sums)
     // A sparse row gains little, but one who reads the compiler's remarks wants their cause.
     Hindrances curable = HINDERED_BY_SUM | HINDERED_BY_MATH | HINDERED_BY_GUARD |
                          (subject->has_remark ? HINDERED_BY_GATHER : 0);
-    if (sums->has_complex && (sums->in_memory.count || sums->first->update != UPDATE_SUM))
+    if (sums->has_complex && (sums->in_memory.count || sums->has_other_than_sums))
         return false;
     // Only gcc makes vector code that adds in order, and only for sums.
     if (subject->is_vectorized &&
