@@ -212,6 +212,19 @@ void write_recording(const char *path, const Recording *recording)
     write_bytes(path, file.bytes, file.length);
 }
 
+Recording recording_of_app(void)
+{
+    Recording recording = recording_start(0);
+    add_mapping(&recording, "app");
+    return recording;
+}
+
+const char *json_of_recording(const Recording *recording, const char *sources)
+{
+    write_recording("perf.data", recording);
+    return RUN(ovannotate_path(), "perf.data", "--src", sources, "--format", "json");
+}
+
 unsigned line_with(const char *path, const char *text)
 {
     const char *content = read_file(path), *found = strstr(content, text);

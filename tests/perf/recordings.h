@@ -30,6 +30,10 @@ void add_samples(Recording *recording, uint32_t thread, uint64_t offset, size_t 
 Text as_file(const Recording *recording);
 Text as_pipe(const Recording *recording);
 void write_recording(const char *path, const Recording *recording);
+// Starts a recording in which the program `app` is mapped.
+Recording recording_of_app(void);
+// Writes perf.data, and returns ovannotate's JSON for it with the sources in that folder.
+const char *json_of_recording(const Recording *recording, const char *sources);
 
 // The number of the first line of the file that has this text.
 unsigned line_with(const char *path, const char *text);

@@ -19,13 +19,11 @@ static const char *hints_of(const char *body, LineSamples inner, LineSamples out
                                    "int main(void) {}\n",
                                    body));
     RUN("gcc", "-O3", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     add_samples(&recording, 1, address_of("app", "k.c", inner.text), inner.count, NULL);
     if (outer.count)
         add_samples(&recording, 1, address_of("app", "k.c", outer.text), outer.count, NULL);
-    write_recording("perf.data", &recording);
-    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+    return json_of_recording(&recording, ".");
 }
 
 TEST(the_time_around_a_loop_shows_that_it_is_short)
@@ -55,13 +53,11 @@ static const char *hints_with_kernel_samples(size_t count)
 {
     write_file("k.c", "int main(void)\n{\nreturn 0;\n}\n");
     RUN("gcc", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     add_samples(&recording, 1, address_of("app", "k.c", "return"), 1000, NULL);
     recording.in_kernel = true;
     add_samples(&recording, 1, 0, count, NULL);
-    write_recording("perf.data", &recording);
-    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+    return json_of_recording(&recording, ".");
 }
 
 TEST(much_time_in_the_kernel_asks_for_call_chains)
@@ -100,15 +96,13 @@ static const char *hints_with_library(const char *function, const char *body, si
                             "x *= 3;\n%s\n}\n}\n",
                             body));
     RUN("g++", "-g", "-fPIE", "-pie", "src/k.cpp", "-o", "app");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     add_samples(&recording, PROCESS, address_of("app", "src/k.cpp", "x *= 3"), own, NULL);
     recording.process++;
     add_mapping(&recording, "libc.so.6");
     const char *symbol = strstr(RUN("nm", "libc.so.6"), arena_printf(arena, " T %s", function));
     add_samples(&recording, recording.process, strtoull(symbol - 16, NULL, 16), 1000, NULL);
-    write_recording("perf.data", &recording);
-    return RUN(ovannotate_path(), "perf.data", "--src", "src", "--format", "json");
+    return json_of_recording(&recording, "src");
 }
 
 TEST(a_call_in_code_without_samples_is_not_charged)
@@ -135,8 +129,7 @@ static const char *hints_of_four(bool are_processes)
         add_samples(&recording, PROCESS + i, address_of("app", "k.c", "x--"), 200, NULL);
     }
     add_samples(&recording, PROCESS + 3, address_of("app", "k.c", "x++"), 1000, NULL);
-    write_recording("perf.data", &recording);
-    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+    return json_of_recording(&recording, ".");
 }
 
 TEST(processes_without_mpi_are_no_team)

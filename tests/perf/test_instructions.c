@@ -102,11 +102,9 @@ static const char *hints_at_o2(const char *length)
                                    "}\n",
                                    length));
     RUN("gcc", "-O2", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     add_samples(&recording, 1, address_of("app", "k.c", "/= b"), 2000, NULL);
-    write_recording("perf.data", &recording);
-    return RUN(ovannotate_path(), "perf.data", "--format", "json");
+    return json_of_recording(&recording, ".");
 }
 
 TEST(a_vectorized_loop_is_no_reason_for_another_level)

@@ -40,8 +40,7 @@ static void record(const char *path, uint32_t threads)
 {
     uint64_t divide = address_of("app", "src/k.c", "/= 3"),
              add = address_of("app", "src/k.c", "+= b[j]");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     add_samples(&recording, 1, address_of("app", "src/k.c", "*= by"), 200, NULL);
     add_samples(&recording, 1, divide, 300, NULL);
     add_samples(&recording, 1, add, 100, NULL);
@@ -289,8 +288,7 @@ static void record_nest(const char *path, const char *outer, const char *inner, 
                             "            a[row][column] /= 3;\n}\n",
                             outer, inner));
     build("-g");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     add_samples(&recording, 1, address_of("app", "src/k.c", "void fill"), 1000 - nest, NULL);
     add_samples(&recording, 1, address_of("app", "src/k.c", "/= 3"), nest, NULL);
     write_recording(path, &recording);
@@ -325,8 +323,7 @@ TEST(a_kernel_has_the_samples_of_the_librarys_loop_around_it)
                         "    });\n"
                         "}\n");
     RUN("g++", "-O2", "-g", "-fopenmp", "-fPIE", "-pie", "k.cpp", "-o", "app");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     add_samples(&recording, 1, address_of("app", "forall.hpp", "omp for nowait"), 100, NULL);
     write_recording("perf.data", &recording);
     const Hotspots *hotspots = ANALYSE("perf.data", "--no-hints");
@@ -344,8 +341,7 @@ TEST(functors_in_brief_are_named_with_their_classes)
                   kind, kind, 7 + kind);
     write_file("k.cpp", arena_printf(arena, "%sint main() {}\n", text_string(&source)));
     RUN("g++", "-O2", "-g", "-fPIE", "-pie", "k.cpp", "-o", "app");
-    Recording recording = recording_start(0);
-    add_mapping(&recording, "app");
+    Recording recording = recording_of_app();
     for (const char *const *line = WORDS("/= 7", "/= 8", "/= 9", "/= 10"); *line; line++)
         add_samples(&recording, 1, address_of("app", "k.cpp", *line), 100, NULL);
     write_recording("perf.data", &recording);

@@ -328,6 +328,17 @@ TEST(a_row_that_the_data_picks_is_warm_too)
                  "memory-bound");
 }
 
+// The loop on those lines of k.cpp runs on one of 16 threads.
+static void write_serial_report(const char *lines)
+{
+    write_file("report.txt", arena_printf(arena,
+                                          "Name;Coverage (%%);Max Time Over Threads (s);"
+                                          "Time w.r.t. Wall Time (s);Nb Threads\n"
+                                          "►other;80;5;5;16\n►kernel;20;20;20;1\n"
+                                          "○Loop 1 - k.cpp:%s - exec;20;20;20;1\n",
+                                          lines));
+}
+
 static const char *said_of_serial_loop(const char *element)
 {
     write_file("k.cpp", arena_printf(arena,
@@ -335,10 +346,7 @@ static const char *said_of_serial_loop(const char *element)
                                      "void kernel(int n, std::vector<double> &v) {\n"
                                      "for (int i = 0; i < n; i++)\n%s *= 2;\n}\n",
                                      element));
-    write_file("report.txt", "Name;Coverage (%);Max Time Over Threads (s);"
-                             "Time w.r.t. Wall Time (s);Nb Threads\n"
-                             "►other;80;5;5;16\n►kernel;20;20;20;1\n"
-                             "○Loop 1 - k.cpp:3-4 - exec;20;20;20;1\n");
+    write_serial_report("3-4");
     return HINTS("--src", ".").all;
 }
 
@@ -358,10 +366,7 @@ TEST(a_call_that_is_not_followed_is_not_said_to_write)
                         "void kernel(int n, Grid &grid, double *a) {\n"
                         "for (int i = 0; i < n; i++)\n"
                         "a[i] = grid.get(i, i);\n}\n");
-    write_file("report.txt", "Name;Coverage (%);Max Time Over Threads (s);"
-                             "Time w.r.t. Wall Time (s);Nb Threads\n"
-                             "►other;80;5;5;16\n►kernel;20;20;20;1\n"
-                             "○Loop 1 - k.cpp:6-7 - exec;20;20;20;1\n");
+    write_serial_report("6-7");
     const char *said = all_messages(OVANNOTATE_JSON("report.txt", "--src", "."));
     assert_contains(said, "could not be followed");
     assert_lacks(said, "write the same");

@@ -68,9 +68,8 @@ bool planes_check(const Subject *subject, Hint *hint)
         "the loop writes %s and uses other columns of %s, whose extents only the run knows, so "
         "gfortran would need more tests for overlap than it makes, and keeps the loop scalar",
         quote(subject, store->node), array);
-    hint->advice = arena_printf(arena, "the iterations are independent: %s%s",
-                                simd_advice(subject, simd_clauses(subject)),
-                                assumptions_text(arena, parallel_assumptions(subject->facts)));
+    hint->advice =
+        arena_printf(arena, "the iterations are independent: %s", independent_simd_advice(subject));
     hint->at = position_of(subject, store->node);
     return true;
 }

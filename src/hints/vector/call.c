@@ -379,19 +379,20 @@ static const CallMade *hardest_call(const Subject *subject)
     return chosen;
 }
 
+// A call may be charged to a short loop inside the site, such as an array statement.
+static const Site *innermost_site_at(const Site *site, unsigned line)
+{
+    const Site *holder = NULL;
+    ARRAY_EACH (child, &site->children)
+        if ((*child)->file == site->file && construct_holds_line((*child)->construct, line))
+            holder = *child;
+    return holder ? innermost_site_at(holder, line) : site;
+}
+
 bool has_timed_advice(const Subject *subject, const Node *call)
 {
     unsigned line = position_of(subject, call).line;
-    const Site *site = subject->hot->site;
-    // The call may be charged to a short loop inside, such as an array statement.
-    for (const Site *holder = site; holder;) {
-        site = holder;
-        holder = NULL;
-        ARRAY_EACH (child, &site->children)
-            if ((*child)->file == site->file && construct_holds_line((*child)->construct, line))
-                holder = *child;
-    }
-    for (; site; site = site->parent)
+    for (const Site *site = innermost_site_at(subject->hot->site, line); site; site = site->parent)
         ARRAY_EACH (hint, &site->hints)
             if ((*hint)->rule == library_call_rule.name && (*hint)->advice &&
                 site->file == subject->hot->loop->file && (*hint)->at.line == line)

@@ -216,6 +216,8 @@ const char *uncollapse_advice(const Subject *subject);
 const char *simd_clauses(const Subject *subject);
 // "put #pragma omp simd CLAUSES before the loop", or "add simd to its directive".
 const char *simd_advice(const Subject *subject, const char *clauses);
+// The same for an independent loop, with all its clauses and what its independence assumes.
+const char *independent_simd_advice(const Subject *subject);
 
 // Adds a finding about the whole run for each fault in the flags, and a hint to its sites.
 RunCheck flags_check;

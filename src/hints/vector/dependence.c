@@ -92,9 +92,11 @@ static bool sweeps_grid(const Subject *subject, const Node *store)
     const Dependence *across = outer ? carried_dependence(outer) : NULL;
     if (across && across->is_certain)
         return reference_movement(outer, across->source, outer->loop);
+    if (!outer || count_subscripts(store) != 1)
+        return false;
     Trace *trace = subject->trace;
     ARRAY_EACH (written, &trace->accesses) {
-        if (!outer || written->node != store || !written->is_store || count_subscripts(store) != 1)
+        if (written->node != store || !written->is_store)
             continue;
         ARRAY_EACH (load, &trace->accesses) {
             Value distance = value_subtract(&trace->algebra, load->address, written->address);
@@ -127,10 +129,11 @@ static const char *recurrence_advice(const Subject *subject, const Node *store)
                             assumptions_text(subject->arena, outer->assumes));
     // Under a test of the values the wait may be rare, and beside exp it is the lesser cost.
     const Node *loop = subject->facts->loop->node;
-    if (((subject->hindrances & HINDERED_BY_GUARD) && node_find(loop, orders_reals, NULL)) ||
+    if (!subject->is_weighty ||
+        ((subject->hindrances & HINDERED_BY_GUARD) && node_find(loop, orders_reals, NULL)) ||
         costly_math_check(subject, &(Hint){0}))
         return NULL;
-    if (store && subject->is_weighty && sweeps_grid(subject, store))
+    if (store && sweeps_grid(subject, store))
         return "another order of the work helps: wavefronts, which keep the result, or red-black "
                "for a relaxation";
     return subject->is_major && !(subject->hindrances & HINDERED_BY_GUARD)

@@ -248,13 +248,6 @@ bool may_need_too_many_tests(const Subject *subject)
     return needs_too_many_tests(subject, true);
 }
 
-static const char *advise_simd(const Subject *subject)
-{
-    Arena *arena = subject->arena;
-    return arena_printf(arena, "%s%s", simd_advice(subject, simd_clauses(subject)),
-                        assumptions_text(arena, parallel_assumptions(subject->facts)));
-}
-
 // Neither gcc nor clang vectorizes a collapsed loop unasked, and clang may not even when asked.
 static const char *collapse_remark(const Subject *subject)
 {
@@ -282,7 +275,7 @@ const char *overlap_remark(const Subject *subject)
         return collapse;
     // A directive that was not needed does no harm, so this errs on that side.
     return may_need_too_many_tests(subject) && !(subject->hindrances & HINDERED_BY_SUM)
-               ? arena_printf(subject->arena, "; also %s", advise_simd(subject))
+               ? arena_printf(subject->arena, "; also %s", independent_simd_advice(subject))
                : "";
 }
 
@@ -343,7 +336,7 @@ bool overlap_check(const Subject *subject, Hint *hint)
     if (loop_asks_simd(subject->head))
         hint->evidence = arena_printf(
             subject->arena, "%s, and gcc ignores the pragma before the loop", hint->evidence);
-    hint->advice = arena_printf(subject->arena, "%s%s%s", advise_simd(subject), guard,
+    hint->advice = arena_printf(subject->arena, "%s%s%s", independent_simd_advice(subject), guard,
                                 further_steps_remark(subject, true));
     return true;
 }

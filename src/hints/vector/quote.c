@@ -129,6 +129,13 @@ const char *simd_advice(const Subject *subject, const char *clauses)
                         clauses, flag, header_fault_text(subject->hot->loop));
 }
 
+const char *independent_simd_advice(const Subject *subject)
+{
+    Arena *arena = subject->arena;
+    return arena_printf(arena, "%s%s", simd_advice(subject, simd_clauses(subject)),
+                        assumptions_text(arena, parallel_assumptions(subject->facts)));
+}
+
 // `simd` on the collapsed directive also works for plain arrays, but not for accessors.
 const char *uncollapse_advice(const Subject *subject)
 {

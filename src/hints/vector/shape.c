@@ -190,9 +190,11 @@ bool is_first_of_its_address(const Trace *trace, const Access *access)
 
 bool streams_fortran_pointers(const Subject *subject, const NestFacts *facts)
 {
+    if (!source_is_fortran(subject->hot->loop->file))
+        return false;
     ARRAY_EACH (element, &facts->references)
         if (is_through_pointer(element->node) && reference_movement(facts, element, element->loop))
-            return source_is_fortran(subject->hot->loop->file);
+            return true;
     return false;
 }
 

@@ -56,10 +56,8 @@ bool unexplained_check(const Subject *subject, Hint *hint)
     hint->evidence = "the iterations are independent and take neighbouring elements";
     hint->advice = arena_printf(
         arena,
-        "unless the loop has only a few iterations, %s%s%s; if it stays scalar, --remarks "
+        "unless the loop has only a few iterations, %s%s; if it stays scalar, --remarks "
         "gives the compiler's reason",
-        simd_advice(subject, simd_clauses(subject)),
-        assumptions_text(arena, parallel_assumptions(subject->facts)),
-        further_steps_remark(subject, true));
+        independent_simd_advice(subject), further_steps_remark(subject, true));
     return true;
 }

@@ -222,8 +222,9 @@ static void visit_file(Walk *walk, Table *cache, Visit visit)
     const FileSummary *summary = summary_of(walk->context, cache, visit.file);
     ARRAY_PUSH(arena, &walk->summaries, summary);
     walk->bytes += visit.conditional ? 0 : visit.file->content.length;
-    ARRAY_EACH (macro, &summary->bodies)
-        *table_slot_string(arena, &walk->found.macros, macro->name) = macro;
+    if (flags_are_as_built(walk->flags))
+        ARRAY_EACH (macro, &summary->bodies)
+            *table_slot_string(arena, &walk->found.macros, macro->name) = macro;
     ARRAY_EACH (macro, &summary->macros) {
         void **first = table_slot_string(arena, &walk->macros, macro->name);
         if (*first && !same_string(((Macro *)*first)->text, macro->text))

@@ -15,7 +15,7 @@ typedef struct {
     Strings external;     // the headers from outside the tree that are always included
     const char *hopeless; // a missing or unreadable header that makes parsing pointless, or NULL
     Table variant_macros; // the function-like macros that #if arms define in different ways
-    Table macros;         // the names of all that the tree's files define, in any arm
+    Table macros;         // the names that any arm defines; only with the build's own flags
     ARRAY(StandIn) stand_ins;
     Strings pragma_macros; // those that give a pragma and no code
 } Includes;
