@@ -141,8 +141,11 @@ static Strings perf_words(Arena *arena, const RecordOptions *options, const char
                            path};
     Strings all = {0};
     strings_append(arena, &all, &(Strings){words, COUNT_OF(words)});
-    if (options->call_chains)
+    if (options->call_chains) {
         ARRAY_PUSH(arena, &all, "--call-graph=dwarf,4096");
+        // perf keeps only the binaries with samples of their own, and a caller may have none.
+        ARRAY_PUSH(arena, &all, "--buildid-all");
+    }
     return all;
 }
 

@@ -35,10 +35,7 @@ static Bytes read_source(Arena *arena, const char *path)
 static bool is_older_than(const char *path, const Image *image)
 {
     struct stat status;
-    struct timespec built = image_written(image);
-    return stat(path, &status) == 0 &&
-           (status.st_mtim.tv_sec != built.tv_sec ? status.st_mtim.tv_sec < built.tv_sec
-                                                  : status.st_mtim.tv_nsec <= built.tv_nsec);
+    return stat(path, &status) == 0 && !is_earlier(image_written(image), status.st_mtim);
 }
 
 Bytes built_text(Arena *arena, const Image *image, const char *path)

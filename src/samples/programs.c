@@ -35,9 +35,10 @@ Program *program_of(Sampling *sampling, const Module *module)
 {
     Arena *arena = sampling->arena;
     // Without a build id, the recording's age tells which file it was.
-    const char *key = module->build_id
-                          ? module->build_id
-                          : arena_printf(arena, "%s %jd", module->path, (intmax_t)module->recorded);
+    const char *key = module->build_id ? module->build_id
+                                       : arena_printf(arena, "%s %jd.%ld", module->path,
+                                                      (intmax_t)module->recorded.tv_sec,
+                                                      module->recorded.tv_nsec);
     void **slot = table_slot_string(arena, &sampling->programs_by_name, key);
     if (*slot)
         return *slot;

@@ -63,7 +63,7 @@ static double packed_percent(const char *target, const char *processor, const ch
     RUN("clang", target, processor, "-O2", flag, "-fno-slp-vectorize", "-g", "-nostdlib", "-shared",
         "-fuse-ld=lld", "k.c", "-o", "k.so");
     const char *fault;
-    Image *image = image_find(arena, &(Module){.path = "k.so", .recorded = time(NULL) + 1},
+    Image *image = image_find(arena, &(Module){.path = "k.so", .recorded = {time(NULL) + 1}},
                               &(Strings){0}, &fault);
     REQUIRE(image && image->segments.count == 1);
     Recording recording = recording_start(0);

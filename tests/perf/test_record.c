@@ -128,7 +128,22 @@ TEST(it_shows_the_hotspots_and_still_places_them_after_an_edit_and_a_build)
     assert_string_equal(JSON_STRING(json, "/sites/1/confidence"), "exact");
 }
 
-RUN_TESTS(CASE(a_missing_perf_gets_the_command_that_installs_it),
+// The one call takes nearly all the time, so the program itself is hardly ever sampled.
+TEST(a_program_with_no_sample_of_its_own_is_kept_too)
+{
+    require_perf();
+    write_file("spin.c", "void spin(void) { for (volatile int i = 0; i < 200000000; i++); }\n");
+    RUN("gcc", "-shared", "spin.c", "-o", "libm.so.7");
+    write_file("src/k.c", "void spin(void);\nint main(void)\n{\nspin();\n}\n");
+    RUN("gcc", "-g", "src/k.c", "./libm.so.7", "-o", "app");
+    assert_int_equal(OVANNOTATE("record", "-g", "--src", "src", "--", "./app").status, 0);
+    RUN("rm", "app");
+    json_object *json = OVANNOTATE_JSON("perf.data", "--src", "src");
+    assert_string_equal(JSON_STRING(json, "/sites/0/function"), "main");
+}
+
+RUN_TESTS(CASE(a_program_with_no_sample_of_its_own_is_kept_too),
+          CASE(a_missing_perf_gets_the_command_that_installs_it),
           CASE(a_refusal_gets_the_command_that_cures_it),
           CASE(bad_usage_is_told_before_the_command_runs),
           CASE(the_command_keeps_its_input_output_and_status),

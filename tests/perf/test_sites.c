@@ -180,7 +180,8 @@ TEST(without_a_build_id_a_newer_binary_is_not_trusted)
         "app");
     record("perf.data", 2);
     assert_string_equal(SITES("perf.data"), all_sites);
-    RUN("touch", "-d", "tomorrow", "app");
+    RUN("touch", "-d", "2099-01-01 12:00:00.1", "perf.data");
+    RUN("touch", "-d", "2099-01-01 12:00:00.2", "app");
     assert_no_place("is newer than the recording");
     assert_string_equal(SITES("perf.data", "--binary", "app"), all_sites);
 }

@@ -4,6 +4,7 @@
 #include "ovannotate/base/arena.h"
 
 #include <stdbool.h>
+#include <time.h>
 
 typedef struct {
     const char *bytes; // followed by a NUL that `length` does not count
@@ -17,6 +18,7 @@ int stream_read(Arena *arena, int descriptor, size_t limit, Bytes *content);
 
 bool is_folder(const char *path);
 bool is_regular_file(const char *path);
+bool is_earlier(struct timespec a, struct timespec b);
 
 const char *path_base_name(const char *path);
 // "." for a bare name.

@@ -15,8 +15,8 @@
 typedef struct {
     size_t index; // in Samples.modules
     const char *path;
-    const char *build_id; // in hexadecimal; NULL when the recording has none
-    time_t recorded;      // when the recording was written
+    const char *build_id;     // in hexadecimal; NULL when the recording has none
+    struct timespec recorded; // when the recording was written
 } Module;
 
 typedef struct {

@@ -375,7 +375,7 @@ PerfFile *perf_file_open(Reading *reading, Arena *arena, const Input *input)
         return NULL;
     }
     file->size = (uint64_t)status.st_size;
-    file->written = status.st_mtime;
+    file->written = status.st_mtim;
     bool read = read_header(file) && (!is_compressed(file) || decompress(file));
     return read && !reading_failed(reading) ? file : NULL;
 }

@@ -63,7 +63,7 @@ typedef struct {
     Reading *reading;
     Arena *arena; // freed with the file
     FILE *stream;
-    time_t written;
+    struct timespec written;
     uint64_t size;
     uint64_t start, end, position; // of the records
     uint64_t described;            // up to here, the records that describe the recording are read

@@ -10,11 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_before(struct timespec a, struct timespec b)
-{
-    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
-}
-
 // An experiment's own folder gets a new time whenever someone puts a note in it.
 static struct timespec time_written(Arena *arena, const char *report)
 {
@@ -135,7 +130,7 @@ bool evidence_is_older(const Evidence *evidence, const char *path)
 {
     struct stat status;
     return evidence->written.tv_sec &&
-           (stat(path, &status) != 0 || is_before(evidence->written, status.st_mtim));
+           (stat(path, &status) != 0 || is_earlier(evidence->written, status.st_mtim));
 }
 
 const Excerpt *evidence_excerpt(const Evidence *evidence, const SourceFile *now)

@@ -143,7 +143,7 @@ static void search_by_name(Image *image, const Module *module, const Strings *gi
         }
     }
     ElfFile file = open_file(image->arena, module->path);
-    if (!image->code.elf && file.written.tv_sec <= module->recorded)
+    if (!image->code.elf && !is_earlier(module->recorded, file.written))
         take_parts(image, &file);
     if (image->code.build_id)
         search_by_build_id(image, module, given, image->code.build_id);
