@@ -209,6 +209,30 @@ const char *format_percent(Arena *arena, double percent)
     return arena_printf(arena, "%.*f%%", fabs(percent) < 0.995 && percent != 0 ? 2 : 1, percent);
 }
 
+static double rough(double number)
+{
+    double unit = number > 20 ? pow(10, floor(log10(number))) : 1;
+    return round(number / unit) * unit;
+}
+
+// `units` go up by factors of 1000, and end with NULL.
+static const char *format_rough(Arena *arena, double number, const char *const *units)
+{
+    for (; units[1] && rough(number) >= 1000; units++)
+        number /= 1000;
+    return arena_printf(arena, "%.0f%s", rough(number), *units);
+}
+
+const char *format_rough_count(Arena *arena, double count)
+{
+    return format_rough(arena, count, (const char *[]){"", ",000", " million", " billion", NULL});
+}
+
+const char *format_rough_bytes(Arena *arena, double bytes)
+{
+    return format_rough(arena, bytes, (const char *[]){" bytes", " kB", " MB", " GB", " TB", NULL});
+}
+
 const char *plural(double count)
 {
     return count == 1 ? "" : "s";

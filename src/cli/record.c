@@ -146,6 +146,11 @@ static Strings perf_words(Arena *arena, const RecordOptions *options, const char
         // perf keeps only the binaries with samples of their own, and a caller may have none.
         ARRAY_PUSH(arena, &all, "--buildid-all");
     }
+#ifdef __x86_64__
+    // They give the loops' lengths and the arrays' sizes. Call chains bring them along.
+    if (!options->call_chains)
+        ARRAY_PUSH(arena, &all, "--user-regs");
+#endif
     return all;
 }
 

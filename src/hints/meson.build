@@ -55,6 +55,7 @@ sources = files(
   'vector/leftovers.c',
   'vector/length.c',
   'vector/masks.c',
+  'vector/measured.c',
   'vector/nest.c',
   'vector/other_walks.c',
   'vector/overlap.c',

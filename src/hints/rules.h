@@ -11,7 +11,8 @@
 typedef struct {
     double team;      // the most threads, over all processes, that ran any one function
     double processes; // NAN when the report does not tell
-    bool lacks_mpi;   // a recording that has no sample in MPI
+    // A recording without OpenMP or MPI, of separate programs or of threads that take turns.
+    bool is_no_team;
 } Threading;
 
 // What a rule on the whole profile looks at.

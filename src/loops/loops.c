@@ -45,7 +45,7 @@ static void add_loops_inside(Loops *loops, const Site *site, const Construct *co
     }
 }
 
-static void add_hot_loop(Loops *loops, Toolchain *toolchain, Site *site)
+static void add_hot_loop(Loops *loops, Toolchain *toolchain, const Profile *profile, Site *site)
 {
     HotLoop *hot = ARENA_NEW(loops->arena, HotLoop);
     *hot = (HotLoop){site, collapsed_innermost(site->construct),
@@ -58,6 +58,9 @@ static void add_hot_loop(Loops *loops, Toolchain *toolchain, Site *site)
     hot->source = source;
     source->site = site;
     source->has_time |= !site->children.count;
+    LoopExtent extent = site_extent(profile, site);
+    if (loop_extent_is_known(&extent) && extent.length >= source->extent.length)
+        source->extent = extent;
     for (const Construct *outer = outer_loop(hot->loop); outer; outer = outer_loop(outer))
         add_source(loops, site, outer);
     add_loops_inside(loops, site, hot->loop);
@@ -84,7 +87,7 @@ static void add_shown_loops(Loops *loops, Toolchain *toolchain, const Hotspots *
     ARRAY_EACH (each, &hotspots->sites) {
         Site *site = *each;
         if (site->shown && has_time(site) && site->kind == SITE_LOOP)
-            add_hot_loop(loops, toolchain, site);
+            add_hot_loop(loops, toolchain, hotspots->profile, site);
         else if (site->shown && has_time(site) && !site->children.count && source_is_what_ran(site))
             add_untimed_loops(loops, toolchain, site);
     }

@@ -82,6 +82,21 @@ SiteLines site_lines(Arena *arena, const Profile *profile, const Site *site)
     return lines;
 }
 
+LoopExtent site_extent(const Profile *profile, const Site *site)
+{
+    LoopExtent extent = {0};
+    double most = -1;
+    ARRAY_EACH (row, &site->rows) {
+        const LoopExtent *own = &(*row)->extent;
+        double coverage = row_figures(profile, *row, site->run)->coverage;
+        if (coverage > most && loop_extent_is_known(own)) {
+            most = coverage;
+            extent = *own;
+        }
+    }
+    return extent;
+}
+
 const char *site_compiler_options(const Site *site)
 {
     const Site *hotspot = site_hotspot(site);

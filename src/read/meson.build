@@ -22,6 +22,7 @@ sources = files(
   'perf/mappings.c',
   'perf/perf_file.c',
   'perf/recording.c',
+  'perf/registers.c',
   'perf/stacks.c',
   'perf/switches.c',
   'stored/stored.c',

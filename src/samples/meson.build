@@ -1,6 +1,7 @@
 sources = files(
   'chains.c',
   'definitions.c',
+  'extents.c',
   'kept_sources.c',
   'kernels.c',
   'nests.c',

@@ -41,6 +41,7 @@ struct RowSum {
     RunSum run;
     // Its own time by the block of instructions that it lies in.
     double known_seconds, float_seconds, packed_seconds;
+    ExtentSum *extent; // of a loop
 };
 
 // Where a stack's time goes.
@@ -131,6 +132,7 @@ static RowSum *loop_row(Sampling *sampling, RowSum *outer, const Level *level)
     row->nesting_known = true;
     outer->row->has_children = row->parent;
     sum->is_called = outer->is_called;
+    sum->extent = new_extent_sum(sampling->arena);
     sum->place = place_at(sampling->arena, sum, SITE_LOOP, level);
     ARRAY_PUSH(sampling->arena, &outer->loops, sum);
     return sum;
@@ -177,14 +179,18 @@ static Target target_of(Sampling *sampling, const SampledRun *run, const Charge 
     RowSum *last = target.function;
     last->seconds += charge->seconds;
     ARRAY_PUSH(sampling->arena, &last->run.charges, charge);
+    ExtentSum **extents = ARENA_NEW_ARRAY(sampling->arena, ExtentSum *, nest->levels.count);
     for (size_t i = 1; i < nest->levels.count; i++) {
         last = target.loop = loop_row(sampling, last, &nest->levels.items[i]);
+        extents[i] = last->extent;
         last->seconds += charge->seconds;
     }
     if (nest->has_line)
         target.line = line_sum(sampling, last, run->run, nest->line);
-    if (target.loop && !charge->charged && is_worth_disassembling(spot, run))
+    if (target.loop && !charge->charged && is_worth_disassembling(spot, run)) {
         add_instructions(target.loop, spot, charge->seconds);
+        add_to_extents(sampling, charge, extents);
+    }
     return target;
 }
 
@@ -296,6 +302,7 @@ static void append_row(Sampling *sampling, RowSum *sum, long *loop_count)
             arena_printf(sampling->arena, "Loop %ld - %s:%u-%u - %s", row->loop_id, row->file,
                          row->first_line, row->last_line, row->module);
         row->vectorization.ratio = sum->known_seconds > 0 ? packed_percent(sum) : NAN;
+        row->extent = extent_of(sampling->arena, sum->extent);
     }
     ARRAY_PUSH(sampling->arena, &sampling->profile->rows, row);
     ARRAY_PUSH(sampling->arena, &sampling->places, sum->place);

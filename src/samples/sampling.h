@@ -104,6 +104,7 @@ typedef struct {
     Spots spots;
     size_t charged;
     double seconds;
+    const RegistersList *registers; // of some of its samples
 } Charge;
 
 typedef struct {
@@ -147,8 +148,12 @@ void find_spots(Sampling *sampling, SampledRun *run);
 // Gives a frame to each lambda that was inlined into a sampled function, even without samples.
 void add_unsampled_lambdas(Sampling *sampling);
 
+// Another instruction of the spot's function. It adds no frame, and so may come after the others.
+Spot *spot_beside(Sampling *sampling, const Spot *spot, uint64_t offset);
+
 // sources.c
 Source *source_of(Sampling *sampling, const Program *program, const char *path);
+bool is_known_source(const Sampling *sampling, const Program *program, const char *path);
 void outline_sources(Sampling *sampling);
 // Whether it is a header of the system or the compiler, which no namesake in the tree stands for.
 bool is_system_header(const char *path);
@@ -174,6 +179,13 @@ const Nest *nest_of(Sampling *sampling, Spot *spot);
 
 // series.c: counts each run's threads, and makes runs that differ only in those one report.
 void complete_runs(Sampling *sampling);
+
+// extents.c
+typedef struct ExtentSum ExtentSum;
+ExtentSum *new_extent_sum(Arena *arena);
+// `sums` has one for each level of the sampled spot's nest but the first.
+void add_to_extents(Sampling *sampling, const Charge *charge, ExtentSum *const *sums);
+LoopExtent extent_of(Arena *arena, const ExtentSum *sum);
 
 // rows.c: adds the rows of all runs, and their places.
 bool add_sampled_rows(Sampling *sampling);

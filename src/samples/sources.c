@@ -113,6 +113,12 @@ static Bytes text_at_revision(Sampling *sampling, const SourceFile *file)
     return (Bytes){0};
 }
 
+bool is_known_source(const Sampling *sampling, const Program *program, const char *path)
+{
+    const Table *sources = table_find(&sampling->sources_by_path, &program, sizeof program);
+    return sources && table_find_string(sources, path);
+}
+
 Source *source_of(Sampling *sampling, const Program *program, const char *path)
 {
     Arena *arena = sampling->arena;

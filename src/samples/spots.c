@@ -109,6 +109,25 @@ static Spot *spot_at(Sampling *sampling, Program *program, uint64_t offset)
     return *slot;
 }
 
+Spot *spot_beside(Sampling *sampling, const Spot *spot, uint64_t offset)
+{
+    uint64_t key[] = {(uintptr_t)spot->program, offset};
+    void **slot = table_slot(sampling->arena, &sampling->spots_by_offset, key, sizeof key);
+    if (*slot)
+        return *slot;
+    CodePoint found = image_look_up(spot->program->image, offset, true);
+    Spot *beside = *slot = ARENA_NEW(sampling->arena, Spot);
+    *beside = (Spot){spot->program, offset, spot->symbol, spot->origin, .point = found.point};
+    // Inlined code without samples counts at the line that calls it.
+    for (const Scope *scope = found.scope; scope && !beside->frame; scope = scope->parent) {
+        beside->frame = table_find(&sampling->frames_by_scope, &scope, sizeof scope);
+        beside->point = beside->frame ? beside->point : scope->called;
+    }
+    if (!beside->point.path || !is_known_source(sampling, spot->program, beside->point.path))
+        beside->frame = NULL;
+    return beside;
+}
+
 // The function that the application's call goes to, or NULL when the instruction does not say.
 static Spot *spot_called_by(Sampling *sampling, const Spot *call)
 {
@@ -159,6 +178,7 @@ void find_spots(Sampling *sampling, SampledRun *run)
     ARRAY_EACH (stack, &samples->stacks) {
         Charge *charge = &run->charges[(*stack)->index];
         charge->spots = spots_of(sampling, *stack, programs);
+        charge->registers = &(*stack)->registers->all;
         run->seconds += charge->seconds;
         for (Frame *frame = charge->spots.items[0]->frame; frame; frame = frame->parent)
             frame->seconds += charge->seconds;

@@ -7,6 +7,10 @@ sources = files(
   'binary/instruction_kind.c',
   'binary/symbol_index.c',
   'binary/place_rows.c',
+  'machine/accesses.c',
+  'machine/counters.c',
+  'machine/machine_loops.c',
+  'machine/x86_operation.c',
 )
 if libdw.found()
   sources += files(

@@ -118,13 +118,15 @@ TEST(a_little_loop_is_not_charged_with_all_that_cxx_allocates)
 }
 
 // Four threads run one function, and one of them another.
-static const char *hints_of_four(bool are_processes)
+typedef enum { THREADS_AT_ONCE, THREADS_IN_TURN, PROCESSES } Four;
+static const char *hints_of_four(Four kind)
 {
     write_file("k.c", "int x;\nvoid alone(void)\n{\nx++;\n}\nint main(void)\n{\nx--;\n}\n");
     RUN("gcc", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
     Recording recording = recording_start(0);
     for (uint32_t i = 0; i < 4; i++) {
-        recording.process = PROCESS + (are_processes ? i : 0);
+        recording.process = PROCESS + (kind == PROCESSES ? i : 0);
+        recording.time = kind == THREADS_IN_TURN ? recording.time : MILLISECOND;
         add_mapping(&recording, "app");
         add_samples(&recording, PROCESS + i, address_of("app", "k.c", "x--"), 200, NULL);
     }
@@ -132,10 +134,11 @@ static const char *hints_of_four(bool are_processes)
     return json_of_recording(&recording, ".");
 }
 
-TEST(processes_without_mpi_are_no_team)
+TEST(processes_without_mpi_and_threads_in_turn_are_no_team)
 {
-    assert_contains(hints_of_four(false), "only 1 of 4 threads");
-    assert_lacks(hints_of_four(true), "\"serial\"");
+    assert_contains(hints_of_four(THREADS_AT_ONCE), "only 1 of 4 threads");
+    assert_lacks(hints_of_four(PROCESSES), "\"serial\"");
+    assert_lacks(hints_of_four(THREADS_IN_TURN), "\"serial\"");
 }
 
 #if HAVE_DISASSEMBLER
@@ -158,7 +161,7 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 
 RUN_TESTS(CASE(a_call_in_code_without_samples_is_not_charged),
           CASE(a_little_loop_is_not_charged_with_all_that_cxx_allocates),
-          CASE(processes_without_mpi_are_no_team),
+          CASE(processes_without_mpi_and_threads_in_turn_are_no_team),
           CASE(a_loop_that_ran_long_is_not_short_for_its_name),
           CASE(a_loop_without_samples_gets_no_hint),
           CASE(much_time_in_the_kernel_asks_for_call_chains),

@@ -79,8 +79,8 @@ static void check_left_alone(const char *path)
 TEST(the_command_keeps_its_input_output_and_status)
 {
     check_left_alone(mock_perf(working_perf));
-    assert_contains(read_file("perf.log"),
-                    "--switch-events -e cpu-clock -F 999 -o perf.data --quiet -- true\n");
+    assert_contains(read_file("perf.log"), "--switch-events -e cpu-clock -F 999 -o perf.data ");
+    assert_contains(read_file("perf.log"), " --quiet -- true\n");
 }
 
 TEST(the_real_perf_leaves_them_alone_too)

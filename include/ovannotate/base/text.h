@@ -38,5 +38,8 @@ size_t text_width(const char *line, size_t length, ColumnUnit unit);
 // Figures as people read them: "7.74 s", "135.6 s", "32.7%", "0.21%".
 const char *format_seconds(Arena *arena, double seconds);
 const char *format_percent(Arena *arena, double percent);
+// Estimates, of which only the first digit counts beyond 20: "14", "900", "8 million", and "70 MB".
+const char *format_rough_count(Arena *arena, double count);
+const char *format_rough_bytes(Arena *arena, double bytes);
 // "" for one, "s" otherwise.
 const char *plural(double count);

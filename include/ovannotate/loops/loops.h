@@ -24,6 +24,7 @@ typedef struct SourceLoop {
     const Construct *loop;
     const Site *site;  // a shown site that it is, or that it stands around or in
     bool has_time;     // it is a shown site's own innermost loop, so failing to parse it is said
+    LoopExtent extent; // of its site with the most iterations
     LoopSyntax syntax; // its `loop` is NULL unless all of it was understood
     ParseObstacle obstacle;
     const char *detail;

@@ -95,6 +95,19 @@ typedef struct {
         divider_percent; // of its modelled cycles, those in which the unit for / and sqrt is busy
 } Vectorization;
 
+// What the registers in a recording's samples show of a loop, roughly. 0 where they do not tell.
+typedef struct {
+    double length;         // its iterations each time that it runs
+    bool is_unrolled;      // it has so few that most of its time is in code without a loop
+    double array_bytes;    // of the largest array that it goes through, over the whole run
+    double gathered_bytes; // the same for the arrays whose addresses follow no counter
+} LoopExtent;
+
+static inline bool loop_extent_is_known(const LoopExtent *extent)
+{
+    return extent->length || extent->is_unrolled || extent->array_bytes;
+}
+
 // Where an earlier hotspots.json had placed a row. It names the construct by its text, so that it
 // is found again after lines have moved.
 typedef struct {
@@ -160,6 +173,7 @@ struct Row {
     Row *parent;                    // the enclosing binary loop; NULL for an outermost one
     Row *function;                  // never NULL
     Vectorization vectorization;
+    LoopExtent extent;
 };
 typedef ARRAY(Row *) Rows;
 

@@ -25,12 +25,26 @@ typedef struct {
     uint64_t offset; // in the module's file
 } Address;
 
+// Of x86-64: %rax, %rbx, %rcx, %rdx, %rsi, %rdi, %rbp, %rsp, and %r8 to %r15.
+enum { REGISTER_COUNT = 16 };
+typedef struct {
+    uint64_t values[REGISTER_COUNT];
+} Registers;
+typedef ARRAY(Registers) RegistersList;
+
+typedef struct {
+    RegistersList all;
+    uint64_t offered;  // how many samples had registers
+    unsigned halvings; // of the rate at which they are kept
+} KeptRegisters;
+
 // The sampled instruction, then the calls that led to it. A caller's address lies within its call
 // instruction. Kernel frames count as one.
 typedef struct {
     size_t index; // in Samples.stacks
     size_t depth;
     size_t exact_depth; // how many of its first addresses are sampled ones, and not calls
+    KeptRegisters *registers;
     const Address *addresses[];
 } Stack;
 

@@ -6,7 +6,7 @@
 //                      in the scope _Z5relaxi._omp_fn.0, which starts at relax.cpp:20
 #pragma once
 
-#include "ovannotate/model/samples.h"
+#include "ovannotate/symbols/machine_code.h"
 
 typedef struct Image Image;
 
@@ -66,3 +66,6 @@ typedef struct {
 } InstructionMix;
 // Of the run around the offset. Arithmetic counts; loads and stores do where there is none.
 InstructionMix image_instruction_mix(Image *image, uint64_t offset);
+// The function around the offset with its loops, and the index of the instruction there. NULL
+// without a disassembler, and on other processors than x86-64.
+const MachineCode *image_machine_code(Image *image, uint64_t offset, size_t *index);

@@ -249,10 +249,14 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     const char *figures_text = work_text(arena, &work);
     bool is_plain = intensity_of(subject, &work) <= MOST_INTENSITY;
     hint->evidence = arena_printf(
-        arena, "%s %s%s (%s), so memory %s unless its arrays fit in the cache",
+        arena, "%s %s%s (%s), so memory %s%s",
         work.is_of_statements ? "for each element, its array statements have" : "an iteration has",
         is_plain && is_digit(*figures_text) ? "only " : "", figures_text,
-        streams_text(subject, &work), is_plain ? "bounds the loop" : "holds the loop back");
+        streams_text(subject, &work), is_plain ? "bounds the loop" : "holds the loop back",
+        outgrows_cache(subject, measured_bytes(subject, &work))
+            ? arena_printf(arena, ": its largest array has about %s",
+                           format_rough_bytes(arena, subject->extent.array_bytes))
+            : " unless its arrays fit in the cache");
     hint->advice = advice_for(subject, &work);
     return figures->threads >= TEAM_THREADS && is_plain && !subject->hindrances ? BOUND_SURELY
                                                                                 : BOUND_LIKELY;

@@ -152,10 +152,12 @@ static bool is_plain_stream(const Subject *subject, const Pass *pass)
 
 bool fusion_check(const Subject *subject, Hint *hint)
 {
+    enum { FEW_ARRAYS = 4 };
     Arena *arena = subject->arena;
     const Construct *top = top_of_perfect_nest(subject), *next;
     Pass first, second;
     if (!is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_GUARD) ||
+        stays_in_cache(subject, FEW_ARRAYS * subject->extent.array_bytes) ||
         !find_pass(subject, top, &first) || !(next = next_loop(subject, first.source)) ||
         !find_pass(subject, next, &second) || first.depth != second.depth ||
         works_on_rows(subject, top) || waits_for_divider(subject, &first))

@@ -127,14 +127,25 @@ static bool works_on_matrix_and_vector(const Work *work)
     return work->dimensions < GRID_DIMENSIONS && work->reused.count >= work->streams.count;
 }
 
+double measured_bytes(const Subject *subject, const Work *work)
+{
+    return subject->extent.array_bytes * (double)work->streams.count;
+}
+
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
 // the run. One whose length is looked up is mostly short.
 bool seems_long(const Subject *subject, const Work *work)
 {
     enum { LEAST_PERCENT = 2, DOMINANT_PERCENT = 20 };
     double share = subject->hot->site->share;
-    if (!is_parallel(subject) && is_sparse_row(subject))
+    if (stays_in_cache(subject, measured_bytes(subject, work)) ||
+        (!is_parallel(subject) && is_sparse_row(subject)))
         return false;
+    // Short rows of a large array may each be worked on many times.
+    if (outgrows_cache(subject, measured_bytes(subject, work)) &&
+        is_measured_long(&subject->extent) && !works_on_matrices(subject) &&
+        !takes_picked_rows(subject, work))
+        return subject->is_notable;
     if ((work->has_gaps && work->dimensions < 2) ||
         (work->dimensions < GRID_DIMENSIONS &&
          (is_likely_short(subject) || works_on_slab(subject, work) || works_on_level(subject) ||

@@ -18,6 +18,28 @@ static Origin *origins_of(Arena *arena, const Hotspots *hotspots)
     return origins;
 }
 
+static const double MOST_IF_IN_TURN = 1.1;
+
+static bool has_openmp(const Hotspots *hotspots, size_t run)
+{
+    ARRAY_EACH (site, &hotspots->ranked)
+        if ((*site)->kind == SITE_REGION)
+            return true;
+    return hotspots->accounting[run].openmp > 0;
+}
+
+// How many threads ran at once, on average.
+static double busy_threads(const Profile *profile, size_t run)
+{
+    double seconds = 0;
+    ARRAY_EACH (row, &profile->rows) {
+        const Figures *figures = row_figures(profile, *row, run);
+        if ((*row)->kind == ROW_FUNCTION && figures->threads > 0)
+            seconds += figures->mean_seconds * figures->threads;
+    }
+    return seconds / profile->runs.items[run].seconds;
+}
+
 Threading *threading_by_run(Arena *arena, const Hotspots *hotspots)
 {
     const Profile *profile = hotspots->profile;
@@ -35,7 +57,9 @@ Threading *threading_by_run(Arena *arena, const Hotspots *hotspots)
     }
     for (size_t i = 0; i < profile->runs.count; i++) {
         const Run *run = &profile->runs.items[i];
-        all[i].lacks_mpi = run->is_sampled && isnan(all[i].processes);
+        all[i].is_no_team =
+            run->is_sampled && isnan(all[i].processes) && !has_openmp(hotspots, i) &&
+            (run->processes >= all[i].team || busy_threads(profile, i) <= MOST_IF_IN_TURN);
         if (run->processes >= 1)
             all[i].processes = run->processes;
     }
@@ -47,8 +71,7 @@ bool runs_serially(const Review *review, const Figures *figures, size_t run)
     enum { SMALL_FRACTION = 8 };
     const Threading *threading = &review->threading[run];
     double threads = figures->threads;
-    // Without MPI, processes of one thread are no team: a script runs them, often in turn.
-    if (threading->lacks_mpi && threading->processes >= threading->team)
+    if (threading->is_no_team)
         return false;
     return threads >= 1 && 2 * threads <= threading->team &&
            (threads == 1 || threads <= threading->processes ||

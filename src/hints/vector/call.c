@@ -78,6 +78,24 @@ static bool is_binding(const Subject *subject, const Node *call)
            !folded_word_in_list(text, word_length(text), call->callee->name);
 }
 
+// Whether inlining that one would still leave a call of another routine in each iteration.
+static bool calls_others(const Subject *subject, const CallMade *call)
+{
+    ARRAY_EACH (other, &subject->trace->calls)
+        if (!other->is_conditional && other->callee->kind != CALLEE_ROOT &&
+            stays_scalar(subject, other->callee) &&
+            !same_string(other->callee->name, call->callee->name))
+            return true;
+    return false;
+}
+
+// Beside such a function's time, the call's own hardly counts.
+static bool calls_costly_math(const Construct *function)
+{
+    return tokens_find_code(function->file, tokens_of(function->file, function->range),
+                            "sin cos tan asin acos atan atan2 sinh cosh tanh exp log log10 pow");
+}
+
 static Wording describe_external(const Subject *subject, const CallMade *call)
 {
     const Node *node = call->node;
@@ -94,18 +112,20 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
         is_binding(subject, node) ? (Constructs){0} : definitions_of(subject, call->callee);
     size_t long_ones = 0;
     ARRAY_EACH (function, &definitions)
-        long_ones += function_length(*function) == LENGTH_LONG;
+        long_ones += function_length(*function) == LENGTH_LONG || calls_costly_math(*function);
     if (long_ones && long_ones == definitions.count)
         return (Wording){0};
     const Construct *only = definitions.count == 1 ? definitions.items[0] : NULL;
+    bool is_known_short = only && function_length(only) == LENGTH_SHORT;
+    if (!is_known_short && (!subject->is_notable || calls_others(subject, call)))
+        return (Wording){0};
     return (Wording){
         arena_printf(subject->arena, "whose body%s the compiler does not see here",
                      only ? arena_printf(subject->arena, ", at %s:%u,",
                                          path_base_name(only->file->path), only->header.start.line)
                           : ""),
         arena_printf(subject->arena, "%slet the compiler inline it: %s, or build with %s",
-                     only && function_length(only) == LENGTH_SHORT ? "" : "if it is short, ",
-                     subject->spelling->show_body,
+                     is_known_short ? "" : "if it is short, ", subject->spelling->show_body,
                      subject->hot->build.compiler == COMPILER_INTEL ? "-ipo" : "-flto")};
 }
 
@@ -261,6 +281,7 @@ static Wording describe_math(const Subject *subject, const CallMade *call)
     const Build *build = &subject->hot->build;
     Arena *arena = subject->arena;
     if (!math_has_cure(subject) || masks_waste_work(subject) ||
+        is_measured_short(&subject->extent) ||
         (call->callee->kind == CALLEE_ROOT && has_scalar_power(subject)))
         return (Wording){0};
     if (call->callee->kind == CALLEE_MATH)

@@ -61,6 +61,7 @@ struct Subject {
     bool ran_scalar; // the samples of a recording show only scalar instructions
     bool ran_long;   // they show many iterations
     bool ran_short;  // they show a few iterations
+    LoopExtent extent;
     // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
     const NestFacts *facts, *outer;
     Trace *trace; // of an innermost loop that was parsed, else NULL
@@ -174,6 +175,15 @@ bool runs_over_components(const Subject *subject);
 bool has_length_of_item(const Subject *subject);
 // Whether a loop around has `omp simd`, so that the lanes are that loop's iterations.
 bool is_in_simd_loop(const Subject *subject);
+
+// measured.c
+bool is_measured_short(const LoopExtent *extent);
+bool is_measured_long(const LoopExtent *extent);
+// Both are false for 0 bytes, which is an unknown size.
+bool stays_in_cache(const Subject *subject, double bytes);
+bool outgrows_cache(const Subject *subject, double bytes);
+// False for a rule whose advice gains nothing on so few iterations.
+bool suits_measured_length(const Subject *subject, const Rule *rule);
 
 // synchronization.c
 // Whether the loop has an atomic update, a critical or ordered construct, or a lock.

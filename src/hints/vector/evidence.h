@@ -16,7 +16,8 @@ const Vectorization *vectorization_of(const Review *review, const Site *site);
 // The part of vector-ratio for a loop that the samples show to be scalar, and that has no other
 // hint.
 LoopCheck unexplained_check;
-// Sets the subject's `ran_short` or `ran_long`, where the samples of a recording tell.
+// Sets the subject's `extent`, and `ran_short` or `ran_long`, where the samples of a recording
+// tell.
 void judge_sampled_length(const Review *review, Subject *subject);
 
 // What the compiler said about a loop.

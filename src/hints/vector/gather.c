@@ -328,7 +328,8 @@ bool gather_check(const Subject *subject, Hint *hint)
         if (can_be_renumbered(subject, access) &&
             (!chosen || (chosen->is_optional && !access->is_optional)))
             chosen = access;
-    if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)) || !gathers_dominate(subject))
+    if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)) ||
+        !gathers_dominate(subject) || stays_in_cache(subject, subject->extent.gathered_bytes))
         return false;
     bool is_stored = false;
     ARRAY_EACH (access, &subject->trace->accesses)

@@ -196,6 +196,9 @@ bool has_likely_few_iterations(Loops *loops, const Construct *loop)
     long count = loop_trip_count(facts, own), lowest;
     if (count >= 0)
         return count <= SHORT_LOOP;
+    const LoopExtent *extent = &loops_find(loops, loop)->extent;
+    if (extent->length || extent->is_unrolled)
+        return extent->length <= SHORT_LOOP;
     const Node *highest = own->step > 0 ? own->bound : loop_first_node(own);
     if (highest && value_is_integer(own->step > 0 ? own->first : own->last, &lowest) &&
         (is_named_as_component(own->counter) || counts_few(loops_find(loops, loop), highest)))
@@ -208,6 +211,8 @@ bool has_likely_few_iterations(Loops *loops, const Construct *loop)
 
 bool is_likely_short(const Subject *subject)
 {
+    if (is_measured_short(&subject->extent))
+        return true;
     // No one shares a few iterations among threads, or asks for vectors on them.
     if (!subject->facts || subject->ran_long || loop_directive(subject->head) ||
         loop_asks_simd(subject->head))

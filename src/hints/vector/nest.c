@@ -30,6 +30,7 @@ const Rule nest_rule = {
 };
 
 static const double LEAST_OWN_SHARE = 0.4;
+enum { MOST_INNER_LINES = 40 }; // a longer body is not rearranged for its loop's sake
 
 // The inner loop's bound if each iteration looks it up, else NULL. Where the loops could not be
 // parsed, their tokens tell.
@@ -54,6 +55,10 @@ bool nest_check(const Subject *subject, Hint *hint)
     if (!(own >= LEAST_OWN_SHARE) || inner->file != site->file || inner->children.count ||
         inner->construct->kind != CONSTRUCT_LOOP ||
         inner->construct->parent != subject->hot->loop || loop_has_arms(subject->hot->loop))
+        return false;
+    const SourceLoop *parsed = loops_find(subject->loops, inner->construct);
+    if ((parsed && is_measured_long(&parsed->extent)) ||
+        inner->range.end.line - inner->range.start.line > MOST_INNER_LINES)
         return false;
     const char *condition =
         subject->is_major ? looked_up_condition(subject, inner->construct) : NULL;
@@ -141,10 +146,10 @@ bool short_inner_check(const Subject *subject, Hint *hint)
                                   bound, counter);
     hint->advice =
         arena_printf(subject->arena,
-                     "if this loop has only a few iterations, make %s a compile-time "
+                     "%s this loop has only a few iterations, make %s a compile-time "
                      "constant, with a version for each usual value, so that the loop over "
                      "%s is the innermost",
-                     bound, counter);
+                     is_measured_short(&subject->extent) ? "as" : "if", bound, counter);
     hint->at = subject->hot->loop->header.start;
     return true;
 }

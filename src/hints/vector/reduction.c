@@ -271,7 +271,7 @@ static bool advise_outer_loop(const Subject *subject, const NestFacts *sliding, 
 {
     const char *counter = sliding->loop->counter->name;
     long count = loop_trip_count(subject->facts, subject->facts->loop);
-    if (count >= LEAST_ITERATIONS)
+    if (count >= LEAST_ITERATIONS || subject->extent.length >= LEAST_ITERATIONS)
         return true;
     bool is_proved = is_independent(sliding);
     if (!is_proved && !(subject->is_major && may_be_independent(sliding)))
@@ -299,7 +299,7 @@ static bool sums_components(const Subject *subject)
     const NestFacts *points = subject->outer;
     const NestLoop *inner = loop_within(points, subject->facts);
     if (!inner || !outer_loop(outer_loop(subject->hot->loop)) ||
-        loop_trip_count(points, inner) >= LEAST_ITERATIONS)
+        is_measured_long(&subject->extent) || loop_trip_count(points, inner) >= LEAST_ITERATIONS)
         return false;
     const Reference *streams[LEAST_STREAMS];
     size_t count = 0;
@@ -426,8 +426,12 @@ bool reduction_check(const Subject *subject, Hint *hint)
         return advise_outer_loop(subject, subject->outer, "takes the same terms for each", hint);
     if (is_likely_short(subject))
         return false;
-    if (!loop_directive(subject->head) && !is_implied(subject->facts->loop) &&
-        loop_trip_count(subject->facts, subject->facts->loop) < 0)
+    if (loop_trip_count(subject->facts, subject->facts->loop) >= 0)
+        return true;
+    if (subject->extent.length)
+        hint->evidence = arena_printf(arena, "%s; the loop has about %s iterations", hint->evidence,
+                                      format_rough_count(arena, subject->extent.length));
+    else if (!loop_directive(subject->head) && !is_implied(subject->facts->loop))
         hint->advice = arena_printf(arena, "%s; this pays from about 20 iterations", hint->advice);
     return true;
 }

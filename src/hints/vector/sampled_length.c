@@ -1,5 +1,5 @@
-// Estimates a loop's length from a recording. The statements around it run once for all of its
-// iterations, so the two times give their number:
+// Estimates a loop's length from a recording whose registers do not give it. The statements around
+// the loop run once for all of its iterations, so the two times give their number:
 //
 //     for (i ...) {                     0.1 s of its own, for 4 steps of work
 //         s = 0;
@@ -58,6 +58,11 @@ static bool dwarfs_code_around(const Review *review, const Subject *subject)
 void judge_sampled_length(const Review *review, Subject *subject)
 {
     enum { LEAST_LENGTH = 12 };
+    subject->extent = site_extent(review->hotspots->profile, subject->hot->site);
+    subject->ran_long = is_measured_long(&subject->extent);
+    subject->ran_short = is_measured_short(&subject->extent);
+    if (subject->ran_long || subject->ran_short)
+        return;
     subject->ran_long = dwarfs_code_around(review, subject);
     subject->ran_short = !subject->ran_long && sampled_length(review, subject) < LEAST_LENGTH;
 }

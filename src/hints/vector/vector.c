@@ -66,7 +66,8 @@ static void try_check(const Review *review, const Subject *subject, const Rule *
                       LoopCheck *check, Hints *hints)
 {
     Hint hint = {rule->name};
-    if (check && rule_is_enabled(review->options, rule) && check(subject, &hint))
+    if (check && rule_is_enabled(review->options, rule) && suits_measured_length(subject, rule) &&
+        check(subject, &hint))
         hint_add(review->arena, hints, hint);
 }
 

@@ -100,6 +100,11 @@ static void add_measures(Hover *hover, const Site *site)
     Strings parts = {0};
     if (vectors)
         ARRAY_PUSH(arena, &parts, arena_printf(arena, "%.0f%% vectorized", vectors->ratio));
+    LoopExtent extent = site_extent(hotspots->profile, site);
+    if (extent.length)
+        ARRAY_PUSH(
+            arena, &parts,
+            arena_printf(arena, "about %s iterations", format_rough_count(arena, extent.length)));
     if (hotspots->profile->runs.count == 1 && gflops >= 0.05)
         ARRAY_PUSH(arena, &parts, arena_printf(arena, "%.1f GFLOPS", gflops));
     if (parts.count)

@@ -98,6 +98,17 @@ static void add_row_spans(json_object *object, const Row *row)
     }
 }
 
+static void add_extent(json_object *row, const LoopExtent *extent)
+{
+    if (!loop_extent_is_known(extent))
+        return;
+    json_object *object = json_set_object(row, "extent");
+    set_measured(object, "length", extent->length ? extent->length : NAN);
+    set_flag(object, "unrolled", extent->is_unrolled);
+    set_measured(object, "array_bytes", extent->array_bytes ? extent->array_bytes : NAN);
+    set_measured(object, "gathered_bytes", extent->gathered_bytes ? extent->gathered_bytes : NAN);
+}
+
 static void add_loop_fields(json_object *object, const Row *row)
 {
     json_set_integer(object, "loop_id", row->loop_id);
@@ -111,6 +122,7 @@ static void add_loop_fields(json_object *object, const Row *row)
     set_flag(object, "has_children", row->has_children);
     set_flag(object, "nesting_known", row->nesting_known);
     set_flag(object, "counts_inner_loops", row->counts_inner_loops);
+    add_extent(object, &row->extent);
     const Vectorization *vector = &row->vectorization;
     if (!isnan(vector->ratio) || !isnan(vector->length_use) || !isnan(vector->speedup)) {
         json_object *entry = json_set_object(object, "vectorization");

@@ -152,6 +152,11 @@ static void add_loop_facts(const PageResult *result, json_object *object, const 
     const Vectorization *measured = measured_vectorization(result->hotspots, site);
     if (measured)
         add_vectorization(object, measured);
+    LoopExtent extent = site_extent(result->hotspots->profile, site);
+    if (extent.length)
+        json_set_string(object, "length", format_rough_count(page->arena, extent.length));
+    if (extent.array_bytes && !site->children.count)
+        json_set_string(object, "array", format_rough_bytes(page->arena, extent.array_bytes));
     if (site->iterations)
         json_set_integer(object, "iterations",
                          pool_add(page->arena, &page->iterations,

@@ -78,6 +78,9 @@ static void take_user_state(Fields *fields, const struct perf_event_attr *settin
         skip_branches(fields, settings->branch_sample_type);
     if (take_number(fields, 8) != PERF_SAMPLE_REGS_ABI_NONE)
         sample->registers = take_words(fields, bits_in(settings->sample_regs_user));
+    if (!(settings->sample_type & PERF_SAMPLE_STACK_USER))
+        return;
+    sample->is_unwound = sample->registers.left;
     sample->stack = take_words(fields, take_number(fields, 8) / 8);
     uint64_t used = sample->stack.left ? take_number(fields, 8) : 0;
     sample->stack.left = used < sample->stack.left ? used : sample->stack.left;
@@ -98,6 +101,7 @@ bool sample_decode(const PerfFile *file, const Record *record, Sample *sample)
     sample->period = settings->freq ? 1 : settings->sample_period;
     sample->in_kernel = mode != PERF_RECORD_MISC_USER;
     sample->chain.left = sample->registers.left = sample->stack.left = 0;
+    sample->is_unwound = false;
     take_items(&fields, bits_in(type & PERF_SAMPLE_IDENTIFIER), 8);
     if (type & PERF_SAMPLE_IP)
         sample->address = take_number(&fields, 8);
@@ -117,7 +121,7 @@ bool sample_decode(const PerfFile *file, const Record *record, Sample *sample)
         skip_counters(&fields, settings->read_format);
     if (type & PERF_SAMPLE_CALLCHAIN)
         sample->chain = take_words(&fields, take_number(&fields, 8));
-    if (type & PERF_SAMPLE_REGS_USER && type & PERF_SAMPLE_STACK_USER)
+    if (type & PERF_SAMPLE_REGS_USER)
         take_user_state(&fields, settings, sample);
     return !fields.overrun;
 }

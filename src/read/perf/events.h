@@ -9,9 +9,16 @@ typedef struct {
     uint64_t address, time, period;
     uint32_t process, thread;
     bool in_kernel;
-    Fields chain;            // perf record -g: addresses, with marks where kernel and user begin
-    Fields registers, stack; // --call-graph dwarf: the thread's, as it left user code
+    Fields chain;     // perf record -g: addresses, with marks where kernel and user begin
+    Fields registers; // the thread's, as it left user code
+    Fields stack;     // --call-graph dwarf: a copy of its top
+    bool is_unwound;  // its callers come from those two
 } Sample;
+
+static inline bool sample_has_callers(const Sample *sample)
+{
+    return sample->chain.left || sample->is_unwound;
+}
 
 // NULL when the record names none of the file's.
 Event *event_of(const PerfFile *file, const Record *record);

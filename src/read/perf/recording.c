@@ -5,6 +5,7 @@
 // and thread. Memory grows with the distinct stacks, and not with the samples.
 #include "lifetimes.h"
 #include "readers.h"
+#include "registers.h"
 #include "stacks.h"
 #include "switches.h"
 
@@ -129,10 +130,13 @@ static Recent look_up(Counting *counting, const Sample *sample, uint64_t address
         *tally = (Tally){stack, thread->index};
         ARRAY_PUSH(arena, &stacks->samples->tallies, tally);
     }
-    bool has_callers = sample->chain.left || sample->registers.left;
-    return (Recent){
-        address, mapped.since, has_callers ? 0 : mapped.until, sample->process, sample->thread,
-        thread,  *slot};
+    return (Recent){address,
+                    mapped.since,
+                    sample_has_callers(sample) ? 0 : mapped.until,
+                    sample->process,
+                    sample->thread,
+                    thread,
+                    *slot};
 }
 
 static const Recent *recent_like(Counting *counting, const Sample *sample)
@@ -143,7 +147,7 @@ static const Recent *recent_like(Counting *counting, const Sample *sample)
     Recent *recent = &counting->recent[hash >> (64 - RECENT_BITS)];
     if (recent->address != address || recent->thread_id != sample->thread ||
         recent->process != sample->process || sample->time < recent->since ||
-        sample->time >= recent->until || sample->chain.left || sample->registers.left)
+        sample->time >= recent->until || sample_has_callers(sample))
         *recent = look_up(counting, sample, address);
     return recent;
 }
@@ -156,6 +160,9 @@ static void count_sample(Counting *counting, const Sample *sample)
     recent->tally->seconds += (double)sample->period;
     thread->periods += (double)sample->period;
     thread->samples++;
+    if (sample->registers.left)
+        keep_registers(counting->recording->reading->context->arena, sample,
+                       recent->tally->stack->registers);
     thread->first = sample->time < thread->first ? sample->time : thread->first;
     thread->last = sample->time > thread->last ? sample->time : thread->last;
 }

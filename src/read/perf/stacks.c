@@ -97,7 +97,8 @@ static const Stack *stack_with(Stacks *stacks, const Frames *frames)
                              offsetof(Frames, addresses) + bytes);
     if (!*slot) {
         Stack *stack = *slot = arena_alloc(arena, 1, sizeof(Stack) + bytes);
-        *stack = (Stack){stacks->samples->stacks.count, frames->depth, frames->exact_depth};
+        *stack = (Stack){stacks->samples->stacks.count, frames->depth, frames->exact_depth,
+                         ARENA_NEW(arena, KeptRegisters)};
         memcpy(stack->addresses, frames->addresses, bytes);
         ARRAY_PUSH(arena, &stacks->samples->stacks, stack);
     }
@@ -151,7 +152,7 @@ static void add_unwound(Stacks *stacks, const Sample *sample, const Mapping *lat
 
 const Stack *stack_of(Stacks *stacks, const Sample *sample, const Mapping *latest)
 {
-    bool has_callers = sample->chain.left || sample->registers.left;
+    bool has_callers = sample_has_callers(sample);
     Located *own = sample->in_kernel ? NULL
                    : has_callers     ? locate_again(stacks, latest, sample->address)
                                      : locate(stacks, latest, sample->address);
@@ -162,7 +163,7 @@ const Stack *stack_of(Stacks *stacks, const Sample *sample, const Mapping *lates
         frames.addresses[frames.depth++] = outside_files(stacks, kernel)->address;
         frames.exact_depth++;
     }
-    if (sample->registers.left)
+    if (sample->is_unwound)
         add_unwound(stacks, sample, latest, &frames);
     else
         add_chain(stacks, sample->chain, latest, &frames);

@@ -256,6 +256,10 @@ static Row *read_loop(const Stored *stored, const StoredRow *entry)
                                           fmax(0, number(vectorization, "strided")),
                                           fmax(0, number(vectorization, "indirect")),
                                           fmax(0, number(vectorization, "divider_percent"))};
+    json_object *extent = json_object_object_get(json, "extent");
+    loop->extent = (LoopExtent){fmax(0, number(extent, "length")), flag(extent, "unrolled"),
+                                fmax(0, number(extent, "array_bytes")),
+                                fmax(0, number(extent, "gathered_bytes"))};
     return loop;
 }
 

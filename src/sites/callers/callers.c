@@ -77,9 +77,28 @@ static bool is_inlined_power(const SourceCall *call)
                                          : exponent.value == 2;
 }
 
+// Whether the call stands in a block that goes on to leave the function, as a report of an error
+// does.
+static bool is_on_way_out(const SourceCall *call)
+{
+    const SourceFile *file = call->file;
+    const Token *end = tokens_of(file, call->function->range).end;
+    bool leaves = false;
+    int depth = 0;
+    for (const Token *token = call->name; token + 1 < end; token++) {
+        depth += token_in(file, token, "{") - token_in(file, token, "}");
+        if (depth < 0)
+            return leaves;
+        leaves |= !depth && token_in(file, token, "return exit abort throw") &&
+                  token_in(file, token - 1, ";");
+    }
+    return false;
+}
+
 static SourceCalls find_calls(Charging *charging, const Routine *routine)
 {
     SourceCalls all = call_index_find(charging->index, routine), real = {0};
+    ARRAY_KEEP(call, &all, routine->kind != ROUTINE_OUTPUT || !is_on_way_out(*call));
     ARRAY_EACH (call, &all)
         if (routine->kind != ROUTINE_POWER || !is_inlined_power(*call))
             ARRAY_PUSH(charging->arena, &real, *call);
@@ -232,6 +251,12 @@ static void charge_mpi_progress(Charging *charging, double coverage)
     charge_inferred(charging, find_calls(charging, &routine), routine.kind, coverage);
 }
 
+static bool call_is_in_header(const SourceCall *call)
+{
+    const char *ending = strrchr(call->file->path, '.');
+    return !source_is_fortran(call->file) && !(ending && word_in(ending + 1, "c cc cpp cxx C"));
+}
+
 // Code that makes many calls has samples of its own. C++ and Fortran also allocate where their text
 // does not show it, so there a statement needs time in keeping with the library's.
 static bool may_make_calls(const Charging *charging, const SourceCall *call, RoutineKind kind,
@@ -240,7 +265,9 @@ static bool may_make_calls(const Charging *charging, const SourceCall *call, Rou
     static const double least_part = 0.1;
     if (kind == ROUTINE_ALLOCATION && call->file->language != LANGUAGE_C)
         return weight_of(charging, call) >= least_part * coverage;
-    return call->site || kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT;
+    // A function of another source file was not inlined, so it would be a site itself.
+    bool has_samples = call->site && (call->site->file == call->file || call_is_in_header(call));
+    return has_samples || kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT;
 }
 
 static void charge_source(Charging *charging, const Figures *figures, const Run *run)

@@ -17,9 +17,15 @@ typedef struct {
     uint64_t address;
     InstructionKind kind;
     bool starts_block;
+    uint64_t target;    // of a branch, or 0
     InstructionMix mix; // of its block
 } Instruction;
 typedef ARRAY(Instruction) Instructions;
+
+typedef struct {
+    Instructions all;
+    MachineCode code; // the same instructions, on x86-64
+} Function;
 
 static void dispose(void *disassembler)
 {
@@ -64,11 +70,11 @@ static uint64_t branch_target(const char *text, bool is_arm, uint64_t address, s
 }
 
 // Stops at what it cannot decode, and leaves that as the last instruction.
-static void decode(Image *image, const Code *code, Instructions *all)
+static void decode(Image *image, const Code *code, Function *function)
 {
+    Instructions *all = &function->all;
     bool is_arm = image->machine == EM_AARCH64;
     Bytes bytes = image_bytes(image, code->address, code->size);
-    ARRAY(uint64_t) targets = {0};
     char text[256];
     size_t at = 0, length;
     while (at < bytes.length &&
@@ -76,16 +82,32 @@ static void decode(Image *image, const Code *code, Instructions *all)
                                            bytes.length - at, 0, text, sizeof text))) {
         InstructionKind kind = is_arm ? arm_instruction_kind(text) : x86_instruction_kind(text);
         bool follows_branch = all->count && all->items[all->count - 1].kind == INSTRUCTION_BRANCH;
-        ARRAY_PUSH(image->arena, all, (Instruction){code->address + at, kind, follows_branch});
-        if (kind == INSTRUCTION_BRANCH)
-            ARRAY_PUSH(image->arena, &targets,
-                       branch_target(text, is_arm, code->address + at, length));
+        uint64_t address = code->address + at;
+        uint64_t target =
+            kind == INSTRUCTION_BRANCH ? branch_target(text, is_arm, address, length) : 0;
+        ARRAY_PUSH(image->arena, all, (Instruction){address, kind, follows_branch, target});
+        if (!is_arm)
+            ARRAY_PUSH(image->arena, &function->code, x86_operation(text));
         at += length;
     }
     ARRAY_PUSH(image->arena, all, (Instruction){code->address + at, INSTRUCTION_OTHER, true});
-    ARRAY_EACH (target, &targets)
-        if (index_at(all, *target) < all->count)
-            all->items[index_at(all, *target)].starts_block = true;
+    ARRAY_EACH (branch, all)
+        if (branch->target && index_at(all, branch->target) < all->count)
+            all->items[index_at(all, branch->target)].starts_block = true;
+}
+
+// `shift` turns an address into an offset in the file.
+static void link_operations(Function *function, uint64_t shift)
+{
+    for (size_t i = 0; i < function->code.count; i++) {
+        const Instruction *instruction = &function->all.items[i];
+        Operation *operation = &function->code.items[i];
+        size_t target = index_at(&function->all, instruction->target);
+        operation->offset = instruction->address + shift;
+        operation->starts_block = instruction->starts_block;
+        operation->target =
+            instruction->target && target < function->code.count ? target : SIZE_MAX;
+    }
 }
 
 static InstructionMix mix_of(const Instruction *first, const Instruction *end)
@@ -112,19 +134,39 @@ static void count_blocks(Instructions *all)
     }
 }
 
-InstructionMix image_instruction_mix(Image *image, uint64_t offset)
+// NULL without a disassembler, or outside all functions.
+static Function *function_at(Image *image, uint64_t offset)
 {
     if (!image->disassembler && (image->disassembler = create_disassembler(image->machine)))
         arena_defer(image->arena, dispose, image->disassembler);
     uint64_t address = image_address(image, offset);
     const Code *code = image_code_at(image, address);
     if (!image->disassembler || !code)
-        return (InstructionMix){0};
-    Instructions *all = TABLE_ENTRY(image->arena, &image->blocks, Instructions, &code->address,
-                                    sizeof code->address);
-    if (!all->count) {
-        decode(image, code, all);
-        count_blocks(all);
+        return NULL;
+    Function *function =
+        TABLE_ENTRY(image->arena, &image->blocks, Function, &code->address, sizeof code->address);
+    if (!function->all.count) {
+        decode(image, code, function);
+        count_blocks(&function->all);
+        link_operations(function, offset - address);
+        find_machine_loops(image->arena, &function->code);
     }
-    return all->items[index_at(all, address)].mix;
+    return function;
+}
+
+InstructionMix image_instruction_mix(Image *image, uint64_t offset)
+{
+    const Function *function = function_at(image, offset);
+    return function
+               ? function->all.items[index_at(&function->all, image_address(image, offset))].mix
+               : (InstructionMix){0};
+}
+
+const MachineCode *image_machine_code(Image *image, uint64_t offset, size_t *index)
+{
+    const Function *function = function_at(image, offset);
+    if (!function)
+        return NULL;
+    *index = index_at(&function->all, image_address(image, offset));
+    return *index < function->code.count ? &function->code : NULL;
 }

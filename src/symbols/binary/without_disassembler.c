@@ -6,3 +6,10 @@ InstructionMix image_instruction_mix(__attribute__((unused)) Image *image,
 {
     return (InstructionMix){0};
 }
+
+const MachineCode *image_machine_code(__attribute__((unused)) Image *image,
+                                      __attribute__((unused)) uint64_t offset,
+                                      __attribute__((unused)) size_t *index)
+{
+    return NULL;
+}

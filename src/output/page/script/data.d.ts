@@ -148,6 +148,9 @@ export interface StoredSite extends Figures {
   /** The seconds without its inner loops, if it has any. */
   own?: number;
   vectorization?: Vectorization;
+  /** From a recording's registers, in words: its iterations, and the size of its largest array. */
+  length?: string;
+  array?: string;
   iterations?: number;
 }
 

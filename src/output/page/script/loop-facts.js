@@ -70,6 +70,19 @@ function workFact({ vectorization, gflops, own }) {
  * @param {Site} loop
  * @returns {Fact | false}
  */
+function sizeFact({ length, array }) {
+  const words = [
+    length && `It has about ${length} iterations each time that it runs.`,
+    array && `The largest array that its samples show has about ${array}.`,
+  ].filter(Boolean);
+  const brief = dotted(length && `about ${length} iterations`, array && `about ${array}`);
+  return words.length > 0 && { term: 'Size', brief, words: words.join(' ') };
+}
+
+/**
+ * @param {Site} loop
+ * @returns {Fact | false}
+ */
 function iterationsFact({ iterations }) {
   if (iterations === undefined) return false;
   const { verdict, because, assumes, clauses } = data.iterations[iterations];
@@ -93,7 +106,8 @@ function iterationsFact({ iterations }) {
  * @param {Site} loop
  */
 export function loopFacts(loop) {
-  const known = [timeFact, vectorFact, workFact, iterationsFact].flatMap((of) => of(loop) || []);
+  const kinds = [timeFact, vectorFact, sizeFact, workFact, iterationsFact];
+  const known = kinds.flatMap((of) => of(loop) || []);
   if (!known.length) return null;
   return html(
     'details',

@@ -1,0 +1,74 @@
+// Tells which addresses a sample's registers give. An instruction's address is known as long as
+// nothing but a step lies between it and the sample:
+//
+//     movslq (%rsi,%rax,4), %rdx
+//     vmovsd (%rdi,%rdx,8), %xmm1     known from here on, as %rdx keeps the index
+//     addq   $1, %rax                 sampled: both addresses, to within one step
+#include "ovannotate/symbols/machine_code.h"
+
+enum { STACK_POINTER = 7, MOST_DISTANCE = 48 };
+
+static RegisterSet registers_used(const MemoryOperand *memory)
+{
+    return (RegisterSet)((memory->base == NO_REGISTER ? 0 : 1U << memory->base) |
+                         (memory->index == NO_REGISTER ? 0 : 1U << memory->index));
+}
+
+static RegisterSet overwritten_by(const Operation *operation)
+{
+    bool is_step = operation->kind == OPERATION_ADD && operation->first.is_known &&
+                   operation->first.reg == NO_REGISTER;
+    return is_step ? 0 : operation->written;
+}
+
+// A register that was spilled to the stack is no array.
+static void add_access(Arena *arena, Operations *found, const Operation *operation,
+                       RegisterSet lost)
+{
+    RegisterSet used = registers_used(&operation->memory);
+    if (operation->memory.elements && used != 1U << STACK_POINTER && !(used & lost))
+        ARRAY_PUSH(arena, found, operation);
+}
+
+// Beyond the sample's block, only the registers that its loop keeps steady still count.
+static RegisterSet lost_between_blocks(const Operation *sampled, const Operation *other)
+{
+    return (RegisterSet) ~(sampled->loop && other->loop == sampled->loop ? sampled->loop->steady : 0);
+}
+
+Operations accesses_near(Arena *arena, const MachineCode *code, size_t index)
+{
+    const Operation *sampled = &code->items[index];
+    Operations found = {0};
+    RegisterSet lost = 0;
+    for (size_t back = 1; back <= index && back <= MOST_DISTANCE; back++) {
+        const Operation *earlier = sampled - back;
+        lost = earlier[1].starts_block ? lost | lost_between_blocks(sampled, earlier) : lost;
+        lost |= overwritten_by(earlier);
+        add_access(arena, &found, earlier, lost);
+    }
+    lost = 0;
+    for (size_t on = 0; index + on < code->count && on <= MOST_DISTANCE; on++) {
+        const Operation *later = sampled + on;
+        lost = on && later->starts_block ? lost | lost_between_blocks(sampled, later) : lost;
+        add_access(arena, &found, later, lost);
+        lost |= overwritten_by(later);
+    }
+    return found;
+}
+
+uint64_t address_used(const Operation *access, const Registers *registers)
+{
+    const MemoryOperand *memory = &access->memory;
+    uint64_t address = (uint64_t)memory->displacement;
+    if (memory->base != NO_REGISTER)
+        address += registers->values[memory->base];
+    if (memory->index != NO_REGISTER)
+        address += registers->values[memory->index] * (uint64_t)memory->scale;
+    return address;
+}
+
+bool is_irregular_access(const Operation *access)
+{
+    return !access->loop || registers_used(&access->memory) & ~access->loop->steady;
+}
