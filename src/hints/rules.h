@@ -11,7 +11,7 @@
 typedef struct {
     double team;      // the most threads, over all processes, that ran any one function
     double processes; // NAN when the report does not tell
-    // A recording without OpenMP or MPI, of separate programs or of threads that take turns.
+    // A recording without MPI: of separate programs, or of threads without OpenMP that take turns.
     bool is_no_team;
 } Threading;
 

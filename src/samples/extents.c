@@ -1,8 +1,8 @@
 // Measures how many iterations a loop has and how large its arrays are, from the registers of its
-// samples. A sample falls anywhere in a loop, so on average half of the iterations are left. And
+// samples. A sample falls anywhere in a loop, so some have nearly all its iterations left. And
 // sampled addresses lie anywhere in an array, so their distances give its size:
 //
-//     left: 12, 95, 40, 71, 52                the median is 52: about 100 iterations
+//     left: 12, 95, 40, 71, 52                about 95 iterations
 //     1,000 addresses, mostly 80 kB apart     about 80 MB, in however many pieces
 //
 // Both are weighted by time, so a few long runs of a loop count for more than many short ones.
@@ -60,8 +60,7 @@ static size_t level_of(Sampling *sampling, const Spot *spot, const MachineLoop *
                : 0;
 }
 
-static void add_lengths(Arena *arena, ExtentSum *sum, const MachineLoop *loop,
-                        const Charge *charge)
+static void add_lengths(Arena *arena, ExtentSum *sum, const MachineLoop *loop, const Charge *charge)
 {
     Series *series = series_of(arena, sum, loop, NULL);
     series->seconds += charge->seconds;
@@ -99,9 +98,9 @@ void add_to_extents(Sampling *sampling, const Charge *charge, ExtentSum *const *
 {
     const Spot *spot = charge->spots.items[0];
     size_t index, innermost = spot->nest->levels.count - 1;
-    const MachineCode *code =
-        charge->registers->count ? image_machine_code(spot->program->image, spot->offset, &index)
-                                 : NULL;
+    const MachineCode *code = charge->registers->count
+                                  ? image_machine_code(spot->program->image, spot->offset, &index)
+                                  : NULL;
     if (!code)
         return;
     const MachineLoop *around = code->items[index].loop;
@@ -127,7 +126,7 @@ static int ascending(const void *left, const void *right)
 static double quantile(Numbers *numbers, double fraction)
 {
     ARRAY_SORT(numbers, ascending);
-    return numbers->items[(size_t)(fraction * (double)(numbers->count - 1))];
+    return numbers->items[(size_t)ceil(fraction * (double)(numbers->count - 1))];
 }
 
 static double length_of(Series *hottest)
@@ -135,8 +134,10 @@ static double length_of(Series *hottest)
     if (!hottest || hottest->values.count < LEAST_FOR_LENGTH)
         return 0;
     const MachineLoop *loop = hottest->loop;
-    double length = fmax(loop->unrolled, fmin(2 * quantile(&hottest->values, 0.5) + loop->unrolled,
-                                              quantile(&hottest->values, 1)));
+    // A few far longer runs do not count. A short loop has few samples at its start, where the
+    // processor is still busy with the code before it.
+    double most = 4 * quantile(&hottest->values, 0.5) + 4 * loop->unrolled;
+    double length = fmax(loop->unrolled, fmin(most, quantile(&hottest->values, 0.95)));
     bool is_limit = !loop->counted.bound.is_known || loop->has_other_exits;
     return is_limit && length > MOST_WITHOUT_BOUND ? 0 : round(length);
 }
@@ -159,7 +160,7 @@ LoopExtent extent_of(Arena *arena, const ExtentSum *sum)
         hottest = !hottest || (*series)->seconds > hottest->seconds ? *series : hottest;
     // Compilers unroll a loop of a few iterations, and the remainder of a vectorized one.
     LoopExtent extent = {.is_unrolled = sum->seconds_apart > most_apart * sum->seconds &&
-                                    (!hottest || hottest->seconds < sum->seconds_apart)};
+                                        (!hottest || hottest->seconds < sum->seconds_apart)};
     extent.length = extent.is_unrolled ? 0 : length_of(hottest);
     ARRAY_EACH (series, &sum->addresses) {
         if ((*series)->values.count < LEAST_FOR_SIZE)

@@ -107,6 +107,7 @@ static RowSum *function_row(Sampling *sampling, size_t report, const Charge *cha
     sum->row->module = spot->program->name;
     sum->row->category = category_of(spot, charged);
     sum->row->options = spot->frame && !sum->is_called ? spot->frame->scope->producer : NULL;
+    sum->row->unit = spot->frame && !sum->is_called ? spot->frame->scope->unit : NULL;
     sum->place = hotspot ? place_at(sampling->arena, sum, nest->kind, &nest->levels.items[0])
                          : (Place){sum->row, .kind = SITE_FUNCTION, .candidates = nest->candidates,
                                    .reason = nest->reason, .refusal = nest->refusal};

@@ -87,15 +87,16 @@ TEST(a_loop_without_samples_gets_no_hint)
 static const char *hints_with_library(const char *function, const char *body, size_t own)
 {
     write_file("library/l.c", arena_printf(arena, "void %s(void) {}\n", function));
+    write_file("src/far.cpp", "#include <cmath>\ndouble far(double x) { return log(x); }\n");
     RUN("gcc", "-shared", "-fno-builtin", "library/l.c", "-o", "libc.so.6");
     write_file("src/k.cpp",
                arena_printf(arena,
-                            "#include <cmath>\ndouble x, *p;\n"
+                            "#include <cmath>\n#include <cstdio>\ndouble x, *p;\n"
                             "void cold() { for (;;) x = log(x); }\n"
                             "int main(int n, char **) {\nfor (int i = 0; i < n; i++) {\n"
                             "x *= 3;\n%s\n}\n}\n",
                             body));
-    RUN("g++", "-g", "-fPIE", "-pie", "src/k.cpp", "-o", "app");
+    RUN("g++", "-g", "-fPIE", "-pie", "src/k.cpp", "src/far.cpp", "-o", "app");
     Recording recording = recording_of_app();
     add_samples(&recording, PROCESS, address_of("app", "src/k.cpp", "x *= 3"), own, NULL);
     recording.process++;
@@ -109,12 +110,44 @@ TEST(a_call_in_code_without_samples_is_not_charged)
 {
     assert_contains(hints_with_library("log", "x = log(x);", 100), "library-call");
     assert_lacks(hints_with_library("log", "", 100), "library-call");
+    assert_lacks(hints_with_library("log", "if (!n)\n\nx = log(x);", 100), "library-call");
+    assert_lacks(hints_with_library("log", "double far(double); if (!n) far(x);", 100),
+                 "library-call");
+}
+
+TEST(a_report_of_an_error_is_not_charged)
+{
+    assert_contains(hints_with_library("printf", "if (x < 0) { printf(\"%g\", x); }", 300),
+                    "library-call");
+    assert_lacks(hints_with_library("printf", "if (x < 0) { printf(\"%g\", x); return 1; }", 300),
+                 "library-call");
 }
 
 TEST(a_little_loop_is_not_charged_with_all_that_cxx_allocates)
 {
     assert_contains(hints_with_library("malloc", "p = new double;", 300), "allocate once");
     assert_lacks(hints_with_library("malloc", "p = new double;", 30), "allocate once");
+}
+
+TEST(an_included_file_is_parsed_within_the_source_that_was_compiled)
+{
+    write_file("exact.c", "#define EXACT\n#include \"sum.h\"\n");
+    write_file("rounded.c", "#include \"sum.h\"\n");
+    write_file("sum.h", "#ifdef EXACT\n#define REAL long\n#else\n#define REAL double\n#endif\n"
+                        "REAL sum(int n, REAL *a)\n{\nREAL s = 0;\nfor (int i = 0; i < n; i++) {\n"
+                        "s += (REAL)2 * a[i];\n}\nreturn s;\n}\nint main(void) {}\n");
+    write_file("compile_commands.json",
+               "[{\"directory\": \".\", \"file\": \"exact.c\", \"command\": \"gcc exact.c\"},"
+               " {\"directory\": \".\", \"file\": \"rounded.c\", \"command\": \"gcc rounded.c\"}]");
+    for (int is_exact = 0; is_exact <= 1; is_exact++) {
+        RUN("gcc", "-O2", "-gdwarf-4", "-fPIE", "-pie", is_exact ? "exact.c" : "rounded.c", "-o",
+            "app");
+        Recording recording = recording_of_app();
+        add_samples(&recording, 1, address_of("app", "sum.h", "s +="), 1000, NULL);
+        const char *json = json_of_recording(&recording, ".");
+        assert_contains(json, "\"independent\"");
+        assert_int_equal(strstr(json, "s is a floating-point sum") == NULL, is_exact);
+    }
 }
 
 // Four threads run one function, and one of them another.
@@ -159,7 +192,9 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 #define WITH_DISASSEMBLER
 #endif
 
-RUN_TESTS(CASE(a_call_in_code_without_samples_is_not_charged),
+RUN_TESTS(CASE(an_included_file_is_parsed_within_the_source_that_was_compiled),
+          CASE(a_report_of_an_error_is_not_charged),
+          CASE(a_call_in_code_without_samples_is_not_charged),
           CASE(a_little_loop_is_not_charged_with_all_that_cxx_allocates),
           CASE(processes_without_mpi_and_threads_in_turn_are_no_team),
           CASE(a_loop_that_ran_long_is_not_short_for_its_name),

@@ -143,6 +143,21 @@ TEST(a_callee_in_the_tree_is_judged_by_its_length)
     assert_contains(HINTS("--src", ".").all, "whose body the compiler");
 }
 
+TEST(inlining_is_not_advised_where_other_calls_remain)
+{
+    write_file("other.c", "double elsewhere(double x) { return exp(x); }\n");
+    assert_lacks(
+        hints_of_body("for (i = 0; i < n; i++) // hot\na[i] = elsewhere(b[i]);", PLAIN_GCC).all,
+        "inline it");
+    write_file("other.c", "int nothing;\n");
+    assert_contains(HINTS("--src", ".").all, "inline it");
+    assert_lacks(
+        hints_of_body("for (i = 0; i < n; i++) // hot\na[i] = elsewhere(b[i]) * exp(b[i]);",
+                      PLAIN_GCC)
+            .all,
+        "inline it");
+}
+
 TEST(an_exit_is_not_blamed_for_a_recurrence)
 {
     CHECK_EXAMPLES(PLAIN_GCC, {"z[0][i] = b[i] / s; s = a[i] - z[0][i]; if (s == 0) exit(1);", ""},
@@ -357,7 +372,8 @@ TEST(of_two_copies_of_a_module_the_one_that_is_built_counts)
     assert_contains(HINTS("--src", ".", "-p", ".").all, "vector-reduction");
 }
 
-RUN_TESTS(CASE(a_component_is_not_told_to_be_allocatable),
+RUN_TESTS(CASE(inlining_is_not_advised_where_other_calls_remain),
+          CASE(a_component_is_not_told_to_be_allocatable),
           CASE(loops_over_pointer_arrays_are_not_fused),
           CASE(of_two_copies_of_a_module_the_one_that_is_built_counts),
           CASE(a_call_in_a_fortran_bound_is_made_once),

@@ -154,6 +154,7 @@ struct Row {
     const char *module;    // a loop has its function's; "" when unknown
     Category category;
     const char *options; // compiler and flags, maybe cut off with "..."; NULL when not given
+    const char *unit;    // of a sampled function: the source file that was compiled to it
     size_t report;       // index into Profile.reports
     unsigned line;       // in a text report, else 0
     Figures *figures;    // one for each run of its own report: read them with row_figures()

@@ -23,6 +23,7 @@ struct Scope {
     SourcePoint declared; // of an outlined region: its directive, or the nearest line that was kept
     SourcePoint called;   // in the parent
     const char *producer; // the compiler and its flags, or NULL
+    const char *unit;     // the source file that it was given, or NULL
 };
 
 typedef struct {

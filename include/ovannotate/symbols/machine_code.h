@@ -65,7 +65,7 @@ typedef struct {
 
 struct MachineLoop {
     MachineLoop *outer;
-    ARRAY(size_t) body; // indices of its instructions, with those of the loops inside
+    ARRAY(size_t) body;    // indices of its instructions, with those of the loops inside
     const Operation *test; // the branch that ends it, or one of several; NULL without any
     CountedExit counted;
     bool has_other_exits;
@@ -82,7 +82,7 @@ void study_machine_loop(const MachineCode *code, MachineLoop *loop);
 bool machine_loop_holds(const MachineLoop *loop, const Operation *operation);
 
 // Of the source's iterations. Where the bound lies in memory, it gives those that a counter from 0
-// has behind it, which are as many on average. NAN when the registers do not tell.
+// has behind it, which are spread alike. NAN when the registers do not tell.
 double iterations_left(const MachineLoop *loop, const Registers *registers);
 
 typedef ARRAY(const Operation *) Operations;

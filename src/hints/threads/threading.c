@@ -57,9 +57,10 @@ Threading *threading_by_run(Arena *arena, const Hotspots *hotspots)
     }
     for (size_t i = 0; i < profile->runs.count; i++) {
         const Run *run = &profile->runs.items[i];
-        all[i].is_no_team =
-            run->is_sampled && isnan(all[i].processes) && !has_openmp(hotspots, i) &&
-            (run->processes >= all[i].team || busy_threads(profile, i) <= MOST_IF_IN_TURN);
+        bool take_turns = run->is_sampled && !has_openmp(hotspots, i) &&
+                          busy_threads(profile, i) <= MOST_IF_IN_TURN;
+        all[i].is_no_team = run->is_sampled && isnan(all[i].processes) &&
+                            (run->processes >= all[i].team || take_turns);
         if (run->processes >= 1)
             all[i].processes = run->processes;
     }

@@ -58,7 +58,8 @@ struct Subject {
     bool is_major;       // it has 5%, which is enough for costly advice
     bool is_vectorized;  // by the compiler's word, or by its machine code
     bool has_remark;
-    bool ran_scalar; // the samples of a recording show only scalar instructions
+    bool is_sampled; // its times are from a recording
+    bool ran_scalar; // the samples show only scalar instructions
     bool ran_long;   // they show many iterations
     bool ran_short;  // they show a few iterations
     LoopExtent extent;

@@ -318,6 +318,20 @@ static bool gathers_dominate(const Subject *subject)
     return (operations || streams > 2) && all <= MOST_BYTES_PER_GATHERED * gathered;
 }
 
+// Where the cache holds all that is gathered, only the indices and values that stream by can be at
+// fault. False unless those are large.
+static bool blame_streams(const Subject *subject, Hint *hint)
+{
+    enum { LIKELY_STREAMS = 3 };
+    Arena *arena = subject->arena;
+    hint->evidence = arena_printf(
+        arena, "%s, but its targets fit in the cache, while the loop streams an array of about %s",
+        hint->evidence, format_rough_bytes(arena, subject->extent.array_bytes));
+    hint->advice = "renumbering gains nothing here; move fewer bytes, with narrower types, blocks "
+                   "that share one index, or several vectors in one pass";
+    return outgrows_cache(subject, LIKELY_STREAMS * subject->extent.array_bytes);
+}
+
 bool gather_check(const Subject *subject, Hint *hint)
 {
     if (point_list_check(subject, hint))
@@ -328,8 +342,7 @@ bool gather_check(const Subject *subject, Hint *hint)
         if (can_be_renumbered(subject, access) &&
             (!chosen || (chosen->is_optional && !access->is_optional)))
             chosen = access;
-    if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)) ||
-        !gathers_dominate(subject) || stays_in_cache(subject, subject->extent.gathered_bytes))
+    if (!chosen || (!subject->is_major && !is_sparse_kernel(subject)) || !gathers_dominate(subject))
         return false;
     bool is_stored = false;
     ARRAY_EACH (access, &subject->trace->accesses)
@@ -340,7 +353,7 @@ bool gather_check(const Subject *subject, Hint *hint)
         hint->advice = "locality counts for more than vectors here: keep what these pointers lead "
                        "to in one array, in the order in which the loop visits it";
     hint->at = position_of(subject, chosen->node);
-    return true;
+    return !stays_in_cache(subject, subject->extent.gathered_bytes) || blame_streams(subject, hint);
 }
 
 // Whether the function's first mention of the array is like `window[9]`: a small table of its own.

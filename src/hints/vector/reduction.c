@@ -27,7 +27,7 @@ const Rule reduction_rule = {
 };
 
 // Adding up the lanes costs more than they save in a shorter loop.
-enum { LEAST_ITERATIONS = 32 };
+enum { LEAST_TO_PAY = 20, LEAST_ITERATIONS = 32 };
 
 // The loop's floating-point reductions.
 typedef struct {
@@ -424,7 +424,8 @@ bool reduction_check(const Subject *subject, Hint *hint)
         return advise_outer_loop(subject, sliding, "is a window that slides with", hint);
     if (sums_terms_at_points(subject))
         return advise_outer_loop(subject, subject->outer, "takes the same terms for each", hint);
-    if (is_likely_short(subject))
+    if (is_likely_short(subject) ||
+        (subject->extent.length && subject->extent.length < LEAST_TO_PAY))
         return false;
     if (loop_trip_count(subject->facts, subject->facts->loop) >= 0)
         return true;
@@ -432,6 +433,7 @@ bool reduction_check(const Subject *subject, Hint *hint)
         hint->evidence = arena_printf(arena, "%s; the loop has about %s iterations", hint->evidence,
                                       format_rough_count(arena, subject->extent.length));
     else if (!loop_directive(subject->head) && !is_implied(subject->facts->loop))
-        hint->advice = arena_printf(arena, "%s; this pays from about 20 iterations", hint->advice);
+        hint->advice = arena_printf(arena, "%s; this pays from about %d iterations", hint->advice,
+                                    LEAST_TO_PAY);
     return true;
 }

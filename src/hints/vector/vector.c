@@ -172,8 +172,8 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     Subject subject = subject_of(review, hot);
     weigh_timed(review, &subject);
     subject.is_vectorized = verdict.vectorized || degree_of(measured) != VECTORIZED_LITTLE;
-    subject.ran_scalar =
-        measured && run_at(review, hot->site->run)->is_sampled && measured->ratio < 1;
+    subject.is_sampled = run_at(review, hot->site->run)->is_sampled;
+    subject.ran_scalar = measured && subject.is_sampled && measured->ratio < 1;
     subject.has_remark = verdict.hint.evidence != NULL;
     judge_sampled_length(review, &subject);
     add_trace(review, scratch, &subject);

@@ -5,7 +5,8 @@
 //   2. a loop that depends on unknown macros, or on a library that is missing, is set aside;
 //   3. prepare.c blanks the function bodies that no loop needs;
 //   4. libclang parses the files in worker processes, and extract.c takes the loops out;
-//   5. a file with errors goes through them again, as a part of the source file that includes it.
+//   5. a file with errors or unknown macros goes through them again, as a part of the source file
+//   that includes it.
 //
 // Each loop comes out with its syntax, or with the obstacle that a warning then names.
 #include "parse.h"
@@ -30,8 +31,8 @@ typedef struct {
 // One file to parse, with its hot loops.
 typedef struct {
     SourceFile *file;
-    SourceFile *includer; // if set, the parse begins there
-    SourceLoops loops;
+    SourceFile *includer;      // if set, the parse begins there
+    SourceLoops wanted, loops; // all of them, and those that a parse may help
     ParseFlags flags;
     Includes includes;
     Preamble *preamble; // or NULL
@@ -39,7 +40,7 @@ typedef struct {
 } TranslationUnit;
 
 typedef struct {
-    ARRAY(TranslationUnit *) units;
+    ARRAY(TranslationUnit *) planned, units; // all, and those with a loop to parse
     ARRAY(Preamble *) preambles;
     ParserSetup setup;
 } Batch;
@@ -67,6 +68,8 @@ static void plan_unit(Context *context, Toolchain *toolchain, const Tree *tree, 
                                           &unit->includes.variant_macros)))
             source->obstacle = OBSTACLE_CONDITION;
     }
+    ARRAY_EACH (source, &unit->loops)
+        ARRAY_PUSH(arena, &unit->wanted, *source);
     ARRAY_KEEP(source, &unit->loops, !(*source)->obstacle);
 }
 
@@ -91,7 +94,7 @@ static Batch plan_batch(Context *context, Toolchain *toolchain, const Tree *tree
                         const SourceLoops *loops)
 {
     Arena *arena = context->arena;
-    Batch all = {0}, batch = {0};
+    Batch batch = {0};
     Table by_file = {0}, by_flags = {0}, headers = {0};
     ARRAY_EACH (source, loops) {
         SourceFile *file = (*source)->loop->file;
@@ -99,11 +102,11 @@ static Batch plan_batch(Context *context, Toolchain *toolchain, const Tree *tree
             continue;
         TranslationUnit *unit = TABLE_ENTRY(arena, &by_file, TranslationUnit, &file, sizeof file);
         if (!unit->file)
-            ARRAY_PUSH(arena, &all.units, unit);
+            ARRAY_PUSH(arena, &batch.planned, unit);
         unit->file = file;
         ARRAY_PUSH(arena, &unit->loops, *source);
     }
-    ARRAY_EACH (unit, &all.units) {
+    ARRAY_EACH (unit, &batch.planned) {
         plan_unit(context, toolchain, tree, &headers, *unit);
         if ((*unit)->loops.count) {
             share_preamble(arena, &batch, &by_flags, *unit);
@@ -270,30 +273,54 @@ static void run_batch(Context *context, Batch *batch)
     temporary_close(&batch->setup.folder);
 }
 
-static bool has_errors(const TranslationUnit *unit)
+static bool lacks_context(const TranslationUnit *unit)
 {
-    ARRAY_EACH (source, &unit->loops)
-        if ((*source)->obstacle == OBSTACLE_ERROR)
+    if (chooses_real_type(unit->file))
+        return true;
+    ARRAY_EACH (source, &unit->wanted)
+        if ((*source)->obstacle == OBSTACLE_ERROR || (*source)->obstacle == OBSTACLE_CONDITION)
             return true;
     return false;
 }
 
-// The unit again, on copies of its loops, within the source file that includes it. NULL unless
-// there is just one, or the build compiles just one: each may give other macros and declarations.
+// How well the file fits as the one in which the site's code was compiled: by the debug
+// information's name for that, or as the file of the function that it was inlined into.
+static size_t fit_as_unit(const SourceFile *file, const Site *site)
+{
+    const Site *hotspot = site_hotspot(site);
+    const char *unit = hotspot->rows.count ? hotspot->rows.items[0]->unit : NULL;
+    return unit ? path_shared_suffix(file->path, unit) : hotspot->file == file;
+}
+
+// Leaves the includers that fit best. Where the loops ran in several, the hottest hotspot decides.
+static void keep_profiled(SourceFiles *includers, const TranslationUnit *unit)
+{
+    ARRAY_EACH (source, &unit->wanted) {
+        size_t best = 0;
+        ARRAY_EACH (file, includers)
+            best = fit_as_unit(*file, (*source)->site) > best ? fit_as_unit(*file, (*source)->site)
+                                                              : best;
+        ARRAY_KEEP(file, includers, fit_as_unit(*file, (*source)->site) == best);
+    }
+}
+
+// The unit again, on copies of its loops, within the source file that includes it. NULL unless the
+// profile or the build leaves just one: each may give other macros and declarations.
 static TranslationUnit *within_includer(Arena *arena, Toolchain *toolchain, const Tree *tree,
                                         IncludeIndex *index, const TranslationUnit *alone)
 {
     SourceFiles includers = tree_including_sources(arena, tree, index, alone->file);
+    keep_profiled(&includers, alone);
     if (includers.count > 1)
         ARRAY_KEEP(file, &includers, toolchain_compiles(toolchain, *file));
     if (includers.count != 1)
         return NULL;
     TranslationUnit *unit = ARENA_NEW(arena, TranslationUnit);
     *unit = (TranslationUnit){alone->file, includers.items[0]};
-    ARRAY_EACH (source, &alone->loops) {
+    ARRAY_EACH (source, &alone->wanted) {
         SourceLoop *copy = ARENA_NEW(arena, SourceLoop);
         *copy = (SourceLoop){(*source)->loop, (*source)->site, (*source)->has_time,
-                             .includer = unit->includer};
+                             (*source)->extent, .includer = unit->includer};
         ARRAY_PUSH(arena, &unit->loops, copy);
     }
     return unit;
@@ -310,7 +337,7 @@ static void keep_better(const Retry *retry)
     long gain = 0;
     for (size_t i = 0; i < retry->alone.count; i++)
         gain += !retry->alone.items[i]->syntax.loop - !retry->included.items[i]->syntax.loop;
-    for (size_t i = 0; gain > 0 && i < retry->alone.count; i++)
+    for (size_t i = 0; gain >= 0 && i < retry->alone.count; i++)
         *retry->alone.items[i] = *retry->included.items[i];
 }
 
@@ -322,13 +349,13 @@ static void retry_within_includers(Context *context, Toolchain *toolchain, const
     IncludeIndex index = {0};
     Table by_flags = {0}, headers = {0};
     ARRAY(Retry) retries = {0};
-    ARRAY_EACH (alone, &first->units) {
-        TranslationUnit *unit = has_errors(*alone) && !(*alone)->flags.has_own_command
+    ARRAY_EACH (alone, &first->planned) {
+        TranslationUnit *unit = lacks_context(*alone) && !(*alone)->flags.has_own_command
                                     ? within_includer(arena, toolchain, tree, &index, *alone)
                                     : NULL;
         if (!unit)
             continue;
-        Retry retry = {(*alone)->loops};
+        Retry retry = {(*alone)->wanted};
         ARRAY_EACH (source, &unit->loops)
             ARRAY_PUSH(arena, &retry.included, *source);
         plan_unit(context, toolchain, tree, &headers, unit);

@@ -8,6 +8,7 @@
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/source/condition.h"
+#include "ovannotate/source/queries/lines.h"
 
 #include <string.h>
 
@@ -203,4 +204,27 @@ const char *undecided_condition(Arena *arena, const Construct *loop, bool knows_
                                 name);
     }
     return undecided_arm(arena, loop, knows_macros);
+}
+
+static bool line_has(Bytes line, const char *word)
+{
+    return memmem(line.bytes, line.length, word, strlen(word));
+}
+
+// An include guard has no other arm.
+bool chooses_real_type(const SourceFile *file)
+{
+    ARRAY_EACH (each, &file->outline->branches) {
+        const Branch *arm = *each;
+        if (!arm->previous || function_at(file, arm->first_line))
+            continue;
+        for (unsigned line = arm->previous->first_line; line <= arm->last_line; line++) {
+            Bytes text = source_line(file, line);
+            if ((line_has(text, "define") || line_has(text, "typedef") ||
+                 line_has(text, "using")) &&
+                (line_has(text, "float") || line_has(text, "double")))
+                return true;
+        }
+    }
+    return false;
 }

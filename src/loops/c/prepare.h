@@ -13,3 +13,6 @@ const char *prepare_source(Arena *arena, const SourceFile *file, const SourceLoo
 // What in the loop depends on macros that we do not know, in words, or NULL.
 const char *undecided_condition(Arena *arena, const Construct *loop, bool knows_macros,
                                 const Table *variant_macros);
+// Whether an #if arm outside the file's functions defines a name as float or double. What includes
+// the file may then choose the arm.
+bool chooses_real_type(const SourceFile *file);

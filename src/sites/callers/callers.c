@@ -257,6 +257,18 @@ static bool call_is_in_header(const SourceCall *call)
     return !source_is_fortran(call->file) && !(ending && word_in(ending + 1, "c cc cpp cxx C"));
 }
 
+// Those of a call land on its arguments, or on what uses its result. A stored report has no lines.
+static bool has_samples_nearby(const Charging *charging, const SourceCall *call)
+{
+    enum { LINES_BEFORE = 1, LINES_AFTER = 2 };
+    SiteLines lines = site_lines(charging->arena, charging->index->hotspots->profile, call->site);
+    ARRAY_EACH (line, &lines)
+        if (line->line + LINES_BEFORE >= call->line && line->line <= call->line + LINES_AFTER)
+            return true;
+    return !lines.count && (call->site->edited ||
+                            !charging->index->hotspots->profile->runs.items[charging->run].samples);
+}
+
 // Code that makes many calls has samples of its own. C++ and Fortran also allocate where their text
 // does not show it, so there a statement needs time in keeping with the library's.
 static bool may_make_calls(const Charging *charging, const SourceCall *call, RoutineKind kind,
@@ -265,9 +277,12 @@ static bool may_make_calls(const Charging *charging, const SourceCall *call, Rou
     static const double least_part = 0.1;
     if (kind == ROUTINE_ALLOCATION && call->file->language != LANGUAGE_C)
         return weight_of(charging, call) >= least_part * coverage;
+    if (!call->site)
+        return kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT;
+    if (call->site->file == call->file && construct_holds_line(call->site->construct, call->line))
+        return has_samples_nearby(charging, call);
     // A function of another source file was not inlined, so it would be a site itself.
-    bool has_samples = call->site && (call->site->file == call->file || call_is_in_header(call));
-    return has_samples || kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT;
+    return call->site->file == call->file || call_is_in_header(call);
 }
 
 static void charge_source(Charging *charging, const Figures *figures, const Run *run)

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     BinaryPlace place;    // `path` is NULL without debug information
     const char *producer; // the compiler's description of itself, or NULL
+    const char *unit;     // the source file that the compiler was given, or NULL
     ARRAY(FileLines) files;
 } CodeSource;
 

@@ -305,6 +305,7 @@ const CodeSource *code_source(Arena *arena, const Binary *binary, Code *code)
     if (!unit)
         return source;
     source->producer = string_attribute(&unit->content, DW_AT_producer);
+    source->unit = string_attribute(&unit->content, DW_AT_name);
 
     Dwarf_Die *subprogram = subprogram_at(arena, unit, code->address);
     if (!subprogram) {

@@ -62,6 +62,7 @@ static void read_places(Arena *arena, ScopeTree *tree)
         point_of(place_of_entry(arena, &tree->die, DW_AT_call_file, DW_AT_call_line), column);
     tree->scope.declared = point_of(declared_place(arena, tree->die), 0);
     tree->scope.producer = tree->scope.parent->producer;
+    tree->scope.unit = tree->scope.parent->unit;
 }
 
 // Adds the inlined functions below `holder`, which is the scope's entry or a block in it.
@@ -123,6 +124,7 @@ static ScopeTree *tree_of(Image *image, CompileUnit *unit, Code *code)
         ScopeTree *tree = *slot = new_scope(image->arena, die, NULL);
         tree->scope.declared = point_of(source->place, 0);
         tree->scope.producer = source->producer;
+        tree->scope.unit = source->unit;
     }
     return *slot;
 }

@@ -56,7 +56,7 @@ static MemoryOperand memory_operand(const char *text)
         return (MemoryOperand){0};
     memory.base = register_at(open + 1);
     const char *comma = open + strcspn(open, ",)");
-    if (open[1] == '%' && memory.base == NO_REGISTER)
+    if (open[1] != ',' && memory.base == NO_REGISTER)
         return (MemoryOperand){0};
     if (*comma != ',')
         return memory;

@@ -1,0 +1,70 @@
+// Loops whose lengths and arrays only the run knows. Each runs for a fixed CPU time, so that it has
+// enough samples on any machine.
+#include <stdlib.h>
+#include <time.h>
+
+// Compilers neither inline a weak function, nor pass constants into it.
+#define KERNEL __attribute__((weak)) void
+#define REPEAT(call)                                                       \
+    for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 4;) \
+    call
+
+enum { MANY = 1 << 23, FEW = 2000, IN_ROW = 30 };
+
+KERNEL long_rows(int rows, int n, const double *a, const double *x, double *y)
+{
+    for (int i = 0; i < rows; i++) { // over long rows
+        double s = 0;
+        for (int k = 0; k < n; k++) // along a long row
+            s += a[i * n + k] * x[k];
+        y[i] = s;
+    }
+}
+
+KERNEL short_rows(int rows, int n, const double *a, const double *x, double *y)
+{
+    for (int i = 0; i < rows; i++) {
+        double s = 0;
+        for (int k = 0; k < n; k++) // along a short row
+            s += a[i * n + k] * x[k];
+        y[i] = 2 * s;
+    }
+}
+
+KERNEL large_stream(int n, double *y, const double *x)
+{
+    for (int i = 0; i < n; i++) // through large arrays
+        y[i] += 2 * x[i];
+}
+
+KERNEL small_stream(int n, double *y, const double *x)
+{
+    for (int i = 0; i < n; i++) // through small arrays
+        y[i] += 3 * x[i];
+}
+
+KERNEL sparse(int rows, const int *first, const int *at, const double *a, const double *x, double *y)
+{
+    for (int i = 0; i < rows; i++) {
+        double s = 0;
+        for (int k = first[i]; k < first[i + 1]; k++) // along a sparse row
+            s += a[k] * x[at[k]];
+        y[i] = s;
+    }
+}
+
+int main(void)
+{
+    static double a[MANY], x[MANY], y[MANY];
+    static int first[MANY], at[MANY];
+    for (int i = 0; i < MANY; i++) {
+        a[i] = x[i] = y[i] = i;
+        first[i] = i * IN_ROW;
+        at[i] = rand() % FEW;
+    }
+    REPEAT(long_rows(5000, 1000, a, x, y));
+    REPEAT(short_rows(1000000, 3, a, x, y));
+    REPEAT(large_stream(MANY, y, x));
+    REPEAT(for (int again = 0; again < 1000; again++) small_stream(FEW, y, x));
+    REPEAT(sparse(MANY / IN_ROW, first, at, a, x, y));
+}
