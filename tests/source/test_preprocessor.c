@@ -264,6 +264,12 @@ TEST(a_function_may_share_a_macros_name)
                    "int EXPORTED(size)(void) { return 0; }\n",
                    "5-5 thread_count\n"
                    "6-6 app_size\n");
+    assert_outline("b.c",
+                   "#ifdef INLINED\n"
+                   "#define product(a, b) a[0] = b[0] * conj(b[1]);\n"
+                   "#endif\n"
+                   "void product(double *a, double *b) { }\n",
+                   "4-4 product\n");
 }
 
 TEST(a_header_keeps_its_macros_when_it_is_outlined_first)

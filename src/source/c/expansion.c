@@ -197,13 +197,16 @@ static bool may_end_type(const Piece *piece)
 static bool makes_name(Expander *expander, const Use *use)
 {
     Span unused;
+    bool has_argument = false;
     ARRAY_EACH (piece, &use->macro->body) {
         if (piece->mark == '(' || piece->mark == '{' || piece_in(piece, "for while if"))
             break;
-        if (find_argument(expander, use, piece, &unused))
-            return true;
+        // `a[0] = b[0]` is a statement, and no name.
+        if (piece_in(piece, "= += -= *= /= ["))
+            return false;
+        has_argument |= find_argument(expander, use, piece, &unused);
     }
-    return false;
+    return has_argument;
 }
 
 // Before a brace a macro is a header, and before a second pair of parentheses a function's name.
