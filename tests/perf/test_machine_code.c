@@ -45,7 +45,8 @@ TEST(a_counter_is_read_in_each_of_its_forms)
     assert_near(LEFT("addq $16, %rcx; vaddsd %xmm0, %xmm1, %xmm1; jne 1", [CX] = (uint64_t)-160),
                 10, 0);
     assert_near(
-        LEFT("addq %rdx, %rax; cmpq %rsi, %rax; jne 1", [AX] = 800, [DX] = 400, [SI] = 4800), 10, 0);
+        LEFT("addq %rdx, %rax; cmpq %rsi, %rax; jne 1", [AX] = 800, [DX] = 400, [SI] = 4800), 10,
+        0);
     assert_near(LEFT("movq %rax, %rdx; addq $1, %rax; cmpq %rdx, %rsi; jne 1", [AX] = 3, [SI] = 8),
                 5, 0);
     assert_near(
@@ -55,13 +56,16 @@ TEST(a_counter_is_read_in_each_of_its_forms)
 
 TEST(a_pass_of_vector_or_unrolled_code_is_several_iterations)
 {
-    assert_near(LEFT("vaddpd (%rdi,%rax), %ymm0, %ymm0; addq $32, %rax; cmpq %rax, %rsi; jne 1",
-                     [SI] = 320),
-                40, 0);
+    assert_near(
+        LEFT("vaddpd (%rdi,%rax), %ymm0, %ymm0; addq $32, %rax; cmpq %rax, %rsi; jne 1", [SI] =
+                                                                                             320),
+        40, 0);
     assert_near(LEFT("addss (%rdi), %xmm0; addss 4(%rdi), %xmm0; addq $8, %rdi; cmpq %rdi, %rsi; "
                      "jne 1",
                      [SI] = 80),
                 20, 0);
+    assert_near(LEFT("vmulps %xmm1, %xmm0, %xmm0; addq $1, %rdx; cmpq %rdx, %rsi; jne 1", [SI] = 9),
+                36, 0);
     // A stencil's neighbours are no further iterations.
     assert_near(LEFT("movsd -8(%rdi), %xmm0; addsd 8(%rdi), %xmm0; addq $8, %rdi; cmpq %rdi, %rsi; "
                      "jne 1",

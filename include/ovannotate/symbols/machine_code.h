@@ -44,6 +44,7 @@ typedef struct {
     int sign;
     bool is_narrow; // it works on 32 bits
     bool sets_flags;
+    int lanes; // of vector arithmetic, else 0
     RegisterSet written;
     MemoryOperand memory;
 

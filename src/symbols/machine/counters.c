@@ -103,8 +103,12 @@ static CountedExit counted_exit(const Changes *changes, const Operation *branch)
         if (!is_counter(changes, counter.reg) || is_counter(changes, bound.reg))
             continue;
         bound.is_known &= !has(changes->written, bound.reg);
-        return (CountedExit){branch, counter.reg, changes->steps[counter.reg],
-                             bound,  changes->signs[counter.reg], test->is_narrow};
+        return (CountedExit){branch,
+                             counter.reg,
+                             changes->steps[counter.reg],
+                             bound,
+                             changes->signs[counter.reg],
+                             test->is_narrow};
     }
     return (CountedExit){0};
 }
@@ -177,11 +181,27 @@ static int elements_taken(const Changes *changes, const MemoryOperand *own, int6
     return elements;
 }
 
+// Where no array moves by a constant, the widest arithmetic or a small step of the counter tells.
+static int unrolling_without_streams(const Changes *changes)
+{
+    enum { MOST_STEP_TAKEN = 8 };
+    Operand step = changes->loop->counted.step;
+    int factor = step.reg == NO_REGISTER && llabs(step.number) <= MOST_STEP_TAKEN
+                     ? (int)llabs(step.number)
+                     : 0;
+    ARRAY_EACH (index, &changes->loop->body) {
+        const Operation *operation = &changes->code->items[*index];
+        if (operation->loop == changes->loop && operation->lanes > factor)
+            factor = operation->lanes;
+    }
+    return factor ? factor : 1;
+}
+
 // Unrolling and vectors multiply what a pass takes from every array. So the array of which it takes
 // least gives the factor.
 static int unrolling_of(const Changes *changes)
 {
-    enum { MOST_TRIED = 32, MOST_UNROLLED = 8 };
+    enum { MOST_TRIED = 32 };
     int least = 0, tried = 0;
     ARRAY_EACH (index, &changes->loop->body) {
         const Operation *access = &changes->code->items[*index];
@@ -192,13 +212,7 @@ static int unrolling_of(const Changes *changes)
             advance && tried++ < MOST_TRIED ? elements_taken(changes, &access->memory, advance) : 0;
         least = taken && (!least || taken < least) ? taken : least;
     }
-    if (least)
-        return least;
-    // Where all the strides are in registers, a counter that goes in small steps still tells.
-    Operand step = changes->loop->counted.step;
-    return step.is_known && step.reg == NO_REGISTER && step.number && llabs(step.number) <= MOST_UNROLLED
-               ? (int)llabs(step.number)
-               : 1;
+    return least ? least : unrolling_without_streams(changes);
 }
 
 void study_machine_loop(const MachineCode *code, MachineLoop *loop)

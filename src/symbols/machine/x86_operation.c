@@ -1,5 +1,6 @@
 // Reads what an x86-64 instruction does to the general registers, from its text in AT&T's syntax.
 // The last operand is the one that it writes.
+#include "binary/instruction_kind.h"
 #include "ovannotate/base/words.h"
 #include "ovannotate/symbols/machine_code.h"
 
@@ -161,6 +162,8 @@ Operation x86_operation(const char *text)
                            .target = SIZE_MAX};
     operation.written = registers_written(name, length, count, operation.last.reg);
     classify(&operation, name, length);
+    if (x86_instruction_kind(text) == INSTRUCTION_PACKED_ARITHMETIC)
+        operation.lanes = elements_moved(name, length);
     if (is_sized(name, length, "lea")) {
         read_address_sum(&operation, memory_operand(operands[0]));
     } else if (!starts_with(name, "nop") && !starts_with(name, "prefetch")) {
