@@ -10,9 +10,8 @@
 
 #include <math.h>
 
-// Fewer samples tell too little. Without its bound, a counter may have started anywhere, so only a
-// low one says something.
-enum { LEAST_FOR_LENGTH = 6, LEAST_FOR_SIZE = 12, MOST_WITHOUT_BOUND = 12 };
+// Fewer samples tell too little.
+enum { LEAST_FOR_LENGTH = 6, LEAST_FOR_SIZE = 12 };
 
 typedef ARRAY(double) Numbers;
 
@@ -22,6 +21,7 @@ typedef struct {
     const Operation *access;
     double seconds;
     Numbers values;
+    size_t misfits; // the samples that gave no value
 } Series;
 
 struct ExtentSum {
@@ -29,12 +29,13 @@ struct ExtentSum {
     Table series;
     double seconds;       // of its own samples with registers
     double seconds_apart; // of those that no machine loop of its own holds
+    double seconds_blind; // of those that waited for an unknown address
 };
 
 static Series *series_of(Arena *arena, ExtentSum *sum, const MachineLoop *loop,
-                         const Operation *access)
+                         const Operation *access, uint32_t process)
 {
-    const void *key[] = {loop, access};
+    const uintptr_t key[] = {(uintptr_t)loop, (uintptr_t)access, process};
     void **slot = table_slot(arena, &sum->series, key, sizeof key);
     if (!*slot) {
         Series *series = *slot = ARENA_NEW(arena, Series);
@@ -62,11 +63,13 @@ static size_t level_of(Sampling *sampling, const Spot *spot, const MachineLoop *
 
 static void add_lengths(Arena *arena, ExtentSum *sum, const MachineLoop *loop, const Charge *charge)
 {
-    Series *series = series_of(arena, sum, loop, NULL);
+    Series *series = series_of(arena, sum, loop, NULL, 0);
     series->seconds += charge->seconds;
-    ARRAY_EACH (registers, charge->registers) {
+    ARRAY_EACH (registers, &charge->registers->all) {
         double left = iterations_left(loop, registers);
-        if (!isnan(left))
+        if (isnan(left))
+            series->misfits++;
+        else
             ARRAY_PUSH(arena, &series->values, left);
     }
 }
@@ -83,8 +86,8 @@ static void add_addresses(Sampling *sampling, ExtentSum *sum, const MachineCode 
         if (nest->levels.count <= last ||
             nest->levels.items[last].construct != spot->nest->levels.items[last].construct)
             continue;
-        Series *series = series_of(sampling->arena, sum, NULL, *access);
-        ARRAY_EACH (registers, charge->registers)
+        Series *series = series_of(sampling->arena, sum, NULL, *access, charge->registers->process);
+        ARRAY_EACH (registers, &charge->registers->all)
             ARRAY_PUSH(sampling->arena, &series->values, (double)address_used(*access, registers));
     }
 }
@@ -94,27 +97,41 @@ ExtentSum *new_extent_sum(Arena *arena)
     return ARENA_NEW(arena, ExtentSum);
 }
 
+// Whether the machine loops inside that one and around it are of deeper and of outer levels. They
+// are not where the compiler has swapped two loops, or where one line has several, as of a macro.
+static bool nests_as_in_source(Sampling *sampling, const Spot *spot, const MachineLoop *innermost,
+                               const MachineLoop *loop, size_t level)
+{
+    bool is_inside = true;
+    for (const MachineLoop *other = innermost; other; other = other->outer) {
+        size_t own = level_of(sampling, spot, other);
+        is_inside &= other != loop;
+        if (own && other != loop && (is_inside ? own <= level : own >= level))
+            return false;
+    }
+    return true;
+}
+
 void add_to_extents(Sampling *sampling, const Charge *charge, ExtentSum *const *sums)
 {
     const Spot *spot = charge->spots.items[0];
-    size_t index, innermost = spot->nest->levels.count - 1;
-    const MachineCode *code = charge->registers->count
+    size_t index, deepest = spot->nest->levels.count - 1;
+    const MachineCode *code = charge->registers->all.count
                                   ? image_machine_code(spot->program->image, spot->offset, &index)
                                   : NULL;
     if (!code)
         return;
-    const MachineLoop *around = code->items[index].loop;
-    sums[innermost]->seconds += charge->seconds;
-    add_addresses(sampling, sums[innermost], code, index, charge);
-    // Two machine loops on one line, as of a macro or an inlined function, cannot be told apart.
-    for (size_t level, inner_level = 0; around; around = around->outer, inner_level = level) {
-        level = level_of(sampling, spot, around);
-        if (!level || level == inner_level ||
-            (around->outer && level_of(sampling, spot, around->outer) == level))
+    ExtentSum *own = sums[deepest];
+    own->seconds += charge->seconds;
+    own->seconds_blind += follows_unknown_access(code, index) ? charge->seconds : 0;
+    add_addresses(sampling, own, code, index, charge);
+    const MachineLoop *innermost = code->items[index].loop;
+    for (const MachineLoop *loop = innermost; loop; loop = loop->outer) {
+        size_t level = level_of(sampling, spot, loop);
+        if (!level || !nests_as_in_source(sampling, spot, innermost, loop, level))
             continue;
-        add_lengths(sampling->arena, sums[level], around, charge);
-        if (around == code->items[index].loop && level < innermost)
-            sums[innermost]->seconds_apart += charge->seconds;
+        add_lengths(sampling->arena, sums[level], loop, charge);
+        own->seconds_apart += loop == innermost && level < deepest ? charge->seconds : 0;
     }
 }
 
@@ -131,30 +148,39 @@ static double quantile(Numbers *numbers, double fraction)
 
 static double length_of(Series *hottest)
 {
-    if (!hottest || hottest->values.count < LEAST_FOR_LENGTH)
+    if (!hottest || hottest->values.count < LEAST_FOR_LENGTH ||
+        hottest->misfits > hottest->values.count)
         return 0;
     const MachineLoop *loop = hottest->loop;
     // A few far longer runs do not count. A short loop has few samples at its start, where the
     // processor is still busy with the code before it.
     double most = 4 * quantile(&hottest->values, 0.5) + 4 * loop->unrolled;
     double length = fmax(loop->unrolled, fmin(most, quantile(&hottest->values, 0.95)));
+    // Without its bound a counter may have started anywhere, and another exit may come first. So
+    // only a low figure says something then.
+    enum { MOST_IF_LIMIT = 12 };
     bool is_limit = !loop->counted.bound.is_known || loop->has_other_exits;
-    return is_limit && length > MOST_WITHOUT_BOUND ? 0 : round(length);
+    return is_limit && length > MOST_IF_LIMIT ? 0 : round(length);
 }
 
-// Of n addresses at random in s bytes, three quarters lie within s / n * ln 4 of the next.
+// Of n addresses at random in s bytes, three quarters lie within s / n * ln 4 of the next. In a
+// small array most of them repeat, and its size is what they cover.
 static double size_of(Arena *arena, Numbers *addresses)
 {
+    enum { MOST_GAP_COVERED = 256 };
     Numbers gaps = {0};
+    double covered = sizeof(double);
     ARRAY_SORT(addresses, ascending);
-    for (size_t i = 1; i < addresses->count; i++)
+    for (size_t i = 1; i < addresses->count; i++) {
         ARRAY_PUSH(arena, &gaps, addresses->items[i] - addresses->items[i - 1]);
-    return round(fmax(sizeof(double), quantile(&gaps, 0.75) * (double)addresses->count / log(4)));
+        covered += fmin(gaps.items[i - 1], MOST_GAP_COVERED);
+    }
+    return round(fmax(covered, quantile(&gaps, 0.75) * (double)addresses->count / log(4)));
 }
 
 LoopExtent extent_of(Arena *arena, const ExtentSum *sum)
 {
-    static const double most_apart = 0.75;
+    static const double most_apart = 0.75, most_blind = 0.15;
     Series *hottest = NULL;
     ARRAY_EACH (series, &sum->lengths)
         hottest = !hottest || (*series)->seconds > hottest->seconds ? *series : hottest;
@@ -162,6 +188,9 @@ LoopExtent extent_of(Arena *arena, const ExtentSum *sum)
     LoopExtent extent = {.is_unrolled = sum->seconds_apart > most_apart * sum->seconds &&
                                         (!hottest || hottest->seconds < sum->seconds_apart)};
     extent.length = extent.is_unrolled ? 0 : length_of(hottest);
+    // The arrays that are known may then be the lesser ones.
+    if (sum->seconds_blind > most_blind * sum->seconds)
+        return extent;
     ARRAY_EACH (series, &sum->addresses) {
         if ((*series)->values.count < LEAST_FOR_SIZE)
             continue;

@@ -104,7 +104,7 @@ typedef struct {
     Spots spots;
     size_t charged;
     double seconds;
-    const RegistersList *registers; // of some of its samples
+    const KeptRegisters *registers; // of some of its samples
 } Charge;
 
 typedef struct {

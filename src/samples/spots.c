@@ -178,7 +178,7 @@ void find_spots(Sampling *sampling, SampledRun *run)
     ARRAY_EACH (stack, &samples->stacks) {
         Charge *charge = &run->charges[(*stack)->index];
         charge->spots = spots_of(sampling, *stack, programs);
-        charge->registers = &(*stack)->registers->all;
+        charge->registers = (*stack)->registers;
         run->seconds += charge->seconds;
         for (Frame *frame = charge->spots.items[0]->frame; frame; frame = frame->parent)
             frame->seconds += charge->seconds;

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AX, BX, CX, DX, SI, DI };
-
 // Instructions that semicolons separate. A branch's operand is the index of its target.
 static MachineCode code_of(const char *text)
 {
@@ -39,37 +37,45 @@ static double left_in(const char *text, Registers registers)
 
 TEST(a_counter_is_read_in_each_of_its_forms)
 {
-    assert_near(LEFT("addq $1, %rax; cmpq %rax, %rsi; jne 1", [AX] = 30, [SI] = 100), 70, 0);
-    assert_near(LEFT("incl %eax; cmpl $100, %eax; jl 1", [AX] = 0xFFFFFFF6), 110, 0);
-    assert_near(LEFT("decq %rcx; jne 1", [CX] = 9), 9, 0);
-    assert_near(LEFT("addq $16, %rcx; vaddsd %xmm0, %xmm1, %xmm1; jne 1", [CX] = (uint64_t)-160),
+    assert_near(LEFT("addq $1, %rax; cmpq %rax, %rsi; jne 1", [RAX] = 30, [RSI] = 100), 70, 0);
+    assert_near(LEFT("incl %eax; cmpl $100, %eax; jl 1", [RAX] = 0xFFFFFFF6), 110, 0);
+    assert_near(LEFT("decq %rcx; jne 1", [RCX] = 9), 9, 0);
+    assert_near(LEFT("addq $16, %rcx; vaddsd %xmm0, %xmm1, %xmm1; jne 1", [RCX] = (uint64_t)-160),
                 10, 0);
     assert_near(
-        LEFT("addq %rdx, %rax; cmpq %rsi, %rax; jne 1", [AX] = 800, [DX] = 400, [SI] = 4800), 10,
+        LEFT("addq %rdx, %rax; cmpq %rsi, %rax; jne 1", [RAX] = 800, [RDX] = 400, [RSI] = 4800), 10,
         0);
-    assert_near(LEFT("movq %rax, %rdx; addq $1, %rax; cmpq %rdx, %rsi; jne 1", [AX] = 3, [SI] = 8),
-                5, 0);
     assert_near(
-        LEFT("leaq 1(%rax), %rdx; cmpq %rdx, %rsi; movq %rdx, %rax; jne 1", [AX] = 3, [SI] = 8), 5,
-        0);
+        LEFT("movq %rax, %rdx; addq $1, %rax; cmpq %rdx, %rsi; jne 1", [RAX] = 3, [RSI] = 8), 5, 0);
+    assert_near(
+        LEFT("leaq 1(%rax), %rdx; cmpq %rdx, %rsi; movq %rdx, %rax; jne 1", [RAX] = 3, [RSI] = 8),
+        5, 0);
 }
 
 TEST(a_pass_of_vector_or_unrolled_code_is_several_iterations)
 {
     assert_near(
-        LEFT("vaddpd (%rdi,%rax), %ymm0, %ymm0; addq $32, %rax; cmpq %rax, %rsi; jne 1", [SI] =
+        LEFT("vaddpd (%rdi,%rax), %ymm0, %ymm0; addq $32, %rax; cmpq %rax, %rsi; jne 1", [RSI] =
                                                                                              320),
         40, 0);
     assert_near(LEFT("addss (%rdi), %xmm0; addss 4(%rdi), %xmm0; addq $8, %rdi; cmpq %rdi, %rsi; "
                      "jne 1",
-                     [SI] = 80),
+                     [RSI] = 80),
                 20, 0);
-    assert_near(LEFT("vmulps %xmm1, %xmm0, %xmm0; addq $1, %rdx; cmpq %rdx, %rsi; jne 1", [SI] = 9),
-                36, 0);
+    assert_near(
+        LEFT("vmulps %xmm1, %xmm0, %xmm0; addq $1, %rdx; cmpq %rdx, %rsi; jne 1", [RSI] = 9), 36,
+        0);
+    assert_near(
+        LEFT("vpaddd (%rdi), %ymm0, %ymm0; addq $32, %rdi; cmpq %rdi, %rsi; jne 1", [RSI] = 320),
+        80, 0);
+    assert_near(LEFT("vmovdqu (%rdi), %ymm1; vpaddb %ymm1, %ymm0, %ymm0; addq $32, %rdi; cmpq "
+                     "%rdi, %rsi; jne 1",
+                     [RSI] = 320),
+                320, 0);
     // A stencil's neighbours are no further iterations.
     assert_near(LEFT("movsd -8(%rdi), %xmm0; addsd 8(%rdi), %xmm0; addq $8, %rdi; cmpq %rdi, %rsi; "
                      "jne 1",
-                     [SI] = 80),
+                     [RSI] = 80),
                 10, 0);
 }
 
@@ -84,7 +90,8 @@ TEST(a_register_that_anything_else_changes_is_no_counter)
         if (!isnan(left_in(text, (Registers){{0}})))
             test_fail("%%rax counts in spite of '%s'", changes[i]);
     }
-    assert_near(LEFT("callq 0; addq $1, %rbx; cmpq $9, %rbx; jne 1", [BX] = 2), 7, 0);
+    REQUIRE(isnan(LEFT("decq %rax; cmpq 8(%rsp), %rax; jne 1", [RAX] = 1)));
+    assert_near(LEFT("callq 0; addq $1, %rbx; cmpq $9, %rbx; jne 1", [RBX] = 2), 7, 0);
 }
 
 TEST(loops_nest_and_take_in_blocks_that_lie_elsewhere)
@@ -95,7 +102,7 @@ TEST(loops_nest_and_take_in_blocks_that_lie_elsewhere)
     REQUIRE(inner && inner->outer == code.items[1].loop && code.items[10].loop == inner);
     assert_null(code.items[9].loop);
     assert_false(inner->has_other_exits);
-    assert_near(iterations_left(inner->outer, &(Registers){{[CX] = 40}}), 40, 0);
+    assert_near(iterations_left(inner->outer, &(Registers){{[RCX] = 40}}), 40, 0);
     code = code_of("nop; ucomisd %xmm0, %xmm1; ja 5; decq %rcx; jne 1; retq");
     assert_true(code.items[1].loop->has_other_exits);
     assert_null(code_of("testl %eax, %eax; je 3; nop; decq %rcx; jne 2; retq").items[2].loop);
@@ -107,13 +114,17 @@ TEST(an_address_is_known_until_its_registers_are_overwritten)
                                "vmovsd %xmm1, 8(%rsp); addq $1, %rax; movl $0, %edx; jne 1; retq");
     Operations near = accesses_near(arena, &code, 3);
     REQUIRE(near.count == 2);
-    const Registers registers = {{[AX] = 2, [DX] = 10, [SI] = 0x1000, [DI] = 0x2000}};
+    const Registers registers = {{[RAX] = 2, [RDX] = 10, [RSI] = 0x1000, [RDI] = 0x2000}};
     assert_int_equal(address_used(near.items[0], &registers), 0x2060);
     assert_int_equal(address_used(near.items[1], &registers), 0x1008);
     assert_true(is_irregular_access(near.items[0]));
     assert_false(is_irregular_access(near.items[1]));
     assert_int_equal(accesses_near(arena, &code, 1).count, 1);
     assert_int_equal(accesses_near(arena, &code, 6).count, 1);
+    assert_false(follows_unknown_access(&code, 3));
+    code = code_of(
+        "movl (%rdx,%rsi,4), %esi; nop; nop; vgatherdpd %ymm2, (%rdi,%xmm1,8), %ymm0; retq");
+    assert_true(follows_unknown_access(&code, 1) && follows_unknown_access(&code, 4));
 }
 
 TEST(operands_that_general_registers_do_not_give_are_left_out)

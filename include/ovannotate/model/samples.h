@@ -25,15 +25,16 @@ typedef struct {
     uint64_t offset; // in the module's file
 } Address;
 
-// Of x86-64: %rax, %rbx, %rcx, %rdx, %rsi, %rdi, %rbp, %rsp, and %r8 to %r15.
-enum { REGISTER_COUNT = 16 };
+// The general registers of x86-64. %r8 to %r15 have their own numbers.
+enum { RAX, RBX, RCX, RDX, RSI, RDI, RBP, RSP, R8, REGISTER_COUNT = 16 };
 typedef struct {
     uint64_t values[REGISTER_COUNT];
 } Registers;
-typedef ARRAY(Registers) RegistersList;
 
+// Of one process only, as each has its arrays at other addresses.
 typedef struct {
-    RegistersList all;
+    ARRAY(Registers) all;
+    uint32_t process;
     uint64_t offered;  // how many samples had registers
     unsigned halvings; // of the rate at which they are kept
 } KeptRegisters;

@@ -46,6 +46,7 @@ typedef struct {
     bool sets_flags;
     int lanes; // of vector arithmetic, else 0
     RegisterSet written;
+    bool is_vector_gather; // or a scatter: its addresses are in a vector
     MemoryOperand memory;
 
     uint64_t offset; // in the module's file
@@ -90,6 +91,10 @@ typedef ARRAY(const Operation *) Operations;
 // The instructions with a memory operand whose address the registers give, just before the one at
 // that index runs.
 Operations accesses_near(Arena *arena, const MachineCode *code, size_t index);
+// Whether one of the instructions just before, which the sample probably waited for, has an address
+// that the registers no longer give.
+bool follows_unknown_access(const MachineCode *code, size_t index);
 uint64_t address_used(const Operation *access, const Registers *registers);
-// Whether its address does not follow from a counter, but is loaded or computed anew each time.
+// Whether its address does not follow from a counter in a register, but is loaded or computed anew
+// each time.
 bool is_irregular_access(const Operation *access);

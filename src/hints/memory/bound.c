@@ -253,7 +253,7 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
         work.is_of_statements ? "for each element, its array statements have" : "an iteration has",
         is_plain && is_digit(*figures_text) ? "only " : "", figures_text,
         streams_text(subject, &work), is_plain ? "bounds the loop" : "holds the loop back",
-        outgrows_cache(subject, measured_bytes(subject, &work))
+        sweeps_beyond_cache(subject, &work)
             ? arena_printf(arena, ": its largest array has about %s",
                            format_rough_bytes(arena, subject->extent.array_bytes))
             : " unless its arrays fit in the cache");

@@ -6,6 +6,8 @@
 #include "ovannotate/source/queries/contents.h"
 #include "ovannotate/source/queries/directives.h"
 
+#include <math.h>
+
 // Whether each stream is all of a global array of one dimension, as the vectors of a solver are.
 static bool streams_whole_vectors(const Work *work)
 {
@@ -127,9 +129,39 @@ static bool works_on_matrix_and_vector(const Work *work)
     return work->dimensions < GRID_DIMENSIONS && work->reused.count >= work->streams.count;
 }
 
-double measured_bytes(const Subject *subject, const Work *work)
+// A thread's part of all the streams, if each is as large as the largest that a recording shows.
+static double measured_bytes(const Subject *subject, const Work *work)
 {
-    return subject->extent.array_bytes * (double)work->streams.count;
+    return for_each_thread(subject, subject->extent.array_bytes * (double)work->streams.count);
+}
+
+// Whether the loop of those facts takes most of the streams on to other elements.
+static bool moves_streams(const NestFacts *facts, const Work *work)
+{
+    size_t moved = 0;
+    ARRAY_EACH (stream, &work->streams) {
+        bool moves = false;
+        ARRAY_EACH (element, &facts->references)
+            moves |= nodes_share_range(element->node, (*stream)->node) &&
+                     reference_movement(facts, element, facts->loop);
+        moved += moves;
+    }
+    return 2 * moved > work->streams.count;
+}
+
+// An array's size alone does not tell, as the code may work on each small block many times.
+bool sweeps_beyond_cache(const Subject *subject, const Work *work)
+{
+    double swept = subject->extent.length * work->bytes;
+    for (const Construct *loop = outer_loop(subject->head); loop; loop = outer_loop(loop)) {
+        const NestFacts *facts = loops_facts(subject->loops, loop);
+        if (!facts || !moves_streams(facts, work))
+            break;
+        long count = loop_trip_count(facts, facts->loop);
+        swept *=
+            fmax(1, count >= 0 ? (double)count : loops_find(subject->loops, loop)->extent.length);
+    }
+    return outgrows_cache(swept) && outgrows_cache(measured_bytes(subject, work));
 }
 
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
@@ -138,12 +170,10 @@ bool seems_long(const Subject *subject, const Work *work)
 {
     enum { LEAST_PERCENT = 2, DOMINANT_PERCENT = 20 };
     double share = subject->hot->site->share;
-    if (stays_in_cache(subject, measured_bytes(subject, work)) ||
+    if (stays_in_cache(measured_bytes(subject, work)) ||
         (!is_parallel(subject) && is_sparse_row(subject)))
         return false;
-    // Short rows of a large array may each be worked on many times.
-    if (outgrows_cache(subject, measured_bytes(subject, work)) &&
-        is_measured_long(&subject->extent) && !works_on_matrices(subject) &&
+    if (sweeps_beyond_cache(subject, work) && is_measured_long(&subject->extent) &&
         !takes_picked_rows(subject, work))
         return subject->is_notable;
     if ((work->has_gaps && work->dimensions < 2) ||

@@ -180,9 +180,11 @@ bool is_in_simd_loop(const Subject *subject);
 // measured.c
 bool is_measured_short(const LoopExtent *extent);
 bool is_measured_long(const LoopExtent *extent);
-// Both are false for 0 bytes, which is an unknown size.
-bool stays_in_cache(const Subject *subject, double bytes);
-bool outgrows_cache(const Subject *subject, double bytes);
+// A thread's part of arrays that the threads of one process share out.
+double for_each_thread(const Subject *subject, double bytes);
+// Of what one thread uses. Both are false for 0 bytes, which is an unknown size.
+bool stays_in_cache(double bytes);
+bool outgrows_cache(double bytes);
 // False for a rule whose advice gains nothing on so few iterations.
 bool suits_measured_length(const Subject *subject, const Rule *rule);
 

@@ -329,7 +329,7 @@ static bool blame_streams(const Subject *subject, Hint *hint)
         hint->evidence, format_rough_bytes(arena, subject->extent.array_bytes));
     hint->advice = "renumbering gains nothing here; move fewer bytes, with narrower types, blocks "
                    "that share one index, or several vectors in one pass";
-    return outgrows_cache(subject, LIKELY_STREAMS * subject->extent.array_bytes);
+    return outgrows_cache(for_each_thread(subject, LIKELY_STREAMS * subject->extent.array_bytes));
 }
 
 bool gather_check(const Subject *subject, Hint *hint)
@@ -353,7 +353,7 @@ bool gather_check(const Subject *subject, Hint *hint)
         hint->advice = "locality counts for more than vectors here: keep what these pointers lead "
                        "to in one array, in the order in which the loop visits it";
     hint->at = position_of(subject, chosen->node);
-    return !stays_in_cache(subject, subject->extent.gathered_bytes) || blame_streams(subject, hint);
+    return !stays_in_cache(subject->extent.gathered_bytes) || blame_streams(subject, hint);
 }
 
 // Whether the function's first mention of the array is like `window[9]`: a small table of its own.

@@ -198,7 +198,7 @@ bool has_likely_few_iterations(Loops *loops, const Construct *loop)
         return count <= SHORT_LOOP;
     const LoopExtent *extent = &loops_find(loops, loop)->extent;
     if (extent->length || extent->is_unrolled)
-        return extent->length <= SHORT_LOOP;
+        return is_measured_short(extent);
     const Node *highest = own->step > 0 ? own->bound : loop_first_node(own);
     if (highest && value_is_integer(own->step > 0 ? own->first : own->last, &lowest) &&
         (is_named_as_component(own->counter) || counts_few(loops_find(loops, loop), highest)))

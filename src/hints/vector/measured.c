@@ -2,8 +2,6 @@
 // them.
 #include "checks.h"
 
-#include "ovannotate/base/words.h"
-
 #include <math.h>
 
 // From the first length on, vectors repay their set-up. A core's own cache holds the first size,
@@ -20,24 +18,33 @@ bool is_measured_long(const LoopExtent *extent)
     return extent->length >= LEAST_IF_LONG;
 }
 
-static double for_each_thread(const Subject *subject, double bytes)
+double for_each_thread(const Subject *subject, double bytes)
 {
     const Site *site = subject->hot->site;
-    return bytes / fmax(1, site->figures[site->run].threads);
+    const ThreadTimes *all = &site->figures[site->run].thread_times;
+    double threads = 0;
+    ARRAY_EACH (thread, all)
+        threads += thread->process == all->items[0].process &&
+                   same_string(thread->host, all->items[0].host);
+    return bytes / fmax(1, threads);
 }
 
-bool stays_in_cache(const Subject *subject, double bytes)
+bool stays_in_cache(double bytes)
 {
-    return bytes && for_each_thread(subject, bytes) <= MOST_BYTES_IF_CACHED;
+    return bytes && bytes <= MOST_BYTES_IF_CACHED;
 }
 
-bool outgrows_cache(const Subject *subject, double bytes)
+bool outgrows_cache(double bytes)
 {
-    return for_each_thread(subject, bytes) >= LEAST_BYTES_IF_LARGE;
+    return bytes >= LEAST_BYTES_IF_LARGE;
 }
 
 bool suits_measured_length(const Subject *subject, const Rule *rule)
 {
-    return !is_measured_short(&subject->extent) ||
-           !word_in(rule->name, "copy fusion vector-divide vector-exit vector-branch");
+    static const Rule *const of_long_loops[] = {&copy_rule, &fusion_rule, &divide_rule, &exit_rule,
+                                                &branch_rule};
+    for (size_t i = 0; i < COUNT_OF(of_long_loops); i++)
+        if (rule == of_long_loops[i])
+            return !is_measured_short(&subject->extent);
+    return true;
 }

@@ -27,7 +27,9 @@ const Rule reduction_rule = {
 };
 
 // Adding up the lanes costs more than they save in a shorter loop.
-enum { LEAST_TO_PAY = 20, LEAST_ITERATIONS = 32 };
+enum { LEAST_ITERATIONS = 32 };
+// Below this length, adding up the lanes costs what the vectors gain.
+enum { LEAST_TO_PAY = 20 };
 
 // The loop's floating-point reductions.
 typedef struct {

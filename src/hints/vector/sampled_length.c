@@ -59,6 +59,11 @@ void judge_sampled_length(const Review *review, Subject *subject)
 {
     enum { LEAST_LENGTH = 12 };
     subject->extent = site_extent(review->hotspots->profile, subject->hot->site);
+    long count = subject->facts ? loop_trip_count(subject->facts, subject->facts->loop) : -1;
+    if (count >= 0 && loop_extent_is_known(&subject->extent)) {
+        subject->extent.length = (double)count;
+        subject->extent.is_unrolled = false;
+    }
     subject->ran_long = is_measured_long(&subject->extent);
     subject->ran_short = is_measured_short(&subject->extent);
     if (subject->ran_long || subject->ran_short)

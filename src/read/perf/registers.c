@@ -3,31 +3,35 @@
 #include "registers.h"
 
 enum { MOST_KEPT = 64 };
-// perf's numbers: %rax to %rsp are 0 to 7, and %r8 to %r15 are 16 to 23.
-enum { COUNTER = 8, R8 = 16, LOW_COUNT = 8 };
-static const uint64_t NEEDED = 0xFF01FF, ARM_COUNTER = UINT64_C(1) << 32;
+// perf numbers %rax to %rsp from 0, the instruction pointer next, and %r8 to %r15 from 16.
+enum { PERF_INSTRUCTION_POINTER = 8, PERF_R8 = 16, PERF_END = 24 };
+static const uint64_t NEEDED = 0x1FF | 0xFF << PERF_R8;
+// AArch64 has all of those numbers too, and this one for its instruction pointer.
+static const uint64_t ONLY_OF_ARM = UINT64_C(1) << 32;
 
 static bool read_registers(const Sample *sample, Registers *registers)
 {
-    uint64_t mask = sample->event->settings.sample_regs_user, counter = 0;
+    uint64_t mask = sample->event->settings.sample_regs_user, instruction = 0;
     Fields fields = sample->registers;
-    if ((mask & (NEEDED | ARM_COUNTER)) != NEEDED)
+    if ((mask & (NEEDED | ONLY_OF_ARM)) != NEEDED)
         return false;
-    for (unsigned number = 0; number < R8 + LOW_COUNT; number++) {
+    for (unsigned number = 0; number < PERF_END; number++) {
         uint64_t value = mask >> number & 1 ? take_number(&fields, 8) : 0;
-        if (number == COUNTER)
-            counter = value;
+        if (number == PERF_INSTRUCTION_POINTER)
+            instruction = value;
         else if (NEEDED >> number & 1)
-            registers->values[number < R8 ? number : number - R8 + LOW_COUNT] = value;
+            registers->values[number < PERF_R8 ? number : number - PERF_R8 + R8] = value;
     }
     // With precise events, the registers are those of a later instruction.
-    return !fields.overrun && counter == sample->address;
+    return !fields.overrun && instruction == sample->address;
 }
 
 void keep_registers(Arena *arena, const Sample *sample, KeptRegisters *kept)
 {
     Registers registers;
-    if (sample->in_kernel || kept->offered++ & ((UINT64_C(1) << kept->halvings) - 1) ||
+    kept->process = kept->offered ? kept->process : sample->process;
+    if (sample->in_kernel || sample->process != kept->process ||
+        kept->offered++ & ((UINT64_C(1) << kept->halvings) - 1) ||
         !read_registers(sample, &registers))
         return;
     if (kept->all.count == MOST_KEPT) {

@@ -6,7 +6,7 @@
 //     addq   $1, %rax                 sampled: both addresses, to within one step
 #include "ovannotate/symbols/machine_code.h"
 
-enum { STACK_POINTER = 7, MOST_DISTANCE = 48 };
+enum { MOST_DISTANCE = 48 };
 
 static RegisterSet registers_used(const MemoryOperand *memory)
 {
@@ -26,14 +26,15 @@ static void add_access(Arena *arena, Operations *found, const Operation *operati
                        RegisterSet lost)
 {
     RegisterSet used = registers_used(&operation->memory);
-    if (operation->memory.elements && used != 1U << STACK_POINTER && !(used & lost))
+    if (operation->memory.elements && used != 1U << RSP && !(used & lost))
         ARRAY_PUSH(arena, found, operation);
 }
 
 // Beyond the sample's block, only the registers that its loop keeps steady still count.
 static RegisterSet lost_between_blocks(const Operation *sampled, const Operation *other)
 {
-    return (RegisterSet) ~(sampled->loop && other->loop == sampled->loop ? sampled->loop->steady : 0);
+    return (RegisterSet) ~(sampled->loop && other->loop == sampled->loop ? sampled->loop->steady
+                                                                         : 0);
 }
 
 Operations accesses_near(Arena *arena, const MachineCode *code, size_t index)
@@ -55,6 +56,22 @@ Operations accesses_near(Arena *arena, const MachineCode *code, size_t index)
         lost |= overwritten_by(later);
     }
     return found;
+}
+
+bool follows_unknown_access(const MachineCode *code, size_t index)
+{
+    enum { MOST_BEHIND = 2 };
+    RegisterSet lost = 0;
+    for (size_t back = 1; back <= index && back <= MOST_BEHIND; back++) {
+        const Operation *earlier = &code->items[index - back];
+        if (earlier[1].starts_block)
+            break;
+        lost |= overwritten_by(earlier);
+        if (earlier->is_vector_gather ||
+            (earlier->memory.elements && registers_used(&earlier->memory) & lost))
+            return true;
+    }
+    return false;
 }
 
 uint64_t address_used(const Operation *access, const Registers *registers)

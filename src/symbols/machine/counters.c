@@ -181,27 +181,22 @@ static int elements_taken(const Changes *changes, const MemoryOperand *own, int6
     return elements;
 }
 
-// Where no array moves by a constant, the widest arithmetic or a small step of the counter tells.
-static int unrolling_without_streams(const Changes *changes)
+static int widest_arithmetic(const Changes *changes)
 {
-    enum { MOST_STEP_TAKEN = 8 };
-    Operand step = changes->loop->counted.step;
-    int factor = step.reg == NO_REGISTER && llabs(step.number) <= MOST_STEP_TAKEN
-                     ? (int)llabs(step.number)
-                     : 0;
+    int lanes = 1;
     ARRAY_EACH (index, &changes->loop->body) {
         const Operation *operation = &changes->code->items[*index];
-        if (operation->loop == changes->loop && operation->lanes > factor)
-            factor = operation->lanes;
+        if (operation->loop == changes->loop && operation->lanes > lanes)
+            lanes = operation->lanes;
     }
-    return factor ? factor : 1;
+    return lanes;
 }
 
 // Unrolling and vectors multiply what a pass takes from every array. So the array of which it takes
 // least gives the factor.
 static int unrolling_of(const Changes *changes)
 {
-    enum { MOST_TRIED = 32 };
+    enum { MOST_TRIED = 32, MOST_STEP_TAKEN = 8 };
     int least = 0, tried = 0;
     ARRAY_EACH (index, &changes->loop->body) {
         const Operation *access = &changes->code->items[*index];
@@ -212,7 +207,12 @@ static int unrolling_of(const Changes *changes)
             advance && tried++ < MOST_TRIED ? elements_taken(changes, &access->memory, advance) : 0;
         least = taken && (!least || taken < least) ? taken : least;
     }
-    return least ? least : unrolling_without_streams(changes);
+    // Where no array moves by a constant, a small step of the counter tells.
+    Operand step = changes->loop->counted.step;
+    if (!least && step.reg == NO_REGISTER && llabs(step.number) <= MOST_STEP_TAKEN)
+        least = (int)llabs(step.number);
+    int lanes = widest_arithmetic(changes);
+    return least > lanes ? least : lanes;
 }
 
 void study_machine_loop(const MachineCode *code, MachineLoop *loop)
@@ -241,7 +241,8 @@ double iterations_left(const MachineLoop *loop, const Registers *registers)
     double step = counted->sign * value_of(counted->step, counted->is_narrow, registers);
     double passes = counted->bound.is_known
                         ? (value_of(counted->bound, counted->is_narrow, registers) - counter) / step
-                        : counter / step;
+                    : step > 0 ? counter / step
+                               : NAN;
     // The counter may be one step beyond the bound.
     return isfinite(passes) && passes >= -1 ? fmax(0, passes) * loop->unrolled : NAN;
 }

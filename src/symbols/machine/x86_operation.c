@@ -6,9 +6,10 @@
 
 #include <stdlib.h>
 
-enum { AX = 0, DX = 3, MOST_OPERANDS = 5 };
-// All but %rbx, %rbp, %rsp and %r12 to %r15.
-static const RegisterSet CHANGED_BY_CALL = 0x0F3D, ALL_REGISTERS = 0xFFFF;
+enum { MOST_OPERANDS = 5 };
+// A call keeps %rbx, %rbp, %rsp, and %r12 to %r15.
+static const RegisterSet CHANGED_BY_CALL = 0x0FFF & ~(1 << RBX | 1 << RBP | 1 << RSP),
+                         ALL_REGISTERS = 0xFFFF;
 
 // The register whose name the text starts with, at any width.
 static int register_at(const char *text)
@@ -67,16 +68,21 @@ static MemoryOperand memory_operand(const char *text)
     return memory.index == NO_REGISTER ? (MemoryOperand){0} : memory;
 }
 
-// A vector of integers counts as one of 32-bit numbers.
+// A move of integers does not say their size, and counts as one of 32-bit numbers.
 static int elements_moved(const char *name, size_t length)
 {
     int bytes = strstr(name, "%zmm") ? 64 : strstr(name, "%ymm") ? 32 : 16;
     if (length < 3 || !strstr(name, "mm") || strstr(name, "broadcast") || strstr(name, "dup") ||
-        strstr(name, "movhp") || strstr(name, "movlp"))
+        strstr(name, "movhp") || strstr(name, "movlp") || strstr(name, "insr") ||
+        strstr(name, "extr") || strstr(name, "insert"))
         return 1;
     if (word_in_list(name + length - 2, 2, "pd ps"))
         return bytes / (name[length - 1] == 'd' ? 8 : 4);
-    return strstr(name, "movdq") ? bytes / 4 : 1;
+    bool is_of_integers = name[*name == 'v'] == 'p';
+    const char *sizes = "bwdq", *size = strchr(sizes, name[length - 1]);
+    if (is_of_integers && size)
+        return bytes >> (size - sizes);
+    return is_of_integers || strstr(name, "movdq") ? bytes / 4 : 1;
 }
 
 // Whether it is one of the names, with a letter for the width at its end.
@@ -99,11 +105,11 @@ static RegisterSet registers_written(const char *name, size_t length, size_t cou
         is_sized(name, length, "xchg xadd cmpxchg mulx movs stos"))
         return ALL_REGISTERS;
     if (word_in_list(name, length, "cltq cwtl cbtw"))
-        return set_of(AX);
+        return set_of(RAX);
     if (word_in_list(name, length, "cltd cqto cwtd"))
-        return set_of(DX);
+        return set_of(RDX);
     if (count == 1 && is_sized(name, length, "mul imul div idiv"))
-        return set_of(AX) | set_of(DX);
+        return set_of(RAX) | set_of(RDX);
     return *name == 'j' || is_sized(name, length, "cmp test bt push") ? 0 : set_of(last);
 }
 
@@ -161,6 +167,7 @@ Operation x86_operation(const char *text)
                            .sets_flags = sets_flags(name, length),
                            .target = SIZE_MAX};
     operation.written = registers_written(name, length, count, operation.last.reg);
+    operation.is_vector_gather = strstr(name, "gather") || strstr(name, "scatter");
     classify(&operation, name, length);
     if (x86_instruction_kind(text) == INSTRUCTION_PACKED_ARITHMETIC)
         operation.lanes = elements_moved(name, length);

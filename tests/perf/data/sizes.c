@@ -43,6 +43,14 @@ KERNEL small_stream(int n, double *y, const double *x)
         y[i] += 3 * x[i];
 }
 
+KERNEL blocked(int blocks, int n, int rounds, double *y, const double *x)
+{
+    for (int block = 0; block < blocks; block++)
+        for (int round = 0; round < rounds; round++)
+            for (int i = 0; i < n; i++) // through one block
+                y[block * n + i] += 4 * x[block * n + i];
+}
+
 KERNEL sparse(int rows, const int *first, const int *at, const double *a, const double *x, double *y)
 {
     for (int i = 0; i < rows; i++) {
@@ -66,5 +74,6 @@ int main(void)
     REPEAT(short_rows(1000000, 3, a, x, y));
     REPEAT(large_stream(MANY, y, x));
     REPEAT(for (int again = 0; again < 1000; again++) small_stream(FEW, y, x));
+    REPEAT(blocked(MANY / 512, 512, 50, y, x));
     REPEAT(sparse(MANY / IN_ROW, first, at, a, x, y));
 }
