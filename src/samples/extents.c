@@ -18,7 +18,7 @@ typedef ARRAY(double) Numbers;
 // What the samples say of one machine loop, or of one instruction's addresses.
 typedef struct {
     const MachineLoop *loop;
-    const Operation *access;
+    bool is_gather;
     double seconds;
     Numbers values;
     size_t misfits; // the samples that gave no value
@@ -39,7 +39,7 @@ static Series *series_of(Arena *arena, ExtentSum *sum, const MachineLoop *loop,
     void **slot = table_slot(arena, &sum->series, key, sizeof key);
     if (!*slot) {
         Series *series = *slot = ARENA_NEW(arena, Series);
-        *series = (Series){loop, access};
+        *series = (Series){loop};
         if (loop)
             ARRAY_PUSH(arena, &sum->lengths, series);
         else
@@ -80,6 +80,8 @@ static void add_addresses(Sampling *sampling, ExtentSum *sum, const MachineCode 
     const Spot *spot = charge->spots.items[0];
     Operations accesses = accesses_near(sampling->arena, code, index);
     ARRAY_EACH (access, &accesses) {
+        if (!access_moves(*access))
+            continue;
         // The block may also hold code from before or after the loop.
         const Nest *nest = nest_of(sampling, spot_beside(sampling, spot, (*access)->offset));
         size_t last = spot->nest->levels.count - 1;
@@ -87,6 +89,7 @@ static void add_addresses(Sampling *sampling, ExtentSum *sum, const MachineCode 
             nest->levels.items[last].construct != spot->nest->levels.items[last].construct)
             continue;
         Series *series = series_of(sampling->arena, sum, NULL, *access, charge->registers->process);
+        series->is_gather = is_gather(code, *access);
         ARRAY_EACH (registers, &charge->registers->all)
             ARRAY_PUSH(sampling->arena, &series->values, (double)address_used(*access, registers));
     }
@@ -125,6 +128,7 @@ void add_to_extents(Sampling *sampling, const Charge *charge, ExtentSum *const *
     own->seconds += charge->seconds;
     own->seconds_blind += follows_unknown_access(code, index) ? charge->seconds : 0;
     add_addresses(sampling, own, code, index, charge);
+    own->seconds_apart += code->items[index].is_outside_loops ? charge->seconds : 0;
     const MachineLoop *innermost = code->items[index].loop;
     for (const MachineLoop *loop = innermost; loop; loop = loop->outer) {
         size_t level = level_of(sampling, spot, loop);
@@ -196,7 +200,7 @@ LoopExtent extent_of(Arena *arena, const ExtentSum *sum)
             continue;
         double bytes = size_of(arena, &(*series)->values);
         extent.array_bytes = fmax(extent.array_bytes, bytes);
-        if (is_irregular_access((*series)->access))
+        if ((*series)->is_gather)
             extent.gathered_bytes = fmax(extent.gathered_bytes, bytes);
     }
     return extent;

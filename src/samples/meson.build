@@ -4,6 +4,7 @@ sources = files(
   'extents.c',
   'kept_sources.c',
   'kernels.c',
+  'library_calls.c',
   'nests.c',
   'programs.c',
   'rows.c',

@@ -151,16 +151,6 @@ static LineSum *line_sum(Sampling *sampling, RowSum *sum, size_t run, long line)
     return *slot;
 }
 
-// Disassembling costs time, so it is spared for a function that hardly ran.
-static bool is_worth_disassembling(const Spot *spot, const SampledRun *run)
-{
-    static const double least_fraction = 0.001;
-    const Frame *frame = spot->frame;
-    while (frame->parent)
-        frame = frame->parent;
-    return frame->seconds >= least_fraction * run->seconds;
-}
-
 static void add_instructions(RowSum *loop, const Spot *spot, double seconds)
 {
     InstructionMix mix = image_instruction_mix(spot->program->image, spot->offset);
@@ -242,7 +232,12 @@ static void finish_run(Sampling *sampling, RowSum *sum, const SampledRun *sample
         ARRAY_PUSH(sampling->arena, &sum->row->lines,
                    (LineTime){sampled->run, (*line)->line,
                               100 * (*line)->seconds / sampled->seconds, (*line)->most});
+    size_t recorded = sum->row->chains.count;
     add_chains(sampling->arena, sum->row, sampled->run, &sum->run.charges);
+    if (sum->row->chains.count == recorded && !sum->place.construct &&
+        sum->place.reason == UNPLACED_LIBRARY && figures->coverage > 0)
+        add_inferred_chains(sampling->arena, sum->row, sampled,
+                            figures->coverage * sampled->seconds / 100);
     sum->run = (RunSum){0};
 }
 

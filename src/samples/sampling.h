@@ -110,9 +110,10 @@ typedef struct {
 typedef struct {
     size_t run;
     const Samples *samples;
-    Charge *charges;     // one for each stack
-    double seconds;      // of all threads
-    const Program *main; // the one with most of the application's time
+    Charge *charges;                           // one for each stack
+    double seconds;                            // of all threads
+    const Program *main;                       // the one with most of the application's time
+    ARRAY(struct LibraryCall *) library_calls; // those in sampled blocks
 } SampledRun;
 
 typedef struct {
@@ -148,6 +149,8 @@ void find_spots(Sampling *sampling, SampledRun *run);
 // Gives a frame to each lambda that was inlined into a sampled function, even without samples.
 void add_unsampled_lambdas(Sampling *sampling);
 
+// Disassembling costs time, so it is spared for a function that hardly ran.
+bool is_worth_disassembling(const Spot *spot, const SampledRun *run);
 // Another instruction of the spot's function. It adds no frame, and so may come after the others.
 Spot *spot_beside(Sampling *sampling, const Spot *spot, uint64_t offset);
 
@@ -186,6 +189,11 @@ ExtentSum *new_extent_sum(Arena *arena);
 // `sums` has one for each level of the sampled spot's nest but the first.
 void add_to_extents(Sampling *sampling, const Charge *charge, ExtentSum *const *sums);
 LoopExtent extent_of(Arena *arena, const ExtentSum *sum);
+
+// library_calls.c
+void find_library_calls(Sampling *sampling, SampledRun *run);
+// For a library function's row that has those seconds and no recorded chains.
+void add_inferred_chains(Arena *arena, Row *row, const SampledRun *run, double seconds);
 
 // rows.c: adds the rows of all runs, and their places.
 bool add_sampled_rows(Sampling *sampling);

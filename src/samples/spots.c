@@ -166,6 +166,15 @@ static Spots spots_of(Sampling *sampling, const Stack *stack, Program **programs
     return spots;
 }
 
+bool is_worth_disassembling(const Spot *spot, const SampledRun *run)
+{
+    static const double least_fraction = 0.001;
+    const Frame *frame = spot->frame;
+    while (frame->parent)
+        frame = frame->parent;
+    return frame->seconds >= least_fraction * run->seconds;
+}
+
 void find_spots(Sampling *sampling, SampledRun *run)
 {
     const Samples *samples = run->samples;

@@ -17,6 +17,7 @@ if libdw.found()
     'binary/dwarf.c',
     'binary/find_image.c',
     'binary/image.c',
+    'binary/imports.c',
     'binary/scopes.c',
     'binary/unwind.c',
   )

@@ -32,6 +32,14 @@ static const char *callers_of(const Hotspots *hotspots, size_t row)
     return text_string(&text);
 }
 
+TEST(the_report_of_an_error_is_not_charged)
+{
+    assert_string_equal(callers_of(analyse_call("if (!n) { printf(\"n\"); }", "printf"), 0),
+                        "a.c:4=68?");
+    assert_string_equal(
+        callers_of(analyse_call("if (!n) { printf(\"n\"); exit(1); }", "printf"), 0), "");
+}
+
 TEST(a_symbol_leads_to_the_name_in_the_source)
 {
     static const char *const cases[][2] = {{"__pow_fma", "pow"},
@@ -229,7 +237,8 @@ TEST(a_stored_run_of_no_length_has_no_serial_finding)
     assert_null(hint_of(&hotspots->hints, "serial"));
 }
 
-RUN_TESTS(CASE(serial_time_in_the_kernel_is_told_once_with_its_usual_causes),
+RUN_TESTS(CASE(the_report_of_an_error_is_not_charged),
+          CASE(serial_time_in_the_kernel_is_told_once_with_its_usual_causes),
           CASE(a_stored_run_of_no_length_has_no_serial_finding),
           CASE(a_symbol_leads_to_the_name_in_the_source),
           CASE(a_call_with_a_known_cure_gets_advice), CASE(other_exponents_get_none),

@@ -70,9 +70,9 @@ TEST(the_advice_follows_them)
     assert_lacks(hints_at(hotspots, "along a long row"), "pays from");
     assert_lacks(hints_at(hotspots, "along a short row"), "simd");
     assert_contains(hints_at(hotspots, "along a short row"), "as this loop has only a few");
-    assert_contains(hints_at(hotspots, "through large arrays"), "its largest array has about");
+    assert_contains(hints_at(hotspots, "through large arrays"), "one sweep takes about");
     assert_lacks(hints_at(hotspots, "through small arrays"), "memory-bound");
-    assert_lacks(hints_at(hotspots, "through one block"), "its largest array");
+    assert_lacks(hints_at(hotspots, "through one block"), "one sweep");
     assert_contains(hints_at(hotspots, "along a sparse row"), "renumbering gains nothing");
 }
 #define ON_X86 CASE(lengths_and_sizes_are_those_of_the_run), CASE(the_advice_follows_them)

@@ -89,13 +89,14 @@ static const char *hints_with_library(const char *function, const char *body, si
     write_file("library/l.c", arena_printf(arena, "void %s(void) {}\n", function));
     write_file("src/far.cpp", "#include <cmath>\ndouble far(double x) { return log(x); }\n");
     RUN("gcc", "-shared", "-fno-builtin", "library/l.c", "-o", "libc.so.6");
-    write_file("src/k.cpp",
-               arena_printf(arena,
-                            "#include <cmath>\n#include <cstdio>\ndouble x, *p;\n"
-                            "void cold() { for (;;) x = log(x); }\n"
-                            "int main(int n, char **) {\nfor (int i = 0; i < n; i++) {\n"
-                            "x *= 3;\n%s\n}\n}\n",
-                            body));
+    write_file(
+        "src/k.cpp",
+        arena_printf(arena,
+                     "#include <cmath>\n#include <cstdio>\n#define HIDDEN log\ndouble x, *p;\n"
+                     "void cold() { for (;;) x = log(x); }\n"
+                     "int main(int n, char **) {\nfor (int i = 0; i < n; i++) {\n"
+                     "x *= 3;\n%s\n}\n}\n",
+                     body));
     RUN("g++", "-g", "-fPIE", "-pie", "src/k.cpp", "src/far.cpp", "-o", "app");
     Recording recording = recording_of_app();
     add_samples(&recording, PROCESS, address_of("app", "src/k.cpp", "x *= 3"), own, NULL);
@@ -110,23 +111,32 @@ TEST(a_call_in_code_without_samples_is_not_charged)
 {
     assert_contains(hints_with_library("log", "x = log(x);", 100), "library-call");
     assert_lacks(hints_with_library("log", "", 100), "library-call");
-    assert_lacks(hints_with_library("log", "if (!n)\n\nx = log(x);", 100), "library-call");
+    assert_lacks(hints_with_library("log", "if (!n)\n\n\nx = log(x);", 100), "library-call");
     assert_lacks(hints_with_library("log", "double far(double); if (!n) far(x);", 100),
                  "library-call");
 }
 
-TEST(a_report_of_an_error_is_not_charged)
+TEST(a_warning_beside_hot_lines_is_not_charged)
 {
-    assert_contains(hints_with_library("printf", "if (x < 0) { printf(\"%g\", x); }", 300),
-                    "library-call");
-    assert_lacks(hints_with_library("printf", "if (x < 0) { printf(\"%g\", x); return 1; }", 300),
+    assert_lacks(hints_with_library("printf", "if (x < 0) printf(\"%g\", x);", 300),
                  "library-call");
 }
+
+#if HAVE_DISASSEMBLER && defined(__x86_64__)
+TEST(the_machine_code_shows_the_calls_that_a_macro_hides)
+{
+    assert_contains(hints_with_library("log", "x = HIDDEN(x);", 100), "this line probably spends");
+    assert_contains(hints_with_library("printf", "printf(\"%g\", x);", 100), "write less often");
+}
+#define ON_X86 CASE(the_machine_code_shows_the_calls_that_a_macro_hides),
+#else
+#define ON_X86
+#endif
 
 TEST(a_little_loop_is_not_charged_with_all_that_cxx_allocates)
 {
     assert_contains(hints_with_library("malloc", "p = new double;", 300), "allocate once");
-    assert_lacks(hints_with_library("malloc", "p = new double;", 30), "allocate once");
+    assert_lacks(hints_with_library("malloc", "p = new double;", 2), "allocate once");
 }
 
 TEST(an_included_file_is_parsed_within_the_source_that_was_compiled)
@@ -193,7 +203,7 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 #endif
 
 RUN_TESTS(CASE(an_included_file_is_parsed_within_the_source_that_was_compiled),
-          CASE(a_report_of_an_error_is_not_charged),
+          ON_X86 CASE(a_warning_beside_hot_lines_is_not_charged),
           CASE(a_call_in_code_without_samples_is_not_charged),
           CASE(a_little_loop_is_not_charged_with_all_that_cxx_allocates),
           CASE(processes_without_mpi_and_threads_in_turn_are_no_team),

@@ -100,12 +100,13 @@ TEST(loops_nest_and_take_in_blocks_that_lie_elsewhere)
                                "cmpq $5, %rax; jne 2; decq %rcx; jne 1; retq; nop; jmp 4");
     const MachineLoop *inner = code.items[2].loop;
     REQUIRE(inner && inner->outer == code.items[1].loop && code.items[10].loop == inner);
-    assert_null(code.items[9].loop);
+    assert_true(code.items[9].is_outside_loops);
     assert_false(inner->has_other_exits);
     assert_near(iterations_left(inner->outer, &(Registers){{[RCX] = 40}}), 40, 0);
     code = code_of("nop; ucomisd %xmm0, %xmm1; ja 5; decq %rcx; jne 1; retq");
     assert_true(code.items[1].loop->has_other_exits);
-    assert_null(code_of("testl %eax, %eax; je 3; nop; decq %rcx; jne 2; retq").items[2].loop);
+    code = code_of("testl %eax, %eax; je 3; nop; decq %rcx; jne 2; retq");
+    assert_false(code.items[2].loop || code.items[2].is_outside_loops);
 }
 
 TEST(an_address_is_known_until_its_registers_are_overwritten)
@@ -117,8 +118,11 @@ TEST(an_address_is_known_until_its_registers_are_overwritten)
     const Registers registers = {{[RAX] = 2, [RDX] = 10, [RSI] = 0x1000, [RDI] = 0x2000}};
     assert_int_equal(address_used(near.items[0], &registers), 0x2060);
     assert_int_equal(address_used(near.items[1], &registers), 0x1008);
-    assert_true(is_irregular_access(near.items[0]));
-    assert_false(is_irregular_access(near.items[1]));
+    assert_true(is_gather(&code, near.items[0]));
+    assert_false(is_gather(&code, near.items[1]));
+    MachineCode reloading = code_of(
+        "nop; movq 8(%rdi), %rdx; leaq (%rdx,%rax,8), %rcx; incq (%rcx); incq %rax; jne 1; retq");
+    assert_false(is_gather(&reloading, &reloading.items[3]));
     assert_int_equal(accesses_near(arena, &code, 1).count, 1);
     assert_int_equal(accesses_near(arena, &code, 6).count, 1);
     assert_false(follows_unknown_access(&code, 3));

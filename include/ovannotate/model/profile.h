@@ -100,7 +100,7 @@ typedef struct {
     double length;         // its iterations each time that it runs
     bool is_unrolled;      // it has so few that most of its time is in code without a loop
     double array_bytes;    // of the largest array that it goes through, over the whole run
-    double gathered_bytes; // the same for the arrays whose addresses follow no counter
+    double gathered_bytes; // the same for the arrays that it reaches through loaded values
 } LoopExtent;
 
 static inline bool loop_extent_is_known(const LoopExtent *extent)
@@ -133,6 +133,7 @@ typedef struct {
     size_t run;
     double fraction;         // of the row's time in that run, from 0 to 1
     ARRAY(CallFrame) frames; // the direct caller first
+    bool is_inferred;        // from the calls in the machine code, and not recorded
 } CallChain;
 
 // The time of one line of a row's construct, without the loops inside it. Only samples tell it.

@@ -55,6 +55,8 @@ CodePoint image_look_up(Image *image, uint64_t offset, bool with_source);
 // The function of the same image that a direct call goes to. `offset` is the call's last byte. The
 // result has no point, and no symbol for any other call.
 CodePoint image_callee(Image *image, uint64_t offset);
+// The symbol of another file that the x86-64 call or jump at the offset goes to, or NULL.
+const char *image_import_called(Image *image, uint64_t offset);
 
 typedef ARRAY(const Scope *) Scopes;
 // The scopes at any depth within this one whose names start so.

@@ -31,8 +31,9 @@ typedef enum {
     OPERATION_COPY,    // `last` becomes `first`
     OPERATION_ADD,     // `last` grows by `sign` times `first`
     OPERATION_COMPARE, // of `first` and `last`
-    OPERATION_BRANCH,  // goes to `target`, or on
-    OPERATION_JUMP,    // goes to `target`, if it has one
+    OPERATION_CALL,
+    OPERATION_BRANCH, // goes to `target`, or on
+    OPERATION_JUMP,   // goes to `target`, if it has one
 } OperationKind;
 
 typedef struct MachineLoop MachineLoop;
@@ -45,14 +46,15 @@ typedef struct {
     bool is_narrow; // it works on 32 bits
     bool sets_flags;
     int lanes; // of vector arithmetic, else 0
-    RegisterSet written;
+    RegisterSet read, written;
     bool is_vector_gather; // or a scatter: its addresses are in a vector
     MemoryOperand memory;
 
     uint64_t offset; // in the module's file
     size_t target;   // an index, or SIZE_MAX
     bool starts_block;
-    MachineLoop *loop; // the innermost around it, or NULL
+    MachineLoop *loop;     // the innermost around it, or NULL
+    bool is_outside_loops; // for certain: all of its function's loops were found
 } Operation;
 typedef ARRAY(Operation) MachineCode; // of one function
 
@@ -71,6 +73,7 @@ struct MachineLoop {
     const Operation *test; // the branch that ends it, or one of several; NULL without any
     CountedExit counted;
     bool has_other_exits;
+    RegisterSet written;
     RegisterSet steady; // those that it leaves alone, or only steps
     int unrolled;       // how many iterations of the source each pass makes
 };
@@ -95,6 +98,7 @@ Operations accesses_near(Arena *arena, const MachineCode *code, size_t index);
 // that the registers no longer give.
 bool follows_unknown_access(const MachineCode *code, size_t index);
 uint64_t address_used(const Operation *access, const Registers *registers);
-// Whether its address does not follow from a counter in a register, but is loaded or computed anew
-// each time.
-bool is_irregular_access(const Operation *access);
+// False where its loop leaves its address alone.
+bool access_moves(const Operation *access);
+// Whether its address may come from a value that the loop loads from a moving place.
+bool is_gather(const MachineCode *code, const Operation *access);

@@ -187,6 +187,9 @@ static bool is_long_stream(const Subject *subject, const Work *work)
     // Elements with gaps between them take scalar instructions or shuffles.
     if (work->has_gaps)
         most = fmin(most, MOST_INTENSITY_OF_GRID);
+    // A scalar test for each element takes as long as fetching it does.
+    if (subject->ran_scalar && work->has_conditions)
+        return false;
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&
            !reads_warm_rows(subject);
 }
@@ -247,15 +250,15 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
     if (!(work.operations > 0))
         return describe_fill(subject, &work, hint) ? BOUND_LIKELY : BOUND_NOT;
     const char *figures_text = work_text(arena, &work);
+    double swept = swept_bytes(subject, &work);
     bool is_plain = intensity_of(subject, &work) <= MOST_INTENSITY;
     hint->evidence = arena_printf(
         arena, "%s %s%s (%s), so memory %s%s",
         work.is_of_statements ? "for each element, its array statements have" : "an iteration has",
         is_plain && is_digit(*figures_text) ? "only " : "", figures_text,
         streams_text(subject, &work), is_plain ? "bounds the loop" : "holds the loop back",
-        sweeps_beyond_cache(subject, &work)
-            ? arena_printf(arena, ": its largest array has about %s",
-                           format_rough_bytes(arena, subject->extent.array_bytes))
+        outgrows_cache(swept)
+            ? arena_printf(arena, ", as one sweep takes about %s", format_rough_bytes(arena, swept))
             : " unless its arrays fit in the cache");
     hint->advice = advice_for(subject, &work);
     return figures->threads >= TEAM_THREADS && is_plain && !subject->hindrances ? BOUND_SURELY

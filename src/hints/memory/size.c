@@ -150,7 +150,7 @@ static bool moves_streams(const NestFacts *facts, const Work *work)
 }
 
 // An array's size alone does not tell, as the code may work on each small block many times.
-bool sweeps_beyond_cache(const Subject *subject, const Work *work)
+double swept_bytes(const Subject *subject, const Work *work)
 {
     double swept = subject->extent.length * work->bytes;
     for (const Construct *loop = outer_loop(subject->head); loop; loop = outer_loop(loop)) {
@@ -161,7 +161,7 @@ bool sweeps_beyond_cache(const Subject *subject, const Work *work)
         swept *=
             fmax(1, count >= 0 ? (double)count : loops_find(subject->loops, loop)->extent.length);
     }
-    return outgrows_cache(swept) && outgrows_cache(measured_bytes(subject, work));
+    return fmin(swept, measured_bytes(subject, work));
 }
 
 // A lone loop may be called very often on a few elements, unless threads share it or it has much of
@@ -170,11 +170,10 @@ bool seems_long(const Subject *subject, const Work *work)
 {
     enum { LEAST_PERCENT = 2, DOMINANT_PERCENT = 20 };
     double share = subject->hot->site->share;
-    if (stays_in_cache(measured_bytes(subject, work)) ||
+    if (stays_in_cache(measured_bytes(subject, work)) || is_measured_short(&subject->extent) ||
         (!is_parallel(subject) && is_sparse_row(subject)))
         return false;
-    if (sweeps_beyond_cache(subject, work) && is_measured_long(&subject->extent) &&
-        !takes_picked_rows(subject, work))
+    if (outgrows_cache(swept_bytes(subject, work)) && !takes_picked_rows(subject, work))
         return subject->is_notable;
     if ((work->has_gaps && work->dimensions < 2) ||
         (work->dimensions < GRID_DIMENSIONS &&

@@ -5,6 +5,7 @@
 //     if (i < width)                give the interior a loop of its own
 //     switch (method)               give each case a loop of its own
 #include "checks.h"
+#include "leftovers.h"
 
 #include "ovannotate/base/words.h"
 #include "ovannotate/loops/causes.h"
@@ -165,7 +166,10 @@ static bool describe_edges(const Subject *subject, Hint *hint)
         !operations_in(facts))
         return false;
     find_edge_tests(subject, facts->loop->node->operands.items[LOOP_BODY], false, &tests);
-    if (tests.count < 2)
+    // Another condition would still keep it scalar.
+    if (tests.count < 2 || calls_long_function(facts) ||
+        (subject->hindrances & HINDERED_BY_GUARD &&
+         count_conditions(facts->loop->node, 0) > tests.count))
         return false;
     Strings texts = {0};
     ARRAY_EACH (test, &tests)

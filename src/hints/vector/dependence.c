@@ -176,7 +176,8 @@ static bool describe_carry(const Subject *subject, const Carry *carry, Hint *hin
 {
     const char *what = NULL;
     hint->advice = NULL;
-    if (carry->kind == CARRY_SCAN && carry->type == TYPE_REAL && has_work_to_split_off(subject)) {
+    if (carry->kind == CARRY_SCAN && carry->type == TYPE_REAL && !ends_on_data(subject) &&
+        !subject->facts->loop->ends_early && has_work_to_split_off(subject)) {
         what = "is a running total that each iteration also uses";
         hint->advice =
             "give the running total a loop of its own, so that the rest can be vectorized";

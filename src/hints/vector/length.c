@@ -187,6 +187,44 @@ static bool spans_footprint(Loops *loops, const Construct *loop, const NestFacts
     return false;
 }
 
+static bool has_length(const LoopExtent *extent)
+{
+    return extent->length || extent->is_unrolled;
+}
+
+// Of two names in different functions, only a member or a global is likely the same thing.
+static bool have_same_bound(const SourceLoop *a, const NestLoop *of_a, const SourceLoop *b,
+                            const NestLoop *of_b)
+{
+    const Node *left = of_a->bound, *right = of_b->bound;
+    if (!left || !right || !counts_up_from_number(of_a) || !counts_up_from_number(of_b) ||
+        left->end <= left->start || left->end - left->start != right->end - right->start ||
+        memcmp(a->loop->file->content.bytes + left->start,
+               b->loop->file->content.bytes + right->start, left->end - left->start) != 0)
+        return false;
+    return left->kind == NODE_MEMBER ||
+           (left->kind == NODE_VARIABLE &&
+            (left->variable->is_static || left->variable == right->variable));
+}
+
+// The loop's own extent, or else that of the longest loop with its bound. NULL without a length.
+static const LoopExtent *measured_with_same_bound(Loops *loops, const SourceLoop *source,
+                                                  const NestLoop *own)
+{
+    if (has_length(&source->extent))
+        return &source->extent;
+    const LoopExtent *longest = NULL;
+    ARRAY_EACH (hot, &loops->hot) {
+        const SourceLoop *other = (*hot)->source;
+        const NestFacts *facts =
+            other && has_length(&other->extent) ? loops_facts(loops, other->loop) : NULL;
+        if (facts && have_same_bound(source, own, other, facts->loop) &&
+            (!longest || other->extent.length > longest->length))
+            longest = &other->extent;
+    }
+    return longest;
+}
+
 bool has_likely_few_iterations(Loops *loops, const Construct *loop)
 {
     const NestFacts *facts = loops_facts(loops, loop);
@@ -196,8 +234,8 @@ bool has_likely_few_iterations(Loops *loops, const Construct *loop)
     long count = loop_trip_count(facts, own), lowest;
     if (count >= 0)
         return count <= SHORT_LOOP;
-    const LoopExtent *extent = &loops_find(loops, loop)->extent;
-    if (extent->length || extent->is_unrolled)
+    const LoopExtent *extent = measured_with_same_bound(loops, loops_find(loops, loop), own);
+    if (extent)
         return is_measured_short(extent);
     const Node *highest = own->step > 0 ? own->bound : loop_first_node(own);
     if (highest && value_is_integer(own->step > 0 ? own->first : own->last, &lowest) &&

@@ -129,11 +129,13 @@ static bool goes_along_points(const NestFacts *outer, const NestLoop *inner)
 // compiler unroll the loop and vectorize the one around.
 bool short_inner_check(const Subject *subject, Hint *hint)
 {
+    // Beyond that, the loop's set-up is the lesser cost.
+    enum { MOST_MEASURED = 4 };
     const NestFacts *facts = subject->facts, *outer = subject->outer;
     const NestLoop *inner = loop_within(outer, facts);
-    if (!inner || !is_likely_short(subject) || is_implied(facts->loop) || !facts->loop->bound ||
-        facts->loop->step < 0 || loop_trip_count(facts, facts->loop) >= 0 ||
-        !operations_in(facts) || !only_sums(facts) ||
+    if (!inner || !is_likely_short(subject) || is_implied(facts->loop) ||
+        subject->extent.length > MOST_MEASURED || !facts->loop->bound || facts->loop->step < 0 ||
+        loop_trip_count(facts, facts->loop) >= 0 || !operations_in(facts) || !only_sums(facts) ||
         !is_hindered_only_by(subject, HINDERED_BY_SUM | HINDERED_BY_COLUMN) ||
         !outer->loop->counter || outer->effects.count || !goes_along_points(outer, inner) ||
         has_likely_few_iterations(subject->loops, outer_loop(subject->hot->loop)))

@@ -427,7 +427,7 @@ bool reduction_check(const Subject *subject, Hint *hint)
     if (sums_terms_at_points(subject))
         return advise_outer_loop(subject, subject->outer, "takes the same terms for each", hint);
     if (is_likely_short(subject) ||
-        (subject->extent.length && subject->extent.length < LEAST_TO_PAY))
+        (subject->extent.length && subject->extent.length < LEAST_ITERATIONS))
         return false;
     if (loop_trip_count(subject->facts, subject->facts->loop) >= 0)
         return true;

@@ -172,11 +172,18 @@ static bool is_row_lookup(const Subject *subject, const Access *access)
     return false;
 }
 
+// Another layout gains nothing on an array that is at most twice the core's own cache.
+static bool is_near_core(const Subject *subject)
+{
+    return stays_in_cache(for_each_thread(subject, subject->extent.array_bytes) / 2);
+}
+
 static bool describe_column(const Subject *subject, const Access *access, Hint *hint)
 {
     if (!(access->follows_outer
               ? subject->is_notable
-              : subject->is_major && !(subject->hindrances & HINDERED_BY_GATHER) &&
+              : subject->is_major && !is_near_core(subject) &&
+                    !(subject->hindrances & HINDERED_BY_GATHER) &&
                     !walks_boundary(subject, access) && !is_table_beside_grid(subject, access) &&
                     !is_walked_better_elsewhere(subject, access)) ||
         ends_on_data(subject) || is_row_lookup(subject, access) ||
@@ -200,11 +207,13 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
     return true;
 }
 
-// A function of numbers, such as a library's own max, is likely too short to hide a stride.
+// A function of numbers, such as a library's own max, is likely too short to hide a stride. A call
+// under a condition is mostly a report.
 static bool calls_only_functions_of_numbers(const Subject *subject)
 {
     ARRAY_EACH (call, &subject->trace->calls)
-        if (call->callee->kind != CALLEE_ROOT && call->callee->kind != CALLEE_MATH &&
+        if (!call->is_conditional && call->callee->kind != CALLEE_ROOT &&
+            call->callee->kind != CALLEE_MATH &&
             (call->callee->kind != CALLEE_EXTERNAL || !is_function_of_numbers(call->node)))
             return false;
     return !calls_long_function(subject->facts);
@@ -238,7 +247,7 @@ bool stride_check(const Subject *subject, Hint *hint)
         if (has_call && !(access->follows_outer && walks_column(access)))
             continue;
         if (walks_column(access) ? describe_column(subject, access, hint)
-                                 : describe_gaps(subject, access, hint)) {
+                                 : !is_near_core(subject) && describe_gaps(subject, access, hint)) {
             hint->at = position_of(subject, access->node);
             return true;
         }

@@ -67,7 +67,7 @@ static void try_check(const Review *review, const Subject *subject, const Rule *
 {
     Hint hint = {rule->name};
     if (check && rule_is_enabled(review->options, rule) && suits_measured_length(subject, rule) &&
-        check(subject, &hint))
+        check(subject, &hint) && !blames_idle_line(review, subject, &hint))
         hint_add(review->arena, hints, hint);
 }
 

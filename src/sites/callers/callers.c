@@ -6,6 +6,7 @@
 //     chain of sqrt: main, line 9      3  void norm(...) { ... sqrt(x) ... }     <- charged
 //                                      9  norm(a);
 //
+// A recording may have chains that were inferred from its machine code.
 // Without chains, the calls in hot code share the row's time in proportion to that code's own.
 #include "call_index.h"
 #include "ovannotate/base/words.h"
@@ -178,14 +179,17 @@ static SourceCalls calls_from(Charging *charging, SourceCalls calls, const Sourc
 
 // Charges a chain whose first frame in the application is this line, from where it calls `routine`.
 static void charge_line(Charging *charging, SourceFile *file, unsigned line, const Routine *routine,
-                        double percent, bool other_run)
+                        double percent, bool inferred)
 {
     SourceCalls all = call_index_find(charging->index, routine);
-    ARRAY_EACH (call, &all) {
-        if ((*call)->file == file && (*call)->line == line) {
-            charge_call(charging, *call, percent, other_run);
-            return;
-        }
+    const SourceCall *own = NULL;
+    ARRAY_EACH (call, &all)
+        if ((*call)->file == file && (*call)->line == line &&
+            (!own || (routine->kind == ROUTINE_POWER && is_inlined_power(own))))
+            own = *call;
+    if (own) {
+        charge_call(charging, own, percent, inferred);
+        return;
     }
     SourceCalls calls = calls_from(charging, all, file, line, line);
     // A frame has the address that the call returns to, which may be on a later line.
@@ -206,7 +210,7 @@ static void charge_line(Charging *charging, SourceFile *file, unsigned line, con
                                   .site = call_index_site_at(charging->index, file, line),
                                   .percent = percent,
                                   .repeated = loop_at(file, line) != NULL,
-                                  .inferred = other_run});
+                                  .inferred = inferred});
     }
 }
 
@@ -221,7 +225,7 @@ static void charge_chain(Charging *charging, const CallChain *chain, double cove
             if (!call_index_find(charging->index, &routine).count)
                 routine = routine_named(charging->arena, charging->unplaced->row->name);
             charge_line(charging, file, frame->line, &routine, coverage * chain->fraction,
-                        chain->run != charging->run);
+                        chain->is_inferred || chain->run != charging->run);
             return;
         }
         entry = frame->function ? frame->function : entry;
@@ -257,13 +261,14 @@ static bool call_is_in_header(const SourceCall *call)
     return !source_is_fortran(call->file) && !(ending && word_in(ending + 1, "c cc cpp cxx C"));
 }
 
-// Those of a call land on its arguments, or on what uses its result. A stored report has no lines.
-static bool has_samples_nearby(const Charging *charging, const SourceCall *call)
+// Those of a call land on its arguments, or on what uses its result. Output beside hot lines is
+// mostly a warning that never runs, so only its own line counts. A stored report has no lines.
+static bool has_samples_nearby(const Charging *charging, const SourceCall *call, RoutineKind kind)
 {
-    enum { LINES_BEFORE = 1, LINES_AFTER = 2 };
+    unsigned before = kind == ROUTINE_OUTPUT ? 0 : 1, after = 2 * before;
     SiteLines lines = site_lines(charging->arena, charging->index->hotspots->profile, call->site);
     ARRAY_EACH (line, &lines)
-        if (line->line + LINES_BEFORE >= call->line && line->line <= call->line + LINES_AFTER)
+        if (line->line + before >= call->line && line->line <= call->line + after)
             return true;
     return !lines.count && (call->site->edited ||
                             !charging->index->hotspots->profile->runs.items[charging->run].samples);
@@ -280,9 +285,12 @@ static bool may_make_calls(const Charging *charging, const SourceCall *call, Rou
     if (!call->site)
         return kind == ROUTINE_INPUT || kind == ROUTINE_OUTPUT;
     if (call->site->file == call->file && construct_holds_line(call->site->construct, call->line))
-        return has_samples_nearby(charging, call);
-    // A function of another source file was not inlined, so it would be a site itself.
-    return call->site->file == call->file || call_is_in_header(call);
+        return has_samples_nearby(charging, call, kind);
+    // A long function, or one of another source file, was not inlined, and would be a site itself.
+    enum { MOST_LINES_INLINED = 40 };
+    const Range *text = &call->function->range;
+    return (call->site->file == call->file || call_is_in_header(call)) &&
+           text->end.line - text->start.line <= MOST_LINES_INLINED;
 }
 
 static void charge_source(Charging *charging, const Figures *figures, const Run *run)

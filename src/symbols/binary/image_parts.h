@@ -22,6 +22,8 @@ struct Image {
     Binary binary; // its symbols and debug information are read on first use
     Table scopes;  // of the binary's functions, by their entries
     Table blocks;  // of the functions that were disassembled, by address
+    bool has_read_imports;
+    Table imports; // the names of other files' symbols, by the addresses of their slots
     void *disassembler;
 };
 

@@ -73,6 +73,11 @@ CodePoint image_callee(UNUSED Image *image, UNUSED uint64_t offset)
     return (CodePoint){0};
 }
 
+const char *image_import_called(UNUSED Image *image, UNUSED uint64_t offset)
+{
+    return NULL;
+}
+
 Scopes image_scopes_named(UNUSED Image *image, UNUSED const Scope *scope, UNUSED const char *start)
 {
     return (Scopes){0};

@@ -85,7 +85,26 @@ uint64_t address_used(const Operation *access, const Registers *registers)
     return address;
 }
 
-bool is_irregular_access(const Operation *access)
+bool access_moves(const Operation *access)
 {
-    return !access->loop || registers_used(&access->memory) & ~access->loop->steady;
+    return !access->loop || registers_used(&access->memory) & access->loop->written;
+}
+
+// Follows the address back to the loop's counters and constants. A pointer that is loaded again
+// from a fixed place, as from the stack, is such a constant.
+bool is_gather(const MachineCode *code, const Operation *access)
+{
+    const MachineLoop *loop = access->loop;
+    if (!loop)
+        return true;
+    RegisterSet open = registers_used(&access->memory) & ~loop->steady;
+    const Operation *earlier = access;
+    for (int back = 0; open && back < MOST_DISTANCE && earlier > code->items; back++) {
+        if (!((--earlier)->written & open))
+            continue;
+        if (earlier->memory.elements && registers_used(&earlier->memory) & loop->written)
+            return true;
+        open = (open & ~earlier->written) | (earlier->read & ~loop->steady);
+    }
+    return open;
 }

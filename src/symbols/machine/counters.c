@@ -220,6 +220,7 @@ void study_machine_loop(const MachineCode *code, MachineLoop *loop)
     Changes changes = {code, loop};
     ARRAY_EACH (index, &loop->body)
         note_change(&changes, &code->items[*index]);
+    loop->written = changes.written;
     loop->steady = (RegisterSet)~changes.overwritten;
     find_exits(&changes);
     loop->unrolled = unrolling_of(&changes);

@@ -89,10 +89,14 @@ void find_machine_loops(Arena *arena, MachineCode *code)
     Vertex *vertices = ARENA_NEW_ARRAY(scratch, Vertex, code->count);
     ARRAY(MachineLoop *) loops = {0};
     find_edges(scratch, code, vertices);
-    for (size_t head = 0, steps = 0; head < code->count && steps < MOST_STEPS; head++) {
+    bool found_all = true;
+    for (size_t head = 0, steps = 0; head < code->count; head++) {
+        // What only a jump table leads to is not seen, while padding does nothing.
+        found_all &= vertices[head].state == DONE || !code->items[head].memory.elements;
         if (!vertices[head].back_sources.count)
             continue;
-        MachineLoop *loop = loop_from(arena, vertices, head);
+        MachineLoop *loop = steps < MOST_STEPS ? loop_from(arena, vertices, head) : NULL;
+        found_all &= loop != NULL;
         steps += loop ? loop->body.count : code->count;
         if (loop)
             ARRAY_PUSH(scratch, &loops, loop);
@@ -105,6 +109,8 @@ void find_machine_loops(Arena *arena, MachineCode *code)
     }
     ARRAY_EACH (loop, &loops)
         study_machine_loop(code, *loop);
+    ARRAY_EACH (operation, code)
+        operation->is_outside_loops = found_all && !operation->loop;
     arena_destroy(scratch);
 }
 

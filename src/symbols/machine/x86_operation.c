@@ -113,6 +113,17 @@ static RegisterSet registers_written(const char *name, size_t length, size_t cou
     return *name == 'j' || is_sized(name, length, "cmp test bt push") ? 0 : set_of(last);
 }
 
+// A move, and an instruction with three operands, only writes its last one.
+static RegisterSet registers_read(const char *name, const char *const *operands, size_t count)
+{
+    bool replaces = count > 2 || starts_with(name, "mov") || starts_with(name, "lea");
+    const char *end = replaces && count && *operands[count - 1] == '%' ? operands[count - 1] : NULL;
+    RegisterSet read = 0;
+    for (const char *at = name; (at = strchr(at, '%')) && at != end; at++)
+        read |= set_of(register_at(at));
+    return read;
+}
+
 static bool sets_flags(const char *name, size_t length)
 {
     if (strstr(name, "mm"))
@@ -141,6 +152,8 @@ static void classify(Operation *operation, const char *name, size_t length)
     if (*name == 'j' || starts_with(name, "ret") || starts_with(name, "ud2")) {
         operation->kind =
             *name == 'j' && !starts_with(name, "jmp") ? OPERATION_BRANCH : OPERATION_JUMP;
+    } else if (is_sized(name, length, "call")) {
+        operation->kind = OPERATION_CALL;
     } else if (is_sized(name, length, "cmp")) {
         operation->kind = OPERATION_COMPARE;
     } else if (is_sized(name, length, "test") && operation->first.reg == operation->last.reg) {
@@ -166,6 +179,8 @@ Operation x86_operation(const char *text)
                            .is_narrow = length && name[length - 1] == 'l',
                            .sets_flags = sets_flags(name, length),
                            .target = SIZE_MAX};
+    operation.read =
+        registers_read(name, operands, count) | (starts_with(name, "clt") ? set_of(RAX) : 0);
     operation.written = registers_written(name, length, count, operation.last.reg);
     operation.is_vector_gather = strstr(name, "gather") || strstr(name, "scatter");
     classify(&operation, name, length);

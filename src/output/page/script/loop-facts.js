@@ -73,9 +73,9 @@ function workFact({ vectorization, gflops, own }) {
 function sizeFact({ length, array }) {
   const words = [
     length && `It has about ${length} iterations each time that it runs.`,
-    array && `The largest array that its samples show has about ${array}.`,
+    array && `Over the run, its widest access covers about ${array}.`,
   ].filter(Boolean);
-  const brief = dotted(length && `about ${length} iterations`, array && `about ${array}`);
+  const brief = dotted(length && `about ${length} iterations`, array && `covers about ${array}`);
   return words.length > 0 && { term: 'Size', brief, words: words.join(' ') };
 }
 

@@ -1,0 +1,113 @@
+// Infers the callers of a library function in a recording without call chains. The machine code
+// shows each call of it, and the samples of the call's block show how often that runs:
+//
+//     call exp    in a block of 10 instructions with 0.30 s     0.03 each: 3/4 of exp's time
+//     call exp    in a block of 20 instructions with 0.20 s     0.01 each: 1/4
+//     call exp    in a block without samples                    none
+#include "sampling.h"
+
+#include "ovannotate/symbols/routine.h"
+
+#include <string.h>
+
+// A run of instructions without branches.
+typedef struct {
+    const Spot *spot; // one of its samples
+    const Operation *first, *end;
+    double seconds;
+} Block;
+typedef ARRAY(Block *) Blocks;
+
+typedef struct LibraryCall {
+    const char *name; // as the source would call it
+    const Block *block;
+    uint64_t offset;
+} LibraryCall;
+
+static Blocks sampled_blocks(Sampling *sampling, const SampledRun *run)
+{
+    Blocks blocks = {0};
+    Table by_start = {0};
+    for (size_t i = 0, index; i < run->samples->stacks.count; i++) {
+        const Spot *spot = run->charges[i].spots.items[0];
+        const MachineCode *code = spot->frame && is_worth_disassembling(spot, run)
+                                      ? image_machine_code(spot->program->image, spot->offset, &index)
+                                      : NULL;
+        if (!code)
+            continue;
+        const Operation *first = &code->items[index], *end = first + 1;
+        while (first > code->items && !first->starts_block)
+            first--;
+        Block *block = TABLE_ENTRY(sampling->arena, &by_start, Block, &first, sizeof first);
+        block->seconds += run->charges[i].seconds;
+        if (block->spot)
+            continue;
+        while (end < code->items + code->count && !end->starts_block)
+            end++;
+        *block = (Block){spot, first, end, block->seconds};
+        ARRAY_PUSH(sampling->arena, &blocks, block);
+    }
+    return blocks;
+}
+
+void find_library_calls(Sampling *sampling, SampledRun *run)
+{
+    Arena *arena = sampling->arena;
+    Blocks blocks = sampled_blocks(sampling, run);
+    ARRAY_EACH (block, &blocks) {
+        for (const Operation *call = (*block)->first; call < (*block)->end; call++) {
+            const char *symbol = call->kind == OPERATION_CALL || call->kind == OPERATION_JUMP
+                                     ? image_import_called((*block)->spot->program->image, call->offset)
+                                     : NULL;
+            if (!symbol)
+                continue;
+            LibraryCall *found = ARENA_NEW(arena, LibraryCall);
+            *found = (LibraryCall){routine_named(arena, symbol_demangle(arena, symbol)).calls.items[0],
+                                   *block, call->offset};
+            ARRAY_PUSH(arena, &run->library_calls, found);
+        }
+    }
+}
+
+static double frequency_of(const LibraryCall *call)
+{
+    return call->block->seconds / (double)(call->block->end - call->block->first);
+}
+
+// It adds no frames to the run, so it names each function as the debug information does.
+static CallChain chain_to(Arena *arena, const LibraryCall *call)
+{
+    CallChain chain = {.is_inferred = true};
+    CodePoint found = image_look_up(call->block->spot->program->image, call->offset, true);
+    for (const Scope *scope = found.scope; scope; scope = scope->parent) {
+        ARRAY_PUSH(arena, &chain.frames,
+                   (CallFrame){scope->parent ? scope->name : symbol_demangle(arena, found.symbol),
+                               found.point.path, found.point.line});
+        found.point = scope->called;
+    }
+    return chain;
+}
+
+void add_inferred_chains(Arena *arena, Row *row, const SampledRun *run, double seconds)
+{
+    // With less time around the calls, most come from elsewhere, such as another library.
+    static const double least_around = 0.005, least_seconds = 0.003, least_fraction = 0.02;
+    Strings names = routine_named(arena, row->name).calls;
+    double around = 0, total = 0;
+    ARRAY_EACH (call, &run->library_calls) {
+        if (strings_contain(&names, (*call)->name)) {
+            around += (*call)->block->seconds;
+            total += frequency_of(*call);
+        }
+    }
+    if (around < least_around * seconds || around < least_seconds)
+        return;
+    ARRAY_EACH (call, &run->library_calls) {
+        if (!strings_contain(&names, (*call)->name) || frequency_of(*call) < least_fraction * total)
+            continue;
+        CallChain chain = chain_to(arena, *call);
+        chain.run = run->run;
+        chain.fraction = frequency_of(*call) / total;
+        ARRAY_PUSH(arena, &row->chains, chain);
+    }
+}
