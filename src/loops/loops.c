@@ -111,6 +111,7 @@ static void parse_once(Context *context, Toolchain *toolchain, const Tree *tree,
             SourceLoop parsed = *loops_find(&all, (*source)->loop);
             parsed.site = (*source)->site;
             parsed.has_time = (*source)->has_time;
+            parsed.extent = (*source)->extent;
             **source = parsed;
         }
     }

@@ -73,6 +73,8 @@ TEST(the_advice_follows_them)
     assert_contains(hints_at(hotspots, "through large arrays"), "one sweep takes about");
     assert_lacks(hints_at(hotspots, "through small arrays"), "memory-bound");
     assert_lacks(hints_at(hotspots, "through one block"), "one sweep");
+    assert_contains(hints_at(hotspots, "down one of many"), "swap the loops");
+    assert_lacks(hints_at(hotspots, "down one of two"), "swap the loops");
     assert_contains(hints_at(hotspots, "along a sparse row"), "renumbering gains nothing");
 }
 #define ON_X86 CASE(lengths_and_sizes_are_those_of_the_run), CASE(the_advice_follows_them)

@@ -158,6 +158,16 @@ TEST(inlining_is_not_advised_where_other_calls_remain)
         "inline it");
 }
 
+TEST(a_warning_does_not_hide_a_walk_down_rows_behind_pointers)
+{
+    assert_contains(
+        hints_of_body("for (j = 0; j < n; j++)\nfor (i = 0; i < n; i++) { // hot\n"
+                      "z[i][j] = 2 * z[i][j] + s;\nif (z[i][j] < 0) printf(\"low\");\n}",
+                      PLAIN_GCC)
+            .all,
+        "vector-stride");
+}
+
 TEST(an_exit_is_not_blamed_for_a_recurrence)
 {
     CHECK_EXAMPLES(PLAIN_GCC, {"z[0][i] = b[i] / s; s = a[i] - z[0][i]; if (s == 0) exit(1);", ""},
@@ -372,7 +382,8 @@ TEST(of_two_copies_of_a_module_the_one_that_is_built_counts)
     assert_contains(HINTS("--src", ".", "-p", ".").all, "vector-reduction");
 }
 
-RUN_TESTS(CASE(inlining_is_not_advised_where_other_calls_remain),
+RUN_TESTS(CASE(a_warning_does_not_hide_a_walk_down_rows_behind_pointers),
+          CASE(inlining_is_not_advised_where_other_calls_remain),
           CASE(a_component_is_not_told_to_be_allocatable),
           CASE(loops_over_pointer_arrays_are_not_fused),
           CASE(of_two_copies_of_a_module_the_one_that_is_built_counts),

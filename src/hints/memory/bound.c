@@ -198,8 +198,10 @@ bool streams_grid(const Subject *subject)
 {
     Work work = work_in_source(subject);
     const Site *site = subject->hot->site;
+    double measured = measured_bytes(subject, &work);
     return !(site->figures[site->run].gflops > 0) && work.dimensions > 1 &&
-           is_long_stream(subject, &work) && intensity_of(subject, &work) <= MOST_INTENSITY_OF_GRID;
+           (!measured || outgrows_cache(measured)) && is_long_stream(subject, &work) &&
+           intensity_of(subject, &work) <= MOST_INTENSITY_OF_GRID;
 }
 
 static bool stores_changing_value(const Node *node, const void *loop)

@@ -129,8 +129,7 @@ static bool works_on_matrix_and_vector(const Work *work)
     return work->dimensions < GRID_DIMENSIONS && work->reused.count >= work->streams.count;
 }
 
-// A thread's part of all the streams, if each is as large as the largest that a recording shows.
-static double measured_bytes(const Subject *subject, const Work *work)
+double measured_bytes(const Subject *subject, const Work *work)
 {
     return for_each_thread(subject, subject->extent.array_bytes * (double)work->streams.count);
 }

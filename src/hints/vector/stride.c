@@ -221,10 +221,14 @@ static bool calls_only_functions_of_numbers(const Subject *subject)
 
 static bool mostly_follows_outer(const Trace *trace)
 {
-    size_t count = 0;
-    ARRAY_EACH (access, &trace->accesses)
+    size_t count = 0, all = 0;
+    ARRAY_EACH (access, &trace->accesses) {
+        if (access->node->type.kind == TYPE_POINTER)
+            continue;
         count += access->follows_outer && walks_column(access);
-    return 3 * count >= 2 * trace->accesses.count;
+        all++;
+    }
+    return 3 * count >= 2 * all;
 }
 
 // A node's neighbours are few, and what is gathered from them costs more than their list.

@@ -320,7 +320,7 @@ static TranslationUnit *within_includer(Arena *arena, Toolchain *toolchain, cons
     ARRAY_EACH (source, &alone->wanted) {
         SourceLoop *copy = ARENA_NEW(arena, SourceLoop);
         *copy = (SourceLoop){(*source)->loop, (*source)->site, (*source)->has_time,
-                             (*source)->extent, .includer = unit->includer};
+                             .includer = unit->includer};
         ARRAY_PUSH(arena, &unit->loops, copy);
     }
     return unit;

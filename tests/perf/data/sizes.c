@@ -51,6 +51,20 @@ KERNEL blocked(int blocks, int n, int rounds, double *y, const double *x)
                 y[block * n + i] += 4 * x[block * n + i];
 }
 
+KERNEL few_columns(int columns, int rows, double *y, const double *x)
+{
+    for (int j = 0; j < columns; j++)
+        for (int i = 0; i < rows; i++) // down one of two columns
+            y[i * columns + j] += 5 * x[i * columns + j];
+}
+
+KERNEL many_columns(int columns, int rows, double *y, const double *x)
+{
+    for (int j = 0; j < columns; j++)
+        for (int i = 0; i < rows; i++) // down one of many columns
+            y[i * columns + j] += 6 * x[i * columns + j];
+}
+
 KERNEL sparse(int rows, const int *first, const int *at, const double *a, const double *x, double *y)
 {
     for (int i = 0; i < rows; i++) {
@@ -75,5 +89,7 @@ int main(void)
     REPEAT(large_stream(MANY, y, x));
     REPEAT(for (int again = 0; again < 1000; again++) small_stream(FEW, y, x));
     REPEAT(blocked(MANY / 512, 512, 50, y, x));
+    REPEAT(few_columns(2, MANY / 2, y, x));
+    REPEAT(many_columns(FEW, FEW, y, x));
     REPEAT(sparse(MANY / IN_ROW, first, at, a, x, y));
 }
