@@ -30,6 +30,9 @@ static const char *const system_names[] = {"unknown_function",
                                            "_intel_fast_*",
                                            "__svml_*",
                                            "__libm_*",
+                                           "__mul[sdxt]c3",
+                                           "__div[sdxt]c3",
+                                           "__powi[sdxt]f2",
                                            NULL};
 
 static bool matches(const char *const *patterns, const char *text)

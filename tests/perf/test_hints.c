@@ -160,6 +160,30 @@ TEST(an_included_file_is_parsed_within_the_source_that_was_compiled)
     }
 }
 
+TEST(a_line_that_another_function_left_over_does_not_move_a_region)
+{
+    write_file("k.c",
+               "int x;\nvoid first(void)\n{\n#pragma omp parallel\nx++;\n}\nint main(void)\n{\n"
+               "#pragma omp parallel\nx--;\n}\n");
+    RUN("gcc", "-g", "-fopenmp", "-fPIE", "-S", "k.c");
+    RUN("sed", "-i", "-e", "/^first._omp_fn.0:/,/.loc/s/\\.loc.*/& is_stmt 1/", "-e",
+        "/^first._omp_fn.0:/a .loc 1 9 1 is_stmt 0", "k.s");
+    RUN("gcc", "-fopenmp", "-pie", "k.s", "-o", "app");
+    Recording recording = recording_of_app();
+    add_samples(&recording, 1, address_of("app", "k.c", "x++"), 1000, NULL);
+    assert_int_equal(JSON_INT(parse_json(json_of_recording(&recording, ".")), "/sites/0/line"), 4);
+}
+
+TEST(the_compilers_complex_division_is_a_librarys_though_it_is_linked_in)
+{
+    write_file("helper.c", "void __divdc3(void) {}\nint main(void) {}\n");
+    RUN("gcc", "-fPIE", "-pie", "helper.c", "-o", "app");
+    Recording recording = recording_of_app();
+    add_samples(&recording, 1, strtoull(strstr(RUN("nm", "app"), " T __divdc3") - 16, NULL, 16),
+                1000, NULL);
+    assert_contains(json_of_recording(&recording, "."), "100.0% libraries");
+}
+
 // Four threads run one function, and one of them another.
 typedef enum { THREADS_AT_ONCE, THREADS_IN_TURN, PROCESSES } Four;
 static const char *hints_of_four(Four kind)
@@ -202,7 +226,9 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 #define WITH_DISASSEMBLER
 #endif
 
-RUN_TESTS(CASE(an_included_file_is_parsed_within_the_source_that_was_compiled),
+RUN_TESTS(CASE(a_line_that_another_function_left_over_does_not_move_a_region),
+          CASE(the_compilers_complex_division_is_a_librarys_though_it_is_linked_in),
+          CASE(an_included_file_is_parsed_within_the_source_that_was_compiled),
           ON_X86 CASE(a_warning_beside_hot_lines_is_not_charged),
           CASE(a_call_in_code_without_samples_is_not_charged),
           CASE(a_little_loop_is_not_charged_with_all_that_cxx_allocates),

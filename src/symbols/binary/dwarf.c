@@ -258,6 +258,15 @@ size_t first_line_from(Dwarf_Lines *lines, size_t count, Dwarf_Addr address)
 // Adds the source lines of the addresses from `start` up to `end`. If `source` has no place yet,
 // the first line becomes its place. flang starts a region on line 0 and ends its prologue on an
 // unrelated line, so in that case the line after the prologue is taken.
+// gcc may end a function with an entry for no code, which then stands at the start of the next.
+static bool is_left_over(Dwarf_Lines *lines, size_t count, size_t index)
+{
+    bool is_statement;
+    return index + 1 < count && line_address(lines, index + 1) == line_address(lines, index) &&
+           dwarf_linebeginstatement(dwarf_onesrcline(lines, index), &is_statement) == 0 &&
+           !is_statement;
+}
+
 static void read_lines(Arena *arena, CompileUnit *unit, Dwarf_Addr start, Dwarf_Addr end,
                        CodeSource *source)
 {
@@ -279,7 +288,8 @@ static void read_lines(Arena *arena, CompileUnit *unit, Dwarf_Addr start, Dwarf_
         if (line <= 0)
             continue;
         add_line(arena, source, path_base_name(path), (unsigned)line);
-        if (!source->place.path && !(after_no_line && ends_prologue))
+        if (!source->place.path && !(after_no_line && ends_prologue) &&
+            !is_left_over(lines, count, i))
             source->place = place_in_unit(arena, &unit->root, path, line);
     }
 }
