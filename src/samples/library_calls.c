@@ -30,9 +30,10 @@ static Blocks sampled_blocks(Sampling *sampling, const SampledRun *run)
     Table by_start = {0};
     for (size_t i = 0, index; i < run->samples->stacks.count; i++) {
         const Spot *spot = run->charges[i].spots.items[0];
-        const MachineCode *code = spot->frame && is_worth_disassembling(spot, run)
-                                      ? image_machine_code(spot->program->image, spot->offset, &index)
-                                      : NULL;
+        const MachineCode *code =
+            spot->frame && is_worth_disassembling(spot, run)
+                ? image_machine_code(spot->program->image, spot->offset, &index)
+                : NULL;
         if (!code)
             continue;
         const Operation *first = &code->items[index], *end = first + 1;
@@ -56,14 +57,16 @@ void find_library_calls(Sampling *sampling, SampledRun *run)
     Blocks blocks = sampled_blocks(sampling, run);
     ARRAY_EACH (block, &blocks) {
         for (const Operation *call = (*block)->first; call < (*block)->end; call++) {
-            const char *symbol = call->kind == OPERATION_CALL || call->kind == OPERATION_JUMP
-                                     ? image_import_called((*block)->spot->program->image, call->offset)
-                                     : NULL;
+            const char *symbol =
+                call->kind == OPERATION_CALL || call->kind == OPERATION_JUMP
+                    ? image_import_called((*block)->spot->program->image, call->offset)
+                    : NULL;
             if (!symbol)
                 continue;
             LibraryCall *found = ARENA_NEW(arena, LibraryCall);
-            *found = (LibraryCall){routine_named(arena, symbol_demangle(arena, symbol)).calls.items[0],
-                                   *block, call->offset};
+            *found =
+                (LibraryCall){routine_named(arena, symbol_demangle(arena, symbol)).calls.items[0],
+                              *block, call->offset};
             ARRAY_PUSH(arena, &run->library_calls, found);
         }
     }
