@@ -50,6 +50,7 @@ sources = files(
   'vector/gather.c',
   'vector/guarded_loads.c',
   'vector/hindrances.c',
+  'vector/idle_code.c',
   'vector/interchange.c',
   'vector/kept_conditions.c',
   'vector/leftovers.c',

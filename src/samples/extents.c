@@ -158,8 +158,10 @@ static double length_of(Series *hottest)
     const MachineLoop *loop = hottest->loop;
     // A few far longer runs do not count. A short loop has few samples at its start, where the
     // processor is still busy with the code before it.
+    // The pass under way and the remainder are not among those left.
+    double unseen = loop->unrolled - 1;
     double most = 4 * quantile(&hottest->values, 0.5) + 4 * loop->unrolled;
-    double length = fmax(loop->unrolled, fmin(most, quantile(&hottest->values, 0.95)));
+    double length = fmax(loop->unrolled, fmin(most, quantile(&hottest->values, 0.95) + unseen));
     // Without its bound a counter may have started anywhere, and another exit may come first. So
     // only a low figure says something then.
     enum { MOST_IF_LIMIT = 12 };

@@ -10,20 +10,27 @@ typedef struct {
 } LineSamples;
 
 // The attribute keeps the code scalar, while the build's flags still ask for vectors.
-static const char *hints_of(const char *body, LineSamples inner, LineSamples outer)
+static const char *hints_built_with(const char *flag, const char *body, LineSamples inner,
+                                    LineSamples outer)
 {
-    write_file("k.c", arena_printf(arena,
-                                   "__attribute__((optimize(\"no-tree-vectorize\")))\n"
-                                   "void kernel(int n, int m, unsigned long size, double *a,\n"
-                                   "            double *b, double *c)\n{\n%s\n}\n"
-                                   "int main(void) {}\n",
-                                   body));
-    RUN("gcc", "-O3", "-g", "-fPIE", "-pie", "k.c", "-o", "app");
+    write_file("k.c",
+               arena_printf(arena,
+                            "#include <math.h>\n__attribute__((optimize(\"no-tree-vectorize\")))\n"
+                            "void kernel(int n, int m, unsigned long size, double *a,\n"
+                            "            double *b, double *c)\n{\n%s\n}\n"
+                            "int main(void) {}\n",
+                            body));
+    RUN("gcc", "-O3", "-g", "-fPIE", "-pie", flag, "k.c", "-lm", "-o", "app");
     Recording recording = recording_of_app();
     add_samples(&recording, 1, address_of("app", "k.c", inner.text), inner.count, NULL);
     if (outer.count)
         add_samples(&recording, 1, address_of("app", "k.c", outer.text), outer.count, NULL);
     return json_of_recording(&recording, ".");
+}
+
+static const char *hints_of(const char *body, LineSamples inner, LineSamples outer)
+{
+    return hints_built_with("-Wall", body, inner, outer);
 }
 
 TEST(the_time_around_a_loop_shows_that_it_is_short)
@@ -47,6 +54,45 @@ TEST(a_loop_is_innermost_though_an_unrolled_one_in_it_has_samples)
     assert_contains(hints_of(arena_printf(arena, nest, "3"), inner, outer),
                     "s is a floating-point");
     assert_lacks(hints_of(arena_printf(arena, nest, "m"), inner, outer), "s is a floating-point");
+}
+
+TEST(a_line_that_never_ran_is_not_blamed)
+{
+    static const char body[] = "for (int i = 0; i < n; i++) {\na[i] = b[i] + 1;\nif (b[i] > 9) {\n"
+                               "c[i] = pow(b[i], 3.0);\n}\n}";
+    const LineSamples always = {"a[i] =", 1000};
+    assert_contains(hints_of(body, always, (LineSamples){"c[i] =", 500}), "vector-call");
+    assert_lacks(hints_of(body, always, (LineSamples){0}), "vector-call");
+}
+
+#ifdef __x86_64__
+TEST(masks_are_not_advised_for_an_arm_that_never_ran)
+{
+    static const char body[] = "for (int i = 0; i < n; i++) {\na[i] = b[i] + 1;\nif (b[i] > 9) {\n"
+                               "c[i] = b[i] * b[i] * 3 + b[i];\n}\n}";
+    const LineSamples always = {"a[i] =", 1000};
+    assert_contains(
+        hints_built_with("-march=x86-64-v3", body, always, (LineSamples){"c[i] =", 500}),
+        "-fno-trapping-math");
+    assert_lacks(hints_built_with("-march=x86-64-v3", body, always, (LineSamples){0}),
+                 "-fno-trapping-math");
+}
+#define WITH_AVX2 CASE(masks_are_not_advised_for_an_arm_that_never_ran),
+#else
+#define WITH_AVX2
+#endif
+
+TEST(inlining_is_advised_only_for_a_callee_with_time)
+{
+    write_file("k.c", "double f(double), a[999];\nint main(void)\n{\nfor (int i = 0; i < 999; "
+                      "i++)\na[i] = f(a[i]);\n}\n");
+    write_file("f.c", "double f(double x)\n{\nreturn 2 * x;\n}\n");
+    RUN("gcc", "-O3", "-g", "-fPIE", "-pie", "k.c", "f.c", "-o", "app");
+    Recording recording = recording_of_app();
+    add_samples(&recording, 1, address_of("app", "k.c", "a[i] ="), 1000, NULL);
+    assert_lacks(json_of_recording(&recording, "."), "inline it");
+    add_samples(&recording, 1, address_of("app", "f.c", "return"), 500, NULL);
+    assert_contains(json_of_recording(&recording, "."), "inline it");
 }
 
 static const char *hints_with_kernel_samples(size_t count)
@@ -226,7 +272,9 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 #define WITH_DISASSEMBLER
 #endif
 
-RUN_TESTS(CASE(a_line_that_another_function_left_over_does_not_move_a_region),
+RUN_TESTS(CASE(a_line_that_never_ran_is_not_blamed),
+          WITH_AVX2 CASE(inlining_is_advised_only_for_a_callee_with_time),
+          CASE(a_line_that_another_function_left_over_does_not_move_a_region),
           CASE(the_compilers_complex_division_is_a_librarys_though_it_is_linked_in),
           CASE(an_included_file_is_parsed_within_the_source_that_was_compiled),
           ON_X86 CASE(a_warning_beside_hot_lines_is_not_charged),

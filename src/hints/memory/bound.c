@@ -5,6 +5,7 @@
 #include "fortran/planes.h"
 #include "partner.h"
 #include "size.h"
+#include "vector/leftovers.h"
 
 #include "ovannotate/base/words.h"
 
@@ -175,6 +176,19 @@ static double intensity_of(const Subject *subject, const Work *work)
            (may_be_float ? work->elements * (double)sizeof(float) : work->bytes);
 }
 
+// Many loads of single fields cost more in the core than their few bytes do in memory.
+static bool shuffles_much(const Subject *subject)
+{
+    enum { LEAST_LOADS = 20 };
+    size_t loads = 0;
+    for (size_t i = 0; subject->trace && i < subject->trace->accesses.count; i++) {
+        const Access *access = &subject->trace->accesses.items[i];
+        loads += !access->is_store && access->size && fixed_stride(access) > access->size &&
+                 is_first_of_its_address(subject->trace, access);
+    }
+    return loads >= LEAST_LOADS;
+}
+
 // A nest that sweeps a grid likely has large arrays, above all in three dimensions. Loads from the
 // cache take time too, so in two a loop with many gets no allowance.
 static bool is_long_stream(const Subject *subject, const Work *work)
@@ -188,7 +202,8 @@ static bool is_long_stream(const Subject *subject, const Work *work)
     if (work->has_gaps)
         most = fmin(most, MOST_INTENSITY_OF_GRID);
     // A scalar test for each element takes as long as fetching it does.
-    if (subject->ran_scalar && work->has_conditions)
+    if ((subject->ran_scalar && count_conditions(subject->facts->loop->node, 0)) ||
+        shuffles_much(subject))
         return false;
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&
            !reads_warm_rows(subject);

@@ -103,7 +103,8 @@ static Wording describe_external(const Subject *subject, const CallMade *call)
                                ? node->type.kind == TYPE_REAL || operations_in(subject->facts)
                                : is_function_of_numbers(node);
     if ((!is_likely_small && !call->callee->body) || is_of_parallel_library(call->callee->name) ||
-        call->is_conditional || is_likely_long(call) || only_drives(subject))
+        call->is_conditional || is_likely_long(call) || only_drives(subject) ||
+        is_minor_callee(subject, call->callee))
         return (Wording){0};
     // Beside the math library's calls, a test costs nothing.
     if (node->type.kind == TYPE_INTEGER && math_calls_of(subject).count)

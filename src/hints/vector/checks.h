@@ -58,10 +58,10 @@ struct Subject {
     bool is_major;       // it has 5%, which is enough for costly advice
     bool is_vectorized;  // by the compiler's word, or by its machine code
     bool has_remark;
-    bool is_sampled; // its times are from a recording
-    bool ran_scalar; // the samples show only scalar instructions
-    bool ran_long;   // they show many iterations
-    bool ran_short;  // they show a few iterations
+    const Hotspots *sampled; // where its times are from a recording, else NULL
+    bool ran_scalar;         // the samples show only scalar instructions
+    bool ran_long;           // they show many iterations
+    bool ran_short;          // they show a few iterations
     LoopExtent extent;
     // About the loop, and about the loop around it. Each is NULL when that loop was not parsed.
     const NestFacts *facts, *outer;
@@ -187,6 +187,12 @@ bool stays_in_cache(double bytes);
 bool outgrows_cache(double bytes);
 // False for a rule whose advice gains nothing on so few iterations.
 bool suits_measured_length(const Subject *subject, const Rule *rule);
+
+// idle_code.c
+// Whether a recording shows that what the hint is about hardly ever runs.
+bool blames_idle_code(const Subject *subject, const Hint *hint);
+// Whether it shows that the function takes little time beside the loop that calls it.
+bool is_minor_callee(const Subject *subject, const Callee *callee);
 
 // synchronization.c
 // Whether the loop has an atomic update, a critical or ordered construct, or a lock.

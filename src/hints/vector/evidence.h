@@ -16,8 +16,6 @@ const Vectorization *vectorization_of(const Review *review, const Site *site);
 // The part of vector-ratio for a loop that the samples show to be scalar, and that has no other
 // hint.
 LoopCheck unexplained_check;
-// Whether the hint is about a call or a division on a line that a recording shows not to run.
-bool blames_idle_line(const Review *review, const Subject *subject, const Hint *hint);
 // Sets the subject's `extent`, and `ran_short` or `ran_long`, where the samples of a recording
 // tell.
 void judge_sampled_length(const Review *review, Subject *subject);

@@ -1,6 +1,6 @@
 // What a loop's measured length and arrays mean for the advice. Only a recording with registers has
 // them.
-#include "evidence.h"
+#include "checks.h"
 
 #include <math.h>
 
@@ -47,19 +47,4 @@ bool suits_measured_length(const Subject *subject, const Rule *rule)
         if (rule == of_long_loops[i])
             return !is_measured_short(&subject->extent);
     return true;
-}
-
-// A slow instruction's samples land on its own line or just after it.
-bool blames_idle_line(const Review *review, const Subject *subject, const Hint *hint)
-{
-    enum { LINES_AFTER = 2 };
-    const Site *site = subject->hot->site;
-    if (!subject->is_sampled || !hint->at.line || site->children.count ||
-        (hint->rule != call_rule.name && hint->rule != divide_rule.name))
-        return false;
-    SiteLines lines = site_lines(subject->arena, review->hotspots->profile, site);
-    ARRAY_EACH (line, &lines)
-        if (line->line >= hint->at.line && line->line <= hint->at.line + LINES_AFTER)
-            return false;
-    return lines.count;
 }

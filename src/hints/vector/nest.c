@@ -57,7 +57,7 @@ bool nest_check(const Subject *subject, Hint *hint)
         inner->construct->parent != subject->hot->loop || loop_has_arms(subject->hot->loop))
         return false;
     // In a recording, the lines after a loop also have the wait for its last results.
-    if (subject->is_sampled || inner->range.end.line - inner->range.start.line > MOST_INNER_LINES)
+    if (subject->sampled || inner->range.end.line - inner->range.start.line > MOST_INNER_LINES)
         return false;
     const char *condition =
         subject->is_major ? looked_up_condition(subject, inner->construct) : NULL;

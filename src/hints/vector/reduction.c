@@ -30,6 +30,8 @@ const Rule reduction_rule = {
 enum { LEAST_ITERATIONS = 32 };
 // Below this length, adding up the lanes costs what the vectors gain.
 enum { LEAST_TO_PAY = 20 };
+// A measured length must be clearly beyond that.
+enum { MOST_TOO_NEAR = 24 };
 
 // The loop's floating-point reductions.
 typedef struct {
@@ -427,7 +429,7 @@ bool reduction_check(const Subject *subject, Hint *hint)
     if (sums_terms_at_points(subject))
         return advise_outer_loop(subject, subject->outer, "takes the same terms for each", hint);
     if (is_likely_short(subject) ||
-        (subject->extent.length && subject->extent.length < LEAST_ITERATIONS))
+        (subject->extent.length && subject->extent.length <= MOST_TOO_NEAR))
         return false;
     if (loop_trip_count(subject->facts, subject->facts->loop) >= 0)
         return true;

@@ -172,7 +172,7 @@ static bool is_row_lookup(const Subject *subject, const Access *access)
     return false;
 }
 
-// Another layout gains nothing on an array that is at most twice the core's own cache.
+// Splitting records gains nothing on an array that is at most twice the core's own cache.
 static bool is_near_core(const Subject *subject)
 {
     return stays_in_cache(for_each_thread(subject, subject->extent.array_bytes) / 2);
@@ -182,8 +182,7 @@ static bool describe_column(const Subject *subject, const Access *access, Hint *
 {
     if (!(access->follows_outer
               ? subject->is_notable
-              : subject->is_major && !is_near_core(subject) &&
-                    !(subject->hindrances & HINDERED_BY_GATHER) &&
+              : subject->is_major && !(subject->hindrances & HINDERED_BY_GATHER) &&
                     !walks_boundary(subject, access) && !is_table_beside_grid(subject, access) &&
                     !is_walked_better_elsewhere(subject, access)) ||
         ends_on_data(subject) || is_row_lookup(subject, access) ||

@@ -67,7 +67,7 @@ static void try_check(const Review *review, const Subject *subject, const Rule *
 {
     Hint hint = {rule->name};
     if (check && rule_is_enabled(review->options, rule) && suits_measured_length(subject, rule) &&
-        check(subject, &hint) && !blames_idle_line(review, subject, &hint))
+        check(subject, &hint) && !blames_idle_code(subject, &hint))
         hint_add(review->arena, hints, hint);
 }
 
@@ -172,8 +172,8 @@ static void judge_loop(const Review *review, Arena *scratch, const HotLoop *hot,
     Subject subject = subject_of(review, hot);
     weigh_timed(review, &subject);
     subject.is_vectorized = verdict.vectorized || degree_of(measured) != VECTORIZED_LITTLE;
-    subject.is_sampled = run_at(review, hot->site->run)->is_sampled;
-    subject.ran_scalar = measured && subject.is_sampled && measured->ratio < 1;
+    subject.sampled = run_at(review, hot->site->run)->is_sampled ? review->hotspots : NULL;
+    subject.ran_scalar = measured && subject.sampled && measured->ratio < 1;
     subject.has_remark = verdict.hint.evidence != NULL;
     judge_sampled_length(review, &subject);
     add_trace(review, scratch, &subject);
