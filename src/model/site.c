@@ -82,6 +82,14 @@ SiteLines site_lines(Arena *arena, const Profile *profile, const Site *site)
     return lines;
 }
 
+bool site_lines_reach(const SiteLines *lines, unsigned first, unsigned last)
+{
+    ARRAY_EACH (line, lines)
+        if (line->line >= first && line->line <= last)
+            return true;
+    return false;
+}
+
 LoopExtent site_extent(const Profile *profile, const Site *site)
 {
     LoopExtent extent = {0};

@@ -19,7 +19,7 @@ typedef struct {
 typedef ARRAY(Block *) Blocks;
 
 typedef struct LibraryCall {
-    const char *name; // as the source would call it
+    Routine routine;
     const Block *block;
     uint64_t offset;
 } LibraryCall;
@@ -64,9 +64,8 @@ void find_library_calls(Sampling *sampling, SampledRun *run)
             if (!symbol)
                 continue;
             LibraryCall *found = ARENA_NEW(arena, LibraryCall);
-            *found =
-                (LibraryCall){routine_named(arena, symbol_demangle(arena, symbol)).calls.items[0],
-                              *block, call->offset};
+            *found = (LibraryCall){routine_named(arena, symbol_demangle(arena, symbol)), *block,
+                                   call->offset};
             ARRAY_PUSH(arena, &run->library_calls, found);
         }
     }
@@ -91,22 +90,44 @@ static CallChain chain_to(Arena *arena, const LibraryCall *call)
     return chain;
 }
 
+// One copy, write or transform may take as long as a million others.
+static bool has_even_cost(const Row *row, const Routine *routine)
+{
+    return row_is_math(row) || routine->kind == ROUTINE_ALLOCATION ||
+           routine->kind == ROUTINE_RANDOM || strings_contain(&routine->calls, "sprintf");
+}
+
+// sin and cos share inner functions, but the time of each itself is that of its own calls.
+static LibraryCalls calls_leading_to(Arena *arena, const Row *row, const Routine *routine,
+                                     const SampledRun *run)
+{
+    LibraryCalls own = {0}, of_family = {0};
+    ARRAY_EACH (call, &run->library_calls) {
+        if (row_is_math(row) && same_string((*call)->routine.name, routine->name))
+            ARRAY_PUSH(arena, &own, *call);
+        if (strings_contain(&routine->calls, (*call)->routine.calls.items[0]))
+            ARRAY_PUSH(arena, &of_family, *call);
+    }
+    return own.count ? own : of_family;
+}
+
 void add_inferred_chains(Arena *arena, Row *row, const SampledRun *run, double seconds)
 {
     // With less time around the calls, most come from elsewhere, such as another library.
     static const double least_around = 0.005, least_seconds = 0.003, least_fraction = 0.02;
-    Strings names = routine_named(arena, row->name).calls;
+    Routine routine = routine_named(arena, row->name);
+    if (!has_even_cost(row, &routine))
+        return;
+    LibraryCalls calls = calls_leading_to(arena, row, &routine, run);
     double around = 0, total = 0;
-    ARRAY_EACH (call, &run->library_calls) {
-        if (strings_contain(&names, (*call)->name)) {
-            around += (*call)->block->seconds;
-            total += frequency_of(*call);
-        }
+    ARRAY_EACH (call, &calls) {
+        around += (*call)->block->seconds;
+        total += frequency_of(*call);
     }
     if (around < least_around * seconds || around < least_seconds)
         return;
-    ARRAY_EACH (call, &run->library_calls) {
-        if (!strings_contain(&names, (*call)->name) || frequency_of(*call) < least_fraction * total)
+    ARRAY_EACH (call, &calls) {
+        if (frequency_of(*call) < least_fraction * total)
             continue;
         CallChain chain = chain_to(arena, *call);
         chain.run = run->run;

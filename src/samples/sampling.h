@@ -107,13 +107,15 @@ typedef struct {
     const KeptRegisters *registers; // of some of its samples
 } Charge;
 
+typedef ARRAY(struct LibraryCall *) LibraryCalls;
+
 typedef struct {
     size_t run;
     const Samples *samples;
-    Charge *charges;                           // one for each stack
-    double seconds;                            // of all threads
-    const Program *main;                       // the one with most of the application's time
-    ARRAY(struct LibraryCall *) library_calls; // those in sampled blocks
+    Charge *charges;            // one for each stack
+    double seconds;             // of all threads
+    const Program *main;        // the one with most of the application's time
+    LibraryCalls library_calls; // those in sampled blocks
 } SampledRun;
 
 typedef struct {

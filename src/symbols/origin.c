@@ -92,6 +92,11 @@ bool row_is_waiting(const Row *row)
     return false;
 }
 
+bool row_is_math(const Row *row)
+{
+    return row->module && (starts_with(row->module, "libm.") || starts_with(row->module, "libm-"));
+}
+
 bool row_is_os_kernel(const Row *row)
 {
     return same_string(row->name, "unknown_kernel_region");

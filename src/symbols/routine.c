@@ -97,8 +97,8 @@ Routine routine_named(Arena *arena, const char *symbol)
     const char *name = plain_name(arena, symbol);
     for (size_t i = 0; *name && i < COUNT_OF(families); i++)
         if (word_in(name, families[i].calls) || is_inside(arena, &families[i], name))
-            return (Routine){families[i].kind, split_words(arena, families[i].calls)};
-    Routine routine = {.kind = starts_mpi_name(name) ? ROUTINE_MPI : ROUTINE_OTHER};
+            return (Routine){families[i].kind, split_words(arena, families[i].calls), name};
+    Routine routine = {.kind = starts_mpi_name(name) ? ROUTINE_MPI : ROUTINE_OTHER, .name = name};
     ARRAY_PUSH(arena, &routine.calls, name);
     // C++ and Fortran reach expf through the name exp.
     if (word_in(name,

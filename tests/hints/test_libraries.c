@@ -35,6 +35,10 @@ static const char *callers_of(const Hotspots *hotspots, size_t row)
 TEST(the_report_of_an_error_is_not_charged)
 {
     assert_string_equal(
+        callers_of(
+            analyse_call("if (n) { while (n--) printf(\"n\"); return; }", "printf;libc.so.6"), 0),
+        "a.c:4=68?");
+    assert_string_equal(
         callers_of(analyse_call("if (!n) { printf(\"n\"); }", "printf;libc.so.6"), 0), "a.c:4=68?");
     assert_string_equal(
         callers_of(analyse_call("if (!n) { printf(\"n\"); exit(1); }", "printf;libc.so.6"), 0), "");

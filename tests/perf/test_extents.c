@@ -70,7 +70,7 @@ TEST(the_advice_follows_them)
     assert_lacks(hints_at(hotspots, "along a long row"), "pays from");
     assert_lacks(hints_at(hotspots, "along a short row"), "simd");
     assert_contains(hints_at(hotspots, "along a short row"), "as this loop has only a few");
-    assert_contains(hints_at(hotspots, "through large arrays"), "one sweep takes about");
+    assert_contains(hints_at(hotspots, "through large arrays"), "goes through about");
     assert_lacks(hints_at(hotspots, "through small arrays"), "memory-bound");
     assert_lacks(hints_at(hotspots, "through one block"), "one sweep");
     assert_contains(hints_at(hotspots, "down one of many"), "swap the loops");

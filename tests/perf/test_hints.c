@@ -132,23 +132,24 @@ TEST(a_loop_without_samples_gets_no_hint)
 // The loop in main gets `own` samples, and a second process gets 1000 in the library's function.
 static const char *hints_with_library(const char *function, const char *body, size_t own)
 {
+    const char *library = same_string(function, "log") ? "libm.so.6" : "libc.so.6";
     write_file("library/l.c", arena_printf(arena, "void %s(void) {}\n", function));
     write_file("src/far.cpp", "#include <cmath>\ndouble far(double x) { return log(x); }\n");
-    RUN("gcc", "-shared", "-fno-builtin", "library/l.c", "-o", "libc.so.6");
-    write_file(
-        "src/k.cpp",
-        arena_printf(arena,
-                     "#include <cmath>\n#include <cstdio>\n#define HIDDEN log\ndouble x, *p;\n"
-                     "void cold() { for (;;) x = log(x); }\n"
-                     "int main(int n, char **) {\nfor (int i = 0; i < n; i++) {\n"
-                     "x *= 3;\n%s\n}\n}\n",
-                     body));
+    RUN("gcc", "-shared", "-fno-builtin", "library/l.c", "-o", library);
+    write_file("src/k.cpp",
+               arena_printf(arena,
+                            "#include <cmath>\n#include <cstdio>\n#define HIDDEN log\n#define COPY "
+                            "__builtin_memmove\ndouble x, *p;\n"
+                            "void cold() { for (;;) x = log(x); }\n"
+                            "int main(int n, char **) {\nfor (int i = 0; i < n; i++) {\n"
+                            "x *= 3;\n%s\n}\n}\n",
+                            body));
     RUN("g++", "-g", "-fPIE", "-pie", "src/k.cpp", "src/far.cpp", "-o", "app");
     Recording recording = recording_of_app();
     add_samples(&recording, PROCESS, address_of("app", "src/k.cpp", "x *= 3"), own, NULL);
     recording.process++;
-    add_mapping(&recording, "libc.so.6");
-    const char *symbol = strstr(RUN("nm", "libc.so.6"), arena_printf(arena, " T %s", function));
+    add_mapping(&recording, library);
+    const char *symbol = strstr(RUN("nm", library), arena_printf(arena, " T %s", function));
     add_samples(&recording, recording.process, strtoull(symbol - 16, NULL, 16), 1000, NULL);
     return json_of_recording(&recording, "src");
 }
@@ -173,6 +174,8 @@ TEST(the_machine_code_shows_the_calls_that_a_macro_hides)
 {
     assert_contains(hints_with_library("log", "x = HIDDEN(x);", 100), "this line probably spends");
     assert_contains(hints_with_library("printf", "printf(\"%g\", x);", 100), "write less often");
+    assert_contains(hints_with_library("malloc", "p = new double;", 30), "allocate once");
+    assert_lacks(hints_with_library("memmove", "COPY(p, p + 1, n);", 100), "library-call");
 }
 #define ON_X86 CASE(the_machine_code_shows_the_calls_that_a_macro_hides),
 #else
@@ -204,6 +207,18 @@ TEST(an_included_file_is_parsed_within_the_source_that_was_compiled)
         assert_contains(json, "\"independent\"");
         assert_int_equal(strstr(json, "s is a floating-point sum") == NULL, is_exact);
     }
+}
+
+TEST(a_file_that_was_compiled_alone_is_not_parsed_within_another)
+{
+    write_file("exact.c", "#define EXACT\n#include \"sum.c\"\n");
+    write_file("sum.c", "#ifdef EXACT\ntypedef long real;\n#else\ntypedef double real;\n#endif\n"
+                        "real sum(int n, real *a)\n{\nreal s = 0;\nfor (int i = 0; i < n; i++) {\n"
+                        "s += 2 * a[i];\n}\nreturn s;\n}\nint main(void) {}\n");
+    RUN("gcc", "-O2", "-g", "-fPIE", "-pie", "sum.c", "-o", "app");
+    Recording recording = recording_of_app();
+    add_samples(&recording, 1, address_of("app", "sum.c", "s +="), 1000, NULL);
+    assert_contains(json_of_recording(&recording, "."), "s is a floating-point sum");
 }
 
 TEST(a_line_that_another_function_left_over_does_not_move_a_region)
@@ -272,7 +287,8 @@ TEST(scalar_code_without_a_cause_in_the_source_is_named)
 #define WITH_DISASSEMBLER
 #endif
 
-RUN_TESTS(CASE(a_line_that_never_ran_is_not_blamed),
+RUN_TESTS(CASE(a_file_that_was_compiled_alone_is_not_parsed_within_another),
+          CASE(a_line_that_never_ran_is_not_blamed),
           WITH_AVX2 CASE(inlining_is_advised_only_for_a_callee_with_time),
           CASE(a_line_that_another_function_left_over_does_not_move_a_region),
           CASE(the_compilers_complex_division_is_a_librarys_though_it_is_linked_in),

@@ -66,6 +66,8 @@ typedef struct {
 typedef ARRAY(SiteLine) SiteLines;
 // In the order of the lines. Only samples tell them, and only of code that is unchanged.
 SiteLines site_lines(Arena *arena, const Profile *profile, const Site *site);
+// Whether one of them lies between those two lines, or on one.
+bool site_lines_reach(const SiteLines *lines, unsigned first, unsigned last);
 // The compiler and flags that the site's code was built with. NULL when the report does not give
 // them, or the hotspot's rows disagree.
 const char *site_compiler_options(const Site *site);

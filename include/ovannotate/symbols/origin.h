@@ -23,3 +23,5 @@ bool row_is_waiting(const Row *row);
 bool is_shared_library(const char *module);
 // The one row that has all time in the operating system's kernel.
 bool row_is_os_kernel(const Row *row);
+// Whether it lies in the C library's libm.
+bool row_is_math(const Row *row);

@@ -20,7 +20,8 @@ typedef enum {
 
 typedef struct {
     RoutineKind kind;
-    Strings calls; // the names in the source that lead to it, in lower case
+    Strings calls;    // the names in the source that lead to it, in lower case
+    const char *name; // its own, without what the library adds: "sin" for __sin_fma
 } Routine;
 
 // `symbol` is a library function's, or a name that the source calls.

@@ -275,7 +275,8 @@ MemoryBound memory_bound_check(const Review *review, const Subject *subject,
         is_plain && is_digit(*figures_text) ? "only " : "", figures_text,
         streams_text(subject, &work), is_plain ? "bounds the loop" : "holds the loop back",
         outgrows_cache(swept)
-            ? arena_printf(arena, ", as one sweep takes about %s", format_rough_bytes(arena, swept))
+            ? arena_printf(arena, ", as a thread goes through about %s in one sweep",
+                           format_rough_bytes(arena, swept))
             : " unless its arrays fit in the cache");
     hint->advice = advice_for(subject, &work);
     return figures->threads >= TEAM_THREADS && is_plain && !subject->hindrances ? BOUND_SURELY

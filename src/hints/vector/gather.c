@@ -324,12 +324,14 @@ static bool blame_streams(const Subject *subject, Hint *hint)
 {
     enum { LIKELY_STREAMS = 3 };
     Arena *arena = subject->arena;
+    if (!outgrows_cache(for_each_thread(subject, LIKELY_STREAMS * subject->extent.array_bytes)))
+        return false;
     hint->evidence = arena_printf(
         arena, "%s, but its targets fit in the cache, unlike the arrays that the loop streams",
         hint->evidence);
     hint->advice = "renumbering gains nothing here; move fewer bytes, with narrower types, blocks "
                    "that share one index, or several vectors in one pass";
-    return outgrows_cache(for_each_thread(subject, LIKELY_STREAMS * subject->extent.array_bytes));
+    return true;
 }
 
 bool gather_check(const Subject *subject, Hint *hint)

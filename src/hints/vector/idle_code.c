@@ -2,17 +2,9 @@
 // hardly run.
 #include "checks.h"
 
-#include <string.h>
-#include <strings.h>
+#include "ovannotate/model/precision.h"
 
-// An instruction's samples land on its own line or just after it.
-static bool is_idle(const SiteLines *lines, unsigned first, unsigned after)
-{
-    ARRAY_EACH (line, lines)
-        if (line->line >= first && line->line <= first + after)
-            return false;
-    return first && lines->count;
-}
+#include <strings.h>
 
 // Masks would make every iteration do what the branch now skips.
 static bool has_idle_arms(const Subject *subject, const SiteLines *lines)
@@ -21,7 +13,8 @@ static bool has_idle_arms(const Subject *subject, const SiteLines *lines)
     ARRAY_EACH (store, &subject->facts->references) {
         if (!store->is_store || !store->is_conditional)
             continue;
-        idle += is_idle(lines, position_of(subject, store->node).line, 0);
+        unsigned line = position_of(subject, store->node).line;
+        idle += line && !site_lines_reach(lines, line, line);
         all++;
     }
     return 2 * idle > all;
@@ -35,10 +28,14 @@ bool blames_idle_code(const Subject *subject, const Hint *hint)
     if (!subject->sampled || site->children.count || source_is_fortran(site->file))
         return false;
     SiteLines lines = site_lines(subject->arena, subject->sampled->profile, site);
+    if (!lines.count ||
+        !seconds_are_reliable(site->seconds / 2, &subject->sampled->profile->runs.items[site->run]))
+        return false;
+    // A slow instruction's samples land on its own line or just after it.
     if (hint->rule == call_rule.name || hint->rule == divide_rule.name)
-        return is_idle(&lines, hint->at.line, LINES_AFTER);
+        return hint->at.line &&
+               !site_lines_reach(&lines, hint->at.line, hint->at.line + LINES_AFTER);
     return hint->rule == branch_rule.name && (subject->hindrances & HINDERED_BY_GUARD) &&
-           hint->advice && strstr(hint->advice, "-fno-trapping-math") &&
            has_idle_arms(subject, &lines);
 }
 

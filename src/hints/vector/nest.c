@@ -13,7 +13,7 @@ const Rule nest_rule = {
     .description =
         "Compilers vectorize the innermost loop only. When that one is short, its set-up costs "
         "more than vectors save, and the long loop around it stays scalar. The rule fires where "
-        "the inner loop's bound is set anew in each outer iteration, and the profile shows that "
+        "the inner loop's bound is set anew in each outer iteration, and a MAQAO report shows that "
         "the outer loop spends at least 40% of its time outside the inner one. It needs no parse. "
         "Move the inner loop to a pass of its own, or give the usual length a version without it. "
         "It also fires on a loop over a stencil's radius or a few components whose bound only the "

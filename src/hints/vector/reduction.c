@@ -26,12 +26,9 @@ const Rule reduction_rule = {
              "    dot += x[i] * y[i];\n",
 };
 
-// Adding up the lanes costs more than they save in a shorter loop.
-enum { LEAST_ITERATIONS = 32 };
-// Below this length, adding up the lanes costs what the vectors gain.
-enum { LEAST_TO_PAY = 20 };
-// A measured length must be clearly beyond that.
-enum { MOST_TOO_NEAR = 24 };
+// Adding up the lanes costs what the vectors save in a loop of about the first length. A measured
+// length is rough, and must be beyond the second. From the third on, vectors are the best cure.
+enum { LEAST_TO_PAY = 20, MOST_TOO_NEAR = 24, LEAST_ITERATIONS = 32 };
 
 // The loop's floating-point reductions.
 typedef struct {

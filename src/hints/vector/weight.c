@@ -1,6 +1,8 @@
 // How much of the run a loop has, and so how much work its advice may ask for.
 #include "weight.h"
 
+#include "ovannotate/symbols/origin.h"
+
 #include <math.h>
 
 enum { WEIGHTY_PERCENT = 2, MAJOR_PERCENT = 5 };
@@ -18,8 +20,7 @@ static double math_share(const Review *review, const Site *site)
 {
     double percent = 0;
     ARRAY_EACH (unplaced, &review->hotspots->unplaced) {
-        const char *module = unplaced->row->module;
-        if (!module || !(starts_with(module, "libm.") || starts_with(module, "libm-")))
+        if (!row_is_math(unplaced->row))
             continue;
         ARRAY_EACH (caller, &unplaced->callers) {
             const Site *holder = caller->site;

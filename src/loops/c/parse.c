@@ -283,13 +283,19 @@ static bool lacks_context(const TranslationUnit *unit)
     return false;
 }
 
+// The source file that the debug information names as compiled, or NULL.
+static const char *unit_of(const Site *site)
+{
+    const Site *hotspot = site_hotspot(site);
+    return hotspot->rows.count ? hotspot->rows.items[0]->unit : NULL;
+}
+
 // How well the file fits as the one in which the site's code was compiled: by the debug
 // information's name for that, or as the file of the function that it was inlined into.
 static size_t fit_as_unit(const SourceFile *file, const Site *site)
 {
-    const Site *hotspot = site_hotspot(site);
-    const char *unit = hotspot->rows.count ? hotspot->rows.items[0]->unit : NULL;
-    return unit ? path_shared_suffix(file->path, unit) : hotspot->file == file;
+    return unit_of(site) ? path_shared_suffix(file->path, unit_of(site))
+                         : site_hotspot(site)->file == file;
 }
 
 // Leaves the includers that fit best. Where the loops ran in several, the hottest hotspot decides.
@@ -309,6 +315,9 @@ static void keep_profiled(SourceFiles *includers, const TranslationUnit *unit)
 static TranslationUnit *within_includer(Arena *arena, Toolchain *toolchain, const Tree *tree,
                                         IncludeIndex *index, const TranslationUnit *alone)
 {
+    const Site *hottest = alone->wanted.items[0]->site;
+    if (unit_of(hottest) && fit_as_unit(alone->file, hottest))
+        return NULL;
     SourceFiles includers = tree_including_sources(arena, tree, index, alone->file);
     keep_profiled(&includers, alone);
     if (includers.count > 1)
@@ -329,6 +338,7 @@ static TranslationUnit *within_includer(Arena *arena, Toolchain *toolchain, cons
 // A file's loops as they were parsed alone, and the same within its includer.
 typedef struct {
     SourceLoops alone, included;
+    bool is_as_built; // the profile shows that the file was compiled within that includer
 } Retry;
 
 // All loops of a file come from one parse, since those of a function share its syntax.
@@ -337,7 +347,7 @@ static void keep_better(const Retry *retry)
     long gain = 0;
     for (size_t i = 0; i < retry->alone.count; i++)
         gain += !retry->alone.items[i]->syntax.loop - !retry->included.items[i]->syntax.loop;
-    for (size_t i = 0; gain >= 0 && i < retry->alone.count; i++)
+    for (size_t i = 0; (gain > 0 || (!gain && retry->is_as_built)) && i < retry->alone.count; i++)
         *retry->alone.items[i] = *retry->included.items[i];
 }
 
@@ -355,7 +365,8 @@ static void retry_within_includers(Context *context, Toolchain *toolchain, const
                                     : NULL;
         if (!unit)
             continue;
-        Retry retry = {(*alone)->wanted};
+        Retry retry = {(*alone)->wanted,
+                       .is_as_built = fit_as_unit(unit->includer, unit->loops.items[0]->site)};
         ARRAY_EACH (source, &unit->loops)
             ARRAY_PUSH(arena, &retry.included, *source);
         plan_unit(context, toolchain, tree, &headers, unit);

@@ -78,15 +78,19 @@ static bool is_inlined_power(const SourceCall *call)
                                          : exponent.value == 2;
 }
 
-// Whether the call stands in a block that goes on to leave the function, as a report of an error
-// does.
+// Whether the call's block leaves the function right after it, as with the report of an error.
 static bool is_on_way_out(const SourceCall *call)
 {
+    enum { MOST_TOKENS = 100 };
     const SourceFile *file = call->file;
     const Token *end = tokens_of(file, call->function->range).end;
+    const Construct *loop = loop_at(file, call->line);
     bool leaves = false;
     int depth = 0;
-    for (const Token *token = call->name; token + 1 < end; token++) {
+    for (const Token *token = call->name; token + 1 < end && token - call->name < MOST_TOKENS;
+         token++) {
+        if (loop && token->offset >= loop->range.end.offset)
+            break;
         depth += token_in(file, token, "{") - token_in(file, token, "}");
         if (depth < 0)
             return leaves;
@@ -261,15 +265,14 @@ static bool call_is_in_header(const SourceCall *call)
     return !source_is_fortran(call->file) && !(ending && word_in(ending + 1, "c cc cpp cxx C"));
 }
 
-// Those of a call land on its arguments, or on what uses its result. Output beside hot lines is
+// A call's samples land on its arguments, or on what uses its result. Output beside hot lines is
 // mostly a warning that never runs, so only its own line counts. A stored report has no lines.
 static bool has_samples_nearby(const Charging *charging, const SourceCall *call, RoutineKind kind)
 {
     unsigned before = kind == ROUTINE_OUTPUT ? 0 : 1, after = 2 * before;
     SiteLines lines = site_lines(charging->arena, charging->index->hotspots->profile, call->site);
-    ARRAY_EACH (line, &lines)
-        if (line->line + before >= call->line && line->line <= call->line + after)
-            return true;
+    if (site_lines_reach(&lines, call->line - before, call->line + after))
+        return true;
     return !lines.count && (call->site->edited ||
                             !charging->index->hotspots->profile->runs.items[charging->run].samples);
 }

@@ -255,9 +255,6 @@ size_t first_line_from(Dwarf_Lines *lines, size_t count, Dwarf_Addr address)
     return low;
 }
 
-// Adds the source lines of the addresses from `start` up to `end`. If `source` has no place yet,
-// the first line becomes its place. flang starts a region on line 0 and ends its prologue on an
-// unrelated line, so in that case the line after the prologue is taken.
 // gcc may end a function with an entry for no code, which then stands at the start of the next.
 static bool is_left_over(Dwarf_Lines *lines, size_t count, size_t index)
 {
@@ -267,6 +264,9 @@ static bool is_left_over(Dwarf_Lines *lines, size_t count, size_t index)
            !is_statement;
 }
 
+// Adds the source lines of the addresses from `start` up to `end`. If `source` has no place yet,
+// the first line becomes its place. flang starts a region on line 0 and ends its prologue on an
+// unrelated line, so in that case the line after the prologue is taken.
 static void read_lines(Arena *arena, CompileUnit *unit, Dwarf_Addr start, Dwarf_Addr end,
                        CodeSource *source)
 {
