@@ -168,6 +168,38 @@ TEST(a_warning_does_not_hide_a_walk_down_rows_behind_pointers)
         "vector-stride");
 }
 
+TEST(edges_are_not_split_off_where_another_condition_remains)
+{
+    static const char edges[] = "if (i == 1) a[i] = b[i];\nelse if (i == n - 1) a[i] = -b[i];\n"
+                                "else %s a[i] = b[i + 1] / b[i - 1];";
+    assert_contains(hints_of_body(arena_printf(arena, edges, ""), AVX2_GCC).all, "split the loop");
+    assert_lacks(hints_of_body(arena_printf(arena, edges, "if (b[i - 1] > 0)"), AVX2_GCC).all,
+                 "split the loop");
+}
+
+// A stencil over that many neighbours in each of three fields.
+static const char *said_of_stencil_on_records(int neighbours)
+{
+    Text text = {arena};
+    text_add(&text, "struct v { double x, y, z; };\nvoid kernel(int n, struct v ***restrict e, "
+                    "struct v ***restrict c)\n{\nfor (int i = 1; i < n; i++)\n"
+                    "for (int j = 1; j < n; j++)\nfor (int k = 1; k < n; k++) { // hot\n");
+    for (const char *field = "xyz"; *field; field++) {
+        text_addf(&text, "e[i][j][k].%c = c[i][j][k].%c", *field, *field);
+        for (int at = 1; at < neighbours; at++)
+            text_addf(&text, " + c[i - %d][j - %d][k - %d].%c", at & 1, at >> 1 & 1, at >> 2,
+                      *field);
+        text_add(&text, ";\n");
+    }
+    return hints_of_file("k.c", arena_printf(arena, "%s}\n}\n", text_string(&text))).all;
+}
+
+TEST(many_loads_of_single_fields_are_not_blamed_on_memory)
+{
+    assert_contains(said_of_stencil_on_records(2), "memory-bound");
+    assert_lacks(said_of_stencil_on_records(8), "memory-bound");
+}
+
 TEST(an_exit_is_not_blamed_for_a_recurrence)
 {
     CHECK_EXAMPLES(PLAIN_GCC, {"z[0][i] = b[i] / s; s = a[i] - z[0][i]; if (s == 0) exit(1);", ""},
@@ -382,7 +414,9 @@ TEST(of_two_copies_of_a_module_the_one_that_is_built_counts)
     assert_contains(HINTS("--src", ".", "-p", ".").all, "vector-reduction");
 }
 
-RUN_TESTS(CASE(a_warning_does_not_hide_a_walk_down_rows_behind_pointers),
+RUN_TESTS(CASE(edges_are_not_split_off_where_another_condition_remains),
+          CASE(many_loads_of_single_fields_are_not_blamed_on_memory),
+          CASE(a_warning_does_not_hide_a_walk_down_rows_behind_pointers),
           CASE(inlining_is_not_advised_where_other_calls_remain),
           CASE(a_component_is_not_told_to_be_allocatable),
           CASE(loops_over_pointer_arrays_are_not_fused),
