@@ -202,7 +202,8 @@ static bool is_long_stream(const Subject *subject, const Work *work)
     if (work->has_gaps)
         most = fmin(most, MOST_INTENSITY_OF_GRID);
     // A scalar test for each element takes as long as fetching it does.
-    if ((subject->ran_scalar && count_conditions(subject->facts->loop->node, 0)) ||
+    if ((subject->ran_scalar && subject->facts &&
+         count_conditions(subject->facts->loop->node, 0)) ||
         shuffles_much(subject))
         return false;
     return intensity_of(subject, work) <= most && seems_long(subject, work) &&

@@ -365,10 +365,11 @@ static void retry_within_includers(Context *context, Toolchain *toolchain, const
                                     : NULL;
         if (!unit)
             continue;
-        Retry retry = {(*alone)->wanted,
-                       .is_as_built = fit_as_unit(unit->includer, unit->loops.items[0]->site)};
-        ARRAY_EACH (source, &unit->loops)
+        Retry retry = {(*alone)->wanted};
+        ARRAY_EACH (source, &unit->loops) {
             ARRAY_PUSH(arena, &retry.included, *source);
+            retry.is_as_built |= fit_as_unit(unit->includer, (*source)->site) > 0;
+        }
         plan_unit(context, toolchain, tree, &headers, unit);
         if (unit->loops.count) {
             share_preamble(arena, &batch, &by_flags, unit);
